@@ -62,7 +62,7 @@ def games(bench: Workbench) -> list[Line]:
     # A file may hold a bad game among its good ones, and pyffish is given the good ones alone.
     rejected = Path(data, "rejected.tsv").read_text().splitlines()
     status = int(any(row.split("#")[0] in sources for row in rejected))
-    verify = [bench.reprise, "verify", "--jobs", 1, *files]
+    verify = [bench.reprise, "verify", "--allow-stated", "--jobs", 1, *files]
     verdicts = [
         json.loads(it)["verdict"] for it in run(*verify, "--json", status=status).splitlines()
     ]

@@ -12,7 +12,7 @@ use reprise::serde_json::{self, Value, json};
 use reprise::simulate::Simulation;
 use reprise::{Registry, Seed, Stream};
 
-const KEY: &str = "benchmark";
+const KEY: &str = "the-key-of-a-benchmark";
 const SPAN: Duration = Duration::from_secs(5);
 
 /// The clients share the service's cores, so they read no more of an answer than they need.

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use reprise_core::{Registry, Ruleset};
-use reprise_journal::{Error as JournalError, Journal};
+use reprise_journal::{Error as JournalError, Journal, is_journal_folder};
 use reprise_server::Client;
 use reprise_server::archive::{Archive, Local};
 
 use crate::error::{Error, Result};
-use crate::escape::shell_word;
+use crate::escape::{shell_word, without_logins};
 
 type Opener = fn(&Path) -> std::result::Result<Journal, JournalError>;
 
@@ -29,6 +29,8 @@ impl Context {
         server: Option<String>,
         json: bool,
     ) -> Self {
+        // The key is the only login that a service takes, and messages show this URL.
+        let server = server.map(|url| without_logins(&url).into_owned());
         Self { registry, json, folder, server, journal: OnceLock::new() }
     }
 
@@ -65,19 +67,21 @@ impl Context {
             Client::holding(self.journal_folder())
                 .filter(|it| it.url() == url.trim_end_matches('/'))
         };
-        let client = token().map(|key| Client::new(url, &key)).or_else(local);
+        let client = token()?.map(|key| Client::new(url, &key)).or_else(local);
         client
             .map(Some)
             .ok_or_else(|| Error::usage("--server needs the backend's key in REPRISE_TOKEN"))
     }
 
-    /// Refuses a file of the user's that lies among the journal's own.
+    /// Refuses a file of the user's that lies among the files of this journal, or of any other.
     pub(crate) fn check_outside_journal(&self, path: &Path) -> Result<()> {
-        let real = |path: &Path| {
-            std::path::absolute(path).ok()?.ancestors().find_map(|it| it.canonicalize().ok())
-        };
-        let folder = self.journal_folder().canonicalize().ok();
-        if folder.zip(real(path)).is_some_and(|(folder, path)| path.starts_with(folder)) {
+        let existing = std::path::absolute(path)
+            .ok()
+            .and_then(|path| path.ancestors().find_map(|part| part.canonicalize().ok()));
+        let own = self.journal_folder().canonicalize().ok();
+        let is_journal =
+            |folder: &Path| own.as_deref() == Some(folder) || is_journal_folder(folder);
+        if existing.is_some_and(|path| path.ancestors().any(is_journal)) {
             return Err(Error::usage(format_args!(
                 "{} is in the journal's folder",
                 path.display()
@@ -131,6 +135,13 @@ impl Context {
 }
 
 /// The backend's key, if the environment gives one. It is no flag, which other users could see.
-pub(crate) fn token() -> Option<String> {
-    std::env::var("REPRISE_TOKEN").ok().filter(|key| !key.trim().is_empty())
+pub(crate) fn token() -> Result<Option<String>> {
+    let key = std::env::var_os("REPRISE_TOKEN").unwrap_or_default();
+    let key = key.to_string_lossy();
+    if key.trim().is_empty() {
+        return Ok(None);
+    }
+    reprise_server::check_key(&key)
+        .map_err(|why| Error::usage(format_args!("REPRISE_TOKEN {why}")))?;
+    Ok(Some(key.into_owned()))
 }

@@ -15,7 +15,7 @@ use crate::output;
 pub(crate) const EXIT_CODES: &str = "\
 Exit codes:
   0  every log passed
-  1  a log is false or incomplete
+  1  a log is false or incomplete, or its result is only stated
   2  the command is used wrongly
   3  a log is malformed, or needs rules that this build lacks
   4  the rules panicked, I/O failed, or the journal is damaged";

@@ -1,4 +1,4 @@
-//! Keeps a stranger's text from steering a terminal.
+//! Keeps a stranger's text from steering a terminal, and passwords out of messages.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -27,6 +27,20 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 /// One line with JSON's escapes, so a line of JSON keeps its value.
 pub(crate) fn as_json(text: &str) -> Cow<'_, str> {
     escaped(text, |character| format!("\\u{:04x}", u32::from(character)))
+}
+
+/// The text without the `user:password@` or `token@` of any URL in it.
+pub(crate) fn without_logins(text: &str) -> Cow<'_, str> {
+    let strip = |word: &str| {
+        let start = word.find("://")? + "://".len();
+        let at = word.rfind('@').filter(|&at| at >= start)?;
+        Some(format!("{}{}", &word[..start], &word[at + 1..]))
+    };
+    if !text.contains("://") {
+        return text.into();
+    }
+    let words = text.split_inclusive(char::is_whitespace);
+    words.map(|word| strip(word).unwrap_or_else(|| word.to_owned())).collect()
 }
 
 /// One word of a command for a person to run.
@@ -81,6 +95,14 @@ mod tests {
     #[test]
     fn control_characters_are_shown_and_not_obeyed() {
         assert_eq!(printable("紅\u{1b}[2J\n\u{9b}\u{202e}"), r"紅\u{1b}[2J\n\u{9b}\u{202e}");
+    }
+
+    #[test]
+    fn a_login_is_taken_out_of_each_url_and_nothing_else_changes() {
+        assert_eq!(
+            without_logins("'nats://ann:p@s/s@one:4222' or tls://token@two, not ann@three"),
+            "'nats://one:4222' or tls://two, not ann@three"
+        );
     }
 
     #[test]

@@ -21,6 +21,7 @@ const EXAMPLES: &[&str] = &[
     "play --resume",
     "verify run.rpl",
     "verify runs --json",
+    "verify games.pgn --allow-stated",
     "verify --all --require refereed",
     "verify run.jsonl --receipt receipt.txt --keys keys.json",
     "import runs",

@@ -57,6 +57,7 @@ mod inputs;
 mod logging;
 mod options;
 mod output;
+mod pending_file;
 mod save;
 mod testing;
 mod verdicts;
@@ -108,9 +109,13 @@ pub fn main(registry: Registry) -> ExitCode {
     ExitCode::from(cli.command.run(&context).unwrap_or_else(|error| error.report()))
 }
 
-/// Clap quotes an argument as it is, and a shell's `*` makes an argument of any file's name.
+/// Clap quotes an argument as it is. That could be a URL with a password, or the name of any file
+/// that a shell's `*` has caught.
 fn misused(error: &clap::Error) -> ExitCode {
-    let is_plain = std::env::args_os().all(|it| !it.to_string_lossy().contains(escape::is_obeyed));
+    let is_plain = std::env::args_os().all(|argument| {
+        let argument = argument.to_string_lossy();
+        !argument.contains(escape::is_obeyed) && escape::without_logins(&argument) == argument
+    });
     if is_plain || !error.use_stderr() {
         error.exit();
     }

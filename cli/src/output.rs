@@ -59,7 +59,7 @@ impl Out {
 /// A line on standard error.
 pub(crate) fn aside(text: impl Display) {
     // With standard error gone, there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+    let _ = writeln!(io::stderr(), "{}", printable(&escape::without_logins(&text.to_string())));
 }
 
 /// A count of runs on standard error, shown only on a terminal.

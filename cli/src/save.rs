@@ -4,15 +4,22 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use reprise_journal::Backup;
+
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::escape::Escaping;
+use crate::pending_file::PendingFile;
 
 /// Where a command writes what it makes.
-pub(crate) struct Target<'a>(Option<&'a Path>);
+pub(crate) struct Target<'a> {
+    /// `None` is standard output.
+    path: Option<&'a Path>,
+    is_private: bool,
+}
 
 impl<'a> Target<'a> {
-    /// No path, or `-`, is standard output. An input, or a file of the journal, is refused.
+    /// No path, or `-`, is standard output. An input, a backup or a file of a journal is refused.
     pub(crate) fn new(
         context: &Context,
         path: Option<&'a Path>,
@@ -27,21 +34,32 @@ impl<'a> Target<'a> {
                     path.display()
                 )));
             }
+            if path.is_file() && File::open(path).is_ok_and(Backup::is_backup) {
+                return Err(Error::usage(format_args!(
+                    "{} is a backup, and is never replaced; choose another --out",
+                    path.display()
+                )));
+            }
         }
-        Ok(Self(path))
+        Ok(Self { path, is_private: false })
+    }
+
+    /// Sets whether the file is for its owner alone.
+    pub(crate) fn private(self, is_private: bool) -> Self {
+        Self { is_private, ..self }
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
-        self.0.is_none() && io::IsTerminal::is_terminal(&io::stdout())
+        self.path.is_none() && io::IsTerminal::is_terminal(&io::stdout())
     }
 
     pub(crate) fn has_ending(&self, ending: &str) -> bool {
-        self.0.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case(ending))
+        self.path.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case(ending))
     }
 
     /// The error for a failed write.
     pub(crate) fn failed(&self, error: io::Error) -> Error {
-        match self.0 {
+        match self.path {
             Some(path) => Error::io(path.display(), error),
             None => Error::output(error),
         }
@@ -63,7 +81,7 @@ impl<'a> Target<'a> {
         if self.is_terminal() {
             return into(&mut Escaping::new(io::stdout().lock()));
         }
-        let Some(path) = self.0 else { return into(&mut io::stdout().lock()) };
+        let Some(path) = self.path else { return into(&mut io::stdout().lock()) };
         let path: PathBuf = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         // A device or a pipe is written to, and not replaced.
         if path.exists() && !path.is_file() {
@@ -73,10 +91,10 @@ impl<'a> Target<'a> {
                 false => into(&mut device),
             };
         }
-        let mut file = unnamed_file(&path).map_err(failed)?;
-        let made = into(file.as_file_mut())?;
-        File::sync_all(file.as_file()).map_err(failed)?;
-        file.persist(&path).map(|_| made).map_err(|error| failed(error.error))
+        let pending = PendingFile::create(&path, self.is_private).map_err(failed)?;
+        let made = into(&mut pending.file())?;
+        pending.file().sync_all().map_err(failed)?;
+        pending.publish_replacing().map(|()| made).map_err(failed)
     }
 }
 
@@ -87,16 +105,7 @@ pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Ok(_) => return Err(io::Error::other("the file exists and holds something else")),
         Err(_) => path.parent().map_or(Ok(()), std::fs::create_dir_all)?,
     }
-    let mut file = unnamed_file(path)?;
-    file.write_all(bytes)?;
-    file.persist_noclobber(path).map(drop).map_err(|error| error.error)
-}
-
-/// A file that takes its name only once it is whole, so a failure leaves no half of one.
-pub(crate) fn unnamed_file(beside: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let folder = beside.parent().filter(|folder| !folder.as_os_str().is_empty());
-    builder.tempfile_in(folder.unwrap_or(Path::new(".")))
+    let pending = PendingFile::create(path, false)?;
+    pending.file().write_all(bytes)?;
+    pending.publish()
 }

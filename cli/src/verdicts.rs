@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use reprise_verifier::{Assurance, Report, Verdict};
 use serde::Serialize;
 
-use crate::error::FAULT;
-use crate::inputs::{IO_ERROR, Origin};
+use crate::error::Error;
+use crate::inputs::Origin;
 use crate::output::counted;
 
 /// A verdict with its place in the input.
@@ -45,40 +45,62 @@ pub(crate) fn grounds(report: &Report) -> String {
     let place = report.at.map(|event| format!("event {event}: ")).unwrap_or_default();
     match (&report.message, &report.code, &report.outcome) {
         (Some(message), Some(code), _) => format!("{place}{message} [{code}]"),
-        (_, _, outcome) => {
+        (message, _, outcome) => {
             let events = counted(report.events.unwrap_or(0).into(), "event");
-            format!("{events}, {}", outcome.as_ref().unwrap_or_default())
+            let outcome = outcome.as_ref().map(|outcome| format!(", {outcome}"));
+            let remark = message.as_ref().map(|message| format!(": {message}"));
+            format!("{events}{}{}", outcome.unwrap_or_default(), remark.unwrap_or_default())
         }
     }
 }
 
-/// The exit code of one verdict.
-pub(crate) fn exit_code(report: &Report) -> u8 {
-    if report.code.as_deref() == Some(IO_ERROR) { FAULT } else { report.verdict.exit_code() }
+/// The exit code of a verdict, for a command that takes stated records as they are.
+pub(crate) fn exit_code_allowing_stated(verdict: Verdict) -> u8 {
+    if verdict.is_storable() { 0 } else { verdict.exit_code() }
 }
 
 /// The verdicts of a batch so far.
-#[derive(Default)]
 pub(crate) struct Tally {
+    allows_stated: bool,
     verdicts: BTreeMap<Verdict, u64>,
+    /// How many inputs could not be read, and so have no verdict.
+    unread: u64,
     /// The highest exit code among them.
     pub(crate) exit: u8,
 }
 
 impl Tally {
+    pub(crate) fn new(allows_stated: bool) -> Self {
+        Self { allows_stated, verdicts: BTreeMap::new(), unread: 0, exit: 0 }
+    }
+
     pub(crate) fn add(&mut self, report: &Report) {
         *self.verdicts.entry(report.verdict).or_default() += 1;
-        self.exit = self.exit.max(exit_code(report));
+        self.exit = self.exit.max(match self.allows_stated {
+            true => exit_code_allowing_stated(report.verdict),
+            false => report.verdict.exit_code(),
+        });
+    }
+
+    /// Reports an input that could not be read. The batch goes on without it.
+    pub(crate) fn add_error(&mut self, error: Error) {
+        self.unread += 1;
+        self.exit = self.exit.max(error.report());
     }
 
     /// Such as `3 logs: 2 verified, 1 tampered; 1 other file skipped`.
     pub(crate) fn summary(&self, skipped: u64) -> String {
         let each = self.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
-        let each = each.collect::<Vec<_>>().join(", ");
-        let summary = format!("{}: {each}", counted(self.verdicts.values().sum(), "log"));
-        match skipped {
-            0 => summary,
-            _ => format!("{summary}; {} skipped", counted(skipped, "other file")),
+        let mut summary = counted(self.verdicts.values().sum(), "log");
+        if !self.verdicts.is_empty() {
+            summary += &format!(": {}", each.collect::<Vec<_>>().join(", "));
         }
+        if self.unread > 0 {
+            summary += &format!("; {} could not be read", counted(self.unread, "input"));
+        }
+        if skipped > 0 {
+            summary += &format!("; {} skipped", counted(skipped, "other file"));
+        }
+        summary
     }
 }

@@ -7,7 +7,7 @@ use crate::codec::{self, CodecError};
 use crate::json::JsonError;
 use crate::ladder::{Snapshot, Wanted};
 use crate::log::chain::StateKey;
-use crate::log::{Action, Forfeit, Header};
+use crate::log::{Action, Forfeit, ForfeitReason, Header};
 use crate::play::Play;
 use crate::{Actor, Actors, Battle, Hash, Observer, Refusal, Ruleset, Start, Stream, limits};
 
@@ -17,6 +17,7 @@ pub struct Run {
     key: StateKey,
     players: u8,
     in_custody: bool,
+    is_void: bool,
     tally: Tally,
     scratch: Vec<u8>,
 }
@@ -65,6 +66,7 @@ impl Run {
             key: StateKey::new(&header.seed),
             players,
             in_custody: header.custody.is_some(),
+            is_void: false,
             tally: Tally::default(),
             scratch: Vec::with_capacity(128),
         })
@@ -103,12 +105,13 @@ impl Run {
                     self.tally.by_player[usize::from(index)] += 1;
                 }
             }
-            Action::Forfeit(Forfeit { player, .. }) => {
+            Action::Forfeit(Forfeit { player, reason }) => {
                 if !self.in_custody {
                     return Err(Refusal::new("no_custody", "only a run in custody is forfeited"));
                 }
                 self.check_player(player)?;
                 self.play.forfeit(player, effects);
+                self.is_void = reason == ForfeitReason::Void;
             }
         }
         self.tally.events += 1;
@@ -192,9 +195,16 @@ impl Run {
         self.play.outcome()
     }
 
-    /// Each player's score, once the run has ended, if the game keeps scores.
+    /// Each player's score, once the run has ended, if the game keeps scores. A void run has none, and
+    /// neither has one whose result is only stated.
     pub fn scores(&self) -> Option<Vec<i64>> {
-        self.play.scores()
+        self.play.scores().filter(|_| !self.is_void && !self.is_stated())
+    }
+
+    /// Whether the referee has voided the run. Its [`outcome`](Self::outcome) then only closes the
+    /// log, and counts for nobody.
+    pub fn is_void(&self) -> bool {
+        self.is_void
     }
 
     /// See [`Game::rating_changes`](crate::Game::rating_changes).
@@ -279,14 +289,15 @@ impl Run {
     /// The state as bytes, for [`restore`](Self::restore) in the same build. They are a cache and
     /// no storage format: the log is what lasts.
     pub fn save(&self) -> Result<Vec<u8>, CodecError> {
-        codec::encode(&(self.tally, self.play.save()))
+        codec::encode(&(self.tally, self.is_void, self.play.save()))
     }
 
     /// Goes to a state that a run with the same header saved. The bytes are trusted.
     pub fn restore(&mut self, saved: &[u8]) -> Result<(), CodecError> {
-        let (tally, state): (Tally, Vec<u8>) = codec::decode(saved)?;
+        let (tally, is_void, state): (Tally, bool, Vec<u8>) = codec::decode(saved)?;
         self.play.restore(&state)?;
         self.tally = tally;
+        self.is_void = is_void;
         Ok(())
     }
 }

@@ -62,6 +62,6 @@ fn follow(ruleset: &Ruleset, mut recorder: Recorder, tape: &[u8]) {
     let outcome = recorder.run().outcome().map(|it| ruleset.to_json(Part::Outcome, &it).unwrap());
     recorder.run().view(0).unwrap();
     let report = crate::logs::report(&binary::write(&recorder.finish()));
-    assert!(report.verdict.passes() || report.verdict == Verdict::Incomplete, "{report:?}");
+    assert!(report.verdict.is_storable() || report.verdict == Verdict::Incomplete, "{report:?}");
     assert_eq!(report.outcome, outcome);
 }

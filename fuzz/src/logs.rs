@@ -14,7 +14,7 @@ pub fn verify(file: &[u8]) {
         let judged = reprise_verifier::verify(&entry, &REGISTRY);
         let first = judged.report.clone();
         assert_ne!(first.verdict, Verdict::EngineFault);
-        let Some(log) = judged.into_passed_log() else { continue };
+        let Some(log) = judged.into_storable_log() else { continue };
         let bytes = binary::write(&log);
         if entry.bytes().starts_with(binary::MAGIC) {
             assert_eq!(entry.bytes(), bytes);

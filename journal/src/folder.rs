@@ -90,7 +90,7 @@ fn open_store(dir: &Path, fresh: bool, patience: Duration) -> Result<Store, Erro
         None if fresh => Head::new(random().map_err(io)?, Tip::EMPTY),
         None => return Err(damaged(format!("the file `{}` is missing or unreadable", head::FILE))),
     };
-    sign(dir);
+    record_holder(dir);
     // The lock that sled holds on its data file outlives the store for a moment.
     lock(dir, &data, patience)?;
     data.unlock().map_err(io)?;
@@ -122,11 +122,18 @@ fn lock(dir: &Path, file: &File, patience: Duration) -> Result<(), Error> {
     }
 }
 
-/// Says who holds the journal. It is only a courtesy, so a failure does not matter.
-fn sign(dir: &Path) {
-    let words: Vec<_> = std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
-    let holder = format!("process {} (`{:.200}`)", std::process::id(), words.join(" "));
-    fs::write(dir.join(HOLDER), holder).ok();
+/// Records who holds the journal. It only improves an error message, so a failure does not matter.
+/// The arguments are left out, because they can hold a password.
+fn record_holder(dir: &Path) {
+    let program = std::env::current_exe().unwrap_or_default();
+    let program = program.file_name().unwrap_or_default().display();
+    let holder = format!("process {} (`{program}`)", std::process::id());
+    create_private(&dir.join(HOLDER)).and_then(|mut file| file.write_all(holder.as_bytes())).ok();
+}
+
+/// Whether `dir` is the folder of a journal.
+pub fn is_journal_folder(dir: &Path) -> bool {
+    dir.join(MARKER).is_file()
 }
 
 /// Creates a file that only its owner can read, in place of any that a crash has left.

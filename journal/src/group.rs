@@ -47,7 +47,9 @@ impl<'a> Group<'a> {
             }
             Request::Open { opening, header } => self.open(opening, &header),
             Request::Append { run, expected, stretch } => self.append(run, expected, stretch),
-            Request::Reject { run, judgement, log } => self.reject(run, &judgement, &log),
+            Request::Reject { run, digest, size, judgement, log } => {
+                self.reject(run, digest, size, &judgement, log)
+            }
             Request::Alone((record, payload)) => self.admit(record, &payload).map(Ok),
             Request::With(request, records) => {
                 let answer = self.take(*request)?;
@@ -105,16 +107,18 @@ impl<'a> Group<'a> {
     fn reject(
         &mut self,
         run: Option<Hash>,
+        log: Hash,
+        size: u32,
         judgement: &Payload,
-        bytes: &Payload,
+        bytes: Option<Payload>,
     ) -> Result<Answer, Fault> {
-        let (log, size) = (bytes.digest, bytes.bytes.len() as u32);
         if self.changes.get::<u64>(&index::digest_key(log))?.is_some() {
             return Ok(Ok(Stored::Already));
         }
         self.record(Record::Rejection { run, log, size }, judgement)?;
-        if self.tip.evidence_bytes + u64::from(size) <= EVIDENCE_QUOTA {
-            self.record(Record::Evidence { log }, bytes)?;
+        let has_room = self.tip.evidence_bytes + u64::from(size) <= EVIDENCE_QUOTA;
+        if let Some(bytes) = bytes.filter(|_| has_room) {
+            self.record(Record::Evidence { log }, &bytes)?;
         }
         Ok(Ok(Stored::New))
     }

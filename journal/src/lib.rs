@@ -48,6 +48,7 @@ mod writer;
 pub use care::copy_backup;
 pub use care::{Backup, Checked, Loss, Salvaged, restore, salvage};
 pub use error::Error;
+pub use folder::is_journal_folder;
 pub use journal::Journal;
 pub use keys::PublicKey;
 #[doc(hidden)]

@@ -12,7 +12,7 @@ use crate::index::{self, Counter};
 use crate::record::{Payload, Record};
 use crate::request::{Request, Stretch};
 use crate::store::{self, Lookup};
-use crate::{Error, Journal, Judgement, Refused, RunInfo, Stored, part};
+use crate::{Error, Journal, Judgement, Refused, Rejected, RunInfo, Stored, part};
 
 const KEY_BYTES: usize = 1024;
 const COUNTS: usize = 16;
@@ -103,6 +103,17 @@ impl Journal {
             Ok(Request::Append { run, expected, stretch }.with(extras.records(run, head)?))
         });
         Ok(self.try_write(request)?.map(|_| head))
+    }
+
+    /// [`reject`](Self::reject) for one log, with extras that go with `run` at its present head.
+    pub fn reject_with(
+        &self,
+        log: Rejected,
+        run: &RunInfo,
+        extras: Extras,
+    ) -> Result<Result<Stored, Refused>, Error> {
+        let request = log.into_request();
+        self.try_write(request.and_then(|it| Ok(it.with(extras.records(run.id, run.head)?))))
     }
 
     /// Stores a note that goes with no run. A key keeps its first value.

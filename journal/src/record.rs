@@ -19,7 +19,8 @@ pub(crate) enum Record {
     Events { run: Hash, before: Hash, growth: Growth },
     /// A stored run passed at a head. The payload is the [`Judgement`](crate::Judgement).
     Verdict { run: Hash, head: Hash },
-    /// A log, named by its digest, was turned down. The payload is the judgement.
+    /// A log, named by its digest, was turned down. The payload is the judgement, and then the
+    /// name of any player who submitted it.
     Rejection { run: Option<Hash>, log: Hash, size: u32 },
     /// The payload is the rejected log with this digest.
     Evidence { log: Hash },

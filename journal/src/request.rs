@@ -26,8 +26,11 @@ pub(crate) enum Request {
     },
     Reject {
         run: Option<Hash>,
+        digest: Hash,
+        size: u32,
         judgement: Payload,
-        log: Payload,
+        /// The bytes to keep as evidence.
+        log: Option<Payload>,
     },
     Key(PublicKey),
     /// A record that is dropped if anything stands against it.
@@ -70,7 +73,9 @@ impl Request {
             }
             Self::Open { opening, header } => names(opening) + header.bytes.len(),
             Self::Append { stretch, .. } => stretch.payload.bytes.len(),
-            Self::Reject { judgement, log, .. } => judgement.bytes.len() + log.bytes.len(),
+            Self::Reject { judgement, log, .. } => {
+                judgement.bytes.len() + log.as_ref().map_or(0, |log| log.bytes.len())
+            }
             Self::Key(key) => key.kid.len(),
             Self::Alone((_, payload)) => payload.bytes.len(),
             Self::With(request, records) => {

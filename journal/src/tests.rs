@@ -117,7 +117,8 @@ fn past_the_quota_a_verdict_is_recorded_and_no_evidence_is_evicted() {
 #[test]
 fn a_verdict_that_does_not_read_fails_the_check() {
     let junk = || vec![0xff; 3].into();
-    let rejection = Request::Reject { run: None, judgement: junk(), log: vec![1].into() };
+    let rejection =
+        Request::Reject { run: None, digest: Hash([1; 32]), size: 1, judgement: junk(), log: None };
     for request in [Request::import(&log(0), Some(junk())), Ok(rejection)] {
         let dir = tempfile::tempdir().unwrap();
         let journal = Journal::open_or_create(dir.path()).unwrap();

@@ -39,29 +39,64 @@ pub struct Judgement {
 
 impl Judgement {
     pub(crate) fn payload(&self) -> Result<Payload, Refused> {
+        self.payload_with(None)
+    }
+
+    /// The payload of a rejection ends in the name of the player who submitted the log, if one did.
+    fn payload_with(&self, submitted_by: Option<&str>) -> Result<Payload, Refused> {
         let message = self.message.as_ref().map(|text| text.chars().take(MESSAGE).collect());
-        let bytes = store::encode(&Self { message, ..self.clone() });
+        let mut bytes = store::encode(&Self { message, ..self.clone() });
+        bytes.extend(submitted_by.unwrap_or_default().bytes());
         limits::check(bytes.len(), limits::PAYLOAD_BYTES, "bytes in a verdict")?;
         Ok(bytes.into())
     }
+}
+
+/// The judgement in the payload of a rejection, and the player who submitted the log.
+fn read_rejection(payload: &[u8]) -> Result<(Judgement, Option<String>), Fault> {
+    let mut judgement: Judgement = store::decode(payload)?;
+    let name = payload.get(store::encode(&judgement).len()..).filter(|name| !name.is_empty());
+    // Version 0.1 recorded an import that the journal refused with the verdict of the rules alone.
+    if ["verified", "stated"].contains(&judgement.verdict.as_str()) {
+        judgement.verdict = "unauthorized".to_owned();
+    }
+    Ok((judgement, name.map(|name| String::from_utf8_lossy(name).into_owned())))
 }
 
 /// A log to keep as evidence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rejected {
-    /// The run id, if the log had a header.
+    /// The run that it was submitted for, or else the run id in its header, if it has one.
     pub run: Option<Hash>,
     /// Why it was turned down.
     pub judgement: Judgement,
     /// The log as it was handed in, in any form. Bytes past 8 MiB and one are dropped.
     pub bytes: Vec<u8>,
+    /// The player whose token submitted it.
+    pub submitted_by: Option<String>,
+    /// Whether to keep its bytes beside the verdict, if the journal's quota has room for them.
+    pub keeps_bytes: bool,
+    /// What tells it from other rejections. The default is the digest of its bytes.
+    pub digest: Option<Hash>,
 }
 
 impl Rejected {
     /// A log and the verdict on it.
     pub fn new(run: Option<Hash>, judgement: Judgement, bytes: Vec<u8>) -> Self {
-        Self { run, judgement, bytes }
+        Self { run, judgement, bytes, submitted_by: None, keeps_bytes: true, digest: None }
+    }
+
+    pub(crate) fn into_request(mut self) -> Result<Request, Refused> {
+        self.bytes.truncate(limits::RUN_BYTES + 1);
+        let log = Payload::from(self.bytes);
+        Ok(Request::Reject {
+            run: self.run,
+            digest: self.digest.unwrap_or(log.digest),
+            size: log.bytes.len() as u32,
+            judgement: self.judgement.payload_with(self.submitted_by.as_deref())?,
+            log: self.keeps_bytes.then_some(log),
+        })
     }
 }
 
@@ -71,9 +106,11 @@ impl Rejected {
 pub struct Rejection {
     /// Its place among the rejections, from 1.
     pub number: u64,
-    /// The run id, if the log had a header.
+    /// The run that it was submitted for, or else the run id in its header, if it has one.
     pub run: Option<Hash>,
-    /// The digest of its bytes.
+    /// The player whose token submitted it.
+    pub submitted_by: Option<String>,
+    /// What tells it from other rejections. See [`Rejected::digest`].
     pub digest: Hash,
     /// How many bytes it had.
     pub size: u32,
@@ -106,13 +143,10 @@ impl Journal {
         )
     }
 
-    /// Records why each log was turned down, and keeps its bytes within the quota. The
-    /// same bytes again are not recorded twice.
+    /// Records why each log was turned down, and keeps its bytes within the quota. A rejection
+    /// with the same digest is not recorded twice.
     pub fn reject(&self, logs: Vec<Rejected>) -> Result<Vec<Result<Stored, Refused>>, Error> {
-        self.write_all(logs.into_iter().map(|Rejected { run, judgement, mut bytes }| {
-            bytes.truncate(limits::RUN_BYTES + 1);
-            Ok(Request::Reject { run, judgement: judgement.payload()?, log: bytes.into() })
-        }))
+        self.write_all(logs.into_iter().map(Rejected::into_request))
     }
 
     /// The verdict that a run was accepted with.
@@ -159,14 +193,17 @@ impl Journal {
                 return Ok(None);
             }
             let row = index::rejection(&reader.store, number)?;
+            let (judgement, submitted_by) =
+                read_rejection(&part::payload(&reader.store, row.judgement)?)?;
             Ok(Some(Rejection {
                 number,
                 run: row.run,
+                submitted_by,
                 digest: row.log,
                 size: row.size,
                 time: row.time,
                 is_kept: row.evidence.is_some(),
-                judgement: judgement(&reader.store, row.judgement)?,
+                judgement,
             }))
         })
     }

@@ -11,12 +11,13 @@ use reprise_core::log::Header;
 use reprise_core::{Hash, Registry};
 use reprise_verifier::guarded;
 
+use crate::blame::Seat;
 use crate::keys;
-use crate::live::{Live, Seat, Terms};
+use crate::live::{Live, Terms};
 
 const FOLDER: &str = "live";
 
-type Saved = (Header, Terms, Vec<Seat>, Hash, Vec<u8>);
+type Saved = (Header, Terms, Vec<Seat>, u64, Hash, Vec<u8>);
 
 pub(crate) struct Cache {
     /// Its lock also covers the files, so a run is always in one place or the other.
@@ -52,7 +53,7 @@ impl Cache {
         let mut memory = self.memory();
         let Some((id, old)) = memory.push(live.id, live) else { return };
         let Ok(Ok(state)) = guarded(|| old.run.save()) else { return };
-        let saved: Saved = (old.header, old.terms, old.seats, old.stored, state);
+        let saved: Saved = (old.header, old.terms, old.seats, old.last_event_at, old.stored, state);
         let Ok(bytes) = keys::encode(&saved) else { return };
         let sum = blake3::hash(&bytes);
         if let Err(error) = fs::write(self.file(id), [sum.as_bytes(), &bytes[..]].concat()) {
@@ -71,8 +72,9 @@ impl Cache {
 
         let (_, bytes) =
             bytes.split_first_chunk::<32>().filter(|it| blake3::hash(it.1) == *it.0)?;
-        let (header, terms, seats, head, state): Saved = keys::decode(bytes).ok()?;
-        let mut live = Live::start(registry.for_header(&header).ok()?, header, terms, 0).ok()?;
+        let (header, terms, seats, last_event_at, head, state): Saved = keys::decode(bytes).ok()?;
+        let mut live =
+            Live::start(registry.for_header(&header).ok()?, header, terms, last_event_at).ok()?;
         guarded(|| live.run.restore(&state)).ok()?.ok()?;
         live.seats = seats;
         live.stand_at(head);

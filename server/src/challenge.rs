@@ -2,7 +2,7 @@
 
 use reprise_core::Hash;
 use reprise_core::log::{Action, Custody, Draft, Header};
-use reprise_journal::Note;
+use reprise_journal::{Journal, Note, Origin, RunInfo};
 use reprise_verifier::Report;
 use serde::{Deserialize, Serialize};
 
@@ -26,24 +26,35 @@ impl Challenge {
         let missing = || {
             Problem::not_found("no_such_challenge", format_args!("there is no challenge {id:?}"))
         };
-        Self::stored(service, id)?.ok_or_else(missing)
+        Self::stored(service.journal(), id)?.ok_or_else(missing)
     }
 
-    fn stored(service: &Service, id: &str) -> Result<Option<Self>> {
-        let early: Option<u64> = service.note(&keys::closed(id))?;
-        let found = service.note::<Self>(&keys::challenge(id))?;
-        Ok(found.map(|it| Self { closes_at: early.unwrap_or(it.closes_at), ..it }))
+    fn stored(journal: &Journal, id: &str) -> Result<Option<Self>> {
+        let Some(bytes) = journal.note(&keys::challenge(id))? else { return Ok(None) };
+        let mut challenge: Self = keys::decode(&bytes)?;
+        if let Some(closed_early) = journal.note(&keys::closed(id))? {
+            challenge.closes_at = keys::decode(&closed_early)?;
+        }
+        Ok(Some(challenge))
     }
+}
 
-    /// Whether it still hides the seed of the run with this header.
-    pub(crate) fn withholds(service: &Service, header: &Header) -> Result<bool> {
-        let Some(id) =
-            header.challenge.as_ref().filter(|_| header.custody == Some(Custody::Refereed))
-        else {
-            return Ok(false);
-        };
-        Ok(Self::stored(service, id)?.is_some_and(|it| service.now() < it.closes_at))
+/// Whether a run's seed is still a secret at the time `now`. That of a refereed run is, until the
+/// run has ended and any challenge that shares the seed has closed.
+pub(crate) fn is_withheld(
+    journal: &Journal,
+    info: &RunInfo,
+    header: &Header,
+    now: u64,
+) -> Result<bool> {
+    if info.origin != Origin::Opened || header.custody != Some(Custody::Refereed) {
+        return Ok(false);
     }
+    if info.accepted_at.is_none() {
+        return Ok(true);
+    }
+    let Some(id) = &header.challenge else { return Ok(false) };
+    Ok(Challenge::stored(journal, id)?.is_some_and(|challenge| now < challenge.closes_at))
 }
 
 /// A run of a challenge that was played to its end.

@@ -12,7 +12,7 @@ use crate::nats::Broker;
 pub struct Config {
     /// Where to listen.
     pub listen: SocketAddr,
-    /// The backend's key. Without it, the one in the journal's folder, made at the first start.
+    /// The backend's key, of at least 16 characters. Without it, the one in the journal's folder, made at the first start.
     pub token: Option<String>,
     /// The rulesets that new runs may take, each with a version or else its newest. Empty allows the
     /// newest version of each.

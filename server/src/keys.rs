@@ -14,6 +14,8 @@
 //! | `x` challenge | The time at which a restore closed it |
 //! | `s` player, ruleset, custody | The counts of a [`Standing`](crate::standing::Standing) |
 //! | `a` challenge, player | The count of attempts |
+//! | `q` player | The bytes of their refused submissions that are kept |
+//! | `q` player, day | The count of their refused submissions on that day |
 
 use reprise_core::log::{Custody, Header};
 use reprise_core::{Hash, codec};
@@ -81,6 +83,14 @@ pub(crate) fn standing(player: &str, ruleset: &str, custody: Custody) -> Vec<u8>
 
 pub(crate) fn attempts(challenge: &str, player: &str) -> Vec<u8> {
     [b"a".as_slice(), &name(challenge), &name(player)].concat()
+}
+
+pub(crate) fn evidence_bytes(player: &str) -> Vec<u8> {
+    [b"q".as_slice(), &name(player)].concat()
+}
+
+pub(crate) fn rejections(player: &str, day: u64) -> Vec<u8> {
+    [b"q".as_slice(), &name(player), &day.to_be_bytes()].concat()
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {

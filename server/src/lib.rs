@@ -21,12 +21,14 @@
 #[doc(hidden)]
 pub mod archive;
 mod beacon;
+mod blame;
 mod cache;
 mod challenge;
 mod client;
 mod clock;
 mod config;
 mod ending;
+mod evidence;
 mod http;
 mod keys;
 mod live;
@@ -45,3 +47,4 @@ mod sweeper;
 pub use client::Client;
 pub use config::Config;
 pub use http::{Server, StartError};
+pub use secrets::check_key;

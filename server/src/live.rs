@@ -9,6 +9,7 @@ use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::{Judged, guarded};
 use serde::{Deserialize, Serialize};
 
+use crate::blame::{self, Seat};
 use crate::clock::is_void;
 use crate::problem::{Problem, Result};
 use crate::service::Service;
@@ -29,15 +30,6 @@ pub(crate) struct Terms {
     pub(crate) deadline: Option<u64>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Seat {
-    /// When the run began to wait for this player, or they last acted.
-    pub(crate) since: u64,
-    /// The milliseconds for which it has waited for them, up to its last event.
-    pub(crate) waited: u64,
-    bytes: usize,
-}
-
 pub(crate) struct Live {
     pub(crate) id: Hash,
     pub(crate) header: Header,
@@ -45,6 +37,8 @@ pub(crate) struct Live {
     pub(crate) ruleset: Ruleset,
     pub(crate) run: Run,
     pub(crate) seats: Vec<Seat>,
+    /// When the last event came, or else when the run was opened or the service started.
+    pub(crate) last_event_at: u64,
     /// The head in the journal.
     pub(crate) stored: Hash,
     /// What has been played since, and what goes with it.
@@ -58,9 +52,34 @@ impl Live {
     pub(crate) fn start(ruleset: &Ruleset, header: Header, terms: Terms, now: u64) -> Result<Self> {
         let (id, ruleset) = (header.id(), ruleset.clone());
         let run = contain(id, || Run::start(&ruleset, &header))??;
-        let seats = vec![Seat { since: now, waited: 0, bytes: 0 }; header.players.len()];
-        let (chain, events, extras) = (Chain::new(id), Vec::new(), Extras::default());
-        Ok(Self { id, header, terms, ruleset, run, seats, stored: id, chain, events, extras })
+        let mut live = Self {
+            id,
+            seats: vec![Seat::default(); header.players.len()],
+            last_event_at: now,
+            header,
+            terms,
+            ruleset,
+            run,
+            stored: id,
+            chain: Chain::new(id),
+            events: Vec::new(),
+            extras: Extras::default(),
+        };
+        live.update_awaited()?;
+        Ok(live)
+    }
+
+    /// Notes in each seat whether the run now waits for it.
+    fn update_awaited(&mut self) -> Result<()> {
+        let awaited = self.ask(Run::actors)?;
+        for (player, seat) in (0..).map(Actor::Player).zip(&mut self.seats) {
+            if !seat.is_awaited {
+                seat.silent_since = self.run.events();
+            }
+            seat.is_awaited = awaited.contains(player);
+            seat.was_awaited |= seat.is_awaited;
+        }
+        Ok(())
     }
 
     /// An open run: from the cache, or else by playing its log, as once after a restart.
@@ -127,24 +146,25 @@ impl Live {
     ) -> Result<std::result::Result<(), Refusal>> {
         let run = &mut self.run;
         let played = contain(self.id, || {
-            let (awaited, snapshot) = (run.actors(), run.snapshot(&action));
-            run.apply(&action).map(|()| (awaited, snapshot, run.state_hash()))
+            let snapshot = run.snapshot(&action);
+            run.apply(&action).map(|()| (snapshot, run.state_hash()))
         })?;
-        let (awaited, snapshot, state) = match played {
+        let (snapshot, state) = match played {
             Ok(played) => played,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let elapsed = now.saturating_sub(self.last_event());
-        for (player, seat) in (0..).map(Actor::Player).zip(&mut self.seats) {
-            match &action {
-                Action::Command { by, command } if *by == player => {
-                    (seat.since, seat.bytes) = (now, seat.bytes + command.len());
-                }
-                _ if !awaited.contains(player) => seat.since = now,
-                _ => {}
-            }
-            seat.waited += if awaited.contains(player) { elapsed } else { 0 };
+        for seat in self.seats.iter_mut().filter(|seat| seat.is_awaited) {
+            seat.waited += now.saturating_sub(self.last_event_at);
         }
+        self.last_event_at = now;
+        if let Action::Command { by: Actor::Player(number), command } = &action
+            && let Some(seat) = self.seats.get_mut(usize::from(*number))
+        {
+            seat.commands += 1;
+            seat.bytes += command.len();
+            seat.silent_since = self.run.events();
+        }
+        self.update_awaited()?;
         self.chain.link(&action, &state);
         // A challenge's team would give its draft away.
         if let Some((snapshot, Actor::Player(seat))) = snapshot.map(|it| (it, action.by()))
@@ -162,14 +182,8 @@ impl Live {
         while let awaited = self.ask(|run| run.actors().iter().collect::<Vec<_>>())?
             && let Some(&first) = awaited.first()
         {
-            let share = PLAYERS_BYTES / self.seats.len();
-            let spent = (0..).zip(&self.seats).find(|&(seat, it)| {
-                let by = Actor::Player(seat);
-                it.bytes > share || awaited.contains(&by) && !self.run.has_room(by)
-            });
-            let spent = spent.map(|it| it.0).or((!self.run.has_room(Actor::Referee)).then_some(0));
-            if let Some(player) = spent {
-                return self.forfeit(Forfeit { player, reason: ForfeitReason::EventLimit }, now);
+            if let Some(forfeit) = self.out_of_room() {
+                return self.forfeit(forfeit, now);
             }
             if first != Actor::Referee {
                 break;
@@ -185,6 +199,18 @@ impl Live {
                 .map_err(|_| self.fault("refuse a listed command of the referee"))?;
         }
         Ok(())
+    }
+
+    /// The forfeit that ends the run if the log is full, or if a player has used up their share.
+    fn out_of_room(&self) -> Option<Forfeit> {
+        if !self.run.has_room(Actor::Referee) {
+            return Some(blame::at_full_log(&self.seats));
+        }
+        let share = PLAYERS_BYTES / self.seats.len();
+        let (player, _) = (0..).zip(&self.seats).find(|&(number, seat)| {
+            seat.bytes > share || (seat.is_awaited && !self.run.has_room(Actor::Player(number)))
+        })?;
+        Some(Forfeit { player, reason: ForfeitReason::EventLimit })
     }
 
     pub(crate) fn forfeit(&mut self, forfeit: Forfeit, now: u64) -> Result<()> {

@@ -21,6 +21,11 @@ impl Locks {
         Held(self, name)
     }
 
+    /// Whoever needs a player's lock and a run's takes the player's first.
+    pub(crate) fn hold_player(&self, player: &str) -> Held<'_> {
+        self.hold(Hash::of("player", player.as_bytes()))
+    }
+
     fn all(&self) -> MutexGuard<'_, HashMap<Hash, Arc<Condvar>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

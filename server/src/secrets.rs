@@ -12,6 +12,7 @@ use crate::problem::{Problem, Result};
 
 const KEY_FILE: &str = "backend-key";
 const SECRET_FILE: &str = "token-secret";
+const SHORTEST_KEY: usize = 16;
 
 /// The backend's word that a player may open refereed runs of one game.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,9 +64,7 @@ impl Secrets {
     /// `local` is a second backend's key, for commands on this machine.
     pub(crate) fn load(dir: &Path, key: Option<&str>, local: &str) -> io::Result<Self> {
         let key = key.map_or_else(|| kept(dir, KEY_FILE), |key| Ok(key.trim().to_owned()))?;
-        if key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(io::Error::other("the backend's key must be ASCII text without spaces"));
-        }
+        check_key(&key).map_err(|why| io::Error::other(format!("the backend's key {why}")))?;
         let secret = kept(dir, SECRET_FILE)?;
         Ok(Self {
             backend: [&*key, local].map(|key| blake3::hash(key.as_bytes())),
@@ -112,6 +111,19 @@ impl Secrets {
     }
 }
 
+/// Refuses a key that is easy to guess, or that no header can carry. The error completes a sentence
+/// that begins with the key's name.
+pub fn check_key(key: &str) -> std::result::Result<(), String> {
+    let fault = match key.trim() {
+        key if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
+            "must be ASCII text without spaces".to_owned()
+        }
+        key if key.len() < SHORTEST_KEY => format!("must have at least {SHORTEST_KEY} characters"),
+        _ => return Ok(()),
+    };
+    Err(format!("{fault}; `openssl rand -hex 32` makes a good one"))
+}
+
 /// Bytes from the operating system.
 pub(crate) fn random<const N: usize>() -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
@@ -121,7 +133,7 @@ pub(crate) fn random<const N: usize>() -> io::Result<[u8; N]> {
 /// The secret in a file, which is made if there is none.
 fn kept(dir: &Path, name: &str) -> io::Result<String> {
     let path = dir.join(name);
-    let wrong = |why| io::Error::other(format!("{}: {why}", path.display()));
+    let wrong = |why: &str| io::Error::other(format!("{}: {why}", path.display()));
     if fs::metadata(&path).is_err_and(|error| error.kind() == ErrorKind::NotFound) {
         write_private(&path, &hex::encode(random::<32>()?))?;
     }
@@ -130,7 +142,9 @@ fn kept(dir: &Path, name: &str) -> io::Result<String> {
         return Err(wrong("others than its owner have access; `chmod 600` it"));
     }
     match fs::read_to_string(&path)?.trim() {
-        "" => Err(wrong("it is empty; delete it, and a new one is made")),
+        secret if secret.len() < SHORTEST_KEY => Err(wrong(&format!(
+            "it has fewer than {SHORTEST_KEY} characters; delete it, and a new one is made"
+        ))),
         secret => Ok(secret.to_owned()),
     }
 }

@@ -123,7 +123,7 @@ pub(crate) fn read(log: &[u8]) -> Result<Draft> {
     binary::read(log, 0).map_err(|error| Problem::internal("journal_error", error))
 }
 
-fn system_time() -> u64 {
+pub(crate) fn system_time() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as u64)
 }
 

@@ -93,7 +93,7 @@ fn end_or_wait(service: &Service, run: Hash) -> Result<Option<u64>> {
     let Some(live) = Live::take(service, &info)?.unless_over(service, &info)? else {
         return Ok(None);
     };
-    let (time, _) = live.due()?;
+    let (time, _) = live.due();
     service.cache.put(live);
     Ok(Some(time))
 }

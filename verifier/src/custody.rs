@@ -5,7 +5,7 @@ use reprise_core::log::{Action, Draft, ForfeitReason, chain::Chain};
 use reprise_core::{Hash, Registry, Ruleset, Run};
 
 use crate::report::Failure;
-use crate::{Assurance, Judged, Report, Verdict, guarded};
+use crate::{Assurance, Judged, Report, Unproved, Verdict, guarded};
 
 /// A trusted record of runs, such as a service's journal.
 pub trait Witness {
@@ -27,7 +27,7 @@ pub fn prove<W: Witness>(
     registry: &Registry,
 ) -> Result<(), W::Error> {
     let Judged { report, draft: Some(draft) } = judged else { return Ok(()) };
-    let claims_custody = report.verdict.passes() && draft.header.custody.is_some();
+    let claims_custody = report.verdict.is_storable() && draft.header.custody.is_some();
     let (true, Some(run), Ok(ruleset)) =
         (claims_custody, report.run, registry.for_header(&draft.header))
     else {
@@ -119,13 +119,17 @@ impl Report {
     pub fn assure(&mut self, assurance: Assurance) {
         if assurance > Assurance::Replayed {
             self.assurance = assurance;
-            self.unproved.clear();
+            self.unproved.retain(|unproved| *unproved == Unproved::Outcome);
         }
     }
 
-    /// Turns a pass with less than this assurance into `unauthorized`.
+    /// Turns a pass with less than this assurance into `unauthorized`. A stated result has no
+    /// assurance of its outcome at all, so it meets no requirement.
     pub fn require(&mut self, least: Assurance) {
-        if self.verdict.passes() && self.assurance < least {
+        if self.verdict == Verdict::Stated {
+            let message = format!("its result is only stated, and {least} is required");
+            self.unauthorize("low_assurance", message);
+        } else if self.verdict.passes() && self.assurance < least {
             let message = format!("its assurance is {}, and {least} is required", self.assurance);
             self.unauthorize("low_assurance", message);
         }

@@ -66,7 +66,7 @@ fn likeness(one: &Value, other: &Value) -> usize {
 /// A refused event that has no hash gets that of the `unchanged` state.
 fn shortest(draft: Draft, report: &Report, unchanged: Option<Hash>) -> Option<Log> {
     let events = match (report.verdict, report.at) {
-        (verdict, _) if verdict.passes() => return None,
+        (verdict, _) if verdict.is_storable() => return None,
         (Verdict::IllegalSetup, _) => 0,
         (_, Some(at)) => at as usize,
         (_, None) => return draft.into_log(),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::fields::differences;
 use crate::guard::{Fault, guarded};
 use crate::input::Entry;
-use crate::report::{Failure, Report, Verdict};
+use crate::report::{Failure, Report, Unproved, Verdict};
 
 /// A log and its verdict.
 #[derive(Debug, Clone)]
@@ -21,9 +21,9 @@ pub struct Judged {
 }
 
 impl Judged {
-    /// The log with every hash in place, if it passed.
-    pub fn into_passed_log(self) -> Option<Log> {
-        self.draft.filter(|_| self.report.verdict.passes())?.into_log()
+    /// The log with every hash in place, if it [may be stored](Verdict::is_storable).
+    pub fn into_storable_log(self) -> Option<Log> {
+        self.draft.filter(|_| self.report.verdict.is_storable())?.into_log()
     }
 }
 
@@ -182,19 +182,31 @@ fn check_end(
         )
     })?;
     report.scores = run.scores();
-    let shown = report.outcome.insert(shown);
+    report.outcome = (!run.is_void()).then(|| shown.clone());
     let claimed = match &seal.claim {
-        Claim::Encoded(claim) if *claim == outcome => {
-            return Ok(if run.is_stated() { Verdict::Stated } else { Verdict::Verified });
-        }
+        Claim::Encoded(claim) if *claim == outcome => return Ok(accept(run, report)),
         Claim::Encoded(claim) => ruleset.to_json(Part::Outcome, claim).ok(),
         Claim::Impossible(claim) => Some(claim.clone()),
         _ => None,
     };
-    let (fields, detail) = compare_claim(claimed.as_ref(), shown);
+    let (fields, detail) = compare_claim(claimed.as_ref(), &shown);
     report.fields = fields;
     let message = format!("the claim is not the outcome after event {events}: {detail}");
     Err(Failure::new(Verdict::FalseClaim, "claim_mismatch", message))
+}
+
+/// The verdict on a legal log whose claim is its outcome.
+fn accept(run: &Run, report: &mut Report) -> Verdict {
+    if run.is_stated() {
+        report.unproved.push(Unproved::Outcome);
+        report.message =
+            Some("the moves are legal, but only the record says how the game ended".to_owned());
+        return Verdict::Stated;
+    }
+    if run.is_void() {
+        report.message = Some("the referee voided the run, so it has no result".to_owned());
+    }
+    Verdict::Verified
 }
 
 /// The paths in which a false claim differs, and the same in words.

@@ -54,16 +54,24 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Whether the log may be stored and believed.
+    /// Whether the log's result is proved, and may be believed.
     pub fn passes(self) -> bool {
+        self == Self::Verified
+    }
+
+    /// Whether the log is whole and legal, and so may be stored, converted and counted. That is true
+    /// of a stated record too, although its result is not proved.
+    pub fn is_storable(self) -> bool {
         matches!(self, Self::Verified | Self::Stated)
     }
 
-    /// 0 for a pass, 1 for a false log, 3 for one that cannot be judged, 4 for a fault of the rules.
+    /// 0 for a pass, 1 for a false or unproved result, 3 for a log that cannot be judged, and 4 for
+    /// a fault of the rules.
     pub fn exit_code(self) -> u8 {
         match self {
-            Self::Verified | Self::Stated => 0,
-            Self::Tampered
+            Self::Verified => 0,
+            Self::Stated
+            | Self::Tampered
             | Self::IllegalSetup
             | Self::IllegalCommand
             | Self::Diverged
@@ -123,6 +131,8 @@ pub enum Unproved {
     Custody,
     /// That a referee, and not the player, chose the opponents.
     Opponents,
+    /// That the game ended as an imported record says.
+    Outcome,
 }
 
 /// A verdict with its grounds. A field is `None` where the judgement did not get far enough.
@@ -149,15 +159,15 @@ pub struct Report {
     pub events: Option<u32>,
     /// The hash of those events, computed and not read from the seal.
     pub head: Option<Hash>,
-    /// The outcome that the rules reach. Never the claim.
+    /// The outcome that the rules reach. Never the claim. A void run has none.
     pub outcome: Option<Value>,
-    /// Each player's score, from that outcome.
+    /// Each player's score, from that outcome. A stated result has none.
     pub scores: Option<Vec<i64>>,
     /// The event at fault, from 1.
     pub at: Option<u32>,
     /// A stable word for the cause of a failure.
     pub code: Option<String>,
-    /// The cause of a failure, for people.
+    /// The cause of a failure, or why the log has no scores, for people.
     pub message: Option<String>,
     /// The paths in which a false claim differs from the outcome.
     pub fields: Vec<String>,

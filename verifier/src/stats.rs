@@ -22,7 +22,7 @@ pub struct Counted {
 /// played it in two ways, so its verdict becomes `engine_fault`.
 pub fn count(judged: Judged, registry: &Registry) -> (Report, Option<Counted>) {
     let Judged { mut report, draft } = judged;
-    let Some(draft) = draft.filter(|_| report.verdict.passes()) else { return (report, None) };
+    let Some(draft) = draft.filter(|_| report.verdict.is_storable()) else { return (report, None) };
     let fault = |code, cause: String| Failure::new(Verdict::EngineFault, code, cause);
     let counted = guarded(|| {
         let ruleset = registry.for_header(&draft.header)?;

@@ -33,14 +33,22 @@ function switchTheme() {
 }
 
 /**
+ * Whether a log with this verdict is whole and legal, and so is stored as a run.
+ * @param {string} verdict
+ */
+export function isStorable(verdict) {
+  return ["verified", "stated"].includes(verdict);
+}
+
+/**
  * Whether a verdict is a pass, a false log, or neither.
  * @param {string} verdict
  * @returns {"pass" | "fail" | "warn"}
  */
 export function toneOf(verdict) {
-  if (["verified", "stated"].includes(verdict)) return "pass";
-  const unjudged = ["incomplete", "unsupported", "malformed", "engine_fault"];
-  return unjudged.includes(verdict) ? "warn" : "fail";
+  if (verdict === "verified") return "pass";
+  const unproved = ["stated", "incomplete", "unsupported", "malformed", "engine_fault"];
+  return unproved.includes(verdict) ? "warn" : "fail";
 }
 
 /** @param {string} verdict */

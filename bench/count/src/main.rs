@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let registry = Registry::builtin()?;
     let mut passed = 0;
     for entry in input::split(file, &registry) {
-        passed += u64::from(verify(&entry?, &registry).report.verdict.passes());
+        passed += u64::from(verify(&entry?, &registry).report.verdict.is_storable());
     }
     println!("{passed}");
     Ok(())

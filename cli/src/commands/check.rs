@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::context::Context;
 use crate::error::{Error, FAULT, REJECTED, Result, UNREADABLE};
-use crate::inputs::{IO_ERROR, Input, Inputs};
+use crate::inputs::{Input, Inputs};
 use crate::options::{Jobs, parse_setup};
 use crate::output::{self, Out};
 use crate::{escape, fresh};
@@ -86,7 +86,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         pool.map(0..args.runs, |_| 0, work, count)
     } else {
         let work = |input: Input| -> Checked {
-            let (origin, judged) = input.verify(registry);
+            let (origin, judged) = input.verify(registry).map_err(Stop::Failed)?;
             let report = judged.report;
             if report.ruleset.is_some_and(|name| name != args.ruleset) {
                 return Ok(None);
@@ -95,10 +95,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                 |draft: &reprise_core::log::Draft| registry.for_header(&draft.header).ok();
             let Some((ruleset, draft)) = judged.draft.and_then(|it| Some((playable(&it)?, it)))
             else {
-                let exit =
-                    if report.code.as_deref() == Some(IO_ERROR) { FAULT } else { UNREADABLE };
                 let why = report.message.unwrap_or_default();
-                return Err(Stop::Failed(Error::new(exit, format_args!("{origin}: {why}"))));
+                return Err(Stop::Failed(Error::new(UNREADABLE, format_args!("{origin}: {why}"))));
             };
             let source = match origin.is_journal() {
                 true => draft.header.id().to_string(),

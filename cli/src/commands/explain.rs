@@ -8,7 +8,7 @@ use reprise_verifier::{Verdict, guarded, verify};
 
 use crate::context::Context;
 use crate::error::{Error, Result, UNREADABLE};
-use crate::inputs::OneLog;
+use crate::inputs::{LiveRuns, OneLog};
 use crate::output::{self, Out, counted};
 use crate::save::Target;
 use crate::verdicts::grounds;
@@ -24,15 +24,22 @@ pub(crate) struct Args {
     /// Write the shortest start of the log that shows the fault: binary if FILE ends in .rpl, else text
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    live: LiveRuns,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     if args.out.as_ref().is_some_and(|path| path.as_os_str() == "-") {
         return Err(Error::usage("the explanation goes to standard output; give --out a file"));
     }
-    let target = Target::new(context, args.out.as_deref(), |path| args.log.is(path))?;
-    let explained =
-        explain(verify(&args.log.fetch(context)?, &context.registry), &context.registry);
+    let target = Target::new(context, args.out.as_deref(), |path| args.log.is(path))?
+        .private(args.live.include_live);
+    let entry = match args.out {
+        Some(_) => args.log.fetch_to_write(&args.live, context)?,
+        None => args.log.fetch(context)?,
+    };
+    let explained = explain(verify(&entry, &context.registry), &context.registry);
     let mut out = Out::new();
     if context.json { out.json(&explained) } else { tell(&mut out, &explained) }?;
     out.flush()?;
@@ -65,7 +72,9 @@ fn tell(out: &mut Out, explained: &Explanation) -> Result<()> {
     let Explanation { report, action, before, changes, .. } = explained;
     out.line(format_args!("{}: {}", report.verdict, grounds(report)))?;
     out.line(meaning(report.verdict))?;
-    let Some(before) = before.as_ref().filter(|_| !report.verdict.passes()) else { return Ok(()) };
+    let Some(before) = before.as_ref().filter(|_| !report.verdict.is_storable()) else {
+        return Ok(());
+    };
 
     if let Some((at, event)) = report.at.zip(action.as_ref()) {
         out.lines(&format!("\nEvent {at} is {event}"))?;

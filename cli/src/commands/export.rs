@@ -8,11 +8,11 @@ use reprise_verifier::{Judged, guarded};
 
 use crate::context::Context;
 use crate::error::{Error, REJECTED, Result, UNREADABLE};
-use crate::inputs::{Input, Inputs};
+use crate::inputs::{Input, Inputs, LiveRuns};
 use crate::options::Jobs;
 use crate::output;
 use crate::save::Target;
-use crate::verdicts::{exit_code, grounds};
+use crate::verdicts::{exit_code_allowing_stated, grounds};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,6 +33,9 @@ pub(crate) struct Args {
     out: Option<PathBuf>,
 
     #[command(flatten)]
+    live: LiveRuns,
+
+    #[command(flatten)]
     jobs: Jobs,
 }
 
@@ -48,7 +51,8 @@ enum Format {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let inputs = Inputs::find(context, &args.logs, args.all)?;
-    let target = Target::new(context, args.out.as_deref(), |path| inputs.includes(path))?;
+    let target = Target::new(context, args.out.as_deref(), |path| inputs.includes(path))?
+        .private(args.live.include_live);
     let endings = [("rpl", Format::Rpl), ("pgn", Format::Pgn)];
     let by_name = endings.into_iter().find(|(ending, _)| target.has_ending(ending));
     let format = args.format.or(by_name.map(|(_, format)| format)).unwrap_or(Format::Jsonl);
@@ -56,16 +60,34 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         return Err(Error::usage("a binary log is not for a terminal; give --out FILE"));
     }
     let (registry, pool) = (&context.registry, args.jobs.pool()?);
-    let work = |input| convert(input, format, registry);
+    let work = |input: Input| {
+        // `--all` leaves a live run out. One that is asked for by its id is an error.
+        if !args.all {
+            args.live.check(&input.origin, context)?;
+        } else if args.live.withholds(&input.origin, context)? {
+            return Ok(None);
+        }
+        convert(input, format, registry).map(Some)
+    };
+    let mut withheld = 0;
     target.write(|out| {
         pool.map(inputs.logs(), Input::size, work, |group| {
             group.into_iter().try_for_each(|converted| {
-                let (bytes, warning) = converted?;
+                let Some((bytes, warning)) = converted? else {
+                    withheld += 1;
+                    return Ok(());
+                };
                 warning.into_iter().for_each(output::aside);
                 out.write_all(&bytes).map_err(|error| target.failed(error))
             })
         })
     })?;
+    if withheld > 0 {
+        let runs = output::counted(withheld, "run");
+        output::aside(format_args!(
+            "note: left out {runs} whose seed is still a secret; --include-live exports those too"
+        ));
+    }
     Ok(0)
 }
 
@@ -73,11 +95,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
 /// is never corrected, so a false log stays false. A game record holds neither, and so takes only
 /// a log that passes.
 fn convert(input: Input, format: Format, registry: &Registry) -> Result<(Vec<u8>, Option<String>)> {
-    let (origin, Judged { report, draft, .. }) = input.verify(registry);
+    let (origin, Judged { report, draft, .. }) = input.verify(registry)?;
     let fault = || format!("{origin} is {}: {}", report.verdict, grounds(&report));
-    let draft = draft.filter(|_| format != Format::Pgn || report.verdict.passes());
+    let draft = draft.filter(|_| format != Format::Pgn || report.verdict.is_storable());
     let Some(log) = draft.and_then(Draft::into_log) else {
-        let exit = exit_code(&report).max(REJECTED);
+        let exit = exit_code_allowing_stated(report.verdict).max(REJECTED);
         return Err(Error::new(exit, format_args!("cannot convert: {}", fault())));
     };
     let bytes = match format {
@@ -99,5 +121,5 @@ fn convert(input: Input, format: Format, registry: &Registry) -> Result<(Vec<u8>
             guarded(|| notation.write(&log))?.map_err(|cause| refused(cause.to_string()))?
         }
     };
-    Ok((bytes, (!report.verdict.passes()).then(|| format!("warning: {}", fault()))))
+    Ok((bytes, (!report.verdict.is_storable()).then(|| format!("warning: {}", fault()))))
 }

@@ -13,7 +13,7 @@ use crate::error::{Error, FAULT, REJECTED, Result};
 use crate::inputs::{Input, Inputs, Origin};
 use crate::options::Jobs;
 use crate::output::{self, Out, counted};
-use crate::verdicts::{Line, exit_code};
+use crate::verdicts::Line;
 
 /// How many fields of a run are shown to people.
 const SHOWN: usize = 6;
@@ -63,25 +63,29 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let (mut out, mut totals, mut exit) = (Out::new(), Totals::default(), 0);
 
     let registry = &context.registry;
-    let work = |input: Input| {
-        let (origin, judged) = input.verify(registry);
-        let draft = judged.draft.filter(|_| judged.report.verdict.passes());
+    let work = |input: Input| -> Result<_> {
+        let (origin, judged) = input.verify(registry)?;
+        let draft = judged.draft.filter(|_| judged.report.verdict.is_storable());
         let played = draft.and_then(|draft| {
             let own = registry.for_header(&draft.header).ok()?;
             let (old, new) = pairs.iter().find(|(old, _)| old.identity() == own.identity())?;
             Some(impact(&draft, old, new))
         });
-        (origin, judged.report, played)
+        Ok((origin, judged.report, played))
     };
     args.jobs.pool()?.map(inputs.logs(), Input::size, work, |group| {
         progress.inc(group.len() as u64);
         progress.suspend(|| {
-            for (origin, report, played) in group {
+            for compared in group {
+                let Ok((origin, report, played)) = compared.map_err(|error| exit = error.report())
+                else {
+                    continue;
+                };
                 match played {
-                    None if report.verdict.passes() => totals.other_rules += 1,
+                    None if report.verdict.is_storable() => totals.other_rules += 1,
                     None => {
                         totals.rejected += 1;
-                        exit = exit.max(exit_code(&report));
+                        exit = exit.max(report.verdict.exit_code());
                         output::aside(Line { origin: &origin, report: &report });
                     }
                     Some(Err(fault)) => {
@@ -124,7 +128,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         ))?;
     }
     out.flush()?;
-    if totals.compared + totals.rejected == 0 {
+    if totals.compared + totals.rejected == 0 && exit == 0 {
         return Err(Error::usage("no log is of a rules version that --content edits"));
     }
     Ok(exit)

@@ -6,11 +6,11 @@ use reprise_core::Registry;
 use reprise_core::log::Log;
 use reprise_journal::{Judgement, Rejected, Stored};
 use reprise_server::archive::{Denied, Fates, in_parcels, judgement};
-use reprise_verifier::{Report, Unproved, custody, judge};
+use reprise_verifier::{Report, Unproved, custody, judge, verify};
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::error::{Error, FAULT, REJECTED, Result};
+use crate::error::{Error, FAULT, Result};
 use crate::inputs::{Input, Inputs, Origin};
 use crate::options::Jobs;
 use crate::output::{self, Out};
@@ -59,7 +59,7 @@ struct Imported<'a> {
 pub(super) fn proved(log: Log, registry: &Registry) -> Result<(Log, Judgement)> {
     let judged = judge(log.into(), registry);
     let report = judged.report.clone();
-    let log = judged.into_passed_log().ok_or_else(|| {
+    let log = judged.into_storable_log().ok_or_else(|| {
         Error::new(FAULT, format_args!("a bot's run is {}: {}", report.verdict, grounds(&report)))
     })?;
     Ok((log, judgement(&report)))
@@ -86,15 +86,14 @@ fn settle(context: &Context, group: &mut [Arrival]) -> Result<()> {
         let Some(log) = each.log.take() else { continue };
         let mut judged = judge(log.into(), &context.registry);
         custody::prove(&mut judged, &context.journal_to_write()?, &context.registry)?;
-        (each.report, each.log) = (judged.report.clone(), judged.into_passed_log());
+        (each.report, each.log) = (judged.report.clone(), judged.into_storable_log());
     }
     let mut passed: Vec<_> = group.iter_mut().filter(|each| each.log.is_some()).collect();
     let logs = passed.iter_mut().filter_map(|it| Some((it.log.take()?, judgement(&it.report))));
     for (answer, each) in store(context, &logs.collect::<Vec<_>>())?.into_iter().zip(passed) {
         each.fate = Fate::of(&answer);
         if let Err(refused) = answer {
-            (each.report.code, each.report.message) =
-                (Some(refused.code().to_owned()), Some(refused.to_string()));
+            refused.overrule(&mut each.report);
         }
     }
     // A file that is no log at all may be anything that a wildcard caught, a secret too.
@@ -120,14 +119,23 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let inputs = Inputs::find(context, &args.logs, false)?;
     let (registry, skipped) = (&context.registry, inputs.skipped);
     let progress = output::progress(inputs.total());
-    let (mut out, mut tally, mut fates) = (Out::new(), Tally::default(), [0_u64; 3]);
+    let (mut out, mut tally, mut fates) = (Out::new(), Tally::new(true), [0_u64; 3]);
 
-    let work = |input: Input| {
-        let (origin, judged, bytes) = input.verify_and_keep(registry);
-        let (report, log) = (judged.report.clone(), judged.into_passed_log());
-        Arrival { origin, report, log, bytes, fate: Fate::Refused }
+    let work = |input: Input| -> Result<_> {
+        let (origin, entry) = input.fetched()?;
+        let judged = verify(&entry, registry);
+        Ok(Arrival {
+            origin,
+            report: judged.report.clone(),
+            log: judged.into_storable_log(),
+            bytes: Some(entry.into_bytes()).filter(|bytes| !bytes.is_empty()),
+            fate: Fate::Refused,
+        })
     };
-    args.jobs.pool()?.map(inputs.logs(), Input::size, work, |mut group| {
+    args.jobs.pool()?.map(inputs.logs(), Input::size, work, |group| {
+        let mut unread = |error| progress.suspend(|| tally.add_error(error));
+        let mut group: Vec<_> =
+            group.into_iter().filter_map(|arrival| arrival.map_err(&mut unread).ok()).collect();
         // A line is the acknowledgement, so it is printed only once its log is durable.
         settle(context, &mut group)?;
         progress.inc(group.len() as u64);
@@ -151,5 +159,5 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let [new, already, refused] = fates;
     output::aside(tally.summary(skipped));
     output::aside(format_args!("{new} stored, {already} present already, {refused} refused"));
-    Ok(if refused > 0 { tally.exit.max(REJECTED) } else { tally.exit })
+    Ok(tally.exit)
 }

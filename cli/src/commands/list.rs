@@ -59,7 +59,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                 "head": run.head,
                 "verdict": verdict,
                 "assurance": judgement.as_ref().map(|judgement| &judgement.assurance),
-                "scores": status.result(judgement.as_ref()).map(|judgement| &judgement.scores),
+                "scores": status.scores(judgement.as_ref()),
                 "forfeit": forfeit,
                 "commit": run.commit,
                 "opened_at": opened,

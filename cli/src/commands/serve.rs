@@ -86,7 +86,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         return Err(Error::new(FAULT, format_args!("the journal in {folder} is served at {url}")));
     }
     let mut config = Config::default();
-    (config.listen, config.token, config.allow) = (args.listen, context::token(), args.allow);
+    (config.listen, config.token, config.allow) = (args.listen, context::token()?, args.allow);
     (config.open_tickets, config.live_runs) = (args.open_tickets, args.live_runs);
     config.queue = NonZeroUsize::new(args.queue.into()).unwrap_or(config.queue);
     [config.ticket_life, config.deadline, config.run_life, config.request_time] =

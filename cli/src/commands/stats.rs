@@ -36,15 +36,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let registry = &edits::beside(args.content.as_deref(), &context.registry)?;
     let skipped = inputs.skipped;
     let progress = output::progress(inputs.total());
-    let (mut totals, mut tally) = (Totals::default(), Tally::default());
+    let (mut totals, mut tally) = (Totals::default(), Tally::new(true));
 
-    let work = |input: Input| {
-        let (origin, judged) = input.verify(registry);
-        (origin, stats::count(judged, registry))
+    let work = |input: Input| -> Result<_> {
+        let (origin, judged) = input.verify(registry)?;
+        Ok((origin, stats::count(judged, registry)))
     };
     args.jobs.pool()?.map(inputs.logs(), Input::size, work, |group| {
         progress.inc(group.len() as u64);
-        for (origin, (report, counted)) in group {
+        for counted in group {
+            let unread = |error| progress.suspend(|| tally.add_error(error));
+            let Ok((origin, (report, counted))) = counted.map_err(unread) else { continue };
             tally.add(&report);
             if counted.is_none() {
                 progress.suspend(|| output::aside(Line { origin: &origin, report: &report }));

@@ -7,7 +7,7 @@ use reprise_verifier::trace;
 use crate::context::Context;
 use crate::edits;
 use crate::error::{FAULT, Result};
-use crate::inputs::OneLog;
+use crate::inputs::{LiveRuns, OneLog};
 use crate::output;
 use crate::save::Target;
 
@@ -23,11 +23,15 @@ pub(crate) struct Args {
     /// Play with a folder of edited content files
     #[arg(long, value_name = "DIR")]
     content: Option<PathBuf>,
+
+    #[command(flatten)]
+    live: LiveRuns,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let target = Target::new(context, args.out.as_deref(), |path| args.log.is(path))?;
-    let draft = args.log.read(context)?;
+    let target = Target::new(context, args.out.as_deref(), |path| args.log.is(path))?
+        .private(args.live.include_live);
+    let draft = args.log.draft(&args.log.fetch_to_write(&args.live, context)?, context)?;
     let header = &draft.header;
     let registry = edits::instead(args.content.as_deref(), &context.registry)?;
     let ruleset = registry.for_encoding(header)?;

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use reprise_server::nats::Batch;
-use reprise_verifier::{Assurance, Report, custody};
+use reprise_verifier::{Assurance, Report, Verdict, custody};
 
 use super::receipt::Vouchers;
 use crate::broker::Nats;
 use crate::context::Context;
-use crate::error::Result;
-use crate::inputs::{IO_ERROR, Input, Inputs};
+use crate::error::{Error, FAULT, Result};
+use crate::inputs::{Input, Inputs};
 use crate::options::{Jobs, parse_word};
 use crate::output::{self, Out};
 use crate::verdicts::{Line, Tally};
@@ -38,6 +38,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ASSURANCE", value_parser = parse_word::<Assurance>)]
     require: Option<Assurance>,
 
+    /// Exit 0 for a record whose moves are legal and whose result is only stated. Anyone can write
+    /// such a record, with any result
+    #[arg(long)]
+    allow_stated: bool,
+
     #[command(flatten)]
     jobs: Jobs,
 
@@ -61,21 +66,29 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let patience = Duration::from_secs(args.nats_wait.into());
     let batch = args.nats.broker().map(|broker| Batch::open(broker, patience)).transpose()?;
     let progress = output::progress(inputs.total());
-    let (mut out, mut tally) = (Out::new(), Tally::default());
+    let (mut out, mut tally) = (Out::new(), Tally::new(args.allow_stated));
 
-    let work = |(input, report): (Input, Option<Report>)| {
+    let work = |(input, report): (Input, Option<Report>)| -> Result<_> {
         let (origin, mut judged) = match report {
             Some(report) => input.judged(report, registry),
-            None => input.verify(registry),
+            None => input.verify(registry)?,
         };
-        if let Some(Err(error)) = witness.map(|it| custody::prove(&mut judged, &it, registry)) {
-            judged = Report::unreadable(IO_ERROR, error).into();
+        if let Some(witness) = witness {
+            custody::prove(&mut judged, &witness, registry).map_err(|failure| {
+                Error::new(FAULT, format_args!("cannot check the custody of {origin}: {failure}"))
+            })?;
         }
+        let mut report = judged.report;
         if let Some(vouchers) = &vouchers {
-            vouchers.authorize(&mut judged.report);
+            vouchers.authorize(&mut report);
         }
-        judged.report.require(args.require.unwrap_or(Assurance::Replayed));
-        (origin, judged.report)
+        if let Some(least) = args.require {
+            report.require(least);
+        }
+        if report.verdict == Verdict::Stated && !args.allow_stated {
+            report.message.get_or_insert_default().push_str("; it fails without --allow-stated");
+        }
+        Ok((origin, report))
     };
     let mut failure = None;
     let logs: Box<dyn Iterator<Item = _>> = match batch {
@@ -93,9 +106,13 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         |group| {
             progress.inc(group.len() as u64);
             progress.suspend(|| {
-                for (origin, report) in &group {
-                    tally.add(report);
-                    let line = Line { origin, report };
+                for judged in group {
+                    let Ok((origin, report)) = judged.map_err(|error| tally.add_error(error))
+                    else {
+                        continue;
+                    };
+                    tally.add(&report);
+                    let line = Line { origin: &origin, report: &report };
                     if context.json { out.json(&line) } else { out.line(line) }?;
                 }
                 out.flush()

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::inputs::OneLog;
+use crate::inputs::{LiveRuns, OneLog};
 use crate::output::Out;
 use crate::save::Target;
 
@@ -20,12 +20,16 @@ pub(crate) struct Args {
     /// The page to write, or `-` for standard output. If FILE ends in .json, the page's data (its film)
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    #[command(flatten)]
+    live: LiveRuns,
 }
 
 /// A page of a failing log is a success too: the verdict is on the page.
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let target = Target::new(context, Some(&args.out), |path| args.log.is(path))?;
-    let mut judged = verify(&args.log.fetch(context)?, &context.registry);
+    let target = Target::new(context, Some(&args.out), |path| args.log.is(path))?
+        .private(args.live.include_live);
+    let mut judged = verify(&args.log.fetch_to_write(&args.live, context)?, &context.registry);
     if context.has_journal() {
         custody::prove(&mut judged, &context.journal()?, &context.registry)?;
     }

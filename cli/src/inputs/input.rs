@@ -3,13 +3,12 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use reprise_core::Registry;
+use reprise_core::{Hash, Registry};
 use reprise_verifier::input::{self, Entry};
-use reprise_verifier::{Judged, Report, guarded, verify};
+use reprise_verifier::{Judged, Report, Unproved, guarded, verify};
 use serde::Serialize;
 
-/// The code of a verdict on input that the system could not deliver.
-pub(crate) const IO_ERROR: &str = "io_error";
+use crate::error::{Error, FAULT};
 
 /// Where a log came from.
 #[derive(Serialize)]
@@ -22,11 +21,14 @@ pub(crate) struct Origin {
     pub(crate) opened_at: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) accepted_at: Option<String>,
+    /// The run's id, if the journal opened it. Only such a run can be live.
+    #[serde(skip)]
+    pub(crate) opened_run: Option<Hash>,
 }
 
 impl Origin {
     pub(super) fn new(source: Arc<str>, index: u64) -> Self {
-        Self { source, index, opened_at: None, accepted_at: None }
+        Self { source, index, opened_at: None, accepted_at: None, opened_run: None }
     }
 
     pub(crate) fn is_journal(&self) -> bool {
@@ -63,25 +65,27 @@ impl Input {
 
     /// Takes a worker's verdict. A log that claims custody is read too, for a witness to look at.
     pub(crate) fn judged(self, report: Report, registry: &Registry) -> (Origin, Judged) {
-        let entry = self.entry.ok().filter(|_| !report.unproved.is_empty());
+        let entry = self.entry.ok().filter(|_| report.unproved.contains(&Unproved::Custody));
         let mut judged = Judged::from(report);
         judged.draft = entry.and_then(|entry| guarded(|| entry.read(registry)).ok()?.ok());
         (self.origin, judged)
     }
 
-    pub(crate) fn verify(self, registry: &Registry) -> (Origin, Judged) {
-        let (origin, judged, _) = self.verify_and_keep(registry);
-        (origin, judged)
+    /// Gives an error, and no verdict, if the log could not be fetched.
+    pub(crate) fn verify(self, registry: &Registry) -> Result<(Origin, Judged), Error> {
+        let (origin, entry) = self.fetched()?;
+        Ok((origin, verify(&entry, registry)))
     }
 
-    /// [`verify`](Self::verify), with the log's bytes if any were read.
-    pub(crate) fn verify_and_keep(self, registry: &Registry) -> (Origin, Judged, Option<Vec<u8>>) {
+    /// The log, or else an I/O error that names where it should have come from.
+    pub(crate) fn fetched(self) -> Result<(Origin, Entry), Error> {
+        let origin = self.origin;
         match self.entry {
-            Ok(entry) => {
-                let judged = verify(&entry, registry);
-                (self.origin, judged, Some(entry.into_bytes()).filter(|bytes| !bytes.is_empty()))
+            Ok(entry) => Ok((origin, entry)),
+            Err(cause) if origin.index == 0 && !origin.is_journal() => {
+                Err(Error::new(FAULT, format_args!("cannot read {}: {cause}", origin.source)))
             }
-            Err(cause) => (self.origin, Report::unreadable(IO_ERROR, cause).into(), None),
+            Err(cause) => Err(Error::new(FAULT, format_args!("cannot read {origin}: {cause}"))),
         }
     }
 }

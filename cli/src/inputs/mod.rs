@@ -1,6 +1,7 @@
 //! What a `LOG` argument names: a file, a folder, standard input or a run in the journal.
 
 mod input;
+mod live;
 mod one;
 mod stored;
 mod text;
@@ -15,8 +16,9 @@ use reprise_journal::RunInfo;
 use reprise_server::archive::Archive;
 use walkdir::WalkDir;
 
-pub(crate) use self::input::{IO_ERROR, Input, Origin};
+pub(crate) use self::input::{Input, Origin};
 use self::input::{failed, stream};
+pub(crate) use self::live::LiveRuns;
 pub(crate) use self::one::OneLog;
 use self::stored::{all_stored, stored};
 pub(crate) use self::stored::{runs, with_logs};

@@ -7,9 +7,9 @@ use reprise_core::log::Draft;
 use reprise_verifier::guarded;
 use reprise_verifier::input::Entry;
 
-use super::{Input, Inputs, stream};
+use super::{Input, Inputs, LiveRuns, Origin, stream};
 use crate::context::Context;
-use crate::error::{Error, FAULT, Result, UNREADABLE};
+use crate::error::{Error, Result, UNREADABLE};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -39,10 +39,21 @@ impl OneLog {
     /// [`read`](Self::read), from a file that is open already. A pipe cannot be opened again.
     pub(crate) fn read_from(&self, file: impl Read + Send, context: &Context) -> Result<Draft> {
         let logs = stream(self.log.to_string_lossy().into(), file, &context.registry);
-        self.draft(&self.pick(logs)?, context)
+        self.draft(&self.pick(logs)?.1, context)
     }
 
     pub(crate) fn fetch(&self, context: &Context) -> Result<Entry> {
+        self.find(context).map(|(_, entry)| entry)
+    }
+
+    /// [`fetch`](Self::fetch), for a command that writes the log's seed or its hidden state.
+    pub(crate) fn fetch_to_write(&self, live: &LiveRuns, context: &Context) -> Result<Entry> {
+        let (origin, entry) = self.find(context)?;
+        live.check(&origin, context)?;
+        Ok(entry)
+    }
+
+    fn find(&self, context: &Context) -> Result<(Origin, Entry)> {
         if self.log.is_dir() {
             let name = self.log.display();
             return Err(Error::usage(format_args!("{name} is a folder; name one log in it")));
@@ -50,27 +61,28 @@ impl OneLog {
         self.pick(Inputs::find(context, std::slice::from_ref(&self.log), false)?.logs())
     }
 
-    fn draft(&self, entry: &Entry, context: &Context) -> Result<Draft> {
+    pub(crate) fn draft(&self, entry: &Entry, context: &Context) -> Result<Draft> {
         guarded(|| entry.read(&context.registry))?.map_err(|error| {
             Error::new(UNREADABLE, format_args!("{}: {error}", self.log.display()))
         })
     }
 
-    fn pick(&self, mut logs: impl Iterator<Item = Input>) -> Result<Entry> {
-        let (name, index) = (self.log.display(), self.index.unwrap_or(0));
-        let mut entry = Entry::binary(Vec::new());
-        for found in 0..=index {
-            let input = logs.next().ok_or_else(|| {
-                let held = output::counted(found as u64, "log");
-                Error::usage(format_args!("there is no index {index}: {name} holds {held}"))
-            })?;
-            entry = input.entry.map_err(|why| Error::new(FAULT, format_args!("{name}: {why}")))?;
-        }
+    fn pick(&self, mut logs: impl Iterator<Item = Input>) -> Result<(Origin, Entry)> {
+        let name = self.log.display();
+        let index = self.index.unwrap_or(0);
+        let mut next = |seen: usize| {
+            let held = output::counted(seen as u64, "log");
+            let lacking =
+                || Error::usage(format_args!("there is no index {index}: {name} holds {held}"));
+            logs.next().ok_or_else(lacking)?.fetched()
+        };
+        (0..index).try_for_each(|seen| next(seen).map(drop))?;
+        let picked = next(index)?;
         if self.index.is_none() && logs.next().is_some() {
             output::aside(format_args!(
                 "note: this is the first log of {name}; --index picks another"
             ));
         }
-        Ok(entry)
+        Ok(picked)
     }
 }

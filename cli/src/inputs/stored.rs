@@ -13,6 +13,7 @@ pub(super) fn stored(run: &RunInfo, bytes: Result<Vec<u8>, Failure>) -> Input {
     let origin = Origin {
         opened_at: Some(output::time(run.opened_at)),
         accepted_at: run.accepted_at.map(output::time),
+        opened_run: (run.origin == reprise_journal::Origin::Opened).then_some(run.id),
         ..Origin::new(JOURNAL.into(), run.number - 1)
     };
     Input { origin, entry: bytes.map(Entry::binary).map_err(|error| error.to_string()) }

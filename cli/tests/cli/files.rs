@@ -19,8 +19,34 @@ fn a_batch_judges_every_input_in_order_and_exits_with_its_highest_code() {
     desk.write("logs/deeper/c.rpl", "");
     assert_eq!(desk.run("verify logs").exit, 3);
     let ran = desk.run("verify missing.rpl logs/b.RPL --json");
-    assert_eq!((ran.exit, ran.each("code")), (4, vec![json!("io_error"), json!(null)]));
+    assert_eq!((ran.exit, ran.each("verdict")), (4, vec![json!("verified")]));
+    assert!(ran.err.ends_with("1 log: 1 verified; 1 input could not be read\n"), "{ran:?}");
     assert!(!desk.path(".reprise").exists());
+}
+
+#[test]
+fn a_missing_file_is_an_error_in_every_command_and_gets_no_verdict() {
+    let desk = Desk::new();
+    desk.ok("rules autobattler --out patch");
+    for command in [
+        "verify",
+        "import",
+        "export",
+        "stats",
+        "log",
+        "state",
+        "explain",
+        "trace",
+        "view --out page.html",
+        "check xiangqi",
+        "fixtures add",
+        "impact --content patch",
+    ] {
+        let ran = desk.run(&format!("{command} missing.rpl"));
+        assert_eq!(ran.exit, 4, "{command}: {ran:?}");
+        assert!(ran.err.starts_with("error: cannot read missing.rpl: "), "{command}: {ran:?}");
+        assert!(!(ran.text() + &ran.err).contains("malformed"), "{command}: {ran:?}");
+    }
 }
 
 #[test]

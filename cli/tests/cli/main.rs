@@ -12,6 +12,8 @@ mod messy;
 mod play;
 mod receipts;
 mod records;
+mod secrets;
+mod stated;
 mod stats;
 mod view;
 mod walkthrough;

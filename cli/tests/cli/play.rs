@@ -84,6 +84,13 @@ fn a_choice_is_given_by_number_in_words_or_as_json() {
 }
 
 #[test]
+fn q_quits_and_plays_nothing() {
+    let desk = Desk::new();
+    assert!(desk.play("xiangqi", "q\nresign\n").contains("Saved."));
+    assert_eq!(desk.commands(), [] as [Value; 0]);
+}
+
+#[test]
 fn a_line_that_is_refused_or_no_command_records_nothing() {
     let desk = Desk::new();
     for (line, answer) in [

@@ -164,7 +164,10 @@ fn at_its_close_a_challenge_reveals_its_seed_and_forfeits_what_is_open() {
             (answer.status != 409).then(|| service.table(answer.ok()))
         };
         let (ann, bo) = (open("ann")?, open("bo")?);
-        (ann.give(0, json!("abandon")).status == 200).then_some((id, ann, bo))
+        let first = service.get(&bo.path("/bot"));
+        let has_begun =
+            first.status == 200 && bo.seat(0).post(&bo.path("/events"), first.json()).status == 200;
+        (has_begun && ann.give(0, json!("abandon")).status == 200).then_some((id, ann, bo))
     };
     let (id, ann, bo) = [1, 4, 16].into_iter().find_map(in_time).unwrap();
     let closed = until("the close", || {

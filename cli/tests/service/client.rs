@@ -124,7 +124,12 @@ impl Client {
     /// All that these players could earn: their ladders, the stored runs and the feed.
     pub(crate) fn earnings(&self, players: &[&str]) -> Value {
         let players = players.iter().map(|name| self.get(&format!("/v1/players/{name}")).ok());
-        json!([players.collect::<Value>(), self.get("/v1/runs").ok(), self.feed()])
+        json!([players.collect::<Value>(), self.get("/v1/runs").ok(), self.ended_runs()])
+    }
+
+    /// The feed without its rejections.
+    pub(crate) fn ended_runs(&self) -> Vec<Value> {
+        self.feed().into_iter().filter(|event| event["kind"] == "run").collect()
     }
 
     /// The value of a series, named with its labels.

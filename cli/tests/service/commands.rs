@@ -69,7 +69,9 @@ fn commands_reach_a_remote_service_and_make_no_journal() {
     let (desk, at) = (Desk::new(Some(&service.token)), format!("--server {}", service.url));
     use_every_command(&service, &desk, &at);
     assert!(!desk.path(".reprise").exists());
-    for (token, hint) in [(None, "REPRISE_TOKEN"), (Some("guess"), "bad_token")] {
+    for (token, hint) in
+        [(None, "REPRISE_TOKEN"), (Some("a-guess-that-is-long-enough"), "bad_token")]
+    {
         let ran = Desk::new(token).run(&format!("list {at}"));
         assert!(ran.exit == 2 && ran.err.contains(hint), "{ran:?}");
     }

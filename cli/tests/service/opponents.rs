@@ -89,7 +89,7 @@ fn challenges_and_logs_without_custody_supply_no_opponents_and_challenges_meet_n
     let run = attempt("refereed");
     run.fight();
     run.give(0, json!("abandon")).ok();
-    let log = service.desk.ok(&format!("export {} --format jsonl", run.id)).lines();
+    let log = service.desk.ok(&format!("export {} --include-live --format jsonl", run.id)).lines();
     let assigned: Vec<_> = log.iter().filter(|line| line["by"] == "referee").cloned().collect();
     assert_eq!(each(&assigned, "command"), json!([{"assign": {"opponent": null}}]));
     assert!(met(&seek(&service, "di")).is_string());

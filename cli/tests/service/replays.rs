@@ -131,7 +131,7 @@ fn a_rejected_log_is_replayed_to_its_fault() {
 fn a_rejected_log_does_not_give_away_a_live_runs_seed() {
     let service = Service::new();
     let run = service.referee("autobattler", &["ann"]);
-    let log = service.desk.ok(&format!("export {}", run.id)).out;
+    let log = service.desk.ok(&format!("export {} --include-live", run.id)).out;
     service.desk.write("live.jsonl", &log);
     assert_eq!(service.desk.run("import live.jsonl").exit, 1);
     service.get("/v1/rejections/1/replay").is(403, "withheld");

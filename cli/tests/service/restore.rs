@@ -56,7 +56,7 @@ fn runs_that_were_open_in_the_backup_are_void_and_no_spent_ticket_opens_again() 
     let fresh = service.ticket("ann");
     service.restart();
     assert_eq!(service.submit(played(fresh.header()))["assurance"], "ticketed");
-    assert_eq!(service.feed().len(), 4);
+    assert_eq!(service.ended_runs().len(), 4);
 }
 
 #[test]

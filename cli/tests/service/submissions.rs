@@ -182,7 +182,7 @@ fn of_continuations_that_race_one_is_taken() {
     assert_eq!(ticket.log(), logs[taken]);
     let rating = 1000 + claim(&logs[taken])["rating_change"].as_i64().unwrap();
     assert_eq!(service.standing("ann", "autobattler", "ticketed"), [rating, 0, 1, 0]);
-    assert_eq!(service.feed().len(), 1);
+    assert_eq!(service.ended_runs().len(), 1);
 }
 
 #[test]
@@ -233,10 +233,10 @@ fn a_log_in_no_custody_is_stored_and_moves_nothing() {
     assert!(answer["receipt"].is_string());
     assert_eq!(service.submit(&log), answer);
     assert_eq!(service.get(&format!("/v1/runs/{}/log", text(&answer["run"]))).text(), log);
-    assert_eq!(each(&service.feed(), "assurance"), json!(["replayed"]));
+    assert_eq!(each(&service.ended_runs(), "assurance"), json!(["replayed"]));
 
     assert_eq!(service.submit(falsely_claimed(&header))["verdict"], "false_claim");
-    assert_eq!(each(&service.feed(), "kind"), json!(["run", "rejection"]));
+    assert_eq!(each(&service.feed(), "kind"), json!(["rejection", "run", "rejection"]));
     assert_eq!(service.get("/v1/players/ann").ok(), before);
 }
 

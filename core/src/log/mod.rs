@@ -96,7 +96,8 @@ pub enum ForfeitReason {
     EventLimit,
     /// The log submitted for a ticket was false.
     Rejected,
-    /// The journal was set back while the run was open. The run counts for nobody.
+    /// The run counts for nobody: no player was at fault when its time ran out, or the journal was
+    /// restored while it was open.
     Void,
 }
 

@@ -12,7 +12,7 @@ fn vault(dir: &Path) -> Command {
     command
         .current_dir(dir)
         .env_remove("REPRISE_JOURNAL")
-        .env("REPRISE_TOKEN", "key")
+        .env("REPRISE_TOKEN", KEY)
         .arg("--json");
     command
 }
@@ -67,6 +67,8 @@ fn ticketed(client: &Client, dir: &Path) -> i64 {
     banked
 }
 
+const KEY: &str = "the-key-of-a-test-backend";
+
 #[test]
 fn the_game_is_ticketed_refereed_and_ranked() {
     let dir = tempfile::tempdir().unwrap();
@@ -75,7 +77,7 @@ fn the_game_is_ticketed_refereed_and_ranked() {
     let mut service = Service(serve.spawn().unwrap());
     let line = BufReader::new(service.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let started: Value = serde_json::from_str(&line).unwrap();
-    let client = Client::new(started["url"].as_str().unwrap(), "key");
+    let client = Client::new(started["url"].as_str().unwrap(), KEY);
 
     let live = json!({"ruleset": "vault", "custody": "refereed", "players": ["ann"]});
     let banked = [ticketed(&client, dir.path()), refereed(&client, live)];

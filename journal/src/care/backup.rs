@@ -28,6 +28,11 @@ pub struct Backup {
 }
 
 impl Backup {
+    /// Whether `file` begins as a backup does.
+    pub fn is_backup(mut file: impl Read) -> bool {
+        take(&mut file).is_ok_and(|start| start == *MAGIC)
+    }
+
     /// The commits after one position, up to another.
     #[doc(hidden)]
     pub fn new(since: Position, until: Position) -> Self {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use reprise_journal::{Error as JournalError, Refused};
+use reprise_verifier::{Report, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Problem;
@@ -60,24 +61,43 @@ impl From<Failure> for Problem {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Denied {
+    verdict: Verdict,
+    at: Option<u32>,
     code: String,
     message: String,
 }
 
 impl Denied {
-    pub(super) fn new(code: &str, message: impl Display) -> Self {
-        Self { code: code.to_owned(), message: message.to_string() }
+    /// A service has judged the log again, by its own rules, and it has failed there.
+    pub(super) fn by_service(report: &Report) -> Self {
+        let cause = report.message.as_deref().unwrap_or_default();
+        Self {
+            verdict: report.verdict,
+            at: report.at,
+            code: report.code.clone().unwrap_or_default(),
+            message: format!("the service finds it {}: {cause}", report.verdict),
+        }
     }
 
-    /// A stable word for the cause.
-    pub fn code(&self) -> &'static str {
-        let known = ["other_continuation", "opened_here", "limit"];
-        known.into_iter().find(|code| *code == self.code).unwrap_or("refused_by_service")
+    /// Gives the log's report the verdict that refused it.
+    pub fn overrule(self, report: &mut Report) {
+        report.verdict = self.verdict;
+        report.at = self.at;
+        report.code = Some(self.code);
+        report.message = Some(self.message);
     }
 }
 
 impl From<Refused> for Denied {
     fn from(refused: Refused) -> Self {
-        Self::new(refused.code(), refused)
+        Self {
+            verdict: match refused {
+                Refused::Limit(_) => Verdict::Malformed,
+                _ => Verdict::Unauthorized,
+            },
+            at: None,
+            code: refused.code().to_owned(),
+            message: refused.to_string(),
+        }
     }
 }

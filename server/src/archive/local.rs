@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use reprise_core::log::{Draft, ForfeitReason, Header, Log};
+use reprise_core::log::{Draft, ForfeitReason, Header, Log, binary};
 use reprise_core::{Hash, Registry};
 use reprise_journal::{
     Checked, Error, Filter, Journal, Judgement, Position, PublicKey, Rejected, Rejection, RunInfo,
@@ -12,6 +12,7 @@ use reprise_verifier::receipt::{self, Claims, SigningKey};
 use reprise_verifier::{Judged, custody, verify};
 
 use super::{Archive, Denied, Failure, Fates, Listed, Result, judgement, played};
+use crate::{challenge, service};
 
 /// A journal, with the rules that judge its runs.
 pub struct Local {
@@ -42,7 +43,7 @@ impl Local {
         let refuse = |exit, why: &str| {
             Failure::new(exit, format_args!("run {:.12} gets no receipt: {why}", run.id))
         };
-        if !report.verdict.passes() {
+        if !report.verdict.is_storable() {
             let (cause, code) =
                 (report.message.as_deref().unwrap_or(""), report.code.as_deref().unwrap_or(""));
             return Err(refuse(
@@ -57,7 +58,7 @@ impl Local {
             .and_then(Draft::forfeit)
             .is_some_and(|it| it.reason == ForfeitReason::Void)
         {
-            return Err(refuse(1, "it was voided by a restore"));
+            return Err(refuse(1, "it is void"));
         }
         let agrees = (report.run, report.head) == (Some(run.id), Some(run.head));
         let (true, Some(accepted), Some(at)) =
@@ -99,6 +100,13 @@ impl Archive for Local {
         Ok(runs.iter().map(|run| Ok(self.journal.bytes(run)?)).collect())
     }
 
+    fn is_withheld(&self, run: Hash) -> Result<bool> {
+        let Some(info) = self.journal.info(run)? else { return Ok(false) };
+        let start = binary::read(&self.journal.start_of(&info)?, 0).map_err(Failure::fault)?;
+        challenge::is_withheld(&self.journal, &info, &start.header, service::system_time())
+            .map_err(|problem| Failure::fault(problem.detail))
+    }
+
     fn count(&self) -> Result<u64> {
         Ok(self.journal.count())
     }
@@ -126,13 +134,9 @@ impl Archive for Local {
             let mut judged = verify(&Entry::binary(bytes), &self.registry);
             custody::prove(&mut judged, &(self as &dyn Archive), &self.registry)?;
             let found = judgement(&judged.report);
-            let why = format!(
-                "the service finds it {}: {}",
-                found.verdict,
-                found.message.as_deref().unwrap_or("")
-            );
-            let log = judged.into_passed_log();
-            failures.push(log.is_none().then(|| Err(Denied::new("refused_by_service", why))));
+            let denied = Denied::by_service(&judged.report);
+            let log = judged.into_storable_log();
+            failures.push(log.is_none().then_some(Err(denied)));
             passed.extend(log.map(|log| (log, found)));
         }
         let mut stored = self.accept(&passed)?.into_iter();

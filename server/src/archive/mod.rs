@@ -83,6 +83,8 @@ calls! {
     fn list(filter: Filter) -> Vec<Listed>;
     /// Each run as a binary log.
     fn logs(runs: Vec<RunInfo>) -> Vec<Result<Vec<u8>>>;
+    /// Whether a run's seed is still a secret from its players.
+    fn is_withheld(run: Hash) -> bool;
     /// How many runs there are.
     fn count() -> u64;
     /// The newest commit.

@@ -2,6 +2,7 @@
 
 use reprise_core::log::{Forfeit, ForfeitReason};
 use reprise_journal::{Judgement, RunInfo};
+use reprise_verifier::Verdict;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,7 +16,8 @@ pub enum Status {
     Ended,
     /// The referee ended it against a player.
     Forfeited,
-    /// It was open in a backup that was restored, and counts for nobody.
+    /// It counts for nobody: no player was at fault when its time ran out, or it was open in a
+    /// backup that was restored.
     Voided,
 }
 
@@ -33,5 +35,11 @@ impl Status {
     /// The run's judgement, if its outcome and scores count.
     pub fn result(self, judgement: Option<&Judgement>) -> Option<&Judgement> {
         judgement.filter(|it| self != Self::Voided && it.code.is_none())
+    }
+
+    /// The scores of the run, if they count. Version 0.1 stored scores with stated results too.
+    pub fn scores(self, judgement: Option<&Judgement>) -> Option<&[i64]> {
+        let is_proved = |judgement: &&Judgement| judgement.verdict == Verdict::Verified.to_string();
+        self.result(judgement).filter(is_proved)?.scores.as_deref()
     }
 }

@@ -54,9 +54,14 @@ impl Broker {
         let parse = |url: &str| {
             let server: ServerAddr = url.trim().parse().ok()?;
             let url = server.clone().into_inner();
-            (url.has_host() && !server.is_websocket()).then_some(server)
+            // A `/`, `?` or `#` in a password ends the host early, and messages name the host.
+            let is_bare =
+                matches!(url.path(), "" | "/") && url.query().is_none() && url.fragment().is_none();
+            (url.has_host() && is_bare && !server.is_websocket()).then_some(server)
         };
-        let wrong = || Error::Setting("a NATS URL is nats://HOST:PORT or tls://HOST:PORT".into());
+        let rule =
+            "a NATS URL is nats://HOST:PORT or tls://HOST:PORT, with any login percent-encoded";
+        let wrong = || Error::Setting(rule.to_owned());
         self.url.split(',').map(parse).collect::<Option<_>>().ok_or_else(wrong)
     }
 

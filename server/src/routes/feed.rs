@@ -43,6 +43,7 @@ pub(super) enum Entry {
     Rejection {
         number: u64,
         run: Option<Hash>,
+        submitted_by: Option<String>,
         verdict: String,
         at: Option<u32>,
         code: Option<String>,
@@ -108,17 +109,18 @@ fn event(service: &Service, id: u64) -> Result<String> {
     let mark = ruling.as_ref().map(mark).unwrap_or_default();
     let entry = match ruling {
         Some(Ruling::Run(info, _)) => Entry::Run(Box::new(Summary::of(service, info)?)),
-        Some(Ruling::Rejection(Rejection { number, run, time, judgement, .. })) => {
-            Entry::Rejection {
-                number,
-                run,
-                verdict: judgement.verdict,
-                at: judgement.at,
-                code: judgement.code,
-                message: judgement.message,
-                rejected_at: service::time(time),
-            }
-        }
+        Some(Ruling::Rejection(Rejection {
+            number, run, submitted_by, time, judgement, ..
+        })) => Entry::Rejection {
+            number,
+            run,
+            submitted_by,
+            verdict: judgement.verdict,
+            at: judgement.at,
+            code: judgement.code,
+            message: judgement.message,
+            rejected_at: service::time(time),
+        },
         None => {
             return Err(Problem::internal("journal_error", format_args!("verdict {id} is lost")));
         }

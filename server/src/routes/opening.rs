@@ -99,11 +99,11 @@ pub(super) fn open(
 
     // The limits on tickets and attempts are for games of one player.
     let first = request.players.first().map_or("", |name| name);
-    let _player_held = service.locks.hold(Hash::of("player", first.as_bytes()));
+    let _player_held = service.locks.hold_player(first);
     pass.map_or(Ok(()), |pass| check_open_runs(service, pass))?;
     let mut live = start(service, request, &mut extras)?;
     let (id, custody) = (live.id, live.header.custody.unwrap_or(Custody::Refereed));
-    extras.due = Some(live.due()?.0);
+    extras.due = Some(live.due().0);
     extras.notes.push((keys::terms(id), keys::encode(&live.terms)?));
     extras.notes.extend(key.zip(Some(keys::encode(&(digest, id))?)));
     for player in &request.players {

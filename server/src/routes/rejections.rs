@@ -20,13 +20,15 @@ use crate::service::{self, Service};
 /// A page ends once it has read this many bytes of evidence.
 const MOST_READ: usize = limits::RUN_BYTES;
 
-/// A log that was turned down. Its ruleset and players are its own word.
+/// A log that was turned down. Unless its run is stored, its ruleset and players are its own word.
 #[derive(Serialize, JsonSchema)]
 struct Evidence {
     /// Its place among the rejections, from 1.
     number: u64,
-    /// The run id, if the log had a header.
+    /// The run of the token that submitted it, or else the run id in its header, if it has one.
     run: Option<Hash>,
+    /// The player whose token submitted it. Null for the backend's key, and for an import.
+    submitted_by: Option<String>,
     /// The game. Null if no header can be read.
     ruleset: Option<String>,
     /// The players, by seat.
@@ -39,7 +41,7 @@ struct Evidence {
     code: Option<String>,
     /// The cause, for people.
     message: Option<String>,
-    /// Whether its bytes fitted in the journal's quota. Without them it has no replay.
+    /// Whether its bytes fitted in the quotas. Without them it has no replay.
     kept: bool,
     /// When it was turned down.
     rejected_at: String,
@@ -73,7 +75,9 @@ pub(super) fn list(service: &Arc<Service>, call: Call<Listing>) -> Result<Bulky<
             continue;
         };
         let evidence = describe(service, found, &mut read)?;
-        if asked.takes_names(evidence.ruleset.as_ref(), &evidence.players) {
+        let blamed =
+            evidence.submitted_by.as_ref().map_or(&evidence.players[..], std::slice::from_ref);
+        if asked.takes_names(evidence.ruleset.as_ref(), blamed) {
             rejections.push(evidence);
         }
     }
@@ -95,6 +99,7 @@ fn describe(service: &Service, rejection: Rejection, read: &mut usize) -> Result
     Ok(Evidence {
         number: rejection.number,
         run: rejection.run,
+        submitted_by: rejection.submitted_by,
         ruleset,
         players: players.unwrap_or_default(),
         verdict: judgement.verdict,
@@ -123,7 +128,27 @@ pub(super) fn replay(service: &Arc<Service>, call: Call) -> Result<Bulky<Film>> 
     let found = call.path.parse().ok().map(|number| journal.rejection(number)).transpose()?;
     let missing = || Problem::not_found("no_such_rejection", "no rejected log has that number");
     let rejection = found.flatten().ok_or_else(missing)?;
-    if let Some(info) = rejection.run.map(|run| journal.info(run)).transpose()?.flatten()
+    refuse_if_withheld(service, rejection.run)?;
+    let dropped =
+        || Problem::conflict("not_kept", "the quota was full, so only its verdict is kept");
+    let bytes = journal.evidence(&rejection)?.ok_or_else(dropped)?;
+    let entry = entry(&bytes, service.registry()).unwrap_or_else(|| Entry::binary(bytes));
+    let (mut judged, judgement) = (replays::judge(service, &entry)?, rejection.judgement);
+    // A token can submit the log of another run than its own.
+    refuse_if_withheld(service, judged.report.run)?;
+    // Playing it again cannot show why the journal refused a log that the rules accept.
+    if judged.report.verdict.is_storable() && judgement.verdict == Verdict::Unauthorized.to_string()
+    {
+        let (message, code) =
+            (judgement.message.unwrap_or_default(), judgement.code.unwrap_or_default());
+        judged.report.unauthorize("turned_down", format_args!("{message} [{code}]"));
+        judged.report.at = judgement.at;
+    }
+    Ok(Bulky(Film::of(judged, service.registry())))
+}
+
+fn refuse_if_withheld(service: &Service, run: Option<Hash>) -> Result<()> {
+    if let Some(info) = run.map(|run| service.journal().info(run)).transpose()?.flatten()
         && runs::is_withheld(service, &info, &service.header(&info)?)?
     {
         return Err(Problem::forbidden(
@@ -131,17 +156,5 @@ pub(super) fn replay(service: &Arc<Service>, call: Call) -> Result<Bulky<Film>> 
             "the log holds the seed of a run that is withheld",
         ));
     }
-    let dropped =
-        || Problem::conflict("not_kept", "the quota was full, so only its verdict is kept");
-    let bytes = journal.evidence(&rejection)?.ok_or_else(dropped)?;
-    let entry = entry(&bytes, service.registry()).ok_or_else(dropped)?;
-    let (mut judged, judgement) = (replays::judge(service, &entry)?, rejection.judgement);
-    // Playing it again cannot show why the journal refused a log that the rules accept.
-    if judged.report.verdict.passes() && judgement.verdict == Verdict::Unauthorized.to_string() {
-        let (message, code) =
-            (judgement.message.unwrap_or_default(), judgement.code.unwrap_or_default());
-        judged.report.unauthorize("turned_down", format_args!("{message} [{code}]"));
-        judged.report.at = judgement.at;
-    }
-    Ok(Bulky(Film::of(judged, service.registry())))
+    Ok(())
 }

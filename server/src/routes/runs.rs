@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use reprise_core::Hash;
-use reprise_core::log::{Custody, Header, text};
-use reprise_journal::{Origin, RunInfo};
+use reprise_core::log::{Header, text};
+use reprise_journal::RunInfo;
 use reprise_verifier::guarded;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::summary::Summary;
 use crate::archive::Archive;
-use crate::challenge::Challenge;
+use crate::challenge;
 use crate::http::{Call, Json, LogFile};
 use crate::live::Live;
 use crate::problem::{Problem, Result};
@@ -43,7 +43,7 @@ pub(super) fn get(service: &Arc<Service>, call: Call) -> Result<Json<Described>>
     let held = service.locks.hold(id);
     let info = service.info(id)?;
     let live = info.accepted_at.is_none().then(|| Live::take(service, &info).ok()).flatten();
-    let due_at = live.as_ref().map(Live::due).transpose()?.map(|(time, _)| service::time(time));
+    let due_at = live.as_ref().map(Live::due).map(|(time, _)| service::time(time));
     live.into_iter().for_each(|live| service.cache.put(live));
     drop(held);
     Ok(Json(Described { summary: Summary::of(service, info)?, due_at }))
@@ -51,8 +51,7 @@ pub(super) fn get(service: &Arc<Service>, call: Call) -> Result<Json<Described>>
 
 /// Whether the run's seed is still a secret.
 pub(super) fn is_withheld(service: &Service, info: &RunInfo, header: &Header) -> Result<bool> {
-    let is_refereed = info.origin == Origin::Opened && header.custody == Some(Custody::Refereed);
-    Ok(is_refereed && (info.accepted_at.is_none() || Challenge::withholds(service, header)?))
+    challenge::is_withheld(service.journal(), info, header, service.now())
 }
 
 /// The form of a log.

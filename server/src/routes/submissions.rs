@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use reprise_core::log::{Custody, Draft, Forfeit, ForfeitReason};
 use reprise_core::{Actor, Hash};
-use reprise_journal::{Origin, Rejected, RunInfo};
+use reprise_journal::{Origin, RunInfo};
 use reprise_verifier::input::Entry;
 use reprise_verifier::{Judged, Report, Verdict, custody};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::archive::{Archive, judgement};
+use crate::evidence::Refused;
 use crate::http::{Call, Json, NoQuery, Upload};
 use crate::live::Live;
+use crate::locks::Held;
 use crate::problem::{Problem, Result};
 use crate::secrets::Caller;
 use crate::service::{self, Service};
@@ -22,17 +24,20 @@ use crate::service::{self, Service};
 pub(crate) struct Submitted {
     #[serde(flatten)]
     report: Report,
-    /// When the journal first had the run, if it passed.
+    /// When the journal first had the run, if it is stored.
     opened_at: Option<String>,
     /// When the journal accepted it.
     accepted_at: Option<String>,
-    /// The signed result, if it passed.
+    /// The signed result, if it is stored.
     receipt: Option<String>,
 }
 
+const SEVERAL_LOGS: &str = "the body must be one log, and nothing else";
+
 pub(super) fn verify(service: &Arc<Service>, call: Call<NoQuery, Upload>) -> Result<Json<Report>> {
-    let report =
-        reprise_verifier::verify(&one_log(service, &call.body)?, service.registry()).report;
+    let entry = Entry::only(&call.body.0, service.registry());
+    let entry = entry.ok_or_else(|| Problem::bad_request("several_logs", SEVERAL_LOGS))?;
+    let report = reprise_verifier::verify(&entry, service.registry()).report;
     service.metrics.count(report.verdict);
     Ok(Json(report))
 }
@@ -41,121 +46,145 @@ pub(super) fn submit(
     service: &Arc<Service>,
     call: Call<NoQuery, Upload>,
 ) -> Result<Json<Submitted>> {
-    let entry = one_log(service, &call.body)?;
+    let submission = Submission { service, caller: &call.caller, bytes: &call.body.0 };
+    let Some(entry) = Entry::only(submission.bytes, service.registry()) else {
+        let _locks = submission.lock(None)?;
+        submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
+        return Err(Problem::bad_request("several_logs", SEVERAL_LOGS));
+    };
     let mut judged = reprise_verifier::verify(&entry, service.registry());
-    if let (Caller::Player { run, .. }, Some(other)) = (call.caller, judged.report.run)
-        && run != other
-    {
-        return Err(Caller::not_theirs());
-    }
-    let custody = judged.draft.as_ref().and_then(|draft| draft.header.custody);
-    match judged.report.run.filter(|_| is_judged(judged.report.verdict)) {
-        None => {}
-        Some(run) if custody.is_some() => in_custody(service, run, &mut judged, entry)?,
-        Some(_) => free(service, &mut judged, entry)?,
-    }
-    service.metrics.count(judged.report.verdict);
+    submission.decide(&mut judged)?;
+    let report = &judged.report;
+    service.metrics.count(report.verdict);
 
-    let (mut opened_at, mut accepted_at, mut receipt) = (None, None, None);
-    if let Some(run) = judged.report.run.filter(|_| judged.report.verdict.passes()) {
-        let (info, archive) = (service.info(run)?, &service.archive);
-        custody::prove(&mut judged, &(archive as &dyn Archive), service.registry())?;
-        if judged.report.verdict.passes() {
-            receipt = Some(archive.sign(&info, &judged)?);
-            (opened_at, accepted_at) =
-                (Some(service::time(info.opened_at)), info.accepted_at.map(service::time));
-        }
-    }
-    Ok(Json(Submitted { report: judged.report, opened_at, accepted_at, receipt }))
-}
-
-fn one_log(service: &Service, Upload(body): &Upload) -> Result<Entry> {
-    let several =
-        || Problem::bad_request("several_logs", "the body must be one log, and nothing else");
-    Entry::only(body, service.registry()).ok_or_else(several)
+    let stored = report.run.filter(|_| report.verdict.is_storable());
+    let info = stored.map(|run| service.info(run)).transpose()?;
+    Ok(Json(Submitted {
+        receipt: info.as_ref().map(|info| service.archive.sign(info, &judged)).transpose()?,
+        opened_at: info.as_ref().map(|info| service::time(info.opened_at)),
+        accepted_at: info.and_then(|info| info.accepted_at).map(service::time),
+        report: judged.report,
+    }))
 }
 
 /// Whether the verdict is on the play, and not on a bad upload or a lack or fault of this build.
-fn is_judged(verdict: Verdict) -> bool {
-    verdict.exit_code() <= 1 && !matches!(verdict, Verdict::Tampered | Verdict::Incomplete)
+fn is_on_the_play(verdict: Verdict) -> bool {
+    use Verdict::{Diverged, FalseClaim, IllegalCommand, IllegalSetup};
+    verdict.is_storable() || [IllegalSetup, IllegalCommand, Diverged, FalseClaim].contains(&verdict)
 }
 
-fn keep_as_evidence(service: &Service, report: &Report, entry: Entry) -> Result<()> {
-    service.journal().reject(vec![Rejected::new(
-        report.run,
-        judgement(report),
-        entry.into_bytes(),
-    )])?;
-    Ok(())
+struct Submission<'a> {
+    service: &'a Service,
+    caller: &'a Caller,
+    bytes: &'a [u8],
 }
 
-/// A log that claims no custody is stored, and moves nothing.
-fn free(service: &Service, judged: &mut Judged, entry: Entry) -> Result<()> {
-    if let Some(log) = judged.clone().into_passed_log() {
-        match service.journal().accept(&[(log, judgement(&judged.report))])?.pop() {
-            Some(Err(refused)) => judged.report.unauthorize(refused.code(), refused),
-            _ => return Ok(()),
+impl Submission<'_> {
+    /// Holds the token's player and run. With the backend's key, it holds the run of the log.
+    fn lock(&self, run_of_log: Option<Hash>) -> Result<Vec<Held<'_>>> {
+        let locks = &self.service.locks;
+        let Caller::Player { run, seat } = *self.caller else {
+            return Ok(run_of_log.map(|run| locks.hold(run)).into_iter().collect());
+        };
+        let players =
+            self.service.journal().info(run)?.map(|info| info.players).unwrap_or_default();
+        let player = players.get(usize::from(seat)).map_or("", String::as_str);
+        Ok(vec![locks.hold_player(player), locks.hold(run)])
+    }
+
+    fn keep(&self, report: &Report, spends_ticket: bool) -> Result<()> {
+        Refused { caller: self.caller, report, bytes: self.bytes, spends_ticket }.keep(self.service)
+    }
+
+    /// Stores the log as a run, or else keeps it as evidence with the verdict that refuses it.
+    fn decide(&self, judged: &mut Judged) -> Result<()> {
+        let service = self.service;
+        let _locks = self.lock(judged.report.run)?;
+        if let (Caller::Player { run, .. }, Some(other)) = (self.caller, judged.report.run)
+            && *run != other
+        {
+            let message = format!("the log is of run {other:.12}, and the token is for {run:.12}");
+            judged.report.unauthorize("other_run", message);
+            self.keep(&judged.report, false)?;
+            return Err(Caller::not_theirs());
         }
+        let custody = judged.draft.as_ref().and_then(|draft| draft.header.custody);
+        match judged.report.run.filter(|_| is_on_the_play(judged.report.verdict)) {
+            None => {}
+            Some(run) if custody.is_some() => self.take_in_custody(run, judged)?,
+            Some(_) => self.take_without_custody(judged)?,
+        }
+        custody::prove(judged, &(&service.archive as &dyn Archive), service.registry())?;
+        if !judged.report.verdict.is_storable() {
+            self.keep(&judged.report, false)?;
+        }
+        Ok(())
     }
-    keep_as_evidence(service, &judged.report, entry)
-}
 
-fn in_custody(service: &Service, run: Hash, judged: &mut Judged, entry: Entry) -> Result<()> {
-    let Some(draft) = &judged.draft else { return Ok(()) };
-    let is_ticket = draft.header.custody == Some(Custody::Ticketed);
-    if is_ticket
-        && let Some(index) = draft.steps.iter().position(|it| it.action.by() == Actor::Referee)
-    {
-        judged.report.unauthorize("referee_event", "a ticket's log has no event of the referee");
-        judged.report.at = Some(index as u32 + 1);
-        return Ok(());
+    /// A log that claims no custody is stored, and moves nothing.
+    fn take_without_custody(&self, judged: &mut Judged) -> Result<()> {
+        let Some(log) = judged.clone().into_storable_log() else { return Ok(()) };
+        let mut answers = self.service.journal().accept(&[(log, judgement(&judged.report))])?;
+        if let Some(Err(refused)) = answers.pop() {
+            judged.report.unauthorize(refused.code(), refused);
+        }
+        Ok(())
     }
-    let _held = service.locks.hold(run);
-    let info = service.journal().info(run)?.filter(|info| info.origin == Origin::Opened);
-    if let Some(info) = info.as_ref().filter(|info| is_ticket && info.accepted_at.is_none())
-        && let Some(live) = Live::take(service, info)?.unless_over(service, info)?
-    {
-        return spend(service, info, live, judged, entry);
-    }
-    if !judged.report.verdict.passes() {
-        return Ok(());
-    }
-    let Some(info) = info.map(|_| service.info(run)).transpose()? else {
-        judged.report.unauthorize("unknown_custody", "this service never opened the run");
-        return Ok(());
-    };
-    let (code, message) = match service.draft(&info)?.forfeit().map(|it| it.reason) {
-        Some(ForfeitReason::Void) => ("ticket_void", "the run was voided by a restore"),
-        _ if info.accepted_at.is_some() && Some(info.head) == judged.report.head => return Ok(()),
-        Some(ForfeitReason::Lapse) => ("ticket_lapsed", "the ticket has lapsed"),
-        _ if is_ticket => ("other_continuation", "the ticket is spent on another log"),
-        _ => ("other_continuation", "the referee's own log of the run is another"),
-    };
-    judged.report.unauthorize(code, message);
-    Ok(())
-}
 
-/// An open ticket takes a true log as its continuation, and a false one as a forfeit.
-fn spend(
-    service: &Service,
-    info: &RunInfo,
-    mut live: Live,
-    judged: &Judged,
-    entry: Entry,
-) -> Result<()> {
-    let now = service.now();
-    let Some(Draft { steps, .. }) =
-        judged.draft.as_ref().filter(|_| judged.report.verdict.passes())
-    else {
-        keep_as_evidence(service, &judged.report, entry)?;
-        live.forfeit(Forfeit { player: 0, reason: ForfeitReason::Rejected }, now)?;
-        return live.store(service, info, None);
-    };
-    for step in steps {
-        live.play(step.action.clone(), now)?.map_err(|_| live.fault("refuse a verified log"))?;
+    fn take_in_custody(&self, run: Hash, judged: &mut Judged) -> Result<()> {
+        let service = self.service;
+        let Some(draft) = &judged.draft else { return Ok(()) };
+        let is_ticket = draft.header.custody == Some(Custody::Ticketed);
+        let by_referee = draft.steps.iter().position(|step| step.action.by() == Actor::Referee);
+        if let Some(index) = by_referee.filter(|_| is_ticket) {
+            let message = "a ticket's log has no event of the referee";
+            judged.report.unauthorize("referee_event", message);
+            judged.report.at = Some(index as u32 + 1);
+            return Ok(());
+        }
+        let info = service.journal().info(run)?.filter(|info| info.origin == Origin::Opened);
+        if let Some(info) = info.as_ref().filter(|info| is_ticket && info.accepted_at.is_none())
+            && let Some(live) = Live::take(service, info)?.unless_over(service, info)?
+        {
+            return self.spend_ticket(info, live, judged);
+        }
+        if !judged.report.verdict.is_storable() {
+            return Ok(());
+        }
+        let Some(info) = info.map(|_| service.info(run)).transpose()? else {
+            judged.report.unauthorize("unknown_custody", "this service never opened the run");
+            return Ok(());
+        };
+        let is_stored_log = info.accepted_at.is_some() && Some(info.head) == judged.report.head;
+        let (code, message) = match service.draft(&info)?.forfeit().map(|forfeit| forfeit.reason) {
+            Some(ForfeitReason::Void) => ("ticket_void", "the run is void"),
+            _ if is_stored_log => return Ok(()),
+            Some(ForfeitReason::Lapse) => ("ticket_lapsed", "the ticket has lapsed"),
+            _ if is_ticket => ("other_continuation", "the ticket is spent on another log"),
+            _ => ("other_continuation", "the referee's own log of the run is another"),
+        };
+        judged.report.unauthorize(code, message);
+        Ok(())
     }
-    if Some(live.head()) != judged.report.head {
-        return Err(live.fault("play a verified log to another head"));
+
+    /// An open ticket takes a true log as its continuation, and a false one as a forfeit.
+    fn spend_ticket(&self, info: &RunInfo, mut live: Live, judged: &Judged) -> Result<()> {
+        let now = self.service.now();
+        let Some(Draft { steps, .. }) =
+            judged.draft.as_ref().filter(|_| judged.report.verdict.is_storable())
+        else {
+            // The evidence is stored first, so that no crash leaves a forfeit without its grounds.
+            self.keep(&judged.report, true)?;
+            live.forfeit(Forfeit { player: 0, reason: ForfeitReason::Rejected }, now)?;
+            return live.store(self.service, info, None);
+        };
+        for step in steps {
+            live.play(step.action.clone(), now)?
+                .map_err(|_| live.fault("refuse a verified log"))?;
+        }
+        if Some(live.head()) != judged.report.head {
+            return Err(live.fault("play a verified log to another head"));
+        }
+        live.store(self.service, info, Some(judged))
     }
-    live.store(service, info, Some(judged))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use reprise_core::log::{Claim, Custody};
 use reprise_core::{Hash, Part};
 use reprise_journal::{Origin, RunInfo};
-use reprise_verifier::guarded;
+use reprise_verifier::{Unproved, Verdict, guarded};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -47,9 +47,11 @@ pub(crate) struct Summary {
     verdict: Option<String>,
     /// What that is worth.
     assurance: Option<String>,
-    /// The outcome, which the verdict has proved.
+    /// `outcome`, for a record that only states its result.
+    unproved: Vec<Unproved>,
+    /// The outcome, which the verdict has proved unless `unproved` lists it.
     outcome: Option<Value>,
-    /// Each player's score.
+    /// Each player's score. A stated result has none.
     scores: Option<Vec<i64>>,
     /// When it entered the journal.
     opened_at: String,
@@ -73,6 +75,7 @@ impl Summary {
             Some(Claim::Encoded(claim)) if result.is_some() => json(Part::Outcome, &claim),
             _ => None,
         };
+        let is_stated = result.is_some_and(|result| result.verdict == Verdict::Stated.to_string());
         Ok(Self {
             number: info.number,
             run: info.id,
@@ -84,8 +87,9 @@ impl Summary {
             head: info.head,
             verdict: judgement.as_ref().map(|it| it.verdict.clone()),
             assurance: judgement.as_ref().map(|it| it.assurance.clone()),
+            unproved: is_stated.then_some(Unproved::Outcome).into_iter().collect(),
             outcome,
-            scores: result.and_then(|it| it.scores.clone()),
+            scores: status.scores(judgement.as_ref()).map(<[i64]>::to_vec),
             opened_at: service::time(info.opened_at),
             accepted_at: info.accepted_at.map(service::time),
             ruleset: info.ruleset,

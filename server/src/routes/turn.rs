@@ -29,7 +29,7 @@ pub(crate) struct Turn {
     /// What the player may do, each as `by` and `command`.
     #[schemars(with = "Vec<Value>")]
     legal: Box<RawValue>,
-    /// How the run ended, once it has.
+    /// How the run ended, once it has. A void run has no outcome.
     outcome: Option<Value>,
     /// Each player's score, once it has.
     scores: Option<Vec<i64>>,
@@ -54,7 +54,8 @@ impl Turn {
             let shown = waiting_for.iter().filter(|&&it| player.is_none_or(|own| own == it));
             let legal = run.legal_json(shown.copied().map(Actor::Player).collect());
             let no_json = |_| Problem::engine_fault(id, "give a value that is no JSON");
-            let outcome = run.outcome().map(|outcome| ruleset.to_json(Part::Outcome, &outcome));
+            let outcome = run.outcome().filter(|_| !run.is_void());
+            let outcome = outcome.map(|outcome| ruleset.to_json(Part::Outcome, &outcome));
             Ok(Self {
                 run: id,
                 at: run.events(),

@@ -20,7 +20,8 @@ pub fn add(
 ) -> Result<Files, String> {
     let today = observe(log, registry)?;
     let summary = &today.golden.summary;
-    if !expect.map_or(today.report.verdict.passes(), |verdict| verdict == today.report.verdict) {
+    if !expect.map_or(today.report.verdict.is_storable(), |verdict| verdict == today.report.verdict)
+    {
         let cause = today.report.message.map(|it| format!(": {it}")).unwrap_or_default();
         let (found, verdict) = (summary.judgement(), &summary.verdict);
         return Err(format!("the log is {found}{cause}; to keep it so, give --expect {verdict}"));
@@ -140,7 +141,7 @@ fn bless_log(
                 plan.files.insert(name.to_owned(), log);
             }
         }
-        None if today.report.verdict.passes() => {
+        None if today.report.verdict.is_storable() => {
             // Such a log passes under any rules, so only its golden file pinned its hashes.
             if !rewrite && today.draft.is_none_or(|draft| draft.head().is_none()) {
                 return Err("it has neither hashes nor a golden file; restore that, or give \

@@ -54,7 +54,7 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
         let is_covered = seen.iter().any(|(_, it)| {
             it.ruleset.as_ref() == Some(&identity.name)
                 && it.rules_version == Some(identity.version)
-                && it.verdict.passes()
+                && it.verdict.is_storable()
         });
         let mut lines = match files.get(&name) {
             Some(record) => content::moved(record, ruleset),

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use reprise_core::log::{Draft, text};
-use reprise_core::{Frame, Observer, Registry, Ruleset, Run};
+use reprise_core::log::{Claim, Draft, text};
+use reprise_core::{Frame, Observer, Part, Registry, Ruleset, Run};
 use serde_json::{Map, Value};
 
 use super::file::{FORMAT, Golden, Moment, Summary};
@@ -35,6 +35,12 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         let played = guarded(|| play(ruleset, draft, &mut moments));
         played.unwrap_or_else(|fault| Err(fault.to_string())).err()
     });
+    // A report gives a void run no outcome. A golden file still pins what the rules make of it.
+    let void_outcome = || {
+        let draft = draft.as_ref().filter(|_| report.verdict.passes())?;
+        let Claim::Encoded(claim) = &draft.seal.as_ref()?.claim else { return None };
+        rules_for(draft, registry)?.to_json(Part::Outcome, claim).ok()
+    };
     let summary = Summary {
         golden: FORMAT,
         ruleset: report.ruleset.clone(),
@@ -44,7 +50,7 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         verdict: report.verdict,
         at: report.at,
         code: report.code.clone(),
-        outcome: report.outcome.clone().filter(|outcome| !outcome.is_null()),
+        outcome: report.outcome.clone().or_else(void_outcome).filter(|outcome| !outcome.is_null()),
     };
     let ending = entry.extension().to_owned();
     Ok(Observed { golden: Golden { summary, moments }, report, draft, ending, stop })

@@ -103,5 +103,5 @@ impl Claims {
 }
 
 fn passed(report: &Report) -> Result<&Report, Error> {
-    if report.verdict.passes() { Ok(report) } else { Err(Error::LogFails(report.verdict)) }
+    if report.verdict.is_storable() { Ok(report) } else { Err(Error::LogFails(report.verdict)) }
 }

@@ -32,7 +32,7 @@
  * @property {any} setup
  * @property {Verdict} verdict
  * @property {"replayed"} assurance Only a service can prove more.
- * @property {string[]} unproved
+ * @property {string[]} unproved It has `outcome` for a `stated` record, which anyone can write.
  * @property {number | null} events
  * @property {string | null} head
  * @property {any} outcome What the rules reach, and never the claim.

@@ -36,7 +36,7 @@ function saved(name, content) {
 }
 
 function nativeVerdicts(path) {
-  const reports = lines(native(["verify", "--json", path]));
+  const reports = lines(native(["verify", "--allow-stated", "--json", path]));
   for (const report of reports) delete report.source;
   return reports;
 }
@@ -48,6 +48,11 @@ function playOut(run) {
 
 test("the rulesets are the native binary's", () => {
   assert.deepEqual(reprise.rulesets, lines(native(["rules", "--json"])));
+});
+
+test("a stated result has no scores, and its outcome is unproved", () => {
+  const [{ verdict, scores, unproved }] = reprise.verify('[Result "1-0"]\n\n1-0\n');
+  assert.deepEqual([verdict, scores, unproved], ["stated", null, ["outcome"]]);
 });
 
 test("verdicts are the native binary's, for every fixture and for damaged files", () => {

@@ -6,7 +6,7 @@ import { nameOf, Reel } from "../film.js";
 import { painterOf } from "../games/index.js";
 import { tree } from "../games/tree.js";
 import { icon } from "../icons.js";
-import { assuranceBadge, masthead, toneOf, verdictBadge } from "../masthead.js";
+import { assuranceBadge, isStorable, masthead, verdictBadge } from "../masthead.js";
 import { Projector } from "../projector.js";
 import { sceneOf } from "../scene.js";
 import { printable, titled } from "../words.js";
@@ -122,7 +122,7 @@ export function mountReplay(root, film, { back } = {}) {
  */
 function opening(reel) {
   const { report } = reel.film;
-  if (!report || toneOf(report.verdict) === "pass") return reel.stops[0];
+  if (!report || isStorable(report.verdict)) return reel.stops[0];
   return reel.find(String(report.at)) ?? reel.stops.at(-1);
 }
 

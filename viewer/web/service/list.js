@@ -2,7 +2,7 @@
 
 import { h, render } from "../dom.js";
 import { icon, stroked } from "../icons.js";
-import { toneOf } from "../masthead.js";
+import { isStorable } from "../masthead.js";
 import { printable, titled } from "../words.js";
 import { call } from "./api.js";
 import { asked, fetchPage, linkTo } from "./query.js";
@@ -162,7 +162,7 @@ function none(query, { next }) {
     [title, hint] = ["Nothing so far", "The search goes on among the older ones."];
   } else if (trail.length > 0) {
     [title, hint] = [`No older ${noun}`, "This is the end of the list."];
-  } else if (list === "runs" && filters.verdict && toneOf(filters.verdict) !== "pass") {
+  } else if (list === "runs" && filters.verdict && !isStorable(filters.verdict)) {
     const href = linkTo({ ...query, list: "rejections" });
     title = "No runs match";
     hint = ["A log that fails is kept among the ", h("a", { href }, "rejected logs"), "."];

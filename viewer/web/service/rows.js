@@ -17,7 +17,7 @@ const FORFEITS = {
   deadline: "Forfeit: out of time",
   event_limit: "Forfeit: too many commands",
   rejected: "Forfeit: log rejected",
-  void: "Voided by a restore",
+  void: "Void: counts for nobody",
 };
 
 const HEADINGS = {

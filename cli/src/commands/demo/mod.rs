@@ -66,7 +66,7 @@ pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
 
     story.say("\n2. Every run is read from the journal and played again.")?;
     let started = Instant::now();
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(false);
     verify(&context, &[], true)?.iter().for_each(|report| tally.add(report));
     let words = format!("   {}, in {:.0?}", tally.summary(0), started.elapsed());
     story.step(&words, json!({"step": "verify", "summary": tally.summary(0)}))?;
@@ -141,9 +141,11 @@ fn play(context: &Context, story: &mut Story) -> Result<Log> {
 fn verify(context: &Context, files: &[PathBuf], all: bool) -> Result<Vec<Report>> {
     let (registry, mut reports) = (&context.registry, Vec::new());
     let logs = Inputs::find(context, files, all)?.logs();
-    let work = |input: Input| input.verify(registry).1.report;
+    let work = |input: Input| input.verify(registry);
     Jobs::default().pool()?.map(logs, Input::size, work, |group| {
-        reports.extend(group);
+        for judged in group {
+            reports.push(judged?.1.report);
+        }
         Ok::<_, Error>(())
     })?;
     Ok(reports)
@@ -164,7 +166,7 @@ fn catch(
             &format!("\n   {how} ({file})\n   -> {}: {}", report.verdict, grounds(&report)),
             json!({"step": "forge", "how": how, "file": file, "report": report}),
         )?;
-        if report.verdict.passes() {
+        if report.verdict.is_storable() {
             return Err(Error::new(FAULT, format_args!("the forgery in {file} was not caught")));
         }
     }

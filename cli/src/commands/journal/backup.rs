@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::output::{self, Out, counted};
+use crate::pending_file::{PendingFile, folder_of};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -104,12 +105,11 @@ fn to_standard_output(journal: &dyn Archive, since: u64) -> Result<Position> {
 /// it is for its owner alone.
 fn to_file(journal: &dyn Archive, since: u64, path: &Path) -> Result<Position> {
     let failed = |error| Error::io(path.display(), error);
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let file = tempfile::NamedTempFile::new_in(folder).map_err(failed)?;
-    let backup = journal.backup(since, &mut BufWriter::new(file.as_file()))?;
-    file.as_file().sync_all().map_err(failed)?;
-    file.persist_noclobber(path).map_err(|error| failed(error.error))?;
+    let pending = PendingFile::create(path, true).map_err(failed)?;
+    let backup = journal.backup(since, &mut BufWriter::new(pending.file()))?;
+    pending.file().sync_all().map_err(failed)?;
+    pending.publish().map_err(failed)?;
     #[cfg(unix)]
-    std::fs::File::open(folder).and_then(|folder| folder.sync_all()).map_err(failed)?;
+    std::fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all()).map_err(failed)?;
     Ok(backup)
 }

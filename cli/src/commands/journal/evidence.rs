@@ -29,11 +29,12 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     }
     for number in 1.. {
         let Some(rejection) = journal.rejection(number)? else { break };
-        let Rejection { run, digest, size, time, is_kept, judgement, .. } = rejection;
+        let Rejection { run, submitted_by, digest, size, time, is_kept, judgement, .. } = rejection;
         if context.json {
             out.json(&json!({
                 "number": number,
                 "run": run,
+                "submitted_by": submitted_by,
                 "digest": digest,
                 "size": size,
                 "kept": is_kept,
@@ -45,9 +46,10 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
             }))?;
         } else {
             let run = run.map_or("-".to_owned(), |run| format!("{run:.12}"));
+            let sender = submitted_by.map(|name| format!("from {name}: ")).unwrap_or_default();
             let place = judgement.at.map(|event| format!("event {event}: ")).unwrap_or_default();
             out.line(format_args!(
-                "{number:>6}  {run:<12}  {:.19}Z  {:<15}  {place}{}{}",
+                "{number:>6}  {run:<12}  {:.19}Z  {:<15}  {sender}{place}{}{}",
                 output::time(time),
                 judgement.verdict,
                 judgement.message.unwrap_or_default(),

@@ -26,7 +26,7 @@ choices that fit it, and plays nothing.
   more     everything that happened since your last command
   hint     what the bot would do in your place
   bot      do that
-  quit     stop; every command is saved as you give it";
+  q, quit  stop; every command is saved as you give it";
 
 pub(super) struct Session<'a> {
     table: Table<'a>,
@@ -127,7 +127,8 @@ impl<'a> Session<'a> {
         let (person, ruleset) = (self.table.person(), self.table.ruleset);
         let choices = choices::legal(&self.table.run, person, ruleset);
         self.menu(&choices, menu::FEW)?;
-        while let Some(line) = self.ask()?.filter(|line| !["quit", "exit"].contains(&&**line)) {
+        let is_quit = |line: &str| ["q", "quit", "exit"].contains(&line.to_lowercase().as_str());
+        while let Some(line) = self.ask()?.filter(|line| !is_quit(line)) {
             let Some(action) = self.answer(&line, &choices)? else { continue };
             match self.table.play(&action)? {
                 Ok(news) => {

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use reprise_verifier::Report;
 use reprise_verifier::receipt::Receipt;
+use reprise_verifier::{Report, Verdict};
 use serde_json::json;
 
 use super::trust;
 use crate::context::Context;
-use crate::error::{Error, FAULT, Result};
-use crate::inputs::{IO_ERROR, Inputs};
+use crate::error::{Error, REJECTED, Result};
+use crate::inputs::Inputs;
 use crate::output::{self, Out};
 use crate::verdicts::grounds;
 
@@ -25,6 +25,10 @@ pub(super) struct Args {
     /// Also play this log again, and check that the receipt is for it
     #[arg(long, value_name = "LOG")]
     log: Option<PathBuf>,
+
+    /// Exit 0 for the receipt of a record whose result is only stated
+    #[arg(long)]
+    allow_stated: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
@@ -41,6 +45,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
         });
         let (receipt, error) = (checked.as_ref().ok(), checked.as_ref().err());
         exit = exit.max(error.map_or(0, |error| error.exit_code()));
+        let is_stated = |receipt: &Receipt| receipt.claims.verdict == Verdict::Stated.to_string();
+        if receipt.is_some_and(is_stated) && !args.allow_stated {
+            output::aside("the receipt's result is only stated; it fails without --allow-stated");
+            exit = exit.max(REJECTED);
+        }
         if context.json {
             out.json(&json!({
                 "valid": receipt.is_some(),
@@ -58,7 +67,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
         }
     }
     out.flush()?;
-    if let Some(log) = log.filter(|log| !log.verdict.passes()) {
+    if let Some(log) = log.filter(|log| !log.verdict.is_storable()) {
         output::aside(format_args!("the log is {}: {}", log.verdict, grounds(&log)));
     }
     Ok(exit)
@@ -77,11 +86,7 @@ fn play(context: &Context, path: PathBuf, offline: bool) -> Result<Report> {
             "{name} is not one log; `verify --receipt` checks many"
         )));
     };
-    let report = log.verify(&context.registry).1.report;
-    if report.code.as_deref() == Some(IO_ERROR) {
-        return Err(Error::new(FAULT, format_args!("{name}: {}", grounds(&report))));
-    }
-    Ok(report)
+    Ok(log.verify(&context.registry)?.1.report)
 }
 
 fn summary(Receipt { claims, .. }: &Receipt) -> String {

@@ -45,7 +45,7 @@ impl Vouchers {
 
     /// Turns a pass that no receipt vouches for into `unauthorized`. A failure keeps its verdict.
     pub(in crate::commands) fn authorize(&self, report: &mut Report) {
-        if !report.verdict.passes() {
+        if !report.verdict.is_storable() {
             return;
         }
         let mut cause = self.lack.clone();
