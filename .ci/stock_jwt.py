@@ -1,4 +1,4 @@
-"""Shows that PyJWT accepts a receipt with the printed keys, and refuses a changed one.
+"""Shows that PyJWT accepts a receipt with the printed keys, and refuses a changed or revoked one.
 
 Usage: stock_jwt.py PATH_OF_REPRISE
 """
@@ -29,6 +29,7 @@ with tempfile.TemporaryDirectory() as folder:
     reprise("receipt", "rotate")
     new = reprise("receipt", "issue", report["run"])
     jwks = reprise("receipt", "keys")
+    after_revocation = reprise("receipt", "revoke", jwt.get_unverified_header(old)["kid"])
 
 for token in old, new:
     claims = check(token, jwks)
@@ -45,4 +46,10 @@ for token in old, new:
         continue
     sys.exit("PyJWT accepted a changed receipt")
 
-print(f"PyJWT {jwt.__version__} accepts both receipts, and refuses both once changed.")
+check(new, after_revocation)
+try:
+    check(old, after_revocation)
+except KeyError:
+    print(f"PyJWT {jwt.__version__} accepts both receipts, and refuses changed and revoked ones.")
+else:
+    sys.exit("PyJWT accepted a receipt of a revoked key")

@@ -121,6 +121,14 @@ pub enum Error {
     /// A backup cannot be written.
     #[error("cannot write the backup: {0}")]
     Output(io::Error),
+    /// No public key of the journal has this id.
+    #[error(
+        "the journal has no key with the id {kid:?}; `reprise receipt keys` gives each key's `kid`"
+    )]
+    NoSuchKey {
+        /// The id that was given.
+        kid: String,
+    },
     /// The private key cannot be read or made.
     #[error(
         "cannot use the private key in {file}: {cause}; `reprise receipt rotate` makes a new one"

@@ -1,5 +1,5 @@
-//! The keys that sign receipts. Public keys are records, so they last and go into backups. The one
-//! private key is a file for its owner alone, and goes nowhere.
+//! The keys that sign receipts. Public keys and their revocations are records, so they last and go
+//! into backups. The one private key is a file for its owner alone, and goes nowhere.
 
 use std::fs;
 use std::io::{self, Write};
@@ -13,6 +13,8 @@ use crate::{Error, Journal, folder, index};
 
 const FILE: &str = "receipt-key";
 const UNFINISHED: &str = "receipt-key.new";
+/// A revocation is an empty note, whose key is this prefix and the `kid`. It is part of the format.
+pub(crate) const REVOKED: &[u8] = b"K";
 
 /// A key that has signed receipts.
 // The order of the fields is part of the format.
@@ -25,8 +27,8 @@ pub struct PublicKey {
 }
 
 impl Journal {
-    /// The private key, an Ed25519 seed. A new one is made if there is none, or if `rotate`, which
-    /// destroys the old one.
+    /// The private key, an Ed25519 seed. A new one is made if there is none, if the one in the file
+    /// is revoked, or if `rotate`. That destroys the old one.
     ///
     /// `public` derives the public key, which is a durable record before this returns.
     #[doc(hidden)]
@@ -36,28 +38,92 @@ impl Journal {
         public: impl Fn(&[u8; 32]) -> PublicKey,
     ) -> Result<[u8; 32], Error> {
         let _alone = self.key_lock.lock().unwrap_or_else(PoisonError::into_inner);
-        let unusable = |cause| Error::Key { file: self.dir().join(FILE), cause };
-        let held = if rotate { None } else { read(&self.dir().join(FILE)).map_err(unusable)? };
-        let secret = held.map_or_else(|| create(self.dir()), Ok).map_err(unusable)?;
-        // The file comes first, so a crash before this record leaves a key that has signed nothing.
+        let file = self.dir().join(FILE);
+        let held = if rotate { None } else { read(&file).map_err(|cause| self.unusable(cause))? };
+        let Some(secret) = held else { return self.make_key(public) };
         let key = public(&secret);
-        let known = self.public_keys()?;
-        if known.last() != Some(&key) {
-            if known.contains(&key) {
-                return Err(unusable(io::Error::other("it was rotated out, and signs no more")));
-            }
-            self.write(Request::Key(key))?
-                .map_err(|refused| unusable(io::Error::other(refused.to_string())))?;
+        if self.is_revoked(&key)? {
+            return self.make_key(public);
         }
-        Ok(secret)
+        self.record_key(key).map(|()| secret)
     }
 
-    /// Every public key, oldest first.
+    /// Stops trusting the key `kid`, for good. If it is the newest key, a new one takes its place
+    /// first, so that a crash between the two steps never leaves the journal without a key.
+    #[doc(hidden)]
+    pub fn revoke_key(
+        &self,
+        kid: &str,
+        public: impl Fn(&[u8; 32]) -> PublicKey,
+    ) -> Result<(), Error> {
+        let _alone = self.key_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = self.recorded_keys()?;
+        if !known.iter().any(|key| key.kid == kid) {
+            return Err(Error::NoSuchKey { kid: kid.to_owned() });
+        }
+        if known.last().is_some_and(|newest| newest.kid == kid) {
+            self.make_key(public)?;
+        }
+        let stored = self.put_note(revocation(kid), Vec::new())?;
+        stored.map(drop).map_err(|refused| self.unusable(io::Error::other(refused.to_string())))
+    }
+
+    /// Every public key that is not revoked, oldest first.
     pub fn public_keys(&self) -> Result<Vec<PublicKey>, Error> {
+        self.keys_by_status(false)
+    }
+
+    /// Every public key that is revoked, oldest first.
+    pub fn revoked_keys(&self) -> Result<Vec<PublicKey>, Error> {
+        self.keys_by_status(true)
+    }
+
+    fn keys_by_status(&self, revoked: bool) -> Result<Vec<PublicKey>, Error> {
+        let mut keys = Vec::new();
+        for key in self.recorded_keys()? {
+            if self.is_revoked(&key)? == revoked {
+                keys.push(key);
+            }
+        }
+        Ok(keys)
+    }
+
+    fn recorded_keys(&self) -> Result<Vec<PublicKey>, Error> {
         self.read(|reader| {
-            (1..=reader.tip().keys).map(|it| index::signer(&reader.store, it)).collect()
+            (1..=reader.tip().keys).map(|number| index::signer(&reader.store, number)).collect()
         })
     }
+
+    fn is_revoked(&self, key: &PublicKey) -> Result<bool, Error> {
+        Ok(self.note(&revocation(&key.kid))?.is_some())
+    }
+
+    /// The file comes first, so a crash before the record leaves a key that has signed nothing.
+    fn make_key(&self, public: impl Fn(&[u8; 32]) -> PublicKey) -> Result<[u8; 32], Error> {
+        let secret = create(self.dir()).map_err(|cause| self.unusable(cause))?;
+        self.record_key(public(&secret)).map(|()| secret)
+    }
+
+    /// Makes `key` the newest public key, unless it is already.
+    fn record_key(&self, key: PublicKey) -> Result<(), Error> {
+        let known = self.recorded_keys()?;
+        if known.last() == Some(&key) {
+            return Ok(());
+        }
+        if known.contains(&key) {
+            return Err(self.unusable(io::Error::other("it was rotated out, and signs no more")));
+        }
+        let stored = self.write(Request::Key(key))?;
+        stored.map(drop).map_err(|refused| self.unusable(io::Error::other(refused.to_string())))
+    }
+
+    fn unusable(&self, cause: io::Error) -> Error {
+        Error::Key { file: self.dir().join(FILE), cause }
+    }
+}
+
+fn revocation(kid: &str) -> Vec<u8> {
+    [REVOKED, kid.as_bytes()].concat()
 }
 
 /// The file is the seed and its CRC-32, so damage is never taken for a new key.

@@ -1,5 +1,6 @@
 //! The keys of the service's notes and counts in the journal. They are part of the stored format, as
-//! are the postcard values named here. Numbers are big-endian, so keys sort by them.
+//! are the postcard values named here. Numbers are big-endian, so keys sort by them. The journal
+//! keeps the prefix `K` for itself, to mark revoked receipt keys.
 //!
 //! | Key | Value |
 //! |---|---|

@@ -21,6 +21,7 @@ mod operations;
 mod opponents;
 mod passes;
 mod ratings;
+mod receipts;
 mod refereed;
 mod released;
 mod replays;

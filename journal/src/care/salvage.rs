@@ -18,7 +18,7 @@ use crate::error::Fault;
 use crate::head::Head;
 use crate::part::{self, Mark};
 use crate::record::Record;
-use crate::{Error, folder, rescue, restored, store};
+use crate::{Error, folder, keys, rescue, restored, store};
 
 /// What a salvage gave.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -190,7 +190,10 @@ fn describe(record: &Record) -> String {
         Record::Rejection { log, .. } => format!("the verdict on rejected log {log:.12}"),
         Record::Evidence { log } => format!("the bytes of rejected log {log:.12}"),
         Record::Key(key) => format!("the public key {}", key.kid),
-        Record::Note { .. } => "a note of the service".to_owned(),
+        Record::Note { key, .. } => match key.strip_prefix(keys::REVOKED) {
+            Some(kid) => format!("the revocation of the key {}", String::from_utf8_lossy(kid)),
+            None => "a note of the service".to_owned(),
+        },
         Record::Count { .. } => "a change to a player's standing".to_owned(),
         Record::Due { .. } => "the run's due time".to_owned(),
     }

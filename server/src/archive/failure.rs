@@ -41,6 +41,7 @@ impl From<JournalError> for Failure {
             JournalError::NoSuchRun { .. }
             | JournalError::Ambiguous { .. }
             | JournalError::NoSuchCommit { .. }
+            | JournalError::NoSuchKey { .. }
             | JournalError::NotEmpty { .. } => Self::usage(error),
             _ => Self::fault(error),
         }

@@ -35,13 +35,23 @@ impl Local {
         Ok(SigningKey::from_seed(&seed))
     }
 
+    /// Plays a stored run again, and proves its custody.
+    fn replay(&self, run: &RunInfo) -> Result<Judged> {
+        let mut judged = verify(&Entry::binary(self.journal.bytes(run)?), &self.registry);
+        custody::prove(&mut judged, &(self as &dyn Archive), &self.registry)?;
+        Ok(judged)
+    }
+
     /// The receipt of a stored run that has been played again: it rests on the rules, and never on the
-    /// store's word.
+    /// store's word. No receipt is kept, so each one is signed with the current key.
     pub(crate) fn sign(&self, run: &RunInfo, judged: &Judged) -> Result<String> {
+        let signed = receipt::sign(&self.claims(run, judged)?, &self.key(false)?);
+        signed.map_err(|error| no_receipt(run, error.exit_code(), &error.to_string()))
+    }
+
+    fn claims(&self, run: &RunInfo, judged: &Judged) -> Result<Claims> {
         let report = &judged.report;
-        let refuse = |exit, why: &str| {
-            Failure::new(exit, format_args!("run {:.12} gets no receipt: {why}", run.id))
-        };
+        let refuse = |exit, why: &str| no_receipt(run, exit, why);
         if !report.verdict.passes() {
             let (cause, code) =
                 (report.message.as_deref().unwrap_or(""), report.code.as_deref().unwrap_or(""));
@@ -66,9 +76,12 @@ impl Local {
             return Err(refuse(4, "the journal's index disagrees with it; run `journal check`"));
         };
         let failed = |error: receipt::Error| refuse(error.exit_code(), &error.to_string());
-        let claims = Claims::new(judged, accepted, at).map_err(failed)?;
-        receipt::sign(&claims, &self.key(false)?).map_err(failed)
+        Claims::new(judged, accepted, at).map_err(failed)
     }
+}
+
+fn no_receipt(run: &RunInfo, exit: u8, why: &str) -> Failure {
+    Failure::new(exit, format_args!("run {:.12} gets no receipt: {why}", run.id))
 }
 
 fn public(key: &SigningKey) -> PublicKey {
@@ -171,15 +184,26 @@ impl Archive for Local {
         Ok(self.journal.public_keys()?)
     }
 
+    fn revoked_keys(&self) -> Result<Vec<PublicKey>> {
+        Ok(self.journal.revoked_keys()?)
+    }
+
+    fn revoke_key(&self, kid: String) -> Result<()> {
+        Ok(self.journal.revoke_key(&kid, |seed| public(&SigningKey::from_seed(seed)))?)
+    }
+
     fn signing_key(&self, rotate: bool) -> Result<PublicKey> {
         self.key(rotate).map(|key| public(&key))
     }
 
     fn receipt(&self, prefix: String) -> Result<(Hash, String)> {
         let run = self.journal.find(&prefix)?;
-        let mut judged = verify(&Entry::binary(self.journal.bytes(&run)?), &self.registry);
-        custody::prove(&mut judged, &(self as &dyn Archive), &self.registry)?;
-        Ok((run.id, self.sign(&run, &judged)?))
+        Ok((run.id, self.sign(&run, &self.replay(&run)?)?))
+    }
+
+    fn receipt_claims(&self, run: RunInfo) -> Result<Result<String>> {
+        let claims = self.claims(&run, &self.replay(&run)?);
+        Ok(claims.and_then(|claims| serde_json::to_string(&claims).map_err(Failure::fault)))
     }
 
     fn backup(&self, since: u64, out: &mut dyn Write) -> Result<Position> {

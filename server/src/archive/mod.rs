@@ -106,12 +106,19 @@ calls! {
     fn evidence(rejection: Rejection) -> Option<Vec<u8>>;
     /// Checks the whole journal.
     fn check(expect: Option<Hash>) -> Checked;
-    /// Every public key, oldest first.
+    /// Every public key that is not revoked, oldest first.
     fn public_keys() -> Vec<PublicKey>;
+    /// Every public key that is revoked.
+    fn revoked_keys() -> Vec<PublicKey>;
+    /// Stops trusting a key. If it is the one that signs, a new one is made.
+    fn revoke_key(kid: String) -> ();
     /// The public half of the key that signs, which is made if there is none, or if `rotate`.
     fn signing_key(rotate: bool) -> PublicKey;
     /// The id and the receipt of the run that `prefix` names, from playing it again.
     fn receipt(prefix: String) -> (Hash, String);
+    /// The claims of a run's receipt as JSON, from playing it again, or why it gets no receipt.
+    /// Nothing is signed, so no key is needed or made.
+    fn receipt_claims(run: RunInfo) -> Result<String>;
 }
 
 fn arguments<T: DeserializeOwned>(body: &[u8]) -> crate::problem::Result<T> {

@@ -2,10 +2,10 @@
 
 use reprise_core::{Hash, Position};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Error, VERSION};
-use crate::{Judged, Report};
+use crate::{Judged, Report, Verdict};
 
 /// A receipt's claims. Those that this build does not know are ignored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -86,12 +86,14 @@ impl Claims {
     /// head covers its events and not its claim, so a false claim can share a head with a true one.
     pub fn matches(&self, report: &Report) -> Result<(), Error> {
         let report = passed(report)?;
+        // A stated result counts for no score, though receipts of release 0.1 give it one.
+        let is_unscored = report.verdict == Verdict::Stated && report.scores.is_none();
         let same = [
             ("run", report.run == Some(self.run)),
             ("events", report.events == Some(self.events)),
             ("head", report.head == Some(self.head)),
             ("outcome", report.outcome.as_ref() == Some(&self.outcome)),
-            ("scores", report.scores == self.scores),
+            ("scores", is_unscored || report.scores == self.scores),
             ("players", report.players == self.players),
             ("ruleset", report.ruleset.as_ref() == Some(&self.ruleset)),
             ("rules_version", report.rules_version == Some(self.rules_version)),
@@ -100,8 +102,30 @@ impl Claims {
         ];
         same.iter().find(|(_, same)| !same).map_or(Ok(()), |(name, _)| Err(Error::Mismatch(name)))
     }
+
+    /// Whether every claim equals that of `journal`, the claims that a journal makes of the same run.
+    ///
+    /// They are compared as JSON, so that a claim which is added later cannot be left out.
+    pub fn matches_journal(&self, journal: &Self) -> Result<(), Error> {
+        let claimed = json!(self);
+        let actual = json!(journal);
+        let differences: Vec<_> = (claimed.as_object().into_iter().flatten())
+            .filter(|&(name, value)| *value != actual[name])
+            .map(|(name, value)| {
+                let in_receipt = shortened(value);
+                let in_journal = shortened(&actual[name]);
+                format!("`{name}` is {in_receipt} in the receipt and {in_journal} in the journal")
+            })
+            .collect();
+        if differences.is_empty() { Ok(()) } else { Err(Error::DiffersFromJournal(differences)) }
+    }
 }
 
 fn passed(report: &Report) -> Result<&Report, Error> {
     if report.verdict.passes() { Ok(report) } else { Err(Error::LogFails(report.verdict)) }
+}
+
+fn shortened(value: &Value) -> String {
+    let text = value.to_string();
+    if text.chars().count() > 200 { format!("{text:.200}…") } else { text }
 }

@@ -1,5 +1,7 @@
 //! Why a receipt is not made or not believed.
 
+use reprise_core::Hash;
+
 use super::{MAX_BYTES, VERSION};
 use crate::Verdict;
 
@@ -26,14 +28,34 @@ pub enum Error {
     #[error("not a JWKS or JWK of Ed25519 public keys: {0}")]
     Keys(String),
     /// No trusted key has the token's `kid`.
-    #[error("no trusted key has the id {0:?}; after a rotation, get the issuer's keys again")]
+    #[error(
+        "no trusted key has the id {0:?}; get the issuer's keys again, and if they lack it too, \
+         ask the issuer for a new receipt"
+    )]
     UnknownKey(String),
+    /// The journal at hand has revoked the key with this id.
+    #[error("the receipt's key {0} is revoked; `receipt issue RUN` gives a true run a new receipt")]
+    RevokedKey(String),
     /// The key did not sign these bytes.
     #[error("the receipt's signature is false: it was changed, or its key did not sign it")]
     Signature,
     /// The receipt's position is not in the history of the journal at hand.
     #[error("this journal's history does not have the receipt's commit {0} with its head")]
     NotInJournal(u64),
+    /// The journal at hand lacks the receipt's run.
+    #[error("this journal does not have the receipt's run {0:.12}")]
+    NoSuchRun(Hash),
+    /// The receipt differs from the journal's run. Each line names a claim, with both values.
+    #[error("the receipt differs from the journal's run: {}", .0.join("; "))]
+    DiffersFromJournal(Vec<String>),
+    /// The journal has the run, and would sign no receipt for it.
+    #[error("the journal cannot confirm the receipt, because {cause}")]
+    Unconfirmed {
+        /// Why, such as that the run is open or that this build lacks its rules.
+        cause: String,
+        /// The exit code for that cause.
+        exit: u8,
+    },
     /// The log does not pass.
     #[error("the log does not pass: it is {0}")]
     LogFails(Verdict),
@@ -54,16 +76,25 @@ impl Error {
             Self::Keys(_) => "bad_keys",
             Self::UnknownKey(_) => "unknown_key",
             Self::Signature => "bad_signature",
-            Self::NotInJournal(_) => "not_in_journal",
+            Self::RevokedKey(_) => "revoked_key",
+            Self::NotInJournal(_) | Self::NoSuchRun(_) => "not_in_journal",
+            Self::Unconfirmed { .. } => "unconfirmed",
             Self::LogFails(_) => "log_fails",
-            Self::Mismatch(_) => "receipt_mismatch",
+            Self::Mismatch(_) | Self::DiffersFromJournal(_) => "receipt_mismatch",
         }
     }
 
     /// As for verdicts: 1 for what is false, and 3 for what cannot be judged.
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self::UnknownKey(_) | Self::Signature | Self::NotInJournal(_) | Self::Mismatch(_) => 1,
+            Self::UnknownKey(_)
+            | Self::RevokedKey(_)
+            | Self::Signature
+            | Self::NotInJournal(_)
+            | Self::NoSuchRun(_)
+            | Self::DiffersFromJournal(_)
+            | Self::Mismatch(_) => 1,
+            Self::Unconfirmed { exit, .. } => (*exit).max(1),
             Self::LogFails(verdict) => verdict.exit_code().max(1),
             Self::Malformed(_)
             | Self::TooLong

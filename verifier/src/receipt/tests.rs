@@ -130,3 +130,14 @@ fn each_claim_about_the_log_is_compared() {
         assert!(matches!(error, Err(Error::Mismatch(claim)) if claim == name), "{name}");
     }
 }
+
+#[test]
+fn a_stated_receipt_with_scores_matches_a_report_without_them() {
+    let mut report = judged().report;
+    let mut claims = claims();
+    report.scores = None;
+    assert_eq!(claims.matches(&report), Err(Error::Mismatch("scores")));
+    report.verdict = crate::Verdict::Stated;
+    claims.verdict = "stated".to_owned();
+    assert_eq!(claims.matches(&report), Ok(()));
+}

@@ -1,4 +1,4 @@
-//! The journal's keys: `reprise receipt keys` and `reprise receipt rotate`.
+//! The journal's keys: `reprise receipt keys`, `rotate` and `revoke`.
 
 use reprise_journal::PublicKey;
 use reprise_server::archive::{Archive, key_set};
@@ -27,4 +27,14 @@ pub(super) fn print(journal: &dyn Archive, rotate: bool, one_line: bool) -> Resu
     if one_line { out.json(&jwks) } else { out.lines(&format!("{jwks:#}")) }?;
     out.flush()?;
     Ok(0)
+}
+
+/// Revokes a key, and prints the keys that are left, with the one that signs from now on.
+pub(super) fn revoke(journal: &dyn Archive, kid: &str, one_line: bool) -> Result<u8> {
+    announcing(journal, || Ok(journal.revoke_key(kid.to_owned())?))?;
+    output::aside(format_args!(
+        "the key {kid} is revoked; replace each copy of the JWKS that checkers hold, and make a \
+         backup, because older backups still trust this key"
+    ));
+    print(journal, false, one_line)
 }

@@ -22,12 +22,19 @@ pub(crate) struct Args {
 enum Command {
     /// Play stored runs again, and sign their results
     Issue(issue::Args),
-    /// Check a receipt's signature, and that it is for a given log
+    /// Check a receipt's signature, and compare its claims with the journal's run or a given log
     Check(check::Args),
-    /// Print every public key as a JWKS, making the first key if there is none
+    /// Print every trusted public key as a JWKS, making the first key if there is none
     Keys,
     /// Sign with a new key from now on. Older receipts stay valid
     Rotate,
+    /// Stop trusting a key, such as one that has leaked. Its receipts become invalid
+    Revoke {
+        /// The key's `kid`, as `receipt keys` prints it
+        // A `kid` is base64url, so it may begin with a hyphen.
+        #[arg(allow_hyphen_values = true)]
+        kid: String,
+    },
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
@@ -36,6 +43,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         Command::Check(args) => check::run(args, context),
         Command::Keys => keys::print(context.journal_to_write()?, false, context.json),
         Command::Rotate => keys::print(context.journal()?, true, context.json),
+        Command::Revoke { kid } => keys::revoke(context.journal()?, kid.trim(), context.json),
     }
 }
 

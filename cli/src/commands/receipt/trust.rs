@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use reprise_server::archive::{Archive, key_set};
-use reprise_verifier::input;
-use reprise_verifier::receipt::{self, KeySet, MAX_BYTES, Receipt};
+use reprise_server::archive::{Archive, Failure, key_set};
+use reprise_verifier::receipt::{self, Claims, KeySet, MAX_BYTES, Receipt};
+use reprise_verifier::{Verdict, input};
 
 use super::refused;
 use crate::context::Context;
-use crate::error::{Error, Result, UNREADABLE};
+use crate::error::{Error, FAULT, Result, UNREADABLE};
 
 pub(super) type Checked = std::result::Result<Receipt, receipt::Error>;
 
@@ -40,14 +40,40 @@ pub(super) fn check_all(
         Error::new(error.exit, format_args!("{cause}; or check offline with --keys FILE"))
     })?;
     let keys = key_set(&journal.public_keys()?)?;
-    tokens.iter().map(|token| in_history(journal, receipt::check(token, &keys))).collect()
+    let revoked = journal.revoked_keys()?;
+    let check = |token: &String| match receipt::check(token, &keys) {
+        Ok(receipt) => compare_with_journal(journal, receipt),
+        Err(receipt::Error::UnknownKey(kid)) if revoked.iter().any(|key| key.kid == kid) => {
+            Ok(Err(receipt::Error::RevokedKey(kid)))
+        }
+        Err(error) => Ok(Err(error)),
+    };
+    tokens.iter().map(check).collect()
 }
 
-fn in_history(journal: &dyn Archive, checked: Checked) -> Result<Checked> {
-    let Ok(receipt) = &checked else { return Ok(checked) };
-    let claimed = receipt.claims.journal;
-    let found = journal.position(claimed.commit)?.is_some_and(|it| it.head == claimed.head);
-    Ok(if found { checked } else { Err(receipt::Error::NotInJournal(claimed.commit)) })
+/// A true signature shows only that someone had the key, so every claim is compared with what the
+/// journal would sign for the run.
+fn compare_with_journal(journal: &dyn Archive, receipt: Receipt) -> Result<Checked> {
+    let claims = &receipt.claims;
+    if journal.position(claims.journal.commit)? != Some(claims.journal) {
+        return Ok(Err(receipt::Error::NotInJournal(claims.journal.commit)));
+    }
+    let Some((run, stored)) = journal.info(claims.run)? else {
+        return Ok(Err(receipt::Error::NoSuchRun(claims.run)));
+    };
+    let mut actual: Claims = match journal.receipt_claims(run)? {
+        Ok(json) => serde_json::from_str(&json).map_err(|error| {
+            Error::new(FAULT, format_args!("the journal's claims cannot be read: {error}"))
+        })?,
+        Err(Failure { exit, message, .. }) => {
+            return Ok(Err(receipt::Error::Unconfirmed { cause: message, exit }));
+        }
+    };
+    // Release 0.1 stored and signed scores for a stated result, and those receipts stay valid.
+    if claims.scores.is_some() && actual.verdict == Verdict::Stated.to_string() {
+        actual.scores = actual.scores.or(stored.and_then(|judgement| judgement.scores));
+    }
+    Ok(claims.matches_journal(&actual).map(|()| receipt))
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {

@@ -31,7 +31,7 @@ impl Vouchers {
         for (number, checked) in (1_u64..).zip(trust::check_all(context, source, keys, logs)?) {
             match checked {
                 Ok(receipt) => valid.entry(receipt.claims.run).or_default().push(receipt.claims),
-                Err(error) if error.exit_code() == UNREADABLE => {
+                Err(error) if error.exit_code() >= UNREADABLE => {
                     return Err(refused(format_args!("receipt {number}"), &error));
                 }
                 Err(error) => {

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::broker::Broker;
 use crate::offline::played;
 use crate::process::{Desk, Service};
-use crate::until;
+use crate::receipts::published;
+use crate::{list, text, until};
 
 const LAG: &str = "reprise_nats_lag_commits";
 
@@ -69,6 +70,24 @@ fn the_stream_catches_up_after_an_outage_and_restores_the_same_journal() {
     assert_eq!(service.exit_code(), Some(0));
     let before = head(&service.desk);
     assert_eq!(restore(&mut service, &broker), before);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_key_stays_revoked_in_a_journal_restored_from_the_stream() {
+    let broker = Broker::new();
+    let mut service = serve(&broker);
+    let ticket = service.ticket("ann");
+    let receipt = ticket.submit(played(ticket.header()))["receipt"].take();
+    let leaked = published(&service)[0].take();
+    service.desk.ok(&format!("receipt revoke {}", text(&leaked)));
+    catch_up(&service);
+
+    restore(&mut service, &broker);
+    service.restart();
+    assert!(!list(&published(&service)).contains(&leaked));
+    let checked = service.desk.run(&format!("receipt check {} --json", text(&receipt)));
+    assert_eq!(checked.lines()[0]["code"], "revoked_key");
 }
 
 #[test]
