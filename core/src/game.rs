@@ -161,6 +161,11 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
+    /// The `kind` of every effect, so that `fixtures record` can name those that no run reached.
+    fn effect_kinds(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Plays `replay`, adds what happens to `counts`, and gives the last state. The default counts
     /// effects by their JSON `kind`. A sink of the game's own is faster, and can count battles.
     fn count(&self, replay: &Replay<'_>, counts: &mut Counts) -> Result<Self::State, Refusal> {

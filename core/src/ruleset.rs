@@ -93,6 +93,11 @@ impl Ruleset {
         self.game.tell(effects)
     }
 
+    /// See [`Game::effect_kinds`].
+    pub fn effect_kinds(&self) -> Vec<String> {
+        self.game.effect_kinds()
+    }
+
     /// See [`Game::schemas`].
     pub fn schemas(&self) -> Option<Schemas> {
         self.game.schemas()
@@ -176,6 +181,7 @@ trait AnyGame: Send + Sync {
     fn sources(&self) -> Vec<Source>;
     fn with_sources(&self, sources: &[Source]) -> Option<Result<Ruleset, ContentError>>;
     fn tell(&self, effects: &[Value]) -> Vec<Telling>;
+    fn effect_kinds(&self) -> Vec<String>;
     fn schemas(&self) -> Option<Schemas>;
     fn notation(&self) -> Option<&dyn Notation>;
     fn bot_setup(&self, setup: &mut Map<String, Value>, random: &mut Stream);
@@ -216,6 +222,10 @@ impl<G: Game> AnyGame for G {
 
     fn tell(&self, effects: &[Value]) -> Vec<Telling> {
         Game::tell(self, effects)
+    }
+
+    fn effect_kinds(&self) -> Vec<String> {
+        Game::effect_kinds(self)
     }
 
     fn schemas(&self) -> Option<Schemas> {

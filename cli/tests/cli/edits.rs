@@ -1,5 +1,10 @@
 //! `fixtures`, `impact`, and the commands that take edited content.
 
+use std::collections::BTreeSet;
+
+use reprise_core::Registry;
+use serde_json::{Value, json};
+
 use crate::{Desk, game};
 
 fn edit(desk: &Desk, file: &str, from: &str, to: &str) {
@@ -29,15 +34,14 @@ fn add_takes_a_failing_log_only_if_expected_and_overwrites_nothing() {
     desk.ok("fixtures add bad.jsonl --expect illegal_command --name two");
     desk.write("fixtures/journals/other.rpl", "left alone");
 
-    let ran = desk.run("fixtures check --json --junit out/junit.xml");
-    let failed = ran.lines().into_iter().filter(|line| line["status"] == "failed");
-    let failed: Vec<_> = failed.map(|line| line["name"].clone()).collect();
-    assert_eq!(
-        failed,
-        ["autobattler", "duel", "fleet", "tactics"].map(|it| format!("{it}-1.content"))
-    );
+    let ran = desk.ok("fixtures check --json");
+    assert_eq!(ran.each("name"), ["xiangqi-1.content", "one.jsonl", "two.jsonl"]);
+    assert!(ran.err.contains("lack of fixtures: autobattler, duel, fleet, tactics"), "{ran:?}");
+    desk.write("fixtures/notes.txt", "");
+    fails(&desk, "fixtures check --junit out/junit.xml", 1, "no part of a fixture");
     let junit = String::from_utf8(desk.read("out/junit.xml")).unwrap();
-    assert!(junit.contains(r#"tests="7" failures="4""#), "{junit}");
+    assert!(junit.contains(r#"tests="4" failures="1""#), "{junit}");
+    std::fs::remove_file(desk.path("fixtures/notes.txt")).unwrap();
 
     fails(&desk, "fixtures check --junit fixtures/one.jsonl", 2, "among the fixtures");
     desk.write("fixtures/three.jsonl", game(&["b2e2"]));
@@ -46,6 +50,63 @@ fn add_takes_a_failing_log_only_if_expected_and_overwrites_nothing() {
     fails(&desk, "fixtures bless --rewrite", 1, "duplicate of one.jsonl");
     desk.write("fixtures/old/four.golden", "");
     fails(&desk, "fixtures check", 1, "in a sub-folder");
+}
+
+#[test]
+fn record_reports_what_the_golden_files_of_each_game_hold() {
+    let desk = Desk::new();
+    let games = ["autobattler", "duel", "fleet", "tactics", "xiangqi"];
+    for game in games {
+        let report = desk.ok(&format!("fixtures record {game} --runs 8 --json")).lines().remove(0);
+        let mut commands = BTreeSet::new();
+        let mut effects = BTreeSet::new();
+        for log in report["added"].as_array().unwrap() {
+            let golden = desk.read(&log.as_str().unwrap().replace(".rpl", ".golden"));
+            for line in String::from_utf8(golden).unwrap().lines() {
+                let line: Value = serde_json::from_str(line).unwrap();
+                let keys = |value: &Value| {
+                    value.as_object().cloned().unwrap_or_default().into_iter().map(|(key, _)| key)
+                };
+                let command = &line["action"]["command"];
+                commands.extend(keys(command).chain(command.as_str().map(str::to_owned)));
+                commands.extend(keys(&line["action"]).filter(|key| key == "forfeit"));
+                effects.extend(keys(&line["effects"]));
+            }
+        }
+        let names = |status: &str, group: &str| -> BTreeSet<String> {
+            serde_json::from_value(report[status][group].clone()).unwrap()
+        };
+        assert_eq!(names("covered", "commands"), commands, "{game}");
+        assert_eq!(names("covered", "effects"), effects, "{game}");
+        let declared = Registry::builtin().unwrap().latest(game).unwrap().effect_kinds();
+        assert_eq!(
+            &effects | &names("unreached", "effects"),
+            BTreeSet::from_iter(declared),
+            "{game}"
+        );
+    }
+    desk.ok("fixtures check");
+}
+
+#[test]
+fn record_reaches_every_ending_of_a_duel_and_refuses_what_it_cannot_play() {
+    let desk = Desk::new();
+    let report = desk.ok("fixtures record duel --runs 200 --json").lines().remove(0);
+    let commands = json!(["buy", "lock", "place", "resign", "sell", "forfeit"]);
+    assert_eq!(report["covered"]["commands"], commands);
+    let endings = report["covered"]["endings"].as_array().unwrap();
+    for reason in ["battle", "resignation", "forfeit"] {
+        assert!(endings.contains(&json!(format!("reason={reason}"))), "{report}");
+    }
+    assert!(desk.ok("fixtures record duel --runs 200").err.contains("kept 0 of 200 runs"));
+
+    // Only an imported record has a stated result.
+    fails(&desk, "fixtures record xiangqi other --runs 1", 0, "reason=stated");
+    fails(&desk, "fixtures record dual none", 2, "did you mean `duel`?");
+    fails(&desk, "fixtures record duel none --rules-version 9", 2, "9");
+    fails(&desk, "fixtures record duel none --runs 100001", 2, "100000");
+    fails(&desk, r#"fixtures record duel none --setup {"nokey":1}"#, 2, "nokey");
+    assert!(!desk.path("none").exists());
 }
 
 #[test]

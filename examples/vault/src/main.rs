@@ -163,6 +163,10 @@ impl Game for Vault {
         Some(vec![outcome.banked.into()])
     }
 
+    fn effect_kinds(&self) -> Vec<String> {
+        ["found", "alarm", "caught", "banked"].map(String::from).into()
+    }
+
     /// Thirty coins are par.
     fn rating_changes(&self, outcome: &Outcome, _: &[u32]) -> Option<Vec<i32>> {
         Some(vec![outcome.banked as i32 - 30])

@@ -1,12 +1,12 @@
 //! Adds fixtures, and brings them up to date.
 
 use reprise_core::log::{Claim, Draft, binary, text};
-use reprise_core::{Hash, Registry, Run};
+use reprise_core::{Hash, Registry, Ruleset, Run};
 
-use super::check::{Case, check, stored, strays};
-use super::file::Golden;
+use super::check::{Case, check, games, stored, strays};
+use super::file::{Golden, Summary};
 use super::observe::{observe, rules_for};
-use super::{Files, compare, content, golden_name, is_log, parts};
+use super::{CONTENT, Files, compare, content, golden_name, is_log, parts};
 use crate::{Verdict, guarded};
 
 /// The new files that make `log` a fixture, or why it cannot be one. It must have the verdict
@@ -37,7 +37,8 @@ pub fn add(
     let is_twin = |file: &str| {
         files[file] == log
             || summary.run.is_some()
-                && stored(files, file).ok().flatten().is_some_and(|it| it.summary == *summary)
+                && (files.get(&golden_name(file)).and_then(|golden| Summary::read(golden).ok()))
+                    .is_some_and(|other| other.equals_apart_from_scores(summary))
     };
     if let Some(twin) = files.keys().find(|file| is_log(file, registry) && is_twin(file)) {
         return Err(format!("the log is a fixture already, as {twin}"));
@@ -73,26 +74,21 @@ pub struct Blessing {
 const PINNED: &str = "this changes an existing rules version: ship it as a new version, or give \
                       --rewrite if this one is not released";
 
-/// Works out the new golden files. Hashes, verdicts and content change only with `rewrite`.
+/// Works out the new golden files. Hashes, verdicts, scores and content change only with `rewrite`.
 pub fn bless(files: &Files, rewrite: bool, registry: &Registry) -> Blessing {
     let mut plan = Blessing { refusals: strays(files, registry), ..Blessing::default() };
-    for ruleset in registry.iter() {
-        let name = content::name(ruleset);
-        let moved = files.get(&name).map(|record| content::moved(record, ruleset));
-        if moved.as_ref().is_some_and(Vec::is_empty) {
-            continue;
-        }
-        if moved.is_some() && !rewrite {
-            plan.refusals.push(Case::new(&name, vec![PINNED.to_owned()]));
-        }
-        plan.changes.push(Case::new(&name, moved.unwrap_or_else(|| vec!["new".to_owned()])));
-        plan.files.insert(name, content::write(ruleset));
-    }
     for name in files.keys().filter(|name| is_log(name, registry)) {
         if let Err(why) = bless_log(files, name, rewrite, registry, &mut plan) {
             plan.refusals.push(Case::new(name, vec![why]));
         }
     }
+    // A log that has just got its golden file may be the folder's first of its game.
+    let games = &games(files) | &games(&plan.files);
+    for ruleset in registry.iter().filter(|ruleset| games.contains(&ruleset.identity().name)) {
+        bless_content(files, ruleset, rewrite, &mut plan);
+    }
+    // An edit of the content is the cause of what moved in the logs, so it is listed first.
+    plan.changes.sort_by_key(|case| parts(&case.name).1 != CONTENT);
     let mut after = files.clone();
     after.extend(plan.files.clone());
     if plan.refusals.is_empty() {
@@ -103,6 +99,19 @@ pub fn bless(files: &Files, rewrite: bool, registry: &Registry) -> Blessing {
         plan.files.clear();
     }
     plan
+}
+
+fn bless_content(files: &Files, ruleset: &Ruleset, rewrite: bool, plan: &mut Blessing) {
+    let name = content::name(ruleset);
+    let moved = files.get(&name).map(|record| content::moved(record, ruleset));
+    if moved.as_ref().is_some_and(Vec::is_empty) {
+        return;
+    }
+    if moved.is_some() && !rewrite {
+        plan.refusals.push(Case::new(&name, vec![PINNED.to_owned()]));
+    }
+    plan.changes.push(Case::new(&name, moved.unwrap_or_else(|| vec!["new".to_owned()])));
+    plan.files.insert(name, content::write(ruleset));
 }
 
 fn bless_log(

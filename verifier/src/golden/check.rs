@@ -1,5 +1,7 @@
 //! Compares a folder of fixtures with how they play today.
 
+use std::collections::BTreeSet;
+
 use reprise_core::Registry;
 use serde::Serialize;
 
@@ -23,19 +25,23 @@ impl Case {
     }
 }
 
-/// A case for each rules version, each log, and each file that does not belong.
+/// A case for each log, each file that does not belong, and each rules version of the folder's
+/// [`games`]. A registered game that the folder does not have is not checked.
 pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
     let (mut logs, mut seen) = (Vec::new(), Vec::<(&str, Summary)>::new());
     for (name, log) in files.iter().filter(|(name, _)| is_log(name, registry)) {
-        let compared = observe(log, registry).and_then(|today| {
+        let compared = observe(log, registry).and_then(|mut today| {
             let old = stored(files, name)?.ok_or_else(|| {
                 format!("{} is missing; restore it, or `fixtures bless` the log", golden_name(name))
             })?;
+            if old.summary.scores.is_none() {
+                today.golden.summary.scores = None;
+            }
             let mut lines = compare::moved(&old, &today);
             let twin = seen.iter().find(|(other, summary)| {
                 parts(other).0 == parts(name).0
                     || files[*other] == *log
-                    || summary.run.is_some() && *summary == old.summary
+                    || summary.run.is_some() && summary.equals_apart_from_scores(&old.summary)
             });
             lines.extend(twin.map(|(other, _)| format!("it is a duplicate of {other}")));
             seen.push((name, old.summary));
@@ -46,10 +52,11 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
 
     let mut cases = Vec::new();
     if logs.is_empty() {
-        let advice = "there are no fixtures; `fixtures add LOG` makes one";
+        let advice = "there are no fixtures; `fixtures record RULESET` makes a set";
         cases.push(Case::new("(folder)", vec![advice.to_owned()]));
     }
-    for ruleset in registry.iter() {
+    let games = games(files);
+    for ruleset in registry.iter().filter(|ruleset| games.contains(&ruleset.identity().name)) {
         let (name, identity) = (content::name(ruleset), ruleset.identity());
         let is_covered = seen.iter().any(|(_, it)| {
             it.ruleset.as_ref() == Some(&identity.name)
@@ -68,6 +75,17 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
         cases.push(Case::new(&name, lines));
     }
     cases.into_iter().chain(logs).chain(strays(files, registry)).collect()
+}
+
+/// The games that a folder has: those that a golden file or a content record names, at any version.
+pub fn games(files: &Files) -> BTreeSet<String> {
+    let game = |(name, bytes): (&String, &Vec<u8>)| match parts(name) {
+        _ if name.starts_with('.') => None,
+        (_, GOLDEN) => Summary::read(bytes).ok()?.ruleset,
+        (stem, CONTENT) => stem.rsplit_once('-').map(|(game, _version)| game.to_owned()),
+        _ => None,
+    };
+    files.iter().filter_map(game).collect()
 }
 
 /// The golden file of a log, if it has one.

@@ -19,7 +19,7 @@ pub(super) struct Golden {
     pub(super) moments: Vec<Moment>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Summary {
     pub(super) golden: u32,
@@ -31,6 +31,9 @@ pub(super) struct Summary {
     pub(super) at: Option<u32>,
     pub(super) code: Option<String>,
     pub(super) outcome: Option<Value>,
+    /// Those of a verified run. No hash covers them, so a file without this key pins no score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) scores: Option<Vec<i64>>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -136,15 +139,26 @@ impl Golden {
         state.into()
     }
 
-    /// Whether both have the same hashes and verdict, however they describe their states.
-    pub(super) fn plays_like(&self, other: &Self) -> bool {
+    /// Whether `today` has the same hashes, verdict and scores, however it describes its states.
+    pub(super) fn plays_like(&self, today: &Self) -> bool {
         let hash = |moment: &Moment| moment.hash;
-        self.summary == other.summary
-            && self.moments.iter().map(hash).eq(other.moments.iter().map(hash))
+        self.summary.equals_apart_from_scores(&today.summary)
+            && (self.summary.scores.is_none() || self.summary.scores == today.summary.scores)
+            && self.moments.iter().map(hash).eq(today.moments.iter().map(hash))
     }
 }
 
 impl Summary {
+    /// The first record of a golden file, without parsing the rest.
+    pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
+        let text = text(bytes)?;
+        typed(records(&text).next().ok_or("it is empty")??)
+    }
+
+    pub(super) fn equals_apart_from_scores(&self, other: &Self) -> bool {
+        Self { scores: other.scores.clone(), ..self.clone() } == *other
+    }
+
     /// Such as `illegal_command at event 3 [out_of_turn]`.
     pub(super) fn judgement(&self) -> String {
         let at = self.at.map(|event| format!(" at event {event}")).unwrap_or_default();

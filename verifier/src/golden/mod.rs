@@ -8,13 +8,18 @@ mod compare;
 mod content;
 mod file;
 mod observe;
+#[cfg(feature = "parallel")]
+mod record;
 
 use std::collections::BTreeMap;
 
 pub use self::change::{Blessing, add, bless};
-pub use self::check::{Case, check};
+pub use self::check::{Case, check, games};
 #[doc(hidden)]
 pub use self::content::changed_content;
+#[cfg(feature = "parallel")]
+#[doc(hidden)]
+pub use self::record::{Coverage, RecordError, Recording, record};
 
 /// The files that lie directly in a folder, by name.
 pub type Files = BTreeMap<String, Vec<u8>>;

@@ -8,7 +8,7 @@ use reprise_core::{Frame, Observer, Registry, Ruleset, Run};
 use serde_json::{Map, Value};
 
 use super::file::{FORMAT, Golden, Moment, Summary};
-use crate::{Report, guarded, input, verify};
+use crate::{Report, Verdict, guarded, input, verify};
 
 pub(super) struct Observed {
     pub(super) golden: Golden,
@@ -45,6 +45,7 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         at: report.at,
         code: report.code.clone(),
         outcome: report.outcome.clone().filter(|outcome| !outcome.is_null()),
+        scores: report.scores.clone().filter(|_| report.verdict == Verdict::Verified),
     };
     let ending = entry.extension().to_owned();
     Ok(Observed { golden: Golden { summary, moments }, report, draft, ending, stop })

@@ -46,6 +46,50 @@ fn every_fixture_plays_as_its_golden_file_says() {
 }
 
 #[test]
+fn the_project_has_fixtures_of_all_five_games() {
+    let games = golden::games(&fixtures());
+    assert_eq!(Vec::from_iter(&games), ["autobattler", "duel", "fleet", "tactics", "xiangqi"]);
+    let registry = Registry::builtin().unwrap();
+    assert!(registry.iter().all(|ruleset| games.contains(&ruleset.identity().name)));
+}
+
+#[test]
+fn a_folder_answers_only_for_the_games_that_it_has() {
+    let registry = Registry::builtin().unwrap();
+    let (mut files, _) = only("duel");
+    assert_eq!(checked(&files, &registry), "");
+    assert!(golden::bless(&files, false, &registry).files.is_empty());
+
+    // A content record shows that the folder had the game, and so does a log that is meant to fail.
+    let all = fixtures();
+    let left = ["fleet-1.content", "xiangqi-tampered.jsonl", "xiangqi-tampered.golden"];
+    files.extend(left.map(|name| (name.to_owned(), all[name].clone())));
+    let lacks =
+        |game| format!("{game}-1.content: `{game}` 1 has no fixture of a log that passes\n");
+    assert_eq!(checked(&files, &registry), lacks("fleet") + &lacks("xiangqi"));
+
+    let lone_log = Files::from([("a.rpl".to_owned(), all["duel-bot-1.rpl"].clone())]);
+    let blessed = golden::bless(&lone_log, false, &registry).files;
+    assert_eq!(Vec::from_iter(blessed.keys()), ["a.golden", "duel-1.content"]);
+}
+
+#[test]
+fn a_golden_file_without_scores_holds_and_bless_adds_them() {
+    let (files, ruleset) = only("duel");
+    let registry = Registry::new().with(ruleset);
+    let name = "duel-bot-1.golden";
+    let (summary, events) = str::from_utf8(&files[name]).unwrap().split_once('\n').unwrap();
+    let mut summary: Value = serde_json::from_str(summary).unwrap();
+    summary.as_object_mut().unwrap().remove("scores").unwrap();
+    let mut old = files.clone();
+    old.insert(name.to_owned(), format!("{summary}\n{events}").into_bytes());
+
+    assert_eq!(checked(&old, &registry), "");
+    old.extend(golden::bless(&old, false, &registry).files);
+    assert!(old == files);
+}
+
+#[test]
 fn the_autobattlers_fixtures_cover_every_effect_kind() {
     let mut missing: BTreeSet<_> = EFFECT_KINDS.iter().collect();
     for (_, golden) in only("autobattler").0.iter().filter(|it| it.0.ends_with(".golden")) {

@@ -7,6 +7,7 @@ mod format;
 mod games;
 mod layouts;
 mod limits;
+mod recording;
 mod streams;
 mod verdicts;
 

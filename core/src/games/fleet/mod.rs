@@ -188,6 +188,10 @@ impl Game for Fleet {
         Some(Content::load(sources).map(|content| Self { content }))
     }
 
+    fn effect_kinds(&self) -> Vec<String> {
+        <Self::Effect as strum::VariantNames>::VARIANTS.iter().map(ToString::to_string).collect()
+    }
+
     fn schemas(&self) -> Option<Schemas> {
         Some(Schemas::of::<Self>())
     }

@@ -183,6 +183,10 @@ impl Game for Tactics {
         Some(Content::read(&sources.first()?.1).map(|content| Self { content }))
     }
 
+    fn effect_kinds(&self) -> Vec<String> {
+        <Self::Effect as strum::VariantNames>::VARIANTS.iter().map(ToString::to_string).collect()
+    }
+
     fn schemas(&self) -> Option<Schemas> {
         Some(Schemas::of::<Self>())
     }

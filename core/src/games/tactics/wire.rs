@@ -65,8 +65,9 @@ impl std::fmt::Display for Outcome {
 }
 
 /// Something that happens inside an event.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, strum::VariantNames)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Effect {
     Draft { unit: Name, side: u8 },

@@ -1,6 +1,7 @@
 //! What happens inside an event.
 
 use serde::Serialize;
+use strum::{VariantArray, VariantNames};
 
 use super::heroes::Skill;
 use super::piece::{Role, Side};
@@ -8,8 +9,9 @@ use super::square::Square;
 use super::wire::{GameResult, Reason};
 
 /// Something that happens inside an event. `side` owns the piece or the king, or does the deed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, VariantNames)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the rulebook lists each effect with its fields")]
 pub enum Effect {
@@ -53,4 +55,10 @@ pub enum Effect {
         kind: Skill,
         side: Side,
     },
+}
+
+/// Every `kind` that an effect can have. That of [`Effect::Skill`] is the skill's name.
+pub(super) fn kinds() -> Vec<String> {
+    let tagged = Effect::VARIANTS.iter().filter(|&&name| name != "skill").map(ToString::to_string);
+    tagged.chain(Skill::VARIANTS.iter().map(ToString::to_string)).collect()
 }

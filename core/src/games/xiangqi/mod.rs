@@ -154,6 +154,10 @@ impl Game for Xiangqi {
         "Chinese chess for two players, classic or with six heroes, with PGN import"
     }
 
+    fn effect_kinds(&self) -> Vec<String> {
+        effect::kinds()
+    }
+
     fn schemas(&self) -> Option<Schemas> {
         Some(Schemas::of::<Self>())
     }

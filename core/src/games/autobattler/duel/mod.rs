@@ -202,6 +202,10 @@ impl Game for Duel {
         Some(Content::edited(sources).map(Self::of))
     }
 
+    fn effect_kinds(&self) -> Vec<String> {
+        <Self::Effect as strum::VariantNames>::VARIANTS.iter().map(ToString::to_string).collect()
+    }
+
     fn schemas(&self) -> Option<Schemas> {
         Some(Schemas::of::<Self>())
     }

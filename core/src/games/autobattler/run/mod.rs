@@ -293,6 +293,10 @@ impl Game for Autobattler {
         Some(Content::edited(sources).map(Self::of))
     }
 
+    fn effect_kinds(&self) -> Vec<String> {
+        <Self::Effect as strum::VariantNames>::VARIANTS.iter().map(ToString::to_string).collect()
+    }
+
     fn schemas(&self) -> Option<Schemas> {
         Some(Schemas::of::<Self>())
     }
