@@ -51,6 +51,7 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         at: report.at,
         code: report.code.clone(),
         outcome: report.outcome.clone().or_else(void_outcome).filter(|outcome| !outcome.is_null()),
+        scores: report.scores.clone(),
     };
     let ending = entry.extension().to_owned();
     Ok(Observed { golden: Golden { summary, moments }, report, draft, ending, stop })
