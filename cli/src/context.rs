@@ -7,6 +7,7 @@ use reprise_core::{Registry, Ruleset};
 use reprise_journal::{Error as JournalError, Journal};
 use reprise_server::Client;
 use reprise_server::archive::{Archive, Local};
+use reprise_verifier::input::Encoding;
 
 use crate::error::{Error, Result};
 use crate::escape::shell_word;
@@ -16,6 +17,8 @@ type Opener = fn(&Path) -> std::result::Result<Journal, JournalError>;
 pub(crate) struct Context {
     pub(crate) registry: Registry,
     pub(crate) json: bool,
+    /// What `--encoding` names.
+    pub(crate) encoding: Option<&'static Encoding>,
     folder: Option<PathBuf>,
     server: Option<String>,
     /// Opened on first use, so that a command given only files never touches it.
@@ -29,7 +32,7 @@ impl Context {
         server: Option<String>,
         json: bool,
     ) -> Self {
-        Self { registry, json, folder, server, journal: OnceLock::new() }
+        Self { registry, json, encoding: None, folder, server, journal: OnceLock::new() }
     }
 
     pub(crate) fn journal_folder(&self) -> &Path {

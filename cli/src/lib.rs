@@ -66,6 +66,7 @@ use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser};
 pub use reprise_core::*;
+use reprise_verifier::input::Encoding;
 pub use serde_json;
 
 use crate::commands::Command;
@@ -83,6 +84,10 @@ struct Cli {
     /// Use the journal of the service at this URL, with the key in REPRISE_TOKEN
     #[arg(long, global = true, value_name = "URL")]
     server: Option<String>,
+
+    /// The encoding of game records, such as gbk, big5 or utf-16le [default: UTF-8, else a guess]
+    #[arg(long, global = true, value_name = "NAME", value_parser = inputs::encoding_named)]
+    encoding: Option<&'static Encoding>,
 
     /// Print results as JSON, one value a line
     #[arg(long, global = true)]
@@ -104,7 +109,8 @@ pub fn main(registry: Registry) -> ExitCode {
     // With a handler, a file size limit fails the write as a full disk does, and kills nothing.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
-    let context = Context::new(registry, cli.journal, cli.server, cli.json);
+    let mut context = Context::new(registry, cli.journal, cli.server, cli.json);
+    context.encoding = cli.encoding;
     ExitCode::from(cli.command.run(&context).unwrap_or_else(|error| error.report()))
 }
 

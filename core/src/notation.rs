@@ -10,6 +10,11 @@ pub trait Notation: Send + Sync {
     /// The usual file ending, without the dot. A search of a folder takes files that have it.
     fn extension(&self) -> &'static str;
 
+    /// More endings that a search of a folder takes.
+    fn other_extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Whether a file that begins with these bytes is in this format.
     fn detect(&self, start: &[u8]) -> bool;
 
@@ -23,6 +28,11 @@ pub trait Notation: Send + Sync {
     /// Turns one game into a log that has no hashes yet. Illegal play is no fault here: the
     /// verifier finds it.
     fn read(&self, piece: &Piece) -> Result<Draft, Malformed>;
+
+    /// The name of the encoding in which [`read`](Self::read) takes this game, if it has to guess.
+    fn guessed_encoding(&self, _piece: &Piece) -> Option<&'static str> {
+        None
+    }
 
     /// Writes a log that has passed the verifier, so that several can be joined end to end.
     fn write(&self, _log: &Log) -> Result<Vec<u8>, Unwritable> {

@@ -56,36 +56,39 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     if is_pair && paths[0] == paths[1] && is_pipe && !paths[0].is_dir() {
         return Err(Error::usage("a pipe can be read only once; save it to a file first"));
     }
-    let is_same = match (open(paths[0])?, is_pair.then(|| open(paths[1])).transpose()?) {
-        (Side::Trace(left), Some(Side::Trace(right))) if args.at.is_empty() => {
-            traces([left, right], paths, &mut out, context)?
-        }
-        (Side::Trace(_), _) | (_, Some(Side::Trace(_))) => return Err(Error::usage(TRACES)),
-        (Side::Log(left), right) => {
-            let read = |path, index: Option<&usize>, file| {
-                let log = OneLog::new(path, index.copied());
-                match file {
-                    Some(file) => log.read_from(file, context),
-                    None => log.read(context),
-                }
-            };
-            let left = read(paths[0], args.index.first(), left)?;
-            let right = match right {
-                Some(Side::Log(right)) => read(paths[1], args.index.last(), right)?,
-                _ => left.clone(),
-            };
-            match args.at.first().zip(args.at.last()) {
-                Some((&one, &other)) => {
-                    let both = [exact(&left, one, context)?, exact(&right, other, context)?];
-                    if both[0].hash.is_some() != both[1].hash.is_some() {
-                        output::aside("note: a state inside an event has fields of its own");
-                    }
-                    states(both.map(|it| it.state), [one, other], &mut out, context)?
-                }
-                None => logs(&diff::logs(&left, &right, &context.registry)?, &mut out, context)?,
+    let is_same =
+        match (open(paths[0], context)?, is_pair.then(|| open(paths[1], context)).transpose()?) {
+            (Side::Trace(left), Some(Side::Trace(right))) if args.at.is_empty() => {
+                traces([left, right], paths, &mut out, context)?
             }
-        }
-    };
+            (Side::Trace(_), _) | (_, Some(Side::Trace(_))) => return Err(Error::usage(TRACES)),
+            (Side::Log(left), right) => {
+                let read = |path, index: Option<&usize>, file| {
+                    let log = OneLog::new(path, index.copied());
+                    match file {
+                        Some(file) => log.read_from(file, context),
+                        None => log.read(context),
+                    }
+                };
+                let left = read(paths[0], args.index.first(), left)?;
+                let right = match right {
+                    Some(Side::Log(right)) => read(paths[1], args.index.last(), right)?,
+                    _ => left.clone(),
+                };
+                match args.at.first().zip(args.at.last()) {
+                    Some((&one, &other)) => {
+                        let both = [exact(&left, one, context)?, exact(&right, other, context)?];
+                        if both[0].hash.is_some() != both[1].hash.is_some() {
+                            output::aside("note: a state inside an event has fields of its own");
+                        }
+                        states(both.map(|it| it.state), [one, other], &mut out, context)?
+                    }
+                    None => {
+                        logs(&diff::logs(&left, &right, &context.registry)?, &mut out, context)?
+                    }
+                }
+            }
+        };
     if is_same && !context.json {
         out.line("no difference")?;
     }
@@ -104,7 +107,7 @@ fn exact(draft: &Draft, at: Moment, context: &Context) -> Result<State> {
     Ok(state)
 }
 
-fn open(path: &Path) -> Result<Side> {
+fn open(path: &Path, context: &Context) -> Result<Side> {
     let file: Box<dyn Read + Send> = match path.to_str() {
         Some("-") => Box::new(io::stdin()),
         _ => match File::open(path) {
@@ -113,7 +116,8 @@ fn open(path: &Path) -> Result<Side> {
         },
     };
     let failed = |error| Error::io(path.display(), error);
-    let mut file: Opened = BufReader::new(Box::new(input::decoded(file).map_err(failed)?));
+    let mut file: Opened =
+        BufReader::new(Box::new(input::decoded(file, context.encoding).map_err(failed)?));
     let is_trace = trace::detect(file.fill_buf().map_err(failed)?);
     Ok(if is_trace { Side::Trace(file) } else { Side::Log(Some(file)) })
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use reprise_core::Registry;
-use reprise_verifier::input::{self, Entry};
+use reprise_verifier::input::{self, Encoding, Entry};
 use reprise_verifier::{Judged, Report, guarded, verify};
 use serde::Serialize;
 
@@ -93,10 +93,13 @@ pub(super) fn failed(source: Arc<str>, index: u64, cause: impl ToString) -> Inpu
 pub(super) fn stream<'a>(
     source: Arc<str>,
     reader: impl Read + Send + 'a,
+    encoding: Option<&'static Encoding>,
     registry: &'a Registry,
 ) -> impl Iterator<Item = Input> + 'a {
-    (0..).zip(input::split(reader, registry)).map(move |(index, entry)| Input {
-        origin: Origin::new(Arc::clone(&source), index),
-        entry: entry.map_err(|error| error.to_string()),
-    })
+    let logs =
+        (0..).zip(input::split_in(reader, encoding, registry)).map(move |(index, entry)| Input {
+            origin: Origin::new(Arc::clone(&source), index),
+            entry: entry.map_err(|error| error.to_string()),
+        });
+    super::encoding::noting_guess(logs)
 }

@@ -1,5 +1,6 @@
 //! What a `LOG` argument names: a file, a folder, standard input or a run in the journal.
 
+mod encoding;
 mod input;
 mod one;
 mod stored;
@@ -13,8 +14,10 @@ use std::sync::Arc;
 use reprise_core::Registry;
 use reprise_journal::RunInfo;
 use reprise_server::archive::Archive;
+use reprise_verifier::input::Encoding;
 use walkdir::WalkDir;
 
+pub(crate) use self::encoding::encoding_named;
 pub(crate) use self::input::{IO_ERROR, Input, Origin};
 use self::input::{failed, stream};
 pub(crate) use self::one::OneLog;
@@ -37,6 +40,7 @@ enum Source<'a> {
 /// The logs that a command's arguments name.
 pub(crate) struct Inputs<'a> {
     registry: &'a Registry,
+    encoding: Option<&'static Encoding>,
     sources: Vec<Source<'a>>,
     /// Files in folders that are not logs by their names.
     pub(crate) skipped: u64,
@@ -45,7 +49,12 @@ pub(crate) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     /// Finds what `arguments` name, and then the whole journal if `all`. An empty batch is an error.
     pub(crate) fn find(context: &'a Context, arguments: &[PathBuf], all: bool) -> Result<Self> {
-        let mut inputs = Self { registry: &context.registry, sources: Vec::new(), skipped: 0 };
+        let mut inputs = Self {
+            registry: &context.registry,
+            encoding: context.encoding,
+            sources: Vec::new(),
+            skipped: 0,
+        };
         for path in arguments {
             match path.to_str() {
                 Some("-") => inputs.sources.push(Source::Stdin),
@@ -80,8 +89,12 @@ impl<'a> Inputs<'a> {
     fn extensions(&self) -> Vec<&'static str> {
         let notations = self.registry.iter().filter_map(|ruleset| ruleset.notation());
         let mut all = vec!["rpl", "jsonl"];
-        all.extend(notations.map(|notation| notation.extension()));
-        all.dedup();
+        for notation in notations {
+            if !all.contains(&notation.extension()) {
+                all.push(notation.extension());
+                all.extend(notation.other_extensions());
+            }
+        }
         all
     }
 
@@ -129,13 +142,13 @@ impl<'a> Inputs<'a> {
 
     /// Every log, in order, fetched as it is asked for.
     pub(crate) fn logs(self) -> impl Iterator<Item = Input> + 'a {
-        let registry = self.registry;
+        let (registry, encoding) = (self.registry, self.encoding);
         let name = |path: &Path| Arc::from(path.to_string_lossy());
         self.sources.into_iter().flat_map(move |source| -> Box<dyn Iterator<Item = Input> + 'a> {
             match source {
-                Source::Stdin => Box::new(stream("-".into(), io::stdin(), registry)),
+                Source::Stdin => Box::new(stream("-".into(), io::stdin(), encoding, registry)),
                 Source::File(path) => match File::open(&path) {
-                    Ok(file) => Box::new(stream(name(&path), file, registry)),
+                    Ok(file) => Box::new(stream(name(&path), file, encoding, registry)),
                     Err(error) => Box::new([failed(name(&path), 0, error)].into_iter()),
                 },
                 Source::Unreadable(path, why) => {

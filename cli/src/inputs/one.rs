@@ -36,9 +36,10 @@ impl OneLog {
         self.draft(&self.fetch(context)?, context)
     }
 
-    /// [`read`](Self::read), from a file that is open already. A pipe cannot be opened again.
+    /// [`read`](Self::read), from a file that is open and decoded already. A pipe cannot be opened
+    /// again.
     pub(crate) fn read_from(&self, file: impl Read + Send, context: &Context) -> Result<Draft> {
-        let logs = stream(self.log.to_string_lossy().into(), file, &context.registry);
+        let logs = stream(self.log.to_string_lossy().into(), file, None, &context.registry);
         self.draft(&self.pick(logs)?, context)
     }
 

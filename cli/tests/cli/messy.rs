@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use crate::{Desk, game};
 
-/// With a byte order mark, as PowerShell writes it, and in UTF-16 without a mark.
+/// With a byte order mark, as PowerShell writes it, and in big-endian UTF-16.
 fn saved(text: &str) -> [Vec<u8>; 3] {
     let windows = format!("\u{feff}\r\n{}", text.trim_end().replace('\n', "\r\n\r\n"));
     let powershell = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    [windows.into(), powershell, text.encode_utf16().flat_map(u16::to_be_bytes).collect()]
+    let big_endian = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    [windows.into(), powershell, big_endian]
 }
 
 /// A record with its keys reversed, its hashes in upper case, and `1.0` for `1`.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::json;
+
 use crate::{Desk, game};
 
 /// Imports a PGN file, exports it in every form, and gives its verdicts.
@@ -113,4 +115,81 @@ fn real_games_survive_joining_import_and_export() {
     desk.ok("export --all --out all.pgn");
     assert_eq!(runs(&desk.ok("verify all.pgn --json")), runs(&imported));
     assert_eq!(desk.ok("state games/ccpd/000.pgn --at 9 --json").each("at"), [9]);
+    println!("Checked against real records: import and export");
+}
+
+#[test]
+fn a_guessed_encoding_is_noted_once_a_file_and_can_be_named() {
+    let desk = Desk::new();
+    // 王天一 in GBK.
+    let record = b"[Red \"\xcd\xf5\xcc\xec\xd2\xbb\"]\n1. h2e2 *\n\n";
+    desk.write("games/gbk.pgn", record.repeat(3));
+    desk.write("games/log.jsonl", game(&["h2e2"]).replace("\"red\"", "\"紅\""));
+    let players =
+        json!([["王天一", "black"], ["王天一", "black"], ["王天一", "black"], ["紅", "black"]]);
+    let notes =
+        |ran: &crate::Ran| ran.err.lines().filter(|line| line.contains("--encoding")).count();
+
+    let guessed = desk.run("verify games --json");
+    assert_eq!((json!(guessed.each("players")), notes(&guessed)), (players.clone(), 1));
+    assert!(guessed.err.contains("gbk.pgn") && guessed.err.contains("GBK"), "{}", guessed.err);
+    let named = desk.run("verify games --json --encoding gbk");
+    assert_eq!((json!(named.each("players")), notes(&named)), (players, 0));
+    assert_eq!(notes(&desk.run("state games/gbk.pgn")), 1);
+    desk.write("clean.pgn", "[Red \"王天一\"]\n1. h2e2 *");
+    desk.write("one.pgn", record);
+    assert_eq!(notes(&desk.run("verify clean.pgn")), 0);
+    assert_eq!(notes(&desk.ok("diff one.pgn one.pgn --encoding gbk")), 0);
+
+    assert_eq!(desk.run("verify one.pgn --json --encoding utf-8").each("code"), ["bad_encoding"]);
+    assert!(
+        desk.run("verify one.pgn --encoding klingon").err.contains("no encoding has that name")
+    );
+}
+
+#[test]
+fn a_named_encoding_outranks_utf8_and_yields_to_a_byte_order_mark() {
+    let desk = Desk::new();
+    let red = |encoding: &str, file: &[u8]| {
+        let ran = desk.pipe(&format!("verify - --json --encoding {encoding}"), file);
+        ran.each("players")[0][0].clone()
+    };
+    // 小平 in GBK is valid UTF-8 too.
+    assert_eq!(red("gbk", b"[Red \"\xd0\xa1\xc6\xbd\"] h2e2"), "小平");
+    let record = "[Red \"小平\"] h2e2";
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert_eq!(red("big5", format!("\u{feff}{record}").as_bytes()), "小平");
+    assert_eq!(red("big5", &wide(&format!("\u{feff}{record}"))), "小平");
+    assert_eq!(red("utf-16le", &wide(record)), "小平");
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named_with_what_to_do() {
+    let desk = Desk::new();
+    for (file, format, advice) in [
+        (&b"XQ\x12\0\0\0"[..], "XQF", "save it as PGN"),
+        (b"CCBridge Record\0\0", "CBR", "save it as PGN"),
+        (b"CCBridgeLibrary\0\0", "CBL", "save it as PGN"),
+        (
+            b"A fine game:\n[DhtmlXQ]\n[DhtmlXQ_movelist]7747[/DhtmlXQ_movelist]",
+            "DhtmlXQ",
+            "as PGN",
+        ),
+        (b"\x1f\x8b\x08\0\0\0", "gzip", "gunzip"),
+        (b"h\x002\0e\x002\0", "UTF-16", "--encoding utf-16le"),
+    ] {
+        for line in ["verify - --json", "verify - --json --encoding gbk"] {
+            let ran = desk.pipe(line, file);
+            assert_eq!(ran.each("verdict"), ["malformed"]);
+            let message = ran.each("message")[0].to_string();
+            assert!(message.contains(format) && message.contains(advice), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_search_of_a_folder_finds_wxf_files() {
+    let desk = Desk::new();
+    desk.write("games/a.WXF", "FORMAT  WXF\nRED kim ; 1200 ;;\nSTART{\n 1. C2.5 h8+7 }END\n");
+    assert_eq!(desk.run("verify games --json").each("players"), [json!(["kim", "black"])]);
 }

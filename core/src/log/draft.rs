@@ -137,12 +137,18 @@ pub struct Piece {
     /// Where it begins in the stream: a byte offset from 0 in a binary stream, and otherwise a
     /// line number from 1.
     pub start: u64,
+    /// Whether its stream was converted to UTF-8, and U+FFFD stands in it for bytes that were no
+    /// character.
+    pub lossy: bool,
+    /// Its notation's guess at its encoding, once that has been asked for. Reading need not guess
+    /// again.
+    pub guessed_encoding: Option<&'static str>,
 }
 
 impl Piece {
     /// The log that begins at `start` in its stream.
     pub fn new(bytes: Vec<u8>, start: u64) -> Self {
-        Self { bytes, start }
+        Self { bytes, start, lossy: false, guessed_encoding: None }
     }
 }
 

@@ -21,18 +21,22 @@ fn check(text: &str, encoding: &'static Encoding, count: usize) {
 }
 
 #[test]
-fn the_moves_choose_the_encoding() {
+fn a_few_chinese_moves_show_the_encoding() {
     for encoding in [GBK, BIG5] {
         check("[Red \"胡榮華\"]\n1. 炮二平五　馬８進７ 1-0\n歡迎\n包八平五 *", encoding, 2);
         check("炮二平五 馬８進７", encoding, 1);
         check("1. Ｃ２＝５ Ｈ８＋７", encoding, 1);
-        check("1. 炮二平五 馬８進\n1. 炮三平五", encoding, 2);
+        check("1. 炮二平五 馬８進７ 黑勝\n兵七進一 和棋", encoding, 2);
+        check("1…… 炮８平５", encoding, 1);
+        let error = games(encoded("1. 炮二平五 馬８進", encoding)).remove(0).unwrap_err();
+        let guess = format!("the encoding was guessed to be {}", encoding.name());
+        assert!(error.message.contains("`馬８進`") && error.message.contains(&guess), "{error}");
     }
     check("[Red \"许银川\"]\n1. 炮二平五 马８进７", GBK, 1);
 }
 
 #[test]
-fn with_ascii_moves_the_commoner_characters_choose_it() {
+fn with_ascii_moves_the_tags_show_it() {
     check("[Event \"全国象棋个人赛\"]\n[Red \"许银川\"]\n1. h2e2", GBK, 1);
     check("[Event \"全國象棋個人賽\"]\n[Red \"許銀川\"]\n1. h2e2", BIG5, 1);
 }
@@ -61,15 +65,16 @@ fn joined_files_may_differ() {
     let parts =
         [encoded(game, BIG5), encoded(game, GBK), encoded(&format!("\u{feff}{game}"), UTF_8)];
     assert_eq!(games(parts.concat()), games(game.repeat(3)));
-    let untagged = "{中局好}\n1. 兵七進一";
+    let untagged = "\u{feff}{中局好}\n1. 兵七進一";
     let joined = [&encoded(game, GBK), untagged.as_bytes()].concat();
     assert_eq!(games(joined), games(game.to_owned() + untagged));
 }
 
 #[test]
-fn stray_bytes_matter_in_a_tag_and_not_in_a_comment() {
+fn western_names_are_read_and_stray_bytes_in_a_comment_do_not_matter() {
     let only = |file: &[u8]| games(file).remove(0);
-    assert_eq!(only(b"[Red \"Jos\xe9\"] h2e2").unwrap_err().code, "bad_encoding");
+    let western = only(b"[Red \"Jos\xe9\"] [Black \"Bj\xf6rn M\xfcller\"] h2e2").unwrap();
+    assert_eq!(western.header.players, ["José", "Björn Müller"]);
     let latin = only(b"h2e2 {caf\xe9} h9g7 h0g2 {fine} i9h9").unwrap();
     assert_eq!(moves_of(&latin), "h2e2 h9g7 h0g2 i9h9");
     let two = only(b"1. Che2 {caf\xe9} 1-0\n1. c4 *");

@@ -52,4 +52,5 @@ fn claims_agree_but_for_chases_and_the_count_of_plies() {
     }
     println!("{same} alike, {chases} chases, {counts} counts");
     assert_eq!((same, chases, counts), (25, 20, 7));
+    println!("Checked against real records: claims");
 }

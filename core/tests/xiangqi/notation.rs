@@ -101,8 +101,12 @@ fn four_or_five_pawns_on_a_file_are_numbered_from_the_front() {
 fn pawns_doubled_on_two_files_are_named_by_file_or_counted_from_the_right() {
     // Red's file 4 is `f` and file 6 is `d`. The single pawn on `h` is not counted.
     let red = "5k3/9/3P5/3P1P1P1/5P3/9/9/9/9/4K4 w";
-    means(red, "一兵平五 前四平五 前兵四平五 Pa=5 14=5 +4=5 4+=5", "f6e6");
-    means(red, "二兵平五 后四平五 Pb=5 24=5 -4=5", "f5e5");
+    means(
+        red,
+        "一兵平五 前四平五 前兵四平五 兵前四平五 P+4=5 p+4.5 Pa4=5 Pa=5 14=5 +4=5 4+=5",
+        "f6e6",
+    );
+    means(red, "二兵平五 后四平五 二兵四平五 P-4=5 Pb=5 24=5 -4=5", "f5e5");
     means(red, "三兵平五 前六平五 Pc=5 16=5", "d7e7");
     means(red, "四兵平五 後兵六平五 Pd=5 26=5", "d6e6");
     means(red, "前兵平七", "d7c7");

@@ -236,3 +236,43 @@ fn a_lone_carriage_return_ends_a_line_and_another_game_is_refused() {
     assert_eq!(crate::support::moves_of(read[0].as_ref().unwrap()), "h2e2 h9g7");
     assert_eq!(read[1].as_ref().unwrap_err().code, "other_game");
 }
+
+#[test]
+fn a_result_may_be_a_chinese_word() {
+    for (words, result) in
+        [("红胜 紅勝 红先胜", "1-0"), ("黑胜 黑勝 紅先負", "0-1"), ("和棋 和局", "1/2-1/2")]
+    {
+        for word in words.split(' ') {
+            let expected = format!("h2e2: stated {result}");
+            check(
+                &format!("1. 炮二平五\n{word}\n欢迎\nh2e2 {word} {result}"),
+                &[&expected, &expected],
+            );
+            check(&format!("[Result \"{word}\"] h2e2"), &[&expected]);
+        }
+    }
+    check("[Result \"1-0\"] h2e2 黑胜", &["bad_result on line 1"]);
+    check(&format!("{LADDER}b0b9 和棋"), &["b0b9: false claim"]);
+}
+
+#[test]
+fn a_tag_value_needs_no_quotes() {
+    let quoted = "[Opening \"Central cannon\"]\n[Red \"Ann Lee\"] [Result \"1-0\"]\n\nh2e2\n";
+    let unquoted = quoted.replace('"', "");
+    assert!(ruleset().notation().unwrap().detect(unquoted.as_bytes()));
+    assert_eq!(games(unquoted.repeat(2)), games(quoted.repeat(2)));
+    check("h2e2 [good move] h9g7", &["bad_tag on line 1"]);
+}
+
+#[test]
+fn a_variant_that_only_contains_the_name_is_another_game() {
+    for name in
+        ["minixiangqi", "Mini Xiangqi", "xiangqihouse", "国际象棋", "Standard chess", "janggi"]
+    {
+        check(&format!("[Variant \"{name}\"] 1. Qe2"), &["other_game on line 1"]);
+    }
+    for name in ["", "xiangqi", "Xiang Qi", "Xiangqi (Chinese Chess)", "中國象棋", "From Position"]
+    {
+        check(&format!("[Variant \"{name}\"] h2e2"), &["h2e2: stated *"]);
+    }
+}

@@ -1,5 +1,5 @@
 //! Checks against real records and an outside engine's counts. `REPRISE_XIANGQI_DATA` names the
-//! folder that holds them; run with `--ignored`.
+//! folder that holds them; run with `--ignored`. `.ci/records` looks for the line that each prints last.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -40,6 +40,7 @@ fn every_move_list_reaches_its_board_and_status() {
         };
         assert_eq!(table.outcome()["reason"], reason, "{source}");
     }
+    println!("Checked against real records: move lists");
 }
 
 #[test]
@@ -51,6 +52,7 @@ fn every_perft_count_to_depth_4_matches() {
             assert_eq!(perft(&fen, depth), Ok(nodes.parse().unwrap()), "{fen} at depth {depth}");
         }
     }
+    println!("Checked against real records: perft counts");
 }
 
 /// A game by its name in the tables, `file#n`.
@@ -87,6 +89,7 @@ fn every_game_gives_its_moves_board_and_result_from_its_original_bytes() {
     for (file, count) in counts {
         assert_eq!(games(fs::read(path("games").join(&file)).unwrap()).len(), count, "{file}");
     }
+    println!("Checked against real records: original bytes");
 }
 
 #[test]
@@ -100,4 +103,5 @@ fn the_bad_games_fail_for_their_reasons() {
     assert_eq!(judge(&after_mate), format!("illegal event {ply} run_ended"));
     let cited = after_mate.cite(ply.parse().ok(), String::new());
     assert!(cited.contains(&format!("Black's move 36, `{token}`")), "{cited}");
+    println!("Checked against real records: bad games");
 }

@@ -103,3 +103,12 @@ pub(crate) fn judge(draft: &Draft) -> String {
     }
     format!("{} {}", if run.is_stated() { "stated" } else { "verified" }, result.as_str().unwrap())
 }
+
+/// The one game of a file: its moves and verdict, or else its error's code and message.
+pub(crate) fn reading(file: &str) -> String {
+    let [game] = games(file).try_into().unwrap();
+    match game {
+        Ok(draft) => format!("{}: {}", moves_of(&draft), judge(&draft)),
+        Err(error) => format!("[{}] {}", error.code, error.message),
+    }
+}

@@ -1,27 +1,32 @@
 //! Cuts a stream into logs. The form comes from the bytes, never from a name.
 
 mod binary;
+mod decoding;
+mod foreign;
 mod leash;
 mod scan;
 mod text;
-mod utf16;
 mod window;
 
-use std::borrow::Cow;
 use std::io::{self, BufReader, Cursor, Read};
 
+pub use encoding_rs::Encoding;
 use memchr::memmem;
 use reprise_core::json::{self, BYTE_ORDER_MARK};
 use reprise_core::limits::{JSON_NUMBER, LINE_BYTES};
 use reprise_core::log::binary::MAGIC;
-use reprise_core::log::{self, Draft, Piece, ReadError};
+use reprise_core::log::{self, Draft, Malformed, Piece, ReadError};
 use reprise_core::{Registry, Ruleset};
 
+use self::decoding::Sampled;
+#[doc(hidden)]
+pub use self::decoding::{decode, decoded};
 use self::leash::Leash;
-use self::utf16::Decoder;
 
-/// How much of a stream decides its form.
-const SAMPLE: usize = 16 << 10;
+/// What a decoder puts for bytes that are no character.
+const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
+/// Leads the [`place`](Entry::place) of an entry that has lost such bytes.
+const LOSSY: &str = "lossy ";
 
 /// One log of a stream, not yet read. Cutting is cheap, so reading can move to other threads.
 #[derive(Debug, Clone)]
@@ -61,7 +66,7 @@ impl Entry {
             Form::Notation(_) => self.extension(),
             Form::Unread => "unread",
         };
-        format!("{form} {}", self.piece.start)
+        format!("{}{form} {}", if self.piece.lossy { LOSSY } else { "" }, self.piece.start)
     }
 
     /// How the name of a file in its form ends.
@@ -76,7 +81,8 @@ impl Entry {
     /// The entry that had these bytes and this [`place`](Self::place), if the form is known here.
     #[doc(hidden)]
     pub fn placed(bytes: &[u8], place: &str, registry: &Registry) -> Option<Self> {
-        let (form, start) = place.rsplit_once(' ')?;
+        let lossy = place.strip_prefix(LOSSY);
+        let (form, start) = lossy.unwrap_or(place).rsplit_once(' ')?;
         let start = start.parse().ok().filter(|&start| start <= JSON_NUMBER)?;
         let reads = |it: &&Ruleset| it.notation().is_some_and(|it| it.extension() == form);
         let form = match form {
@@ -88,7 +94,16 @@ impl Entry {
                 Form::Notation(Box::new(newest?.clone()))
             }
         };
-        Some(Self { form, piece: Piece::new(bytes.to_vec(), start) })
+        let mut piece = Piece::new(bytes.to_vec(), start);
+        piece.lossy = lossy.is_some();
+        Some(Self { form, piece })
+    }
+
+    /// The name of the encoding in which it is read, if that has to be guessed.
+    pub fn guess_encoding(&mut self) -> Option<&'static str> {
+        let Form::Notation(ruleset) = &self.form else { return None };
+        self.piece.guessed_encoding = ruleset.notation()?.guessed_encoding(&self.piece);
+        self.piece.guessed_encoding
     }
 
     /// The log as it was handed in.
@@ -116,15 +131,25 @@ impl Entry {
     pub fn read(&self, registry: &Registry) -> Result<Draft, ReadError> {
         let Piece { bytes, start, .. } = &self.piece;
         let notation = match &self.form {
+            Form::Text if self.piece.lossy => {
+                let cause = "the log has bytes that are no character in its encoding";
+                return Err(Malformed::at_line(*start, "bad_encoding", cause).into());
+            }
             Form::Text => return log::text::read(bytes, *start, registry),
             Form::Notation(ruleset) => ruleset.notation(),
             Form::Binary => None,
             Form::Unread => return Err(leash::refusal().into()),
         };
-        match notation {
-            Some(notation) => Ok(notation.read(&self.piece)?),
-            None => log::binary::read(bytes, *start),
+        if let Some(notation) = notation {
+            return Ok(notation.read(&self.piece)?);
         }
+        if *start == 0
+            && !bytes.starts_with(MAGIC)
+            && let Some(advice) = foreign::advice(bytes)
+        {
+            return Err(Malformed::new("not_a_log", advice).into());
+        }
+        log::binary::read(bytes, *start)
     }
 }
 
@@ -139,8 +164,18 @@ pub fn split<'a>(
     input: impl Read + Send + 'a,
     registry: &'a Registry,
 ) -> impl Iterator<Item = io::Result<Entry>> + Send + 'a {
+    split_in(input, None, registry)
+}
+
+/// [`split`], for text in a known encoding. A byte order mark outranks it, and a binary log or a
+/// text log in UTF-8 is read as it is.
+pub fn split_in<'a>(
+    input: impl Read + Send + 'a,
+    encoding: Option<&'static Encoding>,
+    registry: &'a Registry,
+) -> impl Iterator<Item = io::Result<Entry>> + Send + 'a {
     let leash = Leash::default();
-    let (form, mut pieces) = open(Box::new(input), &leash, registry)
+    let (form, mut pieces) = open(Box::new(input), encoding, &leash, registry)
         .unwrap_or_else(|error| (Form::Binary, Box::new(std::iter::once(Err(error)))));
     let (mut any, mut ended) = (false, false);
     std::iter::from_fn(move || {
@@ -160,45 +195,28 @@ pub fn split<'a>(
     })
 }
 
-/// A text as UTF-8 without a byte order mark, if it has one or is UTF-16. Any other is left as it is.
-#[doc(hidden)]
-pub fn decode(text: &[u8]) -> Cow<'_, [u8]> {
-    let mut decoded = Vec::new();
-    match utf16::detect(text).map(|order| Decoder::new(text, order).read_to_end(&mut decoded)) {
-        Some(Ok(_)) if decoded.starts_with(BYTE_ORDER_MARK) => {
-            decoded.split_off(BYTE_ORDER_MARK.len()).into()
-        }
-        Some(Ok(_)) => decoded.into(),
-        _ => text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).into(),
-    }
-}
-
-/// A stream of text as UTF-8, if it is UTF-16. Any other is left as it is.
-#[doc(hidden)]
-pub fn decoded<'a>(text: impl Read + Send + 'a) -> io::Result<impl Read + Send + 'a> {
-    sample(Box::new(text)).map(|(start, rest)| Cursor::new(start).chain(rest))
-}
-
-/// The start of a stream, by which its form is told, and the rest. UTF-16 becomes UTF-8.
-fn sample<'a>(
-    mut input: Box<dyn Read + Send + 'a>,
-) -> io::Result<(Vec<u8>, Box<dyn Read + Send + 'a>)> {
-    let start = |input: &mut dyn Read| {
-        let mut sample = Vec::with_capacity(SAMPLE);
-        input.take(SAMPLE as u64).read_to_end(&mut sample).map(|_| sample)
-    };
-    let sample = start(&mut input)?;
-    let Some(order) = utf16::detect(&sample) else { return Ok((sample, input)) };
-    let mut decoder = Decoder::new(Cursor::new(sample).chain(input), order);
-    Ok((start(&mut decoder)?, Box::new(decoder)))
-}
-
 fn open<'a>(
     input: Box<dyn Read + Send + 'a>,
+    encoding: Option<&'static Encoding>,
     leash: &Leash,
     registry: &'a Registry,
 ) -> io::Result<(Form, Pieces<'a>)> {
-    let (sample, input) = sample(input)?;
+    let Sampled { start, rest, is_converted } = Sampled::new(input, encoding)?;
+    let (form, pieces) = cut(start, rest, leash, registry);
+    let note_loss = move |mut piece: Piece| {
+        piece.lossy = is_converted && memmem::find(&piece.bytes, REPLACEMENT).is_some();
+        piece
+    };
+    Ok((form, Box::new(pieces.map(move |piece| piece.map(note_loss)))))
+}
+
+/// The form of a stream that begins with `sample`, and its logs.
+fn cut<'a>(
+    sample: Vec<u8>,
+    input: Box<dyn Read + Send + 'a>,
+    leash: &Leash,
+    registry: &'a Registry,
+) -> (Form, Pieces<'a>) {
     let rest = |sample| BufReader::new(Cursor::new(sample).chain(leash.hold(input)));
     let contains = |needle: &[u8]| memmem::find(&sample, needle).is_some();
     if !sample.starts_with(MAGIC) && !begins_as_json(&sample) {
@@ -207,16 +225,16 @@ fn open<'a>(
         if let Some((ruleset, notation)) = detected.max_by_key(|(each, _)| each.identity().version)
         {
             let form = Form::Notation(Box::new(ruleset.clone()));
-            return Ok((form, notation.split(Box::new(rest(sample)))));
+            return (form, notation.split(Box::new(rest(sample))));
         }
     }
     // A file whose first log is damaged at its very start may still hold others.
     let is_text = begins_as_json(&sample) || (!contains(MAGIC) && contains(scan::HEADER_KEY));
-    Ok(if is_text {
+    if is_text {
         (Form::Text, Box::new(text::Logs::new(rest(sample))))
     } else {
         (Form::Binary, Box::new(binary::Logs::new(rest(sample))))
-    })
+    }
 }
 
 /// Whether the text begins with an object's first key, perhaps in arrays. A PGN comment also begins

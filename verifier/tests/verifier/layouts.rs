@@ -26,8 +26,12 @@ fn layouts(text: &str) -> [String; 5] {
     ]
 }
 
+/// With one byte order mark.
 fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(order).collect()
+    format!("\u{feff}{}", text.trim_start_matches('\u{feff}'))
+        .encode_utf16()
+        .flat_map(order)
+        .collect()
 }
 
 #[test]
@@ -63,7 +67,7 @@ fn characters_of_two_units_survive_any_place_in_a_stream() {
     let bare = text.lines().next().unwrap();
     let mut halved = utf16(bare, u16::to_le_bytes);
     assert_eq!(verdicts(&halved), [Incomplete]);
-    let dragon = 2 * bare.find('🐉').unwrap();
+    let dragon = 2 * (1 + bare.find('🐉').unwrap());
     halved.drain(dragon..dragon + 2);
     assert_eq!(verdicts(halved), [Malformed]);
 }

@@ -70,7 +70,8 @@ fn tokens(source: &Path) -> io::Result<Vec<String>> {
         return Ok(token.split_whitespace().map(str::to_owned).collect());
     }
     const LINE: u64 = MAX_BYTES as u64 + 3;
-    let (mut reader, mut tokens) = (BufReader::new(input::decoded(open(source)?)?), Vec::new());
+    let (mut reader, mut tokens) =
+        (BufReader::new(input::decoded(open(source)?, None)?), Vec::new());
     loop {
         let mut line = Vec::new();
         let length = reader.by_ref().take(LINE).read_until(b'\n', &mut line)? as u64;

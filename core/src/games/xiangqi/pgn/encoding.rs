@@ -1,107 +1,77 @@
-//! UTF-8, GBK and Big5. No file names its encoding, and joined files may differ, so each game is
-//! decoded by itself.
+//! Turns a game's bytes into text. No record names its encoding, and joined files may differ, so
+//! one that is not UTF-8 is guessed by itself.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 
-use encoding_rs::{BIG5, Encoding, GB18030, UTF_8};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
-/// A game's text in one encoding.
+use super::lex::{Lexer, Token};
+use super::mask::mask;
+use crate::json::BYTE_ORDER_MARK;
+use crate::log::Piece;
+
+/// The detector is slow, and this many bytes of names and moves are enough for it.
+const SAMPLE: usize = 64;
+/// The detector takes its expectations from a top-level domain. Singapore's expects Chinese in
+/// either script, so that a short name is not taken for Korean or Japanese.
+const EXPECT_CHINESE: &[u8] = b"sg";
+
+/// A game's text.
 pub(super) struct Reading<'a> {
     pub(super) text: Cow<'a, str>,
-    /// Whether some bytes are no character in it.
+    /// Whether some bytes were no character, and have been replaced.
     pub(super) damaged: bool,
+    pub(super) guessed: Option<&'static Encoding>,
 }
 
-/// The encodings that a text may be in, likeliest first. GB18030 contains GBK.
-pub(super) fn candidates(bytes: &[u8]) -> Vec<&'static Encoding> {
-    if is_utf8(bytes) {
-        return vec![UTF_8];
-    }
-    // Both encodings keep their punctuation and their everyday characters in known rows.
-    let (mut gbk, mut big5) = (0, 0);
-    for at in pairs(bytes) {
-        let (lead, trail) = (bytes[at], bytes[at + 1]);
-        gbk += usize::from(matches!(lead, 0xa1..=0xa3 | 0xb0..=0xd7) && trail >= 0xa1);
-        big5 += usize::from(matches!(lead, 0xa1..=0xc6));
-    }
-    // UTF-8 comes last, for ASCII with stray bytes in its comments.
-    let mut all = [(gbk, GB18030), (big5, BIG5), (0, UTF_8)];
-    all.sort_by_key(|&(common, _)| Reverse(common));
-    all.map(|(_, encoding)| encoding).into()
+pub(super) fn decode(piece: &Piece) -> Reading<'_> {
+    let earlier = piece.guessed_encoding.and_then(|name| Encoding::for_label(name.as_bytes()));
+    let guessed = earlier.or_else(|| guess(&piece.bytes));
+    // Where files are joined, the byte order mark of the next one may end this game.
+    let bytes = piece.bytes.trim_ascii_end();
+    let bytes = bytes.strip_suffix(BYTE_ORDER_MARK).unwrap_or(bytes);
+    let (text, replaced) = guessed.unwrap_or(UTF_8).decode_without_bom_handling(bytes);
+    Reading { text, damaged: replaced || piece.lossy, guessed }
 }
 
-pub(super) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Reading<'a> {
-    // Where files are joined, the byte order mark and the first comments of the next one end this
-    // game, and may be UTF-8 when the game is not.
-    let bytes = bytes.trim_ascii_end();
-    let bytes = bytes.strip_suffix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
-    if encoding == UTF_8 || !lines().any(is_plainly_utf8) {
-        let (text, damaged) = encoding.decode_without_bom_handling(bytes);
-        return Reading { text, damaged };
+/// The likeliest encoding of a game that is not UTF-8.
+pub(super) fn guess(game: &[u8]) -> Option<&'static Encoding> {
+    if Encoding::utf8_valid_up_to(game) == game.len() {
+        return None;
     }
-    let (mut text, mut damaged) = (String::new(), false);
-    for line in lines() {
-        let own = if is_plainly_utf8(line) { UTF_8 } else { encoding };
-        let (line, replaced) = own.decode_without_bom_handling(line);
-        text += &line;
-        damaged |= replaced;
-    }
-    Reading { text: text.into(), damaged }
+    let words = tags_and_moves(game);
+    let text = if words.is_empty() { game } else { &words };
+    let sample = &text[..text.len().min(Encoding::ascii_valid_up_to(text) + 4 * SAMPLE)];
+    // Expecting Chinese would turn the `ür` of a European name into one Chinese character.
+    let has_wide_text = sample.windows(3).any(|bytes| bytes.iter().all(|byte| !byte.is_ascii()));
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    Some(detector.guess(has_wide_text.then_some(EXPECT_CHINESE), Utf8Detection::Allow))
 }
 
-/// A short line of GBK or Big5 can be valid UTF-8 by chance, but hardly with two Chinese characters.
-fn is_plainly_utf8(line: &[u8]) -> bool {
-    str::from_utf8(line).is_ok_and(|text| {
-        text.starts_with('\u{feff}') || text.chars().filter(|it| it.len_utf8() > 2).count() > 1
-    })
-}
-
-/// Whether a text is UTF-8, but for a few stray bytes among many Chinese characters.
-fn is_utf8(bytes: &[u8]) -> bool {
-    // On a short line the first test is far cheaper.
-    if bytes.is_ascii() || str::from_utf8(bytes).is_ok() {
-        return true;
-    }
-    let (mut long, mut stray) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        long += chunk.valid().bytes().filter(|&byte| byte >= 0xe0).count();
-        stray += chunk.invalid().len();
-    }
-    long > stray
-}
-
-/// Where each two-byte character of GBK or Big5 begins.
-fn pairs(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            if let [0x81..=0xfe, 0x40..=0x7e | 0x80..=0xfe] = bytes.get(at..at + 2)? {
-                at += 2;
-                return Some(at - 2);
+/// The first tag values and moves that are not ASCII. Comments are left out: they must not change
+/// which run a record is, and they may be cut in the middle of a character.
+fn tags_and_moves(game: &[u8]) -> Vec<u8> {
+    let (mut lexer, mut masked, mut sample) = (Lexer::default(), Vec::new(), Vec::new());
+    for line in game.split(|&byte| byte == b'\n') {
+        mask(line, &mut masked);
+        let mut rest = lexer.readable(&masked);
+        while let Some((token, left)) = lexer.next(&mut rest) {
+            let mut text = &line[line.len() - left..line.len() - rest.len()];
+            match token {
+                Token::Result(_) => return sample,
+                Token::Tag { name, .. } if name.is_ascii() => text = &text[name.len() + 1..],
+                _ => {}
             }
-            at += 1;
-        }
-    })
-}
-
-/// Copies a line so that it can be cut into tokens before its encoding is known. The second byte
-/// of a GBK or Big5 character may be a brace, a bracket or a backslash: in the copy it is not
-/// ASCII. Every byte keeps its place.
-pub(super) fn mask(line: &[u8], copy: &mut Vec<u8>) {
-    copy.clear();
-    copy.extend_from_slice(line);
-    if is_utf8(line) {
-        return;
-    }
-    for at in pairs(line) {
-        match line[at..at + 2] {
-            // The ideographic space of each encoding.
-            [0xa1, 0xa1 | 0x40] => copy[at..at + 2].fill(b' '),
-            // The start of a binary log.
-            [0x89, b'R'] => {}
-            _ => copy[at + 1] |= 0x80,
+            if !text.is_ascii() {
+                sample.extend_from_slice(text);
+                sample.push(b' ');
+            }
+            if sample.len() >= SAMPLE {
+                return sample;
+            }
         }
     }
+    sample
 }

@@ -1,15 +1,25 @@
 //! The tokens of PGN, read a line at a time. Comments and annotations give none.
 //!
-//! A line is UTF-8, or else has been through [`mask`](super::encoding::mask).
+//! A line is UTF-8, or else has been through [`mask`](super::mask::mask).
 
 use super::super::wire::GameResult;
-use super::words;
+use super::{words, wxf};
 use crate::log::binary::MAGIC;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Token<'a> {
-    /// `[Name "value"]`, with the value still escaped.
+    /// `[Name "value"]`, with the value still escaped. A usual tag needs no quotes.
     Tag {
+        name: &'a [u8],
+        value: &'a [u8],
+    },
+    /// `[Name value]` with an unusual name: a tag among tags, and prose after a result.
+    BracketedWords {
+        name: &'a [u8],
+        value: &'a [u8],
+    },
+    /// A line of a WXF file's header.
+    Field {
         name: &'a [u8],
         value: &'a [u8],
     },
@@ -32,6 +42,13 @@ pub(super) struct Lexer {
     pub(super) in_comment: bool,
     /// How many `{` comments have begun.
     pub(super) comments: u64,
+    /// How many dots stand before the latest token, as three do before the move in `1... h9g7`.
+    pub(super) dots: usize,
+    /// The dots that have been passed since that token.
+    dots_ahead: usize,
+    in_wxf_header: bool,
+    /// Whether a WXF game is waiting for its `}END`.
+    pub(super) in_wxf_game: bool,
 }
 
 impl Lexer {
@@ -50,6 +67,15 @@ impl Lexer {
             }
             let text = skip_spaces(line);
             let (token, length) = match *text.first()? {
+                _ if self.in_wxf_header => self.wxf_header(text),
+                b'F' if wxf::opens_game(text) => {
+                    (self.in_wxf_header, self.in_wxf_game) = (true, true);
+                    self.wxf_header(text)
+                }
+                b'}' if self.in_wxf_game && text.starts_with(wxf::END) => {
+                    self.in_wxf_game = false;
+                    (Some(Token::Result(GameResult::Unknown)), wxf::END.len())
+                }
                 b';' => (None, text.len()),
                 b'{' | 0x89 if begins_log(text) => (Some(Token::Log), text.len()),
                 b'{' => {
@@ -59,16 +85,32 @@ impl Lexer {
                 }
                 b'(' => (Some(Token::OpenVariation), 1),
                 b')' => (Some(Token::CloseVariation), 1),
-                _ => match narrow(text) {
-                    Some((b'.', length)) => (None, length),
-                    _ => tag(text).map_or_else(|| word(text), |(tag, length)| (Some(tag), length)),
+                _ => match dots(text) {
+                    Some((count, length)) => {
+                        self.dots_ahead += count;
+                        (None, length)
+                    }
+                    None => {
+                        tag(text).map_or_else(|| word(text), |(tag, length)| (Some(tag), length))
+                    }
                 },
             };
             *line = &text[length..];
             if let Some(token) = token {
+                self.dots = std::mem::take(&mut self.dots_ahead);
                 return Some((token, text.len()));
             }
         }
+    }
+
+    /// A line of a WXF header and its length. Anything else ends the header.
+    fn wxf_header<'a>(&mut self, text: &'a [u8]) -> (Option<Token<'a>>, usize) {
+        let start = wxf::start(text);
+        if let (None, Some((name, value))) = (start, wxf::field(text)) {
+            return (Some(Token::Field { name, value }), text.len());
+        }
+        self.in_wxf_header = false;
+        (None, start.unwrap_or(0))
     }
 }
 
@@ -114,8 +156,22 @@ pub(super) fn tag(text: &[u8]) -> Option<(Token<'_>, usize)> {
     }
     Some(match rest.trim_ascii_start().strip_prefix(b"\"").and_then(tag_value) {
         Some((value, after)) => (Token::Tag { name, value }, text.len() - after.len()),
-        None => (Token::BrokenTag(text.trim_ascii_end()), text.len()),
+        None => match unquoted_value(rest) {
+            Some((value, after)) if words::is_usual_tag(name) => {
+                (Token::Tag { name, value }, text.len() - after.len())
+            }
+            Some((value, after)) => {
+                (Token::BracketedWords { name, value }, text.len() - after.len())
+            }
+            None => (Token::BrokenTag(text.trim_ascii_end()), text.len()),
+        },
     })
+}
+
+/// A value that has no quotes, and what follows its tag.
+fn unquoted_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let end = text.iter().position(|byte| matches!(byte, b'"' | b'[' | b']'))?;
+    Some((text[..end].trim_ascii(), text[end..].strip_prefix(b"]")?))
 }
 
 /// A value and what follows its tag. Writers often leave quotes and backslashes unescaped, so the
@@ -147,16 +203,31 @@ fn narrow(text: &[u8]) -> Option<(u8, usize)> {
     }
 }
 
+/// How many dots the character that `text` begins with stands for, and its length.
+fn dots(text: &[u8]) -> Option<(usize, usize)> {
+    match text {
+        // `…` in UTF-8, and in masked GBK and Big5.
+        [0xe2, 0x80, 0xa6, ..] => Some((3, 3)),
+        [0xa1, 0xad | 0xcb, ..] => Some((3, 2)),
+        _ => narrow(text).filter(|&(byte, _)| byte == b'.').map(|(_, length)| (1, length)),
+    }
+}
+
 /// The word that `text` begins with, unless it is an annotation, and its length.
 fn word(text: &[u8]) -> (Option<Token<'_>>, usize) {
     let ends = |&at: &usize| {
-        matches!(text[at], b'{' | b'(' | b')' | b';' | b'$' | b'[') || space(&text[at..]).is_some()
+        matches!(text[at], b'{' | b'(' | b')' | b';' | b'$' | b'[')
+            || space(&text[at..]).is_some()
+            || text[at] == b'}' && text[at..].starts_with(wxf::END)
     };
     // A move number may touch its move. `25.6` is none: in WXF it moves the second pawn on file 5.
     let (mut number, mut digits, mut end) = (Some(0_u32), 0, 0);
     while let Some((digit @ b'0'..=b'9', length)) = narrow(&text[end..]) {
         number = number.and_then(|it| it.checked_mul(10)?.checked_add(u32::from(digit - b'0')));
         (digits, end) = (digits + 1, end + length);
+    }
+    if digits > 0 && matches!(dots(&text[end..]), Some((3, _))) {
+        return (Some(Token::Number(number)), end);
     }
     if let (1.., Some((b'.', dot))) = (digits, narrow(&text[end..])) {
         let is_pawn_move = matches!(narrow(&text[end + dot..]), Some((b'1'..=b'9', length)) if {

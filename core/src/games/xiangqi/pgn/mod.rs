@@ -1,18 +1,23 @@
-//! Game records in PGN. `docs/pgn.md` says what is read and written.
+//! Game records in PGN, and in WXF files. `docs/pgn.md` says what is read and written.
 //!
-//! A stream is `split` into games, and each is decoded and `parse`d into `written` moves. `resolve`
-//! picks the legal one of each move's `meanings`, and `record` makes the log.
+//! A stream is `split` into games, and each is decoded and `parse`d into `written` moves. `numbering`
+//! looks for a missing move, `ranks` decides how ranks are counted, `resolve` picks the legal one of
+//! each move's `meanings`, and `record` makes the log.
 
 mod encoding;
 mod lex;
+mod mask;
 mod meanings;
+mod numbering;
 mod parse;
+mod ranks;
 mod record;
 mod resolve;
 mod split;
 mod words;
 mod write;
 mod written;
+mod wxf;
 
 use std::io::{self, BufRead};
 
@@ -30,6 +35,10 @@ impl Notation for Pgn {
         "pgn"
     }
 
+    fn other_extensions(&self) -> &'static [&'static str] {
+        &["wxf"]
+    }
+
     /// After any comments, a record begins with a tag or a move. JSON would pass for a comment.
     fn detect(&self, start: &[u8]) -> bool {
         if let [b'{', rest @ ..] = lex::skip_spaces(start)
@@ -39,12 +48,13 @@ impl Notation for Pgn {
         }
         let (mut lexer, mut masked, mut numbered) = (Lexer::default(), Vec::new(), false);
         for line in start.split(|byte| matches!(byte, b'\n' | b'\r')) {
-            encoding::mask(line, &mut masked);
+            mask::mask(line, &mut masked);
             let mut rest = lexer.readable(&masked);
             while let Some((token, left)) = lexer.next(&mut rest) {
                 match token {
                     Token::Number(_) if !numbered => numbered = true,
-                    Token::Tag { .. } => return true,
+                    Token::Tag { .. } | Token::Field { .. } => return true,
+                    Token::BracketedWords { .. } => {}
                     Token::BrokenTag(text) => return text.contains(&b'"'),
                     Token::Result(_) => return numbered,
                     Token::Word(word) => {
@@ -68,13 +78,15 @@ impl Notation for Pgn {
         read(piece)
     }
 
+    fn guessed_encoding(&self, piece: &Piece) -> Option<&'static str> {
+        encoding::guess(&piece.bytes).map(|guessed| guessed.name())
+    }
+
     fn write(&self, log: &Log) -> Result<Vec<u8>, Unwritable> {
         write::write(log)
     }
 }
 
-/// Reads a game in the encoding in which it parses, or else in which the most moves do. Among
-/// equals the likeliest is taken.
 fn read(piece: &Piece) -> Result<Draft, Malformed> {
     limits::check(piece.bytes.len(), limits::RUN_BYTES, "bytes in a game or a line")
         .map_err(|limit| Malformed::at_line(piece.start, "limit", limit))?;
@@ -82,19 +94,16 @@ fn read(piece: &Piece) -> Result<Draft, Malformed> {
     if piece.bytes.starts_with(&MAGIC[..4]) {
         return Err(parse::mixed_forms(piece.start));
     }
-    let mut best = None;
-    for candidate in encoding::candidates(&piece.bytes) {
-        let reading = encoding::decode(&piece.bytes, candidate);
-        let (record, parsed) = parse::parse(&reading, piece.start);
-        let merit = (parsed.is_ok(), record.plies.len());
-        // No Chinese or full-width move is a move in another encoding.
-        if parsed.is_ok() && record.plies.iter().any(|ply| !ply.word.is_ascii()) {
-            return record.into_draft(piece.start);
+    let reading = encoding::decode(piece);
+    let record = parse::parse(&reading, piece.start).map_err(|mut error| {
+        if let (Some(guessed), "bad_move" | "bad_encoding") = (reading.guessed, error.code) {
+            error.message += &format!(
+                "; the encoding was guessed to be {}: if that is wrong, give --encoding or save \
+                 the file as UTF-8",
+                guessed.name()
+            );
         }
-        if best.as_ref().is_none_or(|(most, _)| merit > *most) {
-            best = Some((merit, parsed.and_then(|()| record.into_draft(piece.start))));
-        }
-    }
-    let unread = || Err(Malformed::at_line(piece.start, "bad_encoding", "no encoding fits"));
-    best.map_or_else(unread, |(_, draft)| draft)
+        error
+    })?;
+    record.into_draft(piece.start)
 }

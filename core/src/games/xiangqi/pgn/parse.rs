@@ -6,17 +6,24 @@ use std::fmt::Display;
 use super::super::wire::GameResult;
 use super::encoding::Reading;
 use super::lex::{Lexer, Token};
+use super::numbering::MoveNumber;
 use super::record::Record;
 use super::resolve::Ply;
 use super::words::{self, excerpt, unescape};
 use super::written::Written;
+use super::wxf;
 use crate::limits;
 use crate::log::Malformed;
 
-/// The record as far as it parses, and the fault that stops it. The game begins on line `start`.
-pub(super) fn parse<'a>(reading: &'a Reading, start: u64) -> (Record<'a>, Result<(), Malformed>) {
+/// The game begins on line `start`.
+pub(super) fn parse<'a>(reading: &'a Reading, start: u64) -> Result<Record<'a>, Malformed> {
     let mut parser = Parser {
-        record: Record { tags: BTreeMap::new(), plies: Vec::new(), result: GameResult::Unknown },
+        record: Record {
+            tags: BTreeMap::new(),
+            plies: Vec::new(),
+            numbers: Vec::new(),
+            result: GameResult::Unknown,
+        },
         damaged: reading.damaged,
         line: start,
         depth: 0,
@@ -25,8 +32,8 @@ pub(super) fn parse<'a>(reading: &'a Reading, start: u64) -> (Record<'a>, Result
         awaits_move: None,
         number: None,
     };
-    let parsed = parser.game(&reading.text, start);
-    (parser.record, parsed)
+    parser.game(&reading.text, start)?;
+    Ok(parser.record)
 }
 
 struct Parser<'a> {
@@ -53,7 +60,7 @@ impl<'a> Parser<'a> {
             let mut line = lexer.readable(line.as_bytes());
             let comments = lexer.comments;
             while let Some((token, _)) = lexer.next(&mut line) {
-                self.take(token)?;
+                self.take(token, lexer.dots)?;
             }
             if lexer.comments > comments {
                 comment_line = number;
@@ -70,6 +77,8 @@ impl<'a> Parser<'a> {
             (self.variation_line, "unbalanced_variation", "the variation `(` has no `)`")
         } else if let Some(line) = self.awaits_move.filter(|_| !self.has_result) {
             (line, "cut_game", "the game stops at a move number")
+        } else if lexer.in_wxf_game {
+            (self.line, "cut_game", "the WXF game has no `}END`")
         } else if !is_game {
             (start, "no_game", "there is no move, result or tag of a game")
         } else {
@@ -82,7 +91,8 @@ impl<'a> Parser<'a> {
         Malformed::at_line(self.line, code, cause)
     }
 
-    fn take(&mut self, token: Token<'a>) -> Result<(), Malformed> {
+    /// `dots` is how many stand before the token.
+    fn take(&mut self, token: Token<'a>, dots: usize) -> Result<(), Malformed> {
         match token {
             Token::Log => return Err(mixed_forms(self.line)),
             Token::Result(result) if self.depth == 0 => {
@@ -90,7 +100,20 @@ impl<'a> Parser<'a> {
                 self.has_result = true;
             }
             _ if self.has_result => self.advert(token)?,
-            Token::Tag { name, value } => self.tag(name, value)?,
+            Token::Tag { name, value } => self.tag(name, &unescape(value))?,
+            Token::BracketedWords { name, value } if self.record.plies.is_empty() => {
+                self.tag(name, value)?;
+            }
+            Token::BracketedWords { name, .. } => {
+                let cause = format!("`[{} …]` stands among the moves", excerpt(name));
+                return Err(self.fault("bad_tag", cause));
+            }
+            Token::Field { name, value } => {
+                let [name, value] = [name, value].map(String::from_utf8_lossy);
+                for (name, value) in wxf::tags(&name, &value) {
+                    self.tag(name.as_bytes(), value.as_bytes())?;
+                }
+            }
             Token::BrokenTag(text) => {
                 let cause = format!("`{}` is not a tag such as [Red \"name\"]", excerpt(text));
                 return Err(self.fault("bad_tag", cause));
@@ -109,7 +132,7 @@ impl<'a> Parser<'a> {
                 self.number = number.map(|number| (number, self.record.plies.len()));
                 self.awaits_move = Some(self.line);
             }
-            Token::Word(word) if self.depth == 0 => self.ply(word)?,
+            Token::Word(word) if self.depth == 0 => self.ply(word, dots)?,
             Token::Number(_) | Token::Word(_) | Token::Result(_) => {}
         }
         Ok(())
@@ -132,11 +155,15 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn ply(&mut self, bytes: &'a [u8]) -> Result<(), Malformed> {
+    fn ply(&mut self, bytes: &'a [u8], dots: usize) -> Result<(), Malformed> {
         let count = self.record.plies.len();
         let number = self.number.filter(|&(_, before)| count - before < 2).map(|(it, _)| it);
         let word = str::from_utf8(bytes).unwrap_or_default();
-        let Some(written) = Written::parse(word) else {
+        let Some((written, ranks)) = Written::parse(word) else {
+            if let Some(result) = words::chinese_result(bytes) {
+                self.has_result = true;
+                return self.state(result);
+            }
             let cause = format!(
                 "move {}, `{}`, is not ICCS (h2e2), Chinese (炮二平五), WXF (C2=5) or SAN (Che2)",
                 number.unwrap_or(count as u32 / 2 + 1),
@@ -146,18 +173,24 @@ impl<'a> Parser<'a> {
         };
         limits::check(count + 1, limits::EVENTS, "events in a run")
             .map_err(|limit| self.fault("limit", limit))?;
-        self.record.plies.push(Ply { written, word, line: self.line, number });
+        if let Some((value, ply)) = self.number.filter(|&(_, before)| before == count) {
+            self.record.numbers.push(MoveNumber { value, has_ellipsis: dots >= 3, ply });
+        }
+        self.record.plies.push(Ply { written, ranks, word, line: self.line, number });
         self.awaits_move = None;
         Ok(())
     }
 
     fn tag(&mut self, name: &[u8], value: &[u8]) -> Result<(), Malformed> {
         let shown = || excerpt(name);
-        let value = String::from_utf8_lossy(&unescape(value)).into_owned();
+        let value = String::from_utf8_lossy(value).into_owned();
         let name = &*String::from_utf8_lossy(name);
         if self.damaged && [name, &value].iter().any(|it| it.contains(char::REPLACEMENT_CHARACTER))
         {
-            let cause = format!("the tag `{}` is not in the game's UTF-8, GBK or Big5", shown());
+            let cause = format!(
+                "the tag `{}` has bytes that are no character in the game's encoding",
+                shown()
+            );
             return Err(self.fault("bad_encoding", cause));
         }
         let is = |known: &str| name.eq_ignore_ascii_case(known);
@@ -176,11 +209,17 @@ impl<'a> Parser<'a> {
             fits(value.len(), limits::NAME_BYTES, "bytes in a player's name")?;
         }
         if is("Result") && !matches!(value.trim(), "" | "?" | "-") {
-            let result = words::result(value.trim().as_bytes()).ok_or_else(|| {
-                let cause = format!("the result `{value:.40}` is not 1-0, 0-1, 1/2-1/2 or *");
-                self.fault("bad_result", cause)
-            })?;
+            let word = value.trim().as_bytes();
+            let result =
+                words::result(word).or_else(|| words::chinese_result(word)).ok_or_else(|| {
+                    let cause = format!("the result `{value:.40}` is not 1-0, 0-1, 1/2-1/2 or *");
+                    self.fault("bad_result", cause)
+                })?;
             self.state(result)?;
+        }
+        if is("Variant") && !words::names_xiangqi(&value) {
+            let cause = format!("the record is of `{:.40}`, and not of Xiangqi", value.trim());
+            return Err(self.fault("other_game", cause));
         }
         self.record.tags.insert(name.to_owned(), value);
         Ok(())

@@ -6,7 +6,9 @@ use super::super::Xiangqi;
 use super::super::square::Move;
 use super::super::state::State;
 use super::super::wire::{Command, GameResult, Outcome, Setup};
-use super::resolve::{Played, Ply, resolve};
+use super::numbering::{MoveNumber, Numbering};
+use super::ranks;
+use super::resolve::{Played, Ply};
 use crate::codec::{self, CodecError};
 use crate::log::{Action, Claim, Draft, DraftSeal, Header, Malformed, Step};
 use crate::{Actor, Game, Hash, Seed, Silent, limits};
@@ -17,6 +19,7 @@ const SEED_DOMAIN: &str = "reprise 1 xiangqi record seed";
 pub(super) struct Record<'a> {
     pub(super) tags: BTreeMap<String, String>,
     pub(super) plies: Vec<Ply<'a>>,
+    pub(super) numbers: Vec<MoveNumber>,
     pub(super) result: GameResult,
 }
 
@@ -32,21 +35,24 @@ impl Record<'_> {
 
     /// The log of a game that begins on `line` of its file.
     pub(super) fn into_draft(self, line: u64) -> Result<Draft, Malformed> {
-        let is_xiangqi = |name: &&str| {
-            let name = name.to_lowercase();
-            ["xiang", "chinese", "象棋", "standard", "from position"]
-                .iter()
-                .any(|it| name.contains(it))
-        };
-        if let Some(other) = self.filled_tag("Variant").filter(|name| !is_xiangqi(name)) {
-            let cause = format!("the record is of `{other:.40}`, and not of Xiangqi");
-            return Err(Malformed::at_line(line, "other_game", cause));
-        }
         let fen = self.filled_tag("FEN").map(str::to_owned);
         let setup = Setup { fen, record: true, ..Setup::default() };
         // A setup that the rules refuse goes into the log as it is, for the verifier to report.
         let start = State::new(&setup, &mut Silent).ok().map(|state| *state.board());
-        let played = resolve(start, &self.plies)?;
+        let is_iccs =
+            self.filled_tag("Format").is_some_and(|name| name.eq_ignore_ascii_case("ICCS"));
+        if let Some(board) = start {
+            let is_legal = |count| {
+                let played = ranks::play(start, &self.plies[..count], is_iccs);
+                played.map_or_else(
+                    |error| error.code == "ambiguous_ranks",
+                    |played| played.illegal.is_none(),
+                )
+            };
+            let (plies, numbers) = (&self.plies, &self.numbers);
+            Numbering { first: board.turn(), plies, numbers, is_legal: &is_legal }.check()?;
+        }
+        let played = ranks::play(start, &self.plies, is_iccs)?;
         let draft = (self.draft(&setup, start.map_or(0, |board| board.turn() as u8), played))
             .map_err(|error| Malformed::at_line(line, "bad_record", error))?;
         limits::check(draft.steps.len(), limits::EVENTS, "events in a run")

@@ -4,12 +4,15 @@ use super::super::board::Board;
 use super::super::square::Move;
 use super::super::wire::{Outcome, Reason};
 use super::meanings::{Meanings, has_shape};
-use super::written::Written;
+use super::written::{Ranks, Written};
 use crate::log::Malformed;
 
 /// One move of the main line, and where it stands.
+#[derive(Clone, Copy)]
 pub(super) struct Ply<'a> {
     pub(super) written: Written,
+    /// How `written` has read the ranks.
+    pub(super) ranks: Ranks,
     pub(super) word: &'a str,
     pub(super) line: u64,
     /// The move number that the record gives it, if any.
@@ -26,11 +29,20 @@ pub(super) struct Played {
     pub(super) illegal: Option<(u32, String)>,
 }
 
+/// A move that has no meaning, or several legal ones.
+pub(super) struct Unresolved {
+    /// Its index in the main line.
+    pub(super) ply: usize,
+    pub(super) error: Malformed,
+}
+
 /// `start` is `None` for a position that the rules refuse.
-pub(super) fn resolve(start: Option<Board>, plies: &[Ply]) -> Result<Played, Malformed> {
+pub(super) fn resolve(start: Option<Board>, plies: &[Ply]) -> Result<Played, Unresolved> {
     let mut played = Played { moves: Vec::with_capacity(plies.len()), ..Played::default() };
     if let Some(board) = start {
-        played.follow(board, plies)?;
+        played
+            .follow(board, plies)
+            .map_err(|error| Unresolved { ply: played.moves.len(), error })?;
     }
     // Past a fault there is no board to go by, and only ICCS still names its squares.
     played.moves.extend(plies[played.moves.len()..].iter().map_while(|ply| match ply.written {

@@ -3,9 +3,11 @@
 use std::io::{self, BufRead, Read};
 use std::mem;
 
-use super::encoding;
 use super::lex::{self, Lexer, Token};
+use super::mask::mask;
 use super::written::Written;
+use super::{words, wxf};
+use crate::json::BYTE_ORDER_MARK;
 use crate::limits::{NAME_BYTES, RUN_BYTES};
 use crate::log::Piece;
 
@@ -65,6 +67,12 @@ impl Progress {
                     || opens_game && self.has_result_tag && !self.spaced_tags;
                 self.in_moves || self.gap == Gap::BlankLine && starts_anew
             }
+            Token::Field { name, .. } => {
+                name == b"FORMAT" && (self.in_moves || self.first_tag.is_some())
+            }
+            Token::BracketedWords { .. } => {
+                self.in_moves && !self.has_result && self.gap >= Gap::NewLine
+            }
             Token::BrokenTag(text) if self.has_result => text.contains(&b'"'),
             Token::BrokenTag(_) => self.in_moves && self.gap >= Gap::NewLine,
             // Adverts may follow a result, but no move is passed over. Prose can look like any
@@ -88,13 +96,13 @@ impl Progress {
     fn note(&mut self, token: Token) {
         let gap = mem::take(&mut self.gap);
         match token {
-            Token::Tag { name, .. } => {
+            Token::Tag { name, .. } | Token::Field { name, .. } => {
                 self.spaced_tags |= gap == Gap::BlankLine && self.first_tag.is_some();
                 self.has_result_tag |= name == b"Result";
                 self.first_tag.get_or_insert_with(|| name[..name.len().min(NAME_BYTES)].to_vec());
                 return;
             }
-            Token::BrokenTag(_) => return,
+            Token::BrokenTag(_) | Token::BracketedWords { .. } => return,
             Token::OpenVariation => self.depth += 1,
             Token::CloseVariation => self.depth = self.depth.saturating_sub(1),
             Token::Result(_) if self.depth == 0 => {
@@ -109,7 +117,9 @@ impl Progress {
 
     /// Whether a line is so plainly the head of a game that it ends a comment left open.
     fn is_heading(&self, line: &[u8]) -> bool {
-        matches!(lex::tag(lex::skip_spaces(line)), Some((Token::Tag { name, .. }, _))
+        let line = lex::skip_spaces(line);
+        wxf::opens_game(line)
+            || matches!(lex::tag(line), Some((Token::Tag { name, .. }, _))
             if name == b"Event" || self.first_tag.as_deref() == Some(name))
     }
 }
@@ -125,7 +135,7 @@ impl<R: BufRead> Games<R> {
             line_number: 0,
             taken: 0,
             line_cut: false,
-            game: Piece { bytes: Vec::new(), start: 1 },
+            game: Piece::new(Vec::new(), 1),
             progress: Progress::default(),
         }
     }
@@ -141,6 +151,14 @@ impl<R: BufRead> Games<R> {
             }
             if self.lexer.in_comment && self.progress.is_heading(&self.masked) {
                 self.lexer.in_comment = false;
+                return Ok(Some(self.finish_game()));
+            }
+            // Another file has been joined on here, and its first comments are in its own encoding.
+            if self.progress.in_moves
+                && !self.lexer.in_comment
+                && self.line.starts_with(BYTE_ORDER_MARK)
+                && lex::skip_spaces(&self.line).starts_with(b"{")
+            {
                 return Ok(Some(self.finish_game()));
             }
         }
@@ -168,7 +186,7 @@ impl<R: BufRead> Games<R> {
         if self.line_cut {
             self.input.skip_until(b'\n')?;
         }
-        encoding::mask(&self.line, &mut self.masked);
+        mask(&self.line, &mut self.masked);
         self.line_number += 1;
         self.taken = 0;
         let blank = !self.lexer.in_comment && lex::skip_spaces(&self.masked).is_empty();
@@ -189,7 +207,13 @@ impl<R: BufRead> Games<R> {
                 self.take_up_to(start);
                 return Some(self.finish_game());
             }
-            self.progress.note(token);
+            let closing_word = match token {
+                Token::Word(word) if !self.progress.has_result => {
+                    words::chinese_result(&self.line[start..][..word.len()])
+                }
+                _ => None,
+            };
+            self.progress.note(closing_word.map_or(token, Token::Result));
         }
         self.take_up_to(self.line.len());
         if self.line_cut {
@@ -210,7 +234,7 @@ impl<R: BufRead> Games<R> {
 
     fn finish_game(&mut self) -> Piece {
         self.progress = Progress::default();
-        Piece { bytes: mem::take(&mut self.game.bytes), start: self.game.start }
+        Piece::new(mem::take(&mut self.game.bytes), self.game.start)
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) fn write(log: &Log) -> Result<Vec<u8>, Unwritable> {
         result = GameResult::Unknown;
     }
 
-    let piece = Piece { bytes: text(&tags, first, &moves, result).into_bytes(), start: 1 };
+    let piece = Piece::new(text(&tags, first, &moves, result).into_bytes(), 1);
     let read = super::read(&piece)
         .map_err(|error| Unwritable::new(format_args!("it would not read back: {error}")))?;
     if setup.record && read.header != *header {

@@ -1,11 +1,21 @@
 //! A move as a record writes it, before any board is consulted.
 
 use arrayvec::ArrayVec;
-use encoding_rs::{BIG5, GB18030, UTF_8};
 
 use super::super::piece::{Piece, Role};
 use super::super::square::{Move, Square};
-use super::{encoding, words};
+use super::mask::CHINESE;
+use super::words;
+
+/// The number of Red's back rank in coordinates and SAN.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ranks {
+    FromZero,
+    FromOne,
+}
+
+/// The most characters in a move, with its marks.
+const LONGEST: usize = 12;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Written {
@@ -55,9 +65,14 @@ pub(super) struct San {
 }
 
 impl Written {
-    pub(super) fn parse(word: &str) -> Option<Self> {
-        // The longest move is `Ch2xe2`, and marks may follow it.
-        let mut ascii = ArrayVec::<u8, 12>::new();
+    /// Reads a word with ranks from 0, unless it names rank 10.
+    pub(super) fn parse(word: &str) -> Option<(Self, Ranks)> {
+        let read = |ranks| Some((Self::parse_with(word, ranks)?, ranks));
+        read(Ranks::FromZero).or_else(|| read(Ranks::FromOne))
+    }
+
+    pub(super) fn parse_with(word: &str, ranks: Ranks) -> Option<Self> {
+        let mut ascii = ArrayVec::<u8, LONGEST>::new();
         let mut is_chinese = false;
         for character in word.chars() {
             let byte = match character {
@@ -81,7 +96,15 @@ impl Written {
         if is_chinese {
             return Relative::parse(text).map(Self::Relative);
         }
-        match (Move::from_iccs(text), San::parse(text)) {
+        let lowered;
+        let squares = match ranks {
+            Ranks::FromZero => text,
+            Ranks::FromOne => {
+                lowered = lower_ranks(text)?;
+                &lowered
+            }
+        };
+        match (Move::from_iccs(squares), San::parse(squares)) {
             (Some(step), Some(san)) if san.letter.is_some() => Some(Self::IccsOrSan(step, san)),
             (Some(step), _) => Some(Self::Iccs(step)),
             (None, Some(san)) => Some(Self::San(san)),
@@ -91,8 +114,24 @@ impl Written {
 
     /// Reads a word whose encoding is not known.
     pub(super) fn sniff(word: &[u8]) -> Option<Self> {
-        let read = |each| Self::parse(&encoding::decode(word, each).text);
-        [UTF_8, GB18030, BIG5].into_iter().find_map(read)
+        let mut texts = CHINESE.iter().map(|encoding| encoding.decode_without_bom_handling(word));
+        texts.find_map(|(text, _)| Self::parse(&text)).map(|(written, _)| written)
+    }
+}
+
+/// A move whose ranks run from 1 to 10, with them from 0 to 9.
+fn lower_ranks(mut text: &[u8]) -> Option<ArrayVec<u8, LONGEST>> {
+    let mut lowered = ArrayVec::new();
+    loop {
+        let (byte, rest) = match *text {
+            [] => return Some(lowered),
+            [b'1', b'0', ref rest @ ..] => (b'9', rest),
+            [b'0', ..] => return None,
+            [digit @ b'1'..=b'9', ref rest @ ..] => (digit - 1, rest),
+            [other, ref rest @ ..] => (other, rest),
+        };
+        lowered.push(byte);
+        text = rest;
     }
 }
 
@@ -146,7 +185,8 @@ impl Relative {
             [letter @ (b'P' | b'p'), place @ b'a'..=b'e']
             | [letter, place @ (b'+' | b'=' | b'.' | b'-')]
             | [place, letter] => (letter, None, Some(place)),
-            [place @ (b'+' | b'=' | b'-' | b'1'..=b'5'), letter, file @ b'1'..=b'9'] => {
+            [place @ (b'+' | b'=' | b'-' | b'1'..=b'5'), letter, file @ b'1'..=b'9']
+            | [letter, place @ (b'+' | b'=' | b'.' | b'-' | b'a'..=b'e'), file @ b'1'..=b'9'] => {
                 (letter, Some(file), Some(place))
             }
             _ => return None,

@@ -1,0 +1,113 @@
+//! Move numbers, and records that lack a move.
+
+use crate::support::reading;
+
+const BLACK_FIRST: &str =
+    "[FEN \"rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C4/9/RNBAKABNR b\"] ";
+const GAME: [&str; 3] = [
+    "炮二平五 马８进７ 马二进三 车９平８ 兵七进一 卒７进１ 马八进七 马２进３",
+    "C2=5 h8+7 H2+3 r9=8 P7+1 p7+1 H8+7 h2+3",
+    "h2e2 h9g7 h0g2 i9h9 c3c4 g6g5 b0c2 b9c7",
+];
+
+/// A layout with the moves of `game` in place of the letters `a` to `h`.
+fn laid_out(layout: &str, game: &str) -> String {
+    let moves: Vec<_> = game.split(' ').collect();
+    let fill = |character: char| match character {
+        'a'..='h' => moves[character as usize - 'a' as usize].to_owned(),
+        other => other.to_string(),
+    };
+    layout.chars().map(fill).collect()
+}
+
+#[test]
+fn every_honest_numbering_is_read() {
+    let red_first = [
+        "a b c d e f",
+        "1. a b 2. c d 3. e f",
+        "1 a b 2 c d 3 e f",
+        "1. a 1... b 2. c 2. ... d 3. e 3…f",
+        "1. a 1. b 2. c 2. d 3. e 3. f",
+        "1. a 2. b 3. c 4. d 5. e 6. f",
+        "21. a b 22. c d 23. e f",
+        "0. a b 1. c d 2. e f",
+        "1. a b c d 3. e f",
+        "a b 2. c d 3. e f 4. *",
+        "1. a b 7. c d 3. e f",
+        "1. a b 2. c d 2. e f",
+        "1. a (1... b) b 2. c {x} 2... d (2... f 3. e) 3. e f",
+    ];
+    let black_first = [
+        "1... b 2. c d 3. e f",
+        "1. b 2. c d 3. e f",
+        "13. …… b 14. c d 15. e f",
+        "1. ... b 1. c d 2. e f",
+        "1. b c 2. d e 3. f",
+        "1... b c 2. d e 3. f",
+        "1. b 2. c 3. d 4. e 5. f",
+    ];
+    for game in GAME.into_iter().chain([&*GAME[1].to_uppercase()]) {
+        for layout in red_first {
+            let expected = "h2e2 h9g7 h0g2 i9h9 c3c4 g6g5: stated *";
+            let is_unclear = layout.contains("6.") && game == GAME[1].to_uppercase();
+            let read = reading(&laid_out(layout, game));
+            assert!(
+                if is_unclear { read.starts_with("[missing_move]") } else { read == expected },
+                "{layout}: {read}"
+            );
+        }
+        for layout in &black_first[..if game == GAME[1].to_uppercase() { 6 } else { 7 }] {
+            let record = BLACK_FIRST.to_owned() + &laid_out(layout, game);
+            assert_eq!(reading(&record), "h9g7 h0g2 i9h9 c3c4 g6g5: stated *", "{record}");
+        }
+    }
+}
+
+#[test]
+fn a_missing_move_is_named() {
+    for game in GAME {
+        for (layout, missing) in [
+            ("1. a 2. c d 3. e f 1-0", "Black's move 1"),
+            ("1. a 2. c", "Black's move 1"),
+            ("1. a b 2. c 3. e f", "Black's move 2"),
+            ("1. a b 2. d 3. e f", "Red's move 2"),
+            ("1. a 1... b 2... d 3. e", "Red's move 2"),
+            ("1. a b 2. ... d", "Red's move 2"),
+            ("1. a 1. b 2. c 3. e 3. f", "Black's move 2"),
+            ("1... b 2. c d", "Red's move 1"),
+            ("1. b 2. c d", "Red's move 1"),
+            ("1. a b 3. e f 4. g h", "Red's move 2"),
+        ] {
+            let read = reading(&laid_out(layout, game));
+            let expected = format!("[missing_move] line 1: {missing} is missing");
+            assert!(read.starts_with(&expected), "{layout} in {game}: {read}");
+        }
+    }
+}
+
+#[test]
+fn no_single_move_can_be_dropped_where_the_spelling_tells_the_colours() {
+    for game in &GAME[..2] {
+        for (start, layout) in [
+            ("", "1. a b 2. c d 3. e f 4. g h"),
+            ("", "a b c d e f g h"),
+            (BLACK_FIRST, "1. b 2. c d 3. e f 4. g h"),
+            (BLACK_FIRST, "1. b c 2. d e 3. f g 4. h"),
+        ] {
+            // Without its last move a record is only shorter.
+            for dropped in ('a'..='g').filter(|&letter| layout.contains(letter)) {
+                let record = start.to_owned() + &laid_out(&layout.replace(dropped, ""), game);
+                assert!(reading(&record).starts_with("[missing_move]"), "{record}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_move_too_many_is_refused_and_an_illegal_one_stays_illegal() {
+    assert!(reading("1. C2=5 H8+7 H2+3 2. H2+3 R9=8").contains("one is too many"));
+    assert_eq!(
+        reading("1. h2e2 h0g2 2. c3c4").split(": ").nth(1).unwrap()[..15],
+        *"illegal event 2"
+    );
+}
