@@ -25,7 +25,7 @@ fn a_few_chinese_moves_show_the_encoding() {
     for encoding in [GBK, BIG5] {
         check("[Red \"胡榮華\"]\n1. 炮二平五　馬８進７ 1-0\n歡迎\n包八平五 *", encoding, 2);
         check("炮二平五 馬８進７", encoding, 1);
-        check("1. Ｃ２＝５ Ｈ８＋７", encoding, 1);
+        check("[Event \"全國象棋個人賽\"]\n1. Ｃ２＝５ Ｈ８＋７", encoding, 1);
         check("1. 炮二平五 馬８進７ 黑勝\n兵七進一 和棋", encoding, 2);
         check("1…… 炮８平５", encoding, 1);
         let error = games(encoded("1. 炮二平五 馬８進", encoding)).remove(0).unwrap_err();
@@ -50,7 +50,7 @@ fn a_second_byte_is_never_punctuation() {
             assert_eq!(it.chars().count(), 1);
             let text = format!(
                 "{{{it} 1-0 h2e2}} 1. 炮二平五 ({it}) {{{it}\n1. 好}} 馬８進７ 1-0 {it}\n\n\
-                 1. 兵七進一 *\n[Red \"{it}\"] [Black \"{it}{it}\"]\n1. 兵三進一 {{{it}}}"
+                 1. 兵七進一 *\n[Event \"全國象棋個人賽\"] [Red \"{it}\"] [Black \"{it}{it}\"]\n1. 兵三進一 {{{it}}}"
             );
             check(&text, encoding, 3);
             let moves: Vec<_> = games(&text).into_iter().map(|it| moves_of(&it.unwrap())).collect();
@@ -65,9 +65,10 @@ fn joined_files_may_differ() {
     let parts =
         [encoded(game, BIG5), encoded(game, GBK), encoded(&format!("\u{feff}{game}"), UTF_8)];
     assert_eq!(games(parts.concat()), games(game.repeat(3)));
-    let untagged = "\u{feff}{中局好}\n1. 兵七進一";
-    let joined = [&encoded(game, GBK), untagged.as_bytes()].concat();
-    assert_eq!(games(joined), games(game.to_owned() + untagged));
+    for untagged in ["{中局好}\n1. 兵七進一", "\u{feff}{中局}\n1. 兵七進一"] {
+        let joined = [&encoded(game, GBK), untagged.as_bytes()].concat();
+        assert_eq!(games(joined), games(game.to_owned() + untagged));
+    }
 }
 
 #[test]

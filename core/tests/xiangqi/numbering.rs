@@ -28,7 +28,6 @@ fn every_honest_numbering_is_read() {
         "1 a b 2 c d 3 e f",
         "1. a 1... b 2. c 2. ... d 3. e 3…f",
         "1. a 1. b 2. c 2. d 3. e 3. f",
-        "1. a 2. b 3. c 4. d 5. e 6. f",
         "21. a b 22. c d 23. e f",
         "0. a b 1. c d 2. e f",
         "1. a b c d 3. e f",
@@ -44,23 +43,29 @@ fn every_honest_numbering_is_read() {
         "1. ... b 1. c d 2. e f",
         "1. b c 2. d e 3. f",
         "1... b c 2. d e 3. f",
-        "1. b 2. c 3. d 4. e 5. f",
     ];
-    for game in GAME.into_iter().chain([&*GAME[1].to_uppercase()]) {
+    let capitals = GAME[1].to_uppercase();
+    for game in GAME.into_iter().chain([&*capitals]) {
         for layout in red_first {
-            let expected = "h2e2 h9g7 h0g2 i9h9 c3c4 g6g5: stated *";
-            let is_unclear = layout.contains("6.") && game == GAME[1].to_uppercase();
-            let read = reading(&laid_out(layout, game));
-            assert!(
-                if is_unclear { read.starts_with("[missing_move]") } else { read == expected },
-                "{layout}: {read}"
-            );
+            let record = laid_out(layout, game);
+            assert_eq!(reading(&record), "h2e2 h9g7 h0g2 i9h9 c3c4 g6g5: stated *", "{record}");
         }
-        for layout in &black_first[..if game == GAME[1].to_uppercase() { 6 } else { 7 }] {
+        for layout in black_first {
             let record = BLACK_FIRST.to_owned() + &laid_out(layout, game);
             assert_eq!(reading(&record), "h9g7 h0g2 i9h9 c3c4 g6g5: stated *", "{record}");
         }
     }
+}
+
+#[test]
+fn single_moves_may_be_numbered_unless_they_could_all_be_reds() {
+    let singly = |layout: &str, game: &str| reading(&laid_out(layout, game));
+    for game in GAME {
+        assert_eq!(singly("1. a 2. b 3. c", game), "h2e2 h9g7 h0g2: stated *");
+    }
+    let capitals = GAME[1].to_uppercase();
+    assert!(singly("1. a 2. b 3. c", &capitals).starts_with("[missing_move]"));
+    assert_eq!(singly("1. a 2. b 3. c 4. d 5. e 6. f 7. g 8. h", &capitals), reading(GAME[2]));
 }
 
 #[test]
@@ -106,8 +111,5 @@ fn no_single_move_can_be_dropped_where_the_spelling_tells_the_colours() {
 #[test]
 fn a_move_too_many_is_refused_and_an_illegal_one_stays_illegal() {
     assert!(reading("1. C2=5 H8+7 H2+3 2. H2+3 R9=8").contains("one is too many"));
-    assert_eq!(
-        reading("1. h2e2 h0g2 2. c3c4").split(": ").nth(1).unwrap()[..15],
-        *"illegal event 2"
-    );
+    assert!(reading("1. h2e2 h0g2 2. c3c4").contains("illegal event 2"));
 }

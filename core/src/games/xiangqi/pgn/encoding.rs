@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{BIG5, Encoding, GBK, UTF_8};
 
-use super::lex::{Lexer, Token};
+use super::lex::{self, Lexer, Token};
 use super::mask::mask;
 use crate::json::BYTE_ORDER_MARK;
 use crate::log::Piece;
@@ -31,8 +31,29 @@ pub(super) fn decode(piece: &Piece) -> Reading<'_> {
     // Where files are joined, the byte order mark of the next one may end this game.
     let bytes = piece.bytes.trim_ascii_end();
     let bytes = bytes.strip_suffix(BYTE_ORDER_MARK).unwrap_or(bytes);
+    let is_double_byte = guessed.is_some_and(|encoding| [GBK, BIG5].contains(&encoding));
+    let bytes = if is_double_byte { without_last_comments(bytes) } else { bytes };
     let (text, replaced) = guessed.unwrap_or(UTF_8).decode_without_bom_handling(bytes);
     Reading { text, damaged: replaced || piece.lossy, guessed }
+}
+
+/// A game without the comments that end it. They may open the next of several joined files, in
+/// another encoding, and decoding them as GBK or Big5 could swallow a closing brace.
+fn without_last_comments(game: &[u8]) -> &[u8] {
+    if !game.ends_with(b"}") {
+        return game;
+    }
+    let (mut lexer, mut masked) = (Lexer::default(), Vec::new());
+    let (mut line_end, mut token_end) = (0, 0);
+    for line in game.split_inclusive(|&byte| byte == b'\n') {
+        line_end += line.len();
+        mask(line, &mut masked);
+        let mut rest = lexer.readable(&masked);
+        while lexer.next(&mut rest).is_some() {
+            token_end = line_end - rest.len();
+        }
+    }
+    if lexer.in_comment { game } else { &game[..token_end] }
 }
 
 /// The likeliest encoding of a game that is not UTF-8.
@@ -62,6 +83,11 @@ fn tags_and_moves(game: &[u8]) -> Vec<u8> {
             match token {
                 Token::Result(_) => return sample,
                 Token::Tag { name, .. } if name.is_ascii() => text = &text[name.len() + 1..],
+                // A full-width number is judged with its dot.
+                Token::Number(_) => {
+                    let dot = lex::dots(rest).map_or(0, |(_, length)| length);
+                    text = &line[line.len() - left..][..text.len() + dot];
+                }
                 _ => {}
             }
             if !text.is_ascii() {

@@ -204,7 +204,7 @@ fn narrow(text: &[u8]) -> Option<(u8, usize)> {
 }
 
 /// How many dots the character that `text` begins with stands for, and its length.
-fn dots(text: &[u8]) -> Option<(usize, usize)> {
+pub(super) fn dots(text: &[u8]) -> Option<(usize, usize)> {
     match text {
         // `…` in UTF-8, and in masked GBK and Big5.
         [0xe2, 0x80, 0xa6, ..] => Some((3, 3)),

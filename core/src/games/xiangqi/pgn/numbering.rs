@@ -142,12 +142,13 @@ impl Numbering<'_> {
     /// the colours apart changes sides for the rest of the game.
     fn mismatch_of_spelling(&self) -> Option<Mismatch> {
         let count = self.plies.len();
-        let ply = (0..count).find(|&ply| self.spelt_for(ply) != Some(self.mover(ply)))?;
-        let stays_swapped =
-            (ply..count).all(|later| self.spelt_for(later) == Some(self.mover(later).other()));
+        let is_swapped = |&ply: &usize| self.spelt_for(ply) == Some(self.mover(ply).other());
+        let ply = (0..count).rev().take_while(is_swapped).last()?;
+        let began_right =
+            (0..ply).all(|earlier| self.spelt_for(earlier) == Some(self.mover(earlier)));
         let completes_pair =
             ply + 1 == count && self.numbers.last().is_some_and(|last| last.ply + 1 == ply);
-        if !stays_swapped || completes_pair || !self.spells_both_colours() {
+        if !began_right || completes_pair || !self.spells_both_colours() {
             return None;
         }
         let (side, Ply { word, number, .. }) = (self.mover(ply), &self.plies[ply]);

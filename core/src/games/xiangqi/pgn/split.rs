@@ -7,7 +7,6 @@ use super::lex::{self, Lexer, Token};
 use super::mask::mask;
 use super::written::Written;
 use super::{words, wxf};
-use crate::json::BYTE_ORDER_MARK;
 use crate::limits::{NAME_BYTES, RUN_BYTES};
 use crate::log::Piece;
 
@@ -151,14 +150,6 @@ impl<R: BufRead> Games<R> {
             }
             if self.lexer.in_comment && self.progress.is_heading(&self.masked) {
                 self.lexer.in_comment = false;
-                return Ok(Some(self.finish_game()));
-            }
-            // Another file has been joined on here, and its first comments are in its own encoding.
-            if self.progress.in_moves
-                && !self.lexer.in_comment
-                && self.line.starts_with(BYTE_ORDER_MARK)
-                && lex::skip_spaces(&self.line).starts_with(b"{")
-            {
                 return Ok(Some(self.finish_game()));
             }
         }
