@@ -7,6 +7,7 @@ use reprise_core::{Registry, Ruleset};
 use reprise_journal::{Error as JournalError, Journal, is_journal_folder};
 use reprise_server::Client;
 use reprise_server::archive::{Archive, Local};
+use reprise_verifier::input::Encoding;
 
 use crate::error::{Error, Result};
 use crate::escape::{shell_word, without_logins};
@@ -16,6 +17,8 @@ type Opener = fn(&Path) -> std::result::Result<Journal, JournalError>;
 pub(crate) struct Context {
     pub(crate) registry: Registry,
     pub(crate) json: bool,
+    /// What `--encoding` names.
+    pub(crate) encoding: Option<&'static Encoding>,
     folder: Option<PathBuf>,
     server: Option<String>,
     /// Opened on first use, so that a command given only files never touches it.
@@ -31,7 +34,7 @@ impl Context {
     ) -> Self {
         // The key is the only login that a service takes, and messages show this URL.
         let server = server.map(|url| without_logins(&url).into_owned());
-        Self { registry, json, folder, server, journal: OnceLock::new() }
+        Self { registry, json, encoding: None, folder, server, journal: OnceLock::new() }
     }
 
     pub(crate) fn journal_folder(&self) -> &Path {
