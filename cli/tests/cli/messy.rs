@@ -67,7 +67,7 @@ fn a_text_log_is_the_same_run_however_it_is_saved() {
 fn a_record_is_the_same_run_however_it_is_saved_or_numbered() {
     let desk = Desk::new();
     let run = |file: &[u8]| {
-        let ran = desk.pipe("verify - --json", file);
+        let ran = desk.pipe("verify - --json --allow-stated", file);
         assert_eq!(ran.exit, 0, "{}", ran.text());
         ran.each("run")
     };

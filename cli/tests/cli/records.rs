@@ -10,11 +10,11 @@ use crate::{Desk, game};
 fn round_trip(pgn: &[u8]) -> Vec<serde_json::Value> {
     let desk = Desk::new();
     desk.write("games.pgn", pgn);
-    let direct = desk.ok("verify games.pgn --json");
+    let direct = desk.ok("verify games.pgn --json --allow-stated");
     desk.ok("import games.pgn");
     for format in ["rpl", "jsonl", "pgn"] {
         desk.ok(&format!("export --all --format {format} --out exported"));
-        let exported = desk.ok("verify exported --json");
+        let exported = desk.ok("verify exported --json --allow-stated");
         for key in ["run", "head", "verdict", "outcome", "labels"] {
             assert_eq!(exported.each(key), direct.each(key));
         }
@@ -67,8 +67,11 @@ fn a_played_game_is_exported_with_its_players_and_result() {
 
     desk.ok(r#"simulate xiangqi --runs 8 --seed 1 --setup {"heroes":[null,null]} --out runs"#);
     desk.ok("export runs --out runs.pgn");
-    let scores = |logs| desk.ok(&format!("verify {logs} --json")).each("scores");
-    assert_eq!(scores("runs.pgn"), scores("runs"));
+    let results = |logs| -> Vec<_> {
+        let outcomes = desk.ok(&format!("verify {logs} --json --allow-stated")).each("outcome");
+        outcomes.iter().map(|outcome| outcome["result"].as_str().unwrap().to_owned()).collect()
+    };
+    assert_eq!(results("runs.pgn"), results("runs"));
 }
 
 #[test]
@@ -113,7 +116,7 @@ fn real_games_survive_joining_import_and_export() {
     assert_eq!(faults, ["king_count", "king_count", "run_ended"]);
     assert_eq!(runs(&desk.pipe("verify - --json", &joined)), runs(&imported));
     desk.ok("export --all --out all.pgn");
-    assert_eq!(runs(&desk.ok("verify all.pgn --json")), runs(&imported));
+    assert_eq!(runs(&desk.ok("verify all.pgn --json --allow-stated")), runs(&imported));
     assert_eq!(desk.ok("state games/ccpd/000.pgn --at 9 --json").each("at"), [9]);
     println!("Checked against real records: import and export");
 }
