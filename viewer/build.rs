@@ -30,7 +30,9 @@ impl Bundle {
             return Err(format!("a cycle of imports: {:?}", self.importers).into());
         }
         self.importers.push(path.clone());
-        let (source, mut body, mut names) = (fs::read_to_string(&path)?, String::new(), Vec::new());
+        let source = fs::read_to_string(&path)?;
+        let mut body = String::new();
+        let mut names = Vec::new();
         let mut lines = source.lines();
         while let Some(line) = lines.next() {
             if let Some(start) = line.strip_prefix("import ") {
@@ -46,7 +48,8 @@ impl Bundle {
                 writeln!(body, "{line}")?;
             }
         }
-        let (number, names) = (self.joined.len(), names.join(", "));
+        let number = self.joined.len();
+        let names = names.join(", ");
         writeln!(
             self.script,
             "const module{number} = (() => {{\n{body}return {{ {names} }};\n}})();"
@@ -84,7 +87,8 @@ fn sheets(folder: &Path) -> Result<String> {
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=web");
-    let (out, mut bundle) = (PathBuf::from(env::var("OUT_DIR")?), Bundle::default());
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let mut bundle = Bundle::default();
     bundle.add(Path::new("web/main.js"))?;
     for (name, text) in [("page.js", bundle.script), ("page.css", sheets(Path::new("web"))?)] {
         let lower = text.to_lowercase();

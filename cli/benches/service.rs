@@ -61,8 +61,8 @@ impl Client {
 
     /// `event` is a JSON object with `by` and `command`.
     fn append(&mut self, path: &str, event: &str, turn: &Turn<'_>) -> String {
-        let (body, start) =
-            (format!(r#"{{"head":"{}",{}"#, turn.head, &event[1..]), Instant::now());
+        let body = format!(r#"{{"head":"{}",{}"#, turn.head, &event[1..]);
+        let start = Instant::now();
         let answer = self.post(path, &body);
         self.latencies.push(start.elapsed());
         answer
@@ -107,7 +107,8 @@ fn measure(
         .unwrap();
     let line = BufReader::new(service.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let url = serde_json::from_str::<Value>(&line).unwrap()["url"].take();
-    let (address, start) = (url.as_str().unwrap().trim_start_matches("http://"), Instant::now());
+    let address = url.as_str().unwrap().trim_start_matches("http://");
+    let start = Instant::now();
 
     let client = |number: u32| {
         let stream = TcpStream::connect(address).unwrap();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use reprise_server::nats::Broker;
+use reprise_nats::Broker;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use reprise_core::{Registry, Ruleset};
 use reprise_journal::{Error as JournalError, Journal, is_journal_folder};
 use reprise_server::Client;
-use reprise_server::archive::{Archive, Local};
+use reprise_service::access::{JournalAccess, LocalJournal, RemoteJournal};
 use reprise_verifier::input::Encoding;
 
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ pub(crate) struct Context {
     folder: Option<PathBuf>,
     server: Option<String>,
     /// Opened on first use, so that a command given only files never touches it.
-    journal: OnceLock<Box<dyn Archive>>,
+    journal: OnceLock<Box<dyn JournalAccess>>,
 }
 
 impl Context {
@@ -94,16 +94,16 @@ impl Context {
     }
 
     /// The journal, which must exist.
-    pub(crate) fn journal(&self) -> Result<&dyn Archive> {
+    pub(crate) fn journal(&self) -> Result<&dyn JournalAccess> {
         self.opened(|folder| Journal::open(folder))
     }
 
     /// The journal, made if there is none.
-    pub(crate) fn journal_to_write(&self) -> Result<&dyn Archive> {
+    pub(crate) fn journal_to_write(&self) -> Result<&dyn JournalAccess> {
         self.opened(|folder| Journal::open_or_create(folder))
     }
 
-    fn opened(&self, open: Opener) -> Result<&dyn Archive> {
+    fn opened(&self, open: Opener) -> Result<&dyn JournalAccess> {
         if let Some(journal) = self.journal.get() {
             return Ok(&**journal);
         }
@@ -112,14 +112,14 @@ impl Context {
     }
 
     /// The journal, until the caller drops it. A service that holds it is used in its place.
-    pub(crate) fn hold_journal(&self, open: Opener) -> Result<Box<dyn Archive>> {
+    pub(crate) fn hold_journal(&self, open: Opener) -> Result<Box<dyn JournalAccess>> {
         let folder = self.journal_folder();
         Ok(match self.server()?.or_else(|| Client::holding(folder)) {
-            Some(client) => Box::new(client),
+            Some(client) => Box::new(RemoteJournal::new(client)),
             None => match open(folder) {
-                Ok(journal) => Box::new(Local::new(journal, self.registry.clone())),
+                Ok(journal) => Box::new(LocalJournal::new(journal, self.registry.clone())),
                 // The holder may be a service that was still starting.
-                Err(error) => Box::new(Client::holding(folder).ok_or(error)?),
+                Err(error) => Box::new(RemoteJournal::new(Client::holding(folder).ok_or(error)?)),
             },
         })
     }
@@ -144,7 +144,7 @@ pub(crate) fn token() -> Result<Option<String>> {
     if key.trim().is_empty() {
         return Ok(None);
     }
-    reprise_server::check_key(&key)
+    reprise_service::check_key(&key)
         .map_err(|why| Error::usage(format_args!("REPRISE_TOKEN {why}")))?;
     Ok(Some(key.into_owned()))
 }

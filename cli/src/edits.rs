@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use reprise_core::content::Source;
-use reprise_core::{Registry, Ruleset, spelling};
-use reprise_verifier::guarded;
+use reprise_core::{Registry, Ruleset, catch_panic, spelling};
 use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
@@ -45,14 +44,15 @@ pub(crate) fn read<'a>(
 
     let mut pairs = Vec::new();
     for ruleset in newest {
-        let (sources, mut edits) = (ruleset.sources(), shared.clone());
+        let sources = ruleset.sources();
+        let mut edits = shared.clone();
         edits.retain(|file, _| sources.iter().any(|source| source.0 == *file));
         edits.extend(own.remove(&ruleset.identity().name).unwrap_or_default());
         if edits.is_empty() {
             continue;
         }
         let texts: Vec<_> = edits.iter().map(|(file, it)| (file.clone(), it.1.clone())).collect();
-        let edited = guarded(|| ruleset.with_sources(&texts))?.map_err(|error| {
+        let edited = catch_panic(|| ruleset.with_sources(&texts))?.map_err(|error| {
             let Some((path, text)) = edits.get(&error.file) else {
                 return wrong(Path::new(&error.file), error.message);
             };

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::io;
 
-use reprise_core::Unsupported;
 use reprise_core::simulate::SimulateError;
+use reprise_core::{Panic, Unsupported};
 use reprise_journal::Error as JournalError;
-use reprise_server::archive::Failure;
-use reprise_server::nats;
-use reprise_verifier::{Fault, StateError};
+use reprise_nats as nats;
+use reprise_service::access::{Cause, Error as AccessError};
+use reprise_verifier::{Severity, StateError};
 
 use crate::output;
 
@@ -24,6 +24,16 @@ pub(crate) const REJECTED: u8 = 1;
 pub(crate) const USAGE: u8 = 2;
 pub(crate) const UNREADABLE: u8 = 3;
 pub(crate) const FAULT: u8 = 4;
+
+/// The exit code for a class of result.
+pub(crate) fn exit_code(severity: Severity) -> u8 {
+    match severity {
+        Severity::Pass => 0,
+        Severity::Rejected => REJECTED,
+        Severity::Unreadable => UNREADABLE,
+        Severity::Fault => FAULT,
+    }
+}
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -74,14 +84,19 @@ impl From<JournalError> for Error {
                     "{error}; `import` or `simulate` makes one, and --journal names another"
                 ),
             ),
-            _ => Failure::from(error).into(),
+            _ => AccessError::from(error).into(),
         }
     }
 }
 
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
-        Self::new(failure.exit, failure)
+impl From<AccessError> for Error {
+    fn from(error: AccessError) -> Self {
+        let exit = match error.cause {
+            Cause::Usage => USAGE,
+            Cause::Fault => FAULT,
+            Cause::Run(severity) => exit_code(severity),
+        };
+        Self::new(exit, error)
     }
 }
 
@@ -97,8 +112,8 @@ impl From<Unsupported> for Error {
     }
 }
 
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
+impl From<Panic> for Error {
+    fn from(fault: Panic) -> Self {
         Self::new(FAULT, fault)
     }
 }

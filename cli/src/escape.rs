@@ -43,6 +43,17 @@ pub(crate) fn without_logins(text: &str) -> Cow<'_, str> {
     words.map(|word| strip(word).unwrap_or_else(|| word.to_owned())).collect()
 }
 
+/// The `user:password@` or `token@` in a command-line argument that may be a server's address.
+pub(crate) fn login(argument: &str) -> Option<&str> {
+    let start = &argument[..=argument.rfind('@')?];
+    let value = start.strip_prefix("--").and_then(|option| option.split_once('='));
+    let value = value.map_or(start, |(_, value)| value);
+    match value.split_once("://") {
+        Some((_, login)) => Some(login),
+        None => argument.contains(':').then_some(value),
+    }
+}
+
 /// One word of a command for a person to run.
 pub(crate) fn shell_word(word: &str) -> Cow<'_, str> {
     match word.chars().all(|it| it.is_alphanumeric() || "/.:=_-".contains(it)) {

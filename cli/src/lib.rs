@@ -59,6 +59,7 @@ mod options;
 mod output;
 mod pending_file;
 mod save;
+mod signals;
 mod testing;
 mod verdicts;
 
@@ -105,8 +106,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return misused(&error),
     };
-    reprise_verifier::quiet_guarded_panics();
-    reprise_journal::quiet_store_panics();
+    quiet_caught_panics(reprise_journal::is_store_panic);
     // With a handler, a file size limit fails the write as a full disk does, and kills nothing.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
@@ -118,13 +118,15 @@ pub fn main(registry: Registry) -> ExitCode {
 /// Clap quotes an argument as it is. That could be a URL with a password, or the name of any file
 /// that a shell's `*` has caught.
 fn misused(error: &clap::Error) -> ExitCode {
-    let is_plain = std::env::args_os().all(|argument| {
-        let argument = argument.to_string_lossy();
-        !argument.contains(escape::is_obeyed) && escape::without_logins(&argument) == argument
-    });
+    let arguments: Vec<_> =
+        std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
+    let logins: Vec<_> = arguments.iter().filter_map(|argument| escape::login(argument)).collect();
+    let is_plain = logins.is_empty() && !arguments.iter().any(|it| it.contains(escape::is_obeyed));
     if is_plain || !error.use_stderr() {
         error.exit();
     }
-    error.to_string().lines().for_each(output::aside);
+    let message =
+        logins.iter().fold(error.to_string(), |message, login| message.replace(login, ""));
+    message.lines().for_each(output::aside);
     ExitCode::from(error::USAGE)
 }

@@ -30,13 +30,13 @@ impl<'a> Target<'a> {
             context.check_outside_journal(path)?;
             if is_input(path) {
                 return Err(Error::usage(format_args!(
-                    "{} is an input; choose another --out",
+                    "{} is an input; write to another file",
                     path.display()
                 )));
             }
             if path.is_file() && File::open(path).is_ok_and(Backup::is_backup) {
                 return Err(Error::usage(format_args!(
-                    "{} is a backup, and is never replaced; choose another --out",
+                    "{} is a backup, and is never replaced; write to another file",
                     path.display()
                 )));
             }

@@ -33,7 +33,8 @@ pub fn assert_deterministic(game: impl Into<Ruleset>, runs: u32) {
     for index in 0..runs {
         let checked = Case::seeded(&simulation, index).and_then(|it| check(&ruleset, &it, &fresh));
         if let Err(error) = checked {
-            let (name, runs) = (&ruleset.identity().name, index + 1);
+            let name = &ruleset.identity().name;
+            let runs = index + 1;
             panic!(
                 "{error}\n  to repeat it: run the test `{test}`, or `check {name} --runs={runs}`"
             );

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use reprise_verifier::{Assurance, Report, Verdict};
 use serde::Serialize;
 
-use crate::error::Error;
+use crate::error::{Error, exit_code};
 use crate::inputs::Origin;
 use crate::output::counted;
 
@@ -56,7 +56,7 @@ pub(crate) fn grounds(report: &Report) -> String {
 
 /// The exit code of a verdict, for a command that takes stated records as they are.
 pub(crate) fn exit_code_allowing_stated(verdict: Verdict) -> u8 {
-    if verdict.is_storable() { 0 } else { verdict.exit_code() }
+    if verdict.is_storable() { 0 } else { exit_code(verdict.severity()) }
 }
 
 /// The verdicts of a batch so far.
@@ -78,7 +78,7 @@ impl Tally {
         *self.verdicts.entry(report.verdict).or_default() += 1;
         self.exit = self.exit.max(match self.allows_stated {
             true => exit_code_allowing_stated(report.verdict),
-            false => report.verdict.exit_code(),
+            false => exit_code(report.verdict.severity()),
         });
     }
 

@@ -20,7 +20,8 @@ fn main() {
 
     let events: usize = logs.iter().map(|log| log.events.len()).sum();
     let heads: Vec<u8> = logs.iter().flat_map(|log| log.head().0).collect();
-    let (binary_bytes, text_bytes) = (files.concat().len(), texts.concat().len());
+    let binary_bytes = files.concat().len();
+    let text_bytes = texts.concat().len();
     let hash = Hash::of("bench", &heads);
     println!("{RUNS} runs, {events} events, hash {hash:.12}");
     println!("{binary_bytes} bytes as binary, {text_bytes} as text");

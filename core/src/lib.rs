@@ -1,8 +1,5 @@
-//! The parts of Reprise that decide how a log plays: the [`Game`] trait, random streams, the
-//! canonical encoding, the log with its hash chain, and the built-in rulesets.
-//!
-//! Nothing here sees a clock, a file, a socket, a thread, a float or the order of a hash map, so
-//! the same log gives the same hashes on every machine.
+//! The crate that a game or a tool depends on. It re-exports all of `reprise-engine`, and adds the
+//! [`Registry`] of games, the text form of a log, and the built-in games, each behind a feature.
 //!
 //! ```
 //! use reprise_core::log::{Action, Header, binary};
@@ -24,41 +21,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod actor;
-pub mod codec;
-pub mod content;
-mod game;
 pub mod games;
-mod hash;
-pub mod json;
-pub mod ladder;
-pub mod limits;
 pub mod log;
-pub mod notation;
-mod play;
-mod position;
-mod random;
-mod recorder;
-mod refusal;
 mod registry;
-mod ruleset;
-mod run;
-pub mod simulate;
-mod sink;
-pub mod spelling;
-pub mod stats;
-mod telling;
 
-pub use actor::{Actor, Actors};
-pub use game::{Battle, Game, Identity, Schemas, Start};
-pub use hash::{Hash, HexError, Seed};
-pub use position::Position;
-pub use random::Stream;
-pub use recorder::Recorder;
-pub use refusal::Refusal;
-pub use registry::{Registry, Unsupported};
-pub use ruleset::{Part, Ruleset};
-pub use run::Run;
-pub use schemars;
-pub use sink::{Draw, Frame, Observer, Silent, Sink};
-pub use telling::Telling;
+pub use registry::Registry;
+pub use reprise_engine::*;

@@ -1,38 +1,10 @@
 //! The rulesets of a build, found by name, version and content hash.
 
-use crate::content::ContentError;
-use crate::log::{FORMAT, Header};
-use crate::{Hash, Ruleset, games, spelling};
+use reprise_engine::content::ContentError;
+use reprise_engine::log::Header;
+use reprise_engine::{Hash, Ruleset, Unsupported, spelling};
 
-/// Something that a log needs and this build lacks. It is never a sign of cheating.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its fields are")]
-pub enum Unsupported {
-    #[error("the log is in format {0}, and this build reads format {FORMAT}")]
-    Format(u64),
-    #[error("this build has no ruleset `{name}`; {hint}")]
-    Ruleset { name: String, hint: String },
-    #[error("this build has no version {version} of `{name}`; it has {known}")]
-    Version { name: String, version: u32, known: String },
-    #[error(
-        "the log was played with content {content:.12} of `{name}` {version}, and this build has \
-         {known:.12}"
-    )]
-    Content { name: String, version: u32, content: Hash, known: Hash },
-}
-
-impl Unsupported {
-    /// A stable word for what is lacking.
-    pub fn code(&self) -> &'static str {
-        match self {
-            Self::Format(_) => "unknown_format",
-            Self::Ruleset { .. } => "unknown_ruleset",
-            Self::Version { .. } => "unknown_version",
-            Self::Content { .. } => "unknown_content",
-        }
-    }
-}
+use crate::games;
 
 /// Every ruleset that a build can play.
 #[derive(Debug, Clone, Default)]
@@ -77,7 +49,8 @@ impl Registry {
 
     /// The ruleset that plays a log with this header.
     pub fn for_header(&self, header: &Header) -> Result<&Ruleset, Unsupported> {
-        let (version, content) = (header.rules_version, header.content);
+        let version = header.rules_version;
+        let content = header.content;
         let ruleset = self.for_encoding(header)?;
         match ruleset.identity().content {
             known if known == content => Ok(ruleset),
@@ -98,6 +71,7 @@ impl Registry {
         self.nearest(name, version, None)
     }
 
+    /// That version of `name`, with this content if the registry has it, and else with any.
     pub(crate) fn nearest(
         &self,
         name: &str,

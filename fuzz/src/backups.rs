@@ -23,7 +23,8 @@ struct Entry {
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let (mut entries, mut rest) = (Vec::new(), &SAMPLE[OPENING + POSITION..]);
+    let mut entries = Vec::new();
+    let mut rest = &SAMPLE[OPENING + POSITION..];
     while let Some(length) = rest.first_chunk() {
         let commit = rest.split_off(..u32::from_be_bytes(*length) as usize).unwrap();
         let mut opens = Some(u64::from_be_bytes(commit[12..20].try_into().unwrap()));
@@ -56,12 +57,15 @@ fn varint(length: usize) -> Vec<u8> {
 }
 
 fn write(entries: &[Entry]) -> Vec<u8> {
-    let (mut commits, mut number, mut head) = (Vec::new(), 0_u64, Hash([0; 32]));
+    let mut commits = Vec::new();
+    let mut number = 0_u64;
+    let mut head = Hash([0; 32]);
     for commit in entries.chunk_by(|_, next| next.opens.is_none()) {
         number += 1;
         let time = commit[0].opens.unwrap_or(0);
         let chained = [&number.to_be_bytes()[..], &time.to_be_bytes(), &head.0].concat();
-        let (mut hashed, mut body) = (chained.clone(), Vec::new());
+        let mut hashed = chained.clone();
+        let mut body = Vec::new();
         for Entry { record, payload, .. } in commit {
             let digest = Hash::of(PAYLOAD, payload);
             let title = [&record[..], &varint(payload.len()), &digest.0].concat();
@@ -97,7 +101,8 @@ fn edit(entries: &mut Vec<Entry>, [how, which, high, low, byte]: [u8; 5]) {
 pub fn restore(tape: &[u8]) {
     let mut entries = ENTRIES.clone();
     tape.as_chunks().0.iter().take(16).for_each(|&each| edit(&mut entries, each));
-    let (backup, folder) = (write(&entries), tempfile::tempdir().unwrap());
+    let backup = write(&entries);
+    let folder = tempfile::tempdir().unwrap();
     if reprise_journal::restore(&folder, [(String::new(), &backup[..])]).is_err() {
         assert!(Journal::open(&folder).is_err());
         return;

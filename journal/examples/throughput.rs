@@ -46,7 +46,9 @@ fn import(journal: &Journal, game: &Identity, runs: u64, per_call: usize) -> Out
 }
 
 fn scan(journal: &Journal) -> Outcome {
-    let (start, mut bytes, mut filter) = (Instant::now(), 0, Filter::default());
+    let start = Instant::now();
+    let mut bytes = 0;
+    let mut filter = Filter::default();
     filter.limit = Some(1000);
     while let page = journal.list(&filter)?
         && let Some(last) = page.last()
@@ -64,7 +66,9 @@ fn scan(journal: &Journal) -> Outcome {
 
 /// Each client plays `runs` runs, an event at a time.
 fn append(journal: &Journal, game: &Identity, clients: u64, runs: u64) -> Outcome {
-    let (first, commits, start) = (journal.count(), journal.head().commit, Instant::now());
+    let first = journal.count();
+    let commits = journal.head().commit;
+    let start = Instant::now();
     let play = |client: u64| {
         (0..runs).try_for_each(|n| -> Outcome {
             let log = log(game, first + client * runs + n);
@@ -85,7 +89,8 @@ fn append(journal: &Journal, game: &Identity, clients: u64, runs: u64) -> Outcom
     let mut filter = Filter::default();
     filter.after = Some(first);
     let appends: u32 = journal.list(&filter)?.iter().map(|run| run.events).sum();
-    let (rate, commits) = (f64::from(appends) / seconds, journal.head().commit - commits);
+    let rate = f64::from(appends) / seconds;
+    let commits = journal.head().commit - commits;
     println!("append, {clients} at once: {rate:.0}/s, {appends} appends in {commits} commits");
     Ok(())
 }

@@ -12,7 +12,7 @@
 
 use std::ops::Range;
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Fault;
@@ -108,7 +108,8 @@ impl Commit {
 
     /// Its hash and its bytes.
     pub(crate) fn finish(mut self) -> (Hash, Vec<u8>) {
-        let (hash, length) = (Hash(self.hasher.finalize().into()), self.bytes.len() as u32);
+        let hash = Hash(self.hasher.finalize().into());
+        let length = self.bytes.len() as u32;
         self.bytes[..CHAINED.start].copy_from_slice(&length.to_be_bytes());
         self.bytes[CHAINED.end..PREAMBLE].copy_from_slice(&hash.0);
         (hash, self.bytes)
@@ -156,7 +157,8 @@ pub(crate) fn verify(
     if (preamble.number, preamble.previous) != (number, previous) {
         return Err(damaged("does not follow the one before it: one is removed, changed or moved"));
     }
-    let (mut again, mut records) = (Commit::new(number, preamble.time, previous), Vec::new());
+    let mut again = Commit::new(number, preamble.time, previous);
+    let mut records = Vec::new();
     while again.size() < bytes.len() {
         let entry = Entry::at(bytes, again.size()).ok_or_else(|| damaged("has a broken record"))?;
         let payload = entry.payload(bytes).ok_or_else(|| match entry.record.run() {

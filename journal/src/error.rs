@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 
 const RECOVER: &str = "`reprise journal salvage --out NEW_FOLDER` recovers all that can still be \
                        read, or else restore a backup";

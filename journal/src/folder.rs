@@ -14,6 +14,7 @@ use crate::head::{self, Head, HeadFile};
 use crate::index::Tip;
 use crate::part::Tag;
 use crate::store::{self, Store};
+use crate::system::{create_private, random_bytes, sync_dir};
 use crate::{Error, rescue, restored};
 
 /// The version of everything in the folder.
@@ -87,7 +88,7 @@ fn open_store(dir: &Path, fresh: bool, patience: Duration) -> Result<Store, Erro
     let slots = head::slots(dir).map_err(io)?;
     let known = match head::newest(slots) {
         Some(known) => known,
-        None if fresh => Head::new(random().map_err(io)?, Tip::EMPTY),
+        None if fresh => Head::new(random_bytes().map_err(io)?, Tip::EMPTY),
         None => return Err(damaged(format!("the file `{}` is missing or unreadable", head::FILE))),
     };
     record_holder(dir);
@@ -134,20 +135,6 @@ fn record_holder(dir: &Path) {
 /// Whether `dir` is the folder of a journal.
 pub fn is_journal_folder(dir: &Path) -> bool {
     dir.join(MARKER).is_file()
-}
-
-/// Creates a file that only its owner can read, in place of any that a crash has left.
-pub(crate) fn create_private(path: &Path) -> io::Result<File> {
-    fs::remove_file(path).ok();
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
-}
-
-pub(crate) fn random<const N: usize>() -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map(|()| bytes).map_err(|error| io::Error::other(error.to_string()))
 }
 
 /// Makes the folder a journal. The second line is a spare copy of the head file's tag.
@@ -257,11 +244,6 @@ fn create_dirs(dir: &Path) -> io::Result<()> {
     let missing = dir.ancestors().take_while(|folder| !folder.exists()).count();
     fs::create_dir_all(&dir)?;
     dir.ancestors().skip(1).take(missing).try_for_each(sync_dir)
-}
-
-/// Makes the names in a folder durable. Only Unix can open a folder as a file.
-pub(crate) fn sync_dir(dir: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(dir)?.sync_all() } else { Ok(()) }
 }
 
 #[cfg(test)]

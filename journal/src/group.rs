@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use reprise_core::{Hash, limits};
+use reprise_engine::{Hash, limits};
 
 use crate::commit::Commit;
 use crate::error::Fault;
@@ -12,9 +12,9 @@ use crate::reader::Reader;
 use crate::record::{Growth, Opening, Payload, Record};
 use crate::request::{Request, Stretch};
 use crate::store::{Changes, Lookup};
-use crate::{EVIDENCE_QUOTA, Origin, Refused, Stored, derive, part};
+use crate::{EVIDENCE_QUOTA, InvalidWrite, Origin, Stored, derive, part};
 
-pub(crate) type Answer = Result<Stored, Refused>;
+pub(crate) type Answer = Result<Stored, InvalidWrite>;
 
 pub(crate) struct Group<'a> {
     reader: &'a Reader,
@@ -29,8 +29,8 @@ impl<'a> Group<'a> {
     pub(crate) fn new(reader: &'a Reader, time: u64) -> Self {
         let mut tip = reader.tip();
         tip.commits += 1;
-        let (commit, changes) =
-            (Commit::new(tip.commits, time, tip.head), Changes::new(&reader.store));
+        let commit = Commit::new(tip.commits, time, tip.head);
+        let changes = Changes::new(&reader.store);
         Self { reader, commit, changes, tip, replaced: HashMap::new() }
     }
 
@@ -76,13 +76,14 @@ impl<'a> Group<'a> {
         log: &Payload,
         judgement: Option<Payload>,
     ) -> Result<Answer, Fault> {
-        let (run, head) = (opening.id, growth.head);
+        let run = opening.id;
+        let head = growth.head;
         let stored = match index::find(&self.changes, run)? {
             None => self.record(Record::Import(opening, growth), log).map(|()| Stored::New)?,
-            Some((_, Row { seal: None, .. })) => return Ok(Err(Refused::OpenedHere { run })),
+            Some((_, Row { seal: None, .. })) => return Ok(Err(InvalidWrite::OpenedHere { run })),
             // A seal holds the head, so its digest covers the whole log.
             Some((_, row)) if row.seal.map(|(_, digest)| digest) != growth.seal => {
-                return Ok(Err(Refused::OtherContinuation { run, head: row.head }));
+                return Ok(Err(InvalidWrite::OtherContinuation { run, head: row.head }));
             }
             Some((_, Row { verdict: Some(_), .. })) => return Ok(Ok(Stored::Already)),
             Some((number, row)) => {
@@ -99,7 +100,7 @@ impl<'a> Group<'a> {
     fn open(&mut self, opening: Opening, header: &Payload) -> Result<Answer, Fault> {
         Ok(match index::find(&self.changes, opening.id)?.map(|(_, row)| row.origin) {
             Some(Origin::Opened) => Ok(Stored::Already),
-            Some(Origin::Imported) => Err(Refused::Imported { run: opening.id }),
+            Some(Origin::Imported) => Err(InvalidWrite::Imported { run: opening.id }),
             None => self.record(Record::Open(opening), header).map(|()| Ok(Stored::New))?,
         })
     }
@@ -125,14 +126,14 @@ impl<'a> Group<'a> {
 
     fn append(&mut self, run: Hash, expected: Hash, stretch: Stretch) -> Result<Answer, Fault> {
         let Some((number, row)) = index::find(&self.changes, run)? else {
-            return Ok(Err(Refused::NoSuchRun));
+            return Ok(Err(InvalidWrite::NoSuchRun));
         };
         if row.seal.is_some() || row.head != expected {
             let first: Option<Append> = self.changes.get(&index::append_key(number, expected))?;
             return Ok(match first {
                 Some(first) if first.growth == stretch.growth => Ok(Stored::Already),
-                _ if row.seal.is_some() => Err(Refused::Sealed),
-                _ => Err(Refused::StaleHead { head: row.head }),
+                _ if row.seal.is_some() => Err(InvalidWrite::Sealed),
+                _ => Err(InvalidWrite::StaleHead { head: row.head }),
             });
         }
         if let Err(refused) = stretch.check_after(row.events, row.size as usize) {
@@ -161,7 +162,8 @@ impl<'a> Group<'a> {
         if self.commit.is_empty() {
             return Ok(());
         }
-        let (store, (hash, bytes)) = (&self.reader.store, self.commit.finish());
+        let store = &self.reader.store;
+        let (hash, bytes) = self.commit.finish();
         self.tip.head = hash;
         part::put(&mut self.changes, store.tag(), self.tip.commits, hash, &bytes);
         self.reader.hold(self.replaced);

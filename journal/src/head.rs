@@ -13,7 +13,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 
 use crate::index::Tip;
 use crate::part::Tag;
@@ -41,7 +41,8 @@ impl Head {
     }
 
     fn slot(&self) -> Vec<u8> {
-        let (commits, runs) = (self.commits.to_be_bytes(), self.runs.to_be_bytes());
+        let commits = self.commits.to_be_bytes();
+        let runs = self.runs.to_be_bytes();
         let fields = [&self.tag[..], &commits, &runs, &self.hash.0].concat();
         [&fields[..], &crc(&fields)].concat()
     }
@@ -51,7 +52,8 @@ impl Head {
         let (&tag, rest) = fields.split_first_chunk()?;
         let (commits, rest) = rest.split_first_chunk()?;
         let (runs, rest) = rest.split_first_chunk()?;
-        let (commits, runs) = (u64::from_be_bytes(*commits), u64::from_be_bytes(*runs));
+        let commits = u64::from_be_bytes(*commits);
+        let runs = u64::from_be_bytes(*runs);
         (sum == crc(fields)).then_some(Self {
             tag,
             commits,

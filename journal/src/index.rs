@@ -18,7 +18,7 @@
 //!
 //! The entries `g`, `p` and `v`, and most rows, lie in [packs](crate::pack).
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
 use crate::commit::{self, Span};
@@ -99,7 +99,8 @@ impl Row {
     pub(crate) fn grow(&mut self, growth: Growth, time: u64, commit: u64) {
         self.events = self.events.saturating_add(growth.events);
         self.seal = growth.seal.map(|digest| (time, digest));
-        (self.head, self.commit) = (growth.head, commit);
+        self.head = growth.head;
+        self.commit = commit;
     }
 }
 
@@ -139,7 +140,8 @@ pub(crate) struct Counter {
 impl Counter {
     pub(crate) fn add(&mut self, by: &[i64], commit: u64) {
         if self.commit != commit {
-            (self.commit, self.before) = (commit, self.sums.clone());
+            self.commit = commit;
+            self.before = self.sums.clone();
         }
         self.sums.resize(self.sums.len().max(by.len()), 0);
         self.sums.iter_mut().zip(by).for_each(|(sum, &by)| *sum = sum.saturating_add(by));

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 
-use reprise_core::Hash;
-use reprise_core::log::{Event, Header, Log, Seal};
+use reprise_engine::Hash;
+use reprise_engine::log::{Event, Header, Log, Seal};
 
 use crate::error::Fault;
 use crate::folder::Mode;
@@ -17,7 +17,7 @@ use crate::request::Request;
 use crate::store::{self, Lookup, Store};
 use crate::writer::{GROUP_BYTES, Requests, Writer};
 use crate::{
-    Error, Extras, Filter, Position, Refused, Restored, RunInfo, Stored, folder, index, part,
+    Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, folder, index, part,
     restored,
 };
 
@@ -57,21 +57,28 @@ impl Journal {
         let writer = Writer::start(Arc::clone(&reader)).map_err(|e| Fault::Io(e).at(dir))?;
         let restored = restored::settle(dir, reader.tip());
         let restored = restored.map_err(|e| Fault::Io(e).at(dir))?;
-        let (dir, key_lock) = (dir.to_owned(), Mutex::new(()));
+        let dir = dir.to_owned();
+        let key_lock = Mutex::new(());
         Ok(Self { dir, writer, reader, _lock: lock, key_lock, restored })
+    }
+
+    /// Calls `listener` after every commit, once that is durable and visible. It runs on the thread
+    /// that writes, so it must return at once and must not write to the journal.
+    pub fn on_commit(&self, listener: impl Fn() + Send + 'static) {
+        self.reader.add_listener(Box::new(listener));
     }
 
     /// Stores whole sealed logs, each atomically and in order, and gives one answer for each.
     ///
     /// Limits and the seal are checked; the play is not. After an error some of the logs may be
     /// stored, and repeating the call is safe.
-    pub fn import(&self, logs: &[Log]) -> Result<Vec<Result<Stored, Refused>>, Error> {
+    pub fn import(&self, logs: &[Log]) -> Result<Vec<Result<Stored, InvalidWrite>>, Error> {
         self.write_all(logs.iter().map(|log| Request::import(log, None)))
     }
 
     pub(crate) fn write_all(
         &self,
-        mut all: impl Iterator<Item = Result<Request, Refused>>,
+        mut all: impl Iterator<Item = Result<Request, InvalidWrite>>,
     ) -> Result<Vec<Answer>, Error> {
         let mut answers = Vec::new();
         let mut in_flight = None;
@@ -90,7 +97,7 @@ impl Journal {
     }
 
     /// Stores a header, as a run to append to. Its first head is its id.
-    pub fn open_run(&self, header: &Header) -> Result<Result<Stored, Refused>, Error> {
+    pub fn open_run(&self, header: &Header) -> Result<Result<Stored, InvalidWrite>, Error> {
         self.open_run_with(header, Extras::default())
     }
 
@@ -104,7 +111,7 @@ impl Journal {
         expected: Hash,
         events: &[Event],
         seal: Option<&Seal>,
-    ) -> Result<Result<Hash, Refused>, Error> {
+    ) -> Result<Result<Hash, InvalidWrite>, Error> {
         self.append_with(run, expected, events, seal, Extras::default())
     }
 
@@ -138,13 +145,11 @@ impl Journal {
     }
 
     /// The first bytes of the run's log, which hold at least its header.
-    #[doc(hidden)]
     pub fn start_of(&self, run: &RunInfo) -> Result<Vec<u8>, Error> {
         self.read(|it| part::payload(&it.store, index::row(&it.store, run.number)?.start))
     }
 
     /// The records of the append that extended the run from the head `before`, if one did.
-    #[doc(hidden)]
     pub fn appended(&self, run: &RunInfo, before: Hash) -> Result<Option<Vec<u8>>, Error> {
         self.read(|it| {
             let append: Option<index::Append> =
@@ -155,7 +160,6 @@ impl Journal {
     }
 
     /// Where the journal stood after its last restore, if it has had one.
-    #[doc(hidden)]
     pub fn restored(&self) -> Option<Restored> {
         self.restored
     }
@@ -216,8 +220,9 @@ impl Journal {
 }
 
 /// Takes requests until they fill a group.
-fn next_job(all: &mut impl Iterator<Item = Result<Request, Refused>>) -> Requests {
-    let (mut requests, mut size) = (Vec::new(), 0);
+fn next_job(all: &mut impl Iterator<Item = Result<Request, InvalidWrite>>) -> Requests {
+    let mut requests = Vec::new();
+    let mut size = 0;
     while size < GROUP_BYTES
         && let Some(request) = all.next()
     {

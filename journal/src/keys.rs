@@ -1,18 +1,16 @@
 //! The keys that sign receipts. Public keys and their revocations are records, so they last and go
 //! into backups. The one private key is a file for its owner alone, and goes nowhere.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::sync::PoisonError;
 
 use serde::{Deserialize, Serialize};
 
 use crate::request::Request;
-use crate::{Error, Journal, folder, index};
+use crate::{Error, Journal, index, system};
 
 const FILE: &str = "receipt-key";
-const UNFINISHED: &str = "receipt-key.new";
 /// A revocation is an empty note, whose key is this prefix and the `kid`. It is part of the format.
 pub(crate) const REVOKED: &[u8] = b"K";
 
@@ -31,7 +29,6 @@ impl Journal {
     /// is revoked, or if `rotate`. That destroys the old one.
     ///
     /// `public` derives the public key, which is a durable record before this returns.
-    #[doc(hidden)]
     pub fn signing_key(
         &self,
         rotate: bool,
@@ -50,7 +47,6 @@ impl Journal {
 
     /// Stops trusting the key `kid`, for good. If it is the newest key, a new one takes its place
     /// first, so that a crash between the two steps never leaves the journal without a key.
-    #[doc(hidden)]
     pub fn revoke_key(
         &self,
         kid: &str,
@@ -128,14 +124,7 @@ fn revocation(kid: &str) -> Vec<u8> {
 
 /// The file is the seed and its CRC-32, so damage is never taken for a new key.
 fn read(path: &Path) -> io::Result<Option<[u8; 32]>> {
-    let bytes = match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        other => other?,
-    };
-    #[cfg(unix)]
-    if std::os::unix::fs::PermissionsExt::mode(&fs::metadata(path)?.permissions()) & 0o077 != 0 {
-        return Err(io::Error::other("others than its owner have access; `chmod 600` it"));
-    }
+    let Some(bytes) = system::read_secret(path)? else { return Ok(None) };
     match bytes.split_first_chunk::<32>() {
         Some((secret, sum)) if sum == crc32fast::hash(secret).to_be_bytes() => Ok(Some(*secret)),
         _ => Err(io::Error::other("it is damaged")),
@@ -143,11 +132,7 @@ fn read(path: &Path) -> io::Result<Option<[u8; 32]>> {
 }
 
 fn create(dir: &Path) -> io::Result<[u8; 32]> {
-    let secret: [u8; 32] = folder::random()?;
-    let unfinished = dir.join(UNFINISHED);
-    let mut file = folder::create_private(&unfinished)?;
-    file.write_all(&[&secret[..], &crc32fast::hash(&secret).to_be_bytes()].concat())?;
-    file.sync_all()?;
-    fs::rename(unfinished, dir.join(FILE))?;
-    folder::sync_dir(dir).map(|()| secret)
+    let secret: [u8; 32] = system::random_bytes()?;
+    let contents = [&secret[..], &crc32fast::hash(&secret).to_be_bytes()].concat();
+    system::write_secret(&dir.join(FILE), &contents).map(|()| secret)
 }

@@ -26,6 +26,7 @@ mod folder;
 mod group;
 mod head;
 mod index;
+mod invalid_write;
 mod journal;
 mod keys;
 mod notes;
@@ -33,32 +34,26 @@ mod pack;
 mod part;
 mod reader;
 mod record;
-mod refused;
 mod request;
 mod rescue;
 mod restored;
 mod run;
 mod store;
+pub mod system;
 #[cfg(test)]
 mod tests;
 mod verdicts;
 mod writer;
 
-#[doc(hidden)]
-pub use care::copy_backup;
-pub use care::{Backup, Checked, Loss, Salvaged, restore, salvage};
+pub use care::{Backup, Checked, Loss, Salvaged, copy_backup, restore, salvage};
 pub use error::Error;
 pub use folder::is_journal_folder;
+pub use invalid_write::InvalidWrite;
 pub use journal::Journal;
 pub use keys::PublicKey;
-#[doc(hidden)]
 pub use notes::{End, Extras, Note};
-pub use refused::Refused;
-pub use reprise_core::Position;
-#[doc(hidden)]
+pub use reprise_engine::Position;
 pub use restored::Restored;
 pub use run::{Filter, Origin, RunInfo, Stored};
-pub use store::quiet_store_panics;
-#[doc(hidden)]
-pub use verdicts::{EVIDENCE_QUOTA, Ruling};
-pub use verdicts::{Judgement, Rejected, Rejection};
+pub use store::is_store_panic;
+pub use verdicts::{EVIDENCE_QUOTA, Judgement, NewRejection, Rejection, VerdictEntry};

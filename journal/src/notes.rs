@@ -3,8 +3,8 @@
 
 use std::ops::RangeInclusive;
 
-use reprise_core::log::{Event, Header, Seal};
-use reprise_core::{Hash, limits};
+use reprise_engine::log::{Event, Header, Seal};
+use reprise_engine::{Hash, limits};
 
 use crate::commit::Span;
 use crate::error::Fault;
@@ -12,7 +12,7 @@ use crate::index::{self, Counter};
 use crate::record::{Payload, Record};
 use crate::request::{Request, Stretch};
 use crate::store::{self, Lookup};
-use crate::{Error, Journal, Judgement, Refused, Rejected, RunInfo, Stored, part};
+use crate::{Error, InvalidWrite, Journal, Judgement, NewRejection, RunInfo, Stored, part};
 
 const KEY_BYTES: usize = 1024;
 const COUNTS: usize = 16;
@@ -33,7 +33,7 @@ pub struct Extras {
 
 impl Extras {
     /// The records, for a write that leaves `run` at `head`.
-    fn records(self, run: Hash, head: Hash) -> Result<Vec<(Record, Payload)>, Refused> {
+    fn records(self, run: Hash, head: Hash) -> Result<Vec<(Record, Payload)>, InvalidWrite> {
         let mut records = Vec::new();
         if let Some(judgement) = self.verdict {
             records.push((Record::Verdict { run, head }, judgement.payload()?));
@@ -57,7 +57,7 @@ fn note(
     with: Option<(Hash, Hash)>,
     key: Vec<u8>,
     value: Vec<u8>,
-) -> Result<(Record, Payload), Refused> {
+) -> Result<(Record, Payload), InvalidWrite> {
     limits::check(key.len(), KEY_BYTES, "bytes in a key")?;
     limits::check(value.len(), limits::RECORD_BYTES, "bytes in a note")?;
     Ok((Record::Note { with, key }, value.into()))
@@ -75,14 +75,13 @@ pub enum End {
 /// A key and its value.
 pub type Note = (Vec<u8>, Vec<u8>);
 
-#[doc(hidden)]
 impl Journal {
     /// [`open_run`](Self::open_run), with extras.
     pub fn open_run_with(
         &self,
         header: &Header,
         extras: Extras,
-    ) -> Result<Result<Stored, Refused>, Error> {
+    ) -> Result<Result<Stored, InvalidWrite>, Error> {
         let id = header.id();
         let request = Request::open(header);
         self.try_write(request.and_then(|it| Ok(it.with(extras.records(id, id)?))))
@@ -96,7 +95,7 @@ impl Journal {
         events: &[Event],
         seal: Option<&Seal>,
         extras: Extras,
-    ) -> Result<Result<Hash, Refused>, Error> {
+    ) -> Result<Result<Hash, InvalidWrite>, Error> {
         let mut head = expected;
         let request = Stretch::new(expected, events, seal).and_then(|stretch| {
             head = stretch.growth.head;
@@ -108,16 +107,20 @@ impl Journal {
     /// [`reject`](Self::reject) for one log, with extras that go with `run` at its present head.
     pub fn reject_with(
         &self,
-        log: Rejected,
+        log: NewRejection,
         run: &RunInfo,
         extras: Extras,
-    ) -> Result<Result<Stored, Refused>, Error> {
+    ) -> Result<Result<Stored, InvalidWrite>, Error> {
         let request = log.into_request();
         self.try_write(request.and_then(|it| Ok(it.with(extras.records(run.id, run.head)?))))
     }
 
     /// Stores a note that goes with no run. A key keeps its first value.
-    pub fn put_note(&self, key: Vec<u8>, value: Vec<u8>) -> Result<Result<Stored, Refused>, Error> {
+    pub fn put_note(
+        &self,
+        key: Vec<u8>,
+        value: Vec<u8>,
+    ) -> Result<Result<Stored, InvalidWrite>, Error> {
         self.try_write(note(None, key, value).map(Request::Alone))
     }
 
@@ -126,7 +129,10 @@ impl Journal {
         self.write(Request::Alone((Record::Due { run, time }, Vec::new().into()))).map(drop)
     }
 
-    fn try_write(&self, it: Result<Request, Refused>) -> Result<Result<Stored, Refused>, Error> {
+    fn try_write(
+        &self,
+        it: Result<Request, InvalidWrite>,
+    ) -> Result<Result<Stored, InvalidWrite>, Error> {
         it.map_or_else(|refused| Ok(Err(refused)), |request| self.write(request))
     }
 
@@ -150,7 +156,8 @@ impl Journal {
             return Ok(Vec::new());
         }
         self.read(|reader| {
-            let (durable, mut notes) = (reader.tip().commits, Vec::new());
+            let durable = reader.tip().commits;
+            let mut notes = Vec::new();
             let mut entries =
                 reader.store.range(index::note_key(keys.start()), index::note_key(keys.end()));
             while notes.len() < limit

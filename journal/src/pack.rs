@@ -81,7 +81,8 @@ pub(crate) fn build(mut entries: Vec<(Vec<u8>, impl AsRef<[u8]>)>) -> Vec<Entry>
                 size <= VALUE_BYTES
             });
             let (pack, later) = rest.split_at(fitting.count().max(1));
-            let (last, mut bytes) = (pack[pack.len() - 1].0.1, Vec::with_capacity(size));
+            let last = pack[pack.len() - 1].0.1;
+            let mut bytes = Vec::with_capacity(size);
             for &((_, number), value) in pack {
                 let head = (last - number, value.len() as u32);
                 bytes = postcard::to_extend(&head, bytes).expect("numbers always encode");

@@ -9,7 +9,7 @@
 //! a part. The mark is the start of the commit's hash: a crash can leave parts of another commit
 //! with the same number.
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 
 use crate::commit::{self, Preamble, Span};
 use crate::error::Fault;
@@ -97,7 +97,8 @@ impl Frame {
         let (length, rest) = rest.split_first_chunk()?;
         let (&sum, rest) = rest.split_first_chunk()?;
         let length = usize::from(u16::from_be_bytes(*length)).min(BYTES).min(rest.len());
-        let (commit, index) = (u64::from_be_bytes(*commit), u32::from_be_bytes(*index));
+        let commit = u64::from_be_bytes(*commit);
+        let index = u32::from_be_bytes(*index);
         Some(Self { commit, index, mark, length, is_whole: crc(&bytes[..FRAME + length]) == sum })
     }
 }
@@ -107,7 +108,8 @@ pub(crate) fn read(store: &Store, span: Span, out: &mut Vec<u8>) -> Result<(), F
     let mut at = span.start as usize;
     let end = at + span.length as usize;
     while at < end {
-        let (index, skip) = (at / BYTES, at % BYTES);
+        let index = at / BYTES;
+        let skip = at % BYTES;
         let take = (end - at).min(BYTES - skip);
         let value = store.value(&key(span.commit, index))?;
         let bytes = value.as_ref().and_then(|value| value.get(FRAME + skip..FRAME + skip + take));

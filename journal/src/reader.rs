@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 
 use crate::error::Fault;
 use crate::index::{self, Append, Name, Row, Tip};
@@ -19,6 +19,8 @@ pub(crate) struct Reader {
     durable: RwLock<Durable>,
     /// Held by the writer for each commit, and by a check for all of its work.
     gate: Mutex<()>,
+    /// Called after each commit has become visible.
+    listeners: Mutex<Vec<Box<dyn Fn() + Send>>>,
 }
 
 struct Durable {
@@ -29,7 +31,12 @@ struct Durable {
 impl Reader {
     pub(crate) fn new(store: Store) -> Result<Self, Fault> {
         let durable = Durable { tip: index::tip(&store)?, replaced: HashMap::new() };
-        Ok(Self { store, durable: RwLock::new(durable), gate: Mutex::new(()) })
+        Ok(Self {
+            store,
+            durable: RwLock::new(durable),
+            gate: Mutex::new(()),
+            listeners: Mutex::default(),
+        })
     }
 
     pub(crate) fn pause_writes(&self) -> MutexGuard<'_, ()> {
@@ -52,6 +59,15 @@ impl Reader {
     /// Shows all up to `tip`, which is now durable.
     pub(crate) fn publish(&self, tip: Tip) {
         *self.durable_mut() = Durable { tip, replaced: HashMap::new() };
+        self.listeners
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .for_each(|wake| wake());
+    }
+
+    pub(crate) fn add_listener(&self, listener: Box<dyn Fn() + Send>) {
+        self.listeners.lock().unwrap_or_else(PoisonError::into_inner).push(listener);
     }
 
     pub(crate) fn tip(&self) -> Tip {
@@ -90,7 +106,8 @@ impl Reader {
     }
 
     pub(crate) fn list(&self, filter: &Filter) -> Result<Vec<RunInfo>, Fault> {
-        let (runs, is_reversed) = (self.tip().runs, filter.is_reversed);
+        let runs = self.tip().runs;
+        let is_reversed = filter.is_reversed;
         let (first, last) = match filter.after {
             None => (1, runs),
             Some(after) if is_reversed => (1, after.saturating_sub(1).min(runs)),
@@ -164,7 +181,8 @@ pub(crate) fn log_bytes(
     row: &Row,
     size: u32,
 ) -> Result<(Vec<u8>, Hash), Fault> {
-    let (mut out, id) = (part::payload(store, row.start)?, row.opening.id);
+    let mut out = part::payload(store, row.start)?;
+    let id = row.opening.id;
     let mut head = if row.origin == Origin::Imported { row.head } else { id };
     while out.len() < size as usize {
         let lost = || Fault::Damaged(format!("the index has lost events of run {id}"));

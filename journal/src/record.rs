@@ -1,7 +1,7 @@
 //! The facts that a commit holds. The order of variants and fields is part of the format.
 
-use reprise_core::Hash;
-use reprise_core::log::Header;
+use reprise_engine::Hash;
+use reprise_engine::log::Header;
 use serde::{Deserialize, Serialize};
 
 use crate::PublicKey;

@@ -1,10 +1,10 @@
 //! Writes, checked, hashed and encoded on the caller's thread so that the writer need not.
 
-use reprise_core::log::{Action, Event, Header, Log, Seal, binary, chain};
-use reprise_core::{Hash, limits};
+use reprise_engine::log::{Action, Event, Header, Log, Seal, binary, chain};
+use reprise_engine::{Hash, limits};
 
 use crate::record::{Growth, Opening, Payload, Record};
-use crate::{PublicKey, Refused};
+use crate::{InvalidWrite, PublicKey};
 
 const SEAL_DIGEST: &str = "reprise journal 1 seal";
 
@@ -48,15 +48,15 @@ pub(crate) struct Stretch {
 }
 
 impl Request {
-    pub(crate) fn import(log: &Log, judgement: Option<Payload>) -> Result<Self, Refused> {
+    pub(crate) fn import(log: &Log, judgement: Option<Payload>) -> Result<Self, InvalidWrite> {
         let (opening, header) = start(&log.header)?;
-        let seal = log.seal.as_ref().ok_or(Refused::Unsealed)?;
+        let seal = log.seal.as_ref().ok_or(InvalidWrite::Unsealed)?;
         let whole = Stretch::following(header, opening.id, &log.events, Some(seal))?;
         whole.check_after(0, 0)?;
         Ok(Self::Import { opening, growth: whole.growth, log: whole.payload, judgement })
     }
 
-    pub(crate) fn open(header: &Header) -> Result<Self, Refused> {
+    pub(crate) fn open(header: &Header) -> Result<Self, InvalidWrite> {
         start(header).map(|(opening, header)| Self::Open { opening, header: header.into() })
     }
 
@@ -86,7 +86,7 @@ impl Request {
 }
 
 /// A header's record, and the log up to its first event.
-fn start(header: &Header) -> Result<(Opening, Vec<u8>), Refused> {
+fn start(header: &Header) -> Result<(Opening, Vec<u8>), InvalidWrite> {
     header.check()?;
     let mut bytes = Vec::with_capacity(256);
     binary::write_header(header, &mut bytes);
@@ -105,7 +105,7 @@ impl Stretch {
         before: Hash,
         events: &[Event],
         seal: Option<&Seal>,
-    ) -> Result<Self, Refused> {
+    ) -> Result<Self, InvalidWrite> {
         Self::following(Vec::new(), before, events, seal)
     }
 
@@ -115,9 +115,9 @@ impl Stretch {
         before: Hash,
         events: &[Event],
         seal: Option<&Seal>,
-    ) -> Result<Self, Refused> {
+    ) -> Result<Self, InvalidWrite> {
         if events.is_empty() && seal.is_none() {
-            return Err(Refused::Empty);
+            return Err(InvalidWrite::Empty);
         }
         limits::check(events.len(), limits::EVENTS, "events in a run")?;
         let mut commands = 0;
@@ -136,7 +136,7 @@ impl Stretch {
         if let Some(seal) = seal {
             limits::check(seal.claim.len(), limits::PAYLOAD_BYTES, "bytes in a claim")?;
             if seal.head != head {
-                return Err(Refused::BadSeal);
+                return Err(InvalidWrite::BadSeal);
             }
             binary::write_seal(seal, &mut payload);
             growth.seal = Some(seal_digest(seal));
@@ -145,12 +145,12 @@ impl Stretch {
     }
 
     /// Checks that this can follow so many `events`, in a log of `size` bytes.
-    pub(crate) fn check_after(&self, events: u32, size: usize) -> Result<(), Refused> {
+    pub(crate) fn check_after(&self, events: u32, size: usize) -> Result<(), InvalidWrite> {
         let events = events + self.growth.events;
         limits::check(events as usize, limits::EVENTS, "events in a run")?;
         limits::check(size + self.payload.bytes.len(), limits::RUN_BYTES, "bytes in a run")?;
         match self.sealed_count {
-            Some(count) if count != events => Err(Refused::BadSeal),
+            Some(count) if count != events => Err(InvalidWrite::BadSeal),
             _ => Ok(()),
         }
     }

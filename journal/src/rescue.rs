@@ -16,7 +16,8 @@ const UNFINISHED: &str = "rescue.new";
 /// Makes the copy, unless a failed open has left one. An open needs far less room than the copy
 /// may, so a failure here only goes without.
 pub(crate) fn prepare(dir: &Path, store: &Path) {
-    let (unfinished, finished) = (dir.join(UNFINISHED), dir.join(FILE));
+    let unfinished = dir.join(UNFINISHED);
+    let finished = dir.join(FILE);
     if !finished.exists()
         && copy(store, &unfinished).and_then(|()| fs::rename(&unfinished, finished)).is_err()
     {
@@ -34,7 +35,8 @@ pub(crate) fn settle(dir: &Path, is_needed: bool) {
 }
 
 fn copy(store: &Path, to: &Path) -> io::Result<()> {
-    let (mut data, mut out) = (File::open(store.join(DATA))?, crate::folder::create_private(to)?);
+    let mut data = File::open(store.join(DATA))?;
+    let mut out = crate::system::create_private(to)?;
     let settled = snapshot(store)?;
     for start in (0..data.metadata()?.len()).step_by(SEGMENT_BYTES) {
         let mut header = [0; 20];

@@ -6,7 +6,6 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use crate::folder;
 use crate::index::Tip;
 
 pub(crate) const FILE: &str = "restored";
@@ -48,14 +47,15 @@ pub(crate) fn settle(dir: &Path, tip: Tip) -> io::Result<Option<Restored>> {
     if let Some(restored) = read() {
         return Ok(Some(restored));
     }
-    let (commit, runs) = (tip.commits, tip.runs);
+    let commit = tip.commits;
+    let runs = tip.runs;
     write(dir, &format!("{commit} {runs}\n")).map(|()| Some(Restored { commit, runs }))
 }
 
 fn write(dir: &Path, text: &str) -> io::Result<()> {
-    let mut file = folder::create_private(&dir.join(UNFINISHED))?;
+    let mut file = crate::system::create_private(&dir.join(UNFINISHED))?;
     file.write_all(text.as_bytes())?;
     file.sync_all()?;
     fs::rename(dir.join(UNFINISHED), dir.join(FILE))?;
-    folder::sync_dir(dir)
+    crate::system::sync_dir(dir)
 }

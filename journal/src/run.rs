@@ -1,6 +1,6 @@
 //! What callers are told about runs, and how they ask.
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
 /// A run as it stood at one moment.

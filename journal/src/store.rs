@@ -1,9 +1,8 @@
 //! sled, reduced to what the journal needs: one tree, atomic writes and a real fsync.
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::Location;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -133,7 +132,9 @@ impl Store {
     pub(crate) fn commit(&self, mut changes: Changes, tip: Tip) -> Result<(), Fault> {
         changes.put(index::TIP.to_vec(), &tip);
         self.reserve(&changes)?;
-        let (before, mut batch, mut new) = (index::tip(self)?, sled::Batch::default(), Vec::new());
+        let before = index::tip(self)?;
+        let mut batch = sled::Batch::default();
+        let mut new = Vec::new();
         for (key, value) in changes.values {
             match value {
                 Some(value) if pack::takes(&key, &before) => new.push((key, value)),
@@ -185,30 +186,16 @@ fn remove_unfinished_snapshots(dir: &Path) -> Result<(), Fault> {
     Ok(())
 }
 
-thread_local! {
-    static CONTAINED: Cell<bool> = const { Cell::new(false) };
+/// Whether a panic at this place is sled's. sled panics over some damaged files, at times on its
+/// own threads, and each such panic also reaches the caller as an error.
+pub fn is_store_panic(place: &Location<'_>) -> bool {
+    place.file().contains("sled-0.34")
 }
 
-/// Stops sled's panics over damaged files from printing: each reaches the caller as an error. It
-/// replaces the process's panic hook, so it is for a program's `main`.
-pub fn quiet_store_panics() {
-    let others = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        if !CONTAINED.get() && !info.location().is_some_and(|it| it.file().contains("sled-0.34")) {
-            others(info);
-        }
-    }));
-}
-
-/// Runs `work`, and gives a panic as an error: sled panics over some damaged files.
+/// Runs `work`, and returns a panic as an error, because sled panics over some damaged files.
 pub(crate) fn contain<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    let outer = CONTAINED.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    CONTAINED.set(outer);
-    result.unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Err(Fault::Damaged(format!("the store failed a check of its own ({text})")))
+    reprise_engine::catch_panic(work).unwrap_or_else(|panic| {
+        Err(Fault::Damaged(format!("the store failed a check of its own ({})", panic.message())))
     })
 }
 

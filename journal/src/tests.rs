@@ -2,15 +2,15 @@
 
 use std::sync::{OnceLock, mpsc};
 
-use reprise_core::log::{Action, Event, Header, Log, Seal, binary};
-use reprise_core::{Actor, Hash, Identity, Seed};
+use reprise_engine::log::{Action, Event, Header, Log, Seal, binary};
+use reprise_engine::{Actor, Hash, Identity, Seed};
 
 use crate::folder::Mode;
 use crate::reader::Reader;
 use crate::request::{Request, Stretch};
 use crate::store::Store;
 use crate::writer::{self, Job};
-use crate::{Error, Filter, Journal, Judgement, Refused, Rejected, Stored, folder};
+use crate::{Error, Filter, InvalidWrite, Journal, Judgement, NewRejection, Stored, folder};
 
 fn log(seed: u8) -> Log {
     let players = vec![format!("p{}", seed % 3)];
@@ -38,12 +38,12 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
             stretch,
         })
     };
-    let head = reprise_core::log::chain::extend(run, &events[..1]);
+    let head = reprise_engine::log::chain::extend(run, &events[..1]);
     let cases = [
         (Request::open(&header), Ok(Stored::New)),
         (append(&events[..1]), Ok(Stored::New)),
         (append(&events[..1]), Ok(Stored::Already)),
-        (append(&events[..2]), Err(Refused::StaleHead { head })),
+        (append(&events[..2]), Err(InvalidWrite::StaleHead { head })),
         (Request::import(&log(1), None), Ok(Stored::New)),
         (Request::import(&log(1), None), Ok(Stored::Already)),
     ];
@@ -107,7 +107,7 @@ fn an_import_without_its_fsync_is_neither_acknowledged_nor_shown() {
 fn past_the_quota_a_verdict_is_recorded_and_no_evidence_is_evicted() {
     let dir = tempfile::tempdir().unwrap();
     let journal = Journal::open_or_create(&dir).unwrap();
-    let rejected = |size| Rejected::new(None, Judgement::default(), vec![7; size]);
+    let rejected = |size| NewRejection::new(None, Judgement::default(), vec![7; size]);
     journal.reject([600, 401, 400, 1].map(rejected).into()).unwrap();
     let kept = |number| journal.evidence(&journal.rejection(number).unwrap().unwrap()).unwrap();
     assert_eq!([1, 2, 3, 4].map(kept), [Some(vec![7; 600]), None, Some(vec![7; 400]), None]);

@@ -1,7 +1,7 @@
 //! Verdicts as records: on runs that passed, and on logs that did not, which are kept as evidence.
 
-use reprise_core::log::Log;
-use reprise_core::{Hash, limits};
+use reprise_engine::log::Log;
+use reprise_engine::{Hash, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Fault;
@@ -9,7 +9,7 @@ use crate::index::Subject;
 use crate::record::Payload;
 use crate::request::Request;
 use crate::store::{self, Lookup, Store};
-use crate::{Error, Journal, Refused, RunInfo, Stored, index, part};
+use crate::{Error, InvalidWrite, Journal, RunInfo, Stored, index, part};
 
 /// The most bytes of rejected logs that a journal keeps. Past it, only their verdicts are recorded:
 /// nothing is evicted, so a flood of junk cannot push out what is there.
@@ -38,12 +38,12 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub(crate) fn payload(&self) -> Result<Payload, Refused> {
+    pub(crate) fn payload(&self) -> Result<Payload, InvalidWrite> {
         self.payload_with(None)
     }
 
     /// The payload of a rejection ends in the name of the player who submitted the log, if one did.
-    fn payload_with(&self, submitted_by: Option<&str>) -> Result<Payload, Refused> {
+    fn payload_with(&self, submitted_by: Option<&str>) -> Result<Payload, InvalidWrite> {
         let message = self.message.as_ref().map(|text| text.chars().take(MESSAGE).collect());
         let mut bytes = store::encode(&Self { message, ..self.clone() });
         bytes.extend(submitted_by.unwrap_or_default().bytes());
@@ -66,7 +66,7 @@ fn read_rejection(payload: &[u8]) -> Result<(Judgement, Option<String>), Fault> 
 /// A log to keep as evidence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Rejected {
+pub struct NewRejection {
     /// The run that it was submitted for, or else the run id in its header, if it has one.
     pub run: Option<Hash>,
     /// Why it was turned down.
@@ -81,13 +81,13 @@ pub struct Rejected {
     pub digest: Option<Hash>,
 }
 
-impl Rejected {
+impl NewRejection {
     /// A log and the verdict on it.
     pub fn new(run: Option<Hash>, judgement: Judgement, bytes: Vec<u8>) -> Self {
         Self { run, judgement, bytes, submitted_by: None, keeps_bytes: true, digest: None }
     }
 
-    pub(crate) fn into_request(mut self) -> Result<Request, Refused> {
+    pub(crate) fn into_request(mut self) -> Result<Request, InvalidWrite> {
         self.bytes.truncate(limits::RUN_BYTES + 1);
         let log = Payload::from(self.bytes);
         Ok(Request::Reject {
@@ -110,7 +110,7 @@ pub struct Rejection {
     pub run: Option<Hash>,
     /// The player whose token submitted it.
     pub submitted_by: Option<String>,
-    /// What tells it from other rejections. See [`Rejected::digest`].
+    /// What tells it from other rejections. See [`NewRejection::digest`].
     pub digest: Hash,
     /// How many bytes it had.
     pub size: u32,
@@ -124,7 +124,7 @@ pub struct Rejection {
 
 /// A verdict in the journal's sequence of them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Ruling {
+pub enum VerdictEntry {
     /// On a stored run.
     Run(RunInfo, Judgement),
     /// On a log that was turned down.
@@ -137,7 +137,10 @@ pub(crate) fn judgement(store: &Store, span: crate::commit::Span) -> Result<Judg
 
 impl Journal {
     /// [`import`](Self::import), with each log's verdict in the same commit.
-    pub fn accept(&self, logs: &[(Log, Judgement)]) -> Result<Vec<Result<Stored, Refused>>, Error> {
+    pub fn accept(
+        &self,
+        logs: &[(Log, Judgement)],
+    ) -> Result<Vec<Result<Stored, InvalidWrite>>, Error> {
         self.write_all(
             logs.iter().map(|(log, judgement)| Request::import(log, Some(judgement.payload()?))),
         )
@@ -145,8 +148,11 @@ impl Journal {
 
     /// Records why each log was turned down, and keeps its bytes within the quota. A rejection
     /// with the same digest is not recorded twice.
-    pub fn reject(&self, logs: Vec<Rejected>) -> Result<Vec<Result<Stored, Refused>>, Error> {
-        self.write_all(logs.into_iter().map(Rejected::into_request))
+    pub fn reject(
+        &self,
+        logs: Vec<NewRejection>,
+    ) -> Result<Vec<Result<Stored, InvalidWrite>>, Error> {
+        self.write_all(logs.into_iter().map(NewRejection::into_request))
     }
 
     /// The verdict that a run was accepted with.
@@ -158,27 +164,25 @@ impl Journal {
     }
 
     /// How many verdicts there are, on runs and on rejected logs together.
-    #[doc(hidden)]
-    pub fn rulings(&self) -> u64 {
+    pub fn verdict_count(&self) -> u64 {
         self.read(|reader| Ok(reader.tip().verdicts)).unwrap_or(0)
     }
 
     /// The verdict with this number, from 1 in the order recorded. They have no gaps.
-    #[doc(hidden)]
-    pub fn ruling(&self, number: u64) -> Result<Option<Ruling>, Error> {
-        if !(1..=self.rulings()).contains(&number) {
+    pub fn verdict_entry(&self, number: u64) -> Result<Option<VerdictEntry>, Error> {
+        if !(1..=self.verdict_count()).contains(&number) {
             return Ok(None);
         }
         let lost = || index::lost("verdict", number);
         let key = index::verdict_key(number);
-        let ruling = match self.read(|reader| reader.store.get(&key)?.ok_or_else(lost))? {
-            Subject::Rejection(number) => self.rejection(number)?.map(Ruling::Rejection),
+        let verdict_entry = match self.read(|reader| reader.store.get(&key)?.ok_or_else(lost))? {
+            Subject::Rejection(number) => self.rejection(number)?.map(VerdictEntry::Rejection),
             Subject::Run(number) => {
                 let run = self.read(|reader| reader.numbered(number)?.ok_or_else(lost))?;
-                self.verdict(&run)?.map(|judgement| Ruling::Run(run, judgement))
+                self.verdict(&run)?.map(|judgement| VerdictEntry::Run(run, judgement))
             }
         };
-        ruling.map(Some).ok_or_else(|| lost().at(self.dir()))
+        verdict_entry.map(Some).ok_or_else(|| lost().at(self.dir()))
     }
 
     /// How many logs have been turned down.

@@ -4,14 +4,12 @@ use std::io;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
-use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::Refused;
 use crate::error::Fault;
 use crate::group::{Answer, Group};
 use crate::reader::Reader;
 use crate::request::Request;
-use crate::store;
+use crate::{InvalidWrite, store, system};
 
 /// A group takes no further job once it is this large, and an import is cut into jobs of this
 /// size. It bounds memory, and the time for which sled keeps readers out.
@@ -20,7 +18,7 @@ pub(crate) const GROUP_BYTES: usize = 1 << 20;
 const JOBS: usize = 1024;
 
 /// Requests for one commit. One that is refused already keeps its place among the answers.
-pub(crate) type Requests = Vec<Result<Request, Refused>>;
+pub(crate) type Requests = Vec<Result<Request, InvalidWrite>>;
 
 pub(crate) struct Job {
     pub(crate) requests: Requests,
@@ -80,7 +78,7 @@ pub(crate) fn serve(reader: &Reader, jobs: &Receiver<Job>, failure: &OnceLock<St
         let mut answers = Vec::new();
         let committed = store::contain(|| -> Result<(), Fault> {
             let _alone = reader.pause_writes();
-            let mut group = Group::new(reader, now());
+            let mut group = Group::new(reader, system::now());
             for Job { requests, reply } in [first].into_iter().chain(jobs.try_iter()).take(JOBS) {
                 replies.push(reply);
                 let taken = requests.into_iter().map(|request| match request {
@@ -102,8 +100,4 @@ pub(crate) fn serve(reader: &Reader, jobs: &Receiver<Job>, failure: &OnceLock<St
             reply.send(answers).ok();
         }
     }
-}
-
-fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as u64)
 }

@@ -1,21 +1,21 @@
-//! The command line's way to a service.
+//! A blocking HTTP client for a service. The command line uses it to reach a journal that is served.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use reprise_journal::Position;
+use reprise_service::access::{Error, Result, Transport};
 use serde_json::Value;
 use ureq::http::Response;
 use ureq::{Agent, Body};
 
-use crate::archive::{Failure, Result};
-use crate::beacon;
+use crate::discovery;
 
 /// How often a request is repeated while the service says that it is busy.
 const RETRIES: u32 = 8;
 
-/// A service, and the backend's key for it. It is also an [`Archive`](crate::archive::Archive).
+/// A service, and the backend's key for it.
 pub struct Client {
     url: String,
     key: String,
@@ -30,7 +30,7 @@ impl Client {
 
     /// The service on this machine that holds the journal in `dir`, if one does.
     pub fn holding(dir: &Path) -> Option<Self> {
-        beacon::find(dir).map(|(url, key)| Self::with_proxy(&url, &key, None))
+        discovery::find(dir).map(|(url, key)| Self::with_proxy(&url, &key, None))
     }
 
     fn with_proxy(url: &str, key: &str, proxy: Option<ureq::Proxy>) -> Self {
@@ -68,19 +68,9 @@ impl Client {
         serde_json::from_slice(&self.whole(answer)?).map_err(|error| self.failed(error))
     }
 
-    pub(crate) fn post_bytes(&self, path: &str, body: &[u8]) -> Result<Vec<u8>> {
-        self.whole(self.send(path, Some(body), None)?)
-    }
-
-    pub(crate) fn download_backup(&self, since: u64, out: &mut dyn Write) -> Result<Position> {
-        let mut answer = self.send(&format!("/v1/backup?since={since}"), None, None)?.into_reader();
-        let range = reprise_journal::copy_backup(self.url.clone(), &mut answer, out)?;
-        Ok(range.until)
-    }
-
     fn send(&self, path: &str, body: Option<&[u8]>, token: Option<&str>) -> Result<Body> {
-        let (url, bearer) =
-            (format!("{}{path}", self.url), format!("Bearer {}", token.unwrap_or(&self.key)));
+        let url = format!("{}{path}", self.url);
+        let bearer = format!("Bearer {}", token.unwrap_or(&self.key));
         let mut tries = 0;
         loop {
             let answer = match body {
@@ -103,17 +93,29 @@ impl Client {
         read.map(|_| bytes).map_err(|error| self.failed(error))
     }
 
-    fn problem(&self, mut answer: Response<Body>) -> Failure {
-        let (status, body) = (answer.status(), answer.body_mut().read_to_vec().unwrap_or_default());
+    fn problem(&self, mut answer: Response<Body>) -> Error {
+        let status = answer.status();
+        let body = answer.body_mut().read_to_vec().unwrap_or_default();
         let problem: Value = serde_json::from_slice(&body).unwrap_or_default();
         let Some((detail, code)) = problem["detail"].as_str().zip(problem["code"].as_str()) else {
             return self.failed(format_args!("it answers {status}, and may be no Reprise service"));
         };
         let message = format!("the service at {} answers {status}: {detail} [{code}]", self.url);
-        if status.is_client_error() { Failure::usage(message) } else { Failure::fault(message) }
+        if status.is_client_error() { Error::usage(message) } else { Error::fault(message) }
     }
 
-    fn failed(&self, cause: impl std::fmt::Display) -> Failure {
-        Failure::fault(format_args!("cannot use the service at {}: {cause}", self.url))
+    fn failed(&self, cause: impl std::fmt::Display) -> Error {
+        Error::fault(format_args!("cannot use the service at {}: {cause}", self.url))
+    }
+}
+
+impl Transport for Client {
+    fn call(&self, name: &str, body: &[u8]) -> Result<Vec<u8>> {
+        self.whole(self.send(&format!("/v1/journal/{name}"), Some(body), None)?)
+    }
+
+    fn backup(&self, since: u64, out: &mut dyn Write) -> Result<Position> {
+        let mut answer = self.send(&format!("/v1/backup?since={since}"), None, None)?.into_reader();
+        Ok(reprise_journal::copy_backup(self.url.clone(), &mut answer, out)?.until)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 
-use axum::http::StatusCode;
-use reprise_core::{Hash, Refusal};
-use reprise_journal::{Error as JournalError, Refused};
-use reprise_verifier::Fault;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use reprise_core::Hash;
+use reprise_service::{Error, ErrorKind};
 use schemars::JsonSchema;
 use serde::Serialize;
+
+pub(crate) const MEDIA_TYPE: &str = "application/problem+json";
 
 pub(crate) type Result<T> = std::result::Result<T, Problem>;
 
@@ -19,19 +21,24 @@ pub(crate) struct Problem {
     /// The name of the status.
     title: &'static str,
     /// The HTTP status.
-    pub(crate) status: u16,
+    status: u16,
     /// A stable word for the cause.
     pub(crate) code: &'static str,
     /// The cause, for people.
-    pub(crate) detail: String,
+    detail: String,
     /// With `stale_head`, the head that the run has.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) head: Option<Hash>,
+    head: Option<Hash>,
 }
+
+/// A response extension, from which the request log takes a problem's code.
+#[derive(Clone, Copy)]
+pub(crate) struct ProblemCode(pub(crate) &'static str);
 
 impl Problem {
     pub(crate) fn new(status: StatusCode, code: &'static str, detail: impl Display) -> Self {
         let title = status.canonical_reason().unwrap_or("Error");
+        // A detail can quote the request, so it is cut short.
         let detail = format!("{:.1000}", detail.to_string());
         Self { r#type: "about:blank", title, status: status.as_u16(), code, detail, head: None }
     }
@@ -39,77 +46,42 @@ impl Problem {
     pub(crate) fn bad_request(code: &'static str, detail: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, code, detail)
     }
+}
 
-    pub(crate) fn forbidden(code: &'static str, detail: impl Display) -> Self {
-        Self::new(StatusCode::FORBIDDEN, code, detail)
-    }
-
-    pub(crate) fn not_found(code: &'static str, detail: impl Display) -> Self {
-        Self::new(StatusCode::NOT_FOUND, code, detail)
-    }
-
-    pub(crate) fn conflict(code: &'static str, detail: impl Display) -> Self {
-        Self::new(StatusCode::CONFLICT, code, detail)
-    }
-
-    /// The request can be read, and the rules or the settings do not allow it.
-    pub(crate) fn refused(code: &'static str, detail: impl Display) -> Self {
-        Self::new(StatusCode::UNPROCESSABLE_ENTITY, code, detail)
-    }
-
-    pub(crate) fn unavailable(code: &'static str, detail: impl Display) -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, code, detail)
-    }
-
-    /// The cause goes to the operator's log, and never to the client.
-    pub(crate) fn internal(code: &'static str, cause: impl Display) -> Self {
-        tracing::error!(code, cause = %cause, "a request failed");
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, code, "the service's log has the cause")
-    }
-
-    /// The rules of a live run misbehave. What they say may hold hidden state, so it is not logged.
-    pub(crate) fn engine_fault(run: Hash, what: &str) -> Self {
-        Self::internal("engine_fault", format_args!("in run {run}, the rules {what}"))
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let status = match error.kind {
+            ErrorKind::Invalid => StatusCode::BAD_REQUEST,
+            ErrorKind::Unauthenticated => StatusCode::UNAUTHORIZED,
+            ErrorKind::Forbidden => StatusCode::FORBIDDEN,
+            ErrorKind::NotFound => StatusCode::NOT_FOUND,
+            ErrorKind::Conflict => StatusCode::CONFLICT,
+            ErrorKind::Refused => StatusCode::UNPROCESSABLE_ENTITY,
+            ErrorKind::TooMany => StatusCode::TOO_MANY_REQUESTS,
+            ErrorKind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        Self { head: error.head, ..Self::new(status, error.code, error.detail) }
     }
 }
 
-impl From<JournalError> for Problem {
-    fn from(error: JournalError) -> Self {
-        match error {
-            JournalError::NoSuchRun { prefix, .. } => {
-                Self::not_found("no_such_run", format_args!("no run's id begins with {prefix:?}"))
-            }
-            JournalError::Ambiguous { prefix, .. } => Self::conflict(
-                "ambiguous_run",
-                format_args!("several runs' ids begin with {prefix:?}; give more digits"),
-            ),
-            JournalError::Stopped { .. } => {
-                tracing::error!(cause = %error, "a write failed");
-                Self::unavailable(
-                    "journal_stopped",
-                    "the journal takes no writes; repeat this later",
-                )
-            }
-            _ => Self::internal("journal_error", error),
-        }
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let body = format!("{}\n", serde_json::json!(self));
+        let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], body).into_response();
+        response.extensions_mut().insert(ProblemCode(self.code));
+        let (name, value) = match status {
+            StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
+            StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
+            _ => return response,
+        };
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response
     }
 }
 
-impl From<Refused> for Problem {
-    fn from(refused: Refused) -> Self {
-        Self::refused(refused.code(), refused)
-    }
-}
-
-impl From<Refusal> for Problem {
-    fn from(refusal: Refusal) -> Self {
-        Self::refused(refusal.code, refusal)
-    }
-}
-
-/// For work on what is public: a request's own data, or a run whose log is not withheld.
-impl From<Fault> for Problem {
-    fn from(fault: Fault) -> Self {
-        Self::internal("engine_fault", fault)
-    }
+/// The OpenAPI document gives problems once, as the default response of every operation.
+impl aide::OperationOutput for Problem {
+    type Inner = Self;
 }

@@ -18,7 +18,8 @@ fn main() {
         let logs: Vec<_> = (0..RUNS).map(|index| simulation.play(index).unwrap()).collect();
         let file: Vec<u8> = logs.iter().flat_map(binary::write).collect();
         let events: usize = logs.iter().map(|log| log.events.len()).sum();
-        let (name, hash) = (&ruleset.identity().name, Hash::of("bench", &file));
+        let name = &ruleset.identity().name;
+        let hash = Hash::of("bench", &file);
         let count = |log: &Log| ruleset.count(&log.header, log.events.iter().map(|it| &it.action));
         let turns: u64 = logs.iter().map(|log| count(log).unwrap().unit_turns).sum();
         let work = format!("{RUNS} runs, {events} events, {turns} unit-turns");

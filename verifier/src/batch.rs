@@ -37,7 +37,8 @@ impl Pool {
         let jobs = self.0.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
         let mut items = items.into_iter().fuse();
         let mut read = || {
-            let (mut group, mut held) = (Vec::new(), 0);
+            let mut group = Vec::new();
+            let mut held = 0;
             while group.len() < jobs * ITEMS_PER_JOB && held < GROUP_BYTES {
                 let Some(item) = items.next() else { break };
                 held += bytes(&item);
@@ -46,7 +47,8 @@ impl Pool {
             group
         };
 
-        let (mut group, mut done) = (read(), Vec::new());
+        let mut group = read();
+        let mut done = Vec::new();
         while !group.is_empty() {
             let Some(pool) = &self.0 else {
                 emit(group.into_iter().map(&work).collect())?;

@@ -1,11 +1,12 @@
 //! What a witness adds to a verdict: that a service held the run, and that each opponent is real.
 
 use reprise_core::ladder::Provenance;
-use reprise_core::log::{Action, Draft, ForfeitReason, chain::Chain};
-use reprise_core::{Hash, Registry, Ruleset, Run};
+use reprise_core::log::chain::Chain;
+use reprise_core::log::{Action, ForfeitReason, UnverifiedLog};
+use reprise_core::{Hash, Registry, Ruleset, Run, catch_panic};
 
 use crate::report::Failure;
-use crate::{Assurance, Judged, Report, Unproved, Verdict, guarded};
+use crate::{Assurance, Judged, Report, Unproved, Verdict};
 
 /// A trusted record of runs, such as a service's journal.
 pub trait Witness {
@@ -16,7 +17,7 @@ pub trait Witness {
     fn ended(&self, run: Hash) -> Result<Option<(Hash, Assurance)>, Self::Error>;
 
     /// A run's log so far, and whether the service opened it.
-    fn log(&self, run: Hash) -> Result<Option<(Draft, bool)>, Self::Error>;
+    fn log(&self, run: Hash) -> Result<Option<(UnverifiedLog, bool)>, Self::Error>;
 }
 
 /// Raises the assurance of a log that passed, if the witness has the same run id and head. A log with
@@ -26,16 +27,16 @@ pub fn prove<W: Witness>(
     witness: &W,
     registry: &Registry,
 ) -> Result<(), W::Error> {
-    let Judged { report, draft: Some(draft) } = judged else { return Ok(()) };
-    let claims_custody = report.verdict.is_storable() && draft.header.custody.is_some();
+    let Judged { report, log: Some(log) } = judged else { return Ok(()) };
+    let claims_custody = report.verdict.is_storable() && log.header.custody.is_some();
     let (true, Some(run), Ok(ruleset)) =
-        (claims_custody, report.run, registry.for_header(&draft.header))
+        (claims_custody, report.run, registry.for_header(&log.header))
     else {
         return Ok(());
     };
     let held = witness.ended(run)?.filter(|&(head, _)| Some(head) == report.head);
-    for (event, step) in (1..).zip(&draft.steps) {
-        let Ok(Some(from)) = guarded(|| ruleset.provenance(&step.action)) else { continue };
+    for (event, step) in (1..).zip(&log.events) {
+        let Ok(Some(from)) = catch_panic(|| ruleset.provenance(&step.action)) else { continue };
         let flaw = match witness.log(from.run)? {
             // Another service's run names runs that this one never had.
             None if held.is_none() => continue,
@@ -45,7 +46,7 @@ pub fn prove<W: Witness>(
             }
             Some((_, false)) if held.is_some() => Err("that run was never in custody"),
             Some((source, _)) => {
-                match guarded(|| check(draft, &step.action, from, &source, ruleset)) {
+                match catch_panic(|| check(log, &step.action, from, &source, ruleset)) {
                     Ok(checked) => checked,
                     Err(fault) => {
                         report.fail(Failure::new(Verdict::EngineFault, "panic", fault).at(event));
@@ -69,22 +70,23 @@ pub fn prove<W: Witness>(
 }
 
 /// Whether a restored journal may lack this event of the run.
-fn may_have_gone_on(source: &Draft, event: u32) -> bool {
+fn may_have_gone_on(source: &UnverifiedLog, event: u32) -> bool {
     match source.forfeit() {
-        Some(it) if it.reason == ForfeitReason::Void => event as usize >= source.steps.len(),
-        _ => source.seal.is_none() && event as usize > source.steps.len(),
+        Some(it) if it.reason == ForfeitReason::Void => event as usize >= source.events.len(),
+        _ => source.seal.is_none() && event as usize > source.events.len(),
     }
 }
 
 /// Plays the source up to the event that is named, and makes the assignment anew.
 fn check(
-    draft: &Draft,
+    log: &UnverifiedLog,
     assignment: &Action,
     from: Provenance,
-    source: &Draft,
+    source: &UnverifiedLog,
     ruleset: &Ruleset,
 ) -> Result<(), &'static str> {
-    let (ours, theirs) = (&draft.header, &source.header);
+    let ours = &log.header;
+    let theirs = &source.header;
     if (&ours.ruleset, ours.rules_version, ours.content)
         != (&theirs.ruleset, theirs.rules_version, theirs.content)
     {
@@ -93,7 +95,7 @@ fn check(
     if theirs.players.iter().any(|player| ours.players.contains(player)) {
         return Err("that run is the player's own");
     }
-    let steps = source.steps.get(..from.event as usize).and_then(<[_]>::split_last);
+    let steps = source.events.get(..from.event as usize).and_then(<[_]>::split_last);
     let (last, earlier) = steps.ok_or("that run has no such event")?;
     let mut chain = Chain::new(from.run);
     for step in earlier.iter().chain([last]) {

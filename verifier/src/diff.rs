@@ -1,12 +1,12 @@
 //! Where two logs part ways.
 
-use reprise_core::log::{Claim, Draft, Step, text};
-use reprise_core::{Part, Registry, Ruleset, Run};
+use reprise_core::log::{Claim, UnverifiedEvent, UnverifiedLog, text};
+use reprise_core::{Part, Registry, Ruleset, Run, catch_panic};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::StateError;
 use crate::fields::{Change, changes};
-use crate::{StateError, guarded};
 
 /// How two logs differ. Nothing in it means that they are the same.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -37,7 +37,7 @@ impl LogDiff {
 /// One of the two logs, as far as it has been played.
 struct Side<'a> {
     name: &'static str,
-    draft: &'a Draft,
+    log: &'a UnverifiedLog,
     ruleset: &'a Ruleset,
     /// `None` once the rules cannot go on.
     run: Option<Run>,
@@ -46,30 +46,35 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     fn start(
         name: &'static str,
-        draft: &'a Draft,
+        log: &'a UnverifiedLog,
         registry: &'a Registry,
         notes: &mut Vec<String>,
     ) -> Result<Self, StateError> {
-        let header = &draft.header;
+        let header = &log.header;
         let ruleset = registry.for_encoding(header)?;
         let run = registry.for_header(header).map_err(StateError::from);
         let run = run.and_then(|it| Run::start(it, header).map_err(StateError::IllegalSetup));
         let run = run.inspect_err(|why| notes.push(format!("{name}: {why}"))).ok();
-        Ok(Self { name, draft, ruleset, run })
+        Ok(Self { name, log, ruleset, run })
     }
 
     fn header(&self) -> Value {
-        let header = &self.draft.header;
+        let header = &self.log.header;
         text::header_json(header, self.ruleset).unwrap_or_else(|_| json!(header))
     }
 
-    fn record(&self, step: Option<&Step>) -> Value {
-        let Some(Step { action, .. }) = step else { return Value::Null };
+    fn record(&self, step: Option<&UnverifiedEvent>) -> Value {
+        let Some(UnverifiedEvent { action, .. }) = step else { return Value::Null };
         text::action_json(action, self.ruleset).unwrap_or_else(|_| format!("{action:?}").into())
     }
 
     /// Plays a step, and tells whether the state is the recorded one.
-    fn play(&mut self, number: u32, step: Option<&Step>, notes: &mut Vec<String>) -> Option<bool> {
+    fn play(
+        &mut self,
+        number: u32,
+        step: Option<&UnverifiedEvent>,
+        notes: &mut Vec<String>,
+    ) -> Option<bool> {
         let (run, step) = self.run.as_mut().zip(step)?;
         if let Err(why) = run.apply(&step.action) {
             notes.push(format!("{}: {}", self.name, StateError::IllegalCommand(number, why)));
@@ -79,8 +84,8 @@ impl<'a> Side<'a> {
         Some(step.state.is_none_or(|recorded| recorded == run.state_hash()))
     }
 
-    fn seal(&self, other: &Draft) -> Value {
-        let Some(seal) = &self.draft.seal else { return Value::Null };
+    fn seal(&self, other: &UnverifiedLog) -> Value {
+        let Some(seal) = &self.log.seal else { return Value::Null };
         let claim = match &seal.claim {
             Claim::Encoded(bytes) => {
                 self.ruleset.to_json(Part::Outcome, bytes).unwrap_or(json!(bytes))
@@ -94,25 +99,29 @@ impl<'a> Side<'a> {
             "claim": claim,
             "events": other.and_then(|it| it.events).and(seal.events),
             "head": other.and_then(|it| it.head).and(seal.head),
-            "records_after": self.draft.overrun,
+            "records_after": self.log.overrun,
         })
     }
 }
 
 /// Compares two logs: their headers, their events up to the first that differs, and their seals.
-pub fn logs(left: &Draft, right: &Draft, registry: &Registry) -> Result<LogDiff, StateError> {
-    guarded(|| {
+pub fn logs(
+    left: &UnverifiedLog,
+    right: &UnverifiedLog,
+    registry: &Registry,
+) -> Result<LogDiff, StateError> {
+    catch_panic(|| {
         let mut diff = LogDiff::default();
         let mut left = Side::start("left", left, registry, &mut diff.notes)?;
         let mut right = Side::start("right", right, registry, &mut diff.notes)?;
         diff.header = changes(&left.header(), &right.header());
-        diff.seal = changes(&left.seal(right.draft), &right.seal(left.draft));
+        diff.seal = changes(&left.seal(right.log), &right.seal(left.log));
         // State hashes are keyed from the seed, so under two seeds they always differ.
-        let hashes_compare = left.draft.header.seed == right.draft.header.seed;
+        let hashes_compare = left.log.header.seed == right.log.header.seed;
 
-        for number in 0..=left.draft.steps.len().max(right.draft.steps.len()) as u32 {
+        for number in 0..=left.log.events.len().max(right.log.events.len()) as u32 {
             let steps =
-                [left.draft, right.draft].map(|it| it.steps.get((number as usize).wrapping_sub(1)));
+                [left.log, right.log].map(|it| it.events.get((number as usize).wrapping_sub(1)));
             let mut records = [left.record(steps[0]), right.record(steps[1])];
             if let [Some(one), Some(other)] = steps.map(|step| step?.state)
                 && hashes_compare

@@ -1,6 +1,6 @@
 //! Why a log fails: the event, the state before it, and what the rules would have taken.
 
-use reprise_core::log::{Draft, Event, Log, text};
+use reprise_core::log::{Event, Log, UnverifiedLog, text};
 use reprise_core::{Hash, Registry};
 use serde::Serialize;
 use serde_json::Value;
@@ -28,51 +28,52 @@ pub struct Explanation {
 }
 
 /// Explains a log that has been judged.
-pub fn explain(Judged { report, draft }: Judged, registry: &Registry) -> Explanation {
+pub fn explain(Judged { report, log }: Judged, registry: &Registry) -> Explanation {
     let (action, before, prefix) = Default::default();
     let mut explained = Explanation { report, action, before, changes: Vec::new(), prefix };
-    let Some(draft) = draft else { return explained };
+    let Some(log) = log else { return explained };
     let at = explained.report.at;
-    let last_good = at.map_or(draft.steps.len() as u32, |at| at - 1);
-    explained.before = state_at(&draft, last_good, None, registry).ok();
+    let last_good = at.map_or(log.events.len() as u32, |at| at - 1);
+    explained.before = state_at(&log, last_good, None, registry).ok();
 
     if let (Some(at), Some(before), Ok(ruleset)) =
-        (at, &mut explained.before, registry.for_header(&draft.header))
+        (at, &mut explained.before, registry.for_header(&log.header))
     {
-        let step = draft.steps.get(last_good as usize);
+        let step = log.events.get(last_good as usize);
         let event = step.and_then(|step| {
-            crate::guarded(|| text::action_json(&step.action, ruleset)).ok()?.ok()
+            reprise_core::catch_panic(|| text::action_json(&step.action, ruleset)).ok()?.ok()
         });
         if let Some(event) = &event {
             before.legal.sort_by_cached_key(|legal| std::cmp::Reverse(likeness(legal, event)));
         }
-        if let Ok(after) = state_at(&draft, at, None, registry) {
+        if let Ok(after) = state_at(&log, at, None, registry) {
             explained.changes = changes(&before.state, &after.state);
         }
         explained.action = event;
     }
     let unchanged = explained.before.as_ref().and_then(|before| before.hash);
-    explained.prefix = shortest(draft, &explained.report, unchanged);
+    explained.prefix = shortest(log, &explained.report, unchanged);
     explained
 }
 
 /// How many bytes two commands begin with in common: the same kind, and then the same piece or card.
 fn likeness(one: &Value, other: &Value) -> usize {
-    let (one, other) = (one.to_string(), other.to_string());
+    let one = one.to_string();
+    let other = other.to_string();
     one.bytes().zip(other.bytes()).take_while(|(one, other)| one == other).count()
 }
 
 /// A fault in the setup or an event shows without anything after it. Any other takes the whole log.
 /// A refused event that has no hash gets that of the `unchanged` state.
-fn shortest(draft: Draft, report: &Report, unchanged: Option<Hash>) -> Option<Log> {
+fn shortest(log: UnverifiedLog, report: &Report, unchanged: Option<Hash>) -> Option<Log> {
     let events = match (report.verdict, report.at) {
         (verdict, _) if verdict.is_storable() => return None,
         (Verdict::IllegalSetup, _) => 0,
         (_, Some(at)) => at as usize,
-        (_, None) => return draft.into_log(),
+        (_, None) => return log.into_log(),
     };
-    let steps = draft.steps.into_iter().take(events);
+    let steps = log.events.into_iter().take(events);
     let events =
         steps.map(|step| Some(Event { state: step.state.or(unchanged)?, action: step.action }));
-    Some(Log { events: events.collect::<Option<_>>()?, header: draft.header, seal: None })
+    Some(Log { events: events.collect::<Option<_>>()?, header: log.header, seal: None })
 }

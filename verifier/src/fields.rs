@@ -45,7 +45,8 @@ pub struct Change {
 
 impl std::fmt::Display for Change {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (left, right) = (self.left.as_ref(), self.right.as_ref());
+        let left = self.left.as_ref();
+        let right = self.right.as_ref();
         Difference { path: self.path.clone(), left, right }.fmt(f)
     }
 }

@@ -1,12 +1,11 @@
 //! What edited content does to a run: the same commands, played under both side by side.
 
-use reprise_core::log::Draft;
-use reprise_core::{Part, Refusal, Ruleset, Run};
+use reprise_core::log::UnverifiedLog;
+use reprise_core::{Panic, Part, Refusal, Ruleset, Run, catch_panic};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::fields::{Change, changes};
-use crate::guard::{Fault, guarded};
 
 /// How a run changes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -67,37 +66,39 @@ pub struct Illegal {
 }
 
 /// How a log that passes under `old` changes under `new`, if it does.
-pub fn impact(draft: &Draft, old: &Ruleset, new: &Ruleset) -> Result<Option<Impact>, Fault> {
-    guarded(|| play_both(draft, old, new))
+pub fn impact(log: &UnverifiedLog, old: &Ruleset, new: &Ruleset) -> Result<Option<Impact>, Panic> {
+    catch_panic(|| play_both(log, old, new))
 }
 
 /// Plays up to `event` again, and listens to that one alone.
-fn other_effect(draft: &Draft, event: u32, rules: [&Ruleset; 2]) -> Option<OtherEffect> {
+fn other_effect(log: &UnverifiedLog, event: u32, rules: [&Ruleset; 2]) -> Option<OtherEffect> {
     let [old, new] = rules.map(|rules| {
         let mut effects = Vec::new();
-        let mut run = Run::start_observed(rules, &draft.header, &mut effects).ok()?;
-        if let Some((last, earlier)) = draft.steps.get(..event as usize)?.split_last() {
+        let mut run = Run::start_observed(rules, &log.header, &mut effects).ok()?;
+        if let Some((last, earlier)) = log.events.get(..event as usize)?.split_last() {
             earlier.iter().try_for_each(|step| run.apply(&step.action)).ok()?;
             effects.clear();
             run.apply_observed(&last.action, &mut effects).ok()?;
         }
         Some(rules.tell(&effects).into_iter().map(|told| told.text).collect::<Vec<_>>())
     });
-    let (old, new) = (old?, new?);
+    let old = old?;
+    let new = new?;
     let index = (0..old.len().max(new.len())).find(|&index| old.get(index) != new.get(index))?;
     let [old, new] = [old, new].map(|told| told.into_iter().nth(index));
     Some(OtherEffect { number: index as u32 + 1, old, new })
 }
 
-fn play_both(draft: &Draft, old_rules: &Ruleset, new_rules: &Ruleset) -> Option<Impact> {
+fn play_both(log: &UnverifiedLog, old_rules: &Ruleset, new_rules: &Ruleset) -> Option<Impact> {
     const UNSTABLE: &str = "they refuse what they first accepted";
     let illegal = |event, why: Refusal| Illegal { event, code: why.code, message: why.to_string() };
-    let (mut impact, mut from) = (Impact::default(), None);
-    let mut old = Run::start(old_rules, &draft.header).expect(UNSTABLE);
-    let new = Run::start(new_rules, &draft.header);
+    let mut impact = Impact::default();
+    let mut from = None;
+    let mut old = Run::start(old_rules, &log.header).expect(UNSTABLE);
+    let new = Run::start(new_rules, &log.header);
     let mut new = new.map_err(|why| impact.illegal = Some(illegal(0, why))).ok();
 
-    let actions = draft.steps.iter().map(|step| Some(&step.action));
+    let actions = log.events.iter().map(|step| Some(&step.action));
     for (event, action) in (0..).zip([None].into_iter().chain(actions)) {
         let earlier = old.last_battle();
         if let Some(action) = action {
@@ -110,7 +111,7 @@ fn play_both(draft: &Draft, old_rules: &Ruleset, new_rules: &Ruleset) -> Option<
         }
         if from.is_none() && old.state_hash() != new.state_hash() {
             from = Some(event);
-            impact.effect = other_effect(draft, event, [old_rules, new_rules]);
+            impact.effect = other_effect(log, event, [old_rules, new_rules]);
             impact.fields = changes(&old.inspect(), &new.inspect());
         }
         let fought = old.last_battle().filter(|battle| Some(battle) != earlier.as_ref());

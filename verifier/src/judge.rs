@@ -1,12 +1,11 @@
 //! The verify loop. The order of judgement is: readable, chain, ruleset known, setup, each event in
 //! turn, ended, claim.
 
-use reprise_core::log::{Claim, Draft, Log};
-use reprise_core::{Hash, Part, Refusal, Registry, Ruleset, Run, limits};
+use reprise_core::log::{Claim, Log, UnverifiedLog};
+use reprise_core::{Hash, Panic, Part, Refusal, Registry, Ruleset, Run, catch_panic, limits};
 use serde_json::Value;
 
 use crate::fields::differences;
-use crate::guard::{Fault, guarded};
 use crate::input::Entry;
 use crate::report::{Failure, Report, Unproved, Verdict};
 
@@ -17,55 +16,55 @@ pub struct Judged {
     /// The verdict with its grounds.
     pub report: Report,
     /// The log, if it could be read. Hashes that it left out are filled in as far as it played.
-    pub draft: Option<Draft>,
+    pub log: Option<UnverifiedLog>,
 }
 
 impl Judged {
     /// The log with every hash in place, if it [may be stored](Verdict::is_storable).
     pub fn into_storable_log(self) -> Option<Log> {
-        self.draft.filter(|_| self.report.verdict.is_storable())?.into_log()
+        self.log.filter(|_| self.report.verdict.is_storable())?.into_log()
     }
 }
 
 impl From<Report> for Judged {
     fn from(report: Report) -> Self {
-        Self { report, draft: None }
+        Self { report, log: None }
     }
 }
 
 /// Reads one log of a stream, and judges it.
 pub fn verify(entry: &Entry, registry: &Registry) -> Judged {
-    match guarded(|| entry.read(registry)) {
-        Ok(Ok(draft)) => judge_placed(draft, registry, |event| entry.line(event)),
+    match catch_panic(|| entry.read(registry)) {
+        Ok(Ok(log)) => judge_placed(log, registry, |event| entry.line(event)),
         Ok(Err(error)) => Report::from(error).into(),
         Err(fault) => Report::failed(engine_fault(fault)).into(),
     }
 }
 
 /// Judges a log that has been read.
-pub fn judge(draft: Draft, registry: &Registry) -> Judged {
-    judge_placed(draft, registry, |_| None)
+pub fn judge(log: UnverifiedLog, registry: &Registry) -> Judged {
+    judge_placed(log, registry, |_| None)
 }
 
 /// `line` gives the line of an event, or of the header as event 0, for a refusal's message.
 fn judge_placed(
-    mut draft: Draft,
+    mut log: UnverifiedLog,
     registry: &Registry,
     line: impl Fn(u32) -> Option<u64>,
 ) -> Judged {
-    let run = draft.header.id();
-    let mut report = Report::of(&draft, run);
-    let chain = check_limits(&draft).and_then(|()| check_chain(&draft, report.head));
+    let run = log.header.id();
+    let mut report = Report::of(&log, run);
+    let chain = check_limits(&log).and_then(|()| check_chain(&log, report.head));
 
     let mut playing = None;
-    let play = guarded(|| {
-        let ruleset = registry.for_header(&draft.header)?;
-        report.setup = ruleset.to_json(Part::Setup, &draft.header.setup).ok();
-        let run = play(ruleset, &mut draft, &mut playing)?;
+    let play = catch_panic(|| {
+        let ruleset = registry.for_header(&log.header)?;
+        report.setup = ruleset.to_json(Part::Setup, &log.header.setup).ok();
+        let run = play(ruleset, &mut log, &mut playing)?;
         if chain.is_err() {
             return Ok(Verdict::Tampered);
         }
-        check_end(ruleset, &run, &draft, &mut report)
+        check_end(ruleset, &run, &log, &mut report)
     });
     let play = play.unwrap_or_else(|fault| Err(Failure { at: playing, ..engine_fault(fault) }));
     let play = play.map_err(|mut failure| {
@@ -80,34 +79,34 @@ fn judge_placed(
     match (chain, play) {
         (Err(broken), play) => report.fail(locate(broken, play.err())),
         (Ok(()), Err(failure)) => {
-            report.fail(Failure { message: draft.cite(failure.at, failure.message), ..failure });
+            report.fail(Failure { message: log.cite(failure.at, failure.message), ..failure });
         }
         (Ok(()), Ok(pass)) => report.verdict = pass,
     }
-    report.head = report.head.or_else(|| draft.head_from(run));
-    if let Some(seal) = &mut draft.seal {
+    report.head = report.head.or_else(|| log.head_from(run));
+    if let Some(seal) = &mut log.seal {
         seal.events = seal.events.or(report.events);
         seal.head = seal.head.or(report.head);
     }
-    Judged { report, draft: Some(draft) }
+    Judged { report, log: Some(log) }
 }
 
-fn engine_fault(fault: Fault) -> Failure {
+fn engine_fault(fault: Panic) -> Failure {
     Failure::new(Verdict::EngineFault, "panic", fault)
 }
 
 /// The readers of both forms refuse these sooner. A game's own notation, or a caller, may not.
-fn check_limits(draft: &Draft) -> Result<(), Failure> {
-    draft.header.check().map_err(|error| Failure::new(Verdict::Malformed, error.code(), error))?;
-    limits::check(draft.steps.len(), limits::EVENTS, "events in a run")
+fn check_limits(log: &UnverifiedLog) -> Result<(), Failure> {
+    log.header.check().map_err(|error| Failure::new(Verdict::Malformed, error.code(), error))?;
+    limits::check(log.events.len(), limits::EVENTS, "events in a run")
         .map_err(|limit| Failure::new(Verdict::Malformed, "limit", limit))
 }
 
-fn check_chain(draft: &Draft, head: Option<Hash>) -> Result<(), Failure> {
+fn check_chain(log: &UnverifiedLog, head: Option<Hash>) -> Result<(), Failure> {
     let tampered = |code, message: &str| Err(Failure::new(Verdict::Tampered, code, message));
-    let Some(seal) = &draft.seal else { return Ok(()) };
-    let events = draft.steps.len();
-    if draft.overrun {
+    let Some(seal) = &log.seal else { return Ok(()) };
+    let events = log.events.len();
+    if log.overrun {
         return tampered("record_after_seal", "another record follows the seal");
     }
     if let Some(sealed) = seal.events.filter(|&sealed| sealed as usize != events) {
@@ -137,11 +136,15 @@ fn locate(broken: Failure, play: Option<Failure>) -> Failure {
 }
 
 /// Plays every event. `playing` holds the event in hand, for the report on a panic.
-fn play(ruleset: &Ruleset, draft: &mut Draft, playing: &mut Option<u32>) -> Result<Run, Failure> {
+fn play(
+    ruleset: &Ruleset,
+    log: &mut UnverifiedLog,
+    playing: &mut Option<u32>,
+) -> Result<Run, Failure> {
     let refused = |verdict, refusal: Refusal| Failure::new(verdict, refusal.code, refusal);
-    let mut run = Run::start(ruleset, &draft.header)
+    let mut run = Run::start(ruleset, &log.header)
         .map_err(|refusal| refused(Verdict::IllegalSetup, refusal))?;
-    for (number, step) in (1..).zip(&mut draft.steps) {
+    for (number, step) in (1..).zip(&mut log.events) {
         *playing = Some(number);
         run.apply(&step.action)
             .map_err(|refusal| refused(Verdict::IllegalCommand, refusal).at(number))?;
@@ -159,7 +162,7 @@ fn play(ruleset: &Ruleset, draft: &mut Draft, playing: &mut Option<u32>) -> Resu
 fn check_end(
     ruleset: &Ruleset,
     run: &Run,
-    draft: &Draft,
+    log: &UnverifiedLog,
     report: &mut Report,
 ) -> Result<Verdict, Failure> {
     let events = run.events();
@@ -167,10 +170,10 @@ fn check_end(
         let message = format!("{cause} after {events} legal events");
         Err(Failure::new(Verdict::Incomplete, code, message))
     };
-    let (seal, outcome) = match (&draft.seal, run.outcome()) {
+    let (seal, outcome) = match (&log.seal, run.outcome()) {
         (Some(seal), Some(outcome)) => (seal, outcome),
         (Some(_), None) => return incomplete("not_ended", "the game has not ended"),
-        (None, _) if draft.cut => return incomplete("cut", "the log is cut inside a record"),
+        (None, _) if log.cut => return incomplete("cut", "the log is cut inside a record"),
         (None, _) => return incomplete("unsealed", "the log has no seal"),
     };
 

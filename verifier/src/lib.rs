@@ -18,7 +18,6 @@
 //! ```
 
 #[cfg(feature = "parallel")]
-#[doc(hidden)]
 pub mod batch;
 pub mod check;
 pub mod custody;
@@ -26,7 +25,6 @@ pub mod diff;
 pub mod explain;
 pub mod fields;
 pub mod golden;
-mod guard;
 pub mod impact;
 pub mod input;
 mod judge;
@@ -34,14 +32,10 @@ mod moment;
 pub mod receipt;
 mod report;
 mod state;
-#[doc(hidden)]
 pub mod stats;
 pub mod trace;
 
-pub use guard::{Fault, guarded, quiet_guarded_panics};
 pub use judge::{Judged, judge, verify};
 pub use moment::{BadMoment, Moment};
-pub use report::{Assurance, Report, Unproved, Verdict};
-#[doc(hidden)]
-pub use state::is_whole_view;
-pub use state::{State, StateError, effects, state_at};
+pub use report::{Assurance, Report, Severity, Unproved, Verdict};
+pub use state::{State, StateError, effects, is_whole_view, state_at};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use reprise_core::log::{Action, Custody, Draft, ReadError};
+use reprise_core::log::{Action, Custody, ReadError, UnverifiedLog};
 use reprise_core::{Actor, Hash, Unsupported};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,6 +53,19 @@ pub enum Verdict {
     EngineFault,
 }
 
+/// The classes of result, from the best to the worst. The command line has an exit code for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Severity {
+    /// The result is proved.
+    Pass,
+    /// The result is false, or is not proved.
+    Rejected,
+    /// The input cannot be judged: it is malformed, or needs rules that this build lacks.
+    Unreadable,
+    /// The fault is ours: the rules panicked, or the journal failed.
+    Fault,
+}
+
 impl Verdict {
     /// Whether the log's result is proved, and may be believed.
     pub fn passes(self) -> bool {
@@ -65,11 +78,10 @@ impl Verdict {
         matches!(self, Self::Verified | Self::Stated)
     }
 
-    /// 0 for a pass, 1 for a false or unproved result, 3 for a log that cannot be judged, and 4 for
-    /// a fault of the rules.
-    pub fn exit_code(self) -> u8 {
+    /// Which class of result it is.
+    pub fn severity(self) -> Severity {
         match self {
-            Self::Verified => 0,
+            Self::Verified => Severity::Pass,
             Self::Stated
             | Self::Tampered
             | Self::IllegalSetup
@@ -77,9 +89,9 @@ impl Verdict {
             | Self::Diverged
             | Self::FalseClaim
             | Self::Incomplete
-            | Self::Unauthorized => 1,
-            Self::Unsupported | Self::Malformed => 3,
-            Self::EngineFault => 4,
+            | Self::Unauthorized => Severity::Rejected,
+            Self::Unsupported | Self::Malformed => Severity::Unreadable,
+            Self::EngineFault => Severity::Fault,
         }
     }
 }
@@ -204,13 +216,11 @@ impl From<Unsupported> for Failure {
 
 impl Report {
     /// The report on input that gave no log at all.
-    #[doc(hidden)]
     pub fn unreadable(code: &'static str, message: impl Display) -> Self {
         Self::failed(Failure::new(Verdict::Malformed, code, message))
     }
 
     /// The report on a log that could not be judged, through no fault of its own.
-    #[doc(hidden)]
     pub fn engine_fault(code: &'static str, message: impl Display) -> Self {
         Self::failed(Failure::new(Verdict::EngineFault, code, message))
     }
@@ -246,12 +256,12 @@ impl Report {
     }
 
     /// What can be said of a log without its rules.
-    pub(crate) fn of(draft: &Draft, run: Hash) -> Self {
-        let header = &draft.header;
+    pub(crate) fn of(log: &UnverifiedLog, run: Hash) -> Self {
+        let header = &log.header;
         let assigns =
             |action: &Action| matches!(action, Action::Command { by: Actor::Referee, .. });
         let has_opponents = header.custody == Some(Custody::Refereed)
-            && draft.steps.iter().any(|step| assigns(&step.action));
+            && log.events.iter().any(|step| assigns(&step.action));
         let custody = header.custody.map(|_| Unproved::Custody);
         Self {
             run: Some(run),
@@ -262,8 +272,8 @@ impl Report {
                 .into_iter()
                 .chain(has_opponents.then_some(Unproved::Opponents))
                 .collect(),
-            events: Some(draft.steps.len() as u32),
-            head: draft.head_from(run),
+            events: Some(log.events.len() as u32),
+            head: log.head_from(run),
             challenge: header.challenge.clone(),
             labels: header.labels.clone(),
             ..Self::blank()

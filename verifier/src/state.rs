@@ -1,14 +1,14 @@
 //! The state of a run at any moment, and what happens on the way to it.
 
-use reprise_core::log::{Action, Draft, text};
+use reprise_core::log::{Action, UnverifiedLog, text};
 use reprise_core::{
-    Actor, Frame, Hash, Observer, Refusal, Registry, Ruleset, Run, Telling, Unsupported,
+    Actor, Description, Frame, Hash, Observer, Panic, Refusal, Registry, Ruleset, Run, Unsupported,
+    catch_panic,
 };
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::Moment;
-use crate::guard::{Fault, guarded};
 
 /// A state, rebuilt by playing the log up to it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -61,7 +61,7 @@ pub enum StateError {
     IllegalCommand(u32, Refusal),
     /// The rules panicked.
     #[error(transparent)]
-    Fault(#[from] Fault),
+    Panic(#[from] Panic),
 }
 
 /// Gathers an event's effects, and the frame of one of them.
@@ -89,21 +89,23 @@ impl Observer for Watch {
 /// The state at a moment, whole or as `player` sees it. Later events are not looked at, so the good
 /// part of a bad log can be inspected.
 pub fn state_at(
-    draft: &Draft,
+    log: &UnverifiedLog,
     at: impl Into<Moment>,
     player: Option<u8>,
     registry: &Registry,
 ) -> Result<State, StateError> {
-    let (at, ruleset) = (at.into(), registry.for_header(&draft.header)?);
-    let steps = draft.steps.get(..at.event as usize);
-    let steps = steps.ok_or(StateError::NoSuchEvent(at.event, draft.steps.len()))?;
-    guarded(|| {
+    let at = at.into();
+    let ruleset = registry.for_header(&log.header)?;
+    let steps = log.events.get(..at.event as usize);
+    let steps = steps.ok_or(StateError::NoSuchEvent(at.event, log.events.len()))?;
+    catch_panic(|| {
         let mut watch = Watch { wanted: at.effect, ..Watch::default() };
         let run = match at.event {
-            0 => Run::start_observed(ruleset, &draft.header, &mut watch),
-            _ => Run::start(ruleset, &draft.header),
+            0 => Run::start_observed(ruleset, &log.header, &mut watch),
+            _ => Run::start(ruleset, &log.header),
         };
-        let (mut run, mut diverged_at) = (run.map_err(StateError::IllegalSetup)?, None);
+        let mut run = run.map_err(StateError::IllegalSetup)?;
+        let mut diverged_at = None;
         for (number, step) in (1..).zip(steps) {
             let played = match number == at.event && at.effect.is_some() {
                 true => run.apply_observed(&step.action, &mut watch),
@@ -129,7 +131,8 @@ pub fn state_at(
         let state = State { effect: Some(effect), ..state };
         Ok(match frame {
             Some(Frame { state: inside, drawing, .. }) => {
-                let (happened, legal) = (Some(happened), Vec::new());
+                let happened = Some(happened);
+                let legal = Vec::new();
                 State { happened, told, hash: None, state: inside, legal, drawing, ..state }
             }
             None if player.is_none() => State { happened: Some(happened), told, ..state },
@@ -153,7 +156,8 @@ fn at_end(run: &mut Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State,
                 .unwrap_or_else(|error| panic!("a listed command is no JSON: {error}"))
         })
         .collect();
-    let (at, hash) = (run.events(), Some(run.state_hash()));
+    let at = run.events();
+    let hash = Some(run.state_hash());
     let (effect, happened, diverged_at, told) = Default::default();
     Ok(State { at, effect, happened, hash, state, legal, diverged_at, drawing, told })
 }
@@ -161,10 +165,12 @@ fn at_end(run: &mut Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State,
 /// The effects of each event in turn, from the start's, each with its words. An error is the last
 /// item. Recorded hashes are not looked at.
 pub fn effects<'a>(
-    draft: &'a Draft,
+    log: &'a UnverifiedLog,
     registry: &'a Registry,
-) -> impl Iterator<Item = Result<Vec<(Value, Telling)>, StateError>> + 'a {
-    let (mut run, mut steps, mut failed) = (None::<Run>, (1..).zip(&draft.steps), false);
+) -> impl Iterator<Item = Result<Vec<(Value, Description)>, StateError>> + 'a {
+    let mut run = None::<Run>;
+    let mut steps = (1..).zip(&log.events);
+    let mut failed = false;
     std::iter::from_fn(move || {
         let step = if failed {
             return None;
@@ -173,13 +179,14 @@ pub fn effects<'a>(
         } else {
             None
         };
-        let told = guarded(|| {
-            let (ruleset, mut effects) = (registry.for_header(&draft.header)?, Vec::new());
+        let told = catch_panic(|| {
+            let ruleset = registry.for_header(&log.header)?;
+            let mut effects = Vec::new();
             match run.as_mut().zip(step) {
                 Some((run, (number, step))) => (run.apply_observed(&step.action, &mut effects))
                     .map_err(|why| StateError::IllegalCommand(number, why))?,
                 None => {
-                    let started = Run::start_observed(ruleset, &draft.header, &mut effects);
+                    let started = Run::start_observed(ruleset, &log.header, &mut effects);
                     run = Some(started.map_err(StateError::IllegalSetup)?);
                 }
             }

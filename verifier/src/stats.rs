@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use reprise_core::Registry;
 use reprise_core::stats::{Counts, Record};
+use reprise_core::{Registry, catch_panic};
 use serde::Serialize;
 
-use crate::guard::guarded;
 use crate::judge::Judged;
 use crate::report::{Failure, Report, Verdict};
 
@@ -21,16 +20,17 @@ pub struct Counted {
 /// Plays a log that has passed once more, listening to its effects. Rules that fail then have
 /// played it in two ways, so its verdict becomes `engine_fault`.
 pub fn count(judged: Judged, registry: &Registry) -> (Report, Option<Counted>) {
-    let Judged { mut report, draft } = judged;
-    let Some(draft) = draft.filter(|_| report.verdict.is_storable()) else { return (report, None) };
+    let Judged { mut report, log } = judged;
+    let Some(log) = log.filter(|_| report.verdict.is_storable()) else { return (report, None) };
     let fault = |code, cause: String| Failure::new(Verdict::EngineFault, code, cause);
-    let counted = guarded(|| {
-        let ruleset = registry.for_header(&draft.header)?;
-        let counts = ruleset.count(&draft.header, draft.steps.iter().map(|step| &step.action));
+    let counted = catch_panic(|| {
+        let ruleset = registry.for_header(&log.header)?;
+        let counts = ruleset.count(&log.header, log.events.iter().map(|step| &step.action));
         let counts = counts.map_err(|why| {
             fault("unstable_rules", format!("the rules refuse what they first accepted: {why}"))
         })?;
-        let (ruleset, events) = (ruleset.identity().name.clone(), draft.steps.len() as u64);
+        let ruleset = ruleset.identity().name.clone();
+        let events = log.events.len() as u64;
         Ok(Counted { ruleset, events, counts })
     });
     let counted = counted.unwrap_or_else(|panic| Err(fault("panic", panic.to_string())));

@@ -2,9 +2,9 @@
 
 use json_patch::Patch;
 use reprise_core::log::chain::Chain;
-use reprise_core::log::{Action, Draft, Step, text};
-use reprise_core::{Actor, Frame, Hash, Observer, Refusal, Ruleset, Run};
-use reprise_verifier::{guarded, is_whole_view};
+use reprise_core::log::{Action, UnverifiedEvent, UnverifiedLog, text};
+use reprise_core::{Actor, Frame, Hash, Observer, Refusal, Ruleset, Run, catch_panic};
+use reprise_verifier::is_whole_view;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -104,16 +104,17 @@ impl<'a> Camera<'a> {
     }
 
     /// The events from number `from` on. One that the rules refuse, or panic on, is the last.
-    pub(crate) fn follow(mut self, draft: &Draft, from: u32) -> Vec<Shot> {
-        let (mut shots, mut chain) = (Vec::new(), Some(Chain::new(draft.header.id())));
-        for (at, step) in (0..).zip([None].into_iter().chain(draft.steps.iter().map(Some))) {
+    pub(crate) fn follow(mut self, log: &UnverifiedLog, from: u32) -> Vec<Shot> {
+        let mut shots = Vec::new();
+        let mut chain = Some(Chain::new(log.header.id()));
+        for (at, step) in (0..).zip([None].into_iter().chain(log.events.iter().map(Some))) {
             match step.map(|step| (&step.action, step.state.zip(chain.as_mut()))) {
                 Some((action, Some((state, chain)))) => chain.link(action, &state),
                 Some(_) => chain = None,
                 None => {}
             }
             let mut shot = Shot { at, head: chain.as_ref().map(Chain::head), ..Shot::default() };
-            let played = guarded(|| self.play(draft, step, (at >= from).then_some(&mut shot)));
+            let played = catch_panic(|| self.play(log, step, (at >= from).then_some(&mut shot)));
             shot.refusal = match played {
                 Ok(played) => played.err().map(|refusal| refusal.to_string()),
                 Err(fault) => Some(fault.to_string()),
@@ -134,11 +135,13 @@ impl<'a> Camera<'a> {
     /// Plays the start or one event, and fills in its shot if one is wanted.
     fn play(
         &mut self,
-        draft: &Draft,
-        step: Option<&Step>,
+        log: &UnverifiedLog,
+        step: Option<&UnverifiedEvent>,
         shot: Option<&mut Shot>,
     ) -> Result<(), Refusal> {
-        let (ruleset, header, player) = (self.ruleset, &draft.header, self.player);
+        let ruleset = self.ruleset;
+        let header = &log.header;
+        let player = self.player;
         let Some(shot) = shot else {
             return match self.run.as_mut().zip(step) {
                 Some((run, step)) => run.apply(&step.action),

@@ -1,8 +1,8 @@
 //! A run as the page takes it.
 
-use reprise_core::log::{Claim, Draft};
-use reprise_core::{Hash, Part, Registry, Ruleset};
-use reprise_verifier::{Judged, Report, guarded};
+use reprise_core::log::{Claim, UnverifiedLog};
+use reprise_core::{Hash, Part, Registry, Ruleset, catch_panic};
+use reprise_verifier::{Judged, Report};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,7 +12,7 @@ use crate::reel::exact;
 
 /// Every state of a run, and what happens between them.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
-pub struct Film {
+pub struct Replay {
     /// The run id. Null for a log that cannot be read.
     run: Option<Hash>,
     /// The game.
@@ -35,45 +35,50 @@ pub struct Film {
     events: Vec<Shot>,
 }
 
-impl Film {
+impl Replay {
     /// The whole of a judged log, hidden states and seed included.
     pub fn of(judged: Judged, registry: &Registry) -> Self {
-        let Judged { report, draft, .. } = judged;
-        let Some(draft) = draft else {
+        let Judged { report, log, .. } = judged;
+        let Some(log) = log else {
             return Self {
                 ruleset: report.ruleset.clone(),
                 report: Some(report),
                 ..Self::default()
             };
         };
-        let ruleset = registry.for_header(&draft.header).ok();
+        let ruleset = registry.for_header(&log.header).ok();
         Self {
             report: Some(report),
-            seed: Some(draft.header.seed.to_string()),
-            claim: ruleset.and_then(|ruleset| claim(&draft, ruleset)),
-            ..Self::shoot(&draft, ruleset, None, 0)
+            seed: Some(log.header.seed.to_string()),
+            claim: ruleset.and_then(|ruleset| claim(&log, ruleset)),
+            ..Self::shoot(&log, ruleset, None, 0)
         }
     }
 
     /// What `player` may see of a run, from event `from` on. It holds no seed and no state hash.
     /// Another actor's command, or an effect without a public frame, is in it only where the
     /// player's view is the whole state before and after the event.
-    pub fn seen_by(draft: &Draft, ruleset: &Ruleset, player: u8, from: u32) -> Self {
-        Self::shoot(draft, Some(ruleset), Some(player), from)
+    pub fn seen_by(log: &UnverifiedLog, ruleset: &Ruleset, player: u8, from: u32) -> Self {
+        Self::shoot(log, Some(ruleset), Some(player), from)
     }
 
-    fn shoot(draft: &Draft, ruleset: Option<&Ruleset>, player: Option<u8>, from: u32) -> Self {
+    fn shoot(
+        log: &UnverifiedLog,
+        ruleset: Option<&Ruleset>,
+        player: Option<u8>,
+        from: u32,
+    ) -> Self {
         let catalogue =
-            ruleset.filter(|_| from == 0).and_then(|it| guarded(|| it.catalogue()).ok());
+            ruleset.filter(|_| from == 0).and_then(|it| catch_panic(|| it.catalogue()).ok());
         let camera = ruleset.map(|ruleset| Camera::new(ruleset, player));
         Self {
-            run: Some(draft.header.id()),
-            ruleset: Some(draft.header.ruleset.clone()),
-            players: draft.header.players.clone(),
+            run: Some(log.header.id()),
+            ruleset: Some(log.header.ruleset.clone()),
+            players: log.header.players.clone(),
             player,
-            content: Some(draft.header.content),
+            content: Some(log.header.content),
             catalogue: catalogue.unwrap_or_default(),
-            events: camera.map(|camera| camera.follow(draft, from)).unwrap_or_default(),
+            events: camera.map(|camera| camera.follow(log, from)).unwrap_or_default(),
             ..Self::default()
         }
     }
@@ -84,9 +89,9 @@ impl Film {
     }
 }
 
-fn claim(draft: &Draft, ruleset: &Ruleset) -> Option<Value> {
-    match &draft.seal.as_ref()?.claim {
-        Claim::Encoded(bytes) => guarded(|| ruleset.to_json(Part::Outcome, bytes).ok()).ok()?,
+fn claim(log: &UnverifiedLog, ruleset: &Ruleset) -> Option<Value> {
+    match &log.seal.as_ref()?.claim {
+        Claim::Encoded(bytes) => catch_panic(|| ruleset.to_json(Part::Outcome, bytes).ok()).ok()?,
         Claim::Impossible(claim) => Some(exact(claim.clone())),
         _ => None,
     }

@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
-use crate::Film;
+use crate::Replay;
 
 const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
 const STYLE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.css"));
@@ -21,7 +21,7 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
 /// One file that shows `film`, and makes no request.
 ///
 /// The film is gzipped and in base64, so no name or label in it can be read as markup.
-pub fn offline(film: &Film) -> io::Result<String> {
+pub fn offline(film: &Replay) -> io::Result<String> {
     let mut packer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     serde_json::to_writer(&mut packer, film)?;
     let packed = STANDARD.encode(packer.into_inner()?.finish()?);
@@ -30,7 +30,6 @@ pub fn offline(film: &Film) -> io::Result<String> {
 
 /// The same page without a film. It asks for a token, and fetches runs from the service that it
 /// came from.
-#[doc(hidden)]
 pub fn served() -> &'static str {
     static PAGE: LazyLock<String> = LazyLock::new(|| html("'self'", ""));
     &PAGE

@@ -21,10 +21,12 @@ const USAGE: &str = "usage: perft FEN DEPTH, or (journal | events | runs) FILE.r
 /// The logs of a binary file, each with the verdict that `import` would store.
 fn read(file: &str) -> Result<Vec<Run>> {
     let mut judgement = Judgement::default();
-    (judgement.verdict, judgement.assurance) = ("verified".into(), "replayed".into());
+    judgement.verdict = "verified".into();
+    judgement.assurance = "replayed".into();
     judgement.scores = Some(vec![4]);
     let bytes = fs::read(file)?;
-    let (mut rest, mut runs) = (&bytes[..], Vec::new());
+    let mut rest = &bytes[..];
+    let mut runs = Vec::new();
     while !rest.is_empty() {
         let seal = binary::find_seal(rest).map_err(|_| "a log has no seal")?;
         let log = binary::read(&rest[..seal.end], 0)?.into_log().ok_or("a log is not whole")?;

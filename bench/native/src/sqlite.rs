@@ -56,7 +56,8 @@ impl Database {
         let mut event = transaction.prepare("INSERT INTO events VALUES (?, ?, ?)")?;
         let mut bytes = Vec::new();
         for (log, judgement) in group {
-            let (header, seal) = (&log.header, log.seal.as_ref().ok_or("a log has no seal")?);
+            let header = &log.header;
+            let seal = log.seal.as_ref().ok_or("a log has no seal")?;
             bytes.clear();
             binary::write_header(header, &mut bytes);
             if self.rows == Rows::Run {

@@ -60,11 +60,14 @@ impl From<CheckError> for Stop {
 type Checked = std::result::Result<Option<u32>, Stop>;
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let (ruleset, registry) = (context.ruleset(&args.ruleset)?, &context.registry);
+    let ruleset = context.ruleset(&args.ruleset)?;
+    let registry = &context.registry;
     let fresh = |request: &[u8]| fresh::ask(&["check-answer"], request);
     let pool = args.jobs.pool()?;
     let progress = output::progress(args.logs.is_empty().then_some(args.runs.into()));
-    let (mut runs, mut events, mut skipped) = (0, 0, 0);
+    let mut runs = 0;
+    let mut events = 0;
+    let mut skipped = 0;
     let count = |group: Vec<Checked>| -> std::result::Result<(), Stop> {
         for checked in group {
             match checked? {
@@ -92,18 +95,16 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                 return Ok(None);
             }
             let playable =
-                |draft: &reprise_core::log::Draft| registry.for_header(&draft.header).ok();
-            let Some((ruleset, draft)) = judged.draft.and_then(|it| Some((playable(&it)?, it)))
-            else {
+                |log: &reprise_core::log::UnverifiedLog| registry.for_header(&log.header).ok();
+            let Some((ruleset, log)) = judged.log.and_then(|it| Some((playable(&it)?, it))) else {
                 let why = report.message.unwrap_or_default();
                 return Err(Stop::Failed(Error::new(UNREADABLE, format_args!("{origin}: {why}"))));
             };
             let source = match origin.is_journal() {
-                true => draft.header.id().to_string(),
+                true => log.header.id().to_string(),
                 false => origin.source.to_string(),
             };
-            let events =
-                check::check(ruleset, &Case::logged(draft, &source, origin.index), &fresh)?;
+            let events = check::check(ruleset, &Case::logged(log, &source, origin.index), &fresh)?;
             progress.inc(1);
             Ok(Some(events))
         };
@@ -111,7 +112,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     };
     progress.finish_and_clear();
 
-    let (mut out, name) = (Out::new(), &args.ruleset);
+    let mut out = Out::new();
+    let name = &args.ruleset;
     let others = output::counted(skipped, "log");
     match done {
         Err(Stop::Failed(error)) => return Err(error),
@@ -141,7 +143,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             if skipped > 0 {
                 output::aside(format_args!("note: skipped {others} of other games"));
             }
-            let (runs, events) = (output::counted(runs, "run"), output::counted(events, "event"));
+            let runs = output::counted(runs, "run");
+            let events = output::counted(events, "event");
             out.line(format_args!("{name} plays alike in every pass: {runs}, {events}"))?;
         }
     }

@@ -40,7 +40,8 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<u8> {
         .subcommands(whole.get_subcommands().filter(|command| !command.is_hide_set()))
         .mut_subcommands(|command| with_words(command, registry));
     // They also panic at a failed write, which memory never gives.
-    let (mut script, program) = (Vec::new(), help::program());
+    let mut script = Vec::new();
+    let program = help::program();
     clap_complete::generate(args.shell, &mut shown, &program, &mut script);
     let mut script = String::from_utf8_lossy(&script).into_owned();
     if args.shell == Shell::Bash {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use reprise_core::log::Draft;
+use reprise_core::log::UnverifiedLog;
 use reprise_verifier::fields::changes;
 use reprise_verifier::trace::{self, TraceError};
 use reprise_verifier::{Moment, State, diff, input, state_at};
@@ -96,8 +96,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
 }
 
 /// The state at a moment, and never that of the event's end in its place.
-fn exact(draft: &Draft, at: Moment, context: &Context) -> Result<State> {
-    let state = state_at(draft, at, None, &context.registry)?;
+fn exact(unverified: &UnverifiedLog, at: Moment, context: &Context) -> Result<State> {
+    let state = state_at(unverified, at, None, &context.registry)?;
     if at.effect.is_some() && state.hash.is_some() {
         return Err(Error::usage(format_args!(
             "the game gives no state of its own at {at}; compare whole events, as in --at {}",

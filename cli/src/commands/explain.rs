@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use reprise_core::catch_panic;
 use reprise_core::log::{Log, binary, text};
 use reprise_verifier::explain::{Explanation, explain};
-use reprise_verifier::{Verdict, guarded, verify};
+use reprise_verifier::{Verdict, verify};
 
 use crate::context::Context;
-use crate::error::{Error, Result, UNREADABLE};
+use crate::error::{Error, Result, UNREADABLE, exit_code};
 use crate::inputs::{LiveRuns, OneLog};
 use crate::output::{self, Out, counted};
 use crate::save::Target;
@@ -54,7 +55,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         (Some(_), None) => output::aside("nothing is written: no shorter log shows a fault"),
         (None, _) => {}
     }
-    Ok(explained.report.verdict.exit_code())
+    Ok(exit_code(explained.report.verdict.severity()))
 }
 
 fn encode(log: &Log, as_text: bool, context: &Context) -> Result<Vec<u8>> {
@@ -62,7 +63,7 @@ fn encode(log: &Log, as_text: bool, context: &Context) -> Result<Vec<u8>> {
         return Ok(binary::write(log));
     }
     let ruleset = context.registry.for_encoding(&log.header)?;
-    let written = guarded(|| text::write(log, ruleset))?.map(String::into_bytes);
+    let written = catch_panic(|| text::write(log, ruleset))?.map(String::into_bytes);
     written.map_err(|why| {
         Error::new(UNREADABLE, format_args!("it has no text form ({why}); write .rpl"))
     })

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use reprise_core::Registry;
-use reprise_core::log::{Draft, binary, text};
-use reprise_verifier::{Judged, guarded};
+use reprise_core::log::{UnverifiedLog, binary, text};
+use reprise_core::{Registry, catch_panic};
+use reprise_verifier::Judged;
 
 use crate::context::Context;
 use crate::error::{Error, REJECTED, Result, UNREADABLE};
@@ -59,7 +59,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     if format == Format::Rpl && target.is_terminal() {
         return Err(Error::usage("a binary log is not for a terminal; give --out FILE"));
     }
-    let (registry, pool) = (&context.registry, args.jobs.pool()?);
+    let registry = &context.registry;
+    let pool = args.jobs.pool()?;
     let work = |input: Input| {
         // `--all` leaves a live run out. One that is asked for by its id is an error.
         if !args.all {
@@ -95,10 +96,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
 /// is never corrected, so a false log stays false. A game record holds neither, and so takes only
 /// a log that passes.
 fn convert(input: Input, format: Format, registry: &Registry) -> Result<(Vec<u8>, Option<String>)> {
-    let (origin, Judged { report, draft, .. }) = input.verify(registry)?;
+    let (origin, Judged { report, log: unverified, .. }) = input.verify(registry)?;
     let fault = || format!("{origin} is {}: {}", report.verdict, grounds(&report));
-    let draft = draft.filter(|_| format != Format::Pgn || report.verdict.is_storable());
-    let Some(log) = draft.and_then(Draft::into_log) else {
+    let unverified = unverified.filter(|_| format != Format::Pgn || report.verdict.is_storable());
+    let Some(log) = unverified.and_then(UnverifiedLog::into_log) else {
         let exit = exit_code_allowing_stated(report.verdict).max(REJECTED);
         return Err(Error::new(exit, format_args!("cannot convert: {}", fault())));
     };
@@ -106,7 +107,7 @@ fn convert(input: Input, format: Format, registry: &Registry) -> Result<(Vec<u8>
         Format::Rpl => binary::write(&log),
         Format::Jsonl => {
             let ruleset = registry.for_encoding(&log.header)?;
-            let text = guarded(|| text::write(&log, ruleset))?.map_err(|error| {
+            let text = catch_panic(|| text::write(&log, ruleset))?.map_err(|error| {
                 Error::new(UNREADABLE, format_args!("{origin} has no text form: {error}"))
             });
             text?.into_bytes()
@@ -118,7 +119,7 @@ fn convert(input: Input, format: Format, registry: &Registry) -> Result<(Vec<u8>
             let notation = notation
                 .filter(|it| it.extension() == "pgn")
                 .ok_or_else(|| refused(format!("the ruleset `{}` has none", log.header.ruleset)))?;
-            guarded(|| notation.write(&log))?.map_err(|cause| refused(cause.to_string()))?
+            catch_panic(|| notation.write(&log))?.map_err(|cause| refused(cause.to_string()))?
         }
     };
     Ok((bytes, (!report.verdict.is_storable()).then(|| format!("warning: {}", fault()))))

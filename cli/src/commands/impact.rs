@@ -9,7 +9,7 @@ use serde_json::{Map, json};
 
 use crate::context::Context;
 use crate::edits;
-use crate::error::{Error, FAULT, REJECTED, Result};
+use crate::error::{Error, FAULT, REJECTED, Result, exit_code};
 use crate::inputs::{Input, Inputs, Origin};
 use crate::options::Jobs;
 use crate::output::{self, Out, counted};
@@ -60,16 +60,18 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let pairs = edits::read(&args.content, &context.registry)?;
     let inputs = Inputs::find(context, &args.logs, args.all)?;
     let progress = output::progress(inputs.total());
-    let (mut out, mut totals, mut exit) = (Out::new(), Totals::default(), 0);
+    let mut out = Out::new();
+    let mut totals = Totals::default();
+    let mut exit = 0;
 
     let registry = &context.registry;
     let work = |input: Input| -> Result<_> {
         let (origin, judged) = input.verify(registry)?;
-        let draft = judged.draft.filter(|_| judged.report.verdict.is_storable());
-        let played = draft.and_then(|draft| {
-            let own = registry.for_header(&draft.header).ok()?;
+        let log = judged.log.filter(|_| judged.report.verdict.is_storable());
+        let played = log.and_then(|log| {
+            let own = registry.for_header(&log.header).ok()?;
             let (old, new) = pairs.iter().find(|(old, _)| old.identity() == own.identity())?;
-            Some(impact(&draft, old, new))
+            Some(impact(&log, old, new))
         });
         Ok((origin, judged.report, played))
     };
@@ -85,7 +87,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                     None if report.verdict.is_storable() => totals.other_rules += 1,
                     None => {
                         totals.rejected += 1;
-                        exit = exit.max(report.verdict.exit_code());
+                        exit = exit.max(exit_code(report.verdict.severity()));
                         output::aside(Line { origin: &origin, report: &report });
                     }
                     Some(Err(fault)) => {
@@ -148,7 +150,8 @@ fn show(Changed { origin, run, impact }: &Changed<'_>, out: &mut Out) -> Result<
         }
     }
     for it in &impact.flips {
-        let (battle, event) = (it.battle, it.event);
+        let battle = it.battle;
+        let event = it.event;
         out.line(format_args!(
             "  battle {battle} flips at event {event}: {} -> {}",
             it.old, it.new

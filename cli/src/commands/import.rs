@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use reprise_core::Registry;
 use reprise_core::log::Log;
-use reprise_journal::{Judgement, Rejected, Stored};
-use reprise_server::archive::{Denied, Fates, in_parcels, judgement};
+use reprise_journal::{Judgement, NewRejection, Stored};
+use reprise_service::access::{ImportError, WriteResults, in_batches, judgement};
 use reprise_verifier::{Report, Unproved, custody, judge, verify};
 use serde::Serialize;
 
@@ -35,15 +35,15 @@ pub(super) enum Fate {
     /// It was stored before.
     Already,
     /// It did not pass, or the journal holds another continuation.
-    Refused,
+    InvalidWrite,
 }
 
 impl Fate {
-    pub(super) fn of(answer: &std::result::Result<Stored, Denied>) -> Self {
+    pub(super) fn of(answer: &std::result::Result<Stored, ImportError>) -> Self {
         match answer {
             Ok(Stored::New) => Self::New,
             Ok(_) => Self::Already,
-            Err(_) => Self::Refused,
+            Err(_) => Self::InvalidWrite,
         }
     }
 }
@@ -66,7 +66,7 @@ pub(super) fn proved(log: Log, registry: &Registry) -> Result<(Log, Judgement)> 
 }
 
 /// Stores logs that passed. With none to store, no journal is made.
-pub(super) fn store(context: &Context, logs: &[(Log, Judgement)]) -> Result<Fates> {
+pub(super) fn store(context: &Context, logs: &[(Log, Judgement)]) -> Result<WriteResults> {
     if logs.is_empty() { Ok(Vec::new()) } else { Ok(context.journal_to_write()?.accept(logs)?) }
 }
 
@@ -86,7 +86,8 @@ fn settle(context: &Context, group: &mut [Arrival]) -> Result<()> {
         let Some(log) = each.log.take() else { continue };
         let mut judged = judge(log.into(), &context.registry);
         custody::prove(&mut judged, &context.journal_to_write()?, &context.registry)?;
-        (each.report, each.log) = (judged.report.clone(), judged.into_storable_log());
+        each.report = judged.report.clone();
+        each.log = judged.into_storable_log();
     }
     let mut passed: Vec<_> = group.iter_mut().filter(|each| each.log.is_some()).collect();
     let logs = passed.iter_mut().filter_map(|it| Some((it.log.take()?, judgement(&it.report))));
@@ -98,17 +99,17 @@ fn settle(context: &Context, group: &mut [Arrival]) -> Result<()> {
     }
     // A file that is no log at all may be anything that a wildcard caught, a secret too.
     let is_evidence = |it: &&mut Arrival| {
-        it.fate == Fate::Refused && it.report.code.as_deref() != Some("not_a_log")
+        it.fate == Fate::InvalidWrite && it.report.code.as_deref() != Some("not_a_log")
     };
     let refused = group.iter_mut().filter(is_evidence);
     let evidence: Vec<_> = refused
         .filter_map(|it| {
-            Some(Rejected::new(it.report.run, judgement(&it.report), it.bytes.take()?))
+            Some(NewRejection::new(it.report.run, judgement(&it.report), it.bytes.take()?))
         })
         .collect();
     if !evidence.is_empty() {
         let journal = context.journal_to_write()?;
-        in_parcels(evidence, |it| it.bytes.len(), |parcel| journal.reject(parcel))?;
+        in_batches(evidence, |it| it.bytes.len(), |batch| journal.reject(batch))?;
     }
     Ok(())
 }
@@ -117,9 +118,12 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut files = args.logs.iter().filter(|path| path.exists());
     files.try_for_each(|path| context.check_outside_journal(path))?;
     let inputs = Inputs::find(context, &args.logs, false)?;
-    let (registry, skipped) = (&context.registry, inputs.skipped);
+    let registry = &context.registry;
+    let skipped = inputs.skipped;
     let progress = output::progress(inputs.total());
-    let (mut out, mut tally, mut fates) = (Out::new(), Tally::new(true), [0_u64; 3]);
+    let mut out = Out::new();
+    let mut tally = Tally::new(true);
+    let mut write_results = [0_u64; 3];
 
     let work = |input: Input| -> Result<_> {
         let (origin, entry) = input.fetched()?;
@@ -129,7 +133,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             report: judged.report.clone(),
             log: judged.into_storable_log(),
             bytes: Some(entry.into_bytes()).filter(|bytes| !bytes.is_empty()),
-            fate: Fate::Refused,
+            fate: Fate::InvalidWrite,
         })
     };
     args.jobs.pool()?.map(inputs.logs(), Input::size, work, |group| {
@@ -142,7 +146,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         progress.suspend(|| {
             for Arrival { origin, report, fate: import, .. } in group {
                 tally.add(&report);
-                fates[import as usize] += 1;
+                write_results[import as usize] += 1;
                 let line = Line { origin: &origin, report: &report };
                 if context.json {
                     out.json(&Imported { line, import })?;
@@ -156,7 +160,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     })?;
 
     progress.finish_and_clear();
-    let [new, already, refused] = fates;
+    let [new, already, refused] = write_results;
     output::aside(tally.summary(skipped));
     output::aside(format_args!("{new} stored, {already} present already, {refused} refused"));
     Ok(tally.exit)

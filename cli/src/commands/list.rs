@@ -2,7 +2,7 @@
 
 use reprise_core::log::binary;
 use reprise_journal::{Filter, Origin, RunInfo};
-use reprise_server::archive::Status;
+use reprise_service::Status;
 use serde_json::json;
 
 use crate::context::Context;
@@ -31,10 +31,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut filter = Filter::default();
-    (filter.ruleset, filter.player) = (args.ruleset.clone(), args.player);
-    (filter.after, filter.limit) = (args.after, args.limit);
+    filter.ruleset = args.ruleset.clone();
+    filter.player = args.player;
+    filter.after = args.after;
+    filter.limit = args.limit;
 
-    let (mut out, mut any) = (Out::new(), false);
+    let mut out = Out::new();
+    let mut any = false;
     let journal = context.journal()?;
     // Only a run's log tells of its forfeit.
     let was_held = |run: &RunInfo| run.origin == Origin::Opened && run.accepted_at.is_some();

@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use reprise_core::log::{Action, Claim, Draft, Step};
-use reprise_core::{Actor, Part, Ruleset, Telling, spelling};
-use reprise_verifier::{Moment, StateError, effects, guarded};
+use reprise_core::log::{Action, Claim, UnverifiedEvent, UnverifiedLog};
+use reprise_core::{Actor, Description, Part, Ruleset, catch_panic, spelling};
+use reprise_verifier::{Moment, StateError, effects};
 use serde_json::{Value, json};
 
 use crate::context::Context;
@@ -47,26 +47,27 @@ fn parse_events(text: &str) -> std::result::Result<RangeInclusive<u32>, &'static
 struct Printer<'a> {
     out: Out,
     json: bool,
-    draft: &'a Draft,
+    unverified: &'a UnverifiedLog,
     ruleset: Option<&'a Ruleset>,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let draft = args.log.read(context)?;
-    let header = &draft.header;
+    let unverified = args.log.read(context)?;
+    let header = &unverified.header;
     let found = context.registry.for_encoding(header);
     let ruleset = found
         .inspect_err(|lack| {
             output::aside(format_args!("note: {lack}; commands are shown as bytes"))
         })
         .ok();
-    let mut printer = Printer { out: Out::new(), json: context.json, draft: &draft, ruleset };
+    let mut printer =
+        Printer { out: Out::new(), json: context.json, unverified: &unverified, ruleset };
     let is_filtered = !args.unit.is_empty() || !args.kind.is_empty();
     let is_whole = !context.json && !is_filtered && args.event.is_none();
 
     let events = args.event.clone().unwrap_or(0..=u32::MAX);
-    if *events.start() as usize > draft.steps.len() {
-        return Err(StateError::NoSuchEvent(*events.start(), draft.steps.len()).into());
+    if *events.start() as usize > unverified.events.len() {
+        return Err(StateError::NoSuchEvent(*events.start(), unverified.events.len()).into());
     }
     if is_whole {
         printer.header()?;
@@ -76,7 +77,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let told = tell(&mut printer, &args, events, context);
         printer.out.flush().and(told)?;
     } else {
-        let mut steps = (1..).zip(&draft.steps).filter(|(number, _)| events.contains(number));
+        let mut steps = (1..).zip(&unverified.events).filter(|(number, _)| events.contains(number));
         steps.try_for_each(|(number, step)| printer.event(number, step))?;
     }
     if is_whole {
@@ -91,14 +92,16 @@ fn tell(
     events: RangeInclusive<u32>,
     context: &Context,
 ) -> Result<()> {
-    let (draft, mut kinds, mut units) = (printer.draft, BTreeSet::new(), BTreeSet::new());
+    let unverified = printer.unverified;
+    let mut kinds = BTreeSet::new();
+    let mut units = BTreeSet::new();
     let is_filtered = !args.unit.is_empty() || !args.kind.is_empty();
-    for (event, told) in (0..=*events.end()).zip(effects(draft, &context.registry)) {
+    for (event, told) in (0..=*events.end()).zip(effects(unverified, &context.registry)) {
         let told = told?;
         if !events.contains(&event) {
             continue;
         }
-        let step = draft.steps.get((event as usize).wrapping_sub(1));
+        let step = unverified.events.get((event as usize).wrapping_sub(1));
         let mut heading = step.filter(|_| !printer.json);
         if let Some(step) = heading.take_if(|_| !is_filtered) {
             printer.event(event, step)?;
@@ -130,8 +133,8 @@ fn tell(
 
 impl Printer<'_> {
     fn header(&mut self) -> Result<()> {
-        let (header, setup) =
-            (&self.draft.header, self.shown(Part::Setup, &self.draft.header.setup));
+        let header = &self.unverified.header;
+        let setup = self.shown(Part::Setup, &self.unverified.header.setup);
         let out = &mut self.out;
         out.line(format_args!("run      {}", header.id()))?;
         out.line(format_args!("ruleset  {} {}", header.ruleset, header.rules_version))?;
@@ -143,11 +146,10 @@ impl Printer<'_> {
             .try_for_each(|(key, value)| out.line(format_args!("label    {key}: {value}")))
     }
 
-    fn event(&mut self, number: u32, step: &Step) -> Result<()> {
+    fn event(&mut self, number: u32, step: &UnverifiedEvent) -> Result<()> {
         let (key, what) = match &step.action {
             Action::Command { command, .. } => ("command", self.shown(Part::Command, command)),
             Action::Forfeit(forfeit) => ("forfeit", json!(forfeit)),
-            _ => ("command", Value::Null),
         };
         let by = step.action.by();
         if self.json {
@@ -156,7 +158,7 @@ impl Printer<'_> {
                 .json(&json!({"event": number, "by": by, key: what, "state": step.state}));
         }
         let name = match by {
-            Actor::Player(index) => self.draft.header.players.get(usize::from(index)).cloned(),
+            Actor::Player(index) => self.unverified.header.players.get(usize::from(index)).cloned(),
             Actor::Referee => Some("(referee)".to_owned()),
         };
         let name = name.unwrap_or_else(|| by.to_string());
@@ -165,7 +167,7 @@ impl Printer<'_> {
         self.out.line(format_args!("{number:>5}  {state}{name:<12} {verb}{what}"))
     }
 
-    fn effect(&mut self, at: Moment, effect: &Value, telling: &Telling) -> Result<()> {
+    fn effect(&mut self, at: Moment, effect: &Value, telling: &Description) -> Result<()> {
         if !self.json {
             return self.out.line(format_args!("       {at:<9} {}", telling.text));
         }
@@ -180,17 +182,17 @@ impl Printer<'_> {
     }
 
     fn seal(&mut self) -> Result<()> {
-        self.out.line(match self.draft.seal.as_ref().map(|seal| &seal.claim) {
+        self.out.line(match self.unverified.seal.as_ref().map(|seal| &seal.claim) {
             Some(Claim::Encoded(claim)) => format!("claim    {}", self.shown(Part::Outcome, claim)),
             Some(Claim::Impossible(claim)) => format!("claim    {claim}"),
-            _ if self.draft.cut => "cut inside the next record".to_owned(),
+            _ if self.unverified.cut => "cut inside the next record".to_owned(),
             _ => "no seal".to_owned(),
         })
     }
 
     /// A part as JSON or, where the rules cannot read it, as its bytes.
     fn shown(&self, part: Part, bytes: &[u8]) -> Value {
-        let read = self.ruleset.and_then(|it| guarded(|| it.to_json(part, bytes)).ok()?.ok());
+        let read = self.ruleset.and_then(|it| catch_panic(|| it.to_json(part, bytes)).ok()?.ok());
         read.unwrap_or_else(|| json!({"unreadable_bytes": bytes}))
     }
 }

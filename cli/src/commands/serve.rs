@@ -2,23 +2,29 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use reprise_journal::{Error as JournalError, Journal};
-use reprise_server::{Client, Config, Server, StartError, nats};
+use reprise_nats::{Broker, Mirror};
+use reprise_server::{Client, Limits, Server};
+use reprise_service::{Service, Settings, StartError, SystemClock};
 use serde_json::json;
+use tokio::net::TcpListener;
 
 use crate::broker::Nats;
 use crate::context::{self, Context};
 use crate::error::{Error, FAULT, Result};
 use crate::logging::Logging;
 use crate::output::Out;
+use crate::signals;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The address to listen on; port 0 takes a free one
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    #[arg(default_value_t = Config::default().listen)]
+    #[arg(default_value = "127.0.0.1:7377")]
     listen: SocketAddr,
 
     /// Open runs only of these rules [default: the newest version of each]
@@ -27,35 +33,35 @@ pub(crate) struct Args {
 
     /// How long a ticket is good for
     #[arg(long, value_name = "SECONDS", value_parser = seconds())]
-    #[arg(default_value_t = Config::default().ticket_life.as_secs())]
+    #[arg(default_value_t = Settings::default().ticket_life.as_secs())]
     ticket_life: u64,
 
     /// How many tickets a player may have open for one ruleset, and how many runs with a pass
-    #[arg(long, value_name = "N", default_value_t = Config::default().open_tickets)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().open_tickets)]
     open_tickets: u32,
 
     /// How long a player of a refereed run has for each command
     #[arg(long, value_name = "SECONDS", value_parser = seconds())]
-    #[arg(default_value_t = Config::default().deadline.as_secs())]
+    #[arg(default_value_t = Settings::default().deadline.as_secs())]
     deadline: u64,
 
     /// How long a refereed run may last
     #[arg(long, value_name = "SECONDS", value_parser = seconds())]
-    #[arg(default_value_t = Config::default().run_life.as_secs())]
+    #[arg(default_value_t = Settings::default().run_life.as_secs())]
     run_life: u64,
 
     /// How long a request may take to arrive
     #[arg(long, value_name = "SECONDS", value_parser = seconds())]
-    #[arg(default_value_t = Config::default().request_time.as_secs())]
+    #[arg(default_value_t = Limits::default().request_time.as_secs())]
     request_time: u64,
 
     /// How many requests may be at work at once; a quarter as many more may carry a log
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    #[arg(default_value_t = Config::default().queue.get() as u16)]
+    #[arg(default_value_t = Limits::default().queue.get() as u16)]
     queue: u16,
 
     /// How many live runs stay in memory; the others wait on disk
-    #[arg(long, value_name = "N", default_value_t = Config::default().live_runs)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().live_runs)]
     live_runs: NonZeroUsize,
 
     #[command(flatten)]
@@ -82,44 +88,97 @@ fn parse_rules(text: &str) -> std::result::Result<(String, Option<u32>), &'stati
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let folder = context.own_folder("serve")?;
     if let Some(other) = Client::holding(folder) {
-        let (folder, url) = (folder.display(), other.url());
+        let folder = folder.display();
+        let url = other.url();
         return Err(Error::new(FAULT, format_args!("the journal in {folder} is served at {url}")));
     }
-    let mut config = Config::default();
-    (config.listen, config.token, config.allow) = (args.listen, context::token()?, args.allow);
-    (config.open_tickets, config.live_runs) = (args.open_tickets, args.live_runs);
-    config.queue = NonZeroUsize::new(args.queue.into()).unwrap_or(config.queue);
-    [config.ticket_life, config.deadline, config.run_life, config.request_time] =
-        [args.ticket_life, args.deadline, args.run_life, args.request_time]
-            .map(Duration::from_secs);
-    config.nats = args.nats.broker();
-    args.logging.start();
-
-    let key = match config.token {
+    let settings = Settings {
+        backend_key: context::token()?,
+        allow: args.allow,
+        ticket_life: Duration::from_secs(args.ticket_life),
+        open_tickets: args.open_tickets,
+        deadline: Duration::from_secs(args.deadline),
+        run_life: Duration::from_secs(args.run_life),
+        live_runs: args.live_runs,
+    };
+    let limits = Limits {
+        request_time: Duration::from_secs(args.request_time),
+        queue: NonZeroUsize::new(args.queue.into()).unwrap_or(NonZeroUsize::MIN),
+    };
+    let key_source = match settings.backend_key {
         Some(_) => "REPRISE_TOKEN".to_owned(),
         None => folder.join("backend-key").display().to_string(),
     };
-    let failed = |error| match error {
-        StartError::Unsupported(lack) => Error::usage(format_args!("--allow: {lack}")),
-        StartError::Nats(error) => error.into(),
-        other => Error::new(FAULT, other),
-    };
-    let journal = match Journal::open(folder) {
-        Err(JournalError::Missing { .. }) => {
-            config.nats.as_ref().map_or(Ok(()), nats::check_unused)?;
-            Journal::open_or_create(folder)?
+    let broker = args.nats.broker();
+    args.logging.start();
+
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let runtime = builder.max_blocking_threads(limits.blocking_threads()).enable_all().build();
+    let runtime = runtime.map_err(fault)?;
+    let journal = Arc::new(runtime.block_on(open_journal(folder, broker.as_ref()))?);
+    runtime.block_on(async {
+        // Starting the service can write to the journal, so a taken address is found out first.
+        let listener = TcpListener::bind(args.listen).await;
+        let listener = listener
+            .map_err(|error| fault(format_args!("cannot listen on {}: {error}", args.listen)))?;
+        let clock = Arc::new(SystemClock::default());
+        let service =
+            Service::start(Arc::clone(&journal), context.registry.clone(), settings, clock);
+        let service = service.map_err(|error| match error {
+            StartError::Unsupported(lack) => Error::usage(format_args!("--allow: {lack}")),
+            other => fault(other),
+        })?;
+        let stop = signals::stop().map_err(fault)?;
+        let mut server = Server::new(listener, service, limits).map_err(fault)?;
+        let mirror = broker.map(|broker| start_mirror(broker, &journal, &mut server));
+        if !args.listen.ip().is_loopback() {
+            tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
         }
-        opened => opened?,
+        announce(server.url(), &key_source, context)?;
+        server.run(stop).await;
+        if let Some(mirror) = mirror {
+            mirror.finish().await;
+        }
+        Ok::<_, Error>(())
+    })?;
+    // This waits for requests whose clients have left, so that a write of theirs which fails counts.
+    drop(runtime);
+    journal.failure().map_or(Ok(0), |error| Err(fault(error)))
+}
+
+fn fault(cause: impl std::fmt::Display) -> Error {
+    Error::new(FAULT, cause)
+}
+
+/// Opens or makes the journal, unless the NATS stream shows that it ought to be restored first.
+async fn open_journal(folder: &Path, broker: Option<&Broker>) -> Result<Journal> {
+    let existing = match Journal::open(folder) {
+        Err(JournalError::Missing { .. }) => None,
+        opened => Some(opened?),
     };
-    let server = Server::bind(journal, context.registry.clone(), config).map_err(failed)?;
-    if !args.listen.ip().is_loopback() {
-        tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
+    if let Some(broker) = broker {
+        Mirror::check(broker, existing.as_ref()).await?;
     }
-    let (url, mut out) = (server.url(), Out::new());
+    Ok(existing.map_or_else(|| Journal::open_or_create(folder), Ok)?)
+}
+
+/// Starts copying the journal to NATS, with the copy's progress in the server's metrics.
+fn start_mirror(broker: Broker, journal: &Arc<Journal>, server: &mut Server) -> Mirror {
+    let mirror = Mirror::start(broker, Arc::clone(journal));
+    let progress = mirror.progress();
+    let help = "Commits that NATS is not known to have";
+    server.add_gauge("nats_lag_commits", help, move || progress.lag());
+    let progress = mirror.progress();
+    server
+        .add_gauge("nats_up", "1 while commits can be published", move || progress.is_up().into());
+    mirror
+}
+
+fn announce(url: &str, key_source: &str, context: &Context) -> Result<()> {
+    let mut out = Out::new();
     match context.json {
-        true => out.json(&json!({"url": url, "key_in": key})),
-        false => out.line(format_args!("listening on {url}; the backend's key is in {key}")),
+        true => out.json(&json!({"url": url, "key_in": key_source})),
+        false => out.line(format_args!("listening on {url}; the backend's key is in {key_source}")),
     }?;
-    out.flush()?;
-    server.run().map_err(failed).map(|()| 0)
+    out.flush()
 }

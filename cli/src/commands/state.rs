@@ -23,12 +23,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let draft = args.log.read(context)?;
-    let players = &draft.header.players;
+    let unverified = args.log.read(context)?;
+    let players = &unverified.header.players;
     let player = args.player.map(|name| seat(players, &name)).transpose()?;
-    let last = draft.steps.len() as u32;
+    let last = unverified.events.len() as u32;
     let at = args.at.unwrap_or(last.into());
-    let state = state_at(&draft, at, player, &context.registry)?;
+    let state = state_at(&unverified, at, player, &context.registry)?;
     if let Some(event) = state.diverged_at {
         output::aside(format_args!(
             "warning: the log records other states from event {event}; this is what the rules reach"

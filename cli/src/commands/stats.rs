@@ -36,7 +36,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let registry = &edits::beside(args.content.as_deref(), &context.registry)?;
     let skipped = inputs.skipped;
     let progress = output::progress(inputs.total());
-    let (mut totals, mut tally) = (Totals::default(), Tally::new(true));
+    let mut totals = Totals::default();
+    let mut tally = Tally::new(true);
 
     let work = |input: Input| -> Result<_> {
         let (origin, judged) = input.verify(registry)?;
@@ -57,7 +58,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     })?;
     progress.finish_and_clear();
 
-    let (mut out, stats) = (Out::new(), totals.finish());
+    let mut out = Out::new();
+    let stats = totals.finish();
     if context.json { out.json(&stats) } else { tables(&stats, &mut out) }?;
     out.flush()?;
     output::aside(tally.summary(skipped));

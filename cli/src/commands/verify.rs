@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use reprise_server::nats::Batch;
+use reprise_nats::Batch;
 use reprise_verifier::{Assurance, Report, Verdict, custody};
 
 use super::receipt::Vouchers;
@@ -59,14 +59,16 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let read = |receipts| Vouchers::read(context, receipts, args.keys.as_deref(), &args.logs);
     let vouchers = args.receipt.as_deref().map(read).transpose()?;
     let inputs = Inputs::find(context, &args.logs, args.all)?;
-    let (registry, skipped) = (&context.registry, inputs.skipped);
+    let registry = &context.registry;
+    let skipped = inputs.skipped;
     let needs_proof = args.require > Some(Assurance::Replayed) && vouchers.is_none();
     let has_witness = context.has_journal() || (needs_proof && context.names_journal());
     let witness = has_witness.then(|| context.journal()).transpose()?;
     let patience = Duration::from_secs(args.nats_wait.into());
     let batch = args.nats.broker().map(|broker| Batch::open(broker, patience)).transpose()?;
     let progress = output::progress(inputs.total());
-    let (mut out, mut tally) = (Out::new(), Tally::new(args.allow_stated));
+    let mut out = Out::new();
+    let mut tally = Tally::new(args.allow_stated);
 
     let work = |(input, report): (Input, Option<Report>)| -> Result<_> {
         let (origin, mut judged) = match report {

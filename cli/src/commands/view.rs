@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use reprise_verifier::{custody, verify};
-use reprise_viewer::{Film, page};
+use reprise_viewer::{Replay, page};
 use serde_json::json;
 
 use crate::context::Context;
@@ -34,12 +34,13 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         custody::prove(&mut judged, &context.journal()?, &context.registry)?;
     }
     let verdict = judged.report.verdict;
-    let bytes = write(&Film::of(judged, &context.registry), &target)?;
+    let bytes = write(&Replay::of(judged, &context.registry), &target)?;
     if args.out.as_os_str() == "-" {
         return Ok(0);
     }
 
-    let (mut out, file) = (Out::new(), args.out.display().to_string());
+    let mut out = Out::new();
+    let file = args.out.display().to_string();
     match context.json {
         true => out.json(&json!({"file": file, "bytes": bytes, "verdict": verdict})),
         false => out.line(format_args!("wrote {file}: {verdict}, {} kB", bytes.div_ceil(1000))),
@@ -48,7 +49,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
 }
 
 /// Writes a film's page, and gives its size.
-pub(super) fn write(film: &Film, target: &Target) -> Result<usize> {
+pub(super) fn write(film: &Replay, target: &Target) -> Result<usize> {
     let text = match target.has_ending("json") {
         true => serde_json::to_string(film).map_err(Into::into),
         false => page::offline(film),

@@ -1,6 +1,6 @@
 //! `reprise worker`
 
-use reprise_server::nats::Worker;
+use reprise_nats::Worker;
 use serde_json::json;
 
 use crate::broker::Nats;
@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::logging::Logging;
 use crate::options::Jobs;
 use crate::output::Out;
+use crate::signals;
 
 #[derive(clap::Args)]
 #[command(mut_arg("nats", |it| it.required(true)))]
@@ -26,13 +27,21 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let broker = args.nats.broker().ok_or_else(|| Error::usage("a worker needs --nats URL"))?;
     args.logging.start();
-    let worker = Worker::connect(broker, context.registry.clone(), args.jobs.count())?;
-    let ([logs, verdicts], mut out) = (worker.subjects(), Out::new());
+    let no_runtime = |error| Error::io("the worker's runtime", error);
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(no_runtime)?;
+    let worker =
+        runtime.block_on(Worker::connect(broker, context.registry.clone(), args.jobs.count()))?;
+    let stop = runtime.block_on(async { signals::stop() }).map_err(no_runtime)?;
+    let [logs, verdicts] = worker.subjects();
+    let mut out = Out::new();
     match context.json {
         true => out.json(&json!({"logs": logs, "verdicts": verdicts})),
         false => out.line(format_args!("verifying {logs}, and answering on {verdicts}")),
     }?;
     out.flush()?;
-    worker.run();
+    runtime.block_on(worker.run(stop));
+    // A log that is still being verified has not been acknowledged, so another worker gets it.
+    runtime.shutdown_background();
     Ok(0)
 }

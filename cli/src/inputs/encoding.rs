@@ -21,7 +21,8 @@ pub(super) fn noting_guess(logs: impl Iterator<Item = Input>) -> impl Iterator<I
             && let Some(guessed) = entry.guess_encoding()
         {
             is_noted = true;
-            let (file, index) = (&input.origin.source, input.origin.index);
+            let file = &input.origin.source;
+            let index = input.origin.index;
             output::aside(format_args!(
                 "note: {file} is not valid UTF-8, so each record's encoding is guessed \
                  ({guessed} for #{index}); if names look wrong, give --encoding"

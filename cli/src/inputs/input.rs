@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use reprise_core::{Hash, Registry};
+use reprise_core::{Hash, Registry, catch_panic};
 use reprise_verifier::input::{self, Encoding, Entry};
-use reprise_verifier::{Judged, Report, Unproved, guarded, verify};
+use reprise_verifier::{Judged, Report, Unproved, verify};
 use serde::Serialize;
 
 use crate::error::{Error, FAULT};
@@ -58,7 +58,7 @@ impl Input {
     pub(crate) fn shareable(&self, registry: &Registry) -> Option<&Entry> {
         let is_secret = |entry: &Entry| {
             self.origin.accepted_at.is_none()
-                || !entry.read(registry).is_ok_and(|draft| draft.header.challenge.is_none())
+                || !entry.read(registry).is_ok_and(|log| log.header.challenge.is_none())
         };
         self.entry.as_ref().ok().filter(|entry| !(self.origin.is_journal() && is_secret(entry)))
     }
@@ -67,7 +67,7 @@ impl Input {
     pub(crate) fn judged(self, report: Report, registry: &Registry) -> (Origin, Judged) {
         let entry = self.entry.ok().filter(|_| report.unproved.contains(&Unproved::Custody));
         let mut judged = Judged::from(report);
-        judged.draft = entry.and_then(|entry| guarded(|| entry.read(registry)).ok()?.ok());
+        judged.log = entry.and_then(|entry| catch_panic(|| entry.read(registry)).ok()?.ok());
         (self.origin, judged)
     }
 

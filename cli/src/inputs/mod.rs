@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use reprise_core::Registry;
 use reprise_journal::RunInfo;
-use reprise_server::archive::Archive;
+use reprise_service::access::JournalAccess;
 use reprise_verifier::input::Encoding;
 use walkdir::WalkDir;
 
@@ -34,9 +34,9 @@ enum Source<'a> {
     Stdin,
     File(PathBuf),
     Unreadable(PathBuf, String),
-    Run(&'a dyn Archive, RunInfo),
+    Run(&'a dyn JournalAccess, RunInfo),
     /// With how many runs it has.
-    Journal(&'a dyn Archive, u64),
+    Journal(&'a dyn JournalAccess, u64),
 }
 
 /// The logs that a command's arguments name.
@@ -144,7 +144,8 @@ impl<'a> Inputs<'a> {
 
     /// Every log, in order, fetched as it is asked for.
     pub(crate) fn logs(self) -> impl Iterator<Item = Input> + 'a {
-        let (registry, encoding) = (self.registry, self.encoding);
+        let registry = self.registry;
+        let encoding = self.encoding;
         let name = |path: &Path| Arc::from(path.to_string_lossy());
         self.sources.into_iter().flat_map(move |source| -> Box<dyn Iterator<Item = Input> + 'a> {
             match source {

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use reprise_core::log::Draft;
-use reprise_verifier::guarded;
+use reprise_core::catch_panic;
+use reprise_core::log::UnverifiedLog;
 use reprise_verifier::input::Entry;
 
 use super::{Input, Inputs, LiveRuns, Origin, stream};
@@ -32,15 +32,19 @@ impl OneLog {
         self.log.canonicalize().is_ok_and(|file| path.canonicalize().is_ok_and(|path| path == file))
     }
 
-    pub(crate) fn read(&self, context: &Context) -> Result<Draft> {
-        self.draft(&self.fetch(context)?, context)
+    pub(crate) fn read(&self, context: &Context) -> Result<UnverifiedLog> {
+        self.read_log(&self.fetch(context)?, context)
     }
 
     /// [`read`](Self::read), from a file that is open and decoded already. A pipe cannot be opened
     /// again.
-    pub(crate) fn read_from(&self, file: impl Read + Send, context: &Context) -> Result<Draft> {
+    pub(crate) fn read_from(
+        &self,
+        file: impl Read + Send,
+        context: &Context,
+    ) -> Result<UnverifiedLog> {
         let logs = stream(self.log.to_string_lossy().into(), file, None, &context.registry);
-        self.draft(&self.pick(logs)?.1, context)
+        self.read_log(&self.pick(logs)?.1, context)
     }
 
     pub(crate) fn fetch(&self, context: &Context) -> Result<Entry> {
@@ -62,8 +66,8 @@ impl OneLog {
         self.pick(Inputs::find(context, std::slice::from_ref(&self.log), false)?.logs())
     }
 
-    pub(crate) fn draft(&self, entry: &Entry, context: &Context) -> Result<Draft> {
-        guarded(|| entry.read(&context.registry))?.map_err(|error| {
+    pub(crate) fn read_log(&self, entry: &Entry, context: &Context) -> Result<UnverifiedLog> {
+        catch_panic(|| entry.read(&context.registry))?.map_err(|error| {
             Error::new(UNREADABLE, format_args!("{}: {error}", self.log.display()))
         })
     }

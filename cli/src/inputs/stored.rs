@@ -1,7 +1,7 @@
 //! The journal's runs, as inputs.
 
 use reprise_journal::{Filter, RunInfo};
-use reprise_server::archive::{Archive, Failure, Listed};
+use reprise_service::access::{Error as AccessError, JournalAccess, Listed};
 use reprise_verifier::input::Entry;
 
 use super::input::{Input, Origin, failed};
@@ -9,7 +9,7 @@ use crate::output;
 
 const JOURNAL: &str = "journal";
 
-pub(super) fn stored(run: &RunInfo, bytes: Result<Vec<u8>, Failure>) -> Input {
+pub(super) fn stored(run: &RunInfo, bytes: Result<Vec<u8>, AccessError>) -> Input {
     let origin = Origin {
         opened_at: Some(output::time(run.opened_at)),
         accepted_at: run.accepted_at.map(output::time),
@@ -20,7 +20,7 @@ pub(super) fn stored(run: &RunInfo, bytes: Result<Vec<u8>, Failure>) -> Input {
 }
 
 /// The journal's first `count` runs.
-pub(super) fn all_stored(journal: &dyn Archive, count: u64) -> impl Iterator<Item = Input> {
+pub(super) fn all_stored(journal: &dyn JournalAccess, count: u64) -> impl Iterator<Item = Input> {
     let mut filter = Filter::default();
     filter.limit = Some(count as usize);
     with_logs(journal, filter, |_| true).map(|next| match next {
@@ -31,17 +31,18 @@ pub(super) fn all_stored(journal: &dyn Archive, count: u64) -> impl Iterator<Ite
 }
 
 /// A run's log, if it was wanted.
-type Fetched = Option<Result<Vec<u8>, Failure>>;
+type Fetched = Option<Result<Vec<u8>, AccessError>>;
 
 /// [`runs`], with the log of each that is `wanted`. Those are fetched about a megabyte at a time.
 pub(crate) fn with_logs(
-    journal: &dyn Archive,
+    journal: &dyn JournalAccess,
     filter: Filter,
     wanted: fn(&RunInfo) -> bool,
-) -> impl Iterator<Item = Result<(Listed, Fetched), Failure>> {
+) -> impl Iterator<Item = Result<(Listed, Fetched), AccessError>> {
     let mut runs = runs(journal, filter).peekable();
     let batches = std::iter::from_fn(move || {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
+        let mut batch = Vec::new();
+        let mut bytes = 0;
         while let Some(Ok(listed)) = runs.next_if(|run| run.is_ok() && bytes < 1 << 20) {
             bytes += listed.0.size;
             batch.push(listed);
@@ -66,9 +67,9 @@ pub(crate) fn with_logs(
 
 /// The journal's runs that pass a filter, read a page at a time. An error is the last item.
 pub(crate) fn runs(
-    journal: &dyn Archive,
+    journal: &dyn JournalAccess,
     mut filter: Filter,
-) -> impl Iterator<Item = Result<Listed, Failure>> {
+) -> impl Iterator<Item = Result<Listed, AccessError>> {
     const PAGE: usize = 512;
     let mut left = filter.limit.unwrap_or(usize::MAX);
     let pages = std::iter::from_fn(move || {

@@ -30,7 +30,8 @@ fn a_state_inside_a_battle_is_that_of_its_effect() {
     let hits = desk.ok("log duel.jsonl --kind hit --unit knight --json").lines();
     // The archer's 18 against the knight's 8 armour and 120 HP.
     assert_eq!(hits[0]["text"], "archer#0 hits knight#16 for 10, to 110 HP: base 18, armour 8");
-    let (event, effect) = (&hits[0]["event"], hits[0]["effect"].as_u64().unwrap());
+    let event = &hits[0]["event"];
+    let effect = hits[0]["effect"].as_u64().unwrap();
     let state = |effect| {
         desk.ok(&format!("state duel.jsonl --at {event}.{effect} --json")).lines().remove(0)
     };

@@ -78,7 +78,7 @@ fn record_reports_what_the_golden_files_of_each_game_hold() {
         };
         assert_eq!(names("covered", "commands"), commands, "{game}");
         assert_eq!(names("covered", "effects"), effects, "{game}");
-        let declared = Registry::builtin().unwrap().latest(game).unwrap().effect_kinds();
+        let declared = Registry::builtin().unwrap().latest(game).unwrap().effect_kinds().to_vec();
         assert_eq!(
             &effects | &names("unreached", "effects"),
             BTreeSet::from_iter(declared),

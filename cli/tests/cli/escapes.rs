@@ -49,7 +49,8 @@ fn names_and_labels_stay_text() {
 #[test]
 fn what_a_rejected_log_holds_stays_text() {
     let desk = Desk::new();
-    let (good, nasty) = (game(&["h2e2"]), json!(NASTY).to_string());
+    let good = game(&["h2e2"]);
+    let nasty = json!(NASTY).to_string();
     desk.write("ruleset.jsonl", good.replace(r#""xiangqi""#, &nasty));
     desk.write("key.jsonl", good.replace("{}", &format!("{{{nasty}:1}}")));
     desk.write("command.jsonl", good.replace(r#""resign""#, &nasty));

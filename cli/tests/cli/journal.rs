@@ -88,7 +88,8 @@ fn reading_makes_no_journal() {
 #[test]
 fn a_refused_log_is_kept_as_evidence_as_it_came() {
     let desk = Desk::new();
-    let (lie, other) = (game(&["h2e2"]).replace("1-0", "0-1"), game(&["b2e2"]));
+    let lie = game(&["h2e2"]).replace("1-0", "0-1");
+    let other = game(&["b2e2"]);
     desk.write("logs.jsonl", game(&["h2e2"]) + &lie + &other + &lie);
     assert_eq!(desk.run("import logs.jsonl missing.rpl").exit, 4);
     assert_eq!(desk.ok("list --json").each("verdict"), ["verified"]);

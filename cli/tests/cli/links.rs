@@ -6,7 +6,8 @@ use crate::Desk;
 
 /// The lines that are not in a fenced block.
 fn prose(page: &Path) -> Vec<String> {
-    let (text, mut fenced) = (std::fs::read_to_string(page).unwrap(), false);
+    let text = std::fs::read_to_string(page).unwrap();
+    let mut fenced = false;
     let lines = text.lines().filter(|line| {
         let is_fence = line.trim_start().starts_with("```");
         fenced ^= is_fence;

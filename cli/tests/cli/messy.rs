@@ -122,7 +122,8 @@ fn content_has_the_same_hash_however_it_is_saved() {
     desk.ok("rules tactics --out edits");
     let clean = text(&desk, "edits/units.toml");
     let play = "simulate tactics --out runs --json";
-    let (expected, play) = (desk.ok(play).each("run"), format!("{play} --content edits"));
+    let expected = desk.ok(play).each("run");
+    let play = format!("{play} --content edits");
     for file in saved(&clean.replace("hp = 20", "hp = 20.0").replace("r = 3,", "r = 3.0,")) {
         desk.write("edits/units.toml", file);
         assert_eq!(desk.ok(&play).each("run"), expected);

@@ -161,7 +161,8 @@ fn the_bots_secret_team_is_not_shown() {
     let shown = desk.play("duel --seed 3", "board\ndetails\nmore\n");
     assert!(desk.commands().len() > 2, "the bot has placed nothing");
     // Another seed gives the bot another team, and the person the same screen.
-    let (team, setup) = (desk.commands(), desk.run("verify --all --json").each("setup").remove(0));
+    let team = desk.commands();
+    let setup = desk.run("verify --all --json").each("setup").remove(0);
     let other = desk.play(&format!("duel --seed 4 --setup {setup}"), "board\ndetails\nmore\n");
     assert_ne!(desk.commands(), team);
     let screen = |text: &str| {

@@ -3,7 +3,7 @@
 use reprise_core::simulate::Simulation;
 use reprise_core::{Registry, Seed};
 use reprise_journal::Journal;
-use reprise_server::archive::{Archive, Local};
+use reprise_service::access::{JournalAccess, LocalJournal};
 use reprise_verifier::input::Entry;
 use reprise_verifier::receipt::{self, SigningKey};
 use serde_json::{Value, json};
@@ -91,7 +91,8 @@ fn a_batch_is_matched_to_its_receipts_by_run() {
 
 #[test]
 fn a_strangers_receipt_is_false_and_junk_is_unreadable() {
-    let ((desk, _), (stranger, _)) = (issued(), issued());
+    let (desk, _) = issued();
+    let (stranger, _) = issued();
     desk.write("theirs.jwt", stranger.read("r.jwt"));
     for line in ["receipt check theirs.jwt", "verify game.jsonl --receipt theirs.jwt"] {
         assert_eq!(refusal(&desk, line), (1, "unknown_key".into()));
@@ -154,7 +155,7 @@ fn the_private_key_is_its_owners_alone_and_in_no_backup() {
 /// Signs the claims of `r.jwt` with the journal's own key, after replacing some of them.
 fn sign_with_changes(desk: &Desk, changes: &Value) -> String {
     let mut claims =
-        desk.ok("receipt check r.jwt --keys keys.json --json").each("claims").remove(0);
+        desk.run("receipt check r.jwt --keys keys.json --json").each("claims").remove(0);
     for (name, value) in changes.as_object().unwrap() {
         claims[name] = value.clone();
     }
@@ -234,7 +235,7 @@ fn a_run_whose_rules_are_missing_confirms_no_receipt() {
     let log = Simulation::new(&second, Seed([1; 32])).play(0).unwrap();
     let journal = Journal::open(desk.path(".reprise")).unwrap();
     journal.import(std::slice::from_ref(&log)).unwrap().remove(0).unwrap();
-    let service_side = Local::new(journal, registry.with(second));
+    let service_side = LocalJournal::new(journal, registry.with(second));
     let (_, token) = service_side.receipt(log.header.id().to_string()).unwrap();
     drop(service_side);
 

@@ -14,6 +14,7 @@ fn a_password_in_an_argument_is_in_no_file_and_no_message() {
         "verify --all --jobs nats://ann:hunter2@127.0.0.1:1",
         "verify --all nats://ann:hunter2@127.0.0.1:1",
         "worker nats://hunter2@127.0.0.1:1",
+        "worker ann:hunter2@127.0.0.1:1",
     ] {
         let ran = desk.run(line);
         assert!(ran.exit > 1 && !(ran.text() + &ran.err).contains("hunter2"), "{line}: {ran:?}");

@@ -19,9 +19,10 @@ fn expected(desk: &Desk, folder: &str) -> Value {
         let bytes = std::fs::read(file.unwrap().path()).unwrap();
         let entry = input::split(&bytes[..], &registry).next().unwrap().unwrap();
         let log = entry.read(&registry).unwrap();
-        let (ruleset, mut effects) = (registry.for_header(&log.header).unwrap(), Vec::new());
+        let ruleset = registry.for_header(&log.header).unwrap();
+        let mut effects = Vec::new();
         let mut run = Run::start_observed(ruleset, &log.header, &mut effects).unwrap();
-        log.steps.iter().for_each(|step| run.apply_observed(&step.action, &mut effects).unwrap());
+        log.events.iter().for_each(|step| run.apply_observed(&step.action, &mut effects).unwrap());
         bump(&mut all["runs"], 1u8);
         bump(&mut all["events"], run.events());
 

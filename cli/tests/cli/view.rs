@@ -13,7 +13,8 @@ fn film(desk: &Desk, log: &str) -> Value {
 fn a_film_has_the_hashes_that_the_log_records() {
     let desk = Desk::new();
     desk.write("game.jsonl", game(&["h2e2", "h9g7"]));
-    let (film, records) = (film(&desk, "game.jsonl"), desk.ok("export game.jsonl").lines());
+    let film = film(&desk, "game.jsonl");
+    let records = desk.ok("export game.jsonl").lines();
     let events = film["events"].as_array().unwrap();
     assert_eq!(events.len(), 4);
     for (event, record) in events.iter().zip(&records).skip(1) {

@@ -13,7 +13,8 @@ fn follow(guide: &str) {
         script.lines().filter_map(|line| line.split_once("#> ")).map(|it| it.1).collect();
     assert!(expected.len() > 5);
 
-    let (dir, binary) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_BIN_EXE_reprise")));
+    let dir = tempfile::tempdir().unwrap();
+    let binary = Path::new(env!("CARGO_BIN_EXE_reprise"));
     let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let ran = Command::new("bash")
         .args([

@@ -36,7 +36,8 @@ fn all_49_pairings_pass_the_check() {
 
 #[test]
 fn every_skill_fires_in_the_bot_s_games() {
-    let (registry, mut kinds) = (Registry::builtin().unwrap(), BTreeSet::new());
+    let registry = Registry::builtin().unwrap();
+    let mut kinds = BTreeSet::new();
     let mut simulation = Simulation::new(registry.latest("xiangqi").unwrap(), Seed([1; 32]));
     for (index, heroes) in (0..).zip(pairings().chain(pairings())) {
         simulation.setup.insert("heroes".into(), json!(heroes));

@@ -66,7 +66,8 @@ fn an_old_log_verifies_under_the_old_rules_while_new_runs_take_the_new() {
         Simulation::new(registry.latest("dice").unwrap(), Seed([1; 32])).play(0).unwrap()
     };
     let both = Registry::new().with(Dice::Patched).with(Dice::Sound);
-    let (old, new) = (play(&Registry::new().with(Dice::Sound)), play(&both));
+    let old = play(&Registry::new().with(Dice::Sound));
+    let new = play(&both);
     let [before, after] = [&old, &new].map(|log| judge(log.clone().into(), &both).report);
     assert_eq!((before.verdict, before.rules_version), (Verdict::Verified, Some(1)));
     assert_eq!((after.verdict, after.rules_version), (Verdict::Verified, Some(2)));

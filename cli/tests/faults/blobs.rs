@@ -10,7 +10,8 @@ use crate::runs;
 #[test]
 fn the_largest_logs_make_no_blob() {
     let top = tempfile::tempdir().unwrap();
-    let (desk, dir) = (top.path(), top.path().join("j"));
+    let desk = top.path();
+    let dir = top.path().join("j");
     let blobs = || std::fs::read_dir(dir.join("store/blobs")).unwrap().count();
     let [first, second, third] = runs::played("large", 3).try_into().unwrap();
 
@@ -50,7 +51,8 @@ fn largest_header(mut header: Header) -> Header {
     header.ruleset = name(0);
     header.players = (0..limits::PLAYERS).map(name).collect();
     header.setup = vec![7; limits::PAYLOAD_BYTES];
-    (header.challenge, header.nonce) = (Some(name(1)), Some(name(2)));
+    header.challenge = Some(name(1));
+    header.nonce = Some(name(2));
     let label = |n| (name(n), "x".repeat(limits::LABEL_BYTES));
     header.labels = (0..limits::LABELS).map(label).collect();
     header

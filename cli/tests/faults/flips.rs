@@ -117,7 +117,8 @@ fn examine(desk: &Path, sound: &Sound, trials: &mut Trials) -> Outcome {
         export.calm()?;
     }
     for (when, lost) in [("before", lost_before), ("after", lost_after)] {
-        let (lost, all) = (lost.len(), sound.runs.len());
+        let lost = lost.len();
+        let all = sound.runs.len();
         trials.tally(format!("salvages {when} the open that lost {lost} of {all} runs"), 1);
     }
     Ok(())

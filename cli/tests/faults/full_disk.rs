@@ -25,7 +25,8 @@ fn an_import_keeps_what_it_acknowledged() {
     runs::write_file(&top.path().join("logs.rpl"), &logs);
     runs::write_file(&top.path().join("earlier.rpl"), &logs[..EARLIER]);
     ok(top.path(), "--journal whole import logs.rpl --jobs 1").unwrap();
-    let (known, needed) = (runs::by_id(&logs), size(&top.path().join("whole/store/db")));
+    let known = runs::by_id(&logs);
+    let needed = size(&top.path().join("whole/store/db"));
 
     for trial in 0..trials.count {
         let desk = tempfile::tempdir_in(&top).unwrap();
@@ -79,8 +80,8 @@ fn a_backup_or_restore_leaves_nothing_that_looks_whole() {
     }
     ok(top.path(), "--journal j journal backup --out whole").unwrap();
     let head = checked_head(top.path(), "j").unwrap();
-    let (backup_size, store_size) =
-        (size(&top.path().join("whole")), size(&top.path().join("j/store/db")));
+    let backup_size = size(&top.path().join("whole"));
+    let store_size = size(&top.path().join("j/store/db"));
 
     for trial in 0..trials.count {
         let folder = tempfile::tempdir_in(&top).unwrap();

@@ -54,7 +54,8 @@ fn nothing_acknowledged_is_lost() {
     let mut known = runs::by_id(&imported);
     known.extend(runs::by_id(&runs::played("simulated", PLAYED)));
 
-    let (mut kills, mut turn) = (0, 0);
+    let mut kills = 0;
+    let mut turn = 0;
     while kills < trials.count {
         assert!(turn < 10 * trials.count as usize, "the writers end before they can be killed");
         let desk = tempfile::tempdir_in(&top).unwrap();
@@ -65,7 +66,8 @@ fn nothing_acknowledged_is_lost() {
             turn += 1;
             let span =
                 if moment == Moment::Writing { Duration::from_millis(30) } else { open_time };
-            let (command, delay) = (command(writer, desk.path(), step), trials.within(span));
+            let command = command(writer, desk.path(), step);
+            let delay = trials.within(span);
             let outcome = kill(command, desk.path(), moment, delay).and_then(|ended| {
                 let answers = promised.note(&ended);
                 trials.tally("acknowledgements", answers);
@@ -184,7 +186,7 @@ fn examine(desk: &Path, known: &Runs, promised: &Promised) -> Outcome<Duration> 
     let held = runs::held(&dir)?;
     for (id, bytes) in held.iter().filter(|(id, bytes)| known.get(id) != Some(bytes)) {
         let half = || format!("run {id:.12} is half there");
-        let nonce = binary::read(bytes, 0).ok().and_then(|draft| draft.header.nonce);
+        let nonce = binary::read(bytes, 0).ok().and_then(|unverified| unverified.header.nonce);
         let number = nonce.and_then(|nonce| nonce.parse().ok()).ok_or_else(half)?;
         let step = stages(&appended(number)).iter().position(|stage| stage == bytes);
         steps.insert(number, step.ok_or_else(half)?);
@@ -222,7 +224,8 @@ fn append(first: u32) {
         let acknowledge = |step| println!(r#"{{"appended":{number},"step":{step}}}"#);
         journal.open_run(&log.header).unwrap().unwrap();
         acknowledge(0);
-        let (id, mut head) = (log.header.id(), log.header.id());
+        let id = log.header.id();
+        let mut head = log.header.id();
         for (step, event) in (1..).zip(&log.events) {
             head = journal.append(id, head, slice::from_ref(event), None).unwrap().unwrap();
             acknowledge(step);

@@ -44,7 +44,8 @@ struct Drain(Arc<Mutex<Vec<u8>>>, Option<JoinHandle<()>>);
 impl Drain {
     fn new(mut pipe: impl Read + Send + 'static) -> Self {
         let bytes = Arc::new(Mutex::new(Vec::new()));
-        let (sink, mut buffer) = (Arc::clone(&bytes), vec![0; 1 << 16]);
+        let sink = Arc::clone(&bytes);
+        let mut buffer = vec![0; 1 << 16];
         let thread = thread::spawn(move || {
             while let Ok(count @ 1..) = pipe.read(&mut buffer) {
                 sink.lock().unwrap().extend_from_slice(&buffer[..count]);

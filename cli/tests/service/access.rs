@@ -11,8 +11,10 @@ use crate::text;
 
 #[test]
 fn without_a_true_token_nothing_is_read_or_earned() {
-    let (service, other) = (Service::new(), Service::new());
-    let (ticket, duel) = (service.ticket("ann"), service.referee("duel", &["ann", "bo"]));
+    let service = Service::new();
+    let other = Service::new();
+    let ticket = service.ticket("ann");
+    let duel = service.referee("duel", &["ann", "bo"]);
     let before = service.earnings(&["ann", "bo"]);
     let token = duel.seat(0).token;
     let challenge = json!({"ruleset": "autobattler", "custody": "ticketed", "setup": setup()});
@@ -86,7 +88,8 @@ fn a_players_token_is_for_one_seat_of_one_run() {
 #[test]
 fn the_backends_key_is_private_and_can_change_under_open_runs() {
     let mut service = Service::on(Desk::new(None), "");
-    let (key, duel) = (service.token.clone(), service.referee("duel", &["ann", "bo"]));
+    let key = service.token.clone();
+    let duel = service.referee("duel", &["ann", "bo"]);
     for file in [".reprise/backend-key", ".reprise/token-secret"] {
         assert_eq!(service.desk.path(file).metadata().unwrap().permissions().mode() & 0o077, 0);
     }

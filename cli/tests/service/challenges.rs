@@ -20,7 +20,8 @@ fn attempt(id: &str, player: &str) -> Value {
 
 /// The whole leaderboard, read two entries at a time.
 fn board(service: &Service, id: &str) -> Vec<Value> {
-    let (mut entries, mut cursor) = (Vec::new(), String::new());
+    let mut entries = Vec::new();
+    let mut cursor = String::new();
     loop {
         let page = service.get(&format!("/v1/challenges/{id}/leaderboard?limit=2{cursor}")).ok();
         assert!(list(&page["entries"]).len() <= 2);
@@ -163,7 +164,8 @@ fn at_its_close_a_challenge_reveals_its_seed_and_forfeits_what_is_open() {
             let answer = service.post("/v1/runs", attempt(&id, player));
             (answer.status != 409).then(|| service.table(answer.ok()))
         };
-        let (ann, bo) = (open("ann")?, open("bo")?);
+        let ann = open("ann")?;
+        let bo = open("bo")?;
         let first = service.get(&bo.path("/bot"));
         let has_begun =
             first.status == 200 && bo.seat(0).post(&bo.path("/events"), first.json()).status == 200;

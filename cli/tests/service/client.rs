@@ -29,7 +29,8 @@ impl Client {
         let config = Agent::config_builder().proxy(None).http_status_as_error(false);
         let config = config.max_idle_connections(64).max_idle_connections_per_host(64);
         let agent = config.timeout_recv_response(Some(PATIENCE)).timeout_recv_body(Some(PATIENCE));
-        let (url, token) = (url.to_owned(), token.to_owned());
+        let url = url.to_owned();
+        let token = token.to_owned();
         Self { url, token, header: None, agent: agent.build().into() }
     }
 
@@ -85,7 +86,8 @@ impl Client {
         let answer = self.send(&format!("/v1/feed{query}"), None)?;
         assert_eq!(answer.status(), 200);
         assert_eq!(answer.headers()["content-type"], "text/event-stream");
-        let (mut id, mut data) = (String::new(), None);
+        let mut id = String::new();
+        let mut data = None;
         let stream = BufReader::new(answer.into_body().into_reader()).lines().map_while(Result::ok);
         Ok(stream.filter_map(move |line| {
             match line.split_once(": ") {

@@ -10,7 +10,8 @@ use crate::{each, fields, lines, list, text};
 fn use_every_command(service: &Service, desk: &Desk, at: &str) {
     let ok = |line: &str| desk.ok(&format!("{line} {at}"));
     let ticket = service.ticket("ann");
-    let (id, log) = (&ticket.id, played(ticket.header()));
+    let id = &ticket.id;
+    let log = played(ticket.header());
     let receipt = ticket.submit(&log)["receipt"].take();
 
     desk.ok("simulate duel --runs 2 --seed 1 --out logs");
@@ -66,7 +67,8 @@ fn commands_on_a_served_journal_go_through_the_service() {
 #[test]
 fn commands_reach_a_remote_service_and_make_no_journal() {
     let service = Service::new();
-    let (desk, at) = (Desk::new(Some(&service.token)), format!("--server {}", service.url));
+    let desk = Desk::new(Some(&service.token));
+    let at = format!("--server {}", service.url);
     use_every_command(&service, &desk, &at);
     assert!(!desk.path(".reprise").exists());
     for (token, hint) in
@@ -99,7 +101,8 @@ fn simulate_plays_refereed_runs_on_a_server() {
 fn import_does_not_end_a_run_in_custody() {
     let service = Service::new();
     let ticket = service.ticket("ann");
-    let (log, before) = (played(ticket.header()), service.get("/v1/players/ann").ok());
+    let log = played(ticket.header());
+    let before = service.get("/v1/players/ann").ok();
     service.desk.write("run.jsonl", &log);
     let ran = service.desk.run("import run.jsonl --json");
     assert_eq!((ran.exit, each(&ran.lines(), "import")), (1, json!(["refused"])));

@@ -7,11 +7,10 @@ use reprise_core::log::{Log, chain};
 use serde_json::{Value, json};
 
 use crate::client::Answer;
-use crate::offline;
 use crate::process::Service;
 use crate::replays::shown_at;
 use crate::table::Table;
-use crate::{list, text};
+use crate::{list, offline, text};
 
 /// The answers to all that a player can ask without changing the run, errors included.
 fn pry(table: &Table, seat: usize, bad_commands: &[Value]) -> Vec<Answer> {
@@ -67,7 +66,8 @@ fn an_autobattlers_player_learns_no_seed_hash_or_undrawn_card() {
     let run = service.referee("autobattler", &["ann"]);
     let place = |card| json!({"place": {"card": card, "x": 9, "y": 0}});
     let bad = [json!("win"), json!({"pick": {"card": 12}}), place(0), place(11)];
-    let (mut answers, mut battles) = (pry(&run, 0, &bad), 0);
+    let mut answers = pry(&run, 0, &bad);
+    let mut battles = 0;
     while battles < 3 {
         let (sent, _) = run.step();
         battles += u32::from(sent["command"] == "fight");
@@ -92,7 +92,8 @@ fn an_autobattlers_player_learns_no_seed_hash_or_undrawn_card() {
     }
     for (at, deck) in decks.iter().enumerate().take(list(&film["events"]).len()) {
         let shown = shown_at(&film, at);
-        let (shown, undrawn) = (under(&shown, "card"), under(deck, "card"));
+        let shown = under(&shown, "card");
+        let undrawn = under(deck, "card");
         assert!(
             !shown.is_empty() && undrawn.iter().all(|card| !shown.contains(card)),
             "event {at}"
@@ -103,7 +104,8 @@ fn an_autobattlers_player_learns_no_seed_hash_or_undrawn_card() {
     assert!(turns.len() > 40);
     for turn in turns {
         let deck = &decks[turn["at"].as_u64().unwrap() as usize];
-        let (shown, undrawn) = (under(&turn, "card"), under(deck, "card"));
+        let shown = under(&turn, "card");
+        let undrawn = under(deck, "card");
         assert!(!shown.is_empty() && !undrawn.is_empty());
         assert!(undrawn.iter().all(|card| !shown.contains(card)), "{turn} shows one of {deck}");
         assert_eq!(under(&turn["state"], "unit").len() + undrawn.len(), 12, "{turn}");

@@ -13,7 +13,7 @@ use crate::process::Service;
 use crate::{PATIENCE, until};
 
 /// A request that is written by hand.
-struct Raw(TcpStream);
+pub(crate) struct Raw(TcpStream);
 
 impl Raw {
     fn connect(client: &Client) -> Self {
@@ -22,8 +22,9 @@ impl Raw {
         Self(stream)
     }
 
-    fn post(client: &Client, path: &str, header: &str) -> Self {
-        let (mut raw, token) = (Self::connect(client), &client.token);
+    pub(crate) fn post(client: &Client, path: &str, header: &str) -> Self {
+        let mut raw = Self::connect(client);
+        let token = &client.token;
         raw.send(format!(
             "POST {path} HTTP/1.1\r\nhost: test\r\nauthorization: Bearer {token}\r\n{header}\r\n\r\n"
         ));
@@ -42,8 +43,9 @@ impl Raw {
         self.0.write_all(bytes.as_ref()).unwrap();
     }
 
-    fn answer(&mut self) -> Answer {
-        let (mut head, mut byte) = (String::new(), [0]);
+    pub(crate) fn answer(&mut self) -> Answer {
+        let mut head = String::new();
+        let mut byte = [0];
         while !head.ends_with("\r\n\r\n") {
             self.0.read_exact(&mut byte).unwrap();
             head.push(byte[0].into());
@@ -81,7 +83,8 @@ fn a_body_past_its_limit_is_413_whether_or_not_it_says_its_length() {
 #[test]
 fn a_slow_body_is_408_and_slow_headers_lose_their_connection() {
     let service = Service::with("--request-time 1");
-    let (mut silent, mut halting) = (Raw::connect(&service), Raw::connect(&service));
+    let mut silent = Raw::connect(&service);
+    let mut halting = Raw::connect(&service);
     halting.send("GET /healthz HTTP/1.1\r\nhost:");
     let mut slow =
         ["/v1/submissions", "/v1/runs"].map(|it| Raw::post(&service, it, "content-length: 9"));
@@ -125,7 +128,8 @@ fn an_upload_that_breaks_off_frees_its_place_and_leaves_the_ticket_open() {
 #[test]
 fn a_full_queue_of_work_is_503_which_does_nothing_and_spares_the_health_check() {
     let service = Service::with("--queue 1");
-    let (was_busy, start) = (AtomicBool::new(false), Instant::now());
+    let was_busy = AtomicBool::new(false);
+    let start = Instant::now();
     let wish = crate::table::request("duel", "refereed", &["ann", "bo"]);
     let press = || {
         let mut opened = 0;

@@ -9,7 +9,8 @@ use crate::{fields, list, text};
 
 /// The numbers on every page of a list.
 fn numbers(service: &Service, kind: &str, query: &str) -> Vec<u64> {
-    let (mut all, mut cursor) = (Vec::new(), String::new());
+    let mut all = Vec::new();
+    let mut cursor = String::new();
     loop {
         let page = service.get(&format!("/v1/{kind}?{query}{cursor}")).ok();
         all.extend(list(&page[kind]).iter().map(|it| it["number"].as_u64().unwrap()));
@@ -33,7 +34,8 @@ fn check(service: &Service, kind: &str, query: &str, wanted: &[u64]) {
 fn runs_are_found_by_each_filter_in_either_order() {
     let service = Service::new();
     for (players, ends) in [(["ann", "bo"], true), (["bo", "cy"], false), (["cy", "ann"], true)] {
-        let (duel, ticket) = (service.referee("duel", &players), service.ticket(players[0]));
+        let duel = service.referee("duel", &players);
+        let ticket = service.ticket(players[0]);
         if ends {
             duel.give(0, json!("resign")).ok();
         } else {

@@ -39,7 +39,8 @@ pub(crate) struct Offline {
 
 impl Offline {
     pub(crate) fn new(line: &Value) -> Self {
-        let (rules, header) = (rules(&header(line)), header(line));
+        let rules = rules(&header(line));
+        let header = header(line);
         Self { recorder: Recorder::start(rules, header).unwrap(), rules }
     }
 

@@ -42,7 +42,8 @@ const ROUTES: [&str; 27] = [
 #[test]
 fn metrics_count_what_happened() {
     let service = Service::new();
-    let (ticket, duel) = (service.ticket("ann"), service.referee("duel", &["ann", "bo"]));
+    let ticket = service.ticket("ann");
+    let duel = service.referee("duel", &["ann", "bo"]);
     let events = ticket.submit(played(ticket.header()))["events"].as_u64().unwrap();
     duel.step();
     service.post("/v1/verify", "x").ok();
@@ -69,7 +70,8 @@ fn metrics_count_what_happened() {
 #[test]
 fn the_log_is_json_and_neither_it_nor_an_open_route_holds_a_secret() {
     let service = Service::new();
-    let (ticket, run) = (service.ticket("annabel"), service.referee("autobattler", &["annabel"]));
+    let ticket = service.ticket("annabel");
+    let run = service.referee("autobattler", &["annabel"]);
     let token = run.seat(0).token;
     run.fight();
     run.give(0, json!(token)).is(422, "bad_command");
@@ -86,7 +88,8 @@ fn the_log_is_json_and_neither_it_nor_an_open_route_holds_a_secret() {
     assert!(lines(&log).iter().any(|line| fields(line, "route status code") == refusal));
     let open = ["/healthz", "/metrics", "/openapi.json", "/.well-known/jwks.json"];
     let public = log + &open.map(|path| service.bearing("").get(path).text()).concat();
-    let (revealed, beacon) = (lines(&run.log()), service.desk.read(".reprise/service"));
+    let revealed = lines(&run.log());
+    let beacon = service.desk.read(".reprise/service");
     for secret in [
         &service.token,
         service.desk.read(".reprise/token-secret").trim(),
@@ -144,7 +147,8 @@ fn the_openapi_document_has_every_route_with_the_token_that_it_needs() {
 #[test]
 fn the_openapi_document_has_the_fields_of_real_answers() {
     let service = Service::new();
-    let (document, ticket) = (service.get("/openapi.json").ok(), service.ticket("ann"));
+    let document = service.get("/openapi.json").ok();
+    let ticket = service.ticket("ann");
     let duel = service.referee("duel", &["ann", "bo"]);
     for (method, path, status, answer) in [
         ("post", "/v1/runs", "201", duel.opened.clone()),

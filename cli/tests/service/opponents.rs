@@ -101,7 +101,8 @@ fn a_snapshot_is_proved_against_its_source_and_a_forged_one_is_unauthorized() {
     let source = leave_team(&service, 1000);
     let run = seek(&service, "ann");
     assert_eq!(met(&run), source);
-    let (desk, real) = (&service.desk, run.opponents().remove(0));
+    let desk = &service.desk;
+    let real = run.opponents().remove(0);
     let verdicts = desk.ok("verify --all --json").lines();
     assert_eq!(fields(&verdicts[1], "assurance unproved"), json!(["refereed", []]));
     desk.write("real.jsonl", run.log());

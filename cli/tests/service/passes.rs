@@ -92,8 +92,10 @@ fn a_pass_is_good_for_nothing_else() {
 fn a_pass_has_few_runs_open_and_its_own_idempotency_keys() {
     let service = Service::with("--open-tickets 2");
     let keyed = |client: &Client| client.header("idempotency-key", "first");
-    let (ann, bo) = (pass(&service, "ann"), pass(&service, "bo"));
-    let (backends, anns) = (keyed(&service).open(own("ann")), keyed(&ann).open(own("ann")));
+    let ann = pass(&service, "ann");
+    let bo = pass(&service, "bo");
+    let backends = keyed(&service).open(own("ann"));
+    let anns = keyed(&ann).open(own("ann"));
     assert_ne!(anns.id, backends.id);
     keyed(&bo).open(own("bo"));
     ann.post("/v1/runs", own("ann")).is(429, "too_many_runs");

@@ -13,7 +13,8 @@ use crate::{each, fields, lines, list, text};
 fn one_of_each(service: &Service) -> Vec<Table> {
     let mut tables = Vec::new();
     for rules in REGISTRY.iter() {
-        let (name, mut setup) = (&rules.identity().name, Map::new());
+        let name = &rules.identity().name;
+        let mut setup = Map::new();
         rules.bot_setup(&mut setup, &mut Seed::from_phrase(name).stream("setup", 0));
         for seats in rules.players() {
             let players: Value = (0..seats).map(|seat| format!("p{seat}")).collect();
@@ -43,7 +44,8 @@ fn every_ruleset_is_refereed_to_a_log_that_hashes_to_its_id() {
             );
         }
 
-        let (last, summary) = (table.play_out(), table.summary());
+        let last = table.play_out();
+        let summary = table.summary();
         let log = offline::read(&table.log());
         assert_eq!(log.header.id().to_string(), table.id);
         assert_eq!(
@@ -84,7 +86,8 @@ fn a_refused_command_changes_nothing() {
     assert_eq!((service.earnings(&["ann", "bo"]), service.get("/healthz").ok()), before);
     assert_eq!(game.post(1, &head, &json!({"move": "h9g7"})).ok()["at"], 2);
 
-    let (solo, ticket) = (service.referee("autobattler", &["cy"]), service.ticket("cy"));
+    let solo = service.referee("autobattler", &["cy"]);
+    let ticket = service.ticket("cy");
     assert_eq!(solo.give(0, json!({"assign": {"opponent": null}})).status, 422);
     ticket.give(0, json!("abandon")).is(409, "not_refereed");
     assert_eq!(each(&[solo.summary(), ticket.summary()], "events"), json!([0, 0]));
@@ -94,7 +97,8 @@ fn a_refused_command_changes_nothing() {
 fn commands_after_the_end_earn_nothing() {
     let service = Service::new();
     let duel = service.referee("duel", &["ann", "bo"]);
-    let (start, resign) = (json!(duel.id), json!("resign"));
+    let start = json!(duel.id);
+    let resign = json!("resign");
     let last = duel.post(0, &start, &resign).ok();
     let before = service.earnings(&["ann", "bo"]);
     for (seat, head) in [(0, &last["head"]), (1, &last["head"]), (1, &start)] {
@@ -153,7 +157,8 @@ fn a_better_continuation_written_once_the_seed_is_out_earns_nothing() {
     let service = Service::new();
     let run = service.referee("autobattler", &["ann"]);
     run.give(0, json!("abandon")).ok();
-    let (log, before) = (run.log(), service.earnings(&["ann"]));
+    let log = run.log();
+    let before = service.earnings(&["ann"]);
     let bot = json!({"assign": {"opponent": null}});
     let better = Offline::new(&lines(&log)[0]).fight(1).give(Actor::Referee, &bot).end();
     for client in [&run.seat(0), &service] {
@@ -164,7 +169,8 @@ fn a_better_continuation_written_once_the_seed_is_out_earns_nothing() {
     }
     assert_eq!((service.earnings(&["ann"]), run.log()), (before, log.clone()));
 
-    let (desk, receipt) = (&service.desk, service.get(&run.path("/receipt")).ok());
+    let desk = &service.desk;
+    let receipt = service.get(&run.path("/receipt")).ok();
     desk.write("true.jsonl", log);
     desk.write("better.jsonl", better);
     let alone = desk.ok("verify better.jsonl --json").lines();

@@ -2,12 +2,23 @@
 
 use serde_json::{Value, json};
 
+use crate::limits::Raw;
 use crate::offline::{Offline, abandoned, edited, played};
 use crate::process::{Desk, Service};
 use crate::{each, fields, joined, lines, list};
 
 fn rejections(service: &Service, filter: &str) -> Vec<Value> {
     list(&service.get(&format!("/v1/rejections?limit=200{filter}")).ok()["rejections"]).to_vec()
+}
+
+#[test]
+fn of_a_body_past_the_limit_the_verdict_is_kept() {
+    let service = Service::new();
+    let ticket = service.ticket("ann");
+    let head = format!("content-length: {}", (8 << 20) + 1);
+    Raw::post(&ticket.seat(0), "/v1/submissions", &head).answer().is(413, "too_large");
+    let listed = rejections(&service, "&player=ann");
+    assert_eq!(fields(&listed[0], "verdict code run"), json!(["malformed", "limit", ticket.id]));
 }
 
 #[test]

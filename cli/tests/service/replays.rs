@@ -51,7 +51,8 @@ fn a_seats_film_has_the_states_that_the_seat_was_shown() {
     let service = Service::new();
     let run = service.referee("autobattler", &["ann"]);
     run.fight();
-    let (ann, events) = (run.seat(0), run.summary()["events"].as_u64().unwrap() as usize);
+    let ann = run.seat(0);
+    let events = run.summary()["events"].as_u64().unwrap() as usize;
     let get = |rest: String| ann.get(&run.path(&rest));
     let film = get("/replay".into()).ok();
     assert_eq!(fields(&film, "player report seed"), json!([0, null, null]));
@@ -77,7 +78,8 @@ fn a_seats_film_has_the_states_that_the_seat_was_shown() {
 #[test]
 fn an_ended_runs_film_is_whole_and_has_the_assurance_that_the_journal_proves() {
     let service = Service::new();
-    let (duel, ticket) = (service.referee("duel", &["ann", "bo"]), service.ticket("cy"));
+    let duel = service.referee("duel", &["ann", "bo"]);
+    let ticket = service.ticket("cy");
     duel.play_out();
     let film = duel.seat(1).get(&duel.path("/replay")).ok();
     assert_eq!(fields(&film["report"], "verdict assurance"), json!(["verified", "refereed"]));

@@ -12,7 +12,8 @@ use crate::{each, fields};
 #[test]
 fn runs_that_were_open_in_the_backup_are_void_and_no_spent_ticket_opens_again() {
     let mut service = Service::new();
-    let (done, spent) = (service.ticket("ann"), service.ticket("ann"));
+    let done = service.ticket("ann");
+    let spent = service.ticket("ann");
     done.submit(abandoned(done.header()));
     let duel = service.referee("duel", &["ann", "bo"]);
     duel.step();
@@ -21,7 +22,8 @@ fn runs_that_were_open_in_the_backup_are_void_and_no_spent_ticket_opens_again() 
     service.post("/v1/challenges", daily).ok();
     service.desk.write("old.backup", service.get("/v1/backup").body);
     spent.submit(abandoned(spent.header()));
-    let (later, seen) = (service.ticket("ann"), service.feed());
+    let later = service.ticket("ann");
+    let seen = service.feed();
 
     service.kill();
     fs::remove_dir_all(service.desk.path(".reprise")).unwrap();

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::RwLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use reprise_core::log::{Log, chain};
@@ -79,7 +80,8 @@ impl Storm {
 
     fn ticket(&self, opened: &Value, random: &mut Stream) -> Played {
         let log = Offline::new(&opened["header"]).fight(random.below(13)).end();
-        let (token, commands) = (text(&opened["tokens"][0]), commands(&offline::read(&log)));
+        let token = text(&opened["tokens"][0]);
+        let commands = commands(&offline::read(&log));
         let mut answer = self.call(|it| it.bearing(token), "/v1/submissions", Some(log));
         assert_eq!(answer["assurance"], "ticketed", "{answer}");
         let heads = vec![(answer["events"].take(), answer["head"].take())];
@@ -87,7 +89,8 @@ impl Storm {
     }
 
     fn live(&self, opened: &Value, quit: &str, random: &mut Stream) -> Played {
-        let (run, most) = (text(&opened["run"]).to_owned(), random.below(60) as usize);
+        let run = text(&opened["run"]).to_owned();
+        let most = random.below(60) as usize;
         let mut played = Played { run: run.clone(), commands: Vec::new(), heads: Vec::new() };
         let mut turn = opened["turns"][0].clone();
         while let Some(seat) = list(&turn["waiting_for"]).first() {
@@ -146,7 +149,8 @@ fn commands(log: &Log) -> Vec<Value> {
 fn rebuild(logs: &[&[Value]]) -> BTreeMap<[String; 3], [i64; 2]> {
     let mut ladders = BTreeMap::<_, [i64; 2]>::new();
     for log in logs {
-        let (header, claim) = (&log[0], &log[log.len() - 1]["claim"]);
+        let header = &log[0];
+        let claim = &log[log.len() - 1]["claim"];
         let key =
             |player| [player, &header["ruleset"], &header["custody"]].map(|it| text(it).into());
         let keys: Vec<_> = list(&header["players"]).iter().map(key).collect();
@@ -166,7 +170,8 @@ fn rebuild(logs: &[&[Value]]) -> BTreeMap<[String; 3], [i64; 2]> {
         );
         for (key, change) in keys.into_iter().zip(changes) {
             let [points, runs] = ladders.entry(key).or_default();
-            (*points, *runs) = (*points + change, *runs + 1);
+            *points = *points + change;
+            *runs = *runs + 1;
         }
     }
     ladders
@@ -176,8 +181,8 @@ fn rebuild(logs: &[&[Value]]) -> BTreeMap<[String; 3], [i64; 2]> {
 fn nothing_acknowledged_is_lost_or_doubled_across_kills() {
     let seconds = std::env::var("REPRISE_SOAK_SECONDS").map_or(3, |it| it.parse().unwrap());
     let kills = (seconds / 2).max(4);
-    let (mut service, storm) =
-        (Service::with("--open-tickets 64 --log-level warn"), &Storm::default());
+    let mut service = Service::with("--open-tickets 64 --log-level warn");
+    let storm = &Storm::default();
     let announce = |backend: Option<&Client>| *storm.backend.write().unwrap() = backend.cloned();
     announce(Some(&service));
 

@@ -35,7 +35,8 @@ fn diverged(header: &Value) -> String {
 fn verify_judges_either_form_and_stores_nothing() {
     let service = Service::new();
     let ticket = service.ticket("ann");
-    let (log, before) = (played(ticket.header()), service.get("/healthz").ok());
+    let log = played(ticket.header());
+    let before = service.get("/healthz").ok();
     let report = service.post("/v1/verify", &log).ok();
     assert_eq!(
         fields(&report, "run verdict assurance unproved outcome"),
@@ -83,7 +84,8 @@ fn the_same_log_gets_the_first_answer_in_any_form_and_after_a_restart() {
     let mut service = Service::new();
     let ticket = service.ticket("ann");
     let log = played(ticket.header());
-    let (first, before) = (ticket.submit(&log), service.earnings(&["ann"]));
+    let first = ticket.submit(&log);
+    let before = service.earnings(&["ann"]);
     let bare = with_lines(&log, |lines| {
         let is_hash = |key: &str| ["state", "head"].contains(&key);
         lines.iter_mut().for_each(|it| it.as_object_mut().unwrap().retain(|key, _| !is_hash(key)));
@@ -136,7 +138,8 @@ fn a_false_log_is_kept_as_evidence_and_forfeits_its_ticket() {
 fn a_bad_upload_leaves_the_ticket_open() {
     let service = Service::new();
     let ticket = service.ticket("ann");
-    let (log, before) = (played(ticket.header()), service.earnings(&["ann"]));
+    let log = played(ticket.header());
+    let before = service.earnings(&["ann"]);
     let bytes = binary::write(&offline::read(&log));
     for (upload, verdict) in [
         (with_lines(&log, |it| it[2]["state"] = it[1]["state"].clone()).into(), "tampered"),
@@ -225,7 +228,8 @@ fn a_log_in_no_custody_is_stored_and_moves_nothing() {
     let service = Service::new();
     let ticket = service.ticket("ann");
     let header = edited(ticket.header(), "custody", Value::Null);
-    let (log, before) = (played(&header), service.get("/v1/players/ann").ok());
+    let log = played(&header);
+    let before = service.get("/v1/players/ann").ok();
     ticket.seat(0).post("/v1/submissions", &log).is(403, "forbidden");
 
     let answer = service.submit(&log);
@@ -243,7 +247,8 @@ fn a_log_in_no_custody_is_stored_and_moves_nothing() {
 #[test]
 fn a_player_can_neither_use_nor_spoil_the_ticket_of_another() {
     let service = Service::new();
-    let (ann, bo) = (service.ticket("ann"), service.ticket("bo"));
+    let ann = service.ticket("ann");
+    let bo = service.ticket("bo");
     let before = service.earnings(&["ann", "bo"]);
     for forge in [played, illegal, diverged, falsely_claimed] {
         bo.seat(0).post("/v1/submissions", forge(ann.header())).is(403, "forbidden");

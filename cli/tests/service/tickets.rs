@@ -11,7 +11,8 @@ use crate::{each, fields, list, text};
 
 #[test]
 fn the_service_chooses_the_seed_and_the_rating() {
-    let (mut service, mut seeds) = (Service::with("--open-tickets 4"), BTreeSet::new());
+    let mut service = Service::with("--open-tickets 4");
+    let mut seeds = BTreeSet::new();
     let mut wish = request("autobattler", "ticketed", &["ann"]);
     wish["setup"]["rating"] = json!(2400);
     for round in 0..4 {
@@ -63,7 +64,8 @@ fn one_key_opens_one_run_also_after_a_restart() {
     let firsts = [0, 1].map(|key| {
         let answers = std::thread::scope(|scope| {
             let racers = [(); 4].map(|()| {
-                let (service, wish) = (&service, &wishes[key]);
+                let service = &service;
+                let wish = &wishes[key];
                 scope.spawn(move || open(service, key, wish).ok())
             });
             racers.map(|it| it.join().unwrap())
@@ -112,7 +114,8 @@ fn runs_are_listed_by_page_and_found_by_prefix() {
     let tables = ["ann", "bo", "ann", "cy", "ann"].map(|it| service.referee("duel", &[it, "di"]));
     let ticket = service.ticket("ann");
     let listed = |filter: &str| {
-        let (mut runs, mut cursor) = (Vec::new(), String::new());
+        let mut runs = Vec::new();
+        let mut cursor = String::new();
         loop {
             let page = service.get(&format!("/v1/runs?limit=2{filter}{cursor}")).ok();
             assert!((1..=2).contains(&list(&page["runs"]).len()));

@@ -4,15 +4,16 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use reprise_engine::json::{self, JsonError, RecordError};
+use reprise_engine::{Actor, Hash, Part, Ruleset, Seed, Unsupported, limits, spelling};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    Action, Claim, Custody, Draft, DraftSeal, FORMAT, Forfeit, Header, Log, Malformed, ReadError,
-    Step,
+    Action, Claim, Custody, FORMAT, Forfeit, Header, Log, Malformed, ReadError, UnverifiedEvent,
+    UnverifiedLog, UnverifiedSeal,
 };
-use crate::json::{self, JsonError, RecordError};
-use crate::{Actor, Hash, Part, Registry, Ruleset, Seed, Unsupported, limits, spelling};
+use crate::Registry;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,7 +66,6 @@ struct SealLine {
 /// The three kinds of line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum Kind {
     /// It has the key `reprise`.
     Header,
@@ -133,7 +133,7 @@ pub fn write(log: &Log, ruleset: &Ruleset) -> Result<String, JsonError> {
 }
 
 /// Reads one log, which begins on line `start` of its file.
-pub fn read(bytes: &[u8], start: u64, registry: &Registry) -> Result<Draft, ReadError> {
+pub fn read(bytes: &[u8], start: u64, registry: &Registry) -> Result<UnverifiedLog, ReadError> {
     limits::check(bytes.len(), limits::RUN_BYTES, "bytes in a run")
         .map_err(|limit| Malformed::at_line(start, "limit", limit))?;
     let mut records = json::records(bytes, start, limits::LINE_BYTES)
@@ -149,25 +149,27 @@ pub fn read(bytes: &[u8], start: u64, registry: &Registry) -> Result<Draft, Read
         error => line.unread(error),
     })?;
     let (header, ruleset) = line.header(&value, registry)?;
-    let mut draft = Draft::new(header);
+    let mut unverified = UnverifiedLog::new(header);
     for (line, read) in records {
         let value = match read {
-            Err(RecordError::Cut(_)) if draft.seal.is_none() => {
-                draft.cut = true;
+            Err(RecordError::Cut(_)) if unverified.seal.is_none() => {
+                unverified.cut = true;
                 break;
             }
             read => read.map_err(|error| line.unread(error))?,
         };
         match Kind::of(&value) {
-            Some(Kind::Event | Kind::Seal) if draft.seal.is_some() => {
-                draft.overrun = true;
+            Some(Kind::Event | Kind::Seal) if unverified.seal.is_some() => {
+                unverified.overrun = true;
                 break;
             }
             Some(Kind::Event) => {
-                line.within(draft.steps.len() + 1, limits::EVENTS, "events in a run")?;
-                draft.steps.push(line.event(&value, ruleset)?);
+                line.within(unverified.events.len() + 1, limits::EVENTS, "events in a run")?;
+                unverified.events.push(line.event(&value, ruleset)?);
             }
-            Some(Kind::Seal) => draft.seal = Some(line.seal(&value, ruleset, &draft.steps)?),
+            Some(Kind::Seal) => {
+                unverified.seal = Some(line.seal(&value, ruleset, &unverified.events)?)
+            }
             Some(Kind::Header) | None => {
                 let cause = "expected an event (with `by`) or a seal (with `claim`)";
                 let hint = misspelt(&value, &["by", "claim"]);
@@ -175,7 +177,7 @@ pub fn read(bytes: &[u8], start: u64, registry: &Registry) -> Result<Draft, Read
             }
         }
     }
-    Ok(draft)
+    Ok(unverified)
 }
 
 /// The end of a message about a record that has none of these keys, if it has one like them.
@@ -226,19 +228,17 @@ impl Line {
         let setup = ruleset
             .from_json(Part::Setup, &line.setup)
             .map_err(|error| self.fault("bad_setup", format_args!("setup: {error}")))?;
-        let header = Header {
-            content: line.content.unwrap_or(ruleset.identity().content),
-            custody: line.custody,
-            challenge: line.challenge,
-            nonce: line.nonce,
-            labels: line.labels,
-            ..Header::new(ruleset.identity(), line.seed, line.players, setup)
-        };
+        let mut header = Header::new(ruleset.identity(), line.seed, line.players, setup);
+        header.content = line.content.unwrap_or(header.content);
+        header.custody = line.custody;
+        header.challenge = line.challenge;
+        header.nonce = line.nonce;
+        header.labels = line.labels;
         header.check().map_err(|error| self.fault(error.code(), error))?;
         Ok((header, ruleset))
     }
 
-    fn event(&self, value: &Value, ruleset: &Ruleset) -> Result<Step, Malformed> {
+    fn event(&self, value: &Value, ruleset: &Ruleset) -> Result<UnverifiedEvent, Malformed> {
         let line: EventLine =
             json::from_value(value).map_err(|error| self.fault("bad_record", error))?;
         let by = Actor::from_json(&line.by).map_err(|error| self.fault("bad_record", error))?;
@@ -256,19 +256,19 @@ impl Line {
                 return Err(self.fault("bad_record", cause));
             }
         };
-        Ok(Step { action, state: line.state })
+        Ok(UnverifiedEvent { action, state: line.state })
     }
 
     fn seal(
         &self,
         value: &Value,
         ruleset: &Ruleset,
-        steps: &[Step],
-    ) -> Result<DraftSeal, Malformed> {
+        events: &[UnverifiedEvent],
+    ) -> Result<UnverifiedSeal, Malformed> {
         let mut line: SealLine =
             json::from_value(value).map_err(|error| self.fault("bad_record", error))?;
         if line.head.is_some()
-            && let Some(index) = steps.iter().position(|step| step.state.is_none())
+            && let Some(index) = events.iter().position(|event| event.state.is_none())
         {
             let cause = format!("`head` needs every `state`, and event {} has none", index + 1);
             return Err(self.fault("head_without_states", cause));
@@ -286,6 +286,6 @@ impl Line {
             }
             Err(_) => Claim::Impossible(line.claim),
         };
-        Ok(DraftSeal { events: line.events, head: line.head, claim })
+        Ok(UnverifiedSeal { events: line.events, head: line.head, claim })
     }
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 use reprise::serde_json::{Value, json};
-use reprise::{Actor, Actors, Game, Identity, Refusal, Registry, Seed, Sink, Start};
+use reprise::{Actor, Actors, Game, Identity, Refusal, Registry, Ruleset, Seed, Sink, Start};
 use serde::{Deserialize, Serialize};
 
 const VAULTS: u32 = 3;
@@ -55,7 +55,8 @@ enum Effect {
 
 impl State {
     fn next_vault(&mut self, seed: &Seed, sink: &mut impl Sink<Effect>) {
-        let (vault, mut boxes) = (self.vault + 1, BOXES.to_vec());
+        let vault = self.vault + 1;
+        let mut boxes = BOXES.to_vec();
         // A stream for each vault: no choice in one changes the boxes of the next.
         seed.stream("vault", vault).shuffle("boxes", &mut boxes, sink);
         *self = Self { vault, boxes, alarmed: false, carried: 0, sees_next: false, ..*self };
@@ -140,7 +141,8 @@ impl Game for Vault {
     }
 
     fn forfeit(&self, state: &mut State, _: u8, _: &mut impl Sink<Effect>) {
-        (state.vault, state.banked) = (VAULTS + 1, 0);
+        state.vault = VAULTS + 1;
+        state.banked = 0;
     }
 
     fn outcome(&self, state: &State) -> Option<Outcome> {
@@ -163,10 +165,6 @@ impl Game for Vault {
         Some(vec![outcome.banked.into()])
     }
 
-    fn effect_kinds(&self) -> Vec<String> {
-        ["found", "alarm", "caught", "banked"].map(String::from).into()
-    }
-
     /// Thirty coins are par.
     fn rating_changes(&self, outcome: &Outcome, _: &[u32]) -> Option<Vec<i32>> {
         Some(vec![outcome.banked as i32 - 30])
@@ -174,7 +172,8 @@ impl Game for Vault {
 }
 
 fn main() -> ExitCode {
-    reprise::main(Registry::new().with(Vault))
+    let vault = Ruleset::new(Vault).with_effect_kinds(["found", "alarm", "caught", "banked"]);
+    reprise::main(Registry::new().with(vault))
 }
 
 #[test]

@@ -9,7 +9,7 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 
 use crate::commit::{self, MOST_BYTES, PREAMBLE};
 use crate::{Error, Journal, Position, part};
@@ -34,13 +34,11 @@ impl Backup {
     }
 
     /// The commits after one position, up to another.
-    #[doc(hidden)]
     pub fn new(since: Position, until: Position) -> Self {
         Self { since, until }
     }
 
     /// The bytes before the first commit.
-    #[doc(hidden)]
     pub fn start(&self) -> Vec<u8> {
         let position = |it: Position| [&it.commit.to_be_bytes()[..], &it.head.0].concat();
         [&MAGIC[..], &VERSION.to_be_bytes(), &position(self.since), &position(self.until)].concat()
@@ -50,10 +48,12 @@ impl Backup {
 /// Copies a backup, checking each commit on the way. `name` is the input's, for messages.
 pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Result<Backup, Error> {
     let mut backup = Reader::open(name, input)?;
-    let (range, mut at) = (backup.range, backup.range.since);
+    let range = backup.range;
+    let mut at = backup.range.since;
     out.write_all(&range.start()).map_err(Error::Output)?;
     while at.commit < range.until.commit {
-        let (bytes, commit) = (backup.commit()?, at.commit + 1);
+        let bytes = backup.commit()?;
+        let commit = at.commit + 1;
         let checked = commit::verify(&bytes, commit, at.head).map_err(|fault| backup.bad(fault))?;
         at = Position { commit, head: checked.0.hash };
         out.write_all(&bytes).map_err(Error::Output)?;
@@ -82,9 +82,9 @@ impl Journal {
     }
 
     /// The commit that follows a position, as a backup holds it, and the position that it leads to.
-    #[doc(hidden)]
     pub fn commit_after(&self, at: Position) -> Result<(Vec<u8>, Position), Error> {
-        let (commit, last) = (at.commit.saturating_add(1), self.head().commit);
+        let commit = at.commit.saturating_add(1);
+        let last = self.head().commit;
         if commit > last {
             return Err(Error::NoSuchCommit { dir: self.dir().to_owned(), last });
         }

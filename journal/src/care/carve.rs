@@ -90,7 +90,8 @@ fn read_at(file: &mut File, start: u64, length: usize) -> Vec<u8> {
     const BLOCK: usize = 4096;
     let mut bytes = Vec::with_capacity(length);
     while bytes.len() < length {
-        let (at, left) = (start + bytes.len() as u64, (length - bytes.len()) as u64);
+        let at = start + bytes.len() as u64;
+        let left = (length - bytes.len()) as u64;
         let sought = file.seek(SeekFrom::Start(at));
         match sought.and_then(|_| file.by_ref().take(left).read_to_end(&mut bytes)) {
             Ok(_) => break,

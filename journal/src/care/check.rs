@@ -1,7 +1,7 @@
 //! The check of every chain and index. It needs no rules.
 
-use reprise_core::Hash;
-use reprise_core::log::binary;
+use reprise_engine::Hash;
+use reprise_engine::log::binary;
 use serde::{Deserialize, Serialize};
 
 use super::rebuild;
@@ -49,7 +49,9 @@ impl Journal {
 }
 
 pub(super) fn check(store: &Store, expect: Option<Hash>) -> Result<Checked, Fault> {
-    let (mut index, mut tip, mut parts) = (Changes::detached(), Tip::EMPTY, 0);
+    let mut index = Changes::detached();
+    let mut tip = Tip::EMPTY;
+    let mut parts = 0;
     let mut expected_at = (expect == Some(tip.head)).then_some(0);
     for number in 1..=index::tip(store)?.commits {
         let bytes = part::whole_commit(store, number)?;
@@ -117,9 +119,13 @@ fn check_run(store: &Store, number: u64) -> Result<(), Fault> {
     let row = index::row(store, number)?;
     row.verdict.map(|span| verdicts::judgement(store, span)).transpose()?;
     let (bytes, _) = reader::log_bytes(store, number, &row, row.size)?;
-    let log = binary::read(&bytes, 0).ok().filter(|draft| !draft.cut).and_then(|it| it.into_log());
+    let log = binary::read(&bytes, 0)
+        .ok()
+        .filter(|unverified| !unverified.cut)
+        .and_then(|it| it.into_log());
     let is_sound = log.is_some_and(|log| {
-        let (head, events) = (log.head(), log.events.len() as u32);
+        let head = log.head();
+        let events = log.events.len() as u32;
         Opening::of(&log.header) == row.opening
             && (head, events) == (row.head, row.events)
             && log.seal.as_ref().map(request::seal_digest) == row.seal.map(|(_, digest)| digest)

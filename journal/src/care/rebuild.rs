@@ -22,7 +22,8 @@ pub(super) fn derive(index: &mut Changes, tip: &mut Tip, bytes: &[u8]) -> Result
         }
         derive::apply(index, tip, preamble.time, record, span)?;
     }
-    (tip.commits, tip.head) = (number, preamble.hash);
+    tip.commits = number;
+    tip.head = preamble.hash;
     Ok(())
 }
 
@@ -70,7 +71,8 @@ impl<'a> Rebuild<'a> {
             return Ok(());
         }
         let (hash, bytes) = commit.finish();
-        (self.tip.commits, self.tip.head) = (self.tip.commits + 1, hash);
+        self.tip.commits = self.tip.commits + 1;
+        self.tip.head = hash;
         self.keep(&bytes)
     }
 

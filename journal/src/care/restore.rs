@@ -46,7 +46,8 @@ pub fn restore<R: Read>(
 fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), Error> {
     let failed = |fault: Fault| fault.at(dir);
     let mut rebuild = Rebuild::new(store).map_err(failed)?;
-    let (held, mut at) = (rebuild.tip.commits, backup.range.since);
+    let held = rebuild.tip.commits;
+    let mut at = backup.range.since;
     if at.commit > held {
         let cause = format!("it follows commit {}, and the journal ends at {held}", at.commit);
         return Err(backup.bad(cause));
@@ -60,7 +61,8 @@ fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), E
         if at.commit >= backup.range.until.commit {
             break;
         }
-        let (bytes, number) = (backup.commit()?, at.commit + 1);
+        let bytes = backup.commit()?;
+        let number = at.commit + 1;
         if number == held + 1 {
             restored::mark(dir).map_err(|cause| failed(cause.into()))?;
         }

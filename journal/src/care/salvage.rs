@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use reprise_core::Hash;
+use reprise_engine::Hash;
 
 use super::carve::Carved;
 use super::rebuild::{self, Rebuild};
@@ -47,7 +47,8 @@ pub struct Loss {
 /// Builds a journal in the missing or empty folder `to` from the one in `from`, which is not
 /// changed. It also serves to derive a damaged index anew. The private key is not copied.
 pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged, Error> {
-    let (from, to) = (from.as_ref(), to.as_ref());
+    let from = from.as_ref();
+    let to = to.as_ref();
     let io = |cause| Fault::Io(cause).at(from);
     let folder::Wreck { tag, head, _lock } = folder::wreck(from)?;
     let mut files = Vec::new();
@@ -80,7 +81,8 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
 /// that the newest. One that was never acknowledged is taken only if it is whole.
 fn choose(carved: &mut Carved, head: Option<Head>) -> BTreeMap<u64, Mark> {
     let acknowledged = head.map_or(u64::MAX, |head| head.commits);
-    let (mut chosen, mut named) = (BTreeMap::new(), None);
+    let mut chosen = BTreeMap::new();
+    let mut named = None;
     for number in (1..=carved.last().max(head.map_or(0, |head| head.commits))).rev() {
         named = head.filter(|head| head.commits == number).map(|head| head.hash).or(named);
         let mut marks = carved.marks(number);
@@ -148,7 +150,8 @@ impl<'a> Salvage<'a> {
     fn recover_commit(&mut self, number: u64, bytes: &[u8]) -> Result<(), Fault> {
         let preamble = Preamble::read(bytes).filter(|preamble| preamble.number == number);
         self.time = preamble.map_or(self.time, |preamble| preamble.time);
-        let (mut commit, mut place) = (self.rebuild.open(self.time), PREAMBLE);
+        let mut commit = self.rebuild.open(self.time);
+        let mut place = PREAMBLE;
         let before = self.lost.len();
         while place < bytes.len() {
             let found = (place..bytes.len()).find_map(|at| Some((at, Entry::at(bytes, at)?)));

@@ -1,5 +1,5 @@
 use reprise_core::limits;
-use reprise_journal::Refused;
+use reprise_journal::InvalidWrite;
 
 use super::*;
 
@@ -13,7 +13,8 @@ fn a_run_grows_to_the_log_that_was_played() {
     let (_dir, journal) = journal();
     let whole = log(1, 6);
     let run = open(&journal, &whole);
-    let (mut head, mut so_far) = (run, Log { events: Vec::new(), seal: None, ..whole.clone() });
+    let mut head = run;
+    let mut so_far = Log { events: Vec::new(), seal: None, ..whole.clone() };
     let mut earlier = Vec::new();
     for events in whole.events.chunks(2) {
         earlier.push((journal.info(run).unwrap().unwrap(), binary::write(&so_far)));
@@ -36,14 +37,15 @@ fn the_same_retry_gets_the_first_answer_and_a_changed_one_is_refused() {
     let (_dir, journal) = journal();
     let log = log(1, 4);
     let run = open(&journal, &log);
-    let (events, seal) = (&log.events, log.seal.as_ref());
+    let events = &log.events;
+    let seal = log.seal.as_ref();
     let first = journal.append(run, run, &events[..2], None).unwrap().unwrap();
     let second = journal.append(run, first, &events[2..3], None).unwrap().unwrap();
 
     let journal = reopen(journal);
     assert_eq!(journal.open_run(&log.header).unwrap(), Ok(Stored::Already));
     assert_eq!(journal.append(run, run, &events[..2], None).unwrap(), Ok(first));
-    let stale = Err(Refused::StaleHead { head: second });
+    let stale = Err(InvalidWrite::StaleHead { head: second });
     for changed in [&events[..1], &events[..3], &events[1..3]] {
         assert_eq!(journal.append(run, run, changed, None).unwrap(), stale);
     }
@@ -55,7 +57,10 @@ fn the_same_retry_gets_the_first_answer_and_a_changed_one_is_refused() {
     assert_eq!(journal.append(run, run, &events[..2], None).unwrap(), Ok(first));
     let claim = Seal { claim: vec![2], ..seal.unwrap().clone() };
     for (head, seal) in [(second, Some(&claim)), (second, None), (log.head(), None)] {
-        assert_eq!(journal.append(run, head, &events[3..], seal).unwrap(), Err(Refused::Sealed));
+        assert_eq!(
+            journal.append(run, head, &events[3..], seal).unwrap(),
+            Err(InvalidWrite::Sealed)
+        );
     }
     assert_eq!(journal.head().commit, 4);
     assert_holds(&journal, &log);
@@ -64,19 +69,25 @@ fn the_same_retry_gets_the_first_answer_and_a_changed_one_is_refused() {
 #[test]
 fn bad_appends_store_nothing() {
     let (_dir, journal) = journal();
-    let (live, whole) = (log(1, 3), log(2, 3));
-    let (run, imported) = (open(&journal, &live), whole.header.id());
+    let live = log(1, 3);
+    let whole = log(2, 3);
+    let run = open(&journal, &live);
+    let imported = whole.header.id();
     import_new(&journal, &[log(2, 3)]);
     let refusal = |run, head, events, seal| journal.append(run, head, events, seal).unwrap();
-    let (events, nowhere) = (&live.events[..], Hash([0; 32]));
+    let events = &live.events[..];
+    let nowhere = Hash([0; 32]);
     let miscounted = Seal { events: 2, ..live.seal.clone().unwrap() };
 
-    assert_eq!(refusal(nowhere, nowhere, events, None), Err(Refused::NoSuchRun));
-    assert_eq!(refusal(run, run, &[], None), Err(Refused::Empty));
-    assert_eq!(refusal(run, run, events, whole.seal.as_ref()), Err(Refused::BadSeal));
-    assert_eq!(refusal(run, run, events, Some(&miscounted)), Err(Refused::BadSeal));
-    assert_eq!(refusal(imported, whole.head(), events, None), Err(Refused::Sealed));
-    assert_eq!(journal.open_run(&whole.header).unwrap(), Err(Refused::Imported { run: imported }));
+    assert_eq!(refusal(nowhere, nowhere, events, None), Err(InvalidWrite::NoSuchRun));
+    assert_eq!(refusal(run, run, &[], None), Err(InvalidWrite::Empty));
+    assert_eq!(refusal(run, run, events, whole.seal.as_ref()), Err(InvalidWrite::BadSeal));
+    assert_eq!(refusal(run, run, events, Some(&miscounted)), Err(InvalidWrite::BadSeal));
+    assert_eq!(refusal(imported, whole.head(), events, None), Err(InvalidWrite::Sealed));
+    assert_eq!(
+        journal.open_run(&whole.header).unwrap(),
+        Err(InvalidWrite::Imported { run: imported })
+    );
     assert_eq!(journal.open_run(&header("", &["a"], 3)).unwrap().unwrap_err().code(), "empty_name");
     assert_eq!(journal.head().commit, 2);
 }
@@ -89,7 +100,7 @@ fn limits_count_the_whole_run() {
         let run = open(&journal, &log(seed, 0));
         let head = journal.append(run, run, &events, None).unwrap().unwrap();
         let refused = journal.append(run, head, &events[..1], None).unwrap().unwrap_err();
-        assert!(matches!(refused, Refused::Limit(limit) if limit.what.starts_with(what)));
+        assert!(matches!(refused, InvalidWrite::Limit(limit) if limit.what.starts_with(what)));
     }
 }
 
@@ -103,7 +114,7 @@ fn racing_appends_at_one_head_have_one_winner() {
         let answers = race(8, |n| journal.append(run, before, &[event(&[n as u8])], None).unwrap());
         let winner = answers.iter().position(Result::is_ok).expect("one wins");
         log.events.push(event(&[winner as u8]));
-        let mut expected = vec![Err(Refused::StaleHead { head: log.head() }); 8];
+        let mut expected = vec![Err(InvalidWrite::StaleHead { head: log.head() }); 8];
         expected[winner] = Ok(log.head());
         assert_eq!(answers, expected);
     }
@@ -117,7 +128,8 @@ fn clients_read_whole_prefixes_while_others_write() {
     let runs: Vec<_> = logs.iter().map(|log| open(&journal, log)).collect();
     let written: Vec<_> = logs.iter().map(binary::write).collect();
     race(16, |n| {
-        let (mut head, other) = (runs[n], (n + 1) % 16);
+        let mut head = runs[n];
+        let other = (n + 1) % 16;
         for event in logs[n].events.chunks(1) {
             head = journal.append(runs[n], head, event, None).unwrap().unwrap();
             assert_eq!(journal.info(runs[n]).unwrap().unwrap().head, head);

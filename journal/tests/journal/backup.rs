@@ -17,7 +17,8 @@ fn restored(dir: impl AsRef<Path>, backups: &[&[u8]]) -> Result<Checked, Error> 
 
 #[test]
 fn a_restore_gives_the_same_head_and_goes_on_from_it() {
-    let ((_dir, journal), to) = (history(), tempfile::tempdir().unwrap());
+    let (_dir, journal) = history();
+    let to = tempfile::tempdir().unwrap();
     assert_eq!(restored(&to, &[&backup(&journal, 0)]).unwrap(), journal.check(None).unwrap());
     let copy = Journal::open(&to).unwrap();
     [log(0, 20), log(1, 300), log(3, 5)].iter().for_each(|log| assert_holds(&copy, log));
@@ -35,7 +36,8 @@ fn later_backups_extend_a_whole_one_in_any_order_and_may_overlap() {
     import_new(&journal, &[log(4, 1)]);
     let second = backup(&journal, 7);
     import_new(&journal, &[log(5, 1)]);
-    let (third, overlapping) = (backup(&journal, 8), backup(&journal, 5));
+    let third = backup(&journal, 8);
+    let overlapping = backup(&journal, 5);
     assert!(second.len() < 600);
 
     let [together, stepwise] = [(); 2].map(|()| tempfile::tempdir().unwrap());
@@ -52,9 +54,11 @@ fn later_backups_extend_a_whole_one_in_any_order_and_may_overlap() {
 
 #[test]
 fn nothing_is_overwritten() {
-    let ((dir, journal), (_other, other)) = (history(), history());
+    let (dir, journal) = history();
+    let (_other, other) = history();
     import_new(&other, &[log(4, 1)]);
-    let (head, foreign) = (journal.head(), backup(&other, 7));
+    let head = journal.head();
+    let foreign = backup(&other, 7);
     let whole = backup(&journal, 0);
     drop(journal);
     let before = contents(dir.path());
@@ -68,7 +72,8 @@ fn nothing_is_overwritten() {
 
 #[test]
 fn a_cut_or_changed_backup_is_refused_and_leaves_nothing() {
-    let ((_dir, journal), to) = (journal(), tempfile::tempdir().unwrap());
+    let (_dir, journal) = journal();
+    let to = tempfile::tempdir().unwrap();
     (0..2).for_each(|seed| import_new(&journal, &[log(seed, 1)]));
     let whole = backup(&journal, 0);
     let refuse = |bytes: &[u8], what: String| {

@@ -31,7 +31,7 @@ fn verdicts_and_evidence_are_records_and_no_runs() {
     assert_eq!([verdict(&journal, 1), verdict(&journal, 3)], [Some("verified".into()), None]);
     let again = [(log(1, 300), judgement("stated")), (log(3, 5), judgement("stated"))];
     assert_eq!(journal.accept(&again).unwrap(), [Ok(Stored::Already), Ok(Stored::Already)]);
-    let junk = Rejected::new(None, judgement("tampered"), b"junk".into());
+    let junk = NewRejection::new(None, judgement("tampered"), b"junk".into());
     assert_eq!(journal.reject(vec![junk]).unwrap(), [Ok(Stored::Already)]);
 
     let journal = reopen(journal);
@@ -92,7 +92,8 @@ fn packed_runs_are_found_by_number_id_and_name() {
     let logs: Vec<_> = (100..500).map(|number| log(number, 3)).collect();
     logs.chunks(190).for_each(|group| drop(journal.import(group).unwrap()));
     let mut filter = reprise_journal::Filter::default();
-    (filter.ruleset, filter.limit) = (Some(logs[0].header.ruleset.clone()), Some(1));
+    filter.ruleset = Some(logs[0].header.ruleset.clone());
+    filter.limit = Some(1);
     for (number, log) in (before + 1..).zip(&logs) {
         let run = journal.info(log.header.id()).unwrap().unwrap();
         assert_eq!((run.number, run.head), (number, log.head()));

@@ -1,5 +1,5 @@
 use reprise_core::limits;
-use reprise_journal::{Filter, Origin, Refused};
+use reprise_journal::{Filter, InvalidWrite, Origin};
 
 use super::*;
 
@@ -50,7 +50,7 @@ fn another_continuation_or_claim_is_refused() {
     let first = log(1, 5);
     let mut claim = first.clone();
     claim.seal.as_mut().unwrap().claim = vec![2];
-    let refused = Refused::OtherContinuation { run: first.header.id(), head: first.head() };
+    let refused = InvalidWrite::OtherContinuation { run: first.header.id(), head: first.head() };
     assert!(refused.to_string().contains("`nonce`"));
 
     let answers = journal.import(&[first.clone(), log(1, 6)]).unwrap();
@@ -69,9 +69,9 @@ fn an_import_never_continues_a_run_opened_here() {
     let live = log(1, 5);
     let run = live.header.id();
     journal.open_run(&live.header).unwrap().unwrap();
-    assert_eq!(journal.import(&[log(1, 5)]).unwrap(), [Err(Refused::OpenedHere { run })]);
+    assert_eq!(journal.import(&[log(1, 5)]).unwrap(), [Err(InvalidWrite::OpenedHere { run })]);
     journal.append(run, run, &live.events, live.seal.as_ref()).unwrap().unwrap();
-    let other = Refused::OtherContinuation { run, head: live.head() };
+    let other = InvalidWrite::OtherContinuation { run, head: live.head() };
     assert_eq!(journal.import(&[live, log(1, 6)]).unwrap(), [Ok(Stored::Already), Err(other)]);
     assert_eq!(journal.info(run).unwrap().unwrap().origin, Origin::Opened);
 }
@@ -119,7 +119,7 @@ fn log_of_size(seed: u32, size: usize) -> Log {
 fn the_largest_run_and_the_longest_names_make_no_blob() {
     let (dir, journal) = journal();
     let over = journal.import(&[log_of_size(0, limits::RUN_BYTES + 1)]).unwrap();
-    assert!(matches!(over[..], [Err(Refused::Limit(_))]));
+    assert!(matches!(over[..], [Err(InvalidWrite::Limit(_))]));
 
     let mut logs = vec![log_of_size(0, limits::RUN_BYTES)];
     for seed in 1..200 {

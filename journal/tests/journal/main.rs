@@ -10,7 +10,7 @@ mod salvage;
 
 use reprise_core::log::{Action, Event, Header, Log, Seal, binary, chain};
 use reprise_core::{Actor, Hash, Identity, Seed};
-use reprise_journal::{Error, Journal, Judgement, PublicKey, Rejected, Stored};
+use reprise_journal::{Error, Journal, Judgement, NewRejection, PublicKey, Stored};
 use tempfile::TempDir;
 
 fn journal() -> (TempDir, Journal) {
@@ -65,7 +65,8 @@ fn assert_holds(journal: &Journal, log: &Log) {
 
 /// Runs `work` on so many threads, released together.
 fn race<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let (start, work) = (&std::sync::Barrier::new(threads), &work);
+    let start = &std::sync::Barrier::new(threads);
+    let work = &work;
     std::thread::scope(|scope| {
         let spawn = |n| {
             scope.spawn(move || {
@@ -97,7 +98,7 @@ fn history() -> (TempDir, Journal) {
     journal.open_run(&live.header).unwrap().unwrap();
     journal.accept(&[1, 2].map(|seed| (log(seed, 300), judgement("verified")))).unwrap();
     let head = journal.append(run, run, &live.events[..9], None).unwrap().unwrap();
-    journal.reject(vec![Rejected::new(None, judgement("malformed"), b"junk".into())]).unwrap();
+    journal.reject(vec![NewRejection::new(None, judgement("malformed"), b"junk".into())]).unwrap();
     journal.signing_key(false, public).unwrap();
     journal.append(run, head, &live.events[9..], live.seal.as_ref()).unwrap().unwrap();
     import_new(&journal, &[log(3, 5)]);

@@ -19,8 +19,10 @@ fn lists_by_ruleset_and_player_in_pages() {
     import_new(&journal, &logs.collect::<Vec<_>>());
     let list = |ruleset: Option<&str>, player: Option<&str>, after, limit| -> Vec<u64> {
         let mut filter = Filter::default();
-        (filter.ruleset, filter.player) = (ruleset.map(Into::into), player.map(Into::into));
-        (filter.after, filter.limit) = (after, limit);
+        filter.ruleset = ruleset.map(Into::into);
+        filter.player = player.map(Into::into);
+        filter.after = after;
+        filter.limit = limit;
         journal.list(&filter).unwrap().iter().map(|run| run.number).collect()
     };
     assert_eq!(list(None, None, None, None), [1, 2, 3, 4, 5, 6]);
@@ -51,8 +53,10 @@ fn lists_the_newest_first_from_any_place() {
     {
         for after in (0..=62).chain([u64::MAX]).map(Some).chain([None]) {
             let mut filter = Filter::default();
-            (filter.ruleset, filter.player) = (ruleset.map(Into::into), player.map(Into::into));
-            (filter.after, filter.is_reversed) = (after, true);
+            filter.ruleset = ruleset.map(Into::into);
+            filter.player = player.map(Into::into);
+            filter.after = after;
+            filter.is_reversed = true;
             let is_wanted = |&n: &u8| {
                 after.is_none_or(|it| u64::from(n) < it)
                     && ruleset.is_none_or(|it| it == names(n).0)
@@ -94,7 +98,8 @@ fn finds_a_run_by_any_unique_prefix() {
 fn a_run_is_described_by_its_header_and_times() {
     let (_dir, journal) = journal();
     let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
-    let (log, start) = (sealed(header("go", &["b", "a"], 1), events(2)), now());
+    let log = sealed(header("go", &["b", "a"], 1), events(2));
+    let start = now();
     import_new(&journal, std::slice::from_ref(&log));
     let run = journal.info(log.header.id()).unwrap().unwrap();
     assert_eq!((&*run.ruleset, run.rules_version, &run.players), ("go", 3, &log.header.players));
@@ -105,7 +110,8 @@ fn a_run_is_described_by_its_header_and_times() {
 
 #[test]
 fn a_run_of_another_journal_has_no_bytes_here() {
-    let ((_a, here), (_b, there)) = (journal(), journal());
+    let (_a, here) = journal();
+    let (_b, there) = journal();
     import_new(&here, &[log(1, 2), log(2, 2)]);
     import_new(&there, &[log(3, 2), log(2, 1), log(1, 2)]);
     for run in there.list(&Filter::default()).unwrap() {

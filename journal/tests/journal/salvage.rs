@@ -8,7 +8,8 @@ use crate::folder::contents;
 fn salvaged(from: &TempDir) -> (Salvaged, Journal, TempDir) {
     // sled may still be letting go of its file.
     fs::File::open(from.path().join("store/db")).unwrap().lock().unwrap();
-    let (before, to) = (contents(from.path()), tempfile::tempdir().unwrap());
+    let before = contents(from.path());
+    let to = tempfile::tempdir().unwrap();
     let salvaged = salvage(from, &to).unwrap();
     assert!(contents(from.path()) == before, "the source is unchanged");
     (salvaged, Journal::open(&to).unwrap(), to)
@@ -99,7 +100,8 @@ fn a_wrong_byte_in_the_frame_of_a_part_loses_nothing() {
     import_new(&journal, &[log(1, 5), log(2, 5)]);
     let head = journal.head();
     drop(journal);
-    let (path, tag) = (dir.path().join("store/db"), fs::read(dir.path().join("head")).unwrap());
+    let path = dir.path().join("store/db");
+    let tag = fs::read(dir.path().join("head")).unwrap();
     fs::File::open(&path).unwrap().lock().unwrap();
     let whole = fs::read(&path).unwrap();
     for place in 0..42 {

@@ -1,32 +1,54 @@
-//! `GET /v1/feed`. An event's id begins with its verdict's number in the journal, and every event is read from
-//! there, so a reader that resumes has no gap and no repeat.
+//! The feed of verdicts, as server-sent events.
 
-use std::marker::PhantomData;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::io;
 
-use axum::body::Body;
-use reprise_core::Hash;
-use reprise_journal::{Rejection, Ruling};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use aide::axum::ApiRouter;
+use aide::axum::routing::get_with;
+use aide::transform::TransformOperation;
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::sse::{self, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures_util::{TryStreamExt, stream};
+use reprise_service::requests::feed::{self, Entry};
+use schemars::{JsonSchema, json_schema};
+use serde::Deserialize;
 
-use super::summary::Summary;
-use crate::http::{Call, EventStream};
-use crate::problem::{Problem, Result};
-use crate::service::{self, Service};
+use crate::app::App;
+use crate::auth::Backend;
+use crate::extract::{self, Query};
+use crate::openapi;
+use crate::problem::Result;
 
+/// How many events are read from the journal at a time.
 const PAGE: u64 = 64;
-const POLL: Duration = Duration::from_millis(25);
-/// So many polls without news, and a comment keeps the connection open through proxies.
-const QUIET_POLLS: u32 = 600;
+const EVENT_ID: &str = "^[0-9]{1,19}(-[0-9a-f]{8})?$";
 
-pub(super) const EVENT_ID: &str = "^[0-9]{1,19}(-[0-9a-f]{8})?$";
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new().api_route("/v1/feed", get_with(follow, describe))
+}
+
+fn describe(operation: TransformOperation<'_>) -> TransformOperation<'_> {
+    let entry = aide::generate::in_context(|context| context.schema.subschema_for::<Entry>());
+    let event = json_schema!({"type": "object", "properties": {
+        "id": {"type": "string"},
+        "event": {"type": "string"},
+        "data": {"type": "string", "contentMediaType": openapi::JSON, "contentSchema": entry},
+    }});
+    let operation = operation.summary("Verdicts in journal order, as server-sent events");
+    let operation =
+        openapi::answers_with(operation, openapi::response([("text/event-stream", event)]));
+    openapi::header(
+        operation,
+        "Last-Event-ID",
+        &format!("^$|{EVENT_ID}"),
+        "Resume after this event",
+    )
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Resume {
+struct Resume {
     /// Begin after the event with this id, or this number. `Last-Event-ID` takes its place. The default is 0.
     #[schemars(regex(pattern = EVENT_ID))]
     after: Option<String>,
@@ -34,96 +56,50 @@ pub(crate) struct Resume {
     follow: Option<bool>,
 }
 
-/// A verdict in the feed: on a run that has ended, or on a log that was turned down.
-#[derive(Serialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[schemars(rename = "FeedEntry")]
-pub(super) enum Entry {
-    Run(Box<Summary>),
-    Rejection {
-        number: u64,
-        run: Option<Hash>,
-        submitted_by: Option<String>,
-        verdict: String,
-        at: Option<u32>,
-        code: Option<String>,
-        message: Option<String>,
-        rejected_at: String,
-    },
+async fn follow(
+    State(app): State<App>,
+    _: Backend,
+    Query(query): Query<Resume>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let id = extract::header(&headers, "last-event-id")?.or(query.after);
+    let after =
+        app.call(move |service| feed::position(service, id.as_deref().unwrap_or("0"))).await?;
+    let waits = query.follow.unwrap_or(true);
+    let pages = stream::try_unfold(after, move |after| next_page(app.clone(), after, waits));
+    let events =
+        pages.map_ok(|page| stream::iter(page.into_iter().map(io::Result::Ok))).try_flatten();
+    // A comment every 15 seconds keeps a quiet connection open through proxies.
+    Ok(Sse::new(events).keep_alive(KeepAlive::default()).into_response())
 }
 
-pub(super) fn get(service: &Arc<Service>, call: Call<Resume>) -> Result<EventStream<Entry>> {
-    let id = call.header("last-event-id")?.or(call.query.after.as_deref()).unwrap_or("0");
-    let (after, given) =
-        id.split_once('-').map_or((id, None), |(number, mark)| (number, Some(mark)));
-    let after: u64 = after
-        .parse()
-        .map_err(|_| Problem::bad_request("bad_cursor", "that is no id of an event"))?;
-    let found = service.journal().ruling(after)?;
-    if after > 0 && found.is_none_or(|ruling| given.is_some_and(|given| given != mark(&ruling))) {
-        let detail = "the feed has no such event; the journal is another, or was restored";
-        return Err(Problem::conflict("unknown_position", detail));
-    }
-    let (service, follows) = (Arc::clone(service), call.query.follow.unwrap_or(true));
-    let events = futures_util::stream::try_unfold(after, move |after| {
-        next(Arc::clone(&service), after, follows)
-    });
-    Ok(EventStream(Body::from_stream(events), PhantomData))
-}
-
-/// The next stretch of the stream, and the id that it ends at.
-async fn next(
-    service: Arc<Service>,
+/// The next events after number `after`, with the number of the last. `None` ends the stream. If
+/// there is no event yet and the reader `waits`, this sleeps until the journal commits one.
+async fn next_page(
+    app: App,
     after: u64,
-    follows: bool,
-) -> std::io::Result<Option<(String, u64)>> {
-    for _ in 0..QUIET_POLLS {
-        let last = service.journal().rulings().min(after + PAGE);
-        if service.is_stopping.load(Ordering::Relaxed) || (last == after && !follows) {
-            return Ok(None);
-        }
-        if last > after {
-            let read = move || {
-                (after + 1..=last).map(|id| event(&service, id)).collect::<Result<String>>()
-            };
-            let page = tokio::task::spawn_blocking(read).await?;
-            return page
-                .map(|page| Some((page, last)))
-                .map_err(|it| std::io::Error::other(it.detail));
-        }
-        tokio::time::sleep(POLL).await;
+    waits: bool,
+) -> io::Result<Option<(Vec<sse::Event>, u64)>> {
+    let verdicts = || app.service.journal().verdict_count();
+    let mut commits = app.commits.clone();
+    let mut is_stopping = app.is_stopping.subscribe();
+    tokio::select! {
+        biased;
+        _ = is_stopping.wait_for(|&is_stopping| is_stopping) => return Ok(None),
+        _ = commits.wait_for(|()| !waits || verdicts() > after) => {}
     }
-    Ok(Some((":\n\n".to_owned(), after)))
+    let last = verdicts().min(after + PAGE);
+    if last == after {
+        return Ok(None);
+    }
+    let page = app.call_with(None, move |service| {
+        (after + 1..=last).map(|number| feed::event(service, number).map(encode)).collect()
+    });
+    let page = page.await.map_err(|_| io::Error::other("the feed cannot be read"))?;
+    Ok(Some((page, last)))
 }
 
-/// The end of an id. After a restore, numbers come again for other verdicts.
-fn mark(ruling: &Ruling) -> String {
-    match ruling {
-        Ruling::Run(info, _) => format!("{:.8}", info.head),
-        Ruling::Rejection(rejection) => format!("{:.8}", rejection.digest),
-    }
-}
-
-fn event(service: &Service, id: u64) -> Result<String> {
-    let ruling = service.journal().ruling(id)?;
-    let mark = ruling.as_ref().map(mark).unwrap_or_default();
-    let entry = match ruling {
-        Some(Ruling::Run(info, _)) => Entry::Run(Box::new(Summary::of(service, info)?)),
-        Some(Ruling::Rejection(Rejection {
-            number, run, submitted_by, time, judgement, ..
-        })) => Entry::Rejection {
-            number,
-            run,
-            submitted_by,
-            verdict: judgement.verdict,
-            at: judgement.at,
-            code: judgement.code,
-            message: judgement.message,
-            rejected_at: service::time(time),
-        },
-        None => {
-            return Err(Problem::internal("journal_error", format_args!("verdict {id} is lost")));
-        }
-    };
-    Ok(format!("id: {id}-{mark}\nevent: verdict\ndata: {}\n\n", serde_json::json!(entry)))
+fn encode(event: feed::Event) -> sse::Event {
+    let data = serde_json::json!(event.entry).to_string();
+    sse::Event::default().id(event.id).event("verdict").data(data)
 }

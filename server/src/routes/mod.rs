@@ -1,57 +1,96 @@
-//! Every route. One table gives both the router and the OpenAPI document.
+//! The routes. Each module has a `routes` function that lists its paths, and then its handlers.
 
 mod challenges;
-mod events;
 mod feed;
-mod leaderboard;
-mod listing;
-mod opening;
 mod operations;
-mod passes;
 mod players;
 mod rejections;
-mod replays;
 mod rules;
 mod runs;
-mod states;
 mod submissions;
-mod summary;
-mod turn;
 
-use crate::http::Access::{Anyone, Backend, Pass, Player, Token};
-use crate::http::Api;
+use std::time::Instant;
 
-#[rustfmt::skip]
-pub(crate) fn all() -> Api {
-    Api::default()
-        .route("POST /v1/verify", Backend, submissions::verify, "Judge one log, and store nothing")
-        .route("POST /v1/submissions", Player, submissions::submit, "Verify a log, check its custody, store it, and sign a receipt")
-        .route("POST /v1/runs", Pass, opening::open, "Open a ticketed or refereed run")
-        .header("Idempotency-Key", "^[ -~]*$", "The same key and request get the first answer again")
-        .route("GET /v1/runs", Backend, listing::runs, "List runs")
-        .route("GET /v1/runs/{id}", Player, runs::get, "Describe a run")
-        .route("POST /v1/runs/{id}/events", Player, events::append, "Append a command at an expected head")
-        .route("GET /v1/runs/{id}/state", Player, states::get, "A player's view and legal commands, or a whole state")
-        .route("GET /v1/runs/{id}/bot", Backend, states::bot, "The command that the game's bot would give")
-        .route("GET /v1/runs/{id}/log", Player, runs::log, "The log, unless it is withheld")
-        .route("GET /v1/runs/{id}/receipt", Player, runs::receipt, "The signed result")
-        .route("GET /v1/runs/{id}/replay", Player, replays::get, "Every frame of a run: whole, or as one seat saw it")
-        .route("GET /v1/rejections", Backend, rejections::list, "List the logs that were turned down")
-        .route("GET /v1/rejections/{number}/replay", Backend, rejections::replay, "Every frame of a log that was turned down")
-        .route("GET /v1/rules", Token, rules::list, "The names of the games")
-        .route("GET /v1/rules/{name}", Token, rules::get, "The content and schemas of the rules that new runs take")
-        .route("POST /v1/passes", Backend, passes::issue, "Let a player open refereed runs of one game")
-        .route("GET /v1/me", Token, passes::me, "Whose the token is")
-        .route("POST /v1/challenges", Backend, challenges::create, "Make a challenge: one seed and setup for all")
-        .route("GET /v1/challenges/{id}", Player, challenges::get, "Describe a challenge")
-        .route("GET /v1/challenges/{id}/leaderboard", Player, leaderboard::get, "Each player's best re-simulated score")
-        .route("GET /v1/players/{name}", Token, players::get, "A player's rating and league on each ladder")
-        .route("GET /v1/feed", Backend, feed::get, "Verdicts in journal order, as server-sent events")
-        .header("Last-Event-ID", &format!("^$|{}", feed::EVENT_ID), "Resume after this event")
-        .route("GET /v1/backup", Backend, operations::backup, "A backup of the journal. It holds the seeds of open runs")
-        .private("POST /v1/journal/{call}", Backend, operations::call)
-        .route("GET /", Anyone, replays::page, "The page that lists, replays and plays runs. It holds no data")
-        .route("GET /healthz", Anyone, operations::health, "Whether the service takes writes")
-        .route("GET /metrics", Anyone, operations::metrics, "Prometheus metrics")
-        .route("GET /.well-known/jwks.json", Anyone, operations::jwks, "The public keys of receipts")
+use aide::axum::ApiRouter;
+use axum::Router;
+use axum::body::{Bytes, HttpBody};
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::routing::get;
+use tower_http::set_header::SetResponseHeaderLayer;
+
+use crate::app::App;
+use crate::openapi;
+use crate::problem::{Problem, ProblemCode};
+
+fn all() -> ApiRouter<App> {
+    ApiRouter::new()
+        .merge(submissions::routes())
+        .merge(runs::routes())
+        .merge(rejections::routes())
+        .merge(rules::routes())
+        .merge(players::routes())
+        .merge(challenges::routes())
+        .merge(feed::routes())
+        .merge(operations::routes())
+}
+
+pub(crate) fn router(app: App) -> Router {
+    let (router, document) = openapi::build(all);
+    let document = Bytes::from(format!("{:#}\n", serde_json::json!(document)));
+    let no_store = HeaderValue::from_static("no-store");
+    router
+        .route("/openapi.json", get(([(header::CONTENT_TYPE, openapi::JSON)], document)))
+        .route_layer(middleware::from_fn_with_state(app.clone(), record_request))
+        .fallback(no_such_route)
+        .method_not_allowed_fallback(wrong_method)
+        .layer(middleware::from_fn(close_if_body_is_unread))
+        .layer(SetResponseHeaderLayer::overriding(header::CACHE_CONTROL, no_store))
+        .with_state(app)
+}
+
+async fn no_such_route() -> Problem {
+    Problem::new(StatusCode::NOT_FOUND, "no_such_route", "/openapi.json lists the routes")
+}
+
+async fn wrong_method() -> Problem {
+    Problem::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", "the route takes another method")
+}
+
+/// Logs and counts a request. It records the route's pattern, such as `/v1/runs/{id}`, and never
+/// the real path, a header or the body, so the log holds no secret.
+async fn record_request(
+    State(app): State<App>,
+    path: MatchedPath,
+    request: Request,
+    next: Next,
+) -> Response {
+    let route = format!("{} {}", request.method(), path.as_str());
+    let start = Instant::now();
+    let response = next.run(request).await;
+    let time = start.elapsed();
+    // A client can make up any number of methods, and each would become a label in the metrics.
+    if response.status() != StatusCode::METHOD_NOT_ALLOWED {
+        let status = response.status().as_u16();
+        let code = response.extensions().get().map(|ProblemCode(code)| *code);
+        app.metrics.count_request(&route, status, time);
+        tracing::info!(route, status, code, micros = time.as_micros() as u64, "request");
+    }
+    response
+}
+
+/// Some refusals are sent before the request's body has been read. The connection then cannot serve
+/// another request, so the client is told that it closes.
+async fn close_if_body_is_unread(request: Request, next: Next) -> Response {
+    let has_body = !request.body().is_end_stream();
+    let mut response = next.run(request).await;
+    let code = response.extensions().get().map(|ProblemCode(code)| *code);
+    let is_early = matches!(response.status().as_u16(), 401 | 403 | 408 | 413 | 503)
+        || matches!(code, Some("bad_path" | "bad_query"));
+    if has_body && is_early {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
 }

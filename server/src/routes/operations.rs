@@ -1,23 +1,85 @@
-//! Routes for operators: health, metrics, keys, backups, and the command line's calls.
+//! Routes for operators: the page, health, metrics, public keys, backups, and the calls of the
+//! command line. Those that take no token accept any query, since probes and caches add their own.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
+use aide::axum::ApiRouter;
+use aide::axum::routing::get_with;
 use axum::body::Body;
-use reprise_core::Hash;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{Html, IntoResponse, Response};
+use reprise_core::{Hash, limits};
+use reprise_service::Error;
+use reprise_service::access::{self, JournalAccess};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use crate::archive::{self, Archive};
-use crate::http::{Call, Download, Json, NoQuery, Parcel, Scrape};
-use crate::problem::{Problem, Result};
-use crate::service::Service;
+use crate::app::App;
+use crate::auth::Backend;
+use crate::extract::{Name, NoQuery, Path, Query, Upload};
+use crate::openapi;
+use crate::problem::Result;
+use crate::response::Reply;
+
+const HTML: &str = "text/html; charset=utf-8";
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new()
+        .api_route(
+            "/v1/backup",
+            get_with(backup, |op| {
+                openapi::answers(
+                    op.summary("A backup of the journal. It holds the seeds of open runs"),
+                    &[openapi::BINARY],
+                )
+            }),
+        )
+        .api_route(
+            "/",
+            get_with(page, |op| {
+                openapi::answers(
+                    op.summary("The page that lists, replays and plays runs. It holds no data"),
+                    &[HTML],
+                )
+            }),
+        )
+        .api_route(
+            "/healthz",
+            get_with(health, |op| op.summary("Whether the service takes writes")),
+        )
+        .api_route(
+            "/metrics",
+            get_with(metrics, |op| {
+                openapi::answers(op.summary("Prometheus metrics"), &[OPEN_METRICS])
+            }),
+        )
+        .api_route(
+            "/.well-known/jwks.json",
+            get_with(jwks, |op| op.summary("The public keys of receipts")),
+        )
+        // This one is private to the command line, so it is left out of the OpenAPI document.
+        .route("/v1/journal/{name}", axum::routing::post(journal_call))
+}
+
+/// The page has its own Content Security Policy inside it. These headers add what that cannot say.
+async fn page() -> Response {
+    let headers = [
+        ("content-security-policy", "frame-ancestors 'none'"),
+        ("cross-origin-opener-policy", "same-origin"),
+        ("referrer-policy", "no-referrer"),
+        ("x-content-type-options", "nosniff"),
+    ];
+    (headers, Html(reprise_viewer::page::served())).into_response()
+}
 
 /// A service that takes writes.
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Health {
+struct Health {
     /// Always `ok`.
     status: &'static str,
     /// The journal's newest commit.
@@ -26,54 +88,75 @@ pub(crate) struct Health {
     head: Hash,
 }
 
-pub(super) fn health(service: &Arc<Service>, _: Call) -> Result<Json<Health>> {
-    service.journal().failure().map_or(Ok(()), Err)?;
-    let position = service.journal().head();
-    Ok(Json(Health { status: "ok", commit: position.commit, head: position.head }))
+async fn health(State(app): State<App>) -> Result<Reply<Health>> {
+    app.call_with(None, |service| {
+        service.journal().failure().map_or(Ok(()), Err)?;
+        let position = service.journal().head();
+        Ok(Reply::new(Health { status: "ok", commit: position.commit, head: position.head }))
+    })
+    .await
 }
 
-pub(super) fn metrics(service: &Arc<Service>, _: Call) -> Result<Scrape> {
-    Ok(Scrape(service.metrics.text(service)))
+async fn metrics(State(app): State<App>) -> Result<Response> {
+    let state = Arc::clone(&app);
+    let text = app.call_with(None, move |service| Ok(state.metrics.text(service))).await?;
+    Ok(([(header::CONTENT_TYPE, OPEN_METRICS)], text).into_response())
 }
 
-pub(super) fn jwks(service: &Arc<Service>, _: Call) -> Result<Json<Value>> {
-    let keys = service.archive.public_keys()?;
-    Ok(Json(archive::key_set(&keys)?.to_jwks(keys.last().map_or("", |key| &key.kid))))
+async fn jwks(State(app): State<App>) -> Result<Reply<Value>> {
+    app.call_with(None, |service| {
+        let keys = service.access().public_keys()?;
+        let current = keys.last().map_or("", |key| &key.kid);
+        Ok(Reply::new(access::key_set(&keys)?.to_jwks(current)))
+    })
+    .await
 }
 
-pub(super) fn call(service: &Arc<Service>, call: Call<NoQuery, Parcel>) -> Result<Download> {
-    archive::answer(&service.archive, &call.path, &call.body.0).map(|bytes| Download(bytes.into()))
+async fn journal_call(
+    State(app): State<App>,
+    _: Backend,
+    Path(Name { name }): Path<Name>,
+    _: NoQuery,
+    upload: Upload<{ 2 * limits::RUN_BYTES }>,
+) -> Result<Vec<u8>> {
+    let Upload { bytes, permit } = upload;
+    app.call_with(Some(permit), move |service| access::answer(service.access(), &name, &bytes))
+        .await
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Since {
+struct Since {
     /// Only the commits after this one.
     since: Option<u64>,
 }
 
-/// A backup that fails on the way breaks the connection, so it never passes for whole.
-pub(super) fn backup(service: &Arc<Service>, call: Call<Since>) -> Result<Download> {
-    let (since, last) = (call.query.since.unwrap_or(0), service.journal().head().commit);
+/// A backup that fails on the way breaks the connection, so that it cannot be taken for a whole one.
+async fn backup(
+    State(app): State<App>,
+    _: Backend,
+    Query(query): Query<Since>,
+) -> Result<Response> {
+    let since = query.since.unwrap_or(0);
+    let last = app.call(|service| Ok(service.journal().head().commit)).await?;
     if since > last {
-        return Err(Problem::not_found(
-            "no_such_commit",
-            format_args!("the journal ends at commit {last}"),
-        ));
+        let detail = format!("the journal ends at commit {last}");
+        return Err(Error::not_found("no_such_commit", detail).into());
     }
-    let (service, (sender, mut chunks)) = (Arc::clone(service), mpsc::channel(4));
+    let (sender, mut chunks) = mpsc::channel(4);
     tokio::task::spawn_blocking(move || {
         let out = BufWriter::with_capacity(1 << 16, Pipe(sender.clone()));
-        if let Err(error) = service.journal().backup(since, out) {
+        if let Err(error) = app.service.journal().backup(since, out) {
             tracing::error!(cause = %error, "a backup failed");
             sender.blocking_send(Err(io::Error::other("the backup failed"))).ok();
         }
     });
-    Ok(Download(Body::from_stream(futures_util::stream::poll_fn(move |context| {
-        chunks.poll_recv(context)
-    }))))
+    let body =
+        Body::from_stream(futures_util::stream::poll_fn(move |context| chunks.poll_recv(context)));
+    Ok(([(header::CONTENT_TYPE, openapi::BINARY)], body).into_response())
 }
 
+/// Hands what a blocking thread writes to a response's body.
 struct Pipe(mpsc::Sender<io::Result<Vec<u8>>>);
 
 impl Write for Pipe {

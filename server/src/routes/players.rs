@@ -1,71 +1,55 @@
-//! `GET /v1/players/{name}`
+//! Passes, and what is known about a player.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use aide::axum::ApiRouter;
+use aide::axum::routing::{get_with, post_with};
+use axum::extract::State;
+use axum::http::HeaderMap;
+use reprise_service::requests::passes::{self, Grant, Issued, Me};
+use reprise_service::requests::players::{self, Player};
 
-use reprise_core::ladder::league;
-use reprise_core::log::Custody;
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::app::App;
+use crate::auth::{AnyToken, Backend};
+use crate::extract::{self, Json, Name, NoQuery, Path};
+use crate::problem::Result;
+use crate::response::{Created, Reply};
 
-use crate::http::{Call, Json};
-use crate::problem::{Problem, Result};
-use crate::secrets::Caller;
-use crate::service::Service;
-use crate::standing::Standing;
-
-/// A player's standings.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Player {
-    /// The name.
-    player: String,
-    /// One for each ruleset and kind of custody, played or not.
-    ladders: Vec<Ladder>,
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new()
+        .api_route(
+            "/v1/passes",
+            post_with(issue_pass, |op| op.summary("Let a player open refereed runs of one game")),
+        )
+        .api_route("/v1/me", get_with(me, |op| op.summary("Whose the token is")))
+        .api_route(
+            "/v1/players/{name}",
+            get_with(describe, |op| op.summary("A player's rating and league on each ladder")),
+        )
 }
 
-/// A player's place on one ladder.
-#[derive(Serialize, JsonSchema)]
-struct Ladder {
-    /// The game.
-    ruleset: String,
-    /// The kind of run.
-    custody: Custody,
-    /// 1000 and the changes of all their runs, and at least 0.
-    rating: u32,
-    /// From `bronze` to `diamond`.
-    league: &'static str,
-    /// Runs that they saw to the end.
-    finished: i64,
-    /// Runs that they abandoned or forfeited.
-    abandoned: i64,
-    /// Runs that have not ended, attempts at challenges included.
-    open: i64,
+/// The link in the answer leads to the host that this request was sent to.
+async fn issue_pass(
+    State(app): State<App>,
+    _: Backend,
+    _: NoQuery,
+    headers: HeaderMap,
+    Json(grant): Json<Grant>,
+) -> Result<Created<Issued>> {
+    let is_https = extract::header(&headers, "x-forwarded-proto")?.as_deref() == Some("https");
+    let scheme = if is_https { "https" } else { "http" };
+    let host = extract::header(&headers, "host")?;
+    let origin = host.map(|host| format!("{scheme}://{host}")).unwrap_or_default();
+    app.call(move |service| passes::issue(service, grant, &origin).map(Reply::new)).await
 }
 
-pub(super) fn get(service: &Arc<Service>, call: Call) -> Result<Json<Player>> {
-    let player = call.path;
-    match call.caller {
-        Caller::Player { run, seat }
-            if service.info(run)?.players.get(usize::from(seat)) != Some(&player) =>
-        {
-            return Err(Caller::not_theirs());
-        }
-        Caller::Pass(pass) if pass.player != player => {
-            return Err(Problem::forbidden("forbidden", "the pass is another player's"));
-        }
-        _ => {}
-    }
-    let games =
-        service.registry().iter().map(|it| (&it.identity().name, it.players().contains(&1)));
-    let mut ladders = Vec::new();
-    for (ruleset, is_solo) in games.collect::<BTreeMap<_, _>>() {
-        for custody in is_solo.then_some(Custody::Ticketed).into_iter().chain([Custody::Refereed]) {
-            let standing = Standing::of(service, &player, ruleset, custody)?;
-            let (Standing { finished, abandoned, open, .. }, rating) =
-                (standing, standing.rating());
-            let (ruleset, league) = (ruleset.clone(), league(rating));
-            ladders.push(Ladder { ruleset, custody, rating, league, finished, abandoned, open });
-        }
-    }
-    Ok(Json(Player { player, ladders }))
+async fn me(State(app): State<App>, AnyToken(caller): AnyToken, _: NoQuery) -> Result<Reply<Me>> {
+    app.call(move |service| passes::me(service, caller).map(Reply::new)).await
+}
+
+async fn describe(
+    State(app): State<App>,
+    AnyToken(caller): AnyToken,
+    Path(Name { name }): Path<Name>,
+    _: NoQuery,
+) -> Result<Reply<Player>> {
+    app.call(move |service| players::get(service, caller, name).map(Reply::new)).await
 }

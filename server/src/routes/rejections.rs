@@ -1,160 +1,57 @@
-//! `GET /v1/rejections`, and the replay of one: the logs that are kept as evidence.
+//! The logs that were turned down.
 
-use std::sync::Arc;
-
-use reprise_core::log::Header;
-use reprise_core::{Hash, Registry, limits};
-use reprise_journal::Rejection;
-use reprise_verifier::input::{self, Entry};
-use reprise_verifier::{Verdict, guarded};
-use reprise_viewer::Film;
+use aide::axum::ApiRouter;
+use aide::axum::routing::get_with;
+use axum::extract::State;
+use reprise_service::requests::listing::Listing;
+use reprise_service::requests::rejections::{self, Rejections};
+use reprise_viewer::Replay;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::Deserialize;
 
-use super::listing::{Listing, MOST_SEEN};
-use super::{replays, runs};
-use crate::http::{Bulky, Call};
-use crate::problem::{Problem, Result};
-use crate::service::{self, Service};
+use crate::app::App;
+use crate::auth::Backend;
+use crate::extract::{NoQuery, Path, Query};
+use crate::problem::Result;
+use crate::response::Reply;
 
-/// A page ends once it has read this many bytes of evidence.
-const MOST_READ: usize = limits::RUN_BYTES;
-
-/// A log that was turned down. Unless its run is stored, its ruleset and players are its own word.
-#[derive(Serialize, JsonSchema)]
-struct Evidence {
-    /// Its place among the rejections, from 1.
-    number: u64,
-    /// The run of the token that submitted it, or else the run id in its header, if it has one.
-    run: Option<Hash>,
-    /// The player whose token submitted it. Null for the backend's key, and for an import.
-    submitted_by: Option<String>,
-    /// The game. Null if no header can be read.
-    ruleset: Option<String>,
-    /// The players, by seat.
-    players: Vec<String>,
-    /// The verdict that it was given.
-    verdict: String,
-    /// The event at fault.
-    at: Option<u32>,
-    /// A stable word for the cause.
-    code: Option<String>,
-    /// The cause, for people.
-    message: Option<String>,
-    /// Whether its bytes fitted in the quotas. Without them it has no replay.
-    kept: bool,
-    /// When it was turned down.
-    rejected_at: String,
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new()
+        .api_route(
+            "/v1/rejections",
+            get_with(list, |op| op.summary("List the logs that were turned down")),
+        )
+        .api_route(
+            "/v1/rejections/{number}/replay",
+            get_with(replay, |op| op.summary("Every frame of a log that was turned down")),
+        )
 }
 
-/// A page of rejections.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Rejections {
-    /// In the order asked for.
-    rejections: Vec<Evidence>,
-    /// The cursor of the next page. With a filter, even an empty page may have one.
-    next: Option<String>,
+async fn list(
+    State(app): State<App>,
+    _: Backend,
+    Query(query): Query<Listing>,
+) -> Result<Reply<Rejections>> {
+    let permit = app.log_permit()?;
+    app.call_with(Some(permit), move |service| rejections::list(service, query).map(Reply::new))
+        .await
 }
 
-pub(super) fn list(service: &Arc<Service>, call: Call<Listing>) -> Result<Bulky<Rejections>> {
-    let (asked, count) = (call.query, service.journal().rejections());
-    let (limit, mut after) = (asked.limit()?, asked.after()?);
-    let numbers: Box<dyn Iterator<Item = u64>> = if asked.is_reversed() {
-        Box::new((1..=after.map_or(count, |it| it.saturating_sub(1).min(count))).rev())
-    } else {
-        Box::new(after.unwrap_or(0).saturating_add(1)..=count)
-    };
-    let (mut rejections, mut read) = (Vec::new(), 0);
-    for (seen, number) in numbers.enumerate() {
-        if seen == MOST_SEEN || read >= MOST_READ || rejections.len() == limit {
-            return Ok(Bulky(Rejections { rejections, next: after.map(|it| it.to_string()) }));
-        }
-        after = Some(number);
-        let found = service.journal().rejection(number)?;
-        let Some(found) = found.filter(|it| asked.takes_verdict(&it.judgement.verdict)) else {
-            continue;
-        };
-        let evidence = describe(service, found, &mut read)?;
-        let blamed =
-            evidence.submitted_by.as_ref().map_or(&evidence.players[..], std::slice::from_ref);
-        if asked.takes_names(evidence.ruleset.as_ref(), blamed) {
-            rejections.push(evidence);
-        }
-    }
-    Ok(Bulky(Rejections { rejections, next: None }))
+/// The path parameter `{number}`.
+#[derive(Deserialize, JsonSchema)]
+struct Number {
+    number: String,
 }
 
-/// A run id is the hash of a header, so a stored run of that id has the same names.
-fn describe(service: &Service, rejection: Rejection, read: &mut usize) -> Result<Evidence> {
-    let journal = service.journal();
-    let names = match rejection.run.map(|run| journal.info(run)).transpose()?.flatten() {
-        Some(info) => Some((info.ruleset, info.players)),
-        None => {
-            let bytes = journal.evidence(&rejection)?.unwrap_or_default();
-            *read += bytes.len();
-            header(&bytes, service.registry()).map(|it| (it.ruleset, it.players))
-        }
-    };
-    let ((ruleset, players), judgement) = (names.unzip(), rejection.judgement);
-    Ok(Evidence {
-        number: rejection.number,
-        run: rejection.run,
-        submitted_by: rejection.submitted_by,
-        ruleset,
-        players: players.unwrap_or_default(),
-        verdict: judgement.verdict,
-        at: judgement.at,
-        code: judgement.code,
-        message: judgement.message,
-        kept: rejection.is_kept,
-        rejected_at: service::time(rejection.time),
+async fn replay(
+    State(app): State<App>,
+    _: Backend,
+    Path(Number { number }): Path<Number>,
+    _: NoQuery,
+) -> Result<Reply<Replay>> {
+    app.call_with(Some(app.log_permit()?), move |service| {
+        let judged = rejections::judge(service, &number)?;
+        Ok(Reply::new(Replay::of(judged, service.registry())))
     })
-}
-
-fn entry(bytes: &[u8], registry: &Registry) -> Option<Entry> {
-    input::split(bytes, registry).next()?.ok()
-}
-
-/// A text log's first line is read alone, so that a fault further down does not hide it.
-fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
-    let read = |bytes| guarded(|| entry(bytes, registry)?.read(registry).ok()).ok()?;
-    let line = bytes.trim_ascii_start().split_inclusive(|&byte| byte == b'\n').next();
-    let first = line.filter(|line| line.starts_with(b"{")).and_then(read);
-    first.or_else(|| read(bytes)).map(|draft| draft.header)
-}
-
-pub(super) fn replay(service: &Arc<Service>, call: Call) -> Result<Bulky<Film>> {
-    let journal = service.journal();
-    let found = call.path.parse().ok().map(|number| journal.rejection(number)).transpose()?;
-    let missing = || Problem::not_found("no_such_rejection", "no rejected log has that number");
-    let rejection = found.flatten().ok_or_else(missing)?;
-    refuse_if_withheld(service, rejection.run)?;
-    let dropped =
-        || Problem::conflict("not_kept", "the quota was full, so only its verdict is kept");
-    let bytes = journal.evidence(&rejection)?.ok_or_else(dropped)?;
-    let entry = entry(&bytes, service.registry()).unwrap_or_else(|| Entry::binary(bytes));
-    let (mut judged, judgement) = (replays::judge(service, &entry)?, rejection.judgement);
-    // A token can submit the log of another run than its own.
-    refuse_if_withheld(service, judged.report.run)?;
-    // Playing it again cannot show why the journal refused a log that the rules accept.
-    if judged.report.verdict.is_storable() && judgement.verdict == Verdict::Unauthorized.to_string()
-    {
-        let (message, code) =
-            (judgement.message.unwrap_or_default(), judgement.code.unwrap_or_default());
-        judged.report.unauthorize("turned_down", format_args!("{message} [{code}]"));
-        judged.report.at = judgement.at;
-    }
-    Ok(Bulky(Film::of(judged, service.registry())))
-}
-
-fn refuse_if_withheld(service: &Service, run: Option<Hash>) -> Result<()> {
-    if let Some(info) = run.map(|run| service.journal().info(run)).transpose()?.flatten()
-        && runs::is_withheld(service, &info, &service.header(&info)?)?
-    {
-        return Err(Problem::forbidden(
-            "withheld",
-            "the log holds the seed of a run that is withheld",
-        ));
-    }
-    Ok(())
+    .await
 }

@@ -1,55 +1,36 @@
-//! `GET /v1/rules`, and the rules of one game.
+//! The games that the service has.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use aide::axum::ApiRouter;
+use aide::axum::routing::get_with;
+use axum::extract::State;
+use reprise_service::requests::rules::{self, Games, Rules};
 
-use reprise_core::Hash;
-use reprise_verifier::guarded;
-use schemars::JsonSchema;
-use serde::Serialize;
-use serde_json::{Value, json};
+use crate::app::App;
+use crate::auth::AnyToken;
+use crate::extract::{Name, NoQuery, Path};
+use crate::problem::Result;
+use crate::response::Reply;
 
-use crate::http::{Call, Json};
-use crate::problem::{Problem, Result};
-use crate::service::Service;
-
-/// The games of this build.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Games {
-    /// Their names, whether or not the operator allows new runs of them.
-    rulesets: BTreeSet<String>,
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new()
+        .api_route("/v1/rules", get_with(list, |op| op.summary("The names of the games")))
+        .api_route(
+            "/v1/rules/{name}",
+            get_with(describe, |op| {
+                op.summary("The content and schemas of the rules that new runs take")
+            }),
+        )
 }
 
-pub(super) fn list(service: &Arc<Service>, _: Call) -> Result<Json<Games>> {
-    let rulesets = service.registry().iter().map(|it| it.identity().name.clone()).collect();
-    Ok(Json(Games { rulesets }))
+async fn list(State(app): State<App>, _: AnyToken, _: NoQuery) -> Result<Reply<Games>> {
+    app.call(move |service| rules::list(service).map(Reply::new)).await
 }
 
-/// The rules that a new run of a game takes.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Rules {
-    /// The game.
-    ruleset: String,
-    /// Its version.
-    rules_version: u32,
-    /// The hash of its content.
-    content: Hash,
-    /// That content: units, spells, ships.
-    catalogue: Value,
-    /// JSON Schemas of its `setup`, `command` and `outcome`. Null if the game gives none.
-    schemas: Value,
-}
-
-pub(super) fn get(service: &Arc<Service>, call: Call) -> Result<Json<Rules>> {
-    service.registry().latest(&call.path).map_err(|lack| Problem::not_found(lack.code(), lack))?;
-    let ruleset = service.allowed(&call.path, None)?;
-    let (catalogue, schemas) = guarded(|| (ruleset.catalogue(), json!(ruleset.schemas())))?;
-    let identity = ruleset.identity();
-    Ok(Json(Rules {
-        ruleset: identity.name.clone(),
-        rules_version: identity.version,
-        content: identity.content,
-        catalogue,
-        schemas,
-    }))
+async fn describe(
+    State(app): State<App>,
+    _: AnyToken,
+    Path(Name { name }): Path<Name>,
+    _: NoQuery,
+) -> Result<Reply<Rules>> {
+    app.call(move |service| rules::get(service, &name).map(Reply::new)).await
 }

@@ -1,105 +1,169 @@
-//! One run, with its log and its receipt.
+//! Opening, playing and reading runs.
 
-use std::sync::Arc;
+use aide::axum::ApiRouter;
+use aide::axum::routing::{get_with, post_with};
+use aide::transform::TransformOperation;
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use reprise_service::requests::events::{self, Append};
+use reprise_service::requests::listing::{self, Listing, Runs};
+use reprise_service::requests::opening::{self, Open, Opened};
+use reprise_service::requests::replays::{self, Viewpoint, Watchable};
+use reprise_service::requests::runs::{self, Described, Form, LogFile, Signed};
+use reprise_service::requests::states::{self, BotQuery, StateQuery, Suggestion};
+use reprise_service::requests::turn::Turn;
+use reprise_viewer::Replay;
 
-use reprise_core::Hash;
-use reprise_core::log::{Header, text};
-use reprise_journal::RunInfo;
-use reprise_verifier::guarded;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use crate::app::App;
+use crate::auth::{Backend, PassOrBackend, PlayerOrBackend};
+use crate::extract::{self, Id, Json, NoQuery, Path, Query};
+use crate::openapi;
+use crate::problem::Result;
+use crate::response::{Created, Reply};
 
-use super::summary::Summary;
-use crate::archive::Archive;
-use crate::challenge;
-use crate::http::{Call, Json, LogFile};
-use crate::live::Live;
-use crate::problem::{Problem, Result};
-use crate::service::{self, Service};
+const JSON_LINES: &str = "application/x-ndjson";
 
-/// The size of a page: by default, and at most.
-pub(super) fn page_size(limit: Option<u16>) -> Result<usize> {
-    match limit.unwrap_or(50) {
-        limit @ 1..=200 => Ok(limit.into()),
-        _ => Err(Problem::bad_request("bad_query", "`limit` is from 1 to 200")),
-    }
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new()
+        .api_route(
+            "/v1/runs",
+            post_with(open, |op| {
+                op.summary("Open a ticketed or refereed run").with(idempotency_key)
+            }),
+        )
+        .api_route("/v1/runs", get_with(list, |op| op.summary("List runs")))
+        .api_route("/v1/runs/{id}", get_with(describe, |op| op.summary("Describe a run")))
+        .api_route(
+            "/v1/runs/{id}/events",
+            post_with(append, |op| op.summary("Append a command at an expected head")),
+        )
+        .api_route(
+            "/v1/runs/{id}/state",
+            get_with(state, |op| {
+                op.summary("A player's view and legal commands, or a whole state")
+            }),
+        )
+        .api_route(
+            "/v1/runs/{id}/bot",
+            get_with(bot, |op| op.summary("The command that the game's bot would give")),
+        )
+        .api_route(
+            "/v1/runs/{id}/log",
+            get_with(log, |op| {
+                openapi::answers(
+                    op.summary("The log, unless it is withheld"),
+                    &[JSON_LINES, openapi::BINARY],
+                )
+            }),
+        )
+        .api_route("/v1/runs/{id}/receipt", get_with(receipt, |op| op.summary("The signed result")))
+        .api_route(
+            "/v1/runs/{id}/replay",
+            get_with(replay, |op| op.summary("Every frame of a run: whole, or as one seat saw it")),
+        )
 }
 
-pub(super) fn bad_cursor() -> Problem {
-    Problem::bad_request("bad_cursor", "`cursor` must be the `next` of an earlier page")
+fn idempotency_key(operation: TransformOperation<'_>) -> TransformOperation<'_> {
+    let description = "The same key and request get the first answer again";
+    openapi::header(operation, "Idempotency-Key", "^[ -~]*$", description)
 }
 
-/// A run, with its clock.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Described {
-    #[serde(flatten)]
-    summary: Summary,
-    /// When it is forfeited if nobody acts, while it is open.
-    due_at: Option<String>,
+async fn open(
+    State(app): State<App>,
+    PassOrBackend(caller): PassOrBackend,
+    _: NoQuery,
+    headers: HeaderMap,
+    Json(request): Json<Open>,
+) -> Result<Created<Opened>> {
+    let key = extract::header(&headers, "idempotency-key")?;
+    app.call(move |service| {
+        opening::open(service, &caller, &request, key.as_deref()).map(Reply::new)
+    })
+    .await
 }
 
-pub(super) fn get(service: &Arc<Service>, call: Call) -> Result<Json<Described>> {
-    let id = service.run_id(&call.caller, &call.path)?;
-    let held = service.locks.hold(id);
-    let info = service.info(id)?;
-    let live = info.accepted_at.is_none().then(|| Live::take(service, &info).ok()).flatten();
-    let due_at = live.as_ref().map(Live::due).map(|(time, _)| service::time(time));
-    live.into_iter().for_each(|live| service.cache.put(live));
-    drop(held);
-    Ok(Json(Described { summary: Summary::of(service, info)?, due_at }))
+async fn list(
+    State(app): State<App>,
+    _: Backend,
+    Query(query): Query<Listing>,
+) -> Result<Reply<Runs>> {
+    app.call(move |service| listing::runs(service, query).map(Reply::new)).await
 }
 
-/// Whether the run's seed is still a secret.
-pub(super) fn is_withheld(service: &Service, info: &RunInfo, header: &Header) -> Result<bool> {
-    challenge::is_withheld(service.journal(), info, header, service.now())
+async fn describe(
+    State(app): State<App>,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    _: NoQuery,
+) -> Result<Reply<Described>> {
+    app.call(move |service| runs::get(service, &caller, &id).map(Reply::new)).await
 }
 
-/// The form of a log.
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Format {
-    Jsonl,
-    Rpl,
+async fn append(
+    State(app): State<App>,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    _: NoQuery,
+    Json(request): Json<Append>,
+) -> Result<Reply<Turn>> {
+    app.call(move |service| events::append(service, &caller, &id, &request).map(Reply::new)).await
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Form {
-    /// The default is `jsonl`.
-    format: Option<Format>,
+async fn state(
+    State(app): State<App>,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    Query(query): Query<StateQuery>,
+) -> Result<Reply<Turn>> {
+    app.call(move |service| states::get(service, &caller, &id, query).map(Reply::new)).await
 }
 
-pub(super) fn log(service: &Arc<Service>, call: Call<Form>) -> Result<LogFile> {
-    let info = service.info(service.run_id(&call.caller, &call.path)?)?;
-    if is_withheld(service, &info, &service.header(&info)?)? {
-        let detail =
-            "the log holds the seed, and is withheld until the run and any challenge have ended";
-        return Err(Problem::forbidden("withheld", detail));
-    }
-    let bytes = service.journal().bytes(&info)?;
-    if call.query.format == Some(Format::Rpl) {
-        return Ok(LogFile::Binary(bytes));
-    }
-    let unwritten = |why: &dyn std::fmt::Display| Problem::internal("journal_error", why);
-    let log = service::read(&bytes)?.into_log().ok_or_else(|| unwritten(&"a log lacks hashes"))?;
-    let ruleset = service.rules_of(&log.header)?;
-    guarded(|| text::write(&log, ruleset))?.map(LogFile::Text).map_err(|why| unwritten(&why))
+async fn bot(
+    State(app): State<App>,
+    _: Backend,
+    Path(Id { id }): Path<Id>,
+    Query(query): Query<BotQuery>,
+) -> Result<Reply<Suggestion>> {
+    app.call(move |service| states::bot(service, &id, query).map(Reply::new)).await
 }
 
-/// A signed result.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Signed {
-    /// The run id.
-    run: Hash,
-    /// A compact JWS.
-    receipt: String,
+async fn log(
+    State(app): State<App>,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    Query(query): Query<Form>,
+) -> Result<Response> {
+    Ok(match app.call(move |service| runs::log(service, &caller, &id, query)).await? {
+        LogFile::Binary(bytes) => {
+            ([(header::CONTENT_TYPE, openapi::BINARY)], bytes).into_response()
+        }
+        LogFile::Text(text) => ([(header::CONTENT_TYPE, JSON_LINES)], text).into_response(),
+    })
 }
 
-pub(super) fn receipt(service: &Arc<Service>, call: Call) -> Result<Json<Signed>> {
-    let info = service.info(service.run_id(&call.caller, &call.path)?)?;
-    if info.accepted_at.is_none() {
-        return Err(Problem::conflict("run_open", "the run has not ended"));
-    }
-    let (run, receipt) = service.archive.receipt(info.id.to_string())?;
-    Ok(Json(Signed { run, receipt }))
+async fn receipt(
+    State(app): State<App>,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    _: NoQuery,
+) -> Result<Reply<Signed>> {
+    app.call(move |service| runs::receipt(service, &caller, &id).map(Reply::new)).await
+}
+
+async fn replay(
+    State(app): State<App>,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    Query(query): Query<Viewpoint>,
+) -> Result<Reply<Replay>> {
+    app.call_with(Some(app.log_permit()?), move |service| {
+        Ok(Reply::new(match replays::get(service, &caller, &id, query)? {
+            Watchable::Whole(judged) => Replay::of(*judged, service.registry()),
+            Watchable::Seat { log, ruleset, seat, from } => {
+                Replay::seen_by(&log, ruleset, seat, from)
+            }
+        }))
+    })
+    .await
 }

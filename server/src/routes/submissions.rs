@@ -1,190 +1,60 @@
-//! `POST /v1/verify` and `POST /v1/submissions`. `docs/service.md` has the table that this follows.
+//! Logs that are handed in whole.
 
-use std::sync::Arc;
+use aide::axum::ApiRouter;
+use aide::axum::routing::post_with;
+use axum::extract::State;
+use reprise_service::requests::submissions::{self, Submitted};
+use reprise_verifier::Report;
 
-use reprise_core::log::{Custody, Draft, Forfeit, ForfeitReason};
-use reprise_core::{Actor, Hash};
-use reprise_journal::{Origin, RunInfo};
-use reprise_verifier::input::Entry;
-use reprise_verifier::{Judged, Report, Verdict, custody};
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::app::App;
+use crate::auth::{Backend, PlayerOrBackend};
+use crate::extract::{NoQuery, TOO_LARGE, Upload};
+use crate::problem::Result;
+use crate::response::Reply;
 
-use crate::archive::{Archive, judgement};
-use crate::evidence::Refused;
-use crate::http::{Call, Json, NoQuery, Upload};
-use crate::live::Live;
-use crate::locks::Held;
-use crate::problem::{Problem, Result};
-use crate::secrets::Caller;
-use crate::service::{self, Service};
-
-/// The verdict on a submission.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Submitted {
-    #[serde(flatten)]
-    report: Report,
-    /// When the journal first had the run, if it is stored.
-    opened_at: Option<String>,
-    /// When the journal accepted it.
-    accepted_at: Option<String>,
-    /// The signed result, if it is stored.
-    receipt: Option<String>,
+pub(super) fn routes() -> ApiRouter<App> {
+    ApiRouter::new()
+        .api_route(
+            "/v1/verify",
+            post_with(verify, |op| op.summary("Judge one log, and store nothing")),
+        )
+        .api_route(
+            "/v1/submissions",
+            post_with(submit, |op| {
+                op.summary("Verify a log, check its custody, store it, and sign a receipt")
+            }),
+        )
 }
 
-const SEVERAL_LOGS: &str = "the body must be one log, and nothing else";
-
-pub(super) fn verify(service: &Arc<Service>, call: Call<NoQuery, Upload>) -> Result<Json<Report>> {
-    let entry = Entry::only(&call.body.0, service.registry());
-    let entry = entry.ok_or_else(|| Problem::bad_request("several_logs", SEVERAL_LOGS))?;
-    let report = reprise_verifier::verify(&entry, service.registry()).report;
-    service.metrics.count(report.verdict);
-    Ok(Json(report))
+async fn verify(
+    State(app): State<App>,
+    _: Backend,
+    _: NoQuery,
+    upload: Upload,
+) -> Result<Reply<Report>> {
+    let Upload { bytes, permit } = upload;
+    let report =
+        app.call_with(Some(permit), move |service| submissions::verify(service, &bytes)).await?;
+    app.metrics.count_verdict(report.verdict);
+    Ok(Reply::new(report))
 }
 
-pub(super) fn submit(
-    service: &Arc<Service>,
-    call: Call<NoQuery, Upload>,
-) -> Result<Json<Submitted>> {
-    let submission = Submission { service, caller: &call.caller, bytes: &call.body.0 };
-    let Some(entry) = Entry::only(submission.bytes, service.registry()) else {
-        let _locks = submission.lock(None)?;
-        submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
-        return Err(Problem::bad_request("several_logs", SEVERAL_LOGS));
+async fn submit(
+    State(app): State<App>,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    _: NoQuery,
+    upload: Result<Upload>,
+) -> Result<Reply<Submitted>> {
+    let Upload { bytes, permit } = match upload {
+        Err(problem) if problem.code == TOO_LARGE => {
+            app.call(move |service| submissions::record_too_large(service, &caller)).await?;
+            return Err(problem);
+        }
+        upload => upload?,
     };
-    let mut judged = reprise_verifier::verify(&entry, service.registry());
-    submission.decide(&mut judged)?;
-    let report = &judged.report;
-    service.metrics.count(report.verdict);
-
-    let stored = report.run.filter(|_| report.verdict.is_storable());
-    let info = stored.map(|run| service.info(run)).transpose()?;
-    Ok(Json(Submitted {
-        receipt: info.as_ref().map(|info| service.archive.sign(info, &judged)).transpose()?,
-        opened_at: info.as_ref().map(|info| service::time(info.opened_at)),
-        accepted_at: info.and_then(|info| info.accepted_at).map(service::time),
-        report: judged.report,
-    }))
-}
-
-/// Whether the verdict is on the play, and not on a bad upload or a lack or fault of this build.
-fn is_on_the_play(verdict: Verdict) -> bool {
-    use Verdict::{Diverged, FalseClaim, IllegalCommand, IllegalSetup};
-    verdict.is_storable() || [IllegalSetup, IllegalCommand, Diverged, FalseClaim].contains(&verdict)
-}
-
-struct Submission<'a> {
-    service: &'a Service,
-    caller: &'a Caller,
-    bytes: &'a [u8],
-}
-
-impl Submission<'_> {
-    /// Holds the token's player and run. With the backend's key, it holds the run of the log.
-    fn lock(&self, run_of_log: Option<Hash>) -> Result<Vec<Held<'_>>> {
-        let locks = &self.service.locks;
-        let Caller::Player { run, seat } = *self.caller else {
-            return Ok(run_of_log.map(|run| locks.hold(run)).into_iter().collect());
-        };
-        let players =
-            self.service.journal().info(run)?.map(|info| info.players).unwrap_or_default();
-        let player = players.get(usize::from(seat)).map_or("", String::as_str);
-        Ok(vec![locks.hold_player(player), locks.hold(run)])
-    }
-
-    fn keep(&self, report: &Report, spends_ticket: bool) -> Result<()> {
-        Refused { caller: self.caller, report, bytes: self.bytes, spends_ticket }.keep(self.service)
-    }
-
-    /// Stores the log as a run, or else keeps it as evidence with the verdict that refuses it.
-    fn decide(&self, judged: &mut Judged) -> Result<()> {
-        let service = self.service;
-        let _locks = self.lock(judged.report.run)?;
-        if let (Caller::Player { run, .. }, Some(other)) = (self.caller, judged.report.run)
-            && *run != other
-        {
-            let message = format!("the log is of run {other:.12}, and the token is for {run:.12}");
-            judged.report.unauthorize("other_run", message);
-            self.keep(&judged.report, false)?;
-            return Err(Caller::not_theirs());
-        }
-        let custody = judged.draft.as_ref().and_then(|draft| draft.header.custody);
-        match judged.report.run.filter(|_| is_on_the_play(judged.report.verdict)) {
-            None => {}
-            Some(run) if custody.is_some() => self.take_in_custody(run, judged)?,
-            Some(_) => self.take_without_custody(judged)?,
-        }
-        custody::prove(judged, &(&service.archive as &dyn Archive), service.registry())?;
-        if !judged.report.verdict.is_storable() {
-            self.keep(&judged.report, false)?;
-        }
-        Ok(())
-    }
-
-    /// A log that claims no custody is stored, and moves nothing.
-    fn take_without_custody(&self, judged: &mut Judged) -> Result<()> {
-        let Some(log) = judged.clone().into_storable_log() else { return Ok(()) };
-        let mut answers = self.service.journal().accept(&[(log, judgement(&judged.report))])?;
-        if let Some(Err(refused)) = answers.pop() {
-            judged.report.unauthorize(refused.code(), refused);
-        }
-        Ok(())
-    }
-
-    fn take_in_custody(&self, run: Hash, judged: &mut Judged) -> Result<()> {
-        let service = self.service;
-        let Some(draft) = &judged.draft else { return Ok(()) };
-        let is_ticket = draft.header.custody == Some(Custody::Ticketed);
-        let by_referee = draft.steps.iter().position(|step| step.action.by() == Actor::Referee);
-        if let Some(index) = by_referee.filter(|_| is_ticket) {
-            let message = "a ticket's log has no event of the referee";
-            judged.report.unauthorize("referee_event", message);
-            judged.report.at = Some(index as u32 + 1);
-            return Ok(());
-        }
-        let info = service.journal().info(run)?.filter(|info| info.origin == Origin::Opened);
-        if let Some(info) = info.as_ref().filter(|info| is_ticket && info.accepted_at.is_none())
-            && let Some(live) = Live::take(service, info)?.unless_over(service, info)?
-        {
-            return self.spend_ticket(info, live, judged);
-        }
-        if !judged.report.verdict.is_storable() {
-            return Ok(());
-        }
-        let Some(info) = info.map(|_| service.info(run)).transpose()? else {
-            judged.report.unauthorize("unknown_custody", "this service never opened the run");
-            return Ok(());
-        };
-        let is_stored_log = info.accepted_at.is_some() && Some(info.head) == judged.report.head;
-        let (code, message) = match service.draft(&info)?.forfeit().map(|forfeit| forfeit.reason) {
-            Some(ForfeitReason::Void) => ("ticket_void", "the run is void"),
-            _ if is_stored_log => return Ok(()),
-            Some(ForfeitReason::Lapse) => ("ticket_lapsed", "the ticket has lapsed"),
-            _ if is_ticket => ("other_continuation", "the ticket is spent on another log"),
-            _ => ("other_continuation", "the referee's own log of the run is another"),
-        };
-        judged.report.unauthorize(code, message);
-        Ok(())
-    }
-
-    /// An open ticket takes a true log as its continuation, and a false one as a forfeit.
-    fn spend_ticket(&self, info: &RunInfo, mut live: Live, judged: &Judged) -> Result<()> {
-        let now = self.service.now();
-        let Some(Draft { steps, .. }) =
-            judged.draft.as_ref().filter(|_| judged.report.verdict.is_storable())
-        else {
-            // The evidence is stored first, so that no crash leaves a forfeit without its grounds.
-            self.keep(&judged.report, true)?;
-            live.forfeit(Forfeit { player: 0, reason: ForfeitReason::Rejected }, now)?;
-            return live.store(self.service, info, None);
-        };
-        for step in steps {
-            live.play(step.action.clone(), now)?
-                .map_err(|_| live.fault("refuse a verified log"))?;
-        }
-        if Some(live.head()) != judged.report.head {
-            return Err(live.fault("play a verified log to another head"));
-        }
-        live.store(self.service, info, Some(judged))
-    }
+    let submitted = app
+        .call_with(Some(permit), move |service| submissions::submit(service, &caller, &bytes))
+        .await?;
+    app.metrics.count_verdict(submitted.report.verdict);
+    Ok(Reply::new(submitted))
 }

@@ -1,11 +1,10 @@
 //! The run that a check plays: the bot's, or a log's.
 
-use reprise_core::log::{Action, Draft, Header};
+use reprise_core::log::{Action, Header, UnverifiedLog};
 use reprise_core::simulate::{SimulateError, Simulation};
-use reprise_core::{Hash, Run, limits};
+use reprise_core::{Hash, Run, catch_panic, limits};
 
 use super::{Cause, CheckError, Origin, Pass};
-use crate::guard::guarded;
 
 /// A run to check.
 #[derive(Debug, Clone)]
@@ -21,21 +20,21 @@ pub struct Case {
 
 impl Case {
     /// The events of a log, which is the one at `index` in `source`.
-    pub fn logged(draft: Draft, source: &str, index: u64) -> Self {
-        let (actions, recorded) = draft.steps.into_iter().map(|it| (it.action, it.state)).unzip();
+    pub fn logged(log: UnverifiedLog, source: &str, index: u64) -> Self {
+        let (actions, recorded) = log.events.into_iter().map(|it| (it.action, it.state)).unzip();
         let origin = Origin::Log { source: source.to_owned(), index };
-        Self { origin, header: draft.header, actions, recorded, unfinished: None }
+        Self { origin, header: log.header, actions, recorded, unfinished: None }
     }
 
     /// Run `index` of a simulation, up to and with any command that is refused or panics.
     pub fn seeded(simulation: &Simulation<'_>, index: u32) -> Result<Self, CheckError> {
         let origin = Origin::Seeded { seed: simulation.seed, index };
-        let header = guarded(|| simulation.header(index)).map_err(|panic| {
+        let header = catch_panic(|| simulation.header(index)).map_err(|panic| {
             origin.finding(simulation.ruleset, Pass::Record, Cause::Panic, 0, panic)
         })??;
         let mut case =
             Self { origin, header, actions: Vec::new(), recorded: Vec::new(), unfinished: None };
-        case.unfinished = match guarded(|| case.play_bot(simulation, index)) {
+        case.unfinished = match catch_panic(|| case.play_bot(simulation, index)) {
             Ok(Ok(())) => None,
             Ok(Err(error @ SimulateError::IllegalSetup(_))) => return Err(error.into()),
             Ok(Err(error)) => Some((Cause::Bot, error.to_string())),

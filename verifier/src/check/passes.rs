@@ -4,14 +4,13 @@ use std::cell::Cell;
 use std::fmt::Display;
 
 use reprise_core::log::{Action, Custody, Forfeit, ForfeitReason, text};
-use reprise_core::{Actor, Ruleset, Run};
+use reprise_core::{Actor, Ruleset, Run, catch_panic};
 use serde_json::{Value, json};
 
 use super::compare::{mismatch, sorted};
 use super::playing::{Listen, Point, Script};
 use super::{Case, Cause, CheckError, Finding, FreshProcess, Origin, Pass, process};
 use crate::fields::changes;
-use crate::guard::guarded;
 
 type Checked<T = ()> = Result<T, CheckError>;
 
@@ -117,8 +116,8 @@ impl<'a> Passes<'a> {
                     self.restore(&mut copy, &saved)?;
                     continue;
                 }
-                let (silent, heard) =
-                    (run.apply(&action), run.apply_observed(&action, &mut Vec::new()));
+                let silent = run.apply(&action);
+                let heard = run.apply_observed(&action, &mut Vec::new());
                 if silent.is_ok() || heard.is_ok() || Some(run.state_hash()) != point.hash {
                     let how = format!("after the refusal of {}", self.shown(&action));
                     self.unchanged(run, point, &how)?;
@@ -152,7 +151,8 @@ impl<'a> Passes<'a> {
         let legal: Vec<_> = run.actors().iter().map(|by| run.legal(by)).collect();
         let bot = players.map(|player| run.bot(player, &mut random).map(|it| self.shown(&it)));
         let bot: Vec<_> = bot.collect();
-        let (drawing, battle) = (run.draw(), run.last_battle());
+        let drawing = run.draw();
+        let battle = run.last_battle();
         json!({"views": views, "legal": legal, "bot": bot, "drawing": drawing, "battle": battle})
     }
 
@@ -212,7 +212,7 @@ impl<'a> Passes<'a> {
 
     fn pass<T>(&self, pass: Pass, cause: Cause, play: impl FnOnce() -> Checked<T>) -> Checked<T> {
         self.pass.set((pass, cause));
-        guarded(play).map_err(|panic| Finding { cause: Cause::Panic, ..self.finding(panic) })?
+        catch_panic(play).map_err(|panic| Finding { cause: Cause::Panic, ..self.finding(panic) })?
     }
 
     fn finding(&self, message: impl Display) -> Finding {
@@ -244,7 +244,7 @@ impl<'a> Passes<'a> {
 
     /// Gives a command that is not the run's own, and says why it is refused, if it is.
     fn attempt(&self, run: &mut Run, action: &Action) -> Checked<Option<String>> {
-        let applied = guarded(|| run.apply(action)).map_err(|panic| {
+        let applied = catch_panic(|| run.apply(action)).map_err(|panic| {
             let message = format!("given {} next, {panic}", self.shown(action));
             Finding { cause: Cause::Panic, ..self.finding(message) }
         })?;

@@ -113,7 +113,8 @@ impl Script<'_> {
             Ok(run) => run,
             Err(refusal) => return Ok(vec![Point::refused(&refusal)]),
         };
-        let (mut points, mut actions) = (Vec::new(), self.actions.iter());
+        let mut points = Vec::new();
+        let mut actions = self.actions.iter();
         loop {
             let framed = ear.as_mut().map_or(Value::Null, |ear| ear.framed.take());
             let heard = ear.map_or(Value::Null, Ear::into_json);

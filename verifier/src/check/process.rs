@@ -3,11 +3,10 @@
 use std::cell::Cell;
 
 use reprise_core::log::{Action, Event, Log, binary};
-use reprise_core::{Hash, Registry};
+use reprise_core::{Hash, Registry, catch_panic};
 
 use super::CheckError;
 use super::playing::{Listen, Point, Script};
-use crate::guard::guarded;
 
 /// Has a new process of this program call [`answer`] with a request, and gives what that returns.
 pub type FreshProcess<'a> = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + Sync + 'a;
@@ -17,11 +16,11 @@ pub(super) type Answer = Result<[Vec<Point>; 2], (u32, String)>;
 
 /// Plays the run in a request of [`FreshProcess`]. It fails if `registry` lacks the run's rules.
 pub fn answer(request: &[u8], registry: &Registry) -> Result<Vec<u8>, String> {
-    let draft = binary::read(request, 0).map_err(|error| error.to_string())?;
-    let ruleset = registry.for_header(&draft.header).map_err(|error| error.to_string())?;
-    let actions: Vec<Action> = draft.steps.into_iter().map(|step| step.action).collect();
-    let script = Script { ruleset, header: &draft.header, actions: &actions, event: Cell::new(0) };
-    let answer: Answer = guarded(|| [Listen::Off, Listen::Effects].map(|it| script.plain(it)))
+    let log = binary::read(request, 0).map_err(|error| error.to_string())?;
+    let ruleset = registry.for_header(&log.header).map_err(|error| error.to_string())?;
+    let actions: Vec<Action> = log.events.into_iter().map(|step| step.action).collect();
+    let script = Script { ruleset, header: &log.header, actions: &actions, event: Cell::new(0) };
+    let answer: Answer = catch_panic(|| [Listen::Off, Listen::Effects].map(|it| script.plain(it)))
         .map_err(|panic| (script.event.get(), panic.to_string()));
     serde_json::to_vec(&answer).map_err(|error| error.to_string())
 }

@@ -1,13 +1,13 @@
 //! Adds fixtures, and brings them up to date.
 
-use reprise_core::log::{Claim, Draft, binary, text};
-use reprise_core::{Hash, Registry, Ruleset, Run};
+use reprise_core::log::{Claim, UnverifiedLog, binary, text};
+use reprise_core::{Hash, Registry, Ruleset, Run, catch_panic};
 
 use super::check::{Case, check, games, stored, strays};
 use super::file::{Golden, Summary};
 use super::observe::{observe, rules_for};
 use super::{CONTENT, Files, compare, content, golden_name, is_log, parts};
-use crate::{Verdict, guarded};
+use crate::Verdict;
 
 /// The new files that make `log` a fixture, or why it cannot be one. It must have the verdict
 /// `expect`, or else pass.
@@ -23,10 +23,11 @@ pub fn add(
     if !expect.map_or(today.report.verdict.is_storable(), |verdict| verdict == today.report.verdict)
     {
         let cause = today.report.message.map(|it| format!(": {it}")).unwrap_or_default();
-        let (found, verdict) = (summary.judgement(), &summary.verdict);
+        let found = summary.judgement();
+        let verdict = &summary.verdict;
         return Err(format!("the log is {found}{cause}; to keep it so, give --expect {verdict}"));
     }
-    let ruleset = today.draft.as_ref().and_then(|draft| rules_for(draft, registry));
+    let ruleset = today.log.as_ref().and_then(|unverified| rules_for(unverified, registry));
     let stem = match (name, ruleset, summary.run) {
         (Some(name), ..) => name.to_owned(),
         (None, Some(ruleset), Some(run)) => format!("{}-{run:.12}", ruleset.identity().name),
@@ -139,8 +140,9 @@ fn bless_log(
                         golden_name(name)
                     )
                 };
-                let draft = today.draft.ok_or_else(|| replace("it cannot be read".to_owned()))?;
-                let log = guarded(|| record_again(draft, &old, parts(name).1, registry));
+                let unverified =
+                    today.log.ok_or_else(|| replace("it cannot be read".to_owned()))?;
+                let log = catch_panic(|| record_again(unverified, &old, parts(name).1, registry));
                 let log = log.map_err(|fault| fault.to_string())?.map_err(replace)?;
                 today = observe(&log, registry)?;
                 let found = today.golden.summary.judgement();
@@ -152,7 +154,7 @@ fn bless_log(
         }
         None if today.report.verdict.is_storable() => {
             // Such a log passes under any rules, so only its golden file pinned its hashes.
-            if !rewrite && today.draft.is_none_or(|draft| draft.head().is_none()) {
+            if !rewrite && today.log.is_none_or(|unverified| unverified.head().is_none()) {
                 return Err("it has neither hashes nor a golden file; restore that, or give \
                             --rewrite to take today's hashes"
                     .to_owned());
@@ -170,16 +172,16 @@ fn bless_log(
 
 /// The same commands under today's content. A hash, head or claim that was false stays false.
 fn record_again(
-    mut draft: Draft,
+    mut unverified: UnverifiedLog,
     old: &Golden,
     ending: &str,
     registry: &Registry,
 ) -> Result<Vec<u8>, String> {
-    let ruleset = rules_for(&draft, registry).ok_or("this build lacks its rules version")?;
-    let old_head = draft.head();
-    draft.header.content = ruleset.identity().content;
-    let mut run = Run::start(ruleset, &draft.header).ok();
-    for (event, step) in (1..).zip(&mut draft.steps) {
+    let ruleset = rules_for(&unverified, registry).ok_or("this build lacks its rules version")?;
+    let old_head = unverified.head();
+    unverified.header.content = ruleset.identity().content;
+    let mut run = Run::start(ruleset, &unverified.header).ok();
+    for (event, step) in (1..).zip(&mut unverified.events) {
         run = run.and_then(|mut run| run.apply(&step.action).is_ok().then_some(run));
         let was_true = step.state == old.moments.get(event).map(|moment| moment.hash);
         if let Some(run) = run.as_mut().filter(|_| was_true || step.state.is_none()) {
@@ -187,8 +189,9 @@ fn record_again(
         }
         step.state.get_or_insert(Hash::of("reprise 1 unplayed event", &[]));
     }
-    let (head, events) = (draft.head(), draft.steps.len() as u32);
-    if let Some(seal) = &mut draft.seal {
+    let head = unverified.head();
+    let events = unverified.events.len() as u32;
+    if let Some(seal) = &mut unverified.seal {
         seal.events.get_or_insert(events);
         if seal.head.is_none() || seal.head == old_head {
             seal.head = head;
@@ -198,7 +201,7 @@ fn record_again(
             seal.claim = Claim::Encoded(outcome);
         }
     }
-    let log = draft.into_log().ok_or("its seal cannot be written again")?;
+    let log = unverified.into_log().ok_or("its seal cannot be written again")?;
     match ending {
         "rpl" => Ok(binary::write(&log)),
         "jsonl" => text::write(&log, ruleset).map(String::into_bytes).map_err(|it| it.to_string()),

@@ -28,7 +28,8 @@ impl Case {
 /// A case for each log, each file that does not belong, and each rules version of the folder's
 /// [`games`]. A registered game that the folder does not have is not checked.
 pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
-    let (mut logs, mut seen) = (Vec::new(), Vec::<(&str, Summary)>::new());
+    let mut logs = Vec::new();
+    let mut seen = Vec::<(&str, Summary)>::new();
     for (name, log) in files.iter().filter(|(name, _)| is_log(name, registry)) {
         let compared = observe(log, registry).and_then(|mut today| {
             let old = stored(files, name)?.ok_or_else(|| {
@@ -57,7 +58,8 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
     }
     let games = games(files);
     for ruleset in registry.iter().filter(|ruleset| games.contains(&ruleset.identity().name)) {
-        let (name, identity) = (content::name(ruleset), ruleset.identity());
+        let name = content::name(ruleset);
+        let identity = ruleset.identity();
         let is_covered = seen.iter().any(|(_, it)| {
             it.ruleset.as_ref() == Some(&identity.name)
                 && it.rules_version == Some(identity.version)
@@ -69,7 +71,8 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
             None => Vec::new(),
         };
         if !is_covered {
-            let (name, version) = (&identity.name, identity.version);
+            let name = &identity.name;
+            let version = identity.version;
             lines.push(format!("`{name}` {version} has no fixture of a log that passes"));
         }
         cases.push(Case::new(&name, lines));

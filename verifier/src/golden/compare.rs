@@ -27,7 +27,8 @@ pub(super) fn moved(old: &Golden, today: &Observed) -> Vec<String> {
         let [old, new] = [old, new].map(|golden| golden.moments.len().saturating_sub(1));
         lines.push(today.stop.clone().unwrap_or_else(|| format!("{new} events play, not {old}")));
     }
-    let (expected, found) = (old.summary.judgement(), new.summary.judgement());
+    let expected = old.summary.judgement();
+    let found = new.summary.judgement();
     if expected == found {
         lines.extend(listed("", json!(old.summary), json!(new.summary)));
     } else {
@@ -41,7 +42,8 @@ pub(super) fn moved(old: &Golden, today: &Observed) -> Vec<String> {
 }
 
 fn event_fields(old: &Golden, new: &Golden, event: usize) -> Vec<String> {
-    let (was, is) = (&old.moments[event], &new.moments[event]);
+    let was = &old.moments[event];
+    let is = &new.moments[event];
     let hashes = [was, is].map(|moment| json!(format!("{:.12}", moment.hash)));
     let parts = [
         ("action", [was.action.clone(), is.action.clone()]),

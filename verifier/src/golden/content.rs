@@ -26,8 +26,8 @@ pub(super) fn moved(record: &[u8], ruleset: &Ruleset) -> Vec<String> {
         Ok(_) => return vec![format!("it is no content record of format {FORMAT}")],
         Err(error) => return vec![format!("it cannot be read: {error}")],
     };
-    let (mut lines, hash) =
-        (fields(&record["files"], &values(ruleset)), ruleset.identity().content);
+    let mut lines = fields(&record["files"], &values(ruleset));
+    let hash = ruleset.identity().content;
     if lines.is_empty() && json::from_value(&record["content"]) != Ok(hash) {
         lines.push(format!("the content hash: {} -> \"{hash}\"", record["content"]));
     }

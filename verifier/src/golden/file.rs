@@ -63,7 +63,8 @@ pub(super) fn text(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let end = text.trim_ascii_end().len();
     let start = end - text.trim_ascii().len();
     if let [open @ b'[', .., close @ b']'] = &mut text[start..end] {
-        (*open, *close) = (b' ', b' ');
+        *open = b' ';
+        *close = b' ';
     }
     Ok(text)
 }

@@ -15,17 +15,14 @@ use std::collections::BTreeMap;
 
 pub use self::change::{Blessing, add, bless};
 pub use self::check::{Case, check, games};
-#[doc(hidden)]
 pub use self::content::changed_content;
 #[cfg(feature = "parallel")]
-#[doc(hidden)]
 pub use self::record::{Coverage, RecordError, Recording, record};
 
 /// The files that lie directly in a folder, by name.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// The most that a file of a fixture has. Whoever fills [`Files`] need read only a byte more.
-#[doc(hidden)]
 pub const FILE_BYTES: usize = 32 << 20;
 
 const GOLDEN: &str = "golden";

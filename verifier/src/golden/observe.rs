@@ -3,18 +3,18 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use reprise_core::log::{Claim, Draft, text};
-use reprise_core::{Frame, Observer, Part, Registry, Ruleset, Run};
+use reprise_core::log::{Claim, UnverifiedLog, text};
+use reprise_core::{Frame, Observer, Part, Registry, Ruleset, Run, catch_panic};
 use serde_json::{Map, Value};
 
 use super::file::{FORMAT, Golden, Moment, Summary};
-use crate::{Report, guarded, input, verify};
+use crate::{Report, input, verify};
 
 pub(super) struct Observed {
     pub(super) golden: Golden,
     pub(super) report: Report,
     /// The log as it is written, if it can be read.
-    pub(super) draft: Option<Draft>,
+    pub(super) log: Option<UnverifiedLog>,
     /// How the name of its file ends.
     pub(super) ending: String,
     /// Why the play stops before the log does.
@@ -28,18 +28,18 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         return Err("it holds several logs, and a fixture is one".to_owned());
     };
     let report = verify(&entry, registry).report;
-    let draft = guarded(|| entry.read(registry).ok()).ok().flatten();
+    let log = catch_panic(|| entry.read(registry).ok()).ok().flatten();
     let mut moments = Vec::new();
-    let stop = draft.as_ref().and_then(|draft| {
-        let ruleset = rules_for(draft, registry)?;
-        let played = guarded(|| play(ruleset, draft, &mut moments));
+    let stop = log.as_ref().and_then(|log| {
+        let ruleset = rules_for(log, registry)?;
+        let played = catch_panic(|| play(ruleset, log, &mut moments));
         played.unwrap_or_else(|fault| Err(fault.to_string())).err()
     });
     // A report gives a void run no outcome. A golden file still pins what the rules make of it.
     let void_outcome = || {
-        let draft = draft.as_ref().filter(|_| report.verdict.passes())?;
-        let Claim::Encoded(claim) = &draft.seal.as_ref()?.claim else { return None };
-        rules_for(draft, registry)?.to_json(Part::Outcome, claim).ok()
+        let log = log.as_ref().filter(|_| report.verdict.passes())?;
+        let Claim::Encoded(claim) = &log.seal.as_ref()?.claim else { return None };
+        rules_for(log, registry)?.to_json(Part::Outcome, claim).ok()
     };
     let summary = Summary {
         golden: FORMAT,
@@ -54,16 +54,16 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         scores: report.scores.clone(),
     };
     let ending = entry.extension().to_owned();
-    Ok(Observed { golden: Golden { summary, moments }, report, draft, ending, stop })
+    Ok(Observed { golden: Golden { summary, moments }, report, log, ending, stop })
 }
 
 /// The log's rules version, with other content if its own is gone.
-pub(super) fn rules_for<'a>(draft: &Draft, registry: &'a Registry) -> Option<&'a Ruleset> {
-    registry.for_encoding(&draft.header).ok()
+pub(super) fn rules_for<'a>(log: &UnverifiedLog, registry: &'a Registry) -> Option<&'a Ruleset> {
+    registry.for_encoding(&log.header).ok()
 }
 
 /// Frames are costly, so a scout plays each event first to learn which frame is the last.
-fn play(ruleset: &Ruleset, draft: &Draft, moments: &mut Vec<Moment>) -> Result<(), String> {
+fn play(ruleset: &Ruleset, log: &UnverifiedLog, moments: &mut Vec<Moment>) -> Result<(), String> {
     let mut state = Map::new();
     let mut note = |run: &mut Run, action, watch: Watch| {
         let mut now = Map::new();
@@ -86,11 +86,11 @@ fn play(ruleset: &Ruleset, draft: &Draft, moments: &mut Vec<Moment>) -> Result<(
 
     let refused = |why| format!("the rules refuse the setup: {why}");
     let mut ahead = Watch::default();
-    let mut scout = Run::start_observed(ruleset, &draft.header, &mut ahead).map_err(refused)?;
+    let mut scout = Run::start_observed(ruleset, &log.header, &mut ahead).map_err(refused)?;
     let mut watch = ahead.follower();
-    let mut run = Run::start_observed(ruleset, &draft.header, &mut watch).map_err(refused)?;
+    let mut run = Run::start_observed(ruleset, &log.header, &mut watch).map_err(refused)?;
     note(&mut run, Value::Null, watch);
-    for (number, step) in (1..).zip(&draft.steps) {
+    for (number, step) in (1..).zip(&log.events) {
         let refused = |why| format!("the rules refuse event {number}: {why}");
         let mut ahead = Watch::default();
         scout.apply_observed(&step.action, &mut ahead).map_err(refused)?;

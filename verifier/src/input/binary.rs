@@ -8,7 +8,7 @@ use std::io::{self, Read};
 
 use memchr::memmem;
 use reprise_core::limits::RUN_BYTES;
-use reprise_core::log::Piece;
+use reprise_core::log::Chunk;
 use reprise_core::log::binary::{self, MAGIC};
 
 use super::window::Window;
@@ -69,7 +69,7 @@ impl<R: Read> Logs<R> {
         let ends_well =
             after.is_empty() || after.starts_with(MAGIC) || memmem::find(last, MAGIC).is_none();
         let is_whole = binary::read(whole, 0)
-            .is_ok_and(|draft| draft.seal.as_ref().is_some_and(|seal| seal.head == draft.head()));
+            .is_ok_and(|log| log.seal.as_ref().is_some_and(|seal| seal.head == log.head()));
         if ends_well && is_whole {
             let overrun = binary::begins_with_record(after);
             let end = if overrun { self.next_magic(seal.end)? } else { Some(seal.end) };
@@ -79,20 +79,20 @@ impl<R: Read> Logs<R> {
         Ok(magic)
     }
 
-    fn next_piece(&mut self) -> io::Result<Option<Piece>> {
+    fn next_piece(&mut self) -> io::Result<Option<Chunk>> {
         let magic = self.next_magic(1)?;
         if self.window.ahead().is_empty() {
             return Ok(None);
         }
         let length = self.length(magic.unwrap_or(WINDOW))?;
         let bytes = self.window.ahead()[..length.min(RUN_BYTES + 1)].to_vec();
-        let piece = Piece::new(bytes, self.window.offset);
+        let chunk = Chunk::new(bytes, self.window.offset);
         if magic.is_none() && length == WINDOW {
             self.skip_to_magic()?;
         } else {
             self.window.take(length);
         }
-        Ok(Some(piece))
+        Ok(Some(chunk))
     }
 
     /// Passes over a stretch that is longer than the window.
@@ -108,7 +108,7 @@ impl<R: Read> Logs<R> {
 }
 
 impl<R: Read> Iterator for Logs<R> {
-    type Item = io::Result<Piece>;
+    type Item = io::Result<Chunk>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_piece().transpose()

@@ -15,7 +15,6 @@ const SAMPLE: usize = 16 << 10;
 
 /// A text as UTF-8 without a byte order mark. One that has no mark, or is not what its mark says,
 /// is left as it is.
-#[doc(hidden)]
 pub fn decode(text: &[u8]) -> Cow<'_, [u8]> {
     match UTF_8.decode(text) {
         (Cow::Borrowed(decoded), _, false) => decoded.as_bytes().into(),
@@ -26,7 +25,6 @@ pub fn decode(text: &[u8]) -> Cow<'_, [u8]> {
 
 /// A stream as UTF-8, if its byte order mark or `encoding` says what it is. Any other is left as
 /// it is.
-#[doc(hidden)]
 pub fn decoded<'a>(
     text: impl Read + Send + 'a,
     encoding: Option<&'static Encoding>,

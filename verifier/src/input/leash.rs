@@ -2,7 +2,8 @@
 
 use std::io::{self, Read};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use reprise_core::limits::{self, Exceeded, RUN_BYTES};
 use reprise_core::log::Malformed;

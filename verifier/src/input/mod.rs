@@ -15,11 +15,10 @@ use memchr::memmem;
 use reprise_core::json::{self, BYTE_ORDER_MARK};
 use reprise_core::limits::{JSON_NUMBER, LINE_BYTES};
 use reprise_core::log::binary::MAGIC;
-use reprise_core::log::{self, Draft, Malformed, Piece, ReadError};
+use reprise_core::log::{self, Chunk, Malformed, ReadError, UnverifiedLog};
 use reprise_core::{Registry, Ruleset};
 
 use self::decoding::Sampled;
-#[doc(hidden)]
 pub use self::decoding::{decode, decoded};
 use self::leash::Leash;
 
@@ -32,7 +31,7 @@ const LOSSY: &str = "lossy ";
 #[derive(Debug, Clone)]
 pub struct Entry {
     form: Form,
-    piece: Piece,
+    chunk: Chunk,
 }
 
 #[derive(Debug, Clone)]
@@ -47,7 +46,7 @@ enum Form {
 impl Entry {
     /// Bytes that are known to be one binary log.
     pub fn binary(bytes: Vec<u8>) -> Self {
-        Self { form: Form::Binary, piece: Piece::new(bytes, 0) }
+        Self { form: Form::Binary, chunk: Chunk::new(bytes, 0) }
     }
 
     /// The one log that `bytes` hold, in any form. None if they hold several.
@@ -58,7 +57,6 @@ impl Entry {
 
     /// Its form and where it began in its stream, such as `text 41`. With that, another process
     /// reads its bytes as this one would, and cites the same lines.
-    #[doc(hidden)]
     pub fn place(&self) -> String {
         let form = match &self.form {
             Form::Binary => "binary",
@@ -66,7 +64,7 @@ impl Entry {
             Form::Notation(_) => self.extension(),
             Form::Unread => "unread",
         };
-        format!("{}{form} {}", if self.piece.lossy { LOSSY } else { "" }, self.piece.start)
+        format!("{}{form} {}", if self.chunk.lossy { LOSSY } else { "" }, self.chunk.start)
     }
 
     /// How the name of a file in its form ends.
@@ -79,7 +77,6 @@ impl Entry {
     }
 
     /// The entry that had these bytes and this [`place`](Self::place), if the form is known here.
-    #[doc(hidden)]
     pub fn placed(bytes: &[u8], place: &str, registry: &Registry) -> Option<Self> {
         let lossy = place.strip_prefix(LOSSY);
         let (form, start) = lossy.unwrap_or(place).rsplit_once(' ')?;
@@ -94,44 +91,44 @@ impl Entry {
                 Form::Notation(Box::new(newest?.clone()))
             }
         };
-        let mut piece = Piece::new(bytes.to_vec(), start);
-        piece.lossy = lossy.is_some();
-        Some(Self { form, piece })
+        let mut chunk = Chunk::new(bytes.to_vec(), start);
+        chunk.lossy = lossy.is_some();
+        Some(Self { form, chunk })
     }
 
     /// The name of the encoding in which it is read, if that has to be guessed.
     pub fn guess_encoding(&mut self) -> Option<&'static str> {
         let Form::Notation(ruleset) = &self.form else { return None };
-        self.piece.guessed_encoding = ruleset.notation()?.guessed_encoding(&self.piece);
-        self.piece.guessed_encoding
+        self.chunk.guessed_encoding = ruleset.notation()?.guessed_encoding(&self.chunk);
+        self.chunk.guessed_encoding
     }
 
     /// The log as it was handed in.
     pub fn bytes(&self) -> &[u8] {
-        &self.piece.bytes
+        &self.chunk.bytes
     }
 
     /// How many bytes it holds.
     pub fn size(&self) -> usize {
-        self.piece.bytes.len()
+        self.chunk.bytes.len()
     }
 
     /// The log as it was handed in.
     pub fn into_bytes(self) -> Vec<u8> {
-        self.piece.bytes
+        self.chunk.bytes
     }
 
     /// In a text log, the line on which an event begins. Event 0 is the header.
     pub(crate) fn line(&self, event: u32) -> Option<u64> {
-        let Piece { bytes, start, .. } = matches!(self.form, Form::Text).then_some(&self.piece)?;
+        let Chunk { bytes, start, .. } = matches!(self.form, Form::Text).then_some(&self.chunk)?;
         json::records(bytes, *start, LINE_BYTES).nth(event as usize).map(|(line, _)| line)
     }
 
     /// Reads the log, without judging it.
-    pub fn read(&self, registry: &Registry) -> Result<Draft, ReadError> {
-        let Piece { bytes, start, .. } = &self.piece;
+    pub fn read(&self, registry: &Registry) -> Result<UnverifiedLog, ReadError> {
+        let Chunk { bytes, start, .. } = &self.chunk;
         let notation = match &self.form {
-            Form::Text if self.piece.lossy => {
+            Form::Text if self.chunk.lossy => {
                 let cause = "the log has bytes that are no character in its encoding";
                 return Err(Malformed::at_line(*start, "bad_encoding", cause).into());
             }
@@ -141,7 +138,7 @@ impl Entry {
             Form::Unread => return Err(leash::refusal().into()),
         };
         if let Some(notation) = notation {
-            return Ok(notation.read(&self.piece)?);
+            return Ok(notation.read(&self.chunk)?);
         }
         if *start == 0
             && !bytes.starts_with(MAGIC)
@@ -153,7 +150,7 @@ impl Entry {
     }
 }
 
-type Pieces<'a> = Box<dyn Iterator<Item = io::Result<Piece>> + Send + 'a>;
+type Pieces<'a> = Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>;
 
 /// The logs of a stream, in order and in bounded memory.
 ///
@@ -175,11 +172,12 @@ pub fn split_in<'a>(
     registry: &'a Registry,
 ) -> impl Iterator<Item = io::Result<Entry>> + Send + 'a {
     let leash = Leash::default();
-    let (form, mut pieces) = open(Box::new(input), encoding, &leash, registry)
+    let (form, mut chunks) = open(Box::new(input), encoding, &leash, registry)
         .unwrap_or_else(|error| (Form::Binary, Box::new(std::iter::once(Err(error)))));
-    let (mut any, mut ended) = (false, false);
+    let mut any = false;
+    let mut ended = false;
     std::iter::from_fn(move || {
-        let next = if ended { None } else { pieces.next() };
+        let next = if ended { None } else { chunks.next() };
         ended = !matches!(next, Some(Ok(_)));
         let first = !std::mem::replace(&mut any, true);
         match next {
@@ -189,7 +187,7 @@ pub fn split_in<'a>(
             }
             next => {
                 leash.renew();
-                Some(next?.map(|piece| Entry { form: form.clone(), piece }))
+                Some(next?.map(|chunk| Entry { form: form.clone(), chunk }))
             }
         }
     })
@@ -202,12 +200,12 @@ fn open<'a>(
     registry: &'a Registry,
 ) -> io::Result<(Form, Pieces<'a>)> {
     let Sampled { start, rest, is_converted } = Sampled::new(input, encoding)?;
-    let (form, pieces) = cut(start, rest, leash, registry);
-    let note_loss = move |mut piece: Piece| {
-        piece.lossy = is_converted && memmem::find(&piece.bytes, REPLACEMENT).is_some();
-        piece
+    let (form, chunks) = cut(start, rest, leash, registry);
+    let note_loss = move |mut chunk: Chunk| {
+        chunk.lossy = is_converted && memmem::find(&chunk.bytes, REPLACEMENT).is_some();
+        chunk
     };
-    Ok((form, Box::new(pieces.map(move |piece| piece.map(note_loss)))))
+    Ok((form, Box::new(chunks.map(move |chunk| chunk.map(note_loss)))))
 }
 
 /// The form of a stream that begins with `sample`, and its logs.

@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use memchr::{memchr, memchr_iter, memchr2, memmem};
 use reprise_core::json;
 use reprise_core::limits::{JSON_DEPTH, LINE_BYTES, RUN_BYTES};
-use reprise_core::log::Piece;
+use reprise_core::log::Chunk;
 use reprise_core::log::text::Kind;
 
 use super::scan::{self, GLANCE};
@@ -147,9 +147,10 @@ impl<R: Read> Logs<R> {
     }
 
     /// Passes an item, and adds to `piece` what belongs to the log in hand.
-    fn take(&mut self, item: Item, length: usize, piece: &mut Piece) {
+    fn take(&mut self, item: Item, length: usize, chunk: &mut Chunk) {
         let text = &self.window.ahead()[..length];
-        let (mut kept, log) = (text, &mut self.log);
+        let mut kept = text;
+        let log = &mut self.log;
         match item {
             Item::Gap => {
                 let line_end = memchr(b'\n', text);
@@ -157,7 +158,7 @@ impl<R: Read> Logs<R> {
                 if self.after == After::Key && log.separated {
                     self.after = After::Junk;
                 }
-                if !log.begun || log.sealed && piece.bytes.ends_with(b"\n") {
+                if !log.begun || log.sealed && chunk.bytes.ends_with(b"\n") {
                     kept = &[];
                 } else if log.sealed {
                     kept = line_end.map_or(&[], |end| &text[..=end]);
@@ -168,13 +169,15 @@ impl<R: Read> Logs<R> {
                     Item::Open => self.arrays.push(self.line),
                     _ => drop(self.arrays.pop()),
                 }
-                (kept, self.after) = (&[], After::Record);
+                kept = &[];
+                self.after = After::Record;
             }
             Item::Record(_) | Item::BrokenHeader | Item::Junk => {
                 if !log.begun {
-                    piece.start = self.line;
+                    chunk.start = self.line;
                 }
-                (log.begun, log.separated) = (true, false);
+                log.begun = true;
+                log.separated = false;
                 log.sealed |= item == Item::Record(Kind::Seal);
                 self.after = match (item, text.trim_ascii_end().last()) {
                     (Item::Record(_), _) => After::Record,
@@ -185,8 +188,8 @@ impl<R: Read> Logs<R> {
             }
         }
         if !log.refused {
-            let room = RUN_BYTES + 1 - piece.bytes.len();
-            piece.bytes.extend_from_slice(&kept[..kept.len().min(room)]);
+            let room = RUN_BYTES + 1 - chunk.bytes.len();
+            chunk.bytes.extend_from_slice(&kept[..kept.len().min(room)]);
         }
         self.line += memchr_iter(b'\n', text).count() as u64;
         self.window.take(length);
@@ -194,22 +197,22 @@ impl<R: Read> Logs<R> {
 
     /// Passes, without parsing it, as much of a refused log as is too far from any header's key to
     /// be a part of that header.
-    fn hurry(&mut self, piece: &mut Piece) -> io::Result<()> {
+    fn hurry(&mut self, chunk: &mut Chunk) -> io::Result<()> {
         loop {
             self.window.fill(2 * LINE_BYTES)?;
             let ahead = self.window.ahead();
             let key = memmem::find(ahead, scan::HEADER_KEY).unwrap_or(ahead.len());
             match key.saturating_sub(LINE_BYTES) {
                 0 => return Ok(()),
-                length => self.take(Item::Junk, length, piece),
+                length => self.take(Item::Junk, length, chunk),
             }
         }
     }
 
-    fn next_piece(&mut self) -> io::Result<Option<Piece>> {
-        let mut piece = Piece::new(Vec::new(), 0);
+    fn next_piece(&mut self) -> io::Result<Option<Chunk>> {
+        let mut chunk = Chunk::new(Vec::new(), 0);
         if self.log.refused {
-            self.hurry(&mut piece)?;
+            self.hurry(&mut chunk)?;
         }
         loop {
             let next = self.look()?;
@@ -217,25 +220,25 @@ impl<R: Read> Logs<R> {
                 let log = std::mem::take(&mut self.log);
                 self.damaged |= !log.sealed;
                 if !log.refused {
-                    return Ok(Some(piece));
+                    return Ok(Some(chunk));
                 }
             }
             let Some((item, length)) = next else { break };
-            self.take(item, length, &mut piece);
+            self.take(item, length, &mut chunk);
             // The verdict does not wait for the end, which may never come.
-            if piece.bytes.len() > RUN_BYTES {
+            if chunk.bytes.len() > RUN_BYTES {
                 self.log.refused = true;
-                return Ok(Some(piece));
+                return Ok(Some(chunk));
             }
         }
         // An array that is cut between two logs has lost some, and must not pass as a whole.
         let open = std::mem::take(&mut self.arrays).pop().filter(|_| !self.damaged);
-        Ok(open.map(|start| Piece::new(b"[".to_vec(), start)))
+        Ok(open.map(|start| Chunk::new(b"[".to_vec(), start)))
     }
 }
 
 impl<R: Read> Iterator for Logs<R> {
-    type Item = io::Result<Piece>;
+    type Item = io::Result<Chunk>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_piece().transpose()

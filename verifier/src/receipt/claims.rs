@@ -52,7 +52,7 @@ impl Claims {
         let time = i64::try_from(accepted).ok();
         let time = time.and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
         let claims = || {
-            let header = &judged.draft.as_ref()?.header;
+            let header = &judged.log.as_ref()?.header;
             Some(Self {
                 receipt: VERSION,
                 run: report.run?,

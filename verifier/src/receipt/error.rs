@@ -3,7 +3,7 @@
 use reprise_core::Hash;
 
 use super::{MAX_BYTES, VERSION};
-use crate::Verdict;
+use crate::{Severity, Verdict};
 
 /// A refusal. [`code`](Self::code) is stable, and the message is for people.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -53,8 +53,8 @@ pub enum Error {
     Unconfirmed {
         /// Why, such as that the run is open or that this build lacks its rules.
         cause: String,
-        /// The exit code for that cause.
-        exit: u8,
+        /// The class of that cause.
+        severity: Severity,
     },
     /// The log does not pass.
     #[error("the log does not pass: it is {0}")]
@@ -84,8 +84,8 @@ impl Error {
         }
     }
 
-    /// As for verdicts: 1 for what is false, and 3 for what cannot be judged.
-    pub fn exit_code(&self) -> u8 {
+    /// Which class of result it is: a false receipt is rejected, and a garbled one is unreadable.
+    pub fn severity(&self) -> Severity {
         match self {
             Self::UnknownKey(_)
             | Self::RevokedKey(_)
@@ -93,15 +93,15 @@ impl Error {
             | Self::NotInJournal(_)
             | Self::NoSuchRun(_)
             | Self::DiffersFromJournal(_)
-            | Self::Mismatch(_) => 1,
-            Self::Unconfirmed { exit, .. } => (*exit).max(1),
-            Self::LogFails(verdict) => verdict.exit_code().max(1),
+            | Self::Mismatch(_) => Severity::Rejected,
+            Self::Unconfirmed { severity, .. } => (*severity).max(Severity::Rejected),
+            Self::LogFails(verdict) => verdict.severity().max(Severity::Rejected),
             Self::Malformed(_)
             | Self::TooLong
             | Self::Algorithm(_)
             | Self::Extension
             | Self::Version(_)
-            | Self::Keys(_) => 3,
+            | Self::Keys(_) => Severity::Unreadable,
         }
     }
 }

@@ -55,7 +55,8 @@ fn the_key_thumbprint_and_signature_are_those_of_rfc_8037() {
 
 #[test]
 fn a_receipt_checks_and_every_changed_byte_fails() {
-    let (claims, keys) = (claims(), keys());
+    let claims = claims();
+    let keys = keys();
     assert_eq!((claims.iat, &*claims.accepted_at), (1_000_000_000, "2001-09-09T01:46:40.250Z"));
     let token = sign(&claims, &key()).unwrap();
     assert_eq!(check(&token, &keys).unwrap().claims, claims);
@@ -77,8 +78,8 @@ fn a_receipt_checks_and_every_changed_byte_fails() {
 
 #[test]
 fn a_true_signature_does_not_excuse_a_bad_token() {
-    let (head, body) =
-        (json!({"alg": "EdDSA", "kid": KID}).to_string(), json!(claims()).to_string());
+    let head = json!({"alg": "EdDSA", "kid": KID}).to_string();
+    let body = json!(claims()).to_string();
     let code = |head: &str, body: &str| {
         check(&signed(&key(), head, body), &keys()).map_or_else(|error| error.code(), |_| "valid")
     };
@@ -98,7 +99,8 @@ fn a_true_signature_does_not_excuse_a_bad_token() {
 
 #[test]
 fn a_key_in_the_token_is_not_trusted() {
-    let (forger, body) = (SigningKey::from_seed(&[1; 32]), json!(claims()).to_string());
+    let forger = SigningKey::from_seed(&[1; 32]);
+    let body = json!(claims()).to_string();
     for (kid, code) in [(KID, "bad_signature"), (forger.public().kid(), "unknown_key")] {
         let head = json!({"alg": "EdDSA", "kid": kid, "jwk": forger.public().to_jwk()}).to_string();
         assert_eq!(check(&signed(&forger, &head, &body), &keys()).unwrap_err().code(), code);
@@ -117,7 +119,8 @@ fn a_key_set_skips_other_kinds_of_key_and_refuses_bad_ones() {
 
 #[test]
 fn each_claim_about_the_log_is_compared() {
-    let (report, claims) = (judged().report, claims());
+    let report = judged().report;
+    let claims = claims();
     assert_eq!(claims.matches(&report), Ok(()));
     let changes = json!({
         "run": Hash([1; 32]), "events": 0, "head": Hash([1; 32]), "outcome": {}, "scores": [],

@@ -129,9 +129,11 @@ pub fn compare(left: impl BufRead, right: impl BufRead) -> Result<TraceDiff, Tra
     let header = changes(&one.header()?, &other.header()?);
     let mut effect = None;
     loop {
-        let (left, right) = (one.line()?, other.line()?);
+        let left = one.line()?;
+        let right = other.line()?;
         let odd = if kind(&left) == "state" || kind(&right) == "end" { &right } else { &left };
-        let (what, number) = (kind(odd), |key: &str| odd[key].as_u64().map(|it| it as u32));
+        let what = kind(odd);
+        let number = |key: &str| odd[key].as_u64().map(|it| it as u32);
         effect = if what == "draw" { effect } else { number("effect") };
         if left != right {
             let event = number("event").unwrap_or(0);

@@ -5,13 +5,12 @@ mod compare;
 
 use std::io::{self, Write};
 
-use reprise_core::log::{Draft, text};
-use reprise_core::{Draw, Frame, Observer, Part, Ruleset, Run};
+use reprise_core::log::{UnverifiedLog, text};
+use reprise_core::{Draw, Frame, Observer, Part, Ruleset, Run, catch_panic};
 use serde_json::{Map, Value, json};
 
 pub use self::compare::{Parting, TraceDiff, TraceError, compare};
 use crate::fields::differences;
-use crate::guarded;
 
 /// The version of the trace format.
 pub const FORMAT: u64 = 1;
@@ -78,13 +77,18 @@ pub struct Stop {
 ///
 /// Neither the log's hashes nor its content hash need be the ruleset's. A refusal or a panic ends
 /// the trace, and is given as well as written.
-pub fn write(draft: &Draft, ruleset: &Ruleset, mut out: impl Write) -> io::Result<Option<Stop>> {
+pub fn write(
+    log: &UnverifiedLog,
+    ruleset: &Ruleset,
+    mut out: impl Write,
+) -> io::Result<Option<Stop>> {
     let mut put = |line: &Value| {
         serde_json::to_writer(&mut out, line)
             .map_err(io::Error::from)
             .and_then(|()| out.write_all(b"\n"))
     };
-    let (header, identity) = (&draft.header, ruleset.identity());
+    let header = &log.header;
+    let identity = ruleset.identity();
     put(&json!({
         KEY: FORMAT,
         "run": header.id(),
@@ -95,10 +99,10 @@ pub fn write(draft: &Draft, ruleset: &Ruleset, mut out: impl Write) -> io::Resul
     }))?;
 
     let mut run = None::<Run>;
-    let actions = [None].into_iter().chain(draft.steps.iter().map(|step| Some(&step.action)));
+    let actions = [None].into_iter().chain(log.events.iter().map(|step| Some(&step.action)));
     for (event, action) in (0..).zip(actions) {
         let mut lines = Lines { event, ..Lines::default() };
-        let played = guarded(|| {
+        let played = catch_panic(|| {
             let run = match (&mut run, action) {
                 (Some(run), Some(action)) => {
                     lines.lines.push(
@@ -126,5 +130,5 @@ pub fn write(draft: &Draft, ruleset: &Ruleset, mut out: impl Write) -> io::Resul
         put(&json!({"event": event, "end": code, "message": message}))?;
         return Ok(Some(Stop { event, is_panic, message }));
     }
-    put(&json!({"event": draft.steps.len(), "end": "complete"})).map(|()| None)
+    put(&json!({"event": log.events.len(), "end": "complete"})).map(|()| None)
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use reprise_core::games::autobattler::EFFECT_KINDS;
 use reprise_core::log::binary;
 use reprise_core::simulate::Simulation;
 use reprise_core::{Registry, Ruleset, Seed};
@@ -91,7 +90,8 @@ fn a_golden_file_without_scores_holds_and_bless_adds_them() {
 
 #[test]
 fn the_autobattlers_fixtures_cover_every_effect_kind() {
-    let mut missing: BTreeSet<_> = EFFECT_KINDS.iter().collect();
+    let autobattler = reprise_core::games::autobattler::ruleset().unwrap();
+    let mut missing: BTreeSet<_> = autobattler.effect_kinds().iter().collect();
     for (_, golden) in only("autobattler").0.iter().filter(|it| it.0.ends_with(".golden")) {
         for line in str::from_utf8(golden).unwrap().lines() {
             let line: Value = serde_json::from_str(line).unwrap();
@@ -193,7 +193,8 @@ fn a_balance_patch_ships_as_a_new_version_beside_the_old() {
     let second = patched(&first).with_version(2);
     let registry = Registry::new().with(first.clone()).with(second);
     let play = |ruleset| Simulation::new(ruleset, Seed::from_phrase("patch")).play(0).unwrap();
-    let (old, new) = (play(&first), play(registry.latest("autobattler").unwrap()));
+    let old = play(&first);
+    let new = play(registry.latest("autobattler").unwrap());
     assert_eq!((old.header.rules_version, new.header.rules_version), (1, 2));
     assert_ne!(old.header.content, new.header.content);
     assert_eq!(judge(old.into(), &registry).report.verdict, Verdict::Verified);

@@ -56,8 +56,8 @@ fn a_cut_log_is_incomplete_and_its_whole_events_can_be_inspected() {
             };
             assert_eq!((report.verdict, report.events), (Verdict::Incomplete, Some(whole as u32)));
             if whole > 0 && cut == ends[whole] + 1 {
-                let draft = binary::read(&file[..cut], 0).unwrap();
-                let state = state_at(&draft, whole as u32, None, &REGISTRY).unwrap();
+                let unverified = binary::read(&file[..cut], 0).unwrap();
+                let state = state_at(&unverified, whole as u32, None, &REGISTRY).unwrap();
                 assert_eq!(state.hash, Some(log.events[whole - 1].state));
             }
         }
@@ -104,7 +104,8 @@ fn rearranged_events_pass_only_as_a_legal_game_with_a_true_claim() {
             assert_eq!(verdicts(binary::write(&edited)), [Verdict::Tampered]);
             assert_eq!(verdicts(as_text(&edited)), [Verdict::Tampered]);
 
-            let (honest, resealed) = (rerecorded(&edited), reseal(edited));
+            let honest = rerecorded(&edited);
+            let resealed = reseal(edited);
             assert_eq!(is_caught(binary::write(&resealed)), honest.as_ref() != Some(&resealed));
 
             // The thorough forger recomputes the states too, and keeps the claim.
@@ -119,7 +120,8 @@ fn rearranged_events_pass_only_as_a_legal_game_with_a_true_claim() {
 #[test]
 fn a_record_after_the_seal_is_tampering() {
     for log in short_logs() {
-        let (mut file, text) = (binary::write(&log), as_text(&log));
+        let mut file = binary::write(&log);
+        let text = as_text(&log);
         binary::write_events(&log.events[..1], &mut file);
         assert_eq!(verdicts(file), [Verdict::Tampered]);
         for line in [text.lines().nth(1), text.lines().last()] {

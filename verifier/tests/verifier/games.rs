@@ -9,7 +9,8 @@ use crate::{REGISTRY, as_text, simulated, verdicts};
 #[test]
 fn bot_runs_verify_and_survive_both_forms() {
     for log in simulated(20).flatten() {
-        let (file, written) = (binary::write(&log), as_text(&log));
+        let file = binary::write(&log);
+        let written = as_text(&log);
         assert_eq!(verdicts(&file), [Verdict::Verified]);
         assert_eq!(verdicts(&written), [Verdict::Verified]);
         let back = text::read(written.as_bytes(), 1, &REGISTRY).unwrap().into_log().unwrap();

@@ -86,7 +86,8 @@ fn reading_goes_on_after_a_run_that_is_too_large() {
     let mut large = honest();
     large.events[0].action = say(0, &[7; 60_000]);
     large.events = vec![large.events[0].clone(); 5 * RUN_BYTES / 2 / 60_000];
-    let (file, text) = (binary::write(&honest()), as_text(&honest()));
+    let file = binary::write(&honest());
+    let text = as_text(&honest());
     let endless_line =
         format!("{}\n{}\n{text}", text.lines().next().unwrap(), "x".repeat(RUN_BYTES + 9));
     let many_lines = text.replacen('\n', &"\n".repeat(RUN_BYTES), 1) + &text;
@@ -101,7 +102,8 @@ fn reading_goes_on_after_a_run_that_is_too_large() {
 
 #[test]
 fn a_stream_in_which_no_log_ends_is_refused_and_not_read_on() {
-    let (file, text) = (binary::write(&honest()), as_text(&honest()));
+    let file = binary::write(&honest());
+    let text = as_text(&honest());
     let open = text.clone() + r#"{"reprise":1,"a":""#;
     for start in [&file[..], open.as_bytes()] {
         let entries = input::split(start.chain(io::repeat(b'x')), &REGISTRY).map(Result::unwrap);

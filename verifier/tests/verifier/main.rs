@@ -55,7 +55,9 @@ fn as_text(log: &Log) -> String {
 
 /// Makes the seal's count and head fit the events, as any forger can.
 fn reseal(mut log: Log) -> Log {
-    let (head, seal) = (log.head(), log.seal.as_mut().unwrap());
-    (seal.head, seal.events) = (head, log.events.len() as u32);
+    let head = log.head();
+    let seal = log.seal.as_mut().unwrap();
+    seal.head = head;
+    seal.events = log.events.len() as u32;
     log
 }

@@ -99,17 +99,14 @@ impl Game for Dig {
         Some(vec![i64::from(outcome.coins) * self.points_per_coin])
     }
 
-    fn effect_kinds(&self) -> Vec<String> {
-        vec!["coin".to_owned(), "dragon".to_owned()]
-    }
-
     fn bot(&self, _: &State, _: u8, _: &mut Stream) -> Option<Command> {
         Some(Command::Dig)
     }
 }
 
 fn record(files: &Files, game: Dig, jobs: usize) -> Result<Recording, RecordError> {
-    let registry = Registry::new().with(game);
+    let ruleset = reprise_core::Ruleset::new(game).with_effect_kinds(["coin", "dragon"]);
+    let registry = Registry::new().with(ruleset);
     let simulation = Simulation::new(registry.latest("dig").unwrap(), Seed::from_phrase("dig"));
     let pool = Pool::new(NonZeroUsize::new(jobs)).unwrap();
     golden::record(files, &simulation, 600, &registry, &pool, |_| {})

@@ -53,7 +53,8 @@ fn the_magic_may_stand_inside_a_log() {
 
 #[test]
 fn junk_between_logs_gets_a_verdict_with_its_place() {
-    let (file, text) = (binary::write(&honest()), as_text(&honest()));
+    let file = binary::write(&honest());
+    let text = as_text(&honest());
     let found = reports([b"junk", &file[..], b"more junk", &file].concat());
     assert_eq!(
         found.iter().map(|it| it.verdict).collect::<Vec<_>>(),

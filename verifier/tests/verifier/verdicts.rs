@@ -36,7 +36,8 @@ const BARE: &str = r#"{"reprise":1,"ruleset":"counter","rules_version":1,"seed":
 
 #[test]
 fn an_honest_log_is_verified() {
-    let (log, report) = (honest(), report(binary::write(&honest())));
+    let log = honest();
+    let report = report(binary::write(&honest()));
     assert_eq!((report.verdict, report.events, report.code), (Verified, Some(3), None));
     assert_eq!((report.run, report.head), (Some(log.header.id()), Some(log.head())));
     assert_eq!(report.outcome, Some(json!({"winner": 0, "total": 9})));

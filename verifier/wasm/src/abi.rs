@@ -36,7 +36,8 @@ pub fn length() -> usize {
 pub fn call(registry: fn() -> Result<Registry, Box<dyn Error>>) {
     let input = BUFFER.take();
     let mut parts = input.splitn(2, |&byte| byte == b'\n');
-    let (request, bytes) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let request = parts.next().unwrap_or_default();
+    let bytes = parts.next().unwrap_or_default();
     let answer = SESSION.with_borrow_mut(|session| {
         let session = match session {
             Some(session) => session,

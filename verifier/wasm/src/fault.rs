@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::panic::PanicHookInfo;
 
-use reprise_core::log::Draft;
+use reprise_core::log::UnverifiedLog;
 use reprise_core::{Part, Registry, Run};
 use reprise_verifier::{Report, Verdict, judge};
 use serde::{Deserialize, Serialize};
@@ -32,10 +32,10 @@ impl Panic {
 }
 
 /// Plays the events, so that a panic in one of them has its number.
-pub(crate) fn locate(draft: &Draft, registry: &Registry) {
-    let ruleset = registry.for_header(&draft.header).ok();
-    let Some(mut run) = ruleset.and_then(|it| Run::start(it, &draft.header).ok()) else { return };
-    for (number, step) in (1..).zip(&draft.steps) {
+pub(crate) fn locate(log: &UnverifiedLog, registry: &Registry) {
+    let ruleset = registry.for_header(&log.header).ok();
+    let Some(mut run) = ruleset.and_then(|it| Run::start(it, &log.header).ok()) else { return };
+    for (number, step) in (1..).zip(&log.events) {
         PLAYING.set(Some(number));
         if run.apply(&step.action).map(|()| run.state_hash()).is_err() {
             break;
@@ -45,21 +45,24 @@ pub(crate) fn locate(draft: &Draft, registry: &Registry) {
 }
 
 /// The report, without playing the log. There is no draft if reading it panics too.
-pub(crate) fn report(draft: Option<Draft>, panic: Panic, registry: &Registry) -> Report {
+pub(crate) fn report(log: Option<UnverifiedLog>, panic: Panic, registry: &Registry) -> Report {
     let Panic { message, at } = panic;
     let fault = Report::engine_fault("panic", &message);
-    let Some(draft) = draft else { return fault };
+    let Some(log) = log else { return fault };
 
-    let (header, cited) = (&draft.header, draft.cite(at, message.clone()));
+    let header = &log.header;
+    let cited = log.cite(at, message.clone());
     let ruleset = registry.for_header(header).ok();
     let setup = ruleset.and_then(|it| it.to_json(Part::Setup, &header.setup).ok());
     // Without rules, the judge still checks the limits and the chain, which outrank a panic.
-    let mut report = judge(draft, &Registry::new()).report;
+    let mut report = judge(log, &Registry::new()).report;
     report.setup = setup;
     match (report.verdict, &mut report.message) {
         (Verdict::Unsupported, _) => {
-            (report.verdict, report.code) = (fault.verdict, fault.code);
-            (report.at, report.message) = (at, Some(cited));
+            report.verdict = fault.verdict;
+            report.code = fault.code;
+            report.at = at;
+            report.message = Some(cited);
         }
         (Verdict::Tampered, Some(broken)) if at.is_some() => {
             *broken = format!("{broken}; this is the first event to fail: {message}");

@@ -7,7 +7,7 @@
 //! reprise_wasm::export!(reprise_core::Registry::builtin()?);
 //! ```
 
-#[doc(hidden)]
+/// What the code that [`export!`] writes calls. Use the macro, and not this.
 pub mod abi;
 mod fault;
 mod logs;

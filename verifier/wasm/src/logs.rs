@@ -1,6 +1,6 @@
 //! States, traces and fixtures of logs that are handed in.
 
-use reprise_core::log::Draft;
+use reprise_core::log::UnverifiedLog;
 use reprise_core::{Registry, spelling};
 use reprise_verifier::{Moment, StateError, golden, state_at, trace};
 use serde_json::Value;
@@ -8,17 +8,17 @@ use serde_json::Value;
 use crate::reply::{Failure, Reply, Result};
 
 pub(crate) fn state(
-    draft: &Draft,
+    log: &UnverifiedLog,
     at: Option<&str>,
     player: Option<&Value>,
     registry: &Registry,
 ) -> Result {
     let at: Moment = match at {
         Some(at) => at.parse().map_err(|error| Failure::argument(format_args!("at: {error}")))?,
-        None => (draft.steps.len() as u32).into(),
+        None => (log.events.len() as u32).into(),
     };
-    let player = player.map(|it| seat(&draft.header.players, it)).transpose()?;
-    let state = state_at(draft, at, player, registry).map_err(|error| {
+    let player = player.map(|it| seat(&log.header.players, it)).transpose()?;
+    let state = state_at(log, at, player, registry).map_err(|error| {
         let code = match &error {
             StateError::NoSuchEvent(..) => "no_such_event",
             StateError::NoSuchEffect(..) => "no_such_effect",
@@ -45,10 +45,11 @@ fn seat(players: &[String], player: &Value) -> Result<u8> {
     })
 }
 
-pub(crate) fn trace(draft: &Draft, registry: &Registry) -> Result {
-    let (header, mut out) = (&draft.header, Vec::new());
+pub(crate) fn trace(log: &UnverifiedLog, registry: &Registry) -> Result {
+    let header = &log.header;
+    let mut out = Vec::new();
     let ruleset = registry.for_encoding(header)?;
-    trace::write(draft, ruleset, &mut out).map_err(Failure::fault)?;
+    trace::write(log, ruleset, &mut out).map_err(Failure::fault)?;
     Ok(Reply::bytes(out))
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use reprise_core::Registry;
-use reprise_core::log::Draft;
+use reprise_core::log::UnverifiedLog;
 use reprise_verifier::input::{self, Entry};
 use reprise_verifier::verify;
 use serde::Deserialize;
@@ -25,7 +25,7 @@ enum Request {
     Split {},
     Verify { index: usize },
     Locate { index: usize },
-    Fault { index: Option<usize>, panic: Panic },
+    Panic { index: Option<usize>, panic: Panic },
     State { index: usize, at: Option<String>, player: Option<Value> },
     Trace { index: usize },
     Fixtures { sizes: Vec<(String, usize)> },
@@ -56,14 +56,14 @@ impl Session {
             }
             Request::Verify { index } => Reply::json(verify(self.entry(index)?, registry).report),
             Request::Locate { index } => {
-                if let Ok(draft) = self.read(index) {
-                    fault::locate(&draft, registry);
+                if let Ok(log) = self.read(index) {
+                    fault::locate(&log, registry);
                 }
                 Reply::json(())
             }
-            Request::Fault { index, panic } => {
-                let draft = index.and_then(|index| self.read(index).ok());
-                Reply::json(fault::report(draft, panic, registry))
+            Request::Panic { index, panic } => {
+                let log = index.and_then(|index| self.read(index).ok());
+                Reply::json(fault::report(log, panic, registry))
             }
             Request::State { index, at, player } => {
                 logs::state(&self.read(index)?, at.as_deref(), player.as_ref(), registry)
@@ -87,7 +87,8 @@ impl Session {
 
     fn hello(&self) -> Result {
         let rulesets = self.registry.iter().map(|ruleset| {
-            let (identity, players) = (ruleset.identity(), ruleset.players());
+            let identity = ruleset.identity();
+            let players = ruleset.players();
             json!({
                 "ruleset": identity.name,
                 "rules_version": identity.version,
@@ -106,7 +107,7 @@ impl Session {
         })
     }
 
-    fn read(&self, index: usize) -> Result<Draft> {
+    fn read(&self, index: usize) -> Result<UnverifiedLog> {
         Ok(self.entry(index)?.read(&self.registry)?)
     }
 }

@@ -17,7 +17,8 @@ pub(super) fn all(log: &Log, ruleset: &Ruleset) -> Vec<Forgery> {
 }
 
 fn changed_byte(log: &Log) -> Option<Forgery> {
-    let (mut forged, index) = (log.clone(), log.events.len() / 2);
+    let mut forged = log.clone();
+    let index = log.events.len() / 2;
     forged.events.get_mut(index)?.state.0[0] ^= 1;
     let how = format!("One byte of event {} is changed", index + 1);
     Some(Forgery { file: "changed-byte.rpl", how, bytes: binary::write(&forged) })
@@ -60,7 +61,8 @@ fn inflated_claim(log: &Log, ruleset: &Ruleset) -> Option<Forgery> {
     let seal = forged.seal.as_mut()?;
     let mut claim = ruleset.to_json(Part::Outcome, &seal.claim).ok()?;
     let (key, value) = claim.as_object_mut()?.iter_mut().find(|(_, value)| value.is_i64())?;
-    let (key, honest) = (key.clone(), value.as_i64()?);
+    let key = key.clone();
+    let honest = value.as_i64()?;
     *value = Value::from(honest + 3);
     seal.claim = ruleset.from_json(Part::Outcome, &claim).ok()?;
     let how = format!("The claim's `{key}` is raised from {honest} to {}", honest + 3);

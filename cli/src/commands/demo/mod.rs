@@ -5,11 +5,11 @@ mod forge;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use reprise_core::Seed;
 use reprise_core::log::Log;
 use reprise_core::simulate::Simulation;
-use reprise_verifier::{Report, guarded, judge};
-use reprise_viewer::Film;
+use reprise_core::{Seed, catch_panic};
+use reprise_verifier::{Report, judge};
+use reprise_viewer::Replay;
 use serde_json::{Value, json};
 
 use super::{import, view};
@@ -80,12 +80,12 @@ pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
     let id = honest.header.id();
     story.say(&format!("\n3. Run {id:.12} of {} is forged.", honest.header.ruleset))?;
     let ruleset = context.registry.for_header(&honest.header)?;
-    for forgery in guarded(|| forge::all(&honest, ruleset))? {
+    for forgery in catch_panic(|| forge::all(&honest, ruleset))? {
         catch(&context, &mut story, &args.out, forgery)?;
     }
 
     let page = args.out.join("run.html");
-    let film = Film::of(judge(honest.into(), &context.registry), &context.registry);
+    let film = Replay::of(judge(honest.into(), &context.registry), &context.registry);
     view::write(&film, &Target::new(&context, Some(&page), |_| false)?)?;
     let page = page.display().to_string();
     let words = format!("\n4. The true run is a page now. Open {page} in a browser to watch it.");
@@ -118,8 +118,9 @@ fn play(context: &Context, story: &mut Story) -> Result<Log> {
     for ruleset in context.registry.iter() {
         let name = &ruleset.identity().name;
         let simulation = Simulation::new(ruleset, Seed::from_phrase("demo"));
-        let logs = (0..RUNS)
-            .map(|index| import::proved(guarded(|| simulation.play(index))??, &context.registry));
+        let logs = (0..RUNS).map(|index| {
+            import::proved(catch_panic(|| simulation.play(index))??, &context.registry)
+        });
         let logs = logs.collect::<Result<Vec<_>>>()?;
         if let Some(refused) = import::store(context, &logs)?.into_iter().find_map(|it| it.err()) {
             let folder = context.journal_folder().display();
@@ -139,7 +140,8 @@ fn play(context: &Context, story: &mut Story) -> Result<Log> {
 }
 
 fn verify(context: &Context, files: &[PathBuf], all: bool) -> Result<Vec<Report>> {
-    let (registry, mut reports) = (&context.registry, Vec::new());
+    let registry = &context.registry;
+    let mut reports = Vec::new();
     let logs = Inputs::find(context, files, all)?.logs();
     let work = |input: Input| input.verify(registry);
     Jobs::default().pool()?.map(logs, Input::size, work, |group| {
@@ -161,7 +163,8 @@ fn catch(
     let file = folder.join(forgery.file);
     std::fs::write(&file, &forgery.bytes).map_err(|error| Error::io(file.display(), error))?;
     for report in verify(context, std::slice::from_ref(&file), false)? {
-        let (file, how) = (file.display().to_string(), &forgery.how);
+        let file = file.display().to_string();
+        let how = &forgery.how;
         story.step(
             &format!("\n   {how} ({file})\n   -> {}: {}", report.verdict, grounds(&report)),
             json!({"step": "forge", "how": how, "file": file, "report": report}),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use reprise_core::Hash;
 use reprise_journal::Position;
-use reprise_server::archive::Archive;
+use reprise_service::access::JournalAccess;
 use serde_json::json;
 
 use crate::context::Context;
@@ -92,7 +92,7 @@ impl Write for Pipe {
     }
 }
 
-fn to_standard_output(journal: &dyn Archive, since: u64) -> Result<Position> {
+fn to_standard_output(journal: &dyn JournalAccess, since: u64) -> Result<Position> {
     let mut pipe = Pipe::default();
     let backup = journal.backup(since, &mut BufWriter::new(&mut pipe));
     backup.map_err(|failure| match pipe.is_closed {
@@ -103,7 +103,7 @@ fn to_standard_output(journal: &dyn Archive, since: u64) -> Result<Position> {
 
 /// The file takes its name only once it is whole and durable. It holds the seeds of open runs, so
 /// it is for its owner alone.
-fn to_file(journal: &dyn Archive, since: u64, path: &Path) -> Result<Position> {
+fn to_file(journal: &dyn JournalAccess, since: u64, path: &Path) -> Result<Position> {
     let failed = |error| Error::io(path.display(), error);
     let pending = PendingFile::create(path, true).map_err(failed)?;
     let backup = journal.backup(since, &mut BufWriter::new(pending.file()))?;

@@ -16,7 +16,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
-    let (journal, mut out) = (context.journal()?, Out::new());
+    let journal = context.journal()?;
+    let mut out = Out::new();
     if let Some(number) = args.number {
         let missing = || Error::usage(format_args!("there is no rejected log {number}"));
         let rejection = journal.rejection(number)?.ok_or_else(missing)?;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use reprise_core::Hash;
 use reprise_journal::Checked;
-use reprise_server::nats;
+use reprise_nats as nats;
 use serde_json::{Value, json};
 
 use crate::broker::Nats;

@@ -24,7 +24,8 @@ impl Keyboard {
         // The first Ctrl-C lets an event finish, and the second does not wait.
         #[cfg(unix)]
         {
-            use signal_hook::{consts::SIGINT, flag};
+            use signal_hook::consts::SIGINT;
+            use signal_hook::flag;
             flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&is_interrupted)).ok();
             flag::register(SIGINT, Arc::clone(&is_interrupted)).ok();
         }
@@ -47,7 +48,8 @@ impl Keyboard {
 }
 
 fn read_line() -> Option<io::Result<String>> {
-    let (mut line, most) = (Vec::new(), limits::RECORD_BYTES);
+    let mut line = Vec::new();
+    let most = limits::RECORD_BYTES;
     match io::stdin().lock().take(most as u64).read_until(b'\n', &mut line) {
         Ok(0) => None,
         Ok(read) if read == most => {

@@ -45,7 +45,8 @@ fn columns(choices: &[&Choice]) -> Vec<String> {
 
 /// The form of a kind, and the values that each of its fields takes.
 fn outline(choices: &[&Choice]) -> Vec<String> {
-    let (first, last) = (choices[0], choices[choices.len() - 1]);
+    let first = choices[0];
+    let last = choices[choices.len() - 1];
     let mut lines =
         vec![format!("{:>4}–{}) {}, such as `{first}`", first.number, last.number, form(first),)];
     for place in 0..first.values.len() {

@@ -9,7 +9,7 @@ mod session;
 mod table;
 mod typed;
 
-use reprise_verifier::guarded;
+use reprise_core::catch_panic;
 use serde_json::{Map, Value};
 
 use self::keyboard::Keyboard;
@@ -50,16 +50,18 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     if context.json {
         return Err(Error::usage("`play` takes no --json; a program plays through `serve`"));
     }
-    let (keyboard, mut out) = (Keyboard::new(), Out::new());
-    let table = guarded(|| match &args.resume {
+    let keyboard = Keyboard::new();
+    let mut out = Out::new();
+    let table = catch_panic(|| match &args.resume {
         Some(run) => opening::resume(args.ruleset.as_deref(), run.as_deref(), context, &mut out),
         None => opening::start(&args, context, &mut out),
     })??;
-    let (run, options) = (table.header.id(), context.journal_options());
+    let run = table.header.id();
+    let options = context.journal_options();
     let resume = format!("reprise play {} --resume {run:.12}{options}", table.header.ruleset);
 
     let mut session = Session::new(table, keyboard, &mut out);
-    let ended = guarded(|| session.play()).map_err(Error::from).flatten();
+    let ended = catch_panic(|| session.play()).map_err(Error::from).flatten();
     match ended {
         Ok(Some(exit)) => {
             out.line(format_args!(

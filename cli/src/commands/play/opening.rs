@@ -1,9 +1,9 @@
 //! A new run, or an open one from the journal.
 
-use reprise_core::log::{Draft, Header, binary};
+use reprise_core::log::{Header, UnverifiedLog, binary};
 use reprise_core::{Part, Ruleset, Run, Seed};
 use reprise_journal::{Filter, Journal, Origin, RunInfo};
-use reprise_server::archive::Archive;
+use reprise_service::access::JournalAccess;
 use serde_json::{Map, Value};
 
 use super::Args;
@@ -18,7 +18,8 @@ const SEAT: &str = "terminal_seat";
 
 pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Result<Table<'a>> {
     let name = args.ruleset.as_deref().unwrap_or_default();
-    let (ruleset, seat) = (context.ruleset(name)?, args.seat);
+    let ruleset = context.ruleset(name)?;
+    let seat = args.seat;
     let (fewest, most) = ruleset.players().into_inner();
     if seat >= most {
         let seats = counted(most.into(), "seat");
@@ -44,7 +45,7 @@ pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Res
 
     let journal = context.hold_journal(|folder| Journal::open_or_create(folder))?;
     journal.open_played(header.clone())?;
-    let table = Table::new(context, journal, Draft::new(header), seat)?;
+    let table = Table::new(context, journal, UnverifiedLog::new(header), seat)?;
     greet(&table, "New", out)?;
     if setup != given {
         out.line(format_args!("Chosen for you: --setup '{}'", Value::Object(setup)))?;
@@ -54,10 +55,10 @@ pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Res
 }
 
 fn random() -> Result<Seed> {
-    let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes)
-        .map_err(|why| Error::new(FAULT, format_args!("the system gives no randomness: {why}")))?;
-    Ok(Seed(bytes))
+    let bytes = reprise_journal::system::random_bytes();
+    bytes
+        .map(Seed)
+        .map_err(|why| Error::new(FAULT, format_args!("the system gives no randomness: {why}")))
 }
 
 /// A setup's encoding, if the rules accept it.
@@ -102,15 +103,19 @@ pub(super) fn resume<'a>(
 ) -> Result<Table<'a>> {
     ruleset.map(|name| context.ruleset(name)).transpose()?;
     let journal = context.hold_journal(|folder| Journal::open(folder))?;
-    let (draft, seat) = match prefix {
+    let (log, seat) = match prefix {
         Some(prefix) => named(&*journal, prefix, ruleset)?,
         None => newest(&*journal, ruleset)?,
     };
-    let table = Table::new(context, journal, draft, seat)?;
+    let table = Table::new(context, journal, log, seat)?;
     greet(&table, "Resumed", out).map(|()| table)
 }
 
-fn named(journal: &dyn Archive, prefix: &str, ruleset: Option<&str>) -> Result<(Draft, u8)> {
+fn named(
+    journal: &dyn JournalAccess,
+    prefix: &str,
+    ruleset: Option<&str>,
+) -> Result<(UnverifiedLog, u8)> {
     let info = journal.find(prefix.to_owned())?;
     let refuse = |why: &str| Error::usage(format_args!("run {:.12} {why}", info.id));
     if ruleset.is_some_and(|name| name != info.ruleset) {
@@ -119,34 +124,35 @@ fn named(journal: &dyn Archive, prefix: &str, ruleset: Option<&str>) -> Result<(
     if info.accepted_at.is_some() {
         return Err(refuse("has ended; `reprise view` shows it"));
     }
-    let draft = read(journal, &info)?;
-    match seat(&draft.header) {
-        Some(seat) => Ok((draft, seat)),
-        None if draft.header.custody.is_some() => {
+    let log = read(journal, &info)?;
+    match seat(&log.header) {
+        Some(seat) => Ok((log, seat)),
+        None if log.header.custody.is_some() => {
             Err(refuse("is in a service's custody, and is played through that service"))
         }
         None => Err(refuse("was not begun by `reprise play`")),
     }
 }
 
-fn newest(journal: &dyn Archive, ruleset: Option<&str>) -> Result<(Draft, u8)> {
-    let (mut filter, mut open) = (Filter::default(), Vec::new());
+fn newest(journal: &dyn JournalAccess, ruleset: Option<&str>) -> Result<(UnverifiedLog, u8)> {
+    let mut filter = Filter::default();
+    let mut open = Vec::new();
     filter.ruleset = ruleset.map(str::to_owned);
     for listed in inputs::runs(journal, filter) {
         let (info, _) = listed?;
         open.extend((info.origin == Origin::Opened && info.accepted_at.is_none()).then_some(info));
     }
     for info in open.iter().rev() {
-        let draft = read(journal, info)?;
-        if let Some(seat) = seat(&draft.header) {
-            return Ok((draft, seat));
+        let log = read(journal, info)?;
+        if let Some(seat) = seat(&log.header) {
+            return Ok((log, seat));
         }
     }
     let name = ruleset.unwrap_or("RULESET");
     Err(Error::usage(format_args!("there is no run to resume; `reprise play {name}` begins one")))
 }
 
-fn read(journal: &dyn Archive, info: &RunInfo) -> Result<Draft> {
+fn read(journal: &dyn JournalAccess, info: &RunInfo) -> Result<UnverifiedLog> {
     binary::read(&journal.bytes(info)?, 0).map_err(|error| Error::new(FAULT, error))
 }
 

@@ -65,7 +65,8 @@ impl<'a> Session<'a> {
         while let Some(action) = self.table.reply() {
             // The refusal's words may quote what is hidden.
             let news = self.table.play(&action)?.map_err(|refusal| {
-                let (by, code) = (action.by(), refusal.code);
+                let by = action.by();
+                let code = refusal.code;
                 Error::new(FAULT, format_args!("the rules refuse the command for {by} [{code}]"))
             })?;
             if news.is_public || !news.digest.is_empty() {
@@ -84,7 +85,8 @@ impl<'a> Session<'a> {
     }
 
     fn tell(&mut self, action: Action, news: News) -> Result<()> {
-        let (by, table) = (action.by(), &self.table);
+        let by = action.by();
+        let table = &self.table;
         let name = match by {
             Actor::Player(seat) => table.header.players.get(usize::from(seat)).map_or("", |it| it),
             Actor::Referee => "referee",
@@ -124,7 +126,8 @@ impl<'a> Session<'a> {
 
     /// Asks until a command is played, and says whether one was.
     fn turn(&mut self) -> Result<bool> {
-        let (person, ruleset) = (self.table.person(), self.table.ruleset);
+        let person = self.table.person();
+        let ruleset = self.table.ruleset;
         let choices = choices::legal(&self.table.run, person, ruleset);
         self.menu(&choices, menu::FEW)?;
         let is_quit = |line: &str| ["q", "quit", "exit"].contains(&line.to_lowercase().as_str());
@@ -153,7 +156,8 @@ impl<'a> Session<'a> {
 
     /// Gives the command that a line asks for, or else answers the line.
     fn answer(&mut self, line: &str, choices: &[Choice]) -> Result<Option<Action>> {
-        let (person, ruleset) = (self.table.person(), self.table.ruleset);
+        let person = self.table.person();
+        let ruleset = self.table.ruleset;
         match line {
             "" => Ok(()),
             "help" | "?" => self.out.lines(HELP),

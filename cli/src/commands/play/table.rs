@@ -1,10 +1,10 @@
 //! A run and its journal, kept in step: an event is durable before anyone is told of it.
 
 use reprise_core::log::chain::Chain;
-use reprise_core::log::{Action, Draft, Event, Header, Log, Seal, binary};
+use reprise_core::log::{Action, Event, Header, Log, Seal, UnverifiedLog, binary};
 use reprise_core::{Actor, Hash, Refusal, Ruleset, Run};
 use reprise_journal::{Journal, Judgement};
-use reprise_server::archive::Archive;
+use reprise_service::access::JournalAccess;
 
 use super::news::{News, Onlooker};
 use crate::context::Context;
@@ -22,7 +22,7 @@ pub(super) struct Table<'a> {
     /// The journal's, once it has the seal.
     pub(super) verdict: Option<Judgement>,
     context: &'a Context,
-    journal: Option<Box<dyn Archive>>,
+    journal: Option<Box<dyn JournalAccess>>,
     head: Hash,
     /// The events since the person's last.
     streak: u32,
@@ -32,11 +32,12 @@ impl<'a> Table<'a> {
     /// Plays what the journal has of a run.
     pub(super) fn new(
         context: &'a Context,
-        journal: Box<dyn Archive>,
-        Draft { header, steps, .. }: Draft,
+        journal: Box<dyn JournalAccess>,
+        UnverifiedLog { header, events: steps, .. }: UnverifiedLog,
         seat: u8,
     ) -> Result<Self> {
-        let (ruleset, id) = (context.registry.for_header(&header)?, header.id());
+        let ruleset = context.registry.for_header(&header)?;
+        let id = header.id();
         let differs = |event: u32| {
             let why = format!("this build plays run {id:.12} differently at event {event}");
             Error::new(FAULT, format_args!("{why}; `reprise explain {id:.12}` says how"))
@@ -49,7 +50,9 @@ impl<'a> Table<'a> {
             chain.link(&step.action, &state.ok_or_else(|| differs(event))?);
         }
         let others = steps.iter().rev().take_while(|it| it.action.by() != Actor::Player(seat));
-        let (head, streak, journal) = (chain.head(), others.count() as u32, Some(journal));
+        let head = chain.head();
+        let streak = others.count() as u32;
+        let journal = Some(journal);
         Ok(Self { ruleset, header, run, seat, verdict: None, context, journal, head, streak })
     }
 
@@ -98,7 +101,8 @@ impl<'a> Table<'a> {
             None => self.context.hold_journal(|folder| Journal::open(folder))?,
         };
         self.verdict = journal.append_played(self.head, stretch)?;
-        (self.head, self.journal) = (head, Some(journal));
+        self.head = head;
+        self.journal = Some(journal);
         Ok(())
     }
 

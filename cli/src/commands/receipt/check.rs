@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::trust;
 use crate::context::Context;
-use crate::error::{Error, REJECTED, Result};
+use crate::error::{Error, REJECTED, Result, exit_code};
 use crate::inputs::Inputs;
 use crate::output::{self, Out};
 use crate::verdicts::grounds;
@@ -38,13 +38,15 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
         all.iter().flatten().for_each(|receipt| receipt.claims.vouch_for(log));
     }
 
-    let (mut out, mut exit) = (Out::new(), 0);
+    let mut out = Out::new();
+    let mut exit = 0;
     for checked in all {
         let checked = checked.and_then(|receipt| {
             log.as_ref().map_or(Ok(()), |log| receipt.claims.matches(log)).map(|()| receipt)
         });
-        let (receipt, error) = (checked.as_ref().ok(), checked.as_ref().err());
-        exit = exit.max(error.map_or(0, |error| error.exit_code()));
+        let receipt = checked.as_ref().ok();
+        let error = checked.as_ref().err();
+        exit = exit.max(error.map_or(0, |error| exit_code(error.severity())));
         let is_stated = |receipt: &Receipt| receipt.claims.verdict == Verdict::Stated.to_string();
         if receipt.is_some_and(is_stated) && !args.allow_stated {
             output::aside("the receipt's result is only stated; it fails without --allow-stated");

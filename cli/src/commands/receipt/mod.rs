@@ -10,7 +10,7 @@ use reprise_verifier::receipt;
 pub(super) use vouchers::Vouchers;
 
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, exit_code};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -49,5 +49,5 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
 
 /// A refusal that ends the command.
 fn refused(place: impl std::fmt::Display, error: &receipt::Error) -> Error {
-    Error::new(error.exit_code(), format_args!("{place}: {error} [{}]", error.code()))
+    Error::new(exit_code(error.severity()), format_args!("{place}: {error} [{}]", error.code()))
 }

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use reprise_server::archive::{Archive, Failure, key_set};
+use reprise_service::access::{Cause, Error as AccessError, JournalAccess, key_set};
 use reprise_verifier::receipt::{self, Claims, KeySet, MAX_BYTES, Receipt};
-use reprise_verifier::{Verdict, input};
+use reprise_verifier::{Severity, Verdict, input};
 
 use super::refused;
 use crate::context::Context;
@@ -53,7 +53,7 @@ pub(super) fn check_all(
 
 /// A true signature shows only that someone had the key, so every claim is compared with what the
 /// journal would sign for the run.
-fn compare_with_journal(journal: &dyn Archive, receipt: Receipt) -> Result<Checked> {
+fn compare_with_journal(journal: &dyn JournalAccess, receipt: Receipt) -> Result<Checked> {
     let claims = &receipt.claims;
     if journal.position(claims.journal.commit)? != Some(claims.journal) {
         return Ok(Err(receipt::Error::NotInJournal(claims.journal.commit)));
@@ -65,8 +65,10 @@ fn compare_with_journal(journal: &dyn Archive, receipt: Receipt) -> Result<Check
         Ok(json) => serde_json::from_str(&json).map_err(|error| {
             Error::new(FAULT, format_args!("the journal's claims cannot be read: {error}"))
         })?,
-        Err(Failure { exit, message, .. }) => {
-            return Ok(Err(receipt::Error::Unconfirmed { cause: message, exit }));
+        Err(AccessError { cause, message, .. }) => {
+            let severity =
+                if let Cause::Run(severity) = cause { severity } else { Severity::Fault };
+            return Ok(Err(receipt::Error::Unconfirmed { cause: message, severity }));
         }
     };
     // Release 0.1 stored and signed scores for a stated result, and those receipts stay valid.
@@ -96,8 +98,8 @@ fn tokens(source: &Path) -> io::Result<Vec<String>> {
         return Ok(token.split_whitespace().map(str::to_owned).collect());
     }
     const LINE: u64 = MAX_BYTES as u64 + 3;
-    let (mut reader, mut tokens) =
-        (BufReader::new(input::decoded(open(source)?, None)?), Vec::new());
+    let mut reader = BufReader::new(input::decoded(open(source)?, None)?);
+    let mut tokens = Vec::new();
     loop {
         let mut line = Vec::new();
         let length = reader.by_ref().take(LINE).read_until(b'\n', &mut line)? as u64;

@@ -9,7 +9,7 @@ use reprise_verifier::receipt::{self, Claims};
 
 use super::{refused, trust};
 use crate::context::Context;
-use crate::error::{Result, UNREADABLE};
+use crate::error::{Result, UNREADABLE, exit_code};
 use crate::output;
 
 /// Valid receipts by run.
@@ -27,11 +27,12 @@ impl Vouchers {
         keys: Option<&Path>,
         logs: &[PathBuf],
     ) -> Result<Self> {
-        let (mut valid, mut lack) = (HashMap::<_, Vec<_>>::new(), None);
+        let mut valid = HashMap::<_, Vec<_>>::new();
+        let mut lack = None;
         for (number, checked) in (1_u64..).zip(trust::check_all(context, source, keys, logs)?) {
             match checked {
                 Ok(receipt) => valid.entry(receipt.claims.run).or_default().push(receipt.claims),
-                Err(error) if error.exit_code() >= UNREADABLE => {
+                Err(error) if exit_code(error.severity()) >= UNREADABLE => {
                     return Err(refused(format_args!("receipt {number}"), &error));
                 }
                 Err(error) => {

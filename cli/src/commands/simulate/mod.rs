@@ -6,8 +6,7 @@ use std::path::PathBuf;
 
 use reprise_core::log::binary;
 use reprise_core::simulate::Simulation;
-use reprise_core::{Hash, Part, Seed};
-use reprise_verifier::guarded;
+use reprise_core::{Hash, Part, Seed, catch_panic};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -71,7 +70,8 @@ impl Played {
         if context.json {
             return out.json(self);
         }
-        let (Self { run, events, .. }, outcome) = (self, self.outcome.as_ref().unwrap_or_default());
+        let Self { run, events, .. } = self;
+        let outcome = self.outcome.as_ref().unwrap_or_default();
         out.line(format_args!("{run:.12}  {events:>4} events  {outcome}"))
     }
 }
@@ -96,12 +96,14 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         return refereed::simulate(&server, &simulation, args.runs, &args.jobs, context);
     }
     let progress = output::progress(Some(args.runs.into()));
-    let (mut out, mut exit) = (Out::new(), 0);
+    let mut out = Out::new();
+    let mut exit = 0;
 
     let registry = &context.registry;
     let work = |index: u32| -> Result<_> {
-        let log = guarded(|| simulation.play(index))??;
-        let (run, seal) = (log.header.id(), log.seal.as_ref());
+        let log = catch_panic(|| simulation.play(index))??;
+        let run = log.header.id();
+        let seal = log.seal.as_ref();
         let name = format!("{}-{index:06}-{run:.12}.rpl", args.ruleset);
         let file = args.out.as_ref().map(|folder| folder.join(name));
         if let Some(file) = &file {

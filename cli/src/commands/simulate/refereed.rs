@@ -2,9 +2,8 @@
 //! suggests each command, and it is then posted with the player's own token.
 
 use reprise_core::simulate::Simulation;
-use reprise_core::{Hash, Part};
+use reprise_core::{Hash, Part, catch_panic};
 use reprise_server::Client;
-use reprise_verifier::guarded;
 use serde_json::{Value, json};
 
 use super::Played;
@@ -20,7 +19,8 @@ pub(super) fn simulate(
     jobs: &Jobs,
     context: &Context,
 ) -> Result<u8> {
-    let (progress, mut out) = (output::progress(Some(runs.into())), Out::new());
+    let progress = output::progress(Some(runs.into()));
+    let mut out = Out::new();
     // Each run counts as large, so that lines come as the runs end.
     jobs.pool()?.map(
         0..runs,
@@ -41,7 +41,7 @@ pub(super) fn simulate(
 }
 
 fn play(server: &Client, simulation: &Simulation<'_>, index: u32) -> Result<Played> {
-    let header = guarded(|| simulation.header(index))??;
+    let header = catch_panic(|| simulation.header(index))??;
     let setup = simulation.ruleset.to_json(Part::Setup, &header.setup).map_err(Error::usage)?;
     let request = json!({
         "ruleset": header.ruleset,
@@ -60,7 +60,8 @@ fn play(server: &Client, simulation: &Simulation<'_>, index: u32) -> Result<Play
         let token = opened["tokens"][command["by"].as_u64().unwrap_or(0) as usize].as_str();
         turn = server.json(&format!("/v1/runs/{run}/events"), Some(&command), token)?;
     }
-    let (events, head) = (turn["at"].as_u64().unwrap_or(0) as usize, hash(&turn["head"]));
+    let events = turn["at"].as_u64().unwrap_or(0) as usize;
+    let head = hash(&turn["head"]);
     Ok(Played {
         index,
         run,

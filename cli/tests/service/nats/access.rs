@@ -72,7 +72,8 @@ fn jwt(issuer: &KeyPair, subject: &KeyPair, mut nats: Value) -> String {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_creds_file_gets_in() {
-    let (operator, user) = (KeyPair::new_operator(), KeyPair::new_user());
+    let operator = KeyPair::new_operator();
+    let user = KeyPair::new_user();
     let [system, account] = [(); 2].map(|()| KeyPair::new_account());
     let limits = json!({"subs": -1, "data": -1, "payload": -1, "conn": -1, "wildcards": true,
         "disk_storage": -1, "mem_storage": -1, "streams": -1, "consumer": -1});

@@ -58,7 +58,8 @@ fn the_stream_catches_up_after_an_outage_and_restores_the_same_journal() {
     catch_up(&service);
     assert_eq!(service.metric("reprise_nats_up"), 1);
 
-    let (before, held) = (head(&service.desk), holdings(&service));
+    let before = head(&service.desk);
+    let held = holdings(&service);
     assert_ne!(service.standing("bo", "autobattler", "refereed"), [1000, 0, 0, 0]);
     assert_eq!(restore(&mut service, &broker), before);
     service.restart();
@@ -97,7 +98,8 @@ fn a_commit_goes_in_parts_and_a_cut_one_is_sent_again() {
     let mut service = serve(&broker);
     catch_up(&service);
     let early = head(&service.desk);
-    let (mut wire, desk) = (broker.wire(), Desk::new(None));
+    let mut wire = broker.wire();
+    let desk = Desk::new(None);
     let whole = wire.count("COMMITS");
     service.desk.ok("simulate fleet --runs 20 --seed 1");
     catch_up(&service);
@@ -122,7 +124,8 @@ fn a_commit_goes_in_parts_and_a_cut_one_is_sent_again() {
 #[ignore = "needs nats-server"]
 fn a_stream_that_has_lost_its_start_goes_with_a_backup_and_one_with_a_gap_is_refused() {
     let broker = Broker::new();
-    let (service, mut wire) = (serve(&broker), broker.wire());
+    let service = serve(&broker);
+    let mut wire = broker.wire();
     let desk = Desk::new(None);
     catch_up(&service);
     desk.write("old.backup", service.get("/v1/backup").body);
@@ -148,7 +151,8 @@ fn a_stream_that_has_lost_its_start_goes_with_a_backup_and_one_with_a_gap_is_ref
 #[ignore = "needs nats-server"]
 fn a_stream_that_is_deleted_is_filled_again() {
     let broker = Broker::new();
-    let (mut service, mut wire) = (serve(&broker), broker.wire());
+    let mut service = serve(&broker);
+    let mut wire = broker.wire();
     service.ticket("ann");
     catch_up(&service);
     assert_eq!(wire.api("STREAM.DELETE.REPRISE_COMMITS", json!({}))["success"], true);
@@ -163,7 +167,8 @@ fn a_stream_that_is_deleted_is_filled_again() {
 #[ignore = "needs nats-server"]
 fn a_stray_or_deleted_message_stops_neither_the_copy_nor_a_restore() {
     let broker = Broker::new();
-    let (mut service, mut wire) = (serve(&broker), broker.wire());
+    let mut service = serve(&broker);
+    let mut wire = broker.wire();
     catch_up(&service);
     service.kill();
     (0..2).for_each(|_| wire.store("reprise.commits", b"", b"test"));
@@ -187,7 +192,8 @@ fn another_journal_never_writes_to_the_stream() {
     let mut broker = Broker::new();
     let mut service = serve(&broker);
     catch_up(&service);
-    let (before, desk) = (head(&service.desk), Desk::new(None));
+    let before = head(&service.desk);
+    let desk = Desk::new(None);
     service.kill();
     let line = format!("serve --listen 127.0.0.1:0 --nats {}", broker.url());
     let ran = desk.run(&line);

@@ -68,7 +68,8 @@ fn each_of_5000_logs_gets_its_verdict_while_a_worker_and_the_broker_are_killed()
     let mut times = BTreeMap::<usize, u32>::new();
     for verdict in wire.verdicts() {
         let id: usize = text(&verdict["id"]).parse().unwrap();
-        let (log, local) = (&logs[id % logs.len()], &local[id % logs.len()]);
+        let log = &logs[id % logs.len()];
+        let local = &local[id % logs.len()];
         assert_eq!(verdict["sha256"], hex::encode(Sha256::digest(log)));
         assert_eq!(without(&verdict, ["id", "sha256"]), without(local, ["source", "index"]));
         *times.entry(id).or_default() += 1;
@@ -80,7 +81,8 @@ fn each_of_5000_logs_gets_its_verdict_while_a_worker_and_the_broker_are_killed()
 #[test]
 #[ignore = "needs nats-server"]
 fn a_bad_message_gets_a_verdict_and_leaves_the_queue() {
-    let (broker, good) = (Broker::new(), fixture("duel-bot-1.rpl"));
+    let broker = Broker::new();
+    let good = fixture("duel-bot-1.rpl");
     drop(broker.worker());
     let mut wire = broker.wire();
     // Both have come back often. Workers have died on only one.
@@ -129,7 +131,8 @@ fn a_bad_message_gets_a_verdict_and_leaves_the_queue() {
 #[ignore = "needs nats-server"]
 fn a_sender_whose_name_has_a_wide_space_is_answered_as_unknown() {
     let broker = Broker::new();
-    let (_worker, mut wire) = (broker.worker(), broker.wire());
+    let _worker = broker.worker();
+    let mut wire = broker.wire();
     wire.store("reprise.logs.商店\u{3000}一", b"NATS/1.0\r\nReprise-Id: 1\r\n\r\n", b"");
     until("the queue to empty", || (wire.count("LOGS") == 0).then_some(()));
     let (subject, _, json) = wire.message("VERDICTS", 1);
@@ -143,7 +146,8 @@ fn a_sender_whose_name_has_a_wide_space_is_answered_as_unknown() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_log_waits_in_the_queue_while_the_stream_of_verdicts_is_full() {
-    let (broker, log) = (Broker::new(), fixture("duel-bot-1.rpl"));
+    let broker = Broker::new();
+    let log = fixture("duel-bot-1.rpl");
     let mut wire = broker.wire();
     let config = |most: i64| json!({"name": "REPRISE_VERDICTS", "subjects": ["reprise.verdicts.>"], "max_msgs": most, "discard": "new"});
     wire.api("STREAM.CREATE.REPRISE_VERDICTS", config(1));
@@ -164,13 +168,15 @@ fn padded() -> Vec<u8> {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_large_log_is_verified_here_or_through_a_broker_with_room() {
-    let (broker, log) = (Broker::new(), padded());
+    let broker = Broker::new();
+    let log = padded();
     let _worker = broker.worker();
     broker.desk.write("large.jsonl", &log);
     assert_same_output(&broker.desk, &broker, "verify large.jsonl --json");
 
     let roomy = Broker::with(Desk::new(None), "max_payload: 9MB");
-    let (_worker, mut wire) = (roomy.worker(), roomy.wire());
+    let _worker = roomy.worker();
+    let mut wire = roomy.wire();
     (0..3).for_each(|id| wire.submit(&id.to_string(), &log));
     assert_eq!(crate::each(&wire.verdicts(), "verdict"), Value::from(vec!["verified"; 3]));
 }
@@ -179,7 +185,8 @@ fn a_large_log_is_verified_here_or_through_a_broker_with_room() {
 #[ignore = "needs nats-server"]
 fn a_verdict_that_the_broker_cannot_carry_is_refused_by_name() {
     let broker = Broker::with(Desk::new(None), "max_payload: 4096");
-    let (_worker, mut wire) = (broker.worker(), broker.wire());
+    let _worker = broker.worker();
+    let mut wire = broker.wire();
     let header = String::from_utf8(fixture("autobattler-incomplete.jsonl")).unwrap();
     let labels = json!({"labels": {"note": "\u{1}".repeat(1000)}}).to_string();
     let log =
@@ -198,7 +205,8 @@ fn a_verdict_that_the_broker_cannot_carry_is_refused_by_name() {
 #[ignore = "needs nats-server"]
 fn a_batch_over_workers_prints_what_a_local_one_does() {
     let broker = Broker::new();
-    let (desk, _workers) = (&broker.desk, [broker.worker(), broker.worker()]);
+    let desk = &broker.desk;
+    let _workers = [broker.worker(), broker.worker()];
     copy_fixtures(desk);
     let text = String::from_utf8(fixture("xiangqi-diverged.jsonl")).unwrap();
     desk.write("logs/joined.jsonl", text.clone() + &text.replace("h9g7", "z9z9") + "noise\n");
@@ -233,8 +241,10 @@ fn a_batch_over_workers_prints_what_a_local_one_does() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_worker_calls_a_run_in_custody_replayed() {
-    let (broker, service) = (Broker::new(), Service::new());
-    let (_worker, mut wire) = (broker.worker(), broker.wire());
+    let broker = Broker::new();
+    let service = Service::new();
+    let _worker = broker.worker();
+    let mut wire = broker.wire();
     wire.submit("ticket", played(service.ticket("ann").header()).as_bytes());
     let found = fields(&wire.verdicts()[0], "verdict assurance unproved");
     assert_eq!(found, json!(["verified", "replayed", ["custody"]]));
@@ -248,14 +258,15 @@ fn a_batch_outlasts_a_broker_that_loses_its_store() {
     drop(broker.worker());
     let mut command = broker.desk.command(&format!("verify logs --json --nats {}", broker.url()));
     command.stdout(File::create(broker.desk.path("out")).unwrap()).stderr(Stdio::null());
-    let (mut batch, mut wire) = (Process(command.spawn().unwrap()), broker.wire());
+    let mut batch = Process(command.spawn().unwrap());
+    let mut wire = broker.wire();
     until("logs in the queue", || (wire.count("LOGS") > 0).then_some(()));
     broker.kill();
     fs::remove_dir_all(broker.desk.path("store")).unwrap();
     broker.start();
     let _worker = broker.worker();
-    let (ended, local) =
-        (until("the batch", || batch.0.try_wait().unwrap()), broker.desk.run("verify logs --json"));
+    let ended = until("the batch", || batch.0.try_wait().unwrap());
+    let local = broker.desk.run("verify logs --json");
     assert_eq!((ended.code(), broker.desk.read("out")), (Some(local.exit), local.out));
 }
 

@@ -82,7 +82,7 @@ fn in_outcome(field: &str, value: &str) -> Feature {
 
 /// What the game says that it has, in its list of effects and in its JSON Schemas.
 pub(super) fn declared(ruleset: &Ruleset) -> BTreeSet<Feature> {
-    let effects = ruleset.effect_kinds().into_iter().map(Feature::Effect);
+    let effects = ruleset.effect_kinds().iter().cloned().map(Feature::Effect);
     let mut features: BTreeSet<_> = effects.chain([Feature::Forfeit]).collect();
     let Some(schemas) = ruleset.schemas() else { return features };
 

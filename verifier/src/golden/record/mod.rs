@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use reprise_core::log::binary;
 use reprise_core::simulate::{SimulateError, Simulation};
-use reprise_core::{Registry, Ruleset};
+use reprise_core::{Panic, Registry, Ruleset, catch_panic};
 use serde::Serialize;
 
 use self::feature::Feature;
@@ -16,8 +16,8 @@ use self::survey::Survey;
 use super::check::stored;
 use super::observe::observe;
 use super::{Files, add, content, is_log};
+use crate::Verdict;
 use crate::batch::Pool;
-use crate::{Fault, Verdict, guarded};
 
 /// The new fixtures, and what the folder covers with them.
 #[derive(Debug)]
@@ -57,7 +57,7 @@ pub enum RecordError {
     NoRun(#[from] SimulateError),
     /// The rules panicked.
     #[error(transparent)]
-    Panic(#[from] Fault),
+    Panic(#[from] Panic),
     /// The folder's fixtures of this rules version fail, or a chosen run cannot be added.
     #[error("{0}")]
     Refused(String),
@@ -80,7 +80,7 @@ pub fn record(
     let mut failures = 0;
     let mut first_failure = None;
     let try_run = |index| {
-        guarded(|| {
+        catch_panic(|| {
             let run = explore::play(simulation, index)?;
             let actions = run.log.events.iter().map(|event| &event.action);
             let features = if run.is_stated {
@@ -91,7 +91,7 @@ pub fn record(
             Ok((index, run.log.events.len(), features, run.offered))
         })
     };
-    let take_results = |results: Vec<Result<Result<_, SimulateError>, Fault>>| {
+    let take_results = |results: Vec<Result<Result<_, SimulateError>, Panic>>| {
         on_progress(results.len() as u64);
         for result in results {
             match result? {
@@ -104,7 +104,7 @@ pub fn record(
                 }
             }
         }
-        Ok::<(), Fault>(())
+        Ok::<(), Panic>(())
     };
     pool.map(0..runs, |_| 0, try_run, take_results)?;
 
@@ -130,7 +130,7 @@ pub fn record(
     let mut new_files = Files::new();
     let mut logs = Vec::new();
     for index in survey.choose(&covered) {
-        let log = guarded(|| explore::play(simulation, index))??.log;
+        let log = catch_panic(|| explore::play(simulation, index))??.log;
         let identity = ruleset.identity();
         let name = format!("{}-{}-{:.12}", identity.name, identity.version, log.head());
         let added = add(files, &binary::write(&log), Some(&name), None, registry);
@@ -175,9 +175,9 @@ fn covered_by(
             continue;
         }
         let today = observe(log, registry).ok().filter(|today| golden.plays_like(&today.golden));
-        let draft = today.and_then(|today| today.draft).ok_or_else(|| outdated(name))?;
-        let actions = draft.steps.iter().map(|step| &step.action);
-        let features = guarded(|| feature::of_run(ruleset, &draft.header, actions))??;
+        let unverified = today.and_then(|today| today.log).ok_or_else(|| outdated(name))?;
+        let actions = unverified.events.iter().map(|step| &step.action);
+        let features = catch_panic(|| feature::of_run(ruleset, &unverified.header, actions))??;
         let is_pinned = |feature: &Feature| {
             summary.scores.is_some() || !matches!(feature, Feature::Score { .. })
         };

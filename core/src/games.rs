@@ -1,0 +1,27 @@
+//! The built-in games, each behind a cargo feature of its name.
+
+#[cfg(any(feature = "autobattler", feature = "duel"))]
+pub use reprise_autobattler as autobattler;
+use reprise_engine::Ruleset;
+use reprise_engine::content::ContentError;
+#[cfg(feature = "fleet")]
+pub use reprise_fleet as fleet;
+#[cfg(feature = "tactics")]
+pub use reprise_tactics as tactics;
+#[cfg(feature = "xiangqi")]
+pub use reprise_xiangqi as xiangqi;
+
+pub(crate) fn builtin() -> Result<Vec<Ruleset>, ContentError> {
+    Ok(vec![
+        #[cfg(feature = "autobattler")]
+        autobattler::ruleset()?,
+        #[cfg(feature = "duel")]
+        autobattler::duel_ruleset()?,
+        #[cfg(feature = "fleet")]
+        fleet::ruleset()?,
+        #[cfg(feature = "tactics")]
+        tactics::ruleset()?,
+        #[cfg(feature = "xiangqi")]
+        xiangqi::ruleset(),
+    ])
+}

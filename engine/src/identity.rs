@@ -1,0 +1,27 @@
+//! The name, version and content hash by which a log names its rules.
+
+use crate::Hash;
+
+/// What a header says of its ruleset.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// Such as `xiangqi`.
+    pub name: String,
+    /// Rises with every released change to how a log plays.
+    pub version: u32,
+    /// The hash of the content.
+    pub content: Hash,
+}
+
+impl Identity {
+    /// The identity of rules that have no content files.
+    pub fn new(name: &str, version: u32) -> Self {
+        Self { name: name.to_owned(), version, content: crate::content::Files::default().hash() }
+    }
+
+    /// Pins content: see [`Files::hash`](crate::content::Files::hash).
+    pub fn with_content(self, content: Hash) -> Self {
+        Self { content, ..self }
+    }
+}

@@ -1,0 +1,166 @@
+//! JSON as Reprise reads it: one meaning for each text, whichever language wrote it.
+//!
+//! A repeated key is refused, because parsers disagree on which copy wins: a backend could read
+//! one claim while the verifier checks another. Numbers are whole and at most 2^53.
+
+mod fields;
+mod records;
+mod strict;
+
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::{DeserializeOwned, DeserializeSeed};
+use serde_json::Value;
+
+pub use self::records::{RecordError, gap, records, unbounded_records};
+use self::strict::Budget;
+use crate::spelling;
+
+/// The UTF-8 byte order mark, which some editors put at the start of a file.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Why JSON was refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct JsonError {
+    /// The cause, with the path of the field where there is one.
+    pub message: String,
+    /// Whether the value has a field that its type lacks.
+    pub has_unknown_field: bool,
+}
+
+impl JsonError {
+    /// An error with this message.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self { message: message.to_string(), has_unknown_field: false }
+    }
+
+    fn unknown_field(message: String) -> Self {
+        Self { has_unknown_field: true, ..Self::new(message) }
+    }
+}
+
+/// Parses one JSON value, within the limits of a log.
+pub fn parse(text: &[u8]) -> Result<Value, JsonError> {
+    parse_within(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text), &Budget::new(true))
+}
+
+/// Parses one JSON value that may hold any number. A repeated key is still refused.
+pub fn parse_any_number(text: &[u8]) -> Result<Value, JsonError> {
+    parse_within(text, &Budget::new(false))
+}
+
+fn parse_within(text: &[u8], budget: &Budget) -> Result<Value, JsonError> {
+    let mut reader = serde_json::Deserializer::from_slice(text);
+    let value = budget.at(0).deserialize(&mut reader);
+    value.and_then(|value| reader.end().map(|()| value)).map_err(|error| {
+        JsonError::new(error.to_string().replace(" at line 1 column ", " at column "))
+    })
+}
+
+/// Reads a typed value, and refuses any field that the type does not have.
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
+    let mut unknown = None;
+    let read = serde_ignored::deserialize(value, |path| {
+        unknown.get_or_insert_with(|| path.to_string());
+    });
+    match (read, unknown) {
+        (Ok(typed), None) => Ok(typed),
+        (_, Some(path)) => {
+            let found = fields::unknown::<T>(value).map(|it| spelling::with_nearest(&it));
+            let advice = found
+                .as_ref()
+                .and_then(|it| it.rfind(", expected ").or(it.rfind("; did ")).map(|at| &it[at..]));
+            let advice = advice.unwrap_or_default();
+            Err(JsonError::unknown_field(format!("unknown field `{path}`{advice}")))
+        }
+        // Tracking the path costs time, so only a failure is read again to find it.
+        (Err(error), None) => {
+            let message = match serde_path_to_error::deserialize::<_, T>(value) {
+                Err(located) if located.path().iter().len() > 0 => located.to_string(),
+                _ => error.to_string(),
+            };
+            // A wrong value may stand before an unknown field, and hide it.
+            Err(match fields::unknown::<T>(value) {
+                Some(found) => {
+                    let message = if message.ends_with(&found) { message } else { found };
+                    JsonError::unknown_field(spelling::with_nearest(&message))
+                }
+                None => JsonError::new(spelling::with_nearest(&message)),
+            })
+        }
+    }
+}
+
+/// Writes a typed value, and refuses a number that another language would round.
+pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, JsonError> {
+    let value = serde_json::to_value(value).map_err(JsonError::new)?;
+    // The value stands one level down, in a record.
+    Budget::new(true).at(1).deserialize(value).map_err(JsonError::new)
+}
+
+/// Refuses the other shapes that serde takes for a value: an array for a struct, an object for a
+/// plain variant. A backend that looks for a field in one of those finds something else.
+pub(crate) fn check_shape(given: &Value, canonical: &Value) -> Result<(), JsonError> {
+    match (given, canonical) {
+        (Value::Object(given), Value::Object(canonical)) => (given.iter())
+            .filter_map(|(key, value)| Some((value, canonical.get(key)?)))
+            .try_for_each(|(given, canonical)| check_shape(given, canonical)),
+        (Value::Array(given), Value::Array(canonical)) => {
+            given.iter().zip(canonical).try_for_each(|(given, other)| check_shape(given, other))
+        }
+        (Value::Object(_) | Value::Array(_), _) => {
+            Err(JsonError::new(format!("this is written as {:.80}", canonical.to_string())))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn error(text: &str) -> String {
+        parse(text.as_bytes()).unwrap_err().message
+    }
+
+    #[test]
+    fn ambiguous_json_is_refused() {
+        assert!(error(r#"{"a":{"wins":1,"wins":9}}"#).contains("`wins` is repeated"));
+        assert!(error("9007199254740993").contains("2^53"));
+        assert!(error("-9007199254740993").contains("2^53"));
+        assert!(error("1e300").contains("2^53"));
+        assert!(error("1.5").contains("not a whole number"));
+        assert!(error("{} {}").contains("trailing"));
+        assert!(to_value(&u64::MAX).is_err());
+    }
+
+    #[test]
+    fn a_whole_float_is_an_integer() {
+        assert_eq!(parse(b"[1.0,-2.0,1e2]").unwrap(), json!([1, -2, 100]));
+    }
+
+    #[test]
+    fn nesting_stops_at_32_levels() {
+        let nested = |levels: usize| "[".repeat(levels) + &"]".repeat(levels);
+        assert!(parse(nested(32).as_bytes()).is_ok());
+        assert!(error(&nested(33)).contains("limit of 32 levels"));
+    }
+
+    #[test]
+    fn a_typed_read_names_the_field() {
+        #[derive(Debug, serde::Deserialize, PartialEq)]
+        struct Cell {
+            x: u8,
+        }
+        assert_eq!(from_value(&json!({"x": 1})), Ok(Cell { x: 1 }));
+        let error = |value| from_value::<Cell>(&value).unwrap_err().message;
+        assert_eq!(error(json!({"x": 1, "zoom": 2})), "unknown field `zoom`, expected `x`");
+        assert_eq!(error(json!({"X": 1})), "unknown field `X`; did you mean `x`?");
+        assert!(error(json!({"x": 300})).starts_with("x: invalid value"));
+    }
+}

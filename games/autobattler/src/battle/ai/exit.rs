@@ -1,0 +1,132 @@
+//! An engaged unit's choice: to stand and fight, to close in on a long reach, or to break off.
+
+use super::route::{self, Routes};
+use super::{Plan, hold, lanes, seek, target};
+use crate::battle::board::{each, first, prefer};
+use crate::battle::movement::Path;
+use crate::battle::prelude::*;
+use crate::battle::{auras, engagement, shred, status};
+use crate::effect::Exit;
+
+const STALKER_CHANCE: i32 = 70;
+const BLOCKER_CHANCE: i32 = 30;
+const CHARGER_CHANCE: i32 = 30;
+/// How much more lure makes an enemy better prey, and how near it must be.
+const BETTER_PREY: i32 = 8;
+const PREY_RANGE: i32 = 4;
+
+pub(super) fn plan(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids) -> Plan {
+    let in_reach = engagement::in_reach(b, id) & holders;
+    if !in_reach.is_empty() && !has_motive(b, id) {
+        return Plan::stand(None);
+    }
+    let steps = if status::speed(b, id) > 0 { b.board.beside(b[id].cell) & b.free() } else { 0 };
+    // An exit is a free cell that is out of all control.
+    let is_exit = |&cell: &Cell| engagement::holders_at(b, id, cell).is_empty();
+    let exits = if may_leave(b, id) { each(steps, 0).filter(is_exit).map(bit).sum() } else { 0 };
+    let escapes = b[id].can_shoot() && exits != 0;
+    if !escapes && in_reach.is_empty() {
+        let closer = steps & b.board.around(b.cells_of(holders));
+        let path = (closer != 0).then(|| first(closer, side_of(id))).into_iter().collect::<Path>();
+        return Plan::Fight { path, prey: None };
+    }
+    let Some((reason, exits)) = reason(b, id, holders, exits) else { return Plan::stand(None) };
+
+    // Those that need not disengage to move go where they can fight at once.
+    if matches!(reason, Exit::Shooter | Exit::Prey)
+        && (b[id].has(Tag::Flyer) || b[id].has(Tag::Skirmisher))
+    {
+        let routes = Routes::new(b, id);
+        if let Plan::Fight { path, prey: Some(prey) } = seek(b, id, &routes)
+            && path.last().is_some_and(|&end| routes.spots(b, id, prey) & bit(end) != 0)
+        {
+            return Plan::Fight { path, prey: Some(prey) };
+        }
+    }
+    Plan::Disengage(first(prefer(exits, !route::hazards(b, id)), side_of(id)), reason)
+}
+
+/// Whether [`reason`] might find one. Most units have none, and need not look for exits.
+fn has_motive(f: &Field, id: Id) -> bool {
+    let unit = &f[id];
+    let may_withdraw = || {
+        auras::cells_with(f, 1 - side_of(id), AuraEffect::NoCrumble) & bit(unit.cell) != 0
+            || needs_relief(f, id)
+    };
+    unit.can_shoot()
+        || hold::has_patience(f)
+            && (unit.has(Tag::Stalker)
+                || unit.can_charge()
+                || blocks_a_stronger_ally(f, id)
+                || !unit.has_withdrawn && may_withdraw())
+}
+
+/// A shooter always may. Others break off only while the battle is young and lively.
+fn may_leave(f: &Field, id: Id) -> bool {
+    f[id].can_shoot() || hold::has_patience(f)
+}
+
+/// Why a unit breaks off, and the exits that serve that.
+fn reason(
+    b: &mut Battle<'_, impl Out>,
+    id: Id,
+    holders: Ids,
+    exits: Cells,
+) -> Option<(Exit, Cells)> {
+    if exits == 0 {
+        return None;
+    }
+    if b[id].can_shoot() {
+        return Some((Exit::Shooter, exits));
+    }
+    if !b[id].has_withdrawn {
+        let defiled = auras::cells_with(b, 1 - side_of(id), AuraEffect::NoCrumble);
+        if defiled & bit(b[id].cell) != 0 && exits & !defiled != 0 {
+            return Some((Exit::DefiledGround, exits & !defiled));
+        }
+        if needs_relief(b, id) {
+            return Some((Exit::Rotation, exits));
+        }
+    }
+    if b[id].has(Tag::Stalker)
+        && has_better_prey(b, id, holders)
+        && b.chance("disengage", STALKER_CHANCE)
+    {
+        return Some((Exit::Prey, exits));
+    }
+    if b[id].can_charge() && holders.size() == 1 && !b[id].is_below(50) {
+        let lanes =
+            each(exits, 0).filter(|&cell| lanes::best(b, id, cell).is_some()).map(bit).sum();
+        if lanes != 0 && b.chance("disengage", CHARGER_CHANCE) {
+            return Some((Exit::Charge, lanes));
+        }
+    }
+    (blocks_a_stronger_ally(b, id) && b.chance("disengage", BLOCKER_CHANCE))
+        .then_some((Exit::Blocking, exits))
+}
+
+/// Allies in contact that could take a unit's place in the melee.
+fn reserves(f: &Field, id: Id) -> Ids {
+    (f.touching(f[id].cell) & f.allies(id) & !f.kinds.ranged).only(|ally| hold::is_loose(f, ally))
+}
+
+/// Its armour is shredded to the floor, it is below half its HP, and a fresh ally is at hand.
+fn needs_relief(f: &Field, id: Id) -> bool {
+    f[id].shred > 1
+        && f[id].shred >= shred::most(f, id, false)
+        && f[id].is_below(50)
+        && reserves(f, id).any(|ally| !f[ally].is_below(50))
+}
+
+fn has_better_prey(f: &Field, id: Id, holders: Ids) -> bool {
+    let held_by = holders.into_iter().map(|enemy| target::lure(f, id, enemy)).max().unwrap_or(0);
+    (f.enemies(id) & !holders).any(|enemy| {
+        f.distance(id, enemy) <= PREY_RANGE && target::lure(f, id, enemy) >= held_by + BETTER_PREY
+    })
+}
+
+/// An ally of greater worth stands right behind it, with nobody to fight.
+fn blocks_a_stronger_ally(f: &Field, id: Id) -> bool {
+    let behind = || f.board.next(f[id].cell, f[id].facing.turned(2));
+    reserves(f, id).any(|ally| f[ally].worth > f[id].worth && Some(f[ally].cell) == behind())
+}

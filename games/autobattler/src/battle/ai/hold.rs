@@ -1,0 +1,53 @@
+//! When a unit that cannot strike this turn stays where it is, and so stays vigilant.
+
+use crate::battle::prelude::*;
+use crate::battle::{overwatch, status};
+
+/// After this many rounds without a wound, nobody waits or takes a detour.
+const LULL: u8 = 2;
+/// Nor after this round, when supports also stop tending their own side.
+const LAST_CAREFUL_ROUND: u8 = 25;
+
+pub(super) fn has_patience(f: &Field) -> bool {
+    f.round - f.last_blood <= LULL && f.round <= LAST_CAREFUL_ROUND
+}
+
+/// Whether a unit is able, and in contact with no enemy.
+pub(super) fn is_loose(f: &Field, id: Id) -> bool {
+    f.able().has(id) && (f.touching(f[id].cell) & f.enemies(id)).is_empty()
+}
+
+/// Whether a unit stays in place of walking `path`.
+pub(super) fn waits(f: &Field, id: Id, path: &[Cell]) -> bool {
+    let (unit, Some(&end)) = (&f[id], path.last()) else { return false };
+    if !has_patience(f) {
+        return false;
+    }
+    let arrives = |enemy: Id, range: i32| {
+        f.distance(id, enemy) <= range + status::speed(f, enemy) && is_loose(f, enemy)
+    };
+    if unit.can_shoot() {
+        // It holds overwatch for a melee enemy that can come into range.
+        return (f.enemies(id) & !f.kinds.ranged).any(|enemy| arrives(enemy, unit.range.into()));
+    }
+    // Spears brace for a charge.
+    if unit.has(Tag::SpearWall) && (f.enemies(id) & f.kinds.chargers).any(|enemy| arrives(enemy, 2))
+    {
+        return true;
+    }
+    !unit.is_fodder() && fodder_goes_first(f, id, end)
+}
+
+/// Whether a move ends under overwatch that fodder, which has yet to move, can draw first.
+fn fodder_goes_first(f: &Field, id: Id, end: Cell) -> bool {
+    let fodder = f.allies(id) & f.waiting & f.kinds.fodder & !f.kinds.ranged;
+    let can_draw = |watcher: Id| {
+        let range = i32::from(f[watcher].range);
+        f.board.distance(end, f[watcher].cell) <= range
+            && overwatch::is_watching(f, watcher)
+            && fodder.any(|it| {
+                is_loose(f, it) && f.distance(it, watcher) <= range + status::speed(f, it)
+            })
+    };
+    !fodder.is_empty() && (f.enemies(id) & f.may_watch & f.vigilant).any(can_draw)
+}

@@ -1,0 +1,55 @@
+//! Charge lanes. A unit that can charge takes the longest clean one: no control before its last
+//! cell, and no spear wall ready for it.
+
+use std::cmp::Reverse;
+
+use super::{Plan, target};
+use crate::battle::board::Way;
+use crate::battle::movement::Path;
+use crate::battle::prelude::*;
+use crate::battle::{charge, engagement, intercept, status};
+
+#[inline(always)]
+pub(super) fn charge(f: &Field, id: Id) -> Option<Plan> {
+    let (path, prey) = f[id].can_charge().then(|| best(f, id, f[id].cell))??;
+    Some(Plan::Fight { path, prey: Some(prey) })
+}
+
+/// A charger's best lane from a cell, and its target. Ties go to the target's rank, then its HP, and then
+/// forward, right, back and left.
+pub(super) fn best(f: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
+    let speed = status::speed(f, id);
+    if f.board.within(from, speed as u8 + 2) & f.enemy_cells(id) == 0 {
+        return None;
+    }
+    let open = (f.free() | bit(f[id].cell)) & !intercept::spears(f, id);
+    let mut best: Option<(_, Path, Id)> = None;
+    for way in (0..4).map(|quarters| Way::forward(side_of(id)).turned(quarters)) {
+        // `allowed` shrinks to the one enemy whose long reach the lane has entered.
+        let mut path = Path::new();
+        let mut cell = from;
+        let mut allowed = f.enemies(id);
+        while (path.len() as i32) < speed && !allowed.is_empty() {
+            let Some(next) = f.board.next(cell, way).filter(|&next| open & bit(next) != 0) else {
+                break;
+            };
+            cell = next;
+            path.push(cell);
+            let touched = f.touching(cell) & f.enemies(id);
+            for prey in if path.len() >= charge::SHORTEST { touched & allowed } else { Ids::NONE } {
+                let key = (Reverse(path.len()), target::rank(f, id, prey), f[prey].hp);
+                let is_better = best.as_ref().is_none_or(|(best, ..)| key < *best);
+                if is_better && charge::negated_by(f, id, cell, prey).is_none() {
+                    best = Some((key, path.clone(), prey));
+                }
+            }
+            let holders =
+                if f[id].has(Tag::Flyer) { Ids::NONE } else { engagement::holders_at(f, id, cell) };
+            if !holders.is_empty() {
+                allowed =
+                    if holders.size() == 1 { allowed & holders & !touched } else { Ids::NONE };
+            }
+        }
+    }
+    best.map(|(_, path, prey)| (path, prey))
+}

@@ -1,0 +1,151 @@
+//! When and where a unit uses a skill: the first in its order that would do some good, centred
+//! where it does the most.
+
+use std::cmp::Reverse;
+
+use super::route::Routes;
+use super::{Action, hold, target};
+use crate::battle::movement::Path;
+use crate::battle::prelude::*;
+use crate::battle::{auras, contagion, resolve, shred, sight, skills};
+use crate::content::{Impact, Skill, Target};
+
+/// An ally is healed below this percentage of its HP, and rallied at or below this resolve.
+const WOUNDED: i32 = 70;
+const WAVERING: i32 = 50;
+
+/// The first result of `try_it` on a skill that the unit can pay for, and that is ready or else on
+/// cooldown.
+#[inline(always)]
+fn first_skill<T>(
+    f: &Field,
+    id: Id,
+    ready: bool,
+    mut try_it: impl FnMut(usize, &Skill) -> Option<T>,
+) -> Option<T> {
+    let unit = &f[id];
+    for (slot, skill) in unit.skills.iter().enumerate() {
+        let skill = f.content.skill((*skill)?);
+        if (unit.cooldowns[slot] == 0) == ready
+            && skills::can_pay(unit, skill)
+            && (skill.target == Target::Enemy || hold::has_patience(f))
+            && let found @ Some(_) = try_it(slot, skill)
+        {
+            return found;
+        }
+    }
+    None
+}
+
+/// `bound` is set for an engaged unit, and is the enemies that it may aim at. A ranged one may aim
+/// at none. A unit burns out only above half its HP, and with no ready skill of use.
+#[inline(always)]
+pub(super) fn choose(f: &Field, id: Id, bound: Option<Ids>) -> Option<Action> {
+    f[id].skills[0].and_then(|_| aim(f, id, bound))
+}
+
+fn aim(f: &Field, id: Id, bound: Option<Ids>) -> Option<Action> {
+    let bound = bound.map(|enemies| if f[id].is_ranged() { Ids::NONE } else { enemies });
+    let aimed = |slot: usize, skill: &Skill| {
+        let in_range = |cells: Cells| f.on(skills::range(f, id, skill, f[id].cell) & cells);
+        let centres = match skill.target {
+            _ if skill.range == Some(0) => Ids::one(id),
+            Target::Ally => in_range(f.ally_cells(id)),
+            Target::Enemy => (in_range(f.enemy_cells(id)) & bound.unwrap_or(f.enemies(id)))
+                .only(|enemy| skill.radius > 0 || sight::can_fire_from(f, id, f[id].cell, enemy)),
+        };
+        Some(Action::Skill { slot, centre: best_centre(f, id, skill, centres)? })
+    };
+    let may_burn_out = f[id].has(Tag::Burnout) && !f[id].is_below(50);
+    let passes = if may_burn_out { &[true, false][..] } else { &[true] };
+    passes.iter().find_map(|&ready| first_skill(f, id, ready, aimed))
+}
+
+/// The centre that does the most good. A tie goes to the lowest HP, and then the lowest number.
+fn best_centre(f: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
+    if centres.is_empty() {
+        return None;
+    }
+    let Impact { damage, physical, .. } = skill.impact;
+    let is_plain = skill.impact == Impact { damage, physical, ..Impact::default() };
+    let valued = centres.into_iter().filter_map(|centre| {
+        let reached = skills::reached(f, id, skill, centre);
+        // A volley is not spent on one unit, and plain damage must be no less than the attack's.
+        let is_weaker = || i32::from(damage) * reached.size() < 100 * i32::from(f[id].hits);
+        let is_wasted = (skill.ammo_cost > 1 && !reached.is_several()) || (is_plain && is_weaker());
+        let value: i32 = reached.into_iter().map(|unit| good(f, id, skill, unit)).sum();
+        (value > 0 && !is_wasted).then_some((Reverse(value), f[centre].hp, centre))
+    });
+    valued.min().map(|(.., centre)| centre)
+}
+
+/// The good that a skill does on one unit. 0 is none.
+#[inline(always)]
+fn good(f: &Field, id: Id, skill: &Skill, on: Id) -> i32 {
+    let impact = &skill.impact;
+    let unit = &f[on];
+    let when = |holds: bool, value: i32| if holds { value } else { 0 };
+    let gains_status = impact.status.is_some_and(|status| !unit.is(status));
+    if skill.target == Target::Enemy {
+        let catches =
+            impact.infect.is_some_and(|it| !unit.carries(it) && contagion::can_catch(f, on, it));
+        return if impact.damage > 0 { 20 + target::lure(f, id, on) } else { 0 }
+            + if catches { 10 + 10 * target::neighbours(f, on) } else { 0 }
+            + when(gains_status && !f.helpless.has(on), 10 + unit.worth)
+            + when(impact.fear > 0 && unit.resolve > 0 && !resolve::is_fearless(f, on), 10)
+            + if impact.shred > 0 { (shred::most(f, on, false) - unit.shred).max(0) } else { 0 }
+            + when(impact.push > 0 && !hold::is_loose(f, on), 5);
+    }
+    let reach = (i32::from(unit.range) + unit.speed) as u8;
+    let in_the_fight = || f.board.within(unit.cell, reach) & f.enemy_cells(on) != 0;
+    let wounds = || 100 - unit.hp * 100 / unit.full_hp + 5 * unit.shred;
+    let healing = if impact.heal > 0 && unit.is_below(WOUNDED) { wounds() } else { 0 };
+    healing
+        + when(impact.barrier > 0 && unit.barrier == 0 && in_the_fight(), 10 + unit.worth)
+        + when(impact.rally > 0 && unit.resolve <= WAVERING, 60 - unit.resolve)
+        + when(impact.cleanse && unit.is_infected(), 30)
+        + when(impact.repair > 0, 10 * unit.shred)
+        + when(impact.ammo > 0 && unit.ammo * 2 < unit.full_ammo, 30)
+        + when(impact.hasten > 0 && on != id && unit.cooldowns.iter().any(|&left| left > 1), 20)
+        + when(gains_status && in_the_fight() && !f.helpless.has(on), 10 + unit.worth)
+}
+
+/// The way to an ally that needs a ready skill, or a purifier's way to the infected, if the unit
+/// can get there this turn without being engaged.
+#[inline(always)]
+pub(super) fn errand(f: &Field, id: Id) -> Option<Path> {
+    let may_purify = !(f.infected & f.allies(id)).is_empty();
+    if (f[id].tends || may_purify) && hold::has_patience(f) { find_errand(f, id) } else { None }
+}
+
+fn find_errand(f: &Field, id: Id) -> Option<Path> {
+    let mut routes = None;
+    let mut way_to = |cells: Cells| {
+        if cells & bit(f[id].cell) != 0 {
+            return Some(Path::new());
+        }
+        let routes: &Routes = routes.get_or_insert_with(|| Routes::new(f, id));
+        let cells = cells & routes.ends & !routes.control;
+        (cells != 0).then(|| routes.to(f, id, routes.safest(f, id, cells)))
+    };
+    let to_ally = first_skill(f, id, true, |_, skill| {
+        let allies = match skill.impact.only {
+            _ if skill.target != Target::Ally => return None,
+            Some(body) => f.allies(id).only(|ally| f[ally].body == body),
+            None => f.allies(id),
+        };
+        let needs = allies.into_iter().map(|ally| (Reverse(good(f, id, skill, ally)), ally));
+        let (_, ally) = needs.filter(|(need, _)| need.0 > 0).min()?;
+        let near = match skill.range {
+            Some(0) => f.board.within(f[ally].cell, skill.radius),
+            _ => skills::range(f, id, skill, f[ally].cell),
+        };
+        way_to(near)
+    });
+    if to_ally.is_some() || !auras::carries(f, id, AuraEffect::Purity) {
+        return to_ally;
+    }
+    let infected = f.allies(id).without(id) & f.infected;
+    let densest = infected.into_iter().min_by_key(|&ally| Reverse(target::neighbours(f, ally)))?;
+    way_to(f.board.beside(f[densest].cell))
+}

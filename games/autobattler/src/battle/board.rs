@@ -1,0 +1,258 @@
+//! The grid, as bitboards. The cell at `x`, `y` is bit `y × width + x`.
+//!
+//! Side 1 sees the board turned half a circle, which reverses the order of the bits. Whatever
+//! breaks a tie by position takes a side, so that both are treated alike.
+
+use super::pairs::{Pair, Pairs};
+use crate::content::BoardSize;
+use crate::team::Spot;
+
+pub(super) type Cell = u8;
+/// A set of cells.
+pub(super) type Cells = u128;
+
+/// The longest range that a unit can have.
+pub(super) const FARTHEST: u8 = 15;
+
+/// Stands for a cell off the board. Its bit is none.
+const NOWHERE: Cell = 128;
+
+/// A table, because a variable shift of 128 bits takes three times the instructions.
+static BITS: [Cells; 256] = {
+    let mut bits = [0; 256];
+    let mut cell = 0;
+    while cell < NOWHERE as usize {
+        bits[cell] = 1 << cell;
+        cell += 1;
+    }
+    bits
+};
+
+#[inline(always)]
+pub(super) fn bit(cell: Cell) -> Cells {
+    BITS[usize::from(cell)]
+}
+
+/// The first of some cells as `side` sees them: the nearest row, and then from the left.
+pub(super) fn first(cells: Cells, side: usize) -> Cell {
+    (if side == 0 { cells.trailing_zeros() } else { 127 - cells.leading_zeros().min(127) }) as Cell
+}
+
+/// Each of some cells, in that order.
+pub(super) fn each(mut cells: Cells, side: usize) -> impl Iterator<Item = Cell> {
+    std::iter::from_fn(move || {
+        let cell = (cells != 0).then(|| first(cells, side))?;
+        cells ^= bit(cell);
+        Some(cell)
+    })
+}
+
+/// `cells` within `wanted`, unless that leaves none.
+pub(super) fn prefer(cells: Cells, wanted: Cells) -> Cells {
+    if cells & wanted == 0 { cells } else { cells & wanted }
+}
+
+/// North is the way that side 0 faces at the start, toward greater `y`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Way {
+    #[default]
+    North,
+    East,
+    South,
+    West,
+}
+
+impl Way {
+    pub(super) const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    /// Toward the other side's edge.
+    pub(super) fn forward(side: usize) -> Self {
+        if side == 0 { Self::North } else { Self::South }
+    }
+
+    /// After some quarter turns to the right.
+    pub(super) fn turned(self, quarters: usize) -> Self {
+        Self::ALL[(self as usize + quarters) % 4]
+    }
+
+    /// An offset as how far it lies ahead, and how far to the right.
+    pub(super) fn relative(self, (dx, dy): (i32, i32)) -> (i32, i32) {
+        match self {
+            Self::North => (dy, dx),
+            Self::East => (dx, -dy),
+            Self::South => (-dy, -dx),
+            Self::West => (-dx, dy),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+struct Place {
+    x: u8,
+    y: u8,
+    next: [Option<Cell>; 4],
+    /// The eight neighbours, one by one.
+    neighbours: [Cell; 8],
+    /// Each way, the next cell and the one beyond it.
+    straight: [[Cell; 2]; 4],
+    contact: Cells,
+    front: [Cells; 4],
+    within: [Cells; FARTHEST as usize + 1],
+}
+
+/// A board's tables, made once for a ruleset.
+#[derive(Debug, Clone)]
+pub(crate) struct Board {
+    width: u8,
+    count: u8,
+    pub(super) all: Cells,
+    /// Every cell but those of the left edge, and of the right.
+    inner: [Cells; 2],
+    places: Box<[Place; 128]>,
+    pairs: Pairs,
+}
+
+impl Board {
+    /// The size has been checked: it has 24 to 128 cells.
+    pub(crate) fn new(BoardSize { width, height, .. }: BoardSize) -> Self {
+        let count = width * height;
+        let left = (0..height).map(|y| bit(y * width)).sum::<Cells>();
+        let mut board = Self {
+            width,
+            count,
+            all: Cells::MAX >> (128 - count),
+            inner: [!left, !(left << (width - 1))],
+            places: Box::new(std::array::from_fn(|_| Place::default())),
+            pairs: Pairs::new(width, count),
+        };
+        for cell in 0..count {
+            let (x, y) = (cell % width, cell / width);
+            let next = [
+                (y + 1 < height).then(|| cell + width),
+                (x + 1 < width).then(|| cell + 1),
+                (y > 0).then(|| cell - width),
+                (x > 0).then(|| cell - 1),
+            ];
+            let front = Way::ALL.map(|way| {
+                let ahead = next[way as usize].map_or(0, bit);
+                let lengthways = matches!(way, Way::North | Way::South);
+                if lengthways { board.sideways(ahead) } else { board.lengthways(ahead) }
+            });
+            let mut within = [bit(cell); FARTHEST as usize + 1];
+            (1..within.len()).for_each(|range| within[range] = board.spread(within[range - 1]));
+            let contact = board.around(bit(cell)) ^ bit(cell);
+            let mut around = each(contact, 0);
+            let neighbours = [(); 8].map(|()| around.next().unwrap_or(NOWHERE));
+            let at = |dx: i8, dy: i8| {
+                let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+                if x < width && y < height { y * width + x } else { NOWHERE }
+            };
+            let straight =
+                [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|(x, y)| [at(x, y), at(2 * x, 2 * y)]);
+            board.places[usize::from(cell)] =
+                Place { x, y, next, neighbours, straight, contact, front, within };
+        }
+        board
+    }
+
+    fn place(&self, cell: Cell) -> &Place {
+        &self.places[usize::from(cell & 127)]
+    }
+
+    /// Where a spot of a side's zone is.
+    pub(super) fn cell(&self, spot: Spot, side: usize) -> Cell {
+        let cell = spot.y * self.width + spot.x;
+        if side == 0 { cell } else { self.count - 1 - cell }
+    }
+
+    pub(super) fn xy(&self, cell: Cell) -> (u8, u8) {
+        (self.place(cell).x, self.place(cell).y)
+    }
+
+    pub(super) fn offset(&self, from: Cell, to: Cell) -> (i32, i32) {
+        let from = self.place(from);
+        let to = self.place(to);
+        (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y))
+    }
+
+    /// Manhattan distance.
+    pub(super) fn distance(&self, from: Cell, to: Cell) -> i32 {
+        self.pair(from, to).distance.into()
+    }
+
+    pub(super) fn pair(&self, from: Cell, to: Cell) -> &Pair {
+        self.pairs.get(from, to)
+    }
+
+    /// The cells that a shot passes over.
+    pub(super) fn line(&self, from: Cell, to: Cell) -> Cells {
+        self.pairs.line(from, to)
+    }
+
+    /// The eight neighbours. One that is off the board is a number from 128 up.
+    pub(super) fn neighbours(&self, cell: Cell) -> &[Cell; 8] {
+        &self.place(cell).neighbours
+    }
+
+    /// The cells two steps straight from `cell`, across one of `open`.
+    pub(super) fn across(&self, cell: Cell, open: Cells) -> Cells {
+        let beyond =
+            |&[next, beyond]: &[Cell; 2]| if open & bit(next) != 0 { bit(beyond) } else { 0 };
+        self.place(cell).straight.iter().map(beyond).fold(0, |all, cells| all | cells)
+    }
+
+    /// The cells that have one of `cells` as a neighbour.
+    pub(super) fn touching(&self, cells: Cells) -> Cells {
+        let flanks = (cells & self.inner[0]) >> 1 | (cells & self.inner[1]) << 1;
+        (flanks | self.rows_beside(flanks | cells)) & self.all
+    }
+
+    pub(super) fn next(&self, cell: Cell, way: Way) -> Option<Cell> {
+        self.place(cell).next[way as usize]
+    }
+
+    /// The eight neighbours.
+    pub(super) fn contact(&self, cell: Cell) -> Cells {
+        self.place(cell).contact
+    }
+
+    /// The three neighbours that lie ahead.
+    pub(super) fn front(&self, cell: Cell, facing: Way) -> Cells {
+        self.place(cell).front[facing as usize]
+    }
+
+    /// The cell itself, and all within a Manhattan distance.
+    pub(super) fn within(&self, cell: Cell, range: u8) -> Cells {
+        self.place(cell).within[usize::from(range.min(FARTHEST))]
+    }
+
+    /// The four neighbours.
+    pub(super) fn beside(&self, cell: Cell) -> Cells {
+        self.within(cell, 1) ^ bit(cell)
+    }
+
+    /// `cells`, and all that are one step away.
+    pub(super) fn spread(&self, cells: Cells) -> Cells {
+        self.sideways(cells) | self.lengthways(cells)
+    }
+
+    /// `cells`, and all in contact with them.
+    pub(super) fn around(&self, cells: Cells) -> Cells {
+        self.lengthways(self.sideways(cells))
+    }
+
+    fn sideways(&self, cells: Cells) -> Cells {
+        cells | (cells & self.inner[0]) >> 1 | (cells & self.inner[1]) << 1
+    }
+
+    fn lengthways(&self, cells: Cells) -> Cells {
+        (cells | self.rows_beside(cells)) & self.all
+    }
+
+    /// A row has 1 to 64 cells. Shifts that are known to be under 64 cost a third of any other.
+    fn rows_beside(&self, cells: Cells) -> Cells {
+        let rest = self.width.wrapping_sub(1) & 63;
+        cells << 1 << rest | cells >> 1 >> rest
+    }
+}

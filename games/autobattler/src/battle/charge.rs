@@ -1,0 +1,87 @@
+//! Charges. A move of two or more cells in one straight line, over empty cells and into contact,
+//! adds momentum to the attack that follows and frightens its target.
+//!
+//! Entering control before the last cell interrupts it, and a vigilant spear wall negates it.
+
+use super::fighter::Fighter;
+use super::prelude::*;
+use super::resolve;
+use crate::effect::Block;
+
+pub(super) const SHORTEST: usize = 2;
+/// Added to the charger's initiative against a riposte.
+pub(super) const INITIATIVE: i32 = 5;
+const SHOCK: i32 = 10;
+const CAVALRY_PERCENT: i32 = 20;
+const CHARGER_PERCENT: i32 = 15;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Charge {
+    pub(super) target: Id,
+    pub(super) cells: u8,
+    /// Added to the attack, before armour.
+    pub(super) percent: i32,
+}
+
+/// The percentage that a charge over some cells adds to a unit's attack.
+pub(super) fn momentum(unit: &Fighter, cells: usize) -> i32 {
+    let per_cell = if unit.has(Tag::Cavalry) { CAVALRY_PERCENT } else { CHARGER_PERCENT };
+    (per_cell + unit.perk(Perk::Momentum)) * cells as i32
+}
+
+/// The charge that walking `path` toward `prey` would be.
+pub(super) fn declare(f: &Field, id: Id, path: &[Cell], prey: Option<Id>) -> Option<Charge> {
+    let unit = &f[id];
+    let target = prey?;
+    let &end = path.last()?;
+    if !unit.can_charge() || path.len() < SHORTEST {
+        return None;
+    }
+    let (dx, dy) = f.board.offset(unit.cell, end);
+    let is_straight = dx.abs().max(dy.abs()) == path.len() as i32;
+    let is_open = path.iter().all(|&cell| f.free() & bit(cell) != 0);
+    let percent = momentum(unit, path.len());
+    (is_straight && is_open && f.board.contact(end) & bit(f[target].cell) != 0).then_some(Charge {
+        target,
+        cells: path.len() as u8,
+        percent,
+    })
+}
+
+/// Ends a charge without its bonuses, if there is one.
+pub(super) fn block(
+    b: &mut Battle<'_, impl Out>,
+    id: Id,
+    charge: &mut Option<Charge>,
+    by: Option<Id>,
+    reason: Block,
+) {
+    if charge.take().is_some() {
+        b.emit(|_| Effect::ChargeBlocked { unit: id as u8, by: by.map(|by| by as u8), reason });
+    }
+}
+
+/// The vigilant spear wall that negates a charge which ends on `cell`: its target, or pikes that
+/// have the cell in their front arc. A spent intercept makes no difference.
+pub(super) fn negated_by(f: &Field, id: Id, cell: Cell, target: Id) -> Option<Id> {
+    (f.enemies(id) & f.vigilant & f.kinds.spear_walls).into_iter().find(|&enemy| {
+        let unit = &f[enemy];
+        let covers = unit.has(Tag::Pike) && f.board.front(unit.cell, unit.facing) & bit(cell) != 0;
+        enemy == target || covers
+    })
+}
+
+/// The end of the lane. Gives the charge if it strikes home.
+pub(super) fn arrive(b: &mut Battle<'_, impl Out>, id: Id, charge: Charge) -> Option<Charge> {
+    let Charge { target, cells, percent } = charge;
+    if !b.alive.has(target) {
+        return None;
+    }
+    if let Some(spears) = negated_by(b, id, b[id].cell, target) {
+        block(b, id, &mut Some(charge), Some(spears), Block::SpearWall);
+        return None;
+    }
+    b.emit(|_| Effect::Charge { unit: id as u8, target: target as u8, cells, percent });
+    resolve::frighten(b, target, SHOCK, Cause::Charge);
+    Some(charge)
+}

@@ -1,0 +1,41 @@
+//! Corridors: the empty cells by which an enemy on foot could come at a shooter. They are for a
+//! picture of a deployment, and no unit's choice depends on them.
+
+use serde_json::{Value, json};
+
+use super::board::{each, first};
+use super::engagement;
+use super::prelude::*;
+
+/// The shortest way from the enemy's half into contact with a unit of side 0. It `is_guarded` if
+/// every way leads through an ally's control first. Null if allies wall the unit in.
+pub(super) fn to(f: &Field, id: Id) -> Value {
+    let allies = f.allies(id).without(id).into_iter();
+    let control = allies.fold(0, |cells, ally| cells | engagement::zone(f, ally));
+    let unguarded = shortest(f, id, f.free() & !control).map(|path| (path, false));
+    let way = unguarded.or_else(|| shortest(f, id, f.free()).map(|path| (path, true)));
+    way.map(|(path, is_guarded)| json!({"path": path, "is_guarded": is_guarded})).into()
+}
+
+/// A path over `open` cells. Its last is any free one in contact.
+fn shortest(f: &Field, id: Id, open: Cells) -> Option<Vec<Cell>> {
+    let board = f.board;
+    let home = f[id].cell;
+    let is_far = |&cell: &Cell| board.xy(cell).1 >= f.content.board.height / 2;
+    let far = each(open, 0).filter(is_far).fold(0, |cells, cell| cells | bit(cell));
+    let mut seen = board.contact(home) & f.free();
+    let mut ring = seen;
+    let mut rings = Vec::new();
+    while ring & far == 0 {
+        rings.push(ring);
+        ring = Some(board.spread(ring) & open & !seen).filter(|&next| next != 0)?;
+        seen |= ring;
+    }
+    let mut cell = each(ring & far, 0).min_by_key(|&cell| board.distance(cell, home))?;
+    let mut path = vec![cell];
+    for ring in rings.into_iter().rev() {
+        cell = first(board.beside(cell) & ring, 0);
+        path.push(cell);
+    }
+    Some(path)
+}

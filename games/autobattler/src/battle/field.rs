@@ -1,0 +1,221 @@
+//! The whole state of a battle: fixed arrays and bit sets, with no allocation.
+
+use std::ops::{Index, IndexMut};
+
+use arrayvec::ArrayVec;
+use reprise_engine::Domain;
+
+use super::auras::Auras;
+use super::board::{Board, Cell, Cells, bit};
+use super::fighter::Fighter;
+use super::ids::{Id, Ids, SLOTS, side_of};
+use super::kinds::Kinds;
+use super::spells::Spells;
+use crate::content::Content;
+use crate::team::TEAM;
+
+static DIGEST: Domain = Domain::new("reprise 1 battle digest");
+
+#[derive(Clone)]
+pub(super) struct Field<'a> {
+    pub(super) content: &'a Content,
+    pub(super) board: &'a Board,
+    units: [Fighter; 2 * SLOTS],
+    /// The unit on each cell, or none.
+    standing: [Ids; 128],
+    /// The units in contact with each cell. The upper half takes what falls off the board.
+    touching: [Ids; 256],
+    free: Cells,
+    pub(super) occupied: [Cells; 2],
+    pub(super) water: Cells,
+    pub(super) auras: Auras,
+    pub(super) spells: Spells,
+
+    pub(super) kinds: Kinds,
+    pub(super) infected: Ids,
+    /// How many ripostes each unit has made in this round.
+    pub(super) ripostes: [u8; 2 * SLOTS],
+    /// The last round's order, which the next one is sorted from.
+    pub(super) order: ArrayVec<u32, { 2 * TEAM }>,
+    pub(super) deployed: Ids,
+    pub(super) alive: Ids,
+    /// Retreating or stunned: they control nothing, and neither act nor react.
+    pub(super) helpless: Ids,
+    pub(super) vigilant: Ids,
+    /// Those that have not yet used this round's intercept, and this round's overwatch.
+    pub(super) may_intercept: Ids,
+    pub(super) may_watch: Ids,
+    /// Those that have not had this round's turn.
+    pub(super) waiting: Ids,
+    pub(super) active: Option<Id>,
+
+    /// The side that goes first where nothing else decides.
+    pub(super) lead: usize,
+    pub(super) round: u8,
+    /// The last round in which a unit lost HP.
+    pub(super) last_blood: u8,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn new(content: &'a Content, board: &'a Board) -> Self {
+        Self {
+            content,
+            board,
+            units: [Fighter::default(); 2 * SLOTS],
+            standing: [Ids::NONE; 128],
+            touching: [Ids::NONE; 256],
+            free: board.all,
+            kinds: Kinds::default(),
+            infected: Ids::NONE,
+            ripostes: [0; _],
+            order: ArrayVec::new(),
+            occupied: [0; 2],
+            water: 0,
+            auras: Auras::default(),
+            spells: Spells::default(),
+            deployed: Ids::NONE,
+            alive: Ids::NONE,
+            helpless: Ids::NONE,
+            vigilant: Ids::NONE,
+            may_intercept: Ids::NONE,
+            may_watch: Ids::NONE,
+            waiting: Ids::NONE,
+            active: None,
+            lead: 0,
+            round: 0,
+            last_blood: 0,
+        }
+    }
+
+    pub(super) fn goes_on(&self) -> bool {
+        !(self.alive & Ids::side(0)).is_empty() && !(self.alive & Ids::side(1)).is_empty()
+    }
+
+    /// The living of a unit's side, itself too.
+    pub(super) fn allies(&self, id: Id) -> Ids {
+        self.alive & !self[id].foes
+    }
+
+    pub(super) fn enemies(&self, id: Id) -> Ids {
+        self.alive & self[id].foes
+    }
+
+    pub(super) fn ally_cells(&self, id: Id) -> Cells {
+        self.occupied[side_of(id)]
+    }
+
+    pub(super) fn enemy_cells(&self, id: Id) -> Cells {
+        self.occupied[1 - side_of(id)]
+    }
+
+    pub(super) fn free(&self) -> Cells {
+        self.free
+    }
+
+    /// The living that are not helpless.
+    pub(super) fn able(&self) -> Ids {
+        self.alive & !self.helpless
+    }
+
+    /// The units on some cells.
+    #[inline(always)]
+    pub(super) fn on(&self, cells: Cells) -> Ids {
+        let cells = cells & !self.free;
+        let mut ids = Ids::NONE;
+        for (base, mut half) in [(0, cells as u64), (64, (cells >> 64) as u64)] {
+            while half != 0 {
+                ids = ids | self.standing[base + half.trailing_zeros() as usize];
+                half &= half - 1;
+            }
+        }
+        ids
+    }
+
+    /// The unit on a cell, or none.
+    pub(super) fn at(&self, cell: Cell) -> Ids {
+        self.standing[usize::from(cell) % 128]
+    }
+
+    /// The units in contact with a cell.
+    #[inline(always)]
+    pub(super) fn touching(&self, cell: Cell) -> Ids {
+        self.touching[usize::from(cell)]
+    }
+
+    pub(super) fn cells_of(&self, ids: Ids) -> Cells {
+        ids.into_iter().fold(0, |cells, id| cells | bit(self[id].cell))
+    }
+
+    pub(super) fn distance(&self, from: Id, to: Id) -> i32 {
+        self.board.distance(self[from].cell, self[to].cell)
+    }
+
+    pub(super) fn in_contact(&self, one: Id, other: Id) -> bool {
+        self.board.contact(self[one].cell) & bit(self[other].cell) != 0
+    }
+
+    /// Takes a unit off its cell.
+    #[inline(always)]
+    pub(super) fn lift(&mut self, id: Id) {
+        self.toggle(id, self[id].cell);
+    }
+
+    /// Sets a unit on a free cell.
+    #[inline(always)]
+    pub(super) fn put(&mut self, id: Id, cell: Cell) {
+        self[id].cell = cell;
+        self.toggle(id, cell);
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, id: Id, cell: Cell) {
+        self.occupied[side_of(id)] ^= bit(cell);
+        self.free ^= bit(cell);
+        self.standing[usize::from(cell) % 128].toggle(id);
+        for &neighbour in self.board.neighbours(cell) {
+            self.touching[usize::from(neighbour)].toggle(id);
+        }
+    }
+
+    /// The digest of every unit's end state, the rounds and the draws. Its bytes belong to the
+    /// rules version.
+    pub(super) fn digest(&self, draws: u32) -> [u8; 16] {
+        const UNIT_BYTES: usize = 31;
+        let mut bytes = ArrayVec::<u8, { 5 + 2 * TEAM * UNIT_BYTES }>::new();
+        bytes.push(self.round);
+        bytes.extend(draws.to_le_bytes());
+        for id in self.deployed {
+            let unit = &self[id];
+            let mut record = [0; UNIT_BYTES];
+            record[..4].copy_from_slice(&[
+                id as u8,
+                unit.cell,
+                unit.facing as u8,
+                unit.morale as u8,
+            ]);
+            let numbers = [unit.hp, unit.barrier, unit.resolve, unit.shred, unit.ammo];
+            record[4..14]
+                .copy_from_slice(numbers.map(|it| (it as u16).to_le_bytes()).as_flattened());
+            record[14..18].copy_from_slice(&unit.cooldowns);
+            record[18..23].copy_from_slice(&unit.infections);
+            record[23..].copy_from_slice(&unit.statuses);
+            bytes.try_extend_from_slice(&record).ok();
+        }
+        let hash = DIGEST.hash(&bytes);
+        std::array::from_fn(|index| hash.0[index])
+    }
+}
+
+impl Index<Id> for Field<'_> {
+    type Output = Fighter;
+
+    fn index(&self, id: Id) -> &Fighter {
+        &self.units[id % (2 * SLOTS)]
+    }
+}
+
+impl IndexMut<Id> for Field<'_> {
+    fn index_mut(&mut self, id: Id) -> &mut Fighter {
+        &mut self.units[id % (2 * SLOTS)]
+    }
+}

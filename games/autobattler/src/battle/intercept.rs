@@ -1,0 +1,92 @@
+//! Intercepts. Once a round, a vigilant guard strikes an enemy that steps into its control.
+//!
+//! A spear wall's is hard: it stops the mover and cancels a charge. That of cavalry or heavy
+//! infantry is soft, and does neither. The first intercept of a move also costs 10 resolve.
+
+use super::fighter::Fighter;
+use super::prelude::*;
+use super::strike::{self, Strike};
+use super::{engagement, resolve, status};
+use crate::effect::StrikeKind;
+
+const SHOCK: i32 = 10;
+const HEAVY_INFANTRY: i32 = 50;
+
+/// What intercepts have done to one move.
+#[derive(Debug, Default)]
+pub(super) struct Walk {
+    shocked: bool,
+    pub(super) stopped_by: Option<Id>,
+}
+
+/// The percentage of its attack with which a unit intercepts, if it can.
+pub(super) fn share(unit: &Fighter) -> Option<i32> {
+    match unit.has(Tag::SpearWall) || unit.has(Tag::Cavalry) {
+        true => Some(100),
+        false => unit.has(Tag::HeavyInfantry).then_some(HEAVY_INFANTRY),
+    }
+}
+
+/// The guards that would intercept a mover. The incorporeal ignore them all, skirmishers the soft
+/// ones, and the unstoppable the hard ones of infantry.
+#[inline(always)]
+fn guards(f: &Field, mover: Id) -> Ids {
+    let unit = &f[mover];
+    let ready = f.may_intercept & f.vigilant & f.enemies(mover);
+    if ready.is_empty() || unit.has(Tag::Incorporeal) {
+        return Ids::NONE;
+    }
+    let mut hard = ready & f.kinds.spear_walls;
+    let soft = ready & !f.kinds.spear_walls;
+    if unit.has(Tag::Unstoppable) {
+        hard = hard.only(|id| !f[id].has(Tag::Infantry));
+    }
+    if unit.has(Tag::Skirmisher) { hard } else { hard | soft }
+}
+
+/// The free cells that a guard's intercept covers.
+pub(super) fn cover(f: &Field, id: Id) -> Cells {
+    let is_ready = (f.may_intercept & f.vigilant & f.alive).has(id);
+    if is_ready { engagement::zone(f, id) & f.free() } else { 0 }
+}
+
+/// The cells on which a mover would meet a hard intercept.
+pub(super) fn spears(f: &Field, mover: Id) -> Cells {
+    let hard = guards(f, mover) & f.kinds.spear_walls;
+    hard.into_iter().fold(0, |cells, id| cells | engagement::zone(f, id))
+}
+
+/// Lets each guard strike a unit that has just stepped.
+#[inline(always)]
+pub(super) fn meet(b: &mut Battle<'_, impl Out>, mover: Id, walk: &mut Walk) {
+    let near = guards(b, mover) & (b.touching(b[mover].cell) | b.kinds.long_reach);
+    if !near.is_empty() {
+        strike_at(b, mover, near, walk);
+    }
+}
+
+fn strike_at(b: &mut Battle<'_, impl Out>, mover: Id, guards: Ids, walk: &mut Walk) {
+    let cell = b[mover].cell;
+    for id in guards {
+        let is_ready = (b.alive & b.vigilant).has(id) && b.alive.has(mover);
+        let meets = is_ready && engagement::controls(b, id, cell);
+        let Some(percent) = share(&b[id]).filter(|_| meets) else { continue };
+        let hard = b[id].has(Tag::SpearWall);
+        b.may_intercept.set(id, false);
+        b.emit(|_| Effect::Intercept { unit: id as u8, target: mover as u8, hard, percent });
+        strike::hit(b, Strike::melee(b, id, mover, StrikeKind::Intercept, percent));
+        walk.stopped_by = walk.stopped_by.or(hard.then_some(id));
+        if !b.alive.has(mover) {
+            return;
+        }
+        if !std::mem::replace(&mut walk.shocked, true) {
+            resolve::lose(b, mover, SHOCK, Cause::Intercept);
+        }
+        if engagement::holders(b, mover).has(id) {
+            engagement::engage(b, mover, id);
+        }
+        if b[id].has(Tag::Sticky) {
+            status::apply(b, mover, Status::Rooted, 1);
+        }
+    }
+}

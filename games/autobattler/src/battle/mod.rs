@@ -1,0 +1,160 @@
+//! The battle, which plays by itself.
+//!
+//! `round`, `turn`, `movement` and `strike` own the order of things. Each mechanic's file owns its
+//! rule: pure functions of the [`Field`] give its numbers, and functions of the [`Battle`] make its
+//! changes and report them. `ai` only reads the field and chooses. Nothing here allocates.
+
+mod ai;
+mod ammunition;
+mod auras;
+mod board;
+mod charge;
+mod contagion;
+mod corridors;
+mod dice;
+mod engagement;
+mod field;
+mod fighter;
+mod flanking;
+mod frame;
+mod health;
+mod ids;
+mod impact;
+mod intercept;
+mod kinds;
+mod movement;
+mod muster;
+mod overwatch;
+mod pairs;
+mod perks;
+mod phalanx;
+mod preview;
+mod resolve;
+mod riposte;
+mod round;
+#[cfg(test)]
+mod scenarios;
+mod shred;
+mod sight;
+mod skills;
+mod spells;
+mod status;
+mod strike;
+mod synergy;
+#[cfg(test)]
+mod trials;
+mod turn;
+
+use std::ops::{Deref, DerefMut};
+
+use reprise_engine::{Sink, Stream};
+
+pub(crate) use self::board::Board;
+use self::dice::Dice;
+use self::field::Field;
+pub(crate) use self::preview::Preview;
+pub(crate) use self::spells::{LATE, MID};
+use super::content::Content;
+use super::effect::Effect;
+use super::team::Team;
+
+/// After this many rounds, a battle is a draw.
+pub(crate) const ROUND_LIMIT: u8 = 100;
+
+/// How a battle went.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Report {
+    /// The side that won. `None` is a draw.
+    pub(crate) winner: Option<u8>,
+    pub(crate) rounds: u8,
+    /// Of every unit's end state, the rounds and the random draws.
+    pub(crate) digest: [u8; 16],
+}
+
+/// Plays a battle to its end.
+pub(crate) fn fight(
+    content: &Content,
+    board: &Board,
+    teams: [&Team; 2],
+    random: Stream,
+    sink: &mut impl Sink<Effect>,
+) -> Report {
+    let mut battle = Battle { field: Field::new(content, board), dice: Dice::new(random), sink };
+    muster::deploy(&mut battle, teams);
+    battle.play()
+}
+
+/// A sink for a battle's effects.
+trait Out: Sink<Effect> {}
+
+impl<S: Sink<Effect>> Out for S {}
+
+/// The field, with what it takes to change it: dice, and a sink to report to.
+struct Battle<'a, S> {
+    field: Field<'a>,
+    dice: Dice,
+    sink: &'a mut S,
+}
+
+impl<S: Out> Battle<'_, S> {
+    /// Everything after deployment.
+    fn play(&mut self) -> Report {
+        spells::open(self);
+        while self.round < ROUND_LIMIT && self.goes_on() {
+            round::play(self);
+        }
+        let winner = match self.occupied.map(|cells| cells != 0) {
+            [true, false] => Some(0),
+            [false, true] => Some(1),
+            _ => None,
+        };
+        let rounds = self.round;
+        self.emit(|_| Effect::BattleEnd { winner, rounds });
+        Report { winner, rounds, digest: self.digest(self.dice.draws()) }
+    }
+
+    /// Reports a change that has just been made. With nobody listening, `effect` is not called.
+    #[inline(always)]
+    fn emit(&mut self, effect: impl FnOnce(&Field<'_>) -> Effect) {
+        if S::LISTENING {
+            self.sink.effect(effect(&self.field));
+            if self.sink.wants_frame() {
+                self.sink.frame(frame::of(&self.field));
+            }
+        }
+    }
+
+    /// A number below `bound`. Where there is no choice, nothing is drawn.
+    fn roll(&mut self, name: &'static str, bound: u32) -> u32 {
+        if bound > 1 { self.dice.roll(name, bound, self.sink) } else { 0 }
+    }
+
+    /// Whether a draw below 100 falls under `percent`. At 0 nothing is drawn.
+    fn chance(&mut self, name: &'static str, percent: i32) -> bool {
+        percent > 0 && (self.roll(name, 100) as i32) < percent
+    }
+}
+
+impl<'a, S> Deref for Battle<'a, S> {
+    type Target = Field<'a>;
+
+    fn deref(&self) -> &Field<'a> {
+        &self.field
+    }
+}
+
+impl<'a, S> DerefMut for Battle<'a, S> {
+    fn deref_mut(&mut self) -> &mut Field<'a> {
+        &mut self.field
+    }
+}
+
+/// What the file of nearly every mechanic needs.
+mod prelude {
+    pub(super) use super::board::{Cell, Cells, bit};
+    pub(super) use super::field::Field;
+    pub(super) use super::ids::{Id, Ids, side_of};
+    pub(super) use super::{Battle, Out};
+    pub(super) use crate::content::{AuraEffect, Body, Perk, Status, Tag};
+    pub(super) use crate::effect::{Cause, Effect};
+}

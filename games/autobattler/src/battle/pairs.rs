@@ -1,0 +1,60 @@
+//! What holds between any two cells of a board, worked out once by the mechanics' own rules.
+
+use super::board::{Cell, Cells, FARTHEST, Way, bit};
+use super::{flanking, sight};
+use crate::effect::Arc;
+
+#[derive(Debug, Clone, Copy)]
+#[repr(align(8))]
+pub(super) struct Pair {
+    pub(super) distance: u8,
+    /// See [`flanking::ways`].
+    pub(super) ways: [Way; 2],
+    /// The side of a unit on the first cell that the second is on, by its facing.
+    pub(super) arcs: [Arc; 4],
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Pairs {
+    pairs: Box<[Pair; 128 * 128]>,
+    lines: Box<[Cells; 128 * 128]>,
+}
+
+fn index(from: Cell, to: Cell) -> usize {
+    usize::from(from & 127) * 128 + usize::from(to & 127)
+}
+
+fn table<T: Clone>(blank: T) -> Box<[T; 128 * 128]> {
+    vec![blank; 128 * 128].try_into().unwrap_or_else(|_| unreachable!("the lengths are the same"))
+}
+
+impl Pairs {
+    pub(super) fn new(width: u8, count: u8) -> Self {
+        let of = |offset: (i32, i32)| Pair {
+            distance: (offset.0.abs() + offset.1.abs()) as u8,
+            ways: flanking::ways(offset),
+            arcs: Way::ALL.map(|facing| flanking::arc_of(facing, offset)),
+        };
+        let mut pairs = table(of((0, 0)));
+        let mut lines = table(0);
+        let xy = |cell: Cell| (i32::from(cell % width), i32::from(cell / width));
+        for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
+            let offset = (xy(to).0 - xy(from).0, xy(to).1 - xy(from).1);
+            pairs[index(from, to)] = of(offset);
+            if pairs[index(from, to)].distance <= FARTHEST {
+                let cell = |(dx, dy)| bit((i32::from(from) + dy * i32::from(width) + dx) as Cell);
+                lines[index(from, to)] = sight::line(offset).map(cell).sum();
+            }
+        }
+        Self { pairs, lines }
+    }
+
+    pub(super) fn get(&self, from: Cell, to: Cell) -> &Pair {
+        &self.pairs[index(from, to)]
+    }
+
+    /// Only for cells within the longest range.
+    pub(super) fn line(&self, from: Cell, to: Cell) -> Cells {
+        self.lines[index(from, to)]
+    }
+}

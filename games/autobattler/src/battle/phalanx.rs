@@ -1,0 +1,105 @@
+//! The phalanx. Infantry at a unit's flanks and rear give it armour and a buffer of resolve against
+//! strikes from the front. Both are reckoned at the start of its turn.
+
+use super::fighter::{Fighter, Support};
+use super::health;
+use super::prelude::*;
+use super::strike::Strike;
+use crate::content::Tags;
+use crate::effect::Arc;
+
+const RANKS: Tags = Tags::of(&[Tag::Infantry, Tag::Shielded]);
+
+const FLANK_ARMOUR: i32 = 2;
+const FLANK_RESOLVE: i32 = 5;
+const REAR_ARMOUR: i32 = 1;
+const REAR_RESOLVE: i32 = 15;
+const SHIELDWALL_ARMOUR: i32 = 2;
+const SKELETON_RESOLVE: i32 = 10;
+/// The percentage of a frontal hit that the undead pass to the undead who support them.
+const SHARED: i32 = 20;
+
+pub(super) fn stands_in_ranks(unit: &Fighter) -> bool {
+    unit.tags.has_any(RANKS)
+}
+
+/// Finds a unit's supporters, and refills its buffer.
+pub(super) fn form(b: &mut Battle<'_, impl Out>, id: Id) {
+    if !b.kinds.ranks.has(id) {
+        return;
+    }
+    if (b.touching(b[id].cell) & b.allies(id)).is_empty() {
+        b[id].phalanx = Support::default();
+        return;
+    }
+    let able = if b.helpless.has(id) { Ids::NONE } else { b.allies(id) & b.able() };
+    let beside = |quarters| {
+        b.board.next(b[id].cell, b[id].facing.turned(quarters)).map_or(Ids::NONE, |cell| b.at(cell))
+    };
+    let flanks = (beside(1) | beside(3)) & able & b.kinds.ranks;
+    let rear = (beside(2) & able).only(|ally| b.kinds.ranks.has(ally) || b[ally].has(Tag::Officer));
+    let support = support(b, id, flanks, rear);
+    b[id].phalanx = support;
+    if support != Support::default() {
+        let Support { armour, resolve, .. } = support;
+        let supporters = (flanks | rear).size() as u8;
+        b.emit(|_| Effect::Phalanx { unit: id as u8, supporters, armour, resolve });
+    }
+}
+
+fn support(f: &Field, id: Id, flanks: Ids, rear: Ids) -> Support {
+    if (flanks | rear).is_empty() {
+        return Support::default();
+    }
+    let mut armour = FLANK_ARMOUR * flanks.size() + REAR_ARMOUR * rear.size();
+    armour += (flanks | rear).only(|ally| f[ally].has(Tag::Shielded)).size();
+    armour += SHIELDWALL_ARMOUR * i32::from(f[id].has(Tag::Shieldwall));
+    let mut resolve = FLANK_RESOLVE * flanks.size() + REAR_RESOLVE * rear.size();
+    resolve *= if rear.any(|ally| f[ally].has(Tag::Officer)) { 2 } else { 1 };
+    resolve += SKELETON_RESOLVE * i32::from(f[id].has(Tag::Skeleton));
+    Support { flanks, rear, armour, resolve }
+}
+
+/// A supporter's death takes its part of the bonuses away at once.
+pub(super) fn on_death(b: &mut Battle<'_, impl Out>, dead: Id) {
+    for id in b.allies(dead) & b.kinds.ranks {
+        let Support { flanks, rear, resolve: buffer, .. } = b[id].phalanx;
+        if (flanks | rear).has(dead) {
+            let left = support(b, id, flanks.without(dead), rear.without(dead));
+            let armour = left.armour;
+            let resolve = left.resolve.min(buffer);
+            b[id].phalanx = Support { resolve, ..left };
+            b.emit(|_| Effect::PhalanxBroken { unit: id as u8, armour, resolve });
+        }
+    }
+}
+
+/// The arc that a strike counts as coming from. An unbreakable square that has not broken meets
+/// every physical melee strike with its front.
+pub(super) fn arc_against(f: &Field, strike: &Strike) -> Option<Arc> {
+    let is_square = f[strike.target].has(Tag::UnbreakableSquare) && !f.helpless.has(strike.target);
+    strike.arc.map(|arc| if is_square && strike.melee && !strike.magic { Arc::Front } else { arc })
+}
+
+fn sharers(f: &Field, id: Id) -> Ids {
+    let Support { flanks, rear, .. } = f[id].phalanx;
+    let supporters = if f[id].body == Body::Undead { (flanks | rear) & f.alive } else { Ids::NONE };
+    supporters.only(|ally| f[ally].body == Body::Undead && f.in_contact(id, ally))
+}
+
+/// The part of a frontal hit's damage that goes to the wall of bones.
+pub(super) fn shared_part(f: &Field, id: Id, damage: i32) -> i32 {
+    if sharers(f, id).is_empty() { 0 } else { damage * SHARED / 100 }
+}
+
+/// Deals that part out evenly, with any remainder to the lowest numbers.
+pub(super) fn share(b: &mut Battle<'_, impl Out>, id: Id, mut left: i32, by: Id) {
+    if left > 0 {
+        let allies = sharers(b, id);
+        for (remaining, ally) in (1..=allies.size()).rev().zip(allies) {
+            let part = (left + remaining - 1) / remaining;
+            left -= part;
+            health::hurt(b, ally, part, Cause::Shared, Some(by));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Riposte: one hit back at a melee attack that has landed from the front.
+//!
+//! It is at full attack if the defender's initiative is at least the attacker's, and otherwise at
+//! half. A unit has as many ripostes a round as it has hits.
+
+use super::prelude::*;
+use super::strike::{self, Strike};
+use super::{charge, engagement, phalanx, status};
+use crate::effect::{Arc, NoRiposte, StrikeKind};
+
+const CLUMSY: i32 = 50;
+
+/// How many more a melee unit may make in this round.
+pub(super) fn left(f: &Field, id: Id) -> Option<u8> {
+    (!f[id].is_ranged()).then(|| f[id].hits.saturating_sub(f.ripostes[id % 32]))
+}
+
+/// Why a hit that has just landed will have no answer, if that is its arc or the round's count.
+pub(super) fn denied(f: &Field, hit: &Strike) -> Option<NoRiposte> {
+    let is_due = hit.melee && hit.kind == StrikeKind::Attack;
+    let is_fit = f[hit.target].hp > 0 && f.able().has(hit.target);
+    match left(f, hit.target).filter(|_| is_due && is_fit)? {
+        _ if hit.arc != Some(Arc::Front) => Some(NoRiposte::Flanked),
+        0 => Some(NoRiposte::Spent),
+        _ => None,
+    }
+}
+
+pub(super) fn answer(b: &mut Battle<'_, impl Out>, attack: &Strike, charged: bool) {
+    let id = attack.target;
+    let attacker = attack.by;
+    let unit = &b[id];
+    let may = phalanx::arc_against(b, attack) == Some(Arc::Front)
+        && b.able().has(id)
+        && b.alive.has(attacker)
+        && !unit.is_ranged()
+        && unit.resolve > 0
+        && b.ripostes[id % 32] < unit.hits
+        && engagement::controls(b, id, b[attacker].cell);
+    if !may {
+        return;
+    }
+    let against = status::initiative(b, attacker) + if charged { charge::INITIATIVE } else { 0 };
+    let percent = if status::initiative(b, id) >= against { 100 } else { CLUMSY };
+    b.ripostes[id % 32] += 1;
+    b.emit(|_| Effect::Riposte { unit: id as u8, target: attacker as u8, percent });
+    strike::hit(b, Strike::melee(b, id, attacker, StrikeKind::Riposte, percent));
+}

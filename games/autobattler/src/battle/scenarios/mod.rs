@@ -1,0 +1,273 @@
+//! Scenarios: a drawn board, and the effects expected.
+//!
+//! ```text
+//! scene("b / . / A", "A archer; b armour=5")
+//!     .attack('A', 'b')
+//!     .check("hit damage, ammo", "hit A b 15; ammo A -1 5");
+//! ```
+//!
+//! A drawing's rows end at `/` or a line's end, and its bottom left is the cell 0, 0. Upper-case
+//! letters are side 0 and face north, which is up. Lower-case letters are side 1 and face south.
+//! `.` is an empty cell. [`legend`] says what the letters are, and [`lines`] how effects read.
+
+mod legend;
+mod lines;
+
+mod ammunition;
+mod auras;
+mod charge;
+mod contagion;
+mod damage;
+mod engagement;
+mod flanking;
+mod frames;
+mod impacts;
+mod intercept;
+mod muster;
+mod overwatch;
+mod perks;
+mod phalanx;
+mod resolve;
+mod riposte;
+mod shred;
+mod sight;
+mod spells;
+mod statuses;
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use reprise_engine::Seed;
+
+use super::ai::Plan;
+use super::board::{Board, Way};
+use super::dice::Dice;
+use super::fighter::Fighter;
+use super::movement::Path;
+use super::prelude::*;
+use super::{round, strike, turn};
+use crate::content::Contagion;
+use crate::team::Spot;
+
+/// A battle in which a test moves the units. Effects gather until [`Scene::check`] takes them.
+pub(super) struct Scene {
+    battle: Battle<'static, Vec<Effect>>,
+    letters: Vec<(char, Id)>,
+    draws: Rc<RefCell<VecDeque<(&'static str, u32)>>>,
+    /// The deployment's effects are dropped when the first thing happens.
+    is_fresh: bool,
+}
+
+/// Deploys a drawing. Everyone is vigilant and has a round's reactions, and no spell has fired.
+pub(super) fn scene(drawing: &str, legend: &str) -> Scene {
+    scene_with(drawing, legend, "")
+}
+
+/// A [`scene`] with a content file of the test's own.
+pub(super) fn scene_with(drawing: &str, legend: &str, toml: &str) -> Scene {
+    let rows = drawing.trim().split(['/', '\n']).rev();
+    let marks = (0..).zip(rows).flat_map(|(y, row)| {
+        let row = row.chars().filter(|mark| !mark.is_whitespace());
+        (0..).zip(row).map(move |(x, mark)| (mark, Spot { x, y }))
+    });
+    let marks: Vec<_> = marks.filter(|&(mark, _)| mark != '.').collect();
+    let legend::Cast { content, teams, lead } = legend::read(&marks, legend, toml);
+
+    // A battle borrows these, and a test's process is short-lived.
+    let content = &*Box::leak(Box::new(content));
+    let board = &*Box::leak(Box::new(Board::new(content.board)));
+    let sink = Box::leak(Box::new(Vec::new()));
+
+    let draws = Rc::new(RefCell::new(VecDeque::from([("lead", lead)])));
+    let mut dice = Dice::new(Seed([0; 32]).stream("battle", 1));
+    let script = Rc::clone(&draws);
+    dice.script = Some(Box::new(move |name, bound, _| {
+        let mut script = script.borrow_mut();
+        let next = script.iter().position(|&(scripted, _)| scripted == name);
+        next.and_then(|place| script.remove(place)).map_or(bound - 1, |(_, value)| value)
+    }));
+    let mut battle = Battle { field: Field::new(content, board), dice, sink };
+    super::muster::deploy(&mut battle, teams.each_ref());
+    round::begin(&mut battle);
+    battle.round = 0;
+    battle.sink.pop();
+
+    let id_at = |spot| battle.on(bit(board.cell(spot, 0))).into_iter().next().unwrap();
+    let letters = marks.iter().map(|&(letter, spot)| (letter, id_at(spot))).collect();
+    Scene { battle, letters, draws, is_fresh: true }
+}
+
+fn way(letter: char) -> Way {
+    Way::North.turned("NESW".find(letter).expect("a way is N, E, S or W"))
+}
+
+impl Scene {
+    pub(super) fn id(&self, letter: char) -> Id {
+        self.letters.iter().find(|it| it.0 == letter).expect("the letter is drawn").1
+    }
+
+    pub(super) fn unit(&self, letter: char) -> &Fighter {
+        &self.battle[self.id(letter)]
+    }
+
+    /// Does anything to the battle, with the number of one unit at hand.
+    pub(super) fn with(
+        &mut self,
+        letter: char,
+        act: impl FnOnce(&mut Battle<'static, Vec<Effect>>, Id),
+    ) -> &mut Self {
+        let id = self.id(letter);
+        act(self.begin(), id);
+        self
+    }
+
+    fn begin(&mut self) -> &mut Battle<'static, Vec<Effect>> {
+        if std::mem::take(&mut self.is_fresh) {
+            self.battle.sink.clear();
+        }
+        &mut self.battle
+    }
+
+    /// Changes a unit's state, and reports nothing.
+    pub(super) fn set(&mut self, letter: char, change: impl FnOnce(&mut Fighter)) -> &mut Self {
+        self.with(letter, |b, id| {
+            change(&mut b[id]);
+            super::status::review(b, id);
+            super::contagion::review(b, id);
+        })
+    }
+
+    pub(super) fn hp(&mut self, letter: char, hp: i32) -> &mut Self {
+        self.set(letter, |unit| unit.hp = hp)
+    }
+
+    pub(super) fn resolve(&mut self, letter: char, resolve: i32) -> &mut Self {
+        self.set(letter, |unit| unit.resolve = resolve)
+    }
+
+    /// Takes all of a unit's resolve, so that it retreats or crumbles, and reports nothing.
+    pub(super) fn broken(&mut self, letter: char) -> &mut Self {
+        self.quietly(letter, |b, id| super::resolve::lose(b, id, b[id].resolve, Cause::Hit))
+    }
+
+    /// `toward` is `N`, `E`, `S` or `W`.
+    pub(super) fn face(&mut self, letter: char, toward: char) -> &mut Self {
+        self.set(letter, |unit| unit.facing = way(toward))
+    }
+
+    pub(super) fn infect(&mut self, letter: char, kind: Contagion) -> &mut Self {
+        self.quietly(letter, |b, id| super::contagion::infect(b, id, kind))
+    }
+
+    pub(super) fn status(&mut self, letter: char, status: Status, turns: u8) -> &mut Self {
+        self.set(letter, |unit| unit.statuses[status as usize] = turns)
+    }
+
+    /// Ends a unit's vigilance, as if it had moved.
+    pub(super) fn unwary(&mut self, letter: char) -> &mut Self {
+        self.with(letter, |b, id| b.vigilant.set(id, false))
+    }
+
+    fn quietly(
+        &mut self,
+        letter: char,
+        act: impl FnOnce(&mut Battle<'static, Vec<Effect>>, Id),
+    ) -> &mut Self {
+        self.with(letter, |b, id| {
+            let before = b.sink.len();
+            act(b, id);
+            b.sink.truncate(before);
+        })
+    }
+
+    /// Scripts the next draws of a name. Any other draw gives its highest value, so no chance
+    /// below 100% comes up.
+    pub(super) fn draws(&mut self, name: &'static str, values: &[u32]) -> &mut Self {
+        self.draws.borrow_mut().extend(values.iter().map(|&value| (name, value)));
+        self
+    }
+
+    /// Fires the early spells.
+    pub(super) fn open(&mut self) -> &mut Self {
+        super::spells::open(self.begin());
+        self
+    }
+
+    /// One attack and the answers to it, outside any turn.
+    pub(super) fn attack(&mut self, letter: char, target: char) -> &mut Self {
+        let target = self.id(target);
+        self.with(letter, |b, id| strike::attack(b, id, target, None))
+    }
+
+    /// The unit's first skill, outside any turn.
+    pub(super) fn cast(&mut self, letter: char, centre: char) -> &mut Self {
+        let centre = self.id(centre);
+        self.with(letter, |b, id| super::skills::cast(b, id, 0, centre))
+    }
+
+    /// The cells of steps such as `"NNE"`.
+    pub(super) fn path(&self, letter: char, steps: &str) -> Path {
+        let mut cell = self.unit(letter).cell;
+        let step = |step| {
+            cell = self.battle.board.next(cell, way(step)).expect("the path is on the board");
+            cell
+        };
+        steps.chars().map(step).collect()
+    }
+
+    /// A move with no action, outside any turn.
+    pub(super) fn walk(&mut self, letter: char, steps: &str) -> &mut Self {
+        let plan = Plan::FallBack(self.path(letter, steps));
+        self.with(letter, |b, id| turn::carry_out(b, id, plan))
+    }
+
+    /// A move at an enemy and then an action, outside any turn.
+    pub(super) fn rush(&mut self, letter: char, steps: &str, prey: char) -> &mut Self {
+        let plan = Plan::Fight { path: self.path(letter, steps), prey: Some(self.id(prey)) };
+        self.with(letter, |b, id| turn::carry_out(b, id, plan))
+    }
+
+    /// A whole turn, as the unit chooses.
+    pub(super) fn turn(&mut self, letter: char) -> &mut Self {
+        self.with(letter, turn::play)
+    }
+
+    /// A whole turn with a given plan.
+    pub(super) fn turn_by(&mut self, letter: char, plan: Plan) -> &mut Self {
+        self.with(letter, |b, id| turn::play_by(b, id, |_, _| plan))
+    }
+
+    /// A whole turn in which the unit neither moves, acts nor rests.
+    pub(super) fn pass(&mut self, letter: char) -> &mut Self {
+        self.turn_by(letter, Plan::FallBack(Path::new()))
+    }
+
+    /// A whole round, as the units choose.
+    pub(super) fn round(&mut self) -> &mut Self {
+        round::play(self.begin());
+        self
+    }
+
+    /// Ends a round and starts the next, with no turns.
+    pub(super) fn next_round(&mut self) -> &mut Self {
+        super::auras::age_relics(self.begin());
+        round::begin(self.begin());
+        self
+    }
+
+    /// Takes the effects so far, and compares those that `shown` asks for with `expected`, whose
+    /// lines end at `;` or a line's end.
+    #[track_caller]
+    pub(super) fn check(&mut self, shown: &str, expected: &str) -> &mut Self {
+        let effects = std::mem::take(self.battle.sink);
+        let expected = expected.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        assert_eq!(
+            lines::render(&effects, shown, &self.letters),
+            expected.collect::<Vec<_>>(),
+            "all effects: {:?}",
+            lines::all(&effects, &self.letters)
+        );
+        self
+    }
+}

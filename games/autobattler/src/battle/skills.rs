@@ -1,0 +1,106 @@
+//! Skills and cooldowns: a mage's power and ultimate spells, heals, buffs, control and special
+//! shots. A skill is a unit's action for the turn, and provokes no riposte.
+//!
+//! Its cooldown starts when it is used, and falls by 1 at the start of each of the unit's turns.
+
+use super::fighter::Fighter;
+use super::prelude::*;
+use super::strike::{self, Strike};
+use super::{ammunition, flanking, health, impact, movement, resolve, spells, status};
+use crate::content::{Impact, Skill, Target};
+use crate::effect::StrikeKind;
+
+const BURNOUT_PERCENT: i32 = 10;
+
+pub(super) fn cool_down(unit: &mut Fighter, turns: u8) {
+    if unit.cooldowns != [0; _] {
+        unit.cooldowns = unit.cooldowns.map(|left| left.saturating_sub(turns));
+    }
+}
+
+/// A skill's whole cooldown for a unit. Haste never lets one unit keep an enemy stunned.
+pub(super) fn cooldown(unit: &Fighter, skill: &Skill) -> u8 {
+    let stun =
+        if skill.impact.status == Some(Status::Stunned) { skill.impact.turns + 1 } else { 0 };
+    let hastened = skill.cooldown.saturating_sub(unit.perk(Perk::Haste) as u8);
+    hastened.max(stun.min(skill.cooldown))
+}
+
+/// Whether a unit has the ammunition, and more than the resolve, that a skill costs.
+pub(super) fn can_pay(unit: &Fighter, skill: &Skill) -> bool {
+    unit.ammo >= skill.ammo_cost.into()
+        && (skill.resolve_cost == 0 || unit.resolve > skill.resolve_cost.into())
+}
+
+/// The cells on which a skill may be centred, if its user stood on `cell`.
+pub(super) fn range(f: &Field, id: Id, skill: &Skill, cell: Cell) -> Cells {
+    match skill.range.unwrap_or(f[id].range) {
+        1 => f.board.contact(cell) | bit(cell),
+        range => f.board.within(cell, range),
+    }
+}
+
+/// The units that a skill reaches when it is centred on a unit. A radius of 1 around the user
+/// takes in all who are in contact.
+pub(super) fn reached(f: &Field, id: Id, skill: &Skill, centre: Id) -> Ids {
+    if skill.radius == 0 && skill.impact.only.is_none() {
+        return Ids::one(centre)
+            & if skill.target == Target::Ally { f.allies(id) } else { f.enemies(id) };
+    }
+    let mut cells = f.board.within(f[centre].cell, skill.radius);
+    if skill.range == Some(0) && skill.radius == 1 {
+        cells |= f.board.contact(f[centre].cell);
+    }
+    impact::reached(f, side_of(id), skill.target, cells, &skill.impact)
+}
+
+/// Uses a skill. During its cooldown that is burnout, which costs a tenth of the unit's full HP.
+pub(super) fn cast(b: &mut Battle<'_, impl Out>, id: Id, slot: usize, centre: Id) {
+    let Some(skill) = b[id].skills[slot].map(|skill| b.content.skill(skill)) else { return };
+    let cell = b[centre].cell;
+    let burns_out = b[id].cooldowns[slot] > 0;
+    if skill.target == Target::Enemy && centre != id {
+        flanking::face(b, id, cell);
+    }
+    b[id].cooldowns[slot] = cooldown(&b[id], skill);
+    let (x, y) = b.board.xy(cell);
+    b.emit(|_| Effect::Skill { unit: id as u8, name: skill.name, x, y });
+    resolve::shift(b, id, -i32::from(skill.resolve_cost), Cause::Skill);
+
+    let targets = reached(b, id, skill, centre);
+    for target in targets {
+        land(b, id, skill, target);
+    }
+    ammunition::spend(b, id, skill.ammo_cost.into(), targets & b.alive != targets);
+    if burns_out {
+        health::hurt(b, id, b[id].full_hp * BURNOUT_PERCENT / 100, Cause::Burnout, None);
+    }
+    spells::cast_due(b);
+}
+
+fn land(b: &mut Battle<'_, impl Out>, id: Id, skill: &Skill, target: Id) {
+    let Impact { damage, physical, piercing, heal, barrier, hasten, push, .. } = skill.impact;
+    if damage > 0 {
+        let shot = Strike::shot(b, id, target, StrikeKind::Skill);
+        let melee = skill.range.unwrap_or(b[id].range) <= 1;
+        let share = damage.into();
+        let arc = shot.arc.filter(|_| skill.radius == 0);
+        if !strike::hit(b, Strike { share, melee, magic: !physical, piercing, arc, ..shot }) {
+            return;
+        }
+    }
+    let attack = status::attack(b, id);
+    let points = |percent: u16, bonus: i32| {
+        (attack * i32::from(percent) / 100 * (100 + bonus) / 100).min(u16::MAX.into()) as u16
+    };
+    let scaled = Impact {
+        heal: points(heal, b[id].perk(Perk::Healing)),
+        barrier: points(barrier, 0),
+        hasten: if target == id { 0 } else { hasten },
+        ..skill.impact
+    };
+    impact::apply(b, target, &scaled, Cause::Skill);
+    if push > 0 && b.alive.has(target) {
+        movement::push(b, target, b[id].cell, push);
+    }
+}

@@ -1,0 +1,189 @@
+//! Attacks and hits: where every mechanic's numbers meet.
+
+use super::charge::Charge;
+use super::prelude::*;
+use super::{
+    ammunition, auras, contagion, engagement, flanking, health, perks, phalanx, resolve, riposte,
+    shred, spells, status,
+};
+use crate::effect::{Arc, Hit, StrikeKind};
+
+/// A ranged unit strikes with this percentage of its attack in melee.
+const WEAK_MELEE: i32 = 50;
+
+/// One hit, before it is rolled.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Strike {
+    pub(super) by: Id,
+    pub(super) target: Id,
+    pub(super) kind: StrikeKind,
+    /// The percentage of the striker's attack.
+    pub(super) share: i32,
+    /// The percentage that a charge adds.
+    pub(super) momentum: i32,
+    pub(super) melee: bool,
+    pub(super) magic: bool,
+    pub(super) piercing: bool,
+    /// Where it comes from. A strike on an area has no direction.
+    pub(super) arc: Option<Arc>,
+    /// Whether an earlier hit of the same attack has landed.
+    pub(super) follows: bool,
+}
+
+impl Strike {
+    /// A hit with the unit's own weapon, in melee. A ranged unit's is weak, and never magic.
+    pub(super) fn melee(f: &Field, by: Id, target: Id, kind: StrikeKind, share: i32) -> Self {
+        let weak = f[by].is_ranged();
+        let magic = f[by].is_magic() && !weak;
+        let share = if weak { share * WEAK_MELEE / 100 } else { share };
+        Self { share, melee: true, magic, ..Self::shot(f, by, target, kind) }
+    }
+
+    /// A hit with the unit's own weapon, from afar.
+    pub(super) fn shot(f: &Field, by: Id, target: Id, kind: StrikeKind) -> Self {
+        Self {
+            by,
+            target,
+            kind,
+            share: 100,
+            momentum: 0,
+            melee: false,
+            magic: f[by].is_magic(),
+            piercing: false,
+            arc: Some(flanking::arc(f, target, f[by].cell)),
+            follows: false,
+        }
+    }
+}
+
+/// A unit's attack: each of its hits, and then the answers to it.
+pub(super) fn attack(b: &mut Battle<'_, impl Out>, id: Id, target: Id, charge: Option<Charge>) {
+    let cell = b[target].cell;
+    flanking::face(b, id, cell);
+    b[id].foe = Some(target as u8);
+    let shoots = b[id].can_shoot() && engagement::holders(b, id).is_empty();
+    let mut strike = match shoots {
+        true => Strike::shot(b, id, target, StrikeKind::Attack),
+        false => Strike::melee(b, id, target, StrikeKind::Attack, 100),
+    };
+    strike.momentum = charge.map_or(0, |charge| charge.percent);
+    for _ in 0..b[id].hits {
+        strike.follows |= hit(b, strike);
+    }
+    if shoots {
+        ammunition::spend(b, id, 1, !b.alive.has(target));
+    } else if strike.follows {
+        perks::thorns(b, &strike);
+        riposte::answer(b, &strike, charge.is_some());
+    }
+}
+
+/// Rolls and deals one hit, and tells whether it landed.
+pub(super) fn hit(b: &mut Battle<'_, impl Out>, mut strike: Strike) -> bool {
+    let Strike { by, target, .. } = strike;
+    if !b.able().has(by) || !b.alive.has(target) || (!strike.magic && is_avoided(b, &strike)) {
+        return false;
+    }
+    strike.arc = phalanx::arc_against(b, &strike);
+    let mut hit = reckon(b, &strike);
+    if let Some(arc @ (Arc::Flank | Arc::Rear)) = strike.arc.filter(|_| !strike.follows) {
+        b.emit(|_| Effect::Flank { unit: by as u8, target: target as u8, arc });
+    }
+
+    b[target].phalanx.resolve -= hit.absorbed;
+    health::lose(b, target, hit.damage);
+    hit.hp = b[target].hp;
+    b.emit(|f| Effect::Hit(Hit { no_riposte: riposte::denied(f, &strike), ..hit }));
+    if hit.hp > 0 {
+        shred::by_hit(b, &strike);
+        resolve::lose(b, target, hit.shock, Cause::Hit);
+        contagion::by_hit(b, &strike);
+    }
+    phalanx::share(b, target, hit.shared, by);
+    health::settle(b, target, Some(by));
+    perks::after_hit(b, &strike, hit.damage);
+    spells::cast_due(b);
+    true
+}
+
+/// A storm may spoil a physical shot, and any physical hit may be dodged.
+fn is_avoided(b: &mut Battle<'_, impl Out>, &Strike { by, target, melee, .. }: &Strike) -> bool {
+    let unit = by as u8;
+    let other = target as u8;
+    let chance = if melee { 0 } else { auras::storm(b, by, target) };
+    if b.chance("storm", chance) {
+        b.emit(|_| Effect::Miss { unit, target: other, chance });
+        return true;
+    }
+    let chance = status::dodge(b, target);
+    let dodged = b.chance("dodge", chance);
+    if dodged {
+        b.emit(|_| Effect::Dodge { unit: other, attacker: unit, chance });
+    }
+    dodged
+}
+
+/// The arithmetic of a hit, as [`Hit`] lays it out.
+#[inline(always)]
+fn reckon(f: &Field, strike: &Strike) -> Hit {
+    let Strike { by, target, arc, magic, .. } = *strike;
+    let frontal = arc == Some(Arc::Front);
+    let attack = status::attack(f, by);
+    let base = if strike.share == 100 { attack } else { attack * strike.share / 100 };
+    let charge = if strike.momentum == 0 { 0 } else { base * strike.momentum / 100 };
+    let bonus = if f[by].has_bonus { (base + charge) * perks::bonus(f, strike) / 100 } else { 0 };
+    let power = base + charge + bonus;
+
+    let mut armour = 0;
+    let mut shred = 0;
+    let mut phalanx = 0;
+    let mut bypassed = 0;
+    let mut protection = 0;
+    if !magic {
+        armour = f[target].armour;
+        shred = f[target].shred;
+        phalanx = if frontal { f[target].phalanx.armour } else { 0 };
+        bypassed = flanking::shield_bypassed(f, strike);
+        let held = status::armour(f, target) + phalanx - bypassed;
+        protection = if strike.piercing { 0 } else { (held - f[by].perk(Perk::Pierce)).max(0) };
+    }
+    let through = (power - protection).max(1);
+    let felt = status::felt(f, target, through, magic);
+    let shared = if frontal { phalanx::shared_part(f, target, felt) } else { 0 };
+
+    let dread = f[by].perk(Perk::Dread);
+    let dread = if dread == 0 || resolve::is_fearless(f, target) { 0 } else { dread };
+    let flanking = flanking::shock(strike);
+    let shock = power + flanking + dread;
+    let absorbed = if frontal { shock.min(f[target].phalanx.resolve) } else { 0 };
+    Hit {
+        unit: by as u8,
+        target: target as u8,
+        strike: strike.kind,
+        arc,
+        magic,
+        attack,
+        share: strike.share,
+        base,
+        momentum: strike.momentum,
+        charge,
+        bonus,
+        power,
+        armour,
+        shred,
+        phalanx,
+        cover: protection - (armour - shred + phalanx),
+        bypassed,
+        protection,
+        through,
+        scaled: felt - through,
+        shared,
+        damage: felt - shared,
+        shock: shock - absorbed,
+        flanking,
+        dread,
+        absorbed,
+        hp: f[target].hp,
+        no_riposte: None,
+    }
+}

@@ -1,0 +1,22 @@
+//! A battle that nobody listens to leaves the heap alone.
+
+use std::hint::black_box;
+
+use allocation_counter::measure;
+use reprise_engine::Silent;
+
+use super::arena::{STANDARD, everywhere};
+
+#[test]
+fn a_battle_with_effects_off_never_allocates() {
+    everywhere(1000, |bout| {
+        let counted = measure(|| _ = black_box(bout.fight(&mut Silent)));
+        assert_eq!(counted.count_total, 0);
+    });
+}
+
+#[test]
+fn the_counter_sees_a_battle_that_keeps_its_effects() {
+    let bout = STANDARD.bout(0, Default::default());
+    assert!(measure(|| drop(bout.effects())).count_total > 0);
+}

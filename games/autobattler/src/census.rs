@@ -1,0 +1,112 @@
+//! The counts for `stats`. An effect costs one addition, and names are looked up as a battle ends.
+
+use std::hash::{Hash, Hasher};
+
+use reprise_engine::stats::Counts;
+use reprise_engine::{Game, Refusal, Sink, VerifiedRun};
+use strum::VariantNames;
+
+use super::battle::ROUND_LIMIT;
+use super::content::Name;
+use super::effect::Effect;
+
+const KINDS: usize = Effect::VARIANTS.len();
+
+/// Counts a run. The players have the first of a battle's sides, and only theirs have win rates.
+pub(super) fn count<G: Game<Effect = Effect>>(
+    game: &G,
+    replay: &VerifiedRun<'_>,
+    counts: &mut Counts,
+) -> Result<G::State, Refusal> {
+    let players = *game.players().end();
+    let mut census = Census { counts, players, kinds: [0; KINDS], present: Vec::new() };
+    let state = replay.play(game, &mut census)?;
+    for (&kind, count) in Effect::VARIANTS.iter().zip(census.kinds).filter(|it| it.1 > 0) {
+        *counts.effects.entry(kind.to_owned()).or_default() += count;
+    }
+    Ok(state)
+}
+
+struct Census<'a> {
+    counts: &'a mut Counts,
+    players: u8,
+    kinds: [u64; KINDS],
+    /// The side, group and name of everything in the battle at hand.
+    present: Vec<(u8, &'static str, Name)>,
+}
+
+impl Census<'_> {
+    fn enter(&mut self, side: u8, group: &'static str, name: Option<Name>) {
+        let entry = name.map(|name| (side, group, name));
+        self.present.extend(entry.filter(|it| side < self.players && !self.present.contains(it)));
+    }
+
+    fn end_battle(&mut self, winner: Option<u8>, rounds: u8) {
+        self.counts.battles += 1;
+        self.counts.round_limit += u64::from(rounds >= ROUND_LIMIT);
+        for (side, group, name) in self.present.drain(..) {
+            self.counts.battle_of(group, &name, winner.map(|winner| winner == side));
+        }
+    }
+}
+
+impl Sink<Effect> for Census<'_> {
+    #[inline]
+    fn effect(&mut self, effect: Effect) {
+        let mut kind = Place(0);
+        std::mem::discriminant(&effect).hash(&mut kind);
+        self.kinds[kind.0] += 1;
+        match effect {
+            Effect::Turn { .. } => self.counts.unit_turns += 1,
+            Effect::Muster { side, faction, leader, .. } => {
+                self.enter(side, "faction", faction);
+                self.enter(side, "leader", leader);
+            }
+            Effect::Deploy { side, name, .. } => self.enter(side, "unit", Some(name)),
+            Effect::BattleEnd { winner, rounds } => self.end_battle(winner, rounds),
+            _ => {}
+        }
+    }
+}
+
+/// A variant's place in its enum, which a discriminant tells only to a hasher. The place is below
+/// 256, so it is the one byte that is not zero, whatever the byte order.
+struct Place(usize);
+
+impl Hasher for Place {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(0, |place, byte| place | byte).into();
+    }
+
+    #[inline]
+    fn write_isize(&mut self, place: isize) {
+        self.0 = place as usize;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draw_at_the_limit_counts_once_for_each_name_of_a_player() {
+        let mut counts = Counts::default();
+        let mut census =
+            Census { counts: &mut counts, players: 1, kinds: [0; KINDS], present: Vec::new() };
+        for (side, name) in [(0, "archer"), (0, "archer"), (1, "zombie")] {
+            census.enter(side, "unit", Name::from(name).ok());
+        }
+        census.effect(Effect::BattleEnd { winner: None, rounds: 100 });
+        census.effect(Effect::BattleEnd { winner: Some(0), rounds: 99 });
+        assert_eq!((counts.battles, counts.round_limit), (2, 1));
+        assert_eq!(
+            serde_json::json!(counts.win_rates),
+            serde_json::json!({"unit": {"archer": {"battles": 1, "wins": 0, "draws": 1}}})
+        );
+    }
+}

@@ -1,0 +1,21 @@
+//! A roguelike autobattler: draft, buy and place a team, until 9 wins or 4 losses.
+//!
+//! `docs/rules/autobattler.md` is the rulebook. `run` holds the choices between battles, `battle`
+//! the battle that plays by itself, and `content` the units, leaders and spells.
+//! `duel` is a single battle between two players, on the same engine.
+
+mod battle;
+mod census;
+mod content;
+mod duel;
+mod effect;
+mod ruleset;
+mod run;
+mod tactics;
+mod team;
+mod telling;
+mod zone;
+
+pub use self::duel::Duel;
+pub use self::ruleset::{duel_ruleset, ruleset};
+pub use self::run::Autobattler;

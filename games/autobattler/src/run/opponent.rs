@@ -1,0 +1,149 @@
+//! The opponent that a run meets when no snapshot is assigned.
+//!
+//! This is part of the rules: any change to it changes how logs play.
+
+use arrayvec::ArrayVec;
+use reprise_engine::{Sink, Stream};
+
+use super::{draft, economy};
+use crate::content::{Content, FactionId, Role, Tag, Tags, UnitId};
+use crate::effect::Effect;
+use crate::team::{COPIES, Placed, Spot, TEAM, TOP_TIER, Team, Timing};
+
+/// How many of each role a custom deck seeks.
+const QUOTAS: [(Role, usize); 6] = [
+    (Role::Tank, 3),
+    (Role::Melee, 3),
+    (Role::Ranged, 2),
+    (Role::Mage, 2),
+    (Role::Support, 1),
+    (Role::Control, 1),
+];
+
+/// The team of a player with this record, a random leader and a starter or custom deck.
+pub(super) fn build(
+    wins: u8,
+    losses: u8,
+    content: &Content,
+    mut random: Stream,
+    sink: &mut impl Sink<Effect>,
+) -> Team {
+    let id = random.roll("leader", content.leaders.len() as u32, sink) as u8;
+    let leader = content.leader(id);
+    let mut team = Team { leader: Some(id), ..Team::default() };
+    let left_out = random.roll("spare_spell", 3, sink) as usize;
+    for place in (0..3).filter(|&place| place != left_out) {
+        let timing = Timing::ALL[random.roll("timing", 3, sink) as usize];
+        team.spells.push((leader.spells[place], timing));
+    }
+
+    let mut deck = match random.roll("custom_deck", 2, sink) {
+        0 => content.faction(leader.faction).starter.into(),
+        _ => custom_deck(leader.faction, content, &mut random, sink),
+    };
+    random.shuffle("hand", &mut deck, sink);
+    let hand = deck.into_iter().take(usize::from(draft::FIRST_PICKS + wins + losses));
+    let mut gold = earnings(wins, losses, &mut random, sink);
+    let mut pay = |cost: u16| gold.checked_sub(cost).map(|left| gold = left).is_some();
+
+    // Each card in turn is bought if it can be. What is left goes on tier 2, and then on tier 3.
+    let bought = hand.filter(|&unit| pay(content.unit(unit).cost.into()));
+    let mut bought: ArrayVec<_, TEAM> = bought.map(|unit| (unit, 1)).collect();
+    for from in 1..TOP_TIER {
+        for (unit, tier) in &mut bought {
+            *tier +=
+                u8::from(*tier == from && pay(economy::upgrade(content.unit(*unit).cost, from)));
+        }
+    }
+
+    let post = |(unit, tier)| Post::of(unit, tier, content);
+    bought.sort_by_key(|&each| post(each));
+    for (unit, tier) in bought {
+        let post = post((unit, tier));
+        let placed = &team.units;
+        let is_free = |spot: &Spot| placed.iter().all(|other| other.at != *spot);
+        let is_clear = |spot: &Spot| placed.iter().all(|it| it.at.x != spot.x || it.at.y < spot.y);
+        let spots = || formation(post >= Post::Officer, content);
+        let clear = spots().find(|spot| post == Post::DirectFire && is_clear(spot));
+        let spot = clear.or_else(|| spots().find(is_free));
+        team.units.extend(spot.map(|at| Placed { unit, tier, at }));
+    }
+    team
+}
+
+/// All the gold of a run that has had these results, in a drawn order.
+fn earnings(wins: u8, losses: u8, random: &mut Stream, sink: &mut impl Sink<Effect>) -> u16 {
+    let mut results: ArrayVec<bool, TEAM> =
+        (0..wins + losses).map(|battle| battle < wins).collect();
+    random.shuffle("record", &mut results, sink);
+    let mut streak = 0;
+    let pay = |won| {
+        streak = if won { streak + 1 } else { 0 };
+        if won { economy::for_win(streak) } else { economy::FOR_LOSS }
+    };
+    economy::START + results.into_iter().map(pay).sum::<u16>()
+}
+
+/// The first of a shuffled roster that fill each role's quota, and then the first of the rest.
+fn custom_deck(
+    faction: FactionId,
+    content: &Content,
+    random: &mut Stream,
+    sink: &mut impl Sink<Effect>,
+) -> ArrayVec<UnitId, TEAM> {
+    let mut pool = Vec::with_capacity(64);
+    for (id, unit) in content.units.iter().enumerate() {
+        if unit.faction == Some(faction) {
+            pool.extend([id as UnitId; COPIES]);
+        }
+    }
+    random.shuffle("roster", &mut pool, sink);
+    let mut deck = ArrayVec::new();
+    for (role, quota) in QUOTAS {
+        deck.extend(pool.extract_if(.., |id| content.unit(*id).role == role).take(quota));
+    }
+    deck.extend(pool.into_iter().take(deck.remaining_capacity()));
+    deck
+}
+
+/// A unit's job in the formation, in the order of placing. The first three start from the front.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Post {
+    Phalanx,
+    Melee,
+    Charger,
+    Officer,
+    Ranged,
+    DirectFire,
+}
+
+impl Post {
+    fn of(unit: UnitId, tier: u8, content: &Content) -> Self {
+        let unit = content.unit(unit);
+        let has = |tags: &[Tag]| unit.kit(tier).tags.has_any(Tags::of(tags));
+        if has(&[Tag::DirectFire]) {
+            Self::DirectFire
+        } else if has(&[Tag::Officer]) {
+            Self::Officer
+        } else if unit.stats.range > 1 {
+            Self::Ranged
+        } else if has(&[Tag::Cavalry, Tag::Charger]) {
+            Self::Charger
+        } else if has(&[Tag::Infantry, Tag::Shielded]) {
+            Self::Phalanx
+        } else {
+            Self::Melee
+        }
+    }
+}
+
+/// The zone from the middle outward: from the front row, or from the back.
+fn formation(from_back: bool, content: &Content) -> impl Iterator<Item = Spot> {
+    let width = content.board.width;
+    let rows = content.board.zone;
+    let column = move |n: u8| {
+        if n.is_multiple_of(2) { width / 2 + n / 2 } else { width / 2 - n.div_ceil(2) }
+    };
+    let row = move |n: u8| if from_back { n } else { rows - 1 - n };
+    (0..rows).flat_map(move |y| (0..width).map(move |x| Spot { x: column(x), y: row(y) }))
+}

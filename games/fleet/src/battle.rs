@@ -1,0 +1,262 @@
+//! The automatic battle, in ticks.
+
+use arrayvec::ArrayVec;
+use reprise_engine::{Frame, Hash, Sink, Stream};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::content::{Content, Kind, Stats};
+use super::effect::Effect;
+use super::ship::Ship;
+use super::{drawing, view};
+
+pub(super) const TICK_LIMIT: u8 = 250;
+/// The number of the first enemy, which at the boss is the flagship.
+pub(super) const FIRST_ENEMY: u8 = 10;
+const ACCURACY_PER_RADAR: i32 = 3;
+/// Every reload is a multiple of this, so nothing happens in the ticks between.
+const STEP: u8 = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+pub enum Grade {
+    D = 0,
+    C = 1,
+    B = 2,
+    A = 3,
+    S = 4,
+}
+
+/// How one side fared.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) ships: u32,
+    pub(super) sunk: u32,
+    /// Its hit points at the start.
+    pub(super) hp: u64,
+    /// The hit points that it lost.
+    pub(super) damage: u64,
+}
+
+pub(super) fn grade(own: Tally, enemy: Tally) -> Grade {
+    if enemy.sunk == enemy.ships && own.sunk == 0 {
+        Grade::S
+    } else if 3 * enemy.sunk >= 2 * enemy.ships {
+        Grade::A
+    } else if enemy.damage * own.hp > own.damage * enemy.hp {
+        Grade::B
+    } else if enemy.damage > 0 {
+        Grade::C
+    } else {
+        Grade::D
+    }
+}
+
+pub(super) struct Fighter {
+    pub(super) number: u8,
+    pub(super) ship: Ship,
+    pub(super) is_afloat: bool,
+    stats: Stats,
+    /// What hits cannot take it below: 0 unless it is protected.
+    floor: u16,
+}
+
+impl Fighter {
+    fn side(&self) -> u8 {
+        u8::from(self.number >= FIRST_ENEMY)
+    }
+}
+
+pub(super) struct Battle<'a> {
+    content: &'a Content,
+    /// The sortie, then the enemies.
+    pub(super) fighters: ArrayVec<Fighter, 6>,
+    tallies: [Tally; 2],
+    tick: u8,
+    random: Stream,
+    is_boss: bool,
+}
+
+impl<'a> Battle<'a> {
+    /// A battle of at most three numbered ships a side.
+    pub(super) fn new(
+        ships: impl Iterator<Item = (u8, Ship)>,
+        is_boss: bool,
+        random: Stream,
+        content: &'a Content,
+    ) -> Self {
+        let mut fighters = ArrayVec::new();
+        let mut tallies = [Tally::default(); 2];
+        for (number, ship) in ships {
+            let is_protected = number < FIRST_ENEMY && !ship.is_heavily_damaged(content);
+            let floor = if is_protected { ship.share(1, content) } else { 0 };
+            let fighter =
+                Fighter { number, stats: ship.stats(content), ship, is_afloat: true, floor };
+            let tally = &mut tallies[usize::from(fighter.side())];
+            tally.ships += 1;
+            tally.hp += u64::from(fighter.ship.hp);
+            fighters.push(fighter);
+        }
+        Self { content, fighters, tallies, tick: 0, random, is_boss }
+    }
+
+    pub(super) fn fight(&mut self, sink: &mut impl Sink<Effect>) -> Grade {
+        for (at, it) in self.fighters.iter().enumerate() {
+            let side = it.side();
+            let hp = it.ship.hp;
+            let protected = it.floor > 0;
+            self.report(sink, || Effect::Deploy { unit: self.unit(at), side, hp, protected });
+        }
+        while self.won().is_none() && self.tick < TICK_LIMIT {
+            self.tick += STEP;
+            self.salvo(sink);
+            self.settle(sink);
+        }
+        let grade = grade(self.tallies[0], self.tallies[1]);
+        self.report(sink, || Effect::BattleEnd { tick: self.tick, grade, won: self.won() });
+        grade
+    }
+
+    /// Whether the player has won. It is `None` while both sides can fight.
+    pub(super) fn won(&self) -> Option<bool> {
+        let [own, enemy] = self.tallies.map(|tally| tally.sunk == tally.ships);
+        let is_sunk_flagship = |it: &Fighter| it.number == FIRST_ENEMY && !it.is_afloat;
+        let has_won = enemy || self.is_boss && self.fighters.iter().any(is_sunk_flagship);
+        (has_won || own).then_some(has_won)
+    }
+
+    /// Of the last tick, the number of draws, and every ship's end state.
+    pub(super) fn digest(&self) -> [u8; 16] {
+        let mut bytes = vec![self.tick];
+        bytes.extend_from_slice(&self.random.draws().to_le_bytes());
+        for fighter in &self.fighters {
+            bytes.push(fighter.number);
+            fighter.ship.encode(&mut bytes);
+        }
+        let hash = Hash::of("reprise 1 fleet battle", &bytes);
+        std::array::from_fn(|at| hash.0[at])
+    }
+
+    fn afloat(&self, side: u8) -> impl Iterator<Item = usize> {
+        let is_in = move |it: &Fighter| it.is_afloat && it.side() == side;
+        (0..self.fighters.len()).filter(move |&at| is_in(&self.fighters[at]))
+    }
+
+    /// Ships sink only once the tick is over, which makes its shots simultaneous.
+    fn salvo(&mut self, sink: &mut impl Sink<Effect>) {
+        for at in 0..self.fighters.len() {
+            for slot in 0..self.fighters[at].ship.slots.len() {
+                let fighter = &self.fighters[at];
+                if fighter.is_afloat
+                    && let Some(item) = fighter.ship.slots[slot]
+                    && let Some(reload) = self.content.equipment[item].kind.reload()
+                    && self.tick.is_multiple_of(reload)
+                {
+                    self.shoot(at, item, sink);
+                }
+            }
+        }
+    }
+
+    fn shoot(&mut self, at: usize, weapon: u8, sink: &mut impl Sink<Effect>) {
+        let side = self.fighters[at].side();
+        let tick = self.tick;
+        let equipment = &self.content.equipment;
+        let targets: ArrayVec<usize, 3> = self.afloat(1 - side).collect();
+        let aim = targets[self.random.roll("target", targets.len() as u32, sink) as usize];
+        let radar: i32 = self.afloat(side).map(|at| self.fighters[at].stats.radar).sum();
+        let attack = self.fighters[at].stats + equipment[weapon].stats;
+        let defence = self.fighters[aim].stats;
+        let chance =
+            hit_chance(attack.accuracy + ACCURACY_PER_RADAR * radar.max(0), defence.evasion);
+        if self.random.roll("hit", 100, sink) >= chance {
+            return self.report(sink, || {
+                let unit = self.unit(at);
+                let target = self.unit(aim);
+                Effect::Miss { tick, unit, target, item: equipment.name(weapon) }
+            });
+        }
+        let blow =
+            damage(attack.firepower, 80 + self.random.roll("damage", 41, sink), defence.armour);
+        let target = &mut self.fighters[aim];
+        let damage = blow.min(target.ship.hp - target.floor);
+        target.ship.hp -= damage;
+        let hp = target.ship.hp;
+        let capped = target.floor > 0 && damage < blow;
+        self.tallies[usize::from(1 - side)].damage += u64::from(damage);
+        self.report(sink, || {
+            let unit = self.unit(at);
+            let target = self.unit(aim);
+            Effect::Hit { tick, unit, target, item: equipment.name(weapon), damage, hp, capped }
+        });
+    }
+
+    /// A ship without hit points uses up its first damage control, or sinks.
+    fn settle(&mut self, sink: &mut impl Sink<Effect>) {
+        let content = self.content;
+        let tick = self.tick;
+        for at in 0..self.fighters.len() {
+            let fighter = &mut self.fighters[at];
+            if fighter.ship.hp > 0 || !fighter.is_afloat {
+                continue;
+            }
+            let saves = |item: &mut u8| content.equipment[*item].kind == Kind::DamageControl;
+            if let Some(item) = fighter.ship.slots.iter_mut().find_map(|slot| slot.take_if(saves)) {
+                let hp = fighter.ship.share(content.equipment[item].heal.into(), content);
+                fighter.ship.hp = hp;
+                fighter.stats = fighter.ship.stats(content);
+                self.report(sink, || Effect::Rescue {
+                    tick,
+                    unit: self.unit(at),
+                    item: content.equipment.name(item),
+                    hp,
+                });
+            } else {
+                fighter.is_afloat = false;
+                self.tallies[usize::from(fighter.side())].sunk += 1;
+                self.report(sink, || Effect::Sink { tick, unit: self.unit(at) });
+            }
+        }
+    }
+
+    fn unit(&self, at: usize) -> String {
+        view::unit(self.fighters[at].number, &self.fighters[at].ship, self.content)
+    }
+
+    /// Gives an effect, and the frame after it.
+    #[inline(always)]
+    pub(super) fn report<S: Sink<Effect>>(&self, sink: &mut S, effect: impl FnOnce() -> Effect) {
+        if S::LISTENING {
+            sink.effect(effect());
+            if sink.wants_frame() {
+                sink.frame(self.frame());
+            }
+        }
+    }
+
+    fn frame(&self) -> Frame {
+        let mut ships = Vec::new();
+        let mut text = format!("tick {}\n", self.tick);
+        for fighter in &self.fighters {
+            let mut ship = view::ship(fighter.number, &fighter.ship, self.content);
+            ship["protected"] = (fighter.floor > 0).into();
+            ship["sunk"] = (!fighter.is_afloat).into();
+            ships.push(ship);
+            let role = if fighter.is_afloat {
+                ["sortie", "enemy"][usize::from(fighter.side())]
+            } else {
+                "sunk"
+            };
+            text += &drawing::ship(role, fighter.number, &fighter.ship, self.content);
+        }
+        Frame::public(json!({ "tick": self.tick, "ships": ships }), Some(text))
+    }
+}
+
+/// In percent.
+pub(super) fn hit_chance(accuracy: i32, evasion: i32) -> u32 {
+    (accuracy - evasion).clamp(5, 95) as u32
+}
+
+pub(super) fn damage(firepower: i32, percent: u32, armour: i32) -> u16 {
+    (firepower.max(0) * percent as i32 / 100 - armour).clamp(1, u16::MAX.into()) as u16
+}

@@ -1,0 +1,182 @@
+//! Carrying out an order: sailing, and what comes before and after a battle.
+
+use reprise_engine::{Seed, Sink, Stream};
+
+use super::battle::{Battle, FIRST_ENEMY, Grade};
+use super::content::{Content, Kind, TOP_TIER};
+use super::effect::{Effect, emit};
+use super::map::Place;
+use super::orders::{Order, Stowage};
+use super::state::{BERTHS, Fought, Phase, State};
+use super::view;
+use super::wire::Ending;
+
+/// From this row on, loot and new equipment are better.
+pub(super) const DEEP_ROW: u8 = 5;
+
+/// A run while it carries out one order.
+pub(super) struct Voyage<'a, S> {
+    pub(super) content: &'a Content,
+    pub(super) state: &'a mut State,
+    pub(super) seed: &'a Seed,
+    pub(super) sink: &'a mut S,
+}
+
+pub(super) fn end(state: &mut State, ending: Ending, sink: &mut impl Sink<Effect>) {
+    state.ending = Some(ending);
+    emit(sink, || Effect::End { ending });
+}
+
+/// Each step raises one offer by a tier, in turn.
+pub(super) fn loot_tiers(grade: Grade, row: u8, is_elite: bool) -> [u8; 3] {
+    let steps = grade as u8 + u8::from(row >= DEEP_ROW) + u8::from(is_elite);
+    [2, 1, 0].map(|lead| (1 + (steps + lead) / 3).min(TOP_TIER))
+}
+
+impl<S: Sink<Effect>> Voyage<'_, S> {
+    pub(super) fn carry_out(&mut self, order: Order) {
+        match order {
+            Order::Sail(node) => self.sail(node),
+            Order::Lock => self.lock(),
+            Order::Take(item) => {
+                self.state.phase = Phase::Sailing;
+                item.into_iter().for_each(|item| self.gain(item));
+            }
+            Order::Choose { event, choice } => self.choose(event, choice),
+            Order::Fit { ship, slot, from } => {
+                let item = self.remove(from);
+                self.unfit(ship, slot);
+                item.into_iter().for_each(|item| self.fit(ship, slot, item));
+            }
+            Order::Unfit { ship, slot } => self.unfit(ship, slot),
+            Order::Swap { ship, with } => {
+                self.state.berths.swap(ship.into(), with.into());
+                emit(self.sink, || Effect::Swap { ship, with });
+            }
+            Order::Scrap(ship) => self.scrap(ship),
+            Order::Service { service, left } => self.serve(service, left),
+            Order::Abandon => end(self.state, Ending::Abandoned, self.sink),
+        }
+    }
+
+    /// One of `options`, if there are any.
+    pub(super) fn pick<T: Copy>(
+        &mut self,
+        name: &'static str,
+        options: &[T],
+        random: &mut Stream,
+    ) -> Option<T> {
+        options.get(random.roll(name, options.len() as u32, self.sink) as usize).copied()
+    }
+
+    fn sail(&mut self, node: u8) {
+        let items = self.state.ships().flat_map(|(_, ship)| ship.items());
+        let cranes =
+            items.map(|id| &self.content.equipment[id]).filter(|it| it.kind == Kind::Crane);
+        let percent = cranes.map(|crane| u32::from(crane.heal)).sum();
+        self.repair(percent, "crane");
+        self.state.route.push(node);
+        let place = self.state.here().kind;
+        let secret = self.state.here().secret.unwrap_or(0);
+        emit(self.sink, || Effect::Arrive { node, place });
+        match place {
+            Place::Port => self.state.phase = Phase::Sailing,
+            Place::Normal | Place::Elite | Place::Boss => self.state.phase = Phase::Sortie,
+            Place::Dockyard => {
+                self.repair(100, "dockyard");
+                self.state.phase = Phase::Dockyard(secret);
+                emit(self.sink, || Effect::Dock { charges: secret });
+            }
+            Place::Event => {
+                self.state.phase = Phase::Event(secret);
+                emit(self.sink, || Effect::Event { event: self.content.events.name(secret) });
+            }
+        }
+    }
+
+    fn lock(&mut self) {
+        let content = self.content;
+        let here = self.state.here();
+        let node = here.id;
+        let place = here.kind;
+        let squadron = here.secret.unwrap_or(0);
+        let number = self.state.battles() + 1;
+        let enemies = content.launch(&content.enemies[squadron], place == Place::Elite);
+        let sortie = self.state.sortie().map(|(berth, ship)| (berth, ship.clone()));
+        let ships = sortie.chain((FIRST_ENEMY..).zip(enemies));
+        let random = self.seed.stream("battle", number.into());
+        let mut battle = Battle::new(ships, place == Place::Boss, random, content);
+        battle.report(self.sink, || Effect::BattleStart {
+            number,
+            squadron: content.enemies.name(squadron),
+        });
+        let grade = battle.fight(self.sink);
+        self.state.fought = Some(Fought { number, node, grade, digest: battle.digest() });
+        let won = battle.won();
+        let mut wrecked = Vec::new();
+        for fighter in battle.fighters.into_iter().filter(|it| it.number < BERTHS) {
+            if !fighter.is_afloat {
+                wrecked.extend(fighter.ship.items());
+            }
+            self.state.berths[usize::from(fighter.number)] =
+                fighter.is_afloat.then_some(fighter.ship);
+        }
+        wrecked.into_iter().for_each(|item| self.rebase_or_lose(item));
+        if place != Place::Boss {
+            self.state.merit += grade as u8;
+        }
+        match (place, won) {
+            (Place::Boss, Some(true)) => end(self.state, Ending::Won, self.sink),
+            _ if self.state.ships().next().is_none() => end(self.state, Ending::Sunk, self.sink),
+            (Place::Boss, None) => end(self.state, Ending::Repelled, self.sink),
+            // The reserve may still try.
+            (Place::Boss, Some(false)) => {}
+            _ => self.offer_loot(grade),
+        }
+    }
+
+    fn rebase_or_lose(&mut self, item: u8) {
+        let content = self.content;
+        let kind = content.equipment[item].kind;
+        let deck = self.state.ships().filter(|_| kind == Kind::Plane).find_map(|(berth, ship)| {
+            let mut slots = content.hulls[ship.hull].slots.iter().zip(&ship.slots);
+            Some((berth, slots.position(|(slot, held)| slot.takes(kind) && held.is_none())?))
+        });
+        if let Some((berth, slot)) = deck
+            && let Some(ship) = self.state.ship_mut(berth)
+        {
+            ship.slots[slot] = Some(item);
+            emit(self.sink, || Effect::Rebase {
+                unit: view::unit(berth, ship, content),
+                item: content.equipment.name(item),
+            });
+        } else {
+            emit(self.sink, || Effect::Lose { item: content.equipment.name(item) });
+        }
+    }
+
+    fn offer_loot(&mut self, grade: Grade) {
+        let equipment = &self.content.equipment;
+        let here = self.state.here();
+        let tiers = loot_tiers(grade, here.row(), here.kind == Place::Elite);
+        let mut random = self.seed.stream("loot", here.id.into());
+        let mut offers = [0; 3];
+        for (at, tier) in tiers.into_iter().enumerate() {
+            let mut pool = equipment.ids(|item| item.tier == tier);
+            pool.retain(|item| !offers[..at].contains(item));
+            offers[at] = self.pick("loot", &pool, &mut random).unwrap_or(0);
+        }
+        self.state.phase = Phase::Loot(offers);
+        emit(self.sink, || Effect::Loot { items: offers.map(|id| equipment.name(id)) });
+    }
+
+    /// Takes a piece from where it is, without a word.
+    pub(super) fn remove(&mut self, from: Stowage) -> Option<u8> {
+        match from {
+            Stowage::Inventory(at) => Some(self.state.inventory.remove(at)),
+            Stowage::Fitted { ship, slot } => {
+                self.state.ship_mut(ship)?.slots[usize::from(slot)].take()
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What attacks and abilities do to a unit. One that changes nothing has no effect.
+
+use reprise_engine::Sink;
+
+use super::Tactics;
+use super::board::Cell;
+use super::content::Deed;
+use super::state::State;
+use super::wire::Effect;
+
+impl Tactics {
+    /// Power less armour, and at least 1. A shield takes it first. Gives the HP that is lost.
+    pub(super) fn hurt(
+        &self,
+        state: &mut State,
+        index: usize,
+        power: u16,
+        sink: &mut impl Sink<Effect>,
+    ) -> u16 {
+        let armour = self.kind(state, index).armour;
+        let unit = &mut state.units[index];
+        let damage = power.saturating_sub(armour.into()).max(1);
+        let absorbed = damage.min(unit.shield);
+        let amount = (damage - absorbed).min(unit.hp);
+        unit.shield = unit.shield - absorbed;
+        unit.hp = unit.hp - amount;
+        let hp = unit.hp;
+        self.report(state, index, sink, |unit| Effect::Damage {
+            unit,
+            power,
+            armour,
+            absorbed,
+            amount,
+            hp,
+        });
+        if hp == 0 {
+            state.units[index].at = None;
+            self.report(state, index, sink, |unit| Effect::Death { unit });
+        }
+        amount
+    }
+
+    pub(super) fn heal(
+        &self,
+        state: &mut State,
+        index: usize,
+        most: u16,
+        sink: &mut impl Sink<Effect>,
+    ) {
+        let amount =
+            most.min(u16::from(self.kind(state, index).hp).saturating_sub(state.units[index].hp));
+        state.units[index].hp += amount;
+        if amount > 0 {
+            self.report(state, index, sink, |unit| Effect::Heal {
+                unit,
+                amount,
+                hp: state.units[index].hp,
+            });
+        }
+    }
+
+    /// A status does not stack: the greater amount stands. Mana is restored up to the pool.
+    pub(super) fn afflict(
+        &self,
+        state: &mut State,
+        index: usize,
+        status: Deed,
+        amount: u16,
+        sink: &mut impl Sink<Effect>,
+    ) {
+        let pool = self.kind(state, index).mana;
+        let before = state.units[index];
+        let unit = &mut state.units[index];
+        let raise = |held: &mut u16| *held = amount.max(*held);
+        match status {
+            Deed::Shield => raise(&mut unit.shield),
+            Deed::Empower => raise(&mut unit.empowered),
+            Deed::Weaken => raise(&mut unit.weakened),
+            Deed::Haste => raise(&mut unit.hasted),
+            Deed::Slow => raise(&mut unit.slowed),
+            _ => unit.mana = amount.saturating_add(unit.mana.into()).min(pool.into()) as u8,
+        }
+        let amount =
+            if status == Deed::Restore { (unit.mana - before.mana).into() } else { amount };
+        if *unit != before {
+            self.report(state, index, sink, |unit| Effect::Status { unit, status, amount });
+        }
+    }
+
+    /// Straight away from a cell or toward it, along the axis of the greater gap, and of two equal
+    /// ones across the rows. Anything in the way stops it, and so does drawing level.
+    pub(super) fn shove(
+        &self,
+        state: &mut State,
+        index: usize,
+        source: Cell,
+        by: Deed,
+        amount: u16,
+        sink: &mut impl Sink<Effect>,
+    ) {
+        let Some(from) = state.units[index].at else { return };
+        let (x, y) = (from.x as i8 - source.x as i8, from.y as i8 - source.y as i8);
+        let (away, gap) =
+            if x.abs() > y.abs() { ((x.signum(), 0), x) } else { ((0, y.signum()), y) };
+        let (step, most) = match by {
+            Deed::Push => (away, amount),
+            _ => ((-away.0, -away.1), amount.min(gap.unsigned_abs().into())),
+        };
+        let taken = state.taken();
+        let path =
+            std::iter::successors(Some(from), |at| at.offset(step).filter(|it| !it.is_in(taken)));
+        if let Some(to) = path.skip(1).take(most.into()).last() {
+            self.shift(state, index, by, to, sink);
+        }
+    }
+
+    /// Carries a unit with no regard for zones of control.
+    pub(super) fn shift(
+        &self,
+        state: &mut State,
+        index: usize,
+        by: Deed,
+        to: Cell,
+        sink: &mut impl Sink<Effect>,
+    ) {
+        if let Some(from) = state.units[index].at.replace(to) {
+            self.report(state, index, sink, |unit| Effect::Shift { unit, by, from, to });
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Seeded matches between bots: balance, and that all of the content does something.
+
+use std::collections::BTreeSet;
+
+use reprise_engine::{Seed, Silent};
+use serde_json::json;
+
+use super::content::{Colour, Deed, Name, Trait};
+use super::state::State;
+use super::wire::Effect;
+use super::{Tactics, board};
+
+fn matches(game: &Tactics, count: u32) -> impl Iterator<Item = (State, Vec<Effect>)> {
+    (0..count).map(|index| {
+        let seed = Seed([8; 32]).derive("match", index);
+        let mut state = State::new(board::walls(&seed, &mut Silent));
+        let mut effects = Vec::new();
+        let mut random = seed.stream("bot", 0);
+        while state.outcome.is_none() {
+            let command = game.choose(&state, &mut random).unwrap();
+            game.play(&mut state, &command, &mut effects).unwrap();
+        }
+        (state, effects)
+    })
+}
+
+#[test]
+fn the_first_player_wins_40_to_60_percent_of_decided_matches() {
+    let game = Tactics::v1().unwrap();
+    let winners: Vec<_> =
+        matches(&game, 500).filter_map(|(state, _)| state.outcome?.winner).collect();
+    let share = 100 * winners.iter().filter(|&&it| it == 0).count() / winners.len();
+    assert!(winners.len() >= 475 && (40..60).contains(&share), "{share}% of {}", winners.len());
+}
+
+#[test]
+fn every_step_of_every_ability_takes_effect_in_the_bot_s_matches() {
+    let game = Tactics::v1().unwrap();
+    let key = |ability: &Name, deed: Deed| format!("{ability} {}", json!(deed));
+    let mut missing = BTreeSet::from([Trait::Regrowth, Trait::Thorns].map(|it| format!("{it:?}")));
+    for ability in game.content.kinds.iter().flat_map(|kind| &kind.abilities) {
+        missing.extend(ability.steps.iter().map(|step| key(&ability.name, step.does)));
+    }
+    for (_, effects) in matches(&game, 1500) {
+        let mut current = None;
+        for effect in effects {
+            let deeds: &[Deed] = match &effect {
+                Effect::Damage { .. } => &[Deed::Damage],
+                Effect::Heal { .. } => &[Deed::Heal, Deed::Drain],
+                Effect::Status { status: deed, .. } | Effect::Shift { by: deed, .. } => {
+                    std::slice::from_ref(deed)
+                }
+                Effect::Death { .. } => &[],
+                Effect::Ability { ability, .. } => {
+                    current = Some(ability.clone());
+                    &[]
+                }
+                other => {
+                    if let Effect::Trait { r#trait, .. } = other {
+                        missing.remove(&format!("{:?}", r#trait));
+                    }
+                    current = None;
+                    &[]
+                }
+            };
+            for (ability, &deed) in current.iter().cycle().zip(deeds) {
+                missing.remove(&key(ability, deed));
+            }
+        }
+    }
+    assert_eq!(missing, BTreeSet::new());
+}
+
+#[test]
+fn each_colour_has_three_units_and_no_two_kits_are_alike() {
+    let kinds = Tactics::v1().unwrap().content.kinds;
+    for colour in
+        [Colour::Grey, Colour::Orange, Colour::Yellow, Colour::Red, Colour::Blue, Colour::Green]
+    {
+        assert!(kinds.iter().filter(|it| it.colour == colour).count() >= 3, "{colour}");
+    }
+    let kit = |it: &super::Kind| {
+        json!(
+            it.abilities
+                .iter()
+                .map(|it| (it.target, it.range, it.radius, &it.steps))
+                .collect::<Vec<_>>()
+        )
+        .to_string()
+    };
+    assert_eq!(kinds.iter().map(kit).collect::<BTreeSet<_>>().len(), kinds.len());
+    let greens = || kinds.iter().filter(|it| it.colour == Colour::Green);
+    assert!(greens().all(|one| {
+        greens().filter(|it| it.r#trait == one.r#trait || it.condition == one.condition).count()
+            == 1
+    }));
+}

@@ -1,0 +1,98 @@
+//! Fankui. Wu Jian trades one of his pieces for an enemy of its kind. Hu Zhu undoes one capture of
+//! his king. With both spent, Ci Jue brings a removed piece back anywhere.
+
+use reprise_engine::Sink;
+
+use super::position::{Man, Position};
+use super::refused::Refused;
+use super::search::Visit;
+use super::skill::Skill;
+use super::turn::Stage;
+use crate::effect::Effect;
+use crate::piece::{Piece, Role, Side};
+use crate::square::{ALL, Square, squares};
+use crate::wire::Command;
+
+pub(super) fn wu_jian(
+    position: &mut Position,
+    own: Square,
+    enemy: Square,
+    sink: &mut impl Sink<Effect>,
+) -> Result<Stage, Refused> {
+    let Piece { side, role } = position.own_piece(own)?;
+    if role == Role::King {
+        return Err(Refused::KingExchange);
+    }
+    if position.board.piece_at(enemy) != Some(Piece { side: side.other(), role }) {
+        return Err(Refused::OtherKind(role, enemy));
+    }
+    position.use_once(Skill::WuJian, sink);
+    position.remove(own, sink);
+    position.remove(enemy, sink);
+    Ok(if position.stage == Stage::End { Stage::Done } else { Stage::Start { drops: 0 } })
+}
+
+pub(super) fn any_exchange(position: &Position, visit: Visit<'_>) -> bool {
+    let side = position.side();
+    let board = &position.board;
+    board.army(side).any(|(piece, Piece { role, .. })| {
+        squares(board.pieces(side.other(), role))
+            .any(|enemy| visit(Command::WuJian { piece, enemy }))
+    })
+}
+
+/// The king stays on `at`. The attacker, who has been lifted, goes home or is removed.
+pub(super) fn hu_zhu(
+    position: &mut Position,
+    attacker: Man,
+    at: Square,
+    sink: &mut impl Sink<Effect>,
+) -> Result<(), Refused> {
+    let Piece { side, role } = attacker.piece;
+    position.spend(side.other(), Skill::HuZhu);
+    position.has_removed = true;
+    sink.effect(Effect::Skill { kind: Skill::HuZhu, side: side.other() });
+    sink.effect(Effect::Place { side: side.other(), piece: Role::King, from: None, at });
+    match attacker.home.filter(|&home| position.require_empty(home).is_ok()) {
+        Some(home) => position.place(attacker, Some(at), home, sink),
+        None if role == Role::King => return Err(Refused::KingHasNoHome),
+        None => {
+            sink.effect(Effect::Remove { side, piece: role, at });
+            position.kill(attacker, sink);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn is_awake(position: &Position, side: Side) -> bool {
+    position.is_spent(side, Skill::WuJian) && position.is_spent(side, Skill::HuZhu)
+}
+
+/// Of several removed pieces of the kind, the one with the lowest home comes back.
+pub(super) fn ci_jue(
+    position: &mut Position,
+    role: Role,
+    to: Square,
+    sink: &mut impl Sink<Effect>,
+) -> Result<Stage, Refused> {
+    let side = position.side();
+    if !is_awake(position, side) {
+        return Err(Refused::NotAwake);
+    }
+    let home = Square::first(position.removed(side) & position.origin.pieces(side, role));
+    let man = home.and_then(|home| position.fallen(home)).ok_or(Refused::NoRemovedPiece(role))?;
+    position.require_empty(to)?;
+    position.use_once(Skill::CiJue, sink);
+    position.place(man, None, to, sink);
+    Ok(Stage::Done)
+}
+
+pub(super) fn any_revival(position: &Position, visit: Visit<'_>) -> bool {
+    let side = position.side();
+    let is_removed =
+        |&role: &Role| position.removed(side) & position.origin.pieces(side, role) != 0;
+    is_awake(position, side)
+        && Role::ALL.into_iter().filter(is_removed).any(|piece| {
+            squares(ALL & !position.board.occupied()).any(|to| visit(Command::CiJue { piece, to }))
+        })
+}

@@ -1,0 +1,153 @@
+//! Hanxin. Dian Bing turns markers into pawns, and five force a purge. Yi Shan earns a marker for
+//! each death of a piece that can cross the river. Yong Bing swaps a pawn with another piece.
+
+use reprise_engine::Sink;
+
+use super::position::{Man, Position, Powers};
+use super::refused::Refused;
+use super::search::Visit;
+use super::skill::Skill;
+use super::turn::Stage;
+use crate::attacks::{half, near, reach};
+use crate::board::Board;
+use crate::effect::Effect;
+use crate::fen::may_stand;
+use crate::piece::{Piece, Role, Side};
+use crate::square::{Bitboard, Square, squares};
+use crate::wire::Command;
+
+const FIRST_MARKERS: u8 = 2;
+const DROPS: u8 = 2;
+const PURGE: u8 = 5;
+const RANK: Bitboard = (1 << 9) - 1;
+const PAWN_RANKS: Bitboard = RANK << 27 | RANK << 54;
+
+pub(super) fn muster(board: &mut Board, side: Side, powers: &mut Powers, is_opening: bool) {
+    powers.markers = FIRST_MARKERS;
+    for at in squares(board.pieces(side, Role::Pawn)).filter(|_| is_opening) {
+        board.toggle(at, Piece { side, role: Role::Pawn });
+    }
+}
+
+/// The purge. Its victims earn nobody a marker.
+pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect>) {
+    if position.own().markers < PURGE {
+        return;
+    }
+    position.own().markers -= PURGE;
+    position.announce(Skill::DianBing, sink);
+    for at in squares(PAWN_RANKS) {
+        if !position.is_king(at)
+            && let Some(man) = position.lift(at)
+        {
+            sink.effect(Effect::Remove { side: man.piece.side, piece: man.piece.role, at });
+            position.bury(man);
+        }
+    }
+    position.stage = Stage::Purge { left: PURGE };
+}
+
+pub(super) fn on_death(position: &mut Position, man: Man, sink: &mut impl Sink<Effect>) {
+    let counts = match man.piece.role {
+        Role::Chariot | Role::Horse | Role::Cannon => true,
+        role => role == Role::Pawn && man.home.is_some(),
+    };
+    for side in Side::BOTH {
+        if counts && position.has(side, Skill::YiShan) {
+            position.powers[side as usize].markers += 1;
+            sink.effect(Effect::Skill { kind: Skill::YiShan, side });
+        }
+    }
+}
+
+/// The squares that take a pawn now.
+fn ground(position: &Position) -> Result<Bitboard, Refused> {
+    match position.stage {
+        Stage::Purge { .. } => Ok(PAWN_RANKS),
+        Stage::Start { drops: DROPS.. } => Err(Refused::DropLimit),
+        Stage::Start { .. } if position.of(position.side()).markers == 0 => Err(Refused::NoMarkers),
+        Stage::Start { .. } => Ok(half(position.side())),
+        stage => Err(Refused::WrongStage(stage)),
+    }
+}
+
+pub(super) fn drop_pawn(
+    position: &mut Position,
+    at: Square,
+    sink: &mut impl Sink<Effect>,
+) -> Result<Stage, Refused> {
+    let side = position.side();
+    let ground = ground(position)?;
+    if !at.is_in(ground) {
+        return Err(if ground == PAWN_RANKS {
+            Refused::OffPawnRanks
+        } else {
+            Refused::AcrossRiver
+        });
+    }
+    position.require_empty(at)?;
+    position.announce(Skill::DianBing, sink);
+    position.place(Man { piece: Piece { side, role: Role::Pawn }, home: None }, None, at, sink);
+    Ok(match position.stage {
+        Stage::Start { drops } => {
+            position.own().markers -= 1;
+            Stage::Start { drops: drops + 1 }
+        }
+        Stage::Purge { left: left @ 2.. } => Stage::Purge { left: left - 1 },
+        _ => Stage::Start { drops: DROPS },
+    })
+}
+
+pub(super) fn any_drop(position: &Position, open: Bitboard, visit: Visit<'_>) -> bool {
+    let empty = ground(position).unwrap_or(0) & open & !position.board.occupied();
+    squares(empty).any(|at| visit(Command::DianBing(at)))
+}
+
+pub(super) fn swap(
+    position: &mut Position,
+    pawn: Square,
+    other: Square,
+    sink: &mut impl Sink<Effect>,
+) -> Result<Stage, Refused> {
+    let first = position.own_piece(pawn)?;
+    let second = position.own_piece(other)?;
+    if first.role != Role::Pawn || second.role == Role::Pawn {
+        return Err(Refused::NotPawnAndOther);
+    }
+    if second.role == Role::King && position.own().is_frozen {
+        return Err(Refused::KingFrozen);
+    }
+    if !may_stand(second, pawn) {
+        return Err(Refused::OutsideZone(second.role, pawn));
+    }
+    position.use_once(Skill::YongBing, sink);
+    if let Some((first, second)) = position.lift(pawn).zip(position.lift(other)) {
+        position.place(first, Some(pawn), other, sink);
+        position.place(second, Some(other), pawn, sink);
+    }
+    Ok(Stage::Done)
+}
+
+/// A swap leaves the same squares occupied. So it saves a king only by moving it, or by attacking a
+/// horse that checks through Ba Wang, and a search tries no other.
+pub(super) fn any_swap(position: &Position, only_rescues: bool, visit: Visit<'_>) -> bool {
+    let side = position.side();
+    let board = &position.board;
+    let pawns = board.pieces(side, Role::Pawn);
+    let occupied = board.occupied();
+    let leapers = match board.king(side).filter(|_| position.has(side.other(), Skill::BaWang)) {
+        Some(king) if position.attackers(king, side.other(), false) == 0 => position.checkers(side),
+        _ => 0,
+    };
+    let near_leapers = squares(leapers).fold(0, |set, at| set | near(at));
+    let attacks =
+        |piece, at: Square| at.is_in(near_leapers) && reach(piece, at, occupied) & leapers != 0;
+    board.army(side).filter(|(_, it)| it.role != Role::Pawn).any(|(piece, it)| {
+        let is_wanted = !only_rescues
+            || it.role == Role::King
+            || attacks(Piece { side, role: Role::Pawn }, piece);
+        squares(if is_wanted { pawns } else { pawns & near_leapers })
+            .filter(|&pawn| may_stand(it, pawn) && (is_wanted || attacks(it, pawn)))
+            .any(|pawn| visit(Command::YongBing { pawn, piece }))
+    })
+}

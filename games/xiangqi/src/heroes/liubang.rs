@@ -1,0 +1,43 @@
+//! Liubang. Geng Yi lets his king walk anywhere. Hong Men lets his advisors out of the palace and
+//! opens his elephants' eyes. Qin Zheng drags the enemy king onto his own king's file.
+
+use reprise_engine::Sink;
+
+use super::position::Position;
+use super::refused::Refused;
+use super::skill::Skill;
+use super::turn::Stage;
+use crate::attacks::{self, between, half, palace};
+use crate::effect::Effect;
+use crate::piece::{Piece, Role};
+use crate::square::{Bitboard, Square, squares};
+
+pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+    match piece.role {
+        Role::King => attacks::orthogonal_steps(from),
+        Role::Advisor => attacks::diagonal_steps(from) & half(piece.side),
+        Role::Elephant => attacks::reach(piece, from, 0),
+        _ => attacks::reach(piece, from, occupied),
+    }
+}
+
+/// The enemy king slides along its rank, and every piece in its way is removed.
+pub(super) fn qin_zheng(
+    position: &mut Position,
+    sink: &mut impl Sink<Effect>,
+) -> Result<Stage, Refused> {
+    let side = position.side();
+    let board = &position.board;
+    let kings = board.king(side).zip(board.king(side.other()));
+    let (own, from) =
+        kings.filter(|(own, enemy)| own.file() != enemy.file()).ok_or(Refused::SameFile)?;
+    let to =
+        Square::at(own.file(), from.rank()).filter(|&to| to != own).ok_or(Refused::SameRank)?;
+
+    position.use_once(Skill::QinZheng, sink);
+    squares(between(from, to) | to.bit()).for_each(|at| position.remove(at, sink));
+    let king = position.lift(from).ok_or(Refused::NoPiece(from))?;
+    position.place(king, Some(from), to, sink);
+    position.powers[side.other() as usize].is_frozen = !to.is_in(palace(side.other()));
+    Ok(Stage::Done)
+}

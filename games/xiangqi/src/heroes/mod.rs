@@ -1,0 +1,134 @@
+//! A game with heroes. It is a position of its own beside the classic one, which never pays for it.
+//!
+//! `turn.rs` owns the order of a turn, and each hero's file owns the rules of their skills.
+
+mod bot;
+mod fankui;
+mod hanxin;
+mod liubang;
+mod movement;
+mod position;
+mod refused;
+mod search;
+mod show;
+mod skill;
+mod turn;
+mod xiangyu;
+mod xiaohe;
+mod zhangliang;
+
+use reprise_engine::{Hash, Refusal, Silent, Sink};
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::bot::choose;
+use self::position::Position;
+pub(super) use self::show::{json, lines};
+pub(super) use self::skill::Skill;
+use self::turn::Stage;
+use super::board::Board;
+use super::claims::Earlier;
+use super::effect::Effect;
+use super::wire::{Command, Hero};
+
+/// All that heroes add to a game.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Heroes {
+    position: Position,
+    /// Each turn's start since a piece was last removed: its digest, and whether it is in check.
+    starts: Vec<(Hash, bool)>,
+    /// Whether the side to move has begun its turn.
+    has_acted: bool,
+}
+
+/// What a command has done to the turn.
+pub(super) enum Progress {
+    GoesOn,
+    Ended { has_removed: bool },
+}
+
+impl Heroes {
+    /// `is_opening` leaves Hanxin's pawns off. Any other position stands as it is given.
+    pub(super) fn new(
+        board: Board,
+        heroes: [Option<Hero>; 2],
+        is_opening: bool,
+        sink: &mut impl Sink<Effect>,
+    ) -> Self {
+        let position = Position::new(board, heroes, is_opening);
+        let mut heroes = Self { position, starts: Vec::new(), has_acted: false };
+        heroes.begin_turn(sink);
+        heroes
+    }
+
+    pub(super) fn board(&self) -> &Board {
+        &self.position.board
+    }
+
+    pub(super) fn in_check(&self) -> bool {
+        self.position.checkers(self.position.side()) != 0
+    }
+
+    /// Whether the side that is not to move could not have ended its turn in this check.
+    pub(super) fn waits_in_check(&self) -> bool {
+        let waiting = self.position.side().other();
+        !self.position.has(waiting, Skill::HuZhu) && self.position.checkers(waiting) != 0
+    }
+
+    pub(super) fn has_acted(&self) -> bool {
+        self.has_acted
+    }
+
+    pub(super) fn has_turn(&self) -> bool {
+        self.position.can_finish()
+    }
+
+    pub(super) fn legal(&self) -> Vec<Command> {
+        self.position.legal()
+    }
+
+    /// A stage is legal only if the turn can still be finished after it.
+    pub(super) fn check(&self, command: Command) -> Result<(), Refusal> {
+        let mut trial = self.position;
+        let stepped = trial.step(command, &mut Silent);
+        stepped.map_err(|refused| refused::explain(&self.position, command, refused))?;
+        if trial.can_finish() { Ok(()) } else { Err(refused::unsafe_end(&trial, command)) }
+    }
+
+    /// Plays a command that has passed [`check`](Self::check).
+    pub(super) fn play(&mut self, command: Command, sink: &mut impl Sink<Effect>) -> Progress {
+        self.has_acted |= self.position.step(command, sink).is_ok();
+        if self.position.stage != Stage::Done {
+            return Progress::GoesOn;
+        }
+        self.position.end_turn();
+        Progress::Ended { has_removed: self.begin_turn(sink) }
+    }
+
+    /// Tells whether a piece has left the board since the last turn began.
+    fn begin_turn(&mut self, sink: &mut impl Sink<Effect>) -> bool {
+        self.position.begin_turn(sink);
+        let has_removed = std::mem::take(&mut self.position.has_removed);
+        if has_removed {
+            self.starts.clear();
+        }
+        let mut bytes = Vec::with_capacity(256);
+        self.encode(&mut bytes);
+        bytes.extend(self.board().codes().iter().chain([&(self.position.side() as u8)]));
+        self.starts.push((Hash::of("reprise 1 xiangqi position", &bytes), self.in_check()));
+        self.has_acted = false;
+        has_removed
+    }
+
+    /// The starts of turns, from this one back.
+    pub(super) fn history(&self) -> impl Iterator<Item = Earlier> {
+        let now = self.starts.last().map(|start| start.0);
+        self.starts
+            .iter()
+            .rev()
+            .map(move |&(key, in_check)| Earlier { is_same: Some(key) == now, in_check })
+    }
+
+    pub(super) fn encode(&self, out: &mut Vec<u8>) {
+        self.position.encode(out);
+    }
+}

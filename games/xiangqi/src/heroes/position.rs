@@ -1,0 +1,214 @@
+//! The board with each piece's identity, and the state of both heroes. It is copied to try a command.
+
+use reprise_engine::Sink;
+use serde::{Deserialize, Serialize};
+
+use super::refused::Refused;
+use super::skill::Skill;
+use super::turn::Stage;
+use super::{hanxin, xiaohe};
+use crate::board::Board;
+use crate::effect::Effect;
+use crate::piece::{Piece, Role, Side};
+use crate::square::{Bitboard, FILES, RANKS, Square, squares};
+use crate::wire::Hero;
+
+/// Stands for no square in the hashed bytes.
+const NONE: u8 = 0xff;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Position {
+    pub(super) board: Board,
+    /// The board as the run began, which says whose home each square is.
+    pub(super) origin: Board,
+    /// The home of the piece on each square, which is its identity. A created piece has none.
+    homes: [[Option<Square>; FILES as usize]; RANKS as usize],
+    /// The homes of the pieces that are off the board.
+    removed: Bitboard,
+    pub(super) powers: [Powers; 2],
+    pub(super) stage: Stage,
+    /// Whether a piece has left the board in this turn.
+    pub(super) has_removed: bool,
+}
+
+/// One side's hero, and the state of their skills.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Powers {
+    pub(super) hero: Option<Hero>,
+    /// A bit for each skill that works once, and has.
+    spent: u32,
+    pub(super) markers: u8,
+    /// Qin Zheng has left this side's king outside its palace.
+    pub(super) is_frozen: bool,
+    /// No horse moves in this side's current or next turn.
+    pub(super) horses_rest: bool,
+    /// This turn answers the side's first check.
+    pub(super) first_check: bool,
+    /// The homes of Yue Xia's two pieces: until they return, and then of those that did.
+    pub(super) summoned: Option<[Square; 2]>,
+    pub(super) returned: [Option<Square>; 2],
+}
+
+/// A piece with its identity.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Man {
+    pub(super) piece: Piece,
+    pub(super) home: Option<Square>,
+}
+
+impl Position {
+    pub(super) fn new(mut board: Board, heroes: [Option<Hero>; 2], is_opening: bool) -> Self {
+        let mut powers = heroes.map(|hero| Powers { hero, ..Powers::default() });
+        for side in Side::BOTH.into_iter().filter(|&it| heroes[it as usize] == Some(Hero::Hanxin)) {
+            hanxin::muster(&mut board, side, &mut powers[side as usize], is_opening);
+        }
+        let mut homes = [[None; FILES as usize]; RANKS as usize];
+        squares(board.occupied()).for_each(|at| homes.as_flattened_mut()[at.index()] = Some(at));
+        let stage = Stage::Start { drops: 0 };
+        Self { board, origin: board, homes, removed: 0, powers, stage, has_removed: false }
+    }
+
+    pub(super) fn side(&self) -> Side {
+        self.board.turn()
+    }
+
+    pub(super) fn of(&self, side: Side) -> &Powers {
+        &self.powers[side as usize]
+    }
+
+    /// The powers of the side to move.
+    pub(super) fn own(&mut self) -> &mut Powers {
+        &mut self.powers[self.board.turn() as usize]
+    }
+
+    pub(super) fn is_spent(&self, side: Side, skill: Skill) -> bool {
+        self.of(side).spent & skill.bit() != 0
+    }
+
+    /// Whether the side has the skill, and has not spent it.
+    pub(super) fn has(&self, side: Side, skill: Skill) -> bool {
+        self.of(side).hero == Some(skill.hero()) && !self.is_spent(side, skill)
+    }
+
+    pub(super) fn require(&self, skill: Skill) -> Result<(), Refused> {
+        match self.side() {
+            side if self.has(side, skill) => Ok(()),
+            side if self.is_spent(side, skill) => Err(Refused::SkillSpent(skill)),
+            side => Err(Refused::NoSuchSkill(side, skill)),
+        }
+    }
+
+    pub(super) fn spend(&mut self, side: Side, skill: Skill) {
+        self.powers[side as usize].spent |= skill.bit();
+    }
+
+    /// Reports a use of a skill by the side to move.
+    pub(super) fn announce(&self, skill: Skill, sink: &mut impl Sink<Effect>) {
+        sink.effect(Effect::Skill { kind: skill, side: self.side() });
+    }
+
+    /// Uses up a skill of the side to move.
+    pub(super) fn use_once(&mut self, skill: Skill, sink: &mut impl Sink<Effect>) {
+        self.spend(self.side(), skill);
+        self.announce(skill, sink);
+    }
+
+    pub(super) fn home(&self, at: Square) -> Option<Square> {
+        self.homes.as_flattened()[at.index()]
+    }
+
+    /// Where the piece with this home stands.
+    pub(super) fn find(&self, home: Square) -> Option<Square> {
+        squares(self.board.occupied()).find(|&at| self.home(at) == Some(home))
+    }
+
+    /// The homes of a side's removed pieces.
+    pub(super) fn removed(&self, side: Side) -> Bitboard {
+        self.removed & self.origin.side(side)
+    }
+
+    /// The piece of the side to move on a square.
+    pub(super) fn own_piece(&self, at: Square) -> Result<Piece, Refused> {
+        match self.board.piece_at(at) {
+            Some(piece) if piece.side == self.side() => Ok(piece),
+            Some(Piece { side: owner, role }) => Err(Refused::NotYourPiece { role, at, owner }),
+            None => Err(Refused::NoPiece(at)),
+        }
+    }
+
+    pub(super) fn require_empty(&self, at: Square) -> Result<(), Refused> {
+        if at.is_in(self.board.occupied()) { Err(Refused::SquareTaken(at)) } else { Ok(()) }
+    }
+
+    /// Picks a piece up, to put it down elsewhere.
+    pub(super) fn lift(&mut self, at: Square) -> Option<Man> {
+        let piece = self.board.piece_at(at)?;
+        self.board.toggle(at, piece);
+        Some(Man { piece, home: self.homes.as_flattened_mut()[at.index()].take() })
+    }
+
+    /// Puts a piece on an empty square.
+    pub(super) fn put(&mut self, at: Square, man: Man) {
+        self.board.toggle(at, man.piece);
+        self.homes.as_flattened_mut()[at.index()] = man.home;
+        self.removed &= !man.home.map_or(0, Square::bit);
+    }
+
+    /// Puts down a piece that a skill has lifted from `from`, or brings onto the board.
+    pub(super) fn place(
+        &mut self,
+        man: Man,
+        from: Option<Square>,
+        at: Square,
+        sink: &mut impl Sink<Effect>,
+    ) {
+        self.put(at, man);
+        sink.effect(Effect::Place { side: man.piece.side, piece: man.piece.role, from, at });
+    }
+
+    /// A removed piece, by its home.
+    pub(super) fn fallen(&self, home: Square) -> Option<Man> {
+        self.origin.piece_at(home).map(|piece| Man { piece, home: Some(home) })
+    }
+
+    /// Takes a piece that has been lifted out of the game, with no trigger.
+    pub(super) fn bury(&mut self, man: Man) {
+        self.removed |= man.home.map_or(0, Square::bit);
+        self.has_removed = true;
+        xiaohe::on_death(self, man);
+    }
+
+    /// The same, with the triggers of a death.
+    pub(super) fn kill(&mut self, man: Man, sink: &mut impl Sink<Effect>) {
+        self.bury(man);
+        hanxin::on_death(self, man, sink);
+    }
+
+    /// A skill removes any piece on a square.
+    pub(super) fn remove(&mut self, at: Square, sink: &mut impl Sink<Effect>) {
+        if let Some(man) = self.lift(at) {
+            sink.effect(Effect::Remove { side: man.piece.side, piece: man.piece.role, at });
+            self.kill(man, sink);
+        }
+    }
+
+    pub(super) fn is_king(&self, at: Square) -> bool {
+        self.board.piece_at(at).is_some_and(|piece| piece.role == Role::King)
+    }
+
+    /// What follows the classic state's bytes. The rulebook gives the layout.
+    pub(super) fn encode(&self, out: &mut Vec<u8>) {
+        let byte = |square: Option<Square>| square.map_or(NONE, |it| it.index() as u8);
+        out.extend(self.stage.bytes().into_iter().chain([self.has_removed.into()]));
+        for it in &self.powers {
+            let flags = u8::from(it.is_frozen)
+                | u8::from(it.horses_rest) << 1
+                | u8::from(it.first_check) << 2;
+            out.extend([it.hero.map_or(NONE, |hero| hero as u8), it.markers, flags]);
+            out.extend(it.spent.to_le_bytes());
+            out.extend(it.summoned.map_or([None; 2], |both| both.map(Some)).map(byte));
+            out.extend(it.returned.map(byte));
+        }
+        out.extend(squares(self.board.occupied()).map(|at| byte(self.home(at))));
+    }
+}

@@ -1,0 +1,160 @@
+//! Why a stage is refused. A variant's name in snake case is its stable code.
+
+use reprise_engine::Refusal;
+
+use super::position::Position;
+use super::skill::Skill;
+use super::turn::Stage;
+use super::xiangyu;
+use crate::attacks::{half, reach};
+use crate::piece::{Piece, Role, Side};
+use crate::refusals::{BadMove, out_of_reach};
+use crate::square::{Move, Square, squares};
+use crate::wire::Command;
+
+#[derive(Debug, Clone, Copy, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Refused {
+    #[error("{0}'s hero does not have {1}")]
+    NoSuchSkill(Side, Skill),
+    #[error("{0} works once a game, and is spent")]
+    SkillSpent(Skill),
+    #[error("{0} has no end skill to hold the turn open for")]
+    NoEndSkill(Side),
+    #[error("the turn waits for {}", awaited(*.0))]
+    WrongStage(Stage),
+    #[error("there is no piece on {0}")]
+    NoPiece(Square),
+    #[error("the {role} on {at} is {owner}'s, and it is {}'s move", owner.other())]
+    NotYourPiece { role: Role, at: Square, owner: Side },
+    #[error("a piece stands on {0}")]
+    SquareTaken(Square),
+    /// [`explain`] puts the classic game's words in its place.
+    #[error("the piece does not move that way")]
+    #[strum(serialize = "wrong_shape")]
+    OutOfReach,
+    #[error("a king is captured only by a main move, and only while it has hu_zhu")]
+    KingCapture,
+    #[error("a king that qin_zheng has left outside its palace never moves again")]
+    KingFrozen,
+    #[error("a horse moved in this side's last turn, so its horses rest")]
+    HorsesRest,
+    #[error("the kings share a file already")]
+    SameFile,
+    #[error("the kings share a rank, so the one would land on the other")]
+    SameRank,
+    #[error("there is no marker left")]
+    NoMarkers,
+    #[error("a turn has two drops, and none after a purge")]
+    DropLimit,
+    #[error("a pawn is dropped on its own side of the river")]
+    AcrossRiver,
+    #[error("a purge's pawns go on rank 3 or rank 6")]
+    OffPawnRanks,
+    #[error("yong_bing swaps a pawn with a piece of another kind")]
+    NotPawnAndOther,
+    #[error("the {0} may not stand on {1}")]
+    OutsideZone(Role, Square),
+    #[error("no removed piece of this side has its home on {0}")]
+    #[strum(serialize = "no_removed_piece")]
+    NoRemovedHome(Square),
+    #[error("this side has no removed {0}")]
+    NoRemovedPiece(Role),
+    #[error("cheng_ye moves the piece on {0} alone")]
+    OnlyThatPiece(Square),
+    #[error("cheng_ye's move does not capture")]
+    NoSecondCapture,
+    #[error("the king has stepped once, and must step again")]
+    KingMustStep,
+    #[error("the king steps twice only in answer to its first check")]
+    NotFirstCheck,
+    #[error("yun_chou moves no chariot")]
+    ChariotFollows,
+    #[error("{0} is outside the palace")]
+    OutsidePalace(Square),
+    #[error("wu_jian never takes kings")]
+    KingExchange,
+    #[error("no enemy {0} stands on {1}")]
+    OtherKind(Role, Square),
+    #[error("hu_zhu would send this king home, and its home is taken")]
+    KingHasNoHome,
+    #[error("ci_jue wakes once wu_jian and hu_zhu are both spent")]
+    NotAwake,
+    #[error("no way to finish the turn would be left")]
+    TurnUnfinishable,
+}
+
+pub(super) fn awaited(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Start { .. } => "its main action",
+        Stage::Purge { .. } => "the pawns of the purge",
+        Stage::Held => "its main move",
+        Stage::BaiYe { .. } => "the king's second step",
+        Stage::ChengYe { .. } => "cheng_ye's move, or a pass",
+        Stage::ShiLv { .. } => "shi_lv, or a pass",
+        Stage::FollowUp => "a follow-up move, or a pass",
+        Stage::End => "an end skill, or a pass",
+        Stage::Done => "nothing",
+    }
+}
+
+fn worded(command: Command, code: &'static str, cause: impl std::fmt::Display) -> Refusal {
+    match command {
+        Command::Move(step) => Refusal::new(code, format_args!("{step} is illegal: {cause}")),
+        _ => Refusal::new(code, cause),
+    }
+}
+
+#[cold]
+pub(super) fn explain(position: &Position, command: Command, refused: Refused) -> Refusal {
+    let finer = match (refused, command) {
+        (Refused::OutOfReach, Command::Move(step)) => unreached(position, step),
+        _ => None,
+    };
+    match finer {
+        Some(cause) => worded(command, (&cause).into(), cause),
+        None => worded(command, refused.into(), refused),
+    }
+}
+
+fn unreached(position: &Position, step: Move) -> Option<BadMove> {
+    let piece @ Piece { side, role } = position.board.piece_at(step.from)?;
+    let board = &position.board;
+    if let Some(own) =
+        board.piece_at(step.to).filter(|_| step.to.is_in(position.reach(piece, step.from, true)))
+    {
+        return Some(BadMove::OwnPiece { side, role: own.role, at: step.to });
+    }
+    let cause = out_of_reach(board, piece, step);
+    match (role, &cause) {
+        (Role::Advisor, BadMove::LeavesPalace(_))
+            if position.has(side, Skill::HongMen) && !step.to.is_in(half(side)) =>
+        {
+            Some(BadMove::CrossesRiver(role))
+        }
+        (Role::Pawn, BadMove::WrongShape(_)) if position.has(side, Skill::BeiShui) => {
+            let is_open_way = step.to.is_in(xiangyu::pawn(piece, step.from, 0));
+            let ways = squares(reach(piece, step.from, 0));
+            let mut ways = ways.filter(|at| {
+                at.file().abs_diff(step.to.file()) + at.rank().abs_diff(step.to.rank()) == 1
+            });
+            ways.next().filter(|_| is_open_way).map(|at| BadMove::PathBlocked(role, at))
+        }
+        _ => Some(cause),
+    }
+}
+
+/// Why the turn cannot end, or be finished, in the position that `command` leads to.
+#[cold]
+pub(super) fn unsafe_end(after: &Position, command: Command) -> Refusal {
+    let side = after.side();
+    let checker = Square::first(after.checkers(side)).filter(|_| !after.has(side, Skill::HuZhu));
+    let cause = match checker.and_then(|at| Some((at, after.board.piece_at(at)?))) {
+        _ if after.stage != Stage::Done => {
+            return explain(after, command, Refused::TurnUnfinishable);
+        }
+        Some((at, Piece { role, .. })) => BadMove::KingInCheck { side, role, at },
+        None => BadMove::KingsWouldFace,
+    };
+    worded(command, (&cause).into(), cause)
+}

@@ -1,0 +1,81 @@
+//! What heroes add to a state, for people and clients.
+
+use serde_json::{Value, json};
+use strum::VariantArray;
+
+use super::position::Position;
+use super::skill::Skill;
+use super::turn::Stage;
+use super::{Heroes, fankui, refused};
+use crate::piece::Side;
+use crate::square::squares;
+
+fn spent(position: &Position, side: Side) -> Vec<Skill> {
+    Skill::VARIANTS.iter().copied().filter(|&skill| position.is_spent(side, skill)).collect()
+}
+
+/// The awakening skills whose time has come, spent or not.
+fn awakened(position: &Position, side: Side) -> Vec<Skill> {
+    let is_offered = side == position.side() && matches!(position.stage, Stage::ShiLv { .. });
+    let all = [
+        (Skill::ChengYe, position.is_spent(side, Skill::YueXia)),
+        (Skill::ShiLv, is_offered || position.is_spent(side, Skill::ShiLv)),
+        (Skill::CiJue, fankui::is_awake(position, side)),
+    ];
+    all.into_iter().filter_map(|(skill, is_awake)| is_awake.then_some(skill)).collect()
+}
+
+/// Adds to the classic state's JSON.
+pub(crate) fn json(Heroes { position, .. }: &Heroes, state: &mut Value) {
+    let side = |side| {
+        let it = position.of(side);
+        let removed = squares(position.removed(side)).filter_map(|home| position.fallen(home));
+        json!({
+            "hero": it.hero,
+            "markers": it.markers,
+            "spent": spent(position, side),
+            "awakened": awakened(position, side),
+            "king_frozen": it.is_frozen,
+            "horses_rest": it.horses_rest,
+            "first_check": it.first_check,
+            "summoned": it.summoned,
+            "returned": it.returned.iter().flatten().collect::<Vec<_>>(),
+            "removed": removed.map(|it| json!({"piece": it.piece.role, "home": it.home})).collect::<Value>(),
+        })
+    };
+    let mut stage = json!({"name": <&str>::from(position.stage)});
+    if let Value::Object(variant) = json!(position.stage) {
+        for (key, value) in variant.values().filter_map(Value::as_object).flatten() {
+            stage[key] = value.clone();
+        }
+    }
+    state["stage"] = stage;
+    state["heroes"] = json!(Side::BOTH.map(side));
+    let squares = Side::BOTH.into_iter().flat_map(|side| position.board.army(side));
+    for (shown, (at, _)) in state["pieces"].as_array_mut().into_iter().flatten().zip(squares) {
+        shown["home"] = json!(position.home(at));
+    }
+}
+
+/// A line for each hero, and one for a turn that is under way.
+pub(crate) fn lines(Heroes { position, .. }: &Heroes) -> String {
+    let mut text = String::new();
+    for side in Side::BOTH {
+        let it = position.of(side);
+        let mut notes = Vec::new();
+        notes.extend(it.hero.map(|hero| hero.to_string()));
+        notes
+            .extend(position.has(side, Skill::DianBing).then(|| format!("markers {}", it.markers)));
+        notes.extend(spent(position, side).iter().map(|skill| format!("{skill} spent")));
+        notes.extend(it.is_frozen.then(|| "king frozen".to_owned()));
+        notes.extend(it.horses_rest.then(|| "horses rest".to_owned()));
+        notes.extend(it.summoned.map(|[one, other]| format!("{one} and {other} are called home")));
+        if !notes.is_empty() {
+            text += &format!("{side}: {}\n", notes.join(", "));
+        }
+    }
+    if !matches!(position.stage, Stage::Start { .. }) {
+        text += &format!("The turn waits for {}\n", refused::awaited(position.stage));
+    }
+    text
+}

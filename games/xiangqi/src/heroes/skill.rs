@@ -1,0 +1,48 @@
+//! The seventeen skills.
+
+use serde::Serialize;
+
+use crate::wire::Hero;
+
+/// A skill, whose name is also the kind of its effect. The order is that of the bits of spent skills.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the rulebook gives each")]
+pub enum Skill {
+    BeiShui,
+    BaWang,
+    GengYi,
+    QinZheng,
+    HongMen,
+    DianBing,
+    YongBing,
+    YiShan,
+    YueXia,
+    ChengYe,
+    BaiYe,
+    YunChou,
+    JueSheng,
+    ShiLv,
+    WuJian,
+    HuZhu,
+    CiJue,
+}
+
+impl Skill {
+    pub(super) fn hero(self) -> Hero {
+        match self {
+            Self::BeiShui | Self::BaWang => Hero::Xiangyu,
+            Self::GengYi | Self::QinZheng | Self::HongMen => Hero::Liubang,
+            Self::DianBing | Self::YongBing | Self::YiShan => Hero::Hanxin,
+            Self::YueXia | Self::ChengYe | Self::BaiYe => Hero::Xiaohe,
+            Self::YunChou | Self::JueSheng | Self::ShiLv => Hero::Zhangliang,
+            Self::WuJian | Self::HuZhu | Self::CiJue => Hero::Fankui,
+        }
+    }
+
+    pub(super) fn bit(self) -> u32 {
+        1 << self as u32
+    }
+}

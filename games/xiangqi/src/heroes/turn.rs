@@ -1,0 +1,211 @@
+//! The order of a turn: start skills, one main action, follow-ups, and end skills.
+
+use reprise_engine::Sink;
+use serde::{Deserialize, Serialize};
+
+use super::position::Position;
+use super::refused::Refused;
+use super::skill::Skill;
+use super::{fankui, hanxin, liubang, xiaohe, zhangliang};
+use crate::effect::Effect;
+use crate::piece::{Piece, Role};
+use crate::square::{Move, Square};
+use crate::wire::{Command, Hero};
+
+/// What the turn waits for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Stage {
+    /// Start skills, or the main action.
+    Start {
+        drops: u8,
+    },
+    /// The pawns of a purge.
+    Purge {
+        left: u8,
+    },
+    /// The main move, after which the turn stays open for an end skill.
+    Held,
+    /// The king's second step, and whether its first has earned Cheng Ye.
+    BaiYe {
+        has_captured: bool,
+    },
+    ChengYe {
+        at: Square,
+    },
+    /// `is_first_step` leaves Yun Chou or Jue Sheng to follow.
+    ShiLv {
+        role: Role,
+        is_first_step: bool,
+    },
+    /// Yun Chou or Jue Sheng.
+    FollowUp,
+    /// An end skill.
+    End,
+    /// Nothing: the turn passes, if the king is safe.
+    Done,
+}
+
+impl Stage {
+    pub(super) fn may_pass(self) -> bool {
+        matches!(self, Self::ChengYe { .. } | Self::ShiLv { .. } | Self::FollowUp | Self::End)
+    }
+
+    pub(super) fn bytes(self) -> [u8; 2] {
+        match self {
+            Self::Start { drops } => [0, drops],
+            Self::Purge { left } => [1, left],
+            Self::Held => [2, 0],
+            Self::BaiYe { has_captured } => [3, has_captured.into()],
+            Self::ChengYe { at } => [4, at.index() as u8],
+            Self::ShiLv { role, is_first_step } => [5, role as u8 | u8::from(is_first_step) << 3],
+            Self::FollowUp => [6, 0],
+            Self::End => [7, 0],
+            Self::Done => [8, 0],
+        }
+    }
+}
+
+/// A move that has been made.
+#[derive(Clone, Copy)]
+pub(super) struct Moved {
+    pub(super) piece: Piece,
+    pub(super) to: Square,
+    pub(super) captured: Option<Role>,
+}
+
+impl Position {
+    /// The skills that act by themselves as a turn starts.
+    pub(super) fn begin_turn(&mut self, sink: &mut impl Sink<Effect>) {
+        self.stage = Stage::Start { drops: 0 };
+        xiaohe::on_turn_start(self, sink);
+        hanxin::on_turn_start(self, sink);
+        zhangliang::on_turn_start(self);
+    }
+
+    pub(super) fn end_turn(&mut self) {
+        zhangliang::on_turn_end(self);
+        self.board.pass();
+    }
+
+    /// Plays one stage, whatever becomes of the king. After a refusal the position is of no use.
+    pub(super) fn step(
+        &mut self,
+        command: Command,
+        sink: &mut impl Sink<Effect>,
+    ) -> Result<(), Refused> {
+        if let Some(skill) = skill_of(command) {
+            self.require(skill)?;
+        }
+        let at_start = matches!(self.stage, Stage::Start { .. });
+        self.stage = match (command, self.stage) {
+            (Command::Move(step), _) => self.make_move(step, sink)?,
+            (Command::DianBing(at), _) => hanxin::drop_pawn(self, at, sink)?,
+            (Command::YongBing { pawn, piece }, Stage::End) => {
+                hanxin::swap(self, pawn, piece, sink)?
+            }
+            (Command::QinZheng, _) if at_start => liubang::qin_zheng(self, sink)?,
+            (Command::YueXia { piece, removed }, _) if at_start => {
+                xiaohe::summon(self, piece, removed, sink)?
+            }
+            (Command::ShiLv(at), Stage::ShiLv { role, is_first_step }) => {
+                zhangliang::shi_lv(self, role, Some(at), sink)?;
+                zhangliang::follow_up(self, is_first_step)
+            }
+            (Command::WuJian { piece, enemy }, Stage::Start { .. } | Stage::Held | Stage::End) => {
+                fankui::wu_jian(self, piece, enemy, sink)?
+            }
+            (Command::CiJue { piece, to }, _) if at_start => fankui::ci_jue(self, piece, to, sink)?,
+            (Command::Hold, _) if !self.has_end_skill() => {
+                return Err(Refused::NoEndSkill(self.side()));
+            }
+            (Command::Hold, _) if at_start => Stage::Held,
+            (Command::Pass, Stage::ShiLv { role, is_first_step }) => {
+                zhangliang::shi_lv(self, role, None, sink)?;
+                zhangliang::follow_up(self, is_first_step)
+            }
+            (Command::Pass, stage) if stage.may_pass() => Stage::Done,
+            (_, stage) => return Err(Refused::WrongStage(stage)),
+        };
+        Ok(())
+    }
+
+    pub(super) fn has_end_skill(&self) -> bool {
+        [Skill::YongBing, Skill::WuJian].into_iter().any(|skill| self.has(self.side(), skill))
+    }
+
+    /// A move of any stage, and the stage that follows it.
+    fn make_move(&mut self, step: Move, sink: &mut impl Sink<Effect>) -> Result<Stage, Refused> {
+        let stage = self.stage;
+        let side = self.side();
+        let is_main = matches!(stage, Stage::Start { .. } | Stage::Held);
+        if !is_main
+            && !matches!(stage, Stage::BaiYe { .. } | Stage::ChengYe { .. } | Stage::FollowUp)
+        {
+            return Err(Refused::WrongStage(stage));
+        }
+        let piece = self.own_piece(step.from)?;
+        match piece.role {
+            Role::King if self.of(side).is_frozen => return Err(Refused::KingFrozen),
+            Role::Horse if self.of(side).horses_rest => return Err(Refused::HorsesRest),
+            _ if !step.to.is_in(self.targets(piece, step.from)) => return Err(Refused::OutOfReach),
+            _ if self.is_king(step.to) && !(is_main && self.has(side.other(), Skill::HuZhu)) => {
+                return Err(Refused::KingCapture);
+            }
+            _ => {}
+        }
+        match stage {
+            Stage::FollowUp => zhangliang::follow(self, piece, sink)?,
+            _ if !is_main => xiaohe::follow(self, piece, step, sink)?,
+            _ => {
+                self.own().horses_rest = piece.role == Role::Horse && self.has(side, Skill::BaWang)
+            }
+        }
+        let moved = self.shift(piece, step, sink)?;
+        Ok(match self.of(side).hero {
+            Some(Hero::Xiaohe) => xiaohe::after_move(self, moved, stage),
+            Some(Hero::Zhangliang) => zhangliang::after_move(self, moved, is_main),
+            _ if stage == Stage::Held && self.has_end_skill() => Stage::End,
+            _ => Stage::Done,
+        })
+    }
+
+    /// Carries a piece to a square that it reaches.
+    fn shift(
+        &mut self,
+        piece: Piece,
+        Move { from, to }: Move,
+        sink: &mut impl Sink<Effect>,
+    ) -> Result<Moved, Refused> {
+        if let Some(skill) = self.skill_of(piece, from, to) {
+            self.announce(skill, sink);
+        }
+        sink.effect(Effect::Move { side: piece.side, piece: piece.role, from, to });
+        let man = self.lift(from).ok_or(Refused::NoPiece(from))?;
+        if let Some(Piece { side, role }) = self.board.piece_at(to) {
+            sink.effect(Effect::Capture { side, piece: role, at: to });
+        }
+        if self.is_king(to) {
+            fankui::hu_zhu(self, man, to, sink)?;
+            return Ok(Moved { piece, to, captured: None });
+        }
+        let victim = self.lift(to);
+        self.put(to, man);
+        victim.into_iter().for_each(|victim| self.kill(victim, sink));
+        Ok(Moved { piece, to, captured: victim.map(|it| it.piece.role) })
+    }
+}
+
+/// The skill that a command uses, if it names one.
+fn skill_of(command: Command) -> Option<Skill> {
+    match command {
+        Command::DianBing(_) => Some(Skill::DianBing),
+        Command::YongBing { .. } => Some(Skill::YongBing),
+        Command::QinZheng => Some(Skill::QinZheng),
+        Command::YueXia { .. } => Some(Skill::YueXia),
+        Command::ShiLv(_) => Some(Skill::ShiLv),
+        Command::WuJian { .. } => Some(Skill::WuJian),
+        Command::CiJue { .. } => Some(Skill::CiJue),
+        _ => None,
+    }
+}

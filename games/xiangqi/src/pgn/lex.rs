@@ -1,0 +1,255 @@
+//! The tokens of PGN, read a line at a time. Comments and annotations give none.
+//!
+//! A line is UTF-8, or else has been through [`mask`](super::mask::mask).
+
+use reprise_engine::log::binary::MAGIC;
+
+use super::super::wire::GameResult;
+use super::{words, wxf};
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Token<'a> {
+    /// `[Name "value"]`, with the value still escaped. A usual tag needs no quotes.
+    Tag {
+        name: &'a [u8],
+        value: &'a [u8],
+    },
+    /// `[Name value]` with an unusual name: a tag among tags, and prose after a result.
+    BracketedWords {
+        name: &'a [u8],
+        value: &'a [u8],
+    },
+    /// A line of a WXF file's header.
+    Field {
+        name: &'a [u8],
+        value: &'a [u8],
+    },
+    /// The rest of a line that begins like a tag and is none.
+    BrokenTag(&'a [u8]),
+    /// A move number, unless it is too large to be one.
+    Number(Option<u32>),
+    Result(GameResult),
+    OpenVariation,
+    CloseVariation,
+    /// The first line of a binary or text log, as when files of different forms are joined.
+    Log,
+    /// Anything else, such as a move.
+    Word(&'a [u8]),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Lexer {
+    /// Whether a `{` is waiting for its `}`.
+    pub(super) in_comment: bool,
+    /// How many `{` comments have begun.
+    pub(super) comments: u64,
+    /// How many dots stand before the latest token, as three do before the move in `1... h9g7`.
+    pub(super) dots: usize,
+    /// The dots that have been passed since that token.
+    dots_ahead: usize,
+    in_wxf_header: bool,
+    /// Whether a WXF game is waiting for its `}END`.
+    pub(super) in_wxf_game: bool,
+}
+
+impl Lexer {
+    /// What is to be read of a whole line: nothing, if `%` in its first column escapes it.
+    pub(super) fn readable<'a>(&self, line: &'a [u8]) -> &'a [u8] {
+        if line.starts_with(b"%") && !self.in_comment { &[] } else { line }
+    }
+
+    /// Takes the next token off `line`. With it comes the length of the line from its first byte.
+    pub(super) fn next<'a>(&mut self, line: &mut &'a [u8]) -> Option<(Token<'a>, usize)> {
+        loop {
+            if self.in_comment {
+                let end = line.iter().position(|&byte| byte == b'}');
+                *line = end.map_or(&[], |end| &line[end + 1..]);
+                self.in_comment = end.is_none();
+            }
+            let text = skip_spaces(line);
+            let (token, length) = match *text.first()? {
+                _ if self.in_wxf_header => self.wxf_header(text),
+                b'F' if wxf::opens_game(text) => {
+                    self.in_wxf_header = true;
+                    self.in_wxf_game = true;
+                    self.wxf_header(text)
+                }
+                b'}' if self.in_wxf_game && text.starts_with(wxf::END) => {
+                    self.in_wxf_game = false;
+                    (Some(Token::Result(GameResult::Unknown)), wxf::END.len())
+                }
+                b';' => (None, text.len()),
+                b'{' | 0x89 if begins_log(text) => (Some(Token::Log), text.len()),
+                b'{' => {
+                    self.in_comment = true;
+                    self.comments += 1;
+                    (None, 1)
+                }
+                b'(' => (Some(Token::OpenVariation), 1),
+                b')' => (Some(Token::CloseVariation), 1),
+                _ => match dots(text) {
+                    Some((count, length)) => {
+                        self.dots_ahead += count;
+                        (None, length)
+                    }
+                    None => {
+                        tag(text).map_or_else(|| word(text), |(tag, length)| (Some(tag), length))
+                    }
+                },
+            };
+            *line = &text[length..];
+            if let Some(token) = token {
+                self.dots = std::mem::take(&mut self.dots_ahead);
+                return Some((token, text.len()));
+            }
+        }
+    }
+
+    /// A line of a WXF header and its length. Anything else ends the header.
+    fn wxf_header<'a>(&mut self, text: &'a [u8]) -> (Option<Token<'a>>, usize) {
+        let start = wxf::start(text);
+        if let (None, Some((name, value))) = (start, wxf::field(text)) {
+            return (Some(Token::Field { name, value }), text.len());
+        }
+        self.in_wxf_header = false;
+        (None, start.unwrap_or(0))
+    }
+}
+
+fn begins_log(text: &[u8]) -> bool {
+    const KEY: &[u8] = b"\"reprise\"";
+    // Looking only at the start keeps a line of many comments linear.
+    let is_header = || {
+        text[1..].trim_ascii_start().starts_with(b"\"")
+            && text.windows(KEY.len()).take(1024).any(|window| window == KEY)
+    };
+    text.starts_with(&MAGIC[..4]) || is_header()
+}
+
+/// The length of the space that `text` begins with. Byte order marks count, since files get
+/// joined end to end, and so do no-break and ideographic spaces and the DOS end of file.
+fn space(text: &[u8]) -> Option<usize> {
+    match text {
+        [b' ' | b'\t'..=b'\r' | 0x1a, ..] => Some(1),
+        [0xc2, 0xa0, ..] => Some(2),
+        [0xef, 0xbb, 0xbf, ..] | [0xe3, 0x80, 0x80, ..] => Some(3),
+        _ => None,
+    }
+}
+
+pub(super) fn skip_spaces(mut text: &[u8]) -> &[u8] {
+    while let Some(length) = space(text) {
+        text = &text[length..];
+    }
+    text
+}
+
+pub(super) fn in_tag_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | 0x80..)
+}
+
+/// The tag that `text` begins with, and its length.
+pub(super) fn tag(text: &[u8]) -> Option<(Token<'_>, usize)> {
+    let inner = text.strip_prefix(b"[")?.trim_ascii_start();
+    let (name, rest) = inner.split_at(inner.iter().take_while(|&&it| in_tag_name(it)).count());
+    if name.is_empty() || !matches!(rest.first(), None | Some(b' ' | b'\t' | b'\r' | b'\n' | b'"'))
+    {
+        return None;
+    }
+    Some(match rest.trim_ascii_start().strip_prefix(b"\"").and_then(tag_value) {
+        Some((value, after)) => (Token::Tag { name, value }, text.len() - after.len()),
+        None => match unquoted_value(rest) {
+            Some((value, after)) if words::is_usual_tag(name) => {
+                (Token::Tag { name, value }, text.len() - after.len())
+            }
+            Some((value, after)) => {
+                (Token::BracketedWords { name, value }, text.len() - after.len())
+            }
+            None => (Token::BrokenTag(text.trim_ascii_end()), text.len()),
+        },
+    })
+}
+
+/// A value that has no quotes, and what follows its tag.
+fn unquoted_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let end = text.iter().position(|byte| matches!(byte, b'"' | b'[' | b']'))?;
+    Some((text[..end].trim_ascii(), text[end..].strip_prefix(b"]")?))
+}
+
+/// A value and what follows its tag. Writers often leave quotes and backslashes unescaped, so the
+/// value ends only at a quote before a `]`.
+fn tag_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut escaped = false;
+    for (at, &byte) in text.iter().enumerate() {
+        if byte == b'"'
+            && let Some(after) = text[at + 1..].trim_ascii_start().strip_prefix(b"]")
+            && (!escaped || after.trim_ascii_start().is_empty())
+        {
+            return Some((&text[..at], after));
+        }
+        escaped = byte == b'\\' && !escaped;
+    }
+    None
+}
+
+/// The digit or dot that `text` begins with, as ASCII, and its length. It may be full-width, in
+/// UTF-8 or in masked GBK or Big5.
+fn narrow(text: &[u8]) -> Option<(u8, usize)> {
+    match *text {
+        [byte @ (b'.' | b'0'..=b'9'), ..] => Some((byte, 1)),
+        [0xef, 0xbc, byte @ (0x8e | 0x90..=0x99), ..] => Some((byte - 0x60, 3)),
+        [0xa3, byte @ (0xae | 0xb0..=0xb9), ..] => Some((byte - 0x80, 2)),
+        [0xa2, byte @ 0xaf..=0xb8, ..] => Some((byte - 0xaf + b'0', 2)),
+        [0xa1, 0xc4, ..] => Some((b'.', 2)),
+        _ => None,
+    }
+}
+
+/// How many dots the character that `text` begins with stands for, and its length.
+pub(super) fn dots(text: &[u8]) -> Option<(usize, usize)> {
+    match text {
+        // `…` in UTF-8, and in masked GBK and Big5.
+        [0xe2, 0x80, 0xa6, ..] => Some((3, 3)),
+        [0xa1, 0xad | 0xcb, ..] => Some((3, 2)),
+        _ => narrow(text).filter(|&(byte, _)| byte == b'.').map(|(_, length)| (1, length)),
+    }
+}
+
+/// The word that `text` begins with, unless it is an annotation, and its length.
+fn word(text: &[u8]) -> (Option<Token<'_>>, usize) {
+    let ends = |&at: &usize| {
+        matches!(text[at], b'{' | b'(' | b')' | b';' | b'$' | b'[')
+            || space(&text[at..]).is_some()
+            || text[at] == b'}' && text[at..].starts_with(wxf::END)
+    };
+    // A move number may touch its move. `25.6` is none: in WXF it moves the second pawn on file 5.
+    let mut number = Some(0_u32);
+    let mut digits = 0;
+    let mut end = 0;
+    while let Some((digit @ b'0'..=b'9', length)) = narrow(&text[end..]) {
+        number = number.and_then(|it| it.checked_mul(10)?.checked_add(u32::from(digit - b'0')));
+        digits = digits + 1;
+        end = end + length;
+    }
+    if digits > 0 && matches!(dots(&text[end..]), Some((3, _))) {
+        return (Some(Token::Number(number)), end);
+    }
+    if let (1.., Some((b'.', dot))) = (digits, narrow(&text[end..])) {
+        let is_pawn_move = matches!(narrow(&text[end + dot..]), Some((b'1'..=b'9', length)) if {
+            let at = end + dot + length;
+            digits == 2 && (at == text.len() || ends(&at) || words::without_marks(&text[at..=at]).is_empty())
+        });
+        if !is_pawn_move && !text.starts_with(b"0.5-") {
+            return (Some(Token::Number(number)), end);
+        }
+    }
+    let word = &text[..(1..text.len()).find(ends).unwrap_or(text.len())];
+    let token = match words::without_marks(word) {
+        [] => None,
+        [b'$', code @ ..] if code.iter().all(u8::is_ascii_digit) => None,
+        // Four digits are a move in coordinates, which must not pass for a number.
+        _ if end == word.len() && digits < 4 => Some(Token::Number(number)),
+        _ => Some(words::result(word).map_or(Token::Word(word), Token::Result)),
+    };
+    (token, word.len())
+}

@@ -1,0 +1,246 @@
+//! A game in progress, and what each command does to it.
+
+use reprise_engine::{Actor, Refusal, Sink};
+use serde::{Deserialize, Serialize};
+
+use super::board::Board;
+use super::claims::{self, QUIET_PLIES};
+use super::effect::Effect;
+use super::fen::Fen;
+use super::heroes::{Heroes, Progress};
+use super::piece::Side;
+use super::refusals::{BadCommand, BadSetup, illegal_move};
+use super::square::Move;
+use super::wire::{Command, GameResult, Outcome, Reason, Setup};
+
+/// Everything that decides how a game goes on.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct State {
+    pub(super) position: Fen,
+    /// Moves made in this run.
+    pub(super) plies: u16,
+    pub(super) record: bool,
+    /// The side whose offer of a draw stands.
+    pub(super) offer: Option<Side>,
+    pub(super) outcome: Option<Outcome>,
+    /// A classic game's moves since the last capture, for claims. Earlier events' hashes cover them.
+    recent: Vec<[u8; 2]>,
+    /// With heroes, `position` follows this board.
+    pub(super) heroes: Option<Box<Heroes>>,
+}
+
+impl State {
+    pub(super) fn new(setup: &Setup, sink: &mut impl Sink<Effect>) -> Result<Self, BadSetup> {
+        let has_heroes = setup.heroes != [None; 2];
+        if has_heroes && setup.record {
+            return Err(BadSetup::HeroesInRecord);
+        }
+        let mut position = Fen::or_opening(setup.fen.as_deref())?;
+        let is_opening =
+            has_heroes && position.board.codes() == Fen::or_opening(None)?.board.codes();
+        let heroes =
+            has_heroes.then(|| Heroes::new(position.board, setup.heroes, is_opening, sink));
+        if heroes.as_ref().is_some_and(Heroes::waits_in_check) {
+            return Err(BadSetup::WaitingSideInCheck(position.board.turn().other()));
+        }
+        position.board = heroes.as_ref().map_or(position.board, |it| *it.board());
+        let record = setup.record;
+        let heroes = heroes.map(Box::new);
+        let recent = Vec::with_capacity(64);
+        let mut state =
+            Self { position, plies: 0, record, offer: None, outcome: None, recent, heroes };
+        state.begin_turn(sink);
+        Ok(state)
+    }
+
+    #[inline]
+    pub(super) fn board(&self) -> &Board {
+        &self.position.board
+    }
+
+    #[inline]
+    pub(super) fn turn(&self) -> Side {
+        self.board().turn()
+    }
+
+    pub(super) fn in_check(&self) -> bool {
+        self.heroes.as_ref().map_or_else(|| self.board().in_check(), |it| it.in_check())
+    }
+
+    /// Whether the side to move has played a stage of this turn.
+    pub(super) fn has_acted(&self) -> bool {
+        self.heroes.as_ref().is_some_and(|it| it.has_acted())
+    }
+
+    /// How a claim of repetition would end the game.
+    pub(super) fn repetition(&self) -> Option<Outcome> {
+        match &self.heroes {
+            _ if self.has_acted() || self.outcome.is_some() => None,
+            Some(heroes) => claims::repetition(self.turn(), heroes.history()),
+            None => claims::repetition(
+                self.turn(),
+                claims::classic_history(*self.board(), &self.recent),
+            ),
+        }
+    }
+
+    /// The commands of the side to move.
+    pub(super) fn legal(&self) -> Vec<Command> {
+        let mut legal: Vec<_> = match &self.heroes {
+            Some(heroes) => heroes.legal(),
+            None => self.board().legal_moves().into_iter().map(Command::Move).collect(),
+        };
+        if !self.record && !self.has_acted() {
+            legal.extend(self.repetition().map(|_| Command::ClaimRepetition));
+            legal.extend((self.position.quiet >= QUIET_PLIES).then_some(Command::ClaimNoCapture));
+            match self.offer {
+                None => legal.push(Command::OfferDraw),
+                Some(side) if side != self.turn() => legal.push(Command::AcceptDraw),
+                Some(_) => {}
+            }
+        }
+        legal.extend((!self.record).then_some(Command::Resign));
+        legal
+    }
+
+    /// Plays a command of the side to move, or of the referee.
+    #[inline]
+    pub(super) fn apply(
+        &mut self,
+        by: Actor,
+        command: Command,
+        sink: &mut impl Sink<Effect>,
+    ) -> Result<(), Refusal> {
+        let side = self.turn();
+        let by_referee = by == Actor::Referee;
+        match command {
+            Command::Result(_) if !self.record => Err(BadCommand::NotARecord)?,
+            Command::Result(_) if !by_referee => Err(BadCommand::RefereeOnly)?,
+            Command::Result(result) => self.end(Outcome::stated(result), sink),
+            _ if by_referee => Err(BadCommand::PlayersOnly)?,
+            Command::Move(step) if self.heroes.is_none() => self.play(step, sink)?,
+            _ if self.record => Err(BadCommand::NotInRecord)?,
+            Command::Resign => self.end(Outcome::loss(side, Reason::Resignation), sink),
+            Command::OfferDraw
+            | Command::AcceptDraw
+            | Command::ClaimRepetition
+            | Command::ClaimNoCapture
+                if self.has_acted() =>
+            {
+                Err(BadCommand::TurnUnderWay)?
+            }
+            Command::ClaimRepetition => {
+                self.end(self.repetition().ok_or(BadCommand::NoRepetition)?, sink)
+            }
+            Command::ClaimNoCapture => match self.position.quiet {
+                QUIET_PLIES.. => {
+                    self.end(Outcome { result: GameResult::Draw, reason: Reason::NoCapture }, sink)
+                }
+                plies => Err(BadCommand::TooFewPlies(plies))?,
+            },
+            Command::OfferDraw => match self.offer {
+                Some(from) if from == side => Err(BadCommand::DrawAlreadyOffered(side))?,
+                Some(from) => Err(BadCommand::DrawOfferStands(from))?,
+                None => {
+                    self.offer = Some(side);
+                    sink.effect(Effect::DrawOffered { side });
+                }
+            },
+            Command::AcceptDraw if self.offer == Some(side.other()) => {
+                self.end(Outcome { result: GameResult::Draw, reason: Reason::Agreement }, sink);
+            }
+            Command::AcceptDraw => Err(BadCommand::NoDrawOffer(side.other()))?,
+            _ => self.play_stage(command, sink)?,
+        }
+        Ok(())
+    }
+
+    /// A move of a classic game.
+    #[inline]
+    pub(super) fn play(&mut self, step: Move, sink: &mut impl Sink<Effect>) -> Result<(), Refusal> {
+        let piece =
+            self.board().legal_mover(step).ok_or_else(|| illegal_move(self.board(), step))?;
+        let side = piece.side;
+        self.decline_offer(sink);
+        let captured = self.position.board.play(step);
+        sink.effect(Effect::Move { side, piece: piece.role, from: step.from, to: step.to });
+        if let Some(captured) = captured {
+            sink.effect(Effect::Capture { side: captured.side, piece: captured.role, at: step.to });
+            self.recent.clear();
+        } else {
+            self.recent.push(step.to_bytes());
+        }
+        self.next_turn(captured.is_some(), sink);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn play_stage(
+        &mut self,
+        command: Command,
+        sink: &mut impl Sink<Effect>,
+    ) -> Result<(), Refusal> {
+        self.heroes.as_ref().ok_or(BadCommand::NoHeroes)?.check(command)?;
+        self.decline_offer(sink);
+        let Some(heroes) = &mut self.heroes else { return Ok(()) };
+        let progress = heroes.play(command, sink);
+        self.position.board = *heroes.board();
+        if let Progress::Ended { has_removed } = progress {
+            self.next_turn(has_removed, sink);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn decline_offer(&mut self, sink: &mut impl Sink<Effect>) {
+        let side = self.turn();
+        if self.offer.take_if(|from| *from != side).is_some() {
+            sink.effect(Effect::DrawDeclined { side });
+        }
+    }
+
+    /// Counts the turn that has ended. The board has passed the move already.
+    #[inline]
+    fn next_turn(&mut self, has_removed: bool, sink: &mut impl Sink<Effect>) {
+        let Fen { board, quiet, move_number } = &mut self.position;
+        *quiet = if has_removed { 0 } else { quiet.saturating_add(1) };
+        *move_number = move_number.saturating_add(u16::from(board.turn() == Side::Red));
+        self.plies = self.plies.saturating_add(1);
+        self.begin_turn(sink);
+    }
+
+    /// A side with no complete turn loses, in check or not.
+    #[inline]
+    fn begin_turn<S: Sink<Effect>>(&mut self, sink: &mut S) {
+        let side = self.turn();
+        if S::LISTENING && self.in_check() {
+            sink.effect(Effect::Check { side });
+        }
+        if !self.heroes.as_ref().map_or_else(|| self.board().has_legal_move(), |it| it.has_turn()) {
+            let reason = if self.in_check() { Reason::Checkmate } else { Reason::Stalemate };
+            self.end(Outcome::loss(side, reason), sink);
+        }
+    }
+
+    pub(super) fn end(&mut self, outcome: Outcome, sink: &mut impl Sink<Effect>) {
+        self.outcome = Some(outcome);
+        self.offer = None;
+        sink.effect(Effect::End { result: outcome.result, reason: outcome.reason });
+    }
+
+    /// 56 bytes in a classic game, so that the hash takes one blake3 block.
+    #[inline]
+    pub(super) fn encode(&self, out: &mut Vec<u8>) {
+        let offer = self.offer.map_or(0, |side| side as u8 + 1);
+        let [result, reason] =
+            self.outcome.map_or([0, 0], |end| [end.result as u8 + 1, end.reason as u8 + 1]);
+        out.extend_from_slice(self.board().codes());
+        out.extend_from_slice(&[self.turn() as u8, self.record.into(), offer, result, reason]);
+        for count in [self.plies, self.position.quiet, self.position.move_number] {
+            out.extend_from_slice(&count.to_le_bytes());
+        }
+        if let Some(heroes) = &self.heroes {
+            heroes.encode(out);
+        }
+    }
+}

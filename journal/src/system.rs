@@ -1,0 +1,57 @@
+//! What Reprise asks of the operating system besides the store: the time, random bytes, and files
+//! that hold secrets. The service and the command line use these too.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// The time in Unix milliseconds. It can step back, if the system's clock is set back.
+pub fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as u64)
+}
+
+/// Random bytes that are fit for seeds and keys.
+pub fn random_bytes<const N: usize>() -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map(|()| bytes).map_err(|error| io::Error::other(error.to_string()))
+}
+
+/// Reads a file that holds a secret, or returns `None` if there is no such file. A file that other
+/// users can access is refused, because its secret may have leaked.
+pub fn read_secret(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        other => other?,
+    };
+    #[cfg(unix)]
+    if std::os::unix::fs::PermissionsExt::mode(&fs::metadata(path)?.permissions()) & 0o077 != 0 {
+        return Err(io::Error::other("others than its owner have access; `chmod 600` it"));
+    }
+    Ok(Some(bytes))
+}
+
+/// Writes a file that only its owner can read. It is durable on return, and a crash leaves either
+/// the old contents or the new. Only one writer may use a `path` at a time.
+pub fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let unfinished = path.with_added_extension("new");
+    let mut file = create_private(&unfinished)?;
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    fs::rename(unfinished, path)?;
+    path.parent().map_or(Ok(()), sync_dir)
+}
+
+/// Creates a file that only its owner can read, in place of any that a crash has left.
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
+    fs::remove_file(path).ok();
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
+
+/// Makes the names in a folder durable. Only Unix can open a folder as a file.
+pub(crate) fn sync_dir(dir: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(dir)?.sync_all() } else { Ok(()) }
+}

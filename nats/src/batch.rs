@@ -1,0 +1,224 @@
+//! Spreads a batch of logs over the workers, and puts their verdicts back in order.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use async_nats::jetstream::message::PublishMessage;
+use async_nats::jetstream::stream::LastRawMessageErrorKind;
+use async_nats::{HeaderMap, Subscriber};
+use bytes::Bytes;
+use futures_util::StreamExt;
+use futures_util::future::try_join_all;
+use reprise_verifier::Report;
+use reprise_verifier::input::Entry;
+use tokio::runtime::Runtime;
+
+use crate::answer::{Answer, ID, PLACE, TOO_LARGE, sha256};
+use crate::link::RETRY;
+use crate::queue::{ACK_WAIT, Queue};
+use crate::{Broker, Error, Result};
+
+/// The most logs, and about the most bytes, that await their turn.
+const WINDOW: usize = 4096;
+const WINDOW_BYTES: usize = 32 << 20;
+/// After this long without a verdict, the queue is asked whether it still has any log of ours.
+const QUIET: Duration = Duration::from_secs(1);
+
+/// A connection to the queue, under a sender's name of its own.
+pub struct Batch {
+    window: Window,
+    runtime: Runtime,
+}
+
+struct Window {
+    broker: Broker,
+    sender: String,
+    patience: Duration,
+    line: Option<Line>,
+    /// The id of the first job. The others count on from it.
+    first: usize,
+    jobs: VecDeque<Job>,
+    bytes: usize,
+}
+
+struct Line {
+    queue: Queue,
+    verdicts: Subscriber,
+}
+
+#[derive(Default)]
+struct Job {
+    /// Its headers and bytes, while it has no answer.
+    log: Option<(HeaderMap, Bytes)>,
+    size: usize,
+    report: Option<Report>,
+}
+
+impl Batch {
+    /// Connects. The batch fails once no verdict has come for `patience`, and outlasts any shorter
+    /// outage.
+    pub fn open(broker: Broker, patience: Duration) -> Result<Self> {
+        let runtime = crate::runtime()?;
+        let sender =
+            format!("batch-{}", hex::encode(reprise_journal::system::random_bytes::<12>()?));
+        let line = Some(runtime.block_on(Line::open(&broker, &sender))?);
+        let jobs = VecDeque::new();
+        let window = Window { broker, sender, patience, line, first: 0, jobs, bytes: 0 };
+        Ok(Self { window, runtime })
+    }
+
+    /// Each item with the verdict on its `log`, in order. An item has none if it has no log, or if
+    /// the log or its verdict is too large for the broker: the caller verifies those itself.
+    pub fn verify<T>(
+        mut self,
+        items: impl Iterator<Item = T>,
+        log: impl Fn(&T) -> Option<&Entry>,
+    ) -> impl Iterator<Item = Result<(T, Option<Report>)>> {
+        let mut items = items.fuse();
+        let mut held = VecDeque::new();
+        std::iter::from_fn(move || {
+            let Self { window, runtime } = &mut self;
+            while window.jobs.len() < WINDOW
+                && window.bytes < WINDOW_BYTES
+                && let Some(item) = items.next()
+            {
+                runtime.block_on(window.push(log(&item)));
+                held.push_back(item);
+            }
+            let item = held.pop_front()?;
+            Some(runtime.block_on(window.pop()).map(|report| (item, report)))
+        })
+    }
+}
+
+/// Nobody else wants this sender's logs or verdicts.
+impl Drop for Batch {
+    fn drop(&mut self) {
+        let Window { broker, sender, line: Some(Line { queue, .. }), .. } = &self.window else {
+            return;
+        };
+        let clear = async {
+            for (stream, name) in [(&queue.logs, "logs"), (&queue.verdicts, "verdicts")] {
+                stream.purge().filter(broker.subject(format_args!("{name}.{sender}"))).await.ok();
+            }
+        };
+        self.runtime.block_on(async { tokio::time::timeout(2 * QUIET, clear).await.ok() });
+    }
+}
+
+impl Line {
+    async fn open(broker: &Broker, sender: &str) -> Result<Self> {
+        let queue = Queue::open(broker).await?;
+        let subject = broker.subject(format_args!("verdicts.{sender}"));
+        let verdicts = queue.link.client.subscribe(subject).await;
+        Ok(Self { verdicts: verdicts.map_err(|error| broker.failed(error))?, queue })
+    }
+}
+
+impl Window {
+    fn subject(&self) -> String {
+        self.broker.subject(format_args!("logs.{}", self.sender))
+    }
+
+    /// Waits for no acknowledgement. A log that is lost on the way shows as a missing verdict.
+    async fn push(&mut self, entry: Option<&Entry>) {
+        let mut job = Job { size: entry.map_or(0, Entry::size), ..Job::default() };
+        if let Some((entry, Line { queue, .. })) = entry.zip(self.line.as_ref())
+            && queue.link.carries(job.size)
+        {
+            let mut headers = HeaderMap::new();
+            headers.insert(ID, (self.first + self.jobs.len()).to_string());
+            headers.insert(PLACE, entry.place());
+            let log = Bytes::copy_from_slice(entry.bytes());
+            job.log = Some((headers.clone(), log.clone()));
+            let sent = queue.link.client.publish_with_headers(self.subject(), headers, log);
+            queue.link.during(async { Ok(sent.await.is_ok()) }).await.ok();
+        }
+        self.bytes += job.size;
+        self.jobs.push_back(job);
+    }
+
+    async fn pop(&mut self) -> Result<Option<Report>> {
+        let mut heard = Instant::now();
+        let mut sent = Instant::now();
+        let mut trouble = None::<Error>;
+        while self.jobs.front().is_some_and(|job| job.log.is_some()) {
+            let seconds = self.patience.as_secs();
+            if heard.elapsed() > self.patience {
+                let why = format!(
+                    "no verdict has come in {seconds} s; is `reprise worker` running, and keeping up?"
+                );
+                return Err(trouble.unwrap_or_else(|| self.broker.failed(why)));
+            }
+            match self.listen(&mut sent).await {
+                Ok(true) => (heard, sent, trouble) = (Instant::now(), Instant::now(), None),
+                Ok(false) => {}
+                Err(error) => {
+                    self.line = None;
+                    trouble = Some(error);
+                    tokio::time::sleep(RETRY).await;
+                }
+            }
+        }
+        let job = self.jobs.pop_front().unwrap_or_default();
+        self.first = self.first + 1;
+        self.bytes = self.bytes - job.size;
+        Ok(job.report)
+    }
+
+    /// Whether a verdict has come.
+    async fn listen(&mut self, sent: &mut Instant) -> Result<bool> {
+        let mut line = match self.line.take() {
+            Some(line) => line,
+            None => Line::open(&self.broker, &self.sender).await?,
+        };
+        let Line { queue, verdicts } = &mut line;
+        let next = async {
+            match tokio::time::timeout(QUIET, verdicts.next()).await {
+                Ok(Some(message)) => Ok(self.take(&message.payload)),
+                Ok(None) => Err(self.broker.failed("the connection is closed")),
+                Err(_) => self.send_again(queue, sent).await.map(|()| false),
+            }
+        };
+        let heard = queue.link.during(next).await?;
+        self.line = Some(line);
+        Ok(heard)
+    }
+
+    fn take(&mut self, json: &[u8]) -> bool {
+        let mut take = || {
+            let answer: Answer = serde_json::from_slice(json).ok()?;
+            let place = answer.id?.parse::<usize>().ok()?.checked_sub(self.first)?;
+            let job = self.jobs.get_mut(place)?;
+            job.log.take_if(|(_, log)| sha256(log) == answer.sha256)?;
+            job.report = Some(answer.report).filter(|it| it.code.as_deref() != Some(TOO_LARGE));
+            Some(())
+        };
+        take().is_some()
+    }
+
+    /// Sends every log without a verdict again, if the queue has none of them, or has delivered
+    /// them all and had time to try another worker.
+    async fn send_again(&self, queue: &Queue, sent: &mut Instant) -> Result<()> {
+        let broker = &self.broker;
+        let subject = self.subject();
+        match queue.logs.get_last_raw_message_by_subject(&subject).await {
+            Ok(_) if sent.elapsed() < 2 * ACK_WAIT => return Ok(()),
+            Ok(last) => {
+                let workers =
+                    queue.workers.get_info().await.map_err(|error| broker.failed(error))?;
+                if workers.delivered.stream_sequence < last.sequence {
+                    return Ok(());
+                }
+                queue.logs.purge().filter(&subject).await.ok();
+            }
+            Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => {}
+            Err(error) => return Err(broker.failed(error)),
+        }
+        *sent = Instant::now();
+        let logs = self.jobs.iter().filter_map(|job| job.log.clone());
+        let messages =
+            logs.map(|(headers, log)| PublishMessage::build().headers(headers).payload(log));
+        try_join_all(messages.map(|it| queue.link.store(subject.clone(), it))).await.map(drop)
+    }
+}

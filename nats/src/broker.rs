@@ -1,0 +1,116 @@
+//! Where NATS is, how to log in, and what things are called there.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use async_nats::{ConnectOptions, ServerAddr};
+use percent_encoding::percent_decode_str;
+
+use crate::{Error, Result};
+
+/// A NATS server with JetStream, or a cluster of them.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Broker {
+    /// One URL, or several with commas between. It may hold a user and password, or a token.
+    pub url: String,
+    /// The first word of every subject and, in capitals, of every stream.
+    pub prefix: String,
+    /// A user and a password.
+    pub login: Option<(String, String)>,
+    /// A token.
+    pub token: Option<String>,
+    /// A `.creds` file.
+    pub credentials: Option<PathBuf>,
+    /// PEM certificates to trust in place of the system's. TLS is then required.
+    pub roots: Option<PathBuf>,
+    /// The PEM files of a client's certificate and key. TLS is then required.
+    pub certificate: Option<(PathBuf, PathBuf)>,
+}
+
+impl Broker {
+    /// The server at `url`, with the prefix `reprise`.
+    pub fn new(url: String) -> Self {
+        Self {
+            url,
+            prefix: "reprise".to_owned(),
+            login: None,
+            token: None,
+            credentials: None,
+            roots: None,
+            certificate: None,
+        }
+    }
+
+    pub(crate) fn subject(&self, rest: impl Display) -> String {
+        format!("{}.{rest}", self.prefix)
+    }
+
+    pub(crate) fn stream(&self, name: &str) -> String {
+        format!("{}_{name}", self.prefix).to_uppercase()
+    }
+
+    pub(crate) fn failed(&self, cause: impl Display) -> Error {
+        let place = |it: &ServerAddr| format!("{}:{}", it.host(), it.port());
+        let servers: Vec<_> = self.servers().unwrap_or_default().iter().map(place).collect();
+        Error::Server { server: servers.join(","), cause: cause.to_string() }
+    }
+
+    /// The message leaves the URL out, since it may hold a password.
+    pub(crate) fn servers(&self) -> Result<Vec<ServerAddr>> {
+        let parse = |url: &str| {
+            let server: ServerAddr = url.trim().parse().ok()?;
+            let url = server.clone().into_inner();
+            // A `/`, `?` or `#` in a password ends the host early, and messages name the host.
+            let is_bare =
+                matches!(url.path(), "" | "/") && url.query().is_none() && url.fragment().is_none();
+            (url.has_host() && is_bare && !server.is_websocket()).then_some(server)
+        };
+        let rule =
+            "a NATS URL is nats://HOST:PORT or tls://HOST:PORT, with any login percent-encoded";
+        let wrong = || Error::Setting(rule.to_owned());
+        self.url.split(',').map(parse).collect::<Option<_>>().ok_or_else(wrong)
+    }
+
+    pub(crate) async fn options(&self) -> Result<ConnectOptions> {
+        let is_plain = |it: u8| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+        if !(1..=32).contains(&self.prefix.len()) || !self.prefix.bytes().all(is_plain) {
+            let rule = "a NATS prefix is 1 to 32 small letters, digits, `-` or `_`";
+            return Err(Error::Setting(rule.to_owned()));
+        }
+        let unreadable = |path: &PathBuf, why| Error::Setting(format!("{}: {why}", path.display()));
+        let pair = self.certificate.iter().flat_map(|(certificate, key)| [certificate, key]);
+        for path in self.roots.iter().chain(pair) {
+            std::fs::File::open(path).map_err(|error| unreadable(path, error))?;
+        }
+
+        let mut login = self.login.clone();
+        let mut token = self.token.clone();
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let servers = self.servers()?;
+        match servers.iter().find_map(|it| Some((it.username()?, it.password()))) {
+            Some((user, Some(password))) => login = Some((decoded(user), decoded(password))),
+            Some((given, None)) => token = Some(decoded(given)),
+            None => {}
+        }
+        let has_tls = self.roots.is_some() || self.certificate.is_some();
+        let has_tls = has_tls || servers.iter().any(ServerAddr::tls_required);
+        let mut options = ConnectOptions::new().name("reprise").require_tls(has_tls);
+        if let Some((user, password)) = login {
+            options = options.user_and_password(user, password);
+        }
+        if let Some(token) = token {
+            options = options.token(token);
+        }
+        if let Some(path) = &self.credentials {
+            options = options.credentials_file(path).await.map_err(|why| unreadable(path, why))?;
+        }
+        if let Some(path) = self.roots.clone() {
+            options = options.add_root_certificates(path);
+        }
+        if let Some((certificate, key)) = self.certificate.clone() {
+            options = options.add_client_certificate(certificate, key);
+        }
+        Ok(options)
+    }
+}

@@ -1,0 +1,135 @@
+//! One connection. Its user starts anew when it breaks, and so never trusts state from before.
+
+use std::time::Duration;
+
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::consumer::pull::BatchConfig;
+use async_nats::jetstream::message::PublishMessage;
+use async_nats::jetstream::stream::{Config, Stream};
+use async_nats::jetstream::{self, Context};
+use async_nats::{Client, ConnectErrorKind as Kind, Event, Message, StatusCode};
+use futures_util::StreamExt;
+use tokio::sync::watch;
+
+use crate::{Broker, Error, Result};
+
+/// Between attempts to reach a server.
+pub(crate) const RETRY: Duration = Duration::from_millis(250);
+/// How long a pull waits for its first message.
+const PULL_WAIT: Duration = Duration::from_secs(1);
+/// How long an answer may take.
+const ANSWER_WAIT: Duration = Duration::from_secs(10);
+/// A pull takes this much, and one message more. A server drops a client that has 64 MiB waiting.
+const PULL_BYTES: usize = 2 << 20;
+/// Room for the headers of a log or a verdict.
+const HEADER_BYTES: usize = 256;
+
+pub(crate) struct Link {
+    pub(crate) broker: Broker,
+    pub(crate) client: Client,
+    pub(crate) jetstream: Context,
+    broken: watch::Receiver<Option<String>>,
+}
+
+impl Link {
+    pub(crate) async fn open(broker: &Broker) -> Result<Self> {
+        let (breaks, broken) = watch::channel(None);
+        let options = broker.options().await?.max_reconnects(1).ping_interval(ANSWER_WAIT);
+        let options = options.request_timeout(Some(ANSWER_WAIT)).event_callback(move |event| {
+            let cause = match event {
+                Event::Disconnected | Event::Closed => Some("the connection is lost".to_owned()),
+                Event::ServerError(error) => Some(error.to_string()),
+                _ => None,
+            };
+            if cause.is_some() && breaks.borrow().is_none() {
+                breaks.send_replace(cause);
+            }
+            async {}
+        });
+        let client = options.connect(broker.servers()?).await;
+        let client = client.map_err(|error| match (error.kind(), broker.failed(error)) {
+            (
+                Kind::Authentication | Kind::AuthorizationViolation | Kind::Tls,
+                Error::Server { server, cause },
+            ) => Error::Denied { server, cause },
+            (_, other) => other,
+        })?;
+        let jetstream = jetstream::new(client.clone());
+        Ok(Self { broker: broker.clone(), client, jetstream, broken })
+    }
+
+    /// Gives up on `work` if the connection breaks, or the server denies something.
+    pub(crate) async fn during<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut broken = self.broken.clone();
+        let cause = async move { broken.wait_for(Option::is_some).await.ok()?.clone() };
+        tokio::select! {
+            biased;
+            cause = cause => Err(self.broker.failed(cause.unwrap_or("the connection is closed".into()))),
+            done = work => done,
+        }
+    }
+
+    /// Whether the server takes a message with a body of this size.
+    pub(crate) fn carries(&self, bytes: usize) -> bool {
+        bytes + HEADER_BYTES <= self.client.max_payload()
+    }
+
+    /// Makes a stream if it is missing. One that exists is left as its operator has set it.
+    pub(crate) async fn stream(&self, config: Config) -> Result<Stream> {
+        let name = config.name.clone();
+        let failed = |error| {
+            self.broker.failed(format_args!("no stream {name} (is JetStream on?): {error}"))
+        };
+        self.jetstream.get_or_create_stream(config).await.map_err(failed)
+    }
+
+    /// Publishes to a stream, and gives the message's number there once the stream has it.
+    pub(crate) async fn store(&self, subject: String, message: PublishMessage) -> Result<u64> {
+        let stored = async { self.jetstream.send_publish(subject, message).await?.await };
+        stored.await.map(|ack| ack.sequence).map_err(|error| self.broker.failed(error))
+    }
+
+    /// Up to `most` messages: those that are waiting, or else the first to come within a second.
+    ///
+    /// The server's own messages are told by their lack of a reply subject. A status in the headers
+    /// proves nothing, since a submitter can write one.
+    pub(crate) async fn pull(&self, from: &PullConsumer, most: usize) -> Result<Vec<Message>> {
+        let inbox = self.client.new_inbox();
+        let broker = &self.broker;
+        let mut answers =
+            self.client.subscribe(inbox.clone()).await.map_err(|it| broker.failed(it))?;
+        let request = BatchConfig {
+            batch: most,
+            expires: Some(PULL_WAIT),
+            no_wait: true,
+            max_bytes: PULL_BYTES + self.client.max_payload(),
+            ..BatchConfig::default()
+        };
+        from.request_batch(request, inbox.into()).await.map_err(|it| broker.failed(it))?;
+        let mut messages = Vec::new();
+        while messages.len() < most {
+            let next = tokio::time::timeout(ANSWER_WAIT, answers.next()).await.ok().flatten();
+            match next {
+                Some(message) if message.reply.is_some() => messages.push(message),
+                _ if !messages.is_empty() => break,
+                Some(Message {
+                    status: Some(StatusCode::TIMEOUT | StatusCode::NOT_FOUND), ..
+                }) => break,
+                other => {
+                    let why = other.and_then(|it| it.description).unwrap_or("no answer".into());
+                    return Err(broker.failed(format_args!("a pull has failed: {why}")));
+                }
+            }
+        }
+        Ok(messages)
+    }
+}
+
+/// A header's value.
+pub(crate) fn header<'a>(
+    headers: Option<&'a async_nats::HeaderMap>,
+    name: &str,
+) -> Option<&'a str> {
+    let named = headers?.iter().find(|(key, _)| name.eq_ignore_ascii_case(key.as_ref()));
+    named?.1.first().map(|value| value.as_str())
+}

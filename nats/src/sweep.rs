@@ -1,0 +1,98 @@
+//! Messages that would otherwise stay in the queue for ever.
+
+use std::time::Duration;
+
+use async_nats::HeaderName;
+use async_nats::jetstream::response::Response;
+use async_nats::jetstream::stream::RawMessage;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use reprise_verifier::Report;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::Result;
+use crate::answer::{Answer, ID, sha256};
+use crate::queue::{Queue, Taken, is_unreadable};
+
+#[derive(Deserialize)]
+struct Fetched {
+    message: RawMessage,
+}
+
+/// Between two looks for stranded messages.
+const WATCH: Duration = Duration::from_secs(2);
+
+/// A server that is killed can come back with messages that its consumer counts as done. This ends
+/// with an error once it has seen such messages twice, and has deleted the consumer: a new one
+/// delivers them again.
+pub(crate) async fn stranded(queue: &Queue) -> Result<()> {
+    let broker = &queue.link.broker;
+    let mut seen = None;
+    loop {
+        tokio::time::sleep(WATCH).await;
+        let logs = queue.logs.get_info().await.map_err(|error| broker.failed(error))?.state;
+        let workers = queue.workers.get_info().await.map_err(|error| broker.failed(error))?;
+        let is_passed = logs.first_sequence <= workers.delivered.stream_sequence;
+        let is_stranded = logs.messages > 0 && is_passed && workers.num_ack_pending == 0;
+        let first = is_stranded.then_some((logs.first_sequence, workers.created));
+        if first.is_some() && first == seen {
+            queue.logs.delete_consumer(&workers.name).await.ok();
+            return Err(
+                broker.failed("the queue has logs that it does not deliver; starting it over")
+            );
+        }
+        seen = first;
+    }
+}
+
+/// The server passes on any bytes as a subject or as headers, and the client drops its connection over
+/// those that it cannot parse. Such a message would take its batch down each time it came. The
+/// server's JSON API can still fetch it, so each new connection looks at those that are out.
+pub(crate) async fn unreadable(queue: &Queue) -> Result<()> {
+    let broker = &queue.link.broker;
+    let workers = queue.workers.cached_info();
+    let route = format!("STREAM.MSG.GET.{}", broker.stream("logs"));
+    let mut next = workers.ack_floor.stream_sequence + 1;
+    while next <= workers.delivered.stream_sequence {
+        let request = json!({"seq": next, "next_by_subj": broker.subject("logs.>")});
+        let fetched = queue.link.jetstream.request(route.clone(), &request).await;
+        let message = match fetched.map_err(|error| broker.failed(error))? {
+            Response::Ok(Fetched { message }) => message,
+            Response::Err { error } if error.code() == 404 => break,
+            Response::Err { error } => return Err(broker.failed(error)),
+        };
+        next = message.sequence + 1;
+        let headers = message.headers.as_ref().and_then(|it| STANDARD.decode(it).ok());
+        let is_whole = !message.subject.contains(is_unreadable);
+        if is_whole && headers.as_deref().is_none_or(|it| parses(it).is_some()) {
+            continue;
+        }
+        let why = "its subject has a space, or it or the headers are not UTF-8 in NATS's form";
+        let answer = Answer {
+            id: headers.as_deref().and_then(id),
+            sha256: sha256(&STANDARD.decode(&message.payload).unwrap_or_default()),
+            report: Report::unreadable("bad_headers", why),
+        };
+        let taken =
+            Taken { number: message.sequence, nanoseconds: message.time.unix_timestamp_nanos() };
+        queue.answer(&message.subject, taken, &answer).await?;
+        // Another worker may have been quicker.
+        queue.logs.delete_message(message.sequence).await.ok();
+    }
+    Ok(())
+}
+
+fn parses(headers: &[u8]) -> Option<()> {
+    let mut lines = str::from_utf8(headers).ok()?.lines();
+    let is_name = |(name, _): (&str, &str)| name.parse::<HeaderName>().is_ok();
+    let is_field = |line: &str| line.is_empty() || line.split_once(':').is_some_and(is_name);
+    (lines.next()?.trim_end() == "NATS/1.0" && lines.all(is_field)).then_some(())
+}
+
+fn id(headers: &[u8]) -> Option<String> {
+    let headers = String::from_utf8_lossy(headers);
+    let mut fields = headers.lines().filter_map(|line| line.split_once(':'));
+    let (_, id) = fields.find(|(name, _)| name.eq_ignore_ascii_case(ID))?;
+    Some(id.trim().chars().take(reprise_core::limits::NAME_BYTES).collect())
+}

@@ -1,0 +1,226 @@
+//! A journal that this process holds.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use reprise_core::log::{ForfeitReason, Header, Log, UnverifiedLog, binary};
+use reprise_core::{Hash, Registry};
+use reprise_journal::{
+    Checked, Filter, Journal, Judgement, NewRejection, Position, PublicKey, Rejection, RunInfo,
+};
+use reprise_verifier::input::Entry;
+use reprise_verifier::receipt::{self, Claims, SigningKey};
+use reprise_verifier::{Judged, Severity, custody, verify};
+
+use super::{
+    Cause, Error, ImportError, JournalAccess, Listed, Result, WriteResults, judgement, played,
+};
+use crate::challenge;
+use crate::clock::{Clock, SystemClock};
+
+/// A journal, with the rules that judge its runs.
+pub struct LocalJournal {
+    pub(crate) journal: Arc<Journal>,
+    pub(crate) registry: Registry,
+    pub(crate) clock: Arc<dyn Clock>,
+}
+
+impl LocalJournal {
+    /// Takes over an open journal.
+    pub fn new(journal: Journal, registry: Registry) -> Self {
+        Self { journal: Arc::new(journal), registry, clock: Arc::new(SystemClock::default()) }
+    }
+
+    fn listed(&self, run: RunInfo) -> Result<Listed> {
+        let verdict = self.journal.verdict(&run)?;
+        Ok((run, verdict))
+    }
+
+    fn key(&self, rotate: bool) -> Result<SigningKey> {
+        let seed = self.journal.signing_key(rotate, |seed| public(&SigningKey::from_seed(seed)))?;
+        Ok(SigningKey::from_seed(&seed))
+    }
+
+    /// Plays a stored run again, and proves its custody.
+    fn replay(&self, run: &RunInfo) -> Result<Judged> {
+        let mut judged = verify(&Entry::binary(self.journal.bytes(run)?), &self.registry);
+        custody::prove(&mut judged, &(self as &dyn JournalAccess), &self.registry)?;
+        Ok(judged)
+    }
+
+    /// Signs the receipt of a stored run. Its claims come from `judged`, a fresh replay, and never
+    /// from the stored verdict. Receipts are not stored, so each is signed with the current key.
+    pub(crate) fn sign(&self, run: &RunInfo, judged: &Judged) -> Result<String> {
+        let signed = receipt::sign(&self.claims(run, judged)?, &self.key(false)?);
+        signed.map_err(|error| no_receipt(run, error.severity(), &error.to_string()))
+    }
+
+    fn claims(&self, run: &RunInfo, judged: &Judged) -> Result<Claims> {
+        let report = &judged.report;
+        let refuse = |severity, why: &str| no_receipt(run, severity, why);
+        if !report.verdict.is_storable() {
+            let cause = report.message.as_deref().unwrap_or("");
+            let code = report.code.as_deref().unwrap_or("");
+            return Err(refuse(
+                report.verdict.severity(),
+                &format!("it is {}: {cause} [{code}]", report.verdict),
+            ));
+        }
+        // A run that a restore has voided may have ended properly before, and have a receipt for that.
+        if judged
+            .log
+            .as_ref()
+            .and_then(UnverifiedLog::forfeit)
+            .is_some_and(|it| it.reason == ForfeitReason::Void)
+        {
+            return Err(refuse(Severity::Rejected, "it is void"));
+        }
+        let agrees = (report.run, report.head) == (Some(run.id), Some(run.head));
+        let (true, Some(accepted), Some(at)) =
+            (agrees, run.accepted_at, self.journal.position(run.commit)?)
+        else {
+            return Err(refuse(
+                Severity::Fault,
+                "the journal's index disagrees with it; run `journal check`",
+            ));
+        };
+        let failed = |error: receipt::Error| refuse(error.severity(), &error.to_string());
+        Claims::new(judged, accepted, at).map_err(failed)
+    }
+}
+
+fn no_receipt(run: &RunInfo, severity: Severity, why: &str) -> Error {
+    Error::new(Cause::Run(severity), format_args!("run {:.12} gets no receipt: {why}", run.id))
+}
+
+fn public(key: &SigningKey) -> PublicKey {
+    let public = key.public();
+    PublicKey { kid: public.kid().to_owned(), bytes: public.to_bytes() }
+}
+
+fn write_results(
+    answers: Vec<std::result::Result<reprise_journal::Stored, reprise_journal::InvalidWrite>>,
+) -> WriteResults {
+    answers.into_iter().map(|answer| answer.map_err(ImportError::from)).collect()
+}
+
+impl JournalAccess for LocalJournal {
+    fn find(&self, prefix: String) -> Result<RunInfo> {
+        Ok(self.journal.find(&prefix)?)
+    }
+
+    fn info(&self, run: Hash) -> Result<Option<Listed>> {
+        self.journal.info(run)?.map(|run| self.listed(run)).transpose()
+    }
+
+    fn list(&self, filter: Filter) -> Result<Vec<Listed>> {
+        self.journal.list(&filter)?.into_iter().map(|run| self.listed(run)).collect()
+    }
+
+    fn logs(&self, runs: Vec<RunInfo>) -> Result<Vec<Result<Vec<u8>>>> {
+        Ok(runs.iter().map(|run| Ok(self.journal.bytes(run)?)).collect())
+    }
+
+    fn is_withheld(&self, run: Hash) -> Result<bool> {
+        let Some(info) = self.journal.info(run)? else { return Ok(false) };
+        let start = binary::read(&self.journal.start_of(&info)?, 0).map_err(Error::fault)?;
+        challenge::is_withheld(&self.journal, &info, &start.header, self.clock.now())
+            .map_err(|error| Error::fault(error.detail))
+    }
+
+    fn count(&self) -> Result<u64> {
+        Ok(self.journal.count())
+    }
+
+    fn head(&self) -> Result<Position> {
+        Ok(self.journal.head())
+    }
+
+    fn position(&self, commit: u64) -> Result<Option<Position>> {
+        Ok(self.journal.position(commit)?)
+    }
+
+    fn commit_of(&self, head: Hash) -> Result<u64> {
+        for commit in (0..=self.journal.head().commit).rev() {
+            if self.journal.position(commit)?.is_some_and(|position| position.head == head) {
+                return Ok(commit);
+            }
+        }
+        Err(reprise_journal::Error::NotInHistory { dir: self.journal.dir().to_owned(), head }
+            .into())
+    }
+
+    fn import(&self, logs: Vec<Vec<u8>>) -> Result<WriteResults> {
+        let mut passed = Vec::new();
+        let mut failures = Vec::new();
+        for bytes in logs {
+            let mut judged = verify(&Entry::binary(bytes), &self.registry);
+            custody::prove(&mut judged, &(self as &dyn JournalAccess), &self.registry)?;
+            let found = judgement(&judged.report);
+            let denied = ImportError::by_service(&judged.report);
+            let log = judged.into_storable_log();
+            failures.push(log.is_none().then_some(Err(denied)));
+            passed.extend(log.map(|log| (log, found)));
+        }
+        let mut stored = self.accept(&passed)?.into_iter();
+        Ok(failures.into_iter().filter_map(|failure| failure.or_else(|| stored.next())).collect())
+    }
+
+    fn accept(&self, logs: &[(Log, Judgement)]) -> Result<WriteResults> {
+        Ok(write_results(self.journal.accept(logs)?))
+    }
+
+    fn open_played(&self, header: Header) -> Result<()> {
+        played::open(&self.journal, &self.registry, &header)
+    }
+
+    fn append_played(&self, expected: Hash, batch: Vec<u8>) -> Result<Option<Judgement>> {
+        played::append(&self.journal, &self.registry, expected, &batch)
+    }
+
+    fn reject(&self, logs: Vec<NewRejection>) -> Result<WriteResults> {
+        Ok(write_results(self.journal.reject(logs)?))
+    }
+
+    fn rejection(&self, number: u64) -> Result<Option<Rejection>> {
+        Ok(self.journal.rejection(number)?)
+    }
+
+    fn evidence(&self, rejection: Rejection) -> Result<Option<Vec<u8>>> {
+        Ok(self.journal.evidence(&rejection)?)
+    }
+
+    fn check(&self, expect: Option<Hash>) -> Result<Checked> {
+        Ok(self.journal.check(expect)?)
+    }
+
+    fn public_keys(&self) -> Result<Vec<PublicKey>> {
+        Ok(self.journal.public_keys()?)
+    }
+
+    fn revoked_keys(&self) -> Result<Vec<PublicKey>> {
+        Ok(self.journal.revoked_keys()?)
+    }
+
+    fn revoke_key(&self, kid: String) -> Result<()> {
+        Ok(self.journal.revoke_key(&kid, |seed| public(&SigningKey::from_seed(seed)))?)
+    }
+
+    fn signing_key(&self, rotate: bool) -> Result<PublicKey> {
+        self.key(rotate).map(|key| public(&key))
+    }
+
+    fn receipt(&self, prefix: String) -> Result<(Hash, String)> {
+        let run = self.journal.find(&prefix)?;
+        Ok((run.id, self.sign(&run, &self.replay(&run)?)?))
+    }
+
+    fn receipt_claims(&self, run: RunInfo) -> Result<Result<String>> {
+        let claims = self.claims(&run, &self.replay(&run)?);
+        Ok(claims.and_then(|claims| serde_json::to_string(&claims).map_err(Error::fault)))
+    }
+
+    fn backup(&self, since: u64, out: &mut dyn Write) -> Result<Position> {
+        Ok(self.journal.backup(since, out)?.until)
+    }
+}

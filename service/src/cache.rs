@@ -1,0 +1,105 @@
+//! Holds open runs between commands, so that a command does not replay its run from the start. The
+//! most recently used runs stay in memory, and the others are saved as files, which bounds memory.
+//! The files are deleted when the service stops or starts.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, io};
+
+use lru::LruCache;
+use reprise_core::log::Header;
+use reprise_core::{ChainedRun, Hash, Registry, Run, catch_panic};
+use serde::{Deserialize, Serialize};
+
+use crate::blame::Activity;
+use crate::keys;
+use crate::live::{LiveRun, Terms};
+
+const FOLDER: &str = "live";
+
+/// A run in a file, after a hash of these bytes.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    header: Header,
+    terms: Terms,
+    activity: Activity,
+    head: Hash,
+    state: Vec<u8>,
+}
+
+pub(crate) struct Cache {
+    /// Its lock also covers the files, so a run is always in one place or the other.
+    memory: Mutex<LruCache<Hash, LiveRun>>,
+    folder: PathBuf,
+}
+
+impl Cache {
+    pub(crate) fn new(journal: &Path, capacity: NonZeroUsize) -> io::Result<Self> {
+        let folder = journal.join(FOLDER);
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        let mut private = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        private.recursive(false).create(&folder)?;
+        let mut memory = LruCache::unbounded();
+        memory.resize(capacity);
+        Ok(Self { memory: Mutex::new(memory), folder })
+    }
+
+    fn memory(&self) -> MutexGuard<'_, LruCache<Hash, LiveRun>> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.memory().len()
+    }
+
+    /// Keeps a run all of whose events are stored. If that pushes another run out of memory and it
+    /// cannot be saved, it is dropped, and is rebuilt from its log when next needed.
+    pub(crate) fn put(&self, live: LiveRun) {
+        let mut memory = self.memory();
+        let Some((id, old)) = memory.push(live.id, live) else { return };
+        let Ok(Ok(state)) = catch_panic(|| old.chained.run().save()) else { return };
+        let LiveRun { header, terms, activity, stored_head: head, .. } = old;
+        let saved = Saved { header, terms, activity, head, state };
+        let Ok(bytes) = keys::encode(&saved) else { return };
+        let sum = blake3::hash(&bytes);
+        if let Err(error) = fs::write(self.file(id), [sum.as_bytes(), &bytes[..]].concat()) {
+            tracing::warn!(cause = %error, "a live run is not saved");
+        }
+    }
+
+    pub(crate) fn take(&self, id: Hash, registry: &Registry) -> Option<LiveRun> {
+        let mut memory = self.memory();
+        if let Some(live) = memory.pop(&id) {
+            return Some(live);
+        }
+        let bytes = fs::read(self.file(id)).ok()?;
+        fs::remove_file(self.file(id)).ok();
+        drop(memory);
+
+        let (_, bytes) =
+            bytes.split_first_chunk::<32>().filter(|(sum, rest)| blake3::hash(rest) == **sum)?;
+        let Saved { header, terms, activity, head, state } = keys::decode(bytes).ok()?;
+        let ruleset = registry.for_header(&header).ok()?;
+        let restore = || {
+            let mut run = Run::start(ruleset, &header).ok()?;
+            run.restore(&state).ok().map(|()| run)
+        };
+        let chained = ChainedRun::resume(catch_panic(restore).ok()??, head);
+        Some(LiveRun::stored(ruleset, header, terms, chained, activity))
+    }
+
+    fn file(&self, id: Hash) -> PathBuf {
+        self.folder.join(id.to_string())
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        fs::remove_dir_all(&self.folder).ok();
+    }
+}

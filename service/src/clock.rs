@@ -1,0 +1,54 @@
+//! The service's source of time. Every deadline is read from it, so a test can move time by hand.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+/// Tells the time.
+pub trait Clock: Send + Sync {
+    /// The time in Unix milliseconds. It must never step back: a challenge shows its seed once it
+    /// has closed, and so must not open again.
+    fn now(&self) -> u64;
+}
+
+/// The system's clock. If that is set back, this one stands still until it has caught up.
+#[derive(Debug, Default)]
+pub struct SystemClock {
+    latest: AtomicU64,
+}
+
+impl Clock for SystemClock {
+    fn now(&self) -> u64 {
+        let now = reprise_journal::system::now();
+        self.latest.fetch_max(now, Ordering::Relaxed).max(now)
+    }
+}
+
+/// A clock for tests, which moves only when it is told to.
+#[derive(Debug)]
+pub struct ManualClock {
+    now: AtomicU64,
+}
+
+impl ManualClock {
+    /// A clock that stands at `now`, in Unix milliseconds.
+    pub fn new(now: u64) -> Self {
+        Self { now: now.into() }
+    }
+
+    /// Moves the clock forward.
+    pub fn advance(&self, time: Duration) {
+        self.now.fetch_add(time.as_millis() as u64, Ordering::Relaxed);
+    }
+}
+
+impl Clock for ManualClock {
+    fn now(&self) -> u64 {
+        self.now.load(Ordering::Relaxed)
+    }
+}
+
+/// Unix milliseconds as RFC 3339.
+pub(crate) fn rfc3339(milliseconds: u64) -> String {
+    let time = i64::try_from(milliseconds).ok().map(jiff::Timestamp::from_millisecond);
+    format!("{:.3}", time.and_then(Result::ok).unwrap_or(jiff::Timestamp::MAX))
+}

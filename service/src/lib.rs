@@ -1,0 +1,58 @@
+//! The service: it verifies submissions, referees live runs, matches players and rates them, for any
+//! game in a [`Registry`](reprise_core::Registry).
+//!
+//! This crate has no HTTP, and it reads the time from a [`Clock`] that it is given. Each module of
+//! [`requests`] holds what a caller can ask for, as plain functions that block until their work is
+//! durable. `reprise-server` puts a route in front of each.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use reprise_core::Registry;
+//! use reprise_journal::Journal;
+//! use reprise_service::requests::opening;
+//! use reprise_service::{Caller, Service, Settings, SystemClock};
+//! use serde_json::json;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let journal = Arc::new(Journal::open_or_create(&folder)?);
+//! let clock = Arc::new(SystemClock::default());
+//! let service = Service::start(journal, Registry::builtin()?, Settings::default(), clock)?;
+//!
+//! let request = json!({"ruleset": "xiangqi", "custody": "refereed", "players": ["ann", "bo"]});
+//! let opened = opening::open(&service, &Caller::Backend, &serde_json::from_value(request)?, None)?;
+//! assert_eq!(json!(opened)["ratings"], json!([1000, 1000]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod access;
+mod blame;
+mod cache;
+mod caller;
+mod challenge;
+mod clock;
+mod ending;
+mod error;
+mod evidence;
+mod keys;
+mod live;
+mod locks;
+mod matching;
+mod referee;
+pub mod requests;
+mod secrets;
+mod service;
+mod settings;
+mod standing;
+mod start;
+mod status;
+pub mod sweeper;
+
+pub use caller::{Caller, Pass};
+pub use clock::{Clock, ManualClock, SystemClock};
+pub use error::{Error, ErrorKind, Result};
+pub use secrets::check_key;
+pub use service::{Counters, Service};
+pub use settings::Settings;
+pub use start::StartError;
+pub use status::Status;

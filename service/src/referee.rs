@@ -1,0 +1,123 @@
+//! What the service does with an open run: load it, play the referee's own commands, time it out,
+//! and store it. The caller of each function holds the run's lock.
+
+use std::sync::atomic::Ordering;
+
+use reprise_core::log::Action;
+use reprise_core::{Actor, Run};
+use reprise_journal::{Extras, RunInfo};
+use reprise_verifier::Judged;
+
+use crate::blame::VOID;
+use crate::error::{Error, Result};
+use crate::live::{LiveRun, Terms, contain};
+use crate::service::Service;
+use crate::{ending, keys, matching};
+
+/// Takes an open run out of the cache. If it is not there, as after a restart, its log is replayed.
+pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
+    if let Some(live) = service.cache.take(info.id, service.registry())
+        && live.stored_head == info.head
+    {
+        return Ok(live);
+    }
+    let log = service.read_log(info)?;
+    let not_ours = || Error::conflict("not_in_custody", "this service did not open the run");
+    if log.header.custody.is_none() {
+        return Err(not_ours());
+    }
+    let terms = match service.note(&keys::terms(info.id))? {
+        Some(terms) => terms,
+        // A salvage may have lost the terms. The run is about to be voided, which needs none.
+        None if service.was_open_in_backup(info) => {
+            Terms { ratings: Vec::new(), ends_at: None, deadline: None }
+        }
+        None => return Err(not_ours()),
+    };
+    // The deadline runs from the service's start, so no player loses the time that it was down.
+    let is_from_before_start = info.commit <= service.commit_at_start;
+    let since = if is_from_before_start { service.started_at } else { service.now() };
+    let live = LiveRun::replay(service.rules_of(&log.header)?, log, terms, info.head, since)?;
+    if info.events > 0 {
+        service.counters.replays.fetch_add(1, Ordering::Relaxed);
+    }
+    Ok(live)
+}
+
+/// [`load`]s a run that can still be played. If it has timed out or must be voided, this ends it,
+/// stores that, and returns `None`.
+pub(crate) fn load_unless_over(service: &Service, info: &RunInfo) -> Result<Option<LiveRun>> {
+    let mut live = load(service, info)?;
+    let now = service.now();
+    let forfeit = match live.timeout() {
+        _ if service.was_open_in_backup(info) => VOID,
+        timeout if timeout.at <= now => timeout.forfeit,
+        _ => return Ok(Some(live)),
+    };
+    live.forfeit(forfeit, now)?;
+    store(service, &mut live, info, None).map(|()| None)
+}
+
+/// Plays the referee's commands, such as assigning an opponent, until the run waits for a player or
+/// has ended.
+pub(crate) fn play_own_commands(service: &Service, live: &mut LiveRun, now: u64) -> Result<()> {
+    while let Some(awaited) = live.ask(|run| run.actors().iter().next())? {
+        if let Some(forfeit) = live.out_of_room() {
+            return live.forfeit(forfeit, now);
+        }
+        if awaited != Actor::Referee {
+            break;
+        }
+        if let Some(assignment) = assignment(service, live)?
+            && live.play(assignment, now)?.is_ok()
+        {
+            continue;
+        }
+        let command = live.ask(|run| run.legal(Actor::Referee).into_iter().next())?;
+        let command = command.ok_or_else(|| live.fault("list no command for the referee"))?;
+        live.play(Action::command(Actor::Referee, &command), now)?
+            .map_err(|_| live.fault("refuse a listed command of the referee"))?;
+    }
+    Ok(())
+}
+
+/// The command that assigns another player's team, if the run wants one and the pool has one.
+/// Attempts at a challenge never get one, since all of them must meet the same opponents.
+fn assignment(service: &Service, live: &LiveRun) -> Result<Option<Action>> {
+    let wanted = live.ask(Run::wanted)?.filter(|_| live.header.challenge.is_none());
+    let Some(wanted) = wanted else { return Ok(None) };
+    let found =
+        matching::opponent(service.journal(), &live.header, wanted, service.random_seed()?)?;
+    let Some((from, snapshot)) = found else { return Ok(None) };
+    contain(live.id, || live.ruleset.assignment(&snapshot, from))
+}
+
+/// Makes the run's new events durable. If the run has ended, the same commit holds its seal, its
+/// verdict and its rating changes. `judged` is the verdict on the whole log, if the caller has it.
+pub(crate) fn store(
+    service: &Service,
+    live: &mut LiveRun,
+    info: &RunInfo,
+    judged: Option<&Judged>,
+) -> Result<()> {
+    let events = std::mem::take(&mut live.new_events);
+    let mut extras = Extras::default();
+    extras.notes = std::mem::take(&mut live.new_teams);
+    let seal = contain(live.id, || live.chained.seal())?;
+    if let Some(seal) = &seal {
+        let judged = match judged {
+            Some(judged) => judged,
+            None => &ending::judge(service, info, &events, seal)?,
+        };
+        ending::settle(service, live, judged, &mut extras)?;
+    }
+    live.stored_head = service.journal().append_with(
+        live.id,
+        live.stored_head,
+        &events,
+        seal.as_ref(),
+        extras,
+    )??;
+    service.counters.events.fetch_add(events.len() as u64, Ordering::Relaxed);
+    Ok(())
+}

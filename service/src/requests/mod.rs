@@ -1,0 +1,22 @@
+//! What a caller can ask of the service, with the types of each request and its answer.
+//!
+//! A function that takes a [`Caller`](crate::Caller) checks that a player keeps to their own runs.
+//! A function that takes none is for the backend, unless it says otherwise.
+
+pub mod challenges;
+pub mod events;
+pub mod feed;
+pub mod leaderboard;
+pub mod listing;
+pub mod opening;
+mod paging;
+pub mod passes;
+pub mod players;
+pub mod rejections;
+pub mod replays;
+pub mod rules;
+pub mod runs;
+pub mod states;
+pub mod submissions;
+pub mod summary;
+pub mod turn;

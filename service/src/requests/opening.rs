@@ -1,0 +1,299 @@
+//! Opens a run: the service draws a seed from the operating system, and writes a header to the journal.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use reprise_core::log::{Action, Custody, Header, UnverifiedLog, text};
+use reprise_core::{Actor, Hash, Part, Ruleset, catch_panic};
+use reprise_journal::Extras;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::passes::check_open_runs;
+use super::turn::Turn;
+use crate::caller::{Caller, Pass};
+use crate::challenge::Challenge;
+use crate::error::{Error, ErrorKind, Result};
+use crate::live::{LiveRun, Terms};
+use crate::service::Service;
+use crate::standing::Standing;
+use crate::{clock, keys, referee};
+
+/// A run to open: of a `ruleset` in some `custody`, or an attempt at a `challenge`.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Open {
+    /// Opaque ids, by seat.
+    #[schemars(length(min = 1, max = reprise_core::limits::PLAYERS))]
+    players: Vec<String>,
+    /// The game.
+    ruleset: Option<String>,
+    /// Its version. The default is the newest that the operator allows.
+    rules_version: Option<u32>,
+    /// How the service holds the run.
+    custody: Option<Custody>,
+    /// The game's setup. The service writes any rating in it.
+    setup: Option<Value>,
+    /// The id of a challenge, which fixes the four fields above.
+    challenge: Option<String>,
+    /// A ticket's life, or the time for each command of a refereed run. The default is the operator's.
+    #[schemars(range(min = 1))]
+    deadline_seconds: Option<u32>,
+    /// How long the run may last. The default is the operator's.
+    #[schemars(range(min = 1))]
+    life_seconds: Option<u32>,
+    /// Free text for the header.
+    #[serde(default)]
+    labels: BTreeMap<String, String>,
+}
+
+/// A run that is open.
+#[derive(Serialize, JsonSchema)]
+pub struct Opened {
+    /// The run id, which is also its first head, and a commitment to the seed.
+    run: Hash,
+    /// How the service holds it.
+    custody: Option<Custody>,
+    /// Each player's token, by seat.
+    tokens: Vec<String>,
+    /// Each player's rating as the run opens.
+    ratings: Vec<u32>,
+    /// A ticket: the first line of the text log. Null for a refereed run, whose seed is withheld.
+    header: Option<Value>,
+    /// When the run is forfeited if it has not ended.
+    expires_at: Option<String>,
+    /// The time for each command of a refereed run.
+    deadline_seconds: Option<u64>,
+    /// For a refereed run, each seat's first view. Give each player their own alone.
+    turns: Vec<Turn>,
+}
+
+/// Opens a run. Repeating a request with the same `idempotency_key` gives the first answer again.
+pub fn open(
+    service: &Service,
+    caller: &Caller,
+    request: &Open,
+    idempotency_key: Option<&str>,
+) -> Result<Opened> {
+    let pass = if let Caller::Pass(pass) = caller { Some(pass) } else { None };
+    // A pass's idempotency keys are prefixed with its player and a line break. No key holds a line
+    // break, so they cannot collide with those of another player or of the backend.
+    let scope = pass.map(|pass| format!("{}\n", pass.player)).unwrap_or_default();
+    let key = idempotency_key.map(|key| keys::idempotency(&(scope + key)));
+    let mut extras = Extras::default();
+    pass.map_or(Ok(()), |pass| check_pass(pass, request))?;
+    let _key_held = key.as_ref().map(|key| service.locks.hold(Hash::of("idempotency", key)));
+    let digest = digest(request);
+    if let Some((first, run)) =
+        key.as_ref().map(|key| service.note::<(Hash, Hash)>(key)).transpose()?.flatten()
+    {
+        if first != digest {
+            return Err(Error::conflict(
+                "idempotency_conflict",
+                "that key was used for another request",
+            ));
+        }
+        return answer(service, run);
+    }
+
+    // Only single-player runs have limits on tickets and attempts, so one player's lock is enough.
+    let first = request.players.first().map_or("", |name| name);
+    let _player_held = service.locks.hold_player(first);
+    pass.map_or(Ok(()), |pass| check_open_runs(service, pass))?;
+    let mut live = start(service, request, &mut extras)?;
+    let id = live.id;
+    let custody = live.header.custody.unwrap_or(Custody::Refereed);
+    extras.due = Some(live.timeout().at);
+    extras.notes.push((keys::terms(id), keys::encode(&live.terms)?));
+    extras.notes.extend(key.zip(Some(keys::encode(&(digest, id))?)));
+    for player in &request.players {
+        let key = keys::standing(player, &live.header.ruleset, custody);
+        extras.counts.push((key, Standing { open: 1, ..Standing::default() }.sums()));
+    }
+    let _run_held = service.locks.hold(id);
+    service.journal().open_run_with(&live.header, extras)??;
+    service.counters.runs_opened.fetch_add(1, Ordering::Relaxed);
+    if custody == Custody::Refereed {
+        referee::play_own_commands(service, &mut live, service.now())?;
+        if !live.new_events.is_empty() {
+            referee::store(service, &mut live, &service.info(id)?, None)?;
+        }
+        service.cache.put(live);
+    }
+    answer(service, id)
+}
+
+/// With a pass, a player chooses the setup and nothing else.
+fn check_pass(pass: &Pass, request: &Open) -> Result<()> {
+    let detail = match request {
+        Open { players, .. } if *players != [pass.player.as_str()] => "for its own player alone",
+        Open { ruleset, .. } if ruleset.as_ref() != Some(&pass.ruleset) => {
+            "of its own ruleset alone"
+        }
+        Open {
+            players: _,
+            ruleset: _,
+            setup: _,
+            custody: Some(Custody::Refereed),
+            rules_version: None,
+            challenge: None,
+            deadline_seconds: None,
+            life_seconds: None,
+            labels,
+        } if labels.is_empty() => return Ok(()),
+        _ => "that are `refereed`, and chooses nothing but their `setup`",
+    };
+    Err(Error::forbidden("forbidden", format_args!("a pass opens runs {detail}")))
+}
+
+/// A hash that identifies a request, whatever the order of its JSON keys.
+pub(super) fn digest(request: &impl Serialize) -> Hash {
+    let mut request = json!(request);
+    request.sort_all_objects();
+    Hash::of("reprise service 1 request", request.to_string().as_bytes())
+}
+
+/// A client's setup, encoded, with the service's ratings in it.
+pub(super) fn setup(ruleset: &Ruleset, setup: Option<&Value>, ratings: &[u32]) -> Result<Vec<u8>> {
+    catch_panic(|| {
+        let setup = ruleset.from_json(Part::Setup, setup.unwrap_or(&json!({})));
+        let setup = setup.map_err(|error| Error::refused("bad_setup", error))?;
+        Ok(ruleset.rated_setup(&setup, ratings)?)
+    })?
+}
+
+fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveRun> {
+    let players = &request.players;
+    let now = service.now();
+    let config = &service.settings;
+    let (mut header, closes_at) = match (&request.challenge, &request.ruleset, request.custody) {
+        (Some(id), ..) => {
+            attempt(service, request, id, extras).map(|it| (it.header, Some(it.closes_at)))?
+        }
+        (None, Some(name), Some(custody)) => {
+            let identity = service.allowed(name, request.rules_version)?.identity();
+            let mut header = Header::new(identity, service.random_seed()?, Vec::new(), Vec::new());
+            header.custody = Some(custody);
+            (header, None)
+        }
+        _ => {
+            return Err(Error::invalid(
+                "bad_request",
+                "give `ruleset` and `custody`, or `challenge`",
+            ));
+        }
+    };
+    header.players = players.clone();
+    header.labels = request.labels.clone();
+    header.nonce =
+        closes_at.map(|_| service.random_seed()).transpose()?.map(|it| format!("{it:.32}"));
+    header.check().map_err(|error| Error::refused(error.code(), error))?;
+    if (1..players.len()).any(|seat| players[..seat].contains(&players[seat])) {
+        return Err(Error::refused("repeated_player", "a player has one seat"));
+    }
+
+    let ruleset = service.rules_of(&header)?;
+    let custody = header.custody.unwrap_or(Custody::Refereed);
+    let standing = |player: &String| Standing::of(service, player, &header.ruleset, custody);
+    let standings = players.iter().map(standing).collect::<Result<Vec<_>>>()?;
+    let ratings: Vec<u32> = standings.iter().map(|it| it.rating()).collect();
+    if closes_at.is_none() {
+        header.setup = setup(ruleset, request.setup.as_ref(), &ratings)?;
+    }
+    let span = |given: Option<u32>, default: Duration| match given {
+        Some(0) => Err(Error::invalid("bad_request", "a number of seconds is at least 1")),
+        given => Ok(given.map_or(default.as_millis() as u64, |it| u64::from(it) * 1000)),
+    };
+    let (life, deadline) = if custody == Custody::Ticketed {
+        check_ticket(ruleset, &standings, config.open_tickets)?;
+        (span(request.life_seconds.or(request.deadline_seconds), config.ticket_life)?, None)
+    } else {
+        let deadline = span(request.deadline_seconds, config.deadline)?;
+        (span(request.life_seconds, config.run_life)?, Some(deadline))
+    };
+    let ends_at = Some(now.saturating_add(life).min(closes_at.unwrap_or(u64::MAX)));
+    let terms = Terms { ratings, ends_at, deadline };
+    let live = LiveRun::start(ruleset, header, terms, now)?;
+    let awaits = live.ask(|run| run.actors().iter().next())?;
+    if awaits.is_none() || (custody == Custody::Ticketed && awaits == Some(Actor::Referee)) {
+        return Err(Error::refused("nothing_to_play", "that setup leaves no player a command"));
+    }
+    Ok(live)
+}
+
+fn check_ticket(ruleset: &Ruleset, standings: &[Standing], most: u32) -> Result<()> {
+    match standings {
+        _ if !ruleset.players().contains(&1) => {
+            Err(Error::refused("player_count", "tickets are for games of one player"))
+        }
+        [one] if one.open < most.into() => Ok(()),
+        [_] => Err(Error::new(
+            ErrorKind::TooMany,
+            "too_many_tickets",
+            format_args!("a player may have {most} open; one must be submitted or lapse first"),
+        )),
+        _ => Err(Error::refused("player_count", "a ticket is for one player")),
+    }
+}
+
+/// Uses up one of the player's attempts at a challenge, and returns the challenge.
+fn attempt(service: &Service, request: &Open, id: &str, extras: &mut Extras) -> Result<Challenge> {
+    let challenge = Challenge::find(service.journal(), id)?;
+    let fixed = &challenge.header;
+    if request.setup.is_some()
+        || request.ruleset.as_ref().is_some_and(|it| *it != fixed.ruleset)
+        || request.rules_version.is_some_and(|it| it != fixed.rules_version)
+        || request.custody.is_some_and(|it| Some(it) != fixed.custody)
+    {
+        return Err(Error::refused(
+            "challenge_is_fixed",
+            "a challenge has its own rules, custody and setup",
+        ));
+    }
+    let [player] = &request.players[..] else {
+        return Err(Error::refused("player_count", "an attempt is for one player"));
+    };
+    if service.now() >= challenge.closes_at {
+        return Err(Error::conflict("challenge_closed", "the challenge has closed"));
+    }
+    let key = keys::attempts(id, player);
+    if service.journal().counts(&key)?.first() >= Some(&challenge.attempts.into()) {
+        let detail = format!("the player has made every attempt of {}", challenge.attempts);
+        return Err(Error::conflict("no_attempts_left", detail));
+    }
+    extras.counts.push((key, vec![1]));
+    Ok(challenge)
+}
+
+/// The answer is read from the journal, so that a retry gets the same one.
+fn answer(service: &Service, run: Hash) -> Result<Opened> {
+    let info = service.info(run)?;
+    let log = service.read_log(&info)?;
+    let UnverifiedLog { header, events, .. } = &log;
+    let ruleset = service.rules_of(header)?;
+    let lost = || Error::internal("journal_error", format_args!("run {run} has lost its terms"));
+    let terms: Terms = service.note(&keys::terms(run))?.ok_or_else(lost)?;
+    let seats = 0..header.players.len() as u8;
+    let is_ticket = header.custody == Some(Custody::Ticketed);
+
+    let is_opening = |action: &Action| matches!(action, Action::Command { by: Actor::Referee, .. });
+    let at = events.iter().take_while(|step| is_opening(&step.action)).count();
+    let turns = seats
+        .clone()
+        .filter(|_| !is_ticket)
+        .map(|seat| Turn::replayed(&log, ruleset, at, Some(seat)));
+    let ticket =
+        is_ticket.then(|| catch_panic(|| text::header_json(header, ruleset))).transpose()?;
+    Ok(Opened {
+        run,
+        custody: header.custody,
+        tokens: seats.map(|seat| service.secrets.token(run, seat)).collect(),
+        header: ticket.transpose().map_err(|error| Error::internal("engine_fault", error))?,
+        expires_at: terms.ends_at.map(clock::rfc3339),
+        deadline_seconds: terms.deadline.map(|it| it / 1000),
+        ratings: terms.ratings,
+        turns: turns.collect::<Result<_>>()?,
+    })
+}

@@ -1,0 +1,70 @@
+//! A player's ratings.
+
+use std::collections::BTreeMap;
+
+use reprise_core::ladder::league;
+use reprise_core::log::Custody;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::caller::Caller;
+use crate::error::{Error, Result};
+use crate::service::Service;
+use crate::standing::Standing;
+
+/// A player's standings.
+#[derive(Serialize, JsonSchema)]
+pub struct Player {
+    /// The name.
+    player: String,
+    /// One for each ruleset and kind of custody, played or not.
+    ladders: Vec<Ladder>,
+}
+
+/// A player's place on one ladder.
+#[derive(Serialize, JsonSchema)]
+struct Ladder {
+    /// The game.
+    ruleset: String,
+    /// The kind of run.
+    custody: Custody,
+    /// 1000 and the changes of all their runs, and at least 0.
+    rating: u32,
+    /// From `bronze` to `diamond`.
+    league: &'static str,
+    /// Runs that they saw to the end.
+    finished: i64,
+    /// Runs that they abandoned or forfeited.
+    abandoned: i64,
+    /// Runs that have not ended, attempts at challenges included.
+    open: i64,
+}
+
+/// A player's standing on every ladder. A token or a pass gets only that of its own player.
+pub fn get(service: &Service, caller: Caller, player: String) -> Result<Player> {
+    match caller {
+        Caller::Player { run, seat }
+            if service.info(run)?.players.get(usize::from(seat)) != Some(&player) =>
+        {
+            return Err(Caller::other_run());
+        }
+        Caller::Pass(pass) if pass.player != player => {
+            return Err(Error::forbidden("forbidden", "the pass is another player's"));
+        }
+        _ => {}
+    }
+    let games =
+        service.registry().iter().map(|it| (&it.identity().name, it.players().contains(&1)));
+    let mut ladders = Vec::new();
+    for (ruleset, is_solo) in games.collect::<BTreeMap<_, _>>() {
+        for custody in is_solo.then_some(Custody::Ticketed).into_iter().chain([Custody::Refereed]) {
+            let standing = Standing::of(service, &player, ruleset, custody)?;
+            let Standing { finished, abandoned, open, .. } = standing;
+            let rating = standing.rating();
+            let ruleset = ruleset.clone();
+            let league = league(rating);
+            ladders.push(Ladder { ruleset, custody, rating, league, finished, abandoned, open });
+        }
+    }
+    Ok(Player { player, ladders })
+}

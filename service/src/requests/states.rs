@@ -1,0 +1,107 @@
+//! A run's state after any event, and the bot's suggestion for the next command.
+
+use reprise_core::Hash;
+use reprise_core::log::text;
+use reprise_journal::RunInfo;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::turn::Turn;
+use crate::caller::Caller;
+use crate::error::{Error, Result};
+use crate::referee;
+use crate::service::Service;
+
+/// StateQuery state to give.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StateQuery {
+    /// The state after this event. The default is the last.
+    at: Option<u32>,
+    /// The seat whose view to give. A player's token has its own. Without one, the backend gets the
+    /// whole state once that is no longer withheld.
+    r#as: Option<u8>,
+}
+
+/// The seat whose view a caller gets. With none they get the whole state.
+pub(super) fn seat(
+    caller: &Caller,
+    named: Option<u8>,
+    info: &RunInfo,
+    is_withheld: bool,
+) -> Result<Option<u8>> {
+    let seat = match *caller {
+        Caller::Player { seat, .. } if !is_withheld => named.or(Some(seat)),
+        _ => caller.seat(named)?,
+    };
+    match seat {
+        None if is_withheld && info.players.len() == 1 => Ok(Some(0)),
+        None if is_withheld => {
+            let detail = "the whole state is withheld; `as` names the seat whose view to give";
+            Err(Error::forbidden("withheld", detail))
+        }
+        seat => Ok(seat),
+    }
+}
+
+/// A player's view of a run, or the whole state if the caller may see that.
+pub fn get(service: &Service, caller: &Caller, run: &str, query: StateQuery) -> Result<Turn> {
+    let id = service.run_id(caller, run)?;
+    let held = service.locks.hold(id);
+    let info = service.info(id)?;
+    let is_withheld = service.is_withheld(&info)?;
+    let seat = seat(caller, query.r#as, &info, is_withheld)?;
+
+    let at = query.at.unwrap_or(info.events);
+    if info.accepted_at.is_none() && at == info.events {
+        let live = referee::load(service, &info)?;
+        let turn = Turn::of(id, info.head, &live.ruleset, live.chained.run(), seat);
+        service.cache.put(live);
+        return turn;
+    }
+    drop(held);
+    let log = service.read_log(&info)?;
+    Turn::replayed(&log, service.rules_of(&log.header)?, at as usize, seat)
+}
+
+/// StateQuery seat the bot should play.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BotQuery {
+    /// The seat. The default is the first that may act.
+    r#as: Option<u8>,
+}
+
+/// A bot's command, ready to be posted as an event.
+#[derive(Serialize, JsonSchema)]
+pub struct Suggestion {
+    /// The head that it follows.
+    head: Hash,
+    /// The seat.
+    by: u8,
+    /// The command.
+    command: Value,
+}
+
+/// The command that the game's bot would give. A bot may look at hidden state, so this is for the
+/// backend alone.
+pub fn bot(service: &Service, run: &str, query: BotQuery) -> Result<Suggestion> {
+    let id = service.run_id(&Caller::Backend, run)?;
+    let _held = service.locks.hold(id);
+    let info = service.info(id)?;
+    if info.accepted_at.is_some() {
+        return Err(Error::conflict("run_ended", "the run has ended"));
+    }
+    let mut random = service.random_seed()?.stream("bot", 0);
+    let live = referee::load(service, &info)?;
+    let mut seats =
+        (0..info.players.len() as u8).filter(|&it| query.r#as.is_none_or(|seat| seat == it));
+    let found = live.ask(|run| {
+        let (by, action) = seats.find_map(|seat| Some((seat, run.bot(seat, &mut random)?)))?;
+        let command = text::action_json(&action, &live.ruleset).ok()?["command"].take();
+        Some(Suggestion { head: info.head, by, command })
+    })?;
+    service.cache.put(live);
+    found.ok_or_else(|| Error::refused("out_of_turn", "the bot has no command for that seat"))
+}

@@ -1,0 +1,198 @@
+//! Verifies a log that is handed in whole, and decides whether to store it. `docs/service.md` has a
+//! table of the cases.
+
+use reprise_core::log::{Custody, Forfeit, ForfeitReason, UnverifiedLog};
+use reprise_core::{Actor, Hash};
+use reprise_journal::{Origin, RunInfo};
+use reprise_verifier::input::Entry;
+use reprise_verifier::{Judged, Report, Verdict, custody};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::access::{JournalAccess, judgement};
+use crate::caller::Caller;
+use crate::error::{Error, Result};
+use crate::evidence::RefusedLog;
+use crate::live::LiveRun;
+use crate::locks::Held;
+use crate::service::Service;
+use crate::{clock, referee};
+
+/// The verdict on a submission.
+#[derive(Serialize, JsonSchema)]
+pub struct Submitted {
+    /// The verdict with its grounds.
+    #[serde(flatten)]
+    pub report: Report,
+    /// When the journal first had the run, if it is stored.
+    opened_at: Option<String>,
+    /// When the journal accepted it.
+    accepted_at: Option<String>,
+    /// The signed result, if it is stored.
+    receipt: Option<String>,
+}
+
+const SEVERAL_LOGS: &str = "the body must be one log, and nothing else";
+
+/// Judges one log, and stores nothing.
+pub fn verify(service: &Service, bytes: &[u8]) -> Result<Report> {
+    let entry = Entry::only(bytes, service.registry());
+    let entry = entry.ok_or_else(|| Error::invalid("several_logs", SEVERAL_LOGS))?;
+    Ok(reprise_verifier::verify(&entry, service.registry()).report)
+}
+
+/// Judges one log. A log that passes is stored and gets a receipt, and any other is kept as evidence.
+pub fn submit(service: &Service, caller: &Caller, bytes: &[u8]) -> Result<Submitted> {
+    let submission = Submission { service, caller, bytes };
+    let Some(entry) = Entry::only(submission.bytes, service.registry()) else {
+        let _locks = submission.lock(None)?;
+        submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
+        return Err(Error::invalid("several_logs", SEVERAL_LOGS));
+    };
+    let mut judged = reprise_verifier::verify(&entry, service.registry());
+    submission.decide(&mut judged)?;
+    let report = &judged.report;
+
+    let stored = report.run.filter(|_| report.verdict.is_storable());
+    let info = stored.map(|run| service.info(run)).transpose()?;
+    Ok(Submitted {
+        receipt: info.as_ref().map(|info| service.access.sign(info, &judged)).transpose()?,
+        opened_at: info.as_ref().map(|info| clock::rfc3339(info.opened_at)),
+        accepted_at: info.and_then(|info| info.accepted_at).map(clock::rfc3339),
+        report: judged.report,
+    })
+}
+
+/// Records that a submission was refused for its size. Its bytes were never read, so only the
+/// verdict is kept.
+pub fn record_too_large(service: &Service, caller: &Caller) -> Result<()> {
+    let submission = Submission { service, caller, bytes: &[] };
+    let _locks = submission.lock(None)?;
+    let message = format!("the log is past the limit of {} bytes", reprise_core::limits::RUN_BYTES);
+    submission.keep(&Report::unreadable("limit", message), false)
+}
+
+/// Whether the verdict is on the play, and not on a bad upload or a lack or fault of this build.
+fn is_on_the_play(verdict: Verdict) -> bool {
+    use Verdict::{Diverged, FalseClaim, IllegalCommand, IllegalSetup};
+    verdict.is_storable() || [IllegalSetup, IllegalCommand, Diverged, FalseClaim].contains(&verdict)
+}
+
+struct Submission<'a> {
+    service: &'a Service,
+    caller: &'a Caller,
+    bytes: &'a [u8],
+}
+
+impl Submission<'_> {
+    /// Holds the token's player and run. With the backend's key, it holds the run of the log.
+    fn lock(&self, run_of_log: Option<Hash>) -> Result<Vec<Held<'_>>> {
+        let locks = &self.service.locks;
+        let Caller::Player { run, seat } = *self.caller else {
+            return Ok(run_of_log.map(|run| locks.hold(run)).into_iter().collect());
+        };
+        let players =
+            self.service.journal().info(run)?.map(|info| info.players).unwrap_or_default();
+        let player = players.get(usize::from(seat)).map_or("", String::as_str);
+        Ok(vec![locks.hold_player(player), locks.hold(run)])
+    }
+
+    fn keep(&self, report: &Report, spends_ticket: bool) -> Result<()> {
+        RefusedLog { caller: self.caller, report, bytes: self.bytes, spends_ticket }
+            .keep(self.service)
+    }
+
+    /// Stores the log as a run, or else keeps it as evidence with the verdict that refuses it.
+    fn decide(&self, judged: &mut Judged) -> Result<()> {
+        let service = self.service;
+        let _locks = self.lock(judged.report.run)?;
+        if let (Caller::Player { run, .. }, Some(other)) = (self.caller, judged.report.run)
+            && *run != other
+        {
+            let message = format!("the log is of run {other:.12}, and the token is for {run:.12}");
+            judged.report.unauthorize("other_run", message);
+            self.keep(&judged.report, false)?;
+            return Err(Caller::other_run());
+        }
+        let custody = judged.log.as_ref().and_then(|unverified| unverified.header.custody);
+        match judged.report.run.filter(|_| is_on_the_play(judged.report.verdict)) {
+            None => {}
+            Some(run) if custody.is_some() => self.take_in_custody(run, judged)?,
+            Some(_) => self.take_without_custody(judged)?,
+        }
+        custody::prove(judged, &(&service.access as &dyn JournalAccess), service.registry())?;
+        if !judged.report.verdict.is_storable() {
+            self.keep(&judged.report, false)?;
+        }
+        Ok(())
+    }
+
+    /// A log that claims no custody is stored, but changes no rating or leaderboard.
+    fn take_without_custody(&self, judged: &mut Judged) -> Result<()> {
+        let Some(log) = judged.clone().into_storable_log() else { return Ok(()) };
+        let mut answers = self.service.journal().accept(&[(log, judgement(&judged.report))])?;
+        if let Some(Err(refused)) = answers.pop() {
+            judged.report.unauthorize(refused.code(), refused);
+        }
+        Ok(())
+    }
+
+    fn take_in_custody(&self, run: Hash, judged: &mut Judged) -> Result<()> {
+        let service = self.service;
+        let Some(unverified) = &judged.log else { return Ok(()) };
+        let is_ticket = unverified.header.custody == Some(Custody::Ticketed);
+        let by_referee =
+            unverified.events.iter().position(|step| step.action.by() == Actor::Referee);
+        if let Some(index) = by_referee.filter(|_| is_ticket) {
+            let message = "a ticket's log has no event of the referee";
+            judged.report.unauthorize("referee_event", message);
+            judged.report.at = Some(index as u32 + 1);
+            return Ok(());
+        }
+        let info = service.journal().info(run)?.filter(|info| info.origin == Origin::Opened);
+        if let Some(info) = info.as_ref().filter(|info| is_ticket && info.accepted_at.is_none())
+            && let Some(live) = referee::load_unless_over(service, info)?
+        {
+            return self.spend_ticket(info, live, judged);
+        }
+        if !judged.report.verdict.is_storable() {
+            return Ok(());
+        }
+        let Some(info) = info.map(|_| service.info(run)).transpose()? else {
+            judged.report.unauthorize("unknown_custody", "this service never opened the run");
+            return Ok(());
+        };
+        let is_stored_log = info.accepted_at.is_some() && Some(info.head) == judged.report.head;
+        let (code, message) = match service.read_log(&info)?.forfeit().map(|forfeit| forfeit.reason)
+        {
+            Some(ForfeitReason::Void) => ("ticket_void", "the run is void"),
+            _ if is_stored_log => return Ok(()),
+            Some(ForfeitReason::Lapse) => ("ticket_lapsed", "the ticket has lapsed"),
+            _ if is_ticket => ("other_continuation", "the ticket is spent on another log"),
+            _ => ("other_continuation", "the referee's own log of the run is another"),
+        };
+        judged.report.unauthorize(code, message);
+        Ok(())
+    }
+
+    /// Ends an open ticket. A true log becomes its result, and a false one makes the player forfeit.
+    fn spend_ticket(&self, info: &RunInfo, mut live: LiveRun, judged: &Judged) -> Result<()> {
+        let now = self.service.now();
+        let Some(UnverifiedLog { events, .. }) =
+            judged.log.as_ref().filter(|_| judged.report.verdict.is_storable())
+        else {
+            // The evidence is stored first, so that no crash leaves a forfeit without its grounds.
+            self.keep(&judged.report, true)?;
+            live.forfeit(Forfeit { player: 0, reason: ForfeitReason::Rejected }, now)?;
+            return referee::store(self.service, &mut live, info, None);
+        };
+        for event in events {
+            live.play(event.action.clone(), now)?
+                .map_err(|_| live.fault("refuse a verified log"))?;
+        }
+        if Some(live.chained.head()) != judged.report.head {
+            return Err(live.fault("play a verified log to another head"));
+        }
+        referee::store(self.service, &mut live, info, Some(judged))
+    }
+}

@@ -1,0 +1,166 @@
+//! What every request shares: the journal, the rules, the keys, the clock and the live runs.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use reprise_core::log::{Header, UnverifiedLog, binary};
+use reprise_core::{Hash, Registry, Ruleset, Seed, Unsupported};
+use reprise_journal::{Journal, RunInfo, system};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::access::LocalJournal;
+use crate::cache::Cache;
+use crate::caller::Caller;
+use crate::clock::Clock;
+use crate::error::{Error, ErrorKind, Result};
+use crate::locks::Locks;
+use crate::secrets::Secrets;
+use crate::settings::Settings;
+use crate::{challenge, keys};
+
+/// A running service. Share it between threads: requests for different runs do not wait for each other.
+pub struct Service {
+    pub(crate) access: LocalJournal,
+    pub(crate) settings: Settings,
+    pub(crate) secrets: Secrets,
+    pub(crate) cache: Cache,
+    pub(crate) locks: Locks,
+    pub(crate) counters: Counters,
+    pub(crate) clock: Arc<dyn Clock>,
+    /// When the service started, in Unix milliseconds.
+    pub(crate) started_at: u64,
+    /// The journal's newest commit at that time.
+    pub(crate) commit_at_start: u64,
+}
+
+/// What a service has done since it started.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Runs opened.
+    pub runs_opened: AtomicU64,
+    /// Events made durable.
+    pub events: AtomicU64,
+    /// Open runs whose state was rebuilt by playing their log, because the cache lacked it.
+    pub replays: AtomicU64,
+}
+
+impl Service {
+    /// The journal.
+    pub fn journal(&self) -> &Journal {
+        &self.access.journal
+    }
+
+    /// The journal as the command line's commands use it.
+    pub fn access(&self) -> &LocalJournal {
+        &self.access
+    }
+
+    /// The games.
+    pub fn registry(&self) -> &Registry {
+        &self.access.registry
+    }
+
+    /// What it has done since it started.
+    pub fn counters(&self) -> &Counters {
+        &self.counters
+    }
+
+    /// How many open runs are in memory.
+    pub fn cached_runs(&self) -> usize {
+        self.cache.len()
+    }
+
+    /// A backend key that lasts until the service stops, for commands on this machine.
+    pub fn local_key(&self) -> &str {
+        &self.secrets.local_key
+    }
+
+    /// Who holds this token. It does not block.
+    pub fn authenticate(&self, token: &str) -> Result<Caller> {
+        let refuse = |code, detail| Err(Error::new(ErrorKind::Unauthenticated, code, detail));
+        match self.secrets.caller(token) {
+            None => refuse("bad_token", "the token is not one of this service"),
+            Some(Caller::Pass(pass)) if self.now() >= pass.expires_at => {
+                refuse("pass_expired", "the pass has expired; ask for another")
+            }
+            Some(caller) => Ok(caller),
+        }
+    }
+
+    /// The time in Unix milliseconds.
+    pub(crate) fn now(&self) -> u64 {
+        self.clock.now()
+    }
+
+    pub(crate) fn random_seed(&self) -> Result<Seed> {
+        system::random_bytes().map(Seed).map_err(|error| Error::internal("no_randomness", error))
+    }
+
+    /// Whether a run's seed is still a secret from its players.
+    pub(crate) fn is_withheld(&self, run: &RunInfo) -> Result<bool> {
+        challenge::is_withheld(self.journal(), run, &self.header(run)?, self.now())
+    }
+
+    /// Whether an open run was already open in a backup that has been restored. It may have gone
+    /// further than the journal knows, so it has to be voided.
+    pub(crate) fn was_open_in_backup(&self, open: &RunInfo) -> bool {
+        self.journal().restored().is_some_and(|restored| open.number <= restored.runs)
+    }
+
+    /// The id of the run whose id begins with `prefix`, if the caller has access to that run.
+    pub(crate) fn run_id(&self, caller: &Caller, prefix: &str) -> Result<Hash> {
+        match *caller {
+            Caller::Backend => prefix.parse().or_else(|_| Ok(self.journal().find(prefix)?.id)),
+            Caller::Player { run, .. } if run.to_string().starts_with(&prefix.to_lowercase()) => {
+                Ok(run)
+            }
+            _ => Err(Caller::other_run()),
+        }
+    }
+
+    pub(crate) fn info(&self, run: Hash) -> Result<RunInfo> {
+        let missing = || Error::not_found("no_such_run", format_args!("there is no run {run}"));
+        self.journal().info(run)?.ok_or_else(missing)
+    }
+
+    pub(crate) fn header(&self, run: &RunInfo) -> Result<Header> {
+        Ok(read(&self.journal().start_of(run)?)?.header)
+    }
+
+    pub(crate) fn read_log(&self, run: &RunInfo) -> Result<UnverifiedLog> {
+        read(&self.journal().bytes(run)?)
+    }
+
+    pub(crate) fn note<T: Serialize + DeserializeOwned>(&self, key: &[u8]) -> Result<Option<T>> {
+        self.journal().note(key)?.map(|bytes| keys::decode(&bytes)).transpose()
+    }
+
+    /// The rules that a stored run is played by.
+    pub(crate) fn rules_of(&self, header: &Header) -> Result<&Ruleset> {
+        self.registry().for_header(header).map_err(|lack| Error::conflict(lack.code(), lack))
+    }
+
+    /// The rules for a new run: the version that is asked for, or else the newest that is allowed.
+    pub(crate) fn allowed(&self, name: &str, version: Option<u32>) -> Result<&Ruleset> {
+        let allow = &self.settings.allow;
+        let lacking = |lack: Unsupported| Error::refused(lack.code(), lack);
+        let newest = self.registry().latest(name).map_err(lacking)?.identity().version;
+        let listed = allow.iter().filter(|(allowed, _)| allowed == name);
+        let listed = listed.map(|(_, version)| version.unwrap_or(newest));
+        let versions: Vec<u32> = listed.chain(allow.is_empty().then_some(newest)).collect();
+        let version = version.or(versions.iter().copied().max()).unwrap_or(newest);
+        let ruleset = self.registry().version(name, version).map_err(lacking)?;
+        if !versions.contains(&version) {
+            let detail = format!("this service opens no runs of `{name}` {version}");
+            return Err(Error::refused("version_not_allowed", detail));
+        }
+        Ok(ruleset)
+    }
+}
+
+/// Decodes a binary log that came from the journal.
+pub(crate) fn read(log: &[u8]) -> Result<UnverifiedLog> {
+    binary::read(log, 0).map_err(|error| Error::internal("journal_error", error))
+}

@@ -1,0 +1,39 @@
+//! What an operator can set.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+/// The settings of a service.
+#[derive(Clone)]
+pub struct Settings {
+    /// The backend's key, of at least 16 characters. Without it, the service uses the key in the
+    /// journal's folder, which it makes at its first start.
+    pub backend_key: Option<String>,
+    /// The rulesets that new runs may use, each with a version or else its newest. An empty list
+    /// allows the newest version of every ruleset.
+    pub allow: Vec<(String, Option<u32>)>,
+    /// How long a ticket is good for.
+    pub ticket_life: Duration,
+    /// How many tickets a player may have open for one ruleset, and how many runs with a pass.
+    pub open_tickets: u32,
+    /// How long a player of a refereed run has for each command.
+    pub deadline: Duration,
+    /// How long a refereed run may last.
+    pub run_life: Duration,
+    /// How many live runs stay in memory. The others wait on disk.
+    pub live_runs: NonZeroUsize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            backend_key: None,
+            allow: Vec::new(),
+            ticket_life: Duration::from_secs(2 * 3600),
+            open_tickets: 3,
+            deadline: Duration::from_secs(600),
+            run_life: Duration::from_secs(24 * 3600),
+            live_runs: const { NonZeroUsize::new(10_000).unwrap() },
+        }
+    }
+}

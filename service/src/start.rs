@@ -1,0 +1,64 @@
+//! Starting a service on a journal.
+
+use std::io;
+use std::sync::Arc;
+
+use reprise_core::Registry;
+use reprise_journal::Journal;
+
+use crate::access::{self, JournalAccess, LocalJournal};
+use crate::cache::Cache;
+use crate::clock::Clock;
+use crate::locks::Locks;
+use crate::secrets::Secrets;
+use crate::service::{Counters, Service};
+use crate::settings::Settings;
+use crate::sweeper;
+
+/// Why a service cannot start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// [`Settings::allow`] names rules that the registry lacks.
+    #[error(transparent)]
+    Unsupported(#[from] reprise_core::Unsupported),
+    /// The journal failed.
+    #[error(transparent)]
+    Journal(#[from] reprise_journal::Error),
+    /// The key that signs receipts cannot be used.
+    #[error(transparent)]
+    SigningKey(#[from] access::Error),
+    /// A file in the journal's folder cannot be used.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Service {
+    /// Starts a service. It makes any keys that the journal's folder lacks, and voids any runs that
+    /// a restore has left open.
+    pub fn start(
+        journal: Arc<Journal>,
+        registry: Registry,
+        settings: Settings,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, StartError> {
+        for (name, version) in &settings.allow {
+            let newest = registry.latest(name)?.identity().version;
+            registry.version(name, version.unwrap_or(newest))?;
+        }
+        let service = Self {
+            secrets: Secrets::load(journal.dir(), settings.backend_key.as_deref())?,
+            cache: Cache::new(journal.dir(), settings.live_runs)?,
+            locks: Locks::default(),
+            counters: Counters::default(),
+            started_at: clock.now(),
+            commit_at_start: journal.head().commit,
+            access: LocalJournal { journal, registry, clock: Arc::clone(&clock) },
+            settings,
+            clock,
+        };
+        service.access.signing_key(false)?;
+        sweeper::void_restored(&service)?;
+        Ok(service)
+    }
+}

@@ -1,0 +1,98 @@
+//! Ends the runs that time out with nobody asking about them. A request checks its own run's
+//! deadline too, so a late sweep never lets a late command through.
+
+use reprise_core::Hash;
+use reprise_journal::{End, Filter};
+
+use crate::challenge::Challenge;
+use crate::error::Result;
+use crate::service::Service;
+use crate::{keys, referee};
+
+/// How many runs are read from the journal at a time.
+const PAGE: usize = 256;
+/// How long to wait before trying again to end a run that could not be ended, as when this build
+/// lacks its rules.
+const RETRY_MS: u64 = 3_600_000;
+
+/// Ends every run that has timed out. `goes_on` is asked before each run, so that a service which
+/// is stopping need not finish a long sweep.
+pub fn sweep(service: &Service, goes_on: impl Fn() -> bool) {
+    let goes_on = || goes_on() && service.journal().failure().is_none();
+    while goes_on() {
+        let due = service.journal().due(service.now(), PAGE).unwrap_or_else(|error| {
+            tracing::error!(cause = %error, "the runs that are due cannot be read");
+            Vec::new()
+        });
+        due.iter().take_while(|_| goes_on()).for_each(|run| visit(service, run.id));
+        if due.len() < PAGE {
+            break;
+        }
+    }
+}
+
+/// After a restore, voids the runs that were open in the backup, and closes its open challenges.
+/// The journal has lost whatever happened in them after the backup, so players could try again.
+pub(crate) fn void_restored(service: &Service) -> std::result::Result<(), reprise_journal::Error> {
+    let journal = service.journal();
+    let Some(done) = journal.restored().map(|it| keys::voided(it.commit)) else { return Ok(()) };
+    if journal.note(&done)?.is_some() {
+        return Ok(());
+    }
+    let (mut low, high) = keys::challenges();
+    while let Some((key, value)) = journal.notes(&*low..=&*high, End::Low, 1)?.pop() {
+        let now = service.now();
+        let open = keys::decode::<Challenge>(&value).ok().filter(|it| now < it.closes_at);
+        if let Some((id, time)) =
+            open.and_then(|it| it.header.challenge).zip(keys::encode(&now).ok())
+        {
+            tracing::warn!(challenge = id, "closing a challenge that was open in the backup");
+            journal.put_note(keys::closed(&id), time)?.ok();
+        }
+        low = keys::last(&key);
+    }
+    let mut filter = Filter::default();
+    filter.limit = Some(PAGE);
+    while let page = journal.list(&filter)?
+        && let Some(last) = page.last().filter(|_| service.was_open_in_backup(&page[0]))
+    {
+        for run in
+            page.iter().filter(|run| run.accepted_at.is_none() && service.was_open_in_backup(run))
+        {
+            // A run that is played in a terminal counts for nobody, so it may go on.
+            if service.header(run).is_ok_and(|header| header.custody.is_none()) {
+                continue;
+            }
+            tracing::warn!(run = %run.id, "voiding a run that was open in the backup");
+            visit(service, run.id);
+        }
+        filter.after = Some(last.number);
+    }
+    journal.put_note(done, Vec::new()).map(drop)
+}
+
+fn visit(service: &Service, run: Hash) {
+    let _held = service.locks.hold(run);
+    let next = end_or_wait(service, run).unwrap_or_else(|error| {
+        tracing::warn!(%run, code = error.code, "a run that is due cannot be ended");
+        Some(service.now() + RETRY_MS)
+    });
+    if let Some(Err(error)) = next.map(|time| service.journal().postpone(run, time)) {
+        tracing::error!(cause = %error, "a write failed");
+    }
+}
+
+/// Ends the run if it has timed out, and otherwise returns when to look at it again. To save a write,
+/// commands do not update the due time in the journal, so a run can come up here while still in play.
+fn end_or_wait(service: &Service, run: Hash) -> Result<Option<u64>> {
+    let info = service.info(run)?;
+    if info.accepted_at.is_some() {
+        return Ok(None);
+    }
+    let Some(live) = referee::load_unless_over(service, &info)? else {
+        return Ok(None);
+    };
+    let time = live.timeout().at;
+    service.cache.put(live);
+    Ok(Some(time))
+}
