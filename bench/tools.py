@@ -66,20 +66,20 @@ def best(rounds: int, *rivals: Callable[[], float]) -> list[float]:
 
 
 def build_reprise() -> Path:
-    build = ["cargo", "build", "--release", "--locked", "-p", "reprise"]
+    build = ["cargo", "build", "--profile", "dist", "--locked", "-p", "reprise"]
     run(*build, "--manifest-path", ROOT / "Cargo.toml", "--target-dir", TARGET)
-    return TARGET / "release/reprise"
+    return TARGET / "dist/reprise"
 
 
 def build_crate(folder: str, program: str) -> Path:
-    """Builds a crate of this folder with the workspace's versions and its release profile."""
+    """Builds a crate of this folder with the workspace's versions and its dist profile."""
     crate = ROOT / "bench" / folder
     shutil.copy(ROOT / "Cargo.lock", crate)
-    profile = tomllib.loads((ROOT / "Cargo.toml").read_text())["profile"]["release"]
+    profile = tomllib.loads((ROOT / "Cargo.toml").read_text())["profile"]["dist"]
     env = {
         "CARGO_PROFILE_RELEASE_" + key.upper().replace("-", "_"): str(value).lower()
         for key, value in profile.items()
-        if not isinstance(value, dict)
+        if key != "inherits" and not isinstance(value, dict)
     }
     build = ["cargo", "build", "--release", "--target-dir", str(TARGET)]
     run(*build, "--manifest-path", crate / "Cargo.toml", env=env)

@@ -7,6 +7,18 @@ use reprise_engine::{Hash, Ruleset, Unsupported, spelling};
 use crate::games;
 
 /// Every ruleset that a build can play.
+///
+/// ```
+/// use reprise_core::Registry;
+///
+/// // Ship the built-in games, and a version 2 of one of them.
+/// let builtin = Registry::builtin()?;
+/// let next = builtin.latest("fleet")?.clone().with_version(2);
+/// let registry = builtin.with(next);
+/// assert_eq!(registry.latest("fleet")?.identity().version, 2);
+/// assert_eq!(registry.version("fleet", 1)?.identity().version, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Registry {
     rulesets: Vec<Ruleset>,
@@ -19,6 +31,10 @@ impl Registry {
     }
 
     /// The rulesets that this crate's features turn on.
+    ///
+    /// # Errors
+    ///
+    /// If a built-in content file is invalid, which is a bug in Reprise.
     pub fn builtin() -> Result<Self, ContentError> {
         Ok(Self { rulesets: games::builtin()? })
     }
@@ -38,6 +54,10 @@ impl Registry {
     }
 
     /// The ruleset that new runs of `name` take: its highest version.
+    ///
+    /// # Errors
+    ///
+    /// If there is no ruleset of that name.
     pub fn latest(&self, name: &str) -> Result<&Ruleset, Unsupported> {
         self.named(name).max_by_key(|ruleset| ruleset.identity().version).ok_or_else(|| {
             let mut names: Vec<&str> = self.iter().map(|each| &*each.identity().name).collect();
@@ -48,6 +68,10 @@ impl Registry {
     }
 
     /// The ruleset that plays a log with this header.
+    ///
+    /// # Errors
+    ///
+    /// If no ruleset has the header's name, version and content hash.
     pub fn for_header(&self, header: &Header) -> Result<&Ruleset, Unsupported> {
         let version = header.rules_version;
         let content = header.content;
@@ -60,8 +84,8 @@ impl Registry {
         }
     }
 
-    /// A ruleset that can convert this log's setup, commands and claim. Encodings belong to the
-    /// version, so other content will do where the log's own is missing.
+    /// A ruleset that can convert this log's setup, commands and claim to and from JSON. The
+    /// encodings depend only on the rules version, so a ruleset with other content will do.
     pub fn for_encoding(&self, header: &Header) -> Result<&Ruleset, Unsupported> {
         self.nearest(&header.ruleset, header.rules_version, Some(header.content))
     }

@@ -73,8 +73,8 @@ pub(crate) struct TypedState<G: Game> {
     pub(crate) state: G::State,
 }
 
-/// A game whose own values do not encode is broken, whatever its input. The verifier reports the
-/// panic as an `engine_fault`.
+/// Panics if one of the game's own values cannot be encoded. That is a bug in the game and not bad
+/// input, and the verifier reports it as an `engine_fault`.
 fn encoded<T>(result: Result<T, CodecError>) -> T {
     result.unwrap_or_else(|error| panic!("a type of the game cannot be stored: {error}"))
 }

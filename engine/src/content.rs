@@ -74,8 +74,8 @@ impl Files {
     }
 }
 
-/// The text with each `1.0` as `1`, and all else in its place. The error is the line of another
-/// fraction, or of a date.
+/// Rewrites each number such as `1.0` as `1`, keeping every line and column in place. If there is a
+/// real fraction or a date, the error is its line.
 fn without_zero_fractions(text: &str) -> Result<String, usize> {
     let mut whole = text.to_owned();
     let table = DeTable::parse(text).ok();

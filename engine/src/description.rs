@@ -18,7 +18,8 @@ impl Description {
         Self { text, units }
     }
 
-    /// Any effect: its `kind`, and then its fields. Its units are under `unit`, `target` or `piece`.
+    /// The default description of an effect: its `kind`, followed by its other fields. The units
+    /// are taken from the fields `unit`, `target` and `piece`.
     pub fn plain(effect: &Value) -> Self {
         let Some(fields) = effect.as_object() else { return Self::new(word(effect), Vec::new()) };
         let others = fields.iter().filter(|(key, value)| *key != "kind" && !value.is_null());
@@ -36,7 +37,7 @@ impl Description {
     }
 }
 
-/// A value with no JSON left in it: `(x 4, y 0)`, `[a1, b2]`.
+/// A value as text without JSON's quotes and braces, such as `(x 4, y 0)` or `[a1, b2]`.
 fn phrase(value: &Value) -> String {
     let list = |parts: Vec<String>| parts.join(", ");
     match value {

@@ -97,7 +97,8 @@ impl Hash {
     }
 }
 
-/// A domain that is hashed under often. It gives what [`Hash::of`] gives, and hashes its name once.
+/// A domain tag whose own hash is worked out only once. It gives the same results as [`Hash::of`],
+/// and is faster when used often.
 pub struct Domain {
     name: &'static str,
     key: OnceLock<ContextKey>,

@@ -2,13 +2,13 @@
 
 use crate::Hash;
 
-/// What a header says of its ruleset.
+/// What identifies a ruleset. Every log's header holds these three values.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Identity {
     /// Such as `xiangqi`.
     pub name: String,
-    /// Rises with every released change to how a log plays.
+    /// The rules version. It must rise with every released change to how a log plays.
     pub version: u32,
     /// The hash of the content.
     pub content: Hash,
@@ -20,7 +20,7 @@ impl Identity {
         Self { name: name.to_owned(), version, content: crate::content::Files::default().hash() }
     }
 
-    /// Pins content: see [`Files::hash`](crate::content::Files::hash).
+    /// Sets the hash of the game's content files. See [`Files::hash`](crate::content::Files::hash).
     pub fn with_content(self, content: Hash) -> Self {
         Self { content, ..self }
     }

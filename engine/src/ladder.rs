@@ -1,4 +1,5 @@
-//! What a game gives a service so that it can rate players and match them with each other's teams.
+//! The types with which a game lets a service rate its players, and match them against other
+//! players' teams.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +12,12 @@ pub const FIRST_RATING: u32 = 1000;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Snapshot {
-    /// It meets only teams of the same bracket, such as the number of wins.
+    /// A team is matched only against teams with the same bracket. A game can use the number of
+    /// wins, for example.
     pub bracket: u32,
     /// Its player's rating.
     pub rating: u32,
-    /// The team, in an encoding of the game's own that belongs to the rules version.
+    /// The team, as the game encodes it. Changing that encoding takes a new rules version.
     pub team: Vec<u8>,
 }
 
@@ -32,9 +34,9 @@ impl Snapshot {
 pub struct Wanted {
     /// See [`Snapshot::bracket`].
     pub bracket: u32,
-    /// The best rating for it to have.
+    /// The rating that the opponent should ideally have.
     pub rating: u32,
-    /// How far from that it may be.
+    /// How far the opponent's rating may be from that.
     pub gap: u32,
 }
 
@@ -56,8 +58,11 @@ pub struct Provenance {
     pub head: Hash,
 }
 
-/// Elo for two players, in integers: 32 points are at stake, and each 25 points of the gap move one
-/// of them, as the slope of Elo's curve does near equality. A win always pays at least 1.
+/// The rating changes of two players, by an integer version of Elo.
+///
+/// Between equal players the winner gains 16 points and the loser drops 16. Each 25 points of
+/// difference in rating move one point in favour of the weaker player, which matches Elo's curve
+/// near equality. A win always gains at least 1.
 pub fn elo(scores: &[i64], ratings: &[u32]) -> Option<Vec<i32>> {
     let (&[first, second], &[own, other]) = (scores, ratings) else { return None };
     let gap = ((i64::from(other) - i64::from(own)) / 25).clamp(-15, 15) as i32;

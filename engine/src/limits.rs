@@ -8,7 +8,8 @@ pub const RUN_BYTES: usize = 8 << 20;
 pub const NAME_BYTES: usize = 256;
 /// Levels of nesting in JSON.
 pub const JSON_DEPTH: usize = 32;
-/// Values in one record of a text log. Once parsed, each can take 400 bytes.
+/// JSON values in one record of a text log. This bounds memory, since a parsed value can take 400
+/// bytes.
 pub const JSON_VALUES: usize = 100_000;
 /// Players in a run.
 pub const PLAYERS: usize = 16;

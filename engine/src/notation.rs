@@ -18,15 +18,16 @@ pub trait Notation: Send + Sync {
     /// Whether a file that begins with these bytes is in this format.
     fn detect(&self, start: &[u8]) -> bool;
 
-    /// Cuts a stream into one piece for each game, holding at most
-    /// [`RUN_BYTES`](crate::limits::RUN_BYTES) and one byte of each.
+    /// Cuts a stream into one chunk for each game. Of a longer game it keeps only
+    /// [`RUN_BYTES`](crate::limits::RUN_BYTES) plus one byte, which is enough to see that it is too
+    /// long.
     fn split<'a>(
         &self,
         input: Box<dyn BufRead + Send + 'a>,
     ) -> Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>;
 
-    /// Turns one game into a log that has no hashes yet. Illegal play is no fault here: the
-    /// verifier finds it.
+    /// Turns one game into a log that has no hashes yet. An illegal move is not an error here,
+    /// because the verifier finds it.
     fn read(&self, chunk: &Chunk) -> Result<UnverifiedLog, Malformed>;
 
     /// The name of the encoding in which [`read`](Self::read) takes this game, if it has to guess.

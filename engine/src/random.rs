@@ -1,7 +1,8 @@
-//! Random streams. Each purpose has its own, so no choice shifts another purpose's draws.
+//! Random streams. Each purpose has its own stream, so an extra draw for one purpose does not
+//! change the numbers of another.
 //!
-//! Only raw ChaCha20 words come from a library: `rand` has changed its ranges and its shuffle
-//! between releases, and those decide how a log plays.
+//! Only the raw ChaCha20 words come from a library. Ranges and shuffles are our own, because `rand`
+//! has changed those between releases, which would change how old logs play.
 
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -26,7 +27,8 @@ impl Seed {
         Seed(DOMAIN.hash(&bytes).0)
     }
 
-    /// The seed that a person means: 64 hex digits stand for themselves, and other text is hashed.
+    /// A seed from text that a person has typed. 64 hex digits are taken as the seed itself, and
+    /// any other text is hashed.
     pub fn from_phrase(phrase: &str) -> Seed {
         let hashed = || Seed(blake3::derive_key("reprise 1 seed phrase", phrase.as_bytes()));
         phrase.parse().unwrap_or_else(|_| hashed())

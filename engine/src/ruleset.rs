@@ -1,6 +1,7 @@
-//! A [`Game`] with its types erased, so that one registry holds every game.
+//! [`Ruleset`]: a [`Game`] with its types erased, so that one registry can hold every game.
 //!
-//! The erasure costs a few virtual calls an event. Inside an event, all code is the game's own.
+//! The erasure costs a few virtual calls for each event. Inside an event, only the game's own code
+//! runs.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -94,7 +95,8 @@ impl Ruleset {
         Ok(Self { identity: edited.identity, game: edited.game, ..self.clone() })
     }
 
-    /// The same rules under another version: how a change of content alone is shipped.
+    /// The same rules with another version number. Use it with [`with_sources`](Self::with_sources)
+    /// to ship a change that is only to content.
     pub fn with_version(mut self, version: u32) -> Self {
         self.identity.version = version;
         self
@@ -172,7 +174,8 @@ impl Ruleset {
         self.game.encode_json(part, value)
     }
 
-    /// Counts what happens in a run. It judges nothing, so the run must have passed verification.
+    /// Counts what happens in a run. It checks no hashes, so the run must already have passed
+    /// verification.
     pub fn count<'a>(
         &self,
         header: &'a Header,

@@ -34,6 +34,10 @@ struct Tally {
 
 impl Run {
     /// The state before the first event.
+    ///
+    /// # Errors
+    ///
+    /// If the rules do not allow the setup.
     pub fn start(ruleset: &Ruleset, header: &Header) -> Result<Self, Refusal> {
         Self::start_with(ruleset, header, None)
     }
@@ -143,8 +147,11 @@ impl Run {
         Err(Refusal::new("out_of_turn", message))
     }
 
-    /// In custody the last place in the log is kept for a forfeit, and the players share the rest
-    /// equally, so that one who stalls with legal commands runs out alone.
+    /// Refuses a command if the log has no room for it.
+    ///
+    /// In a run that a service holds, the last event of the log is reserved for a forfeit, and the
+    /// players get equal shares of the rest. A player who stalls with legal commands then uses up
+    /// only their own share.
     fn check_room(&self, by: Actor) -> Result<(), Refusal> {
         let places = limits::EVENTS as u32 - u32::from(self.in_custody);
         let share = places / u32::from(self.players);
@@ -187,8 +194,9 @@ impl Run {
         if may_act { self.state.legal(by) } else { Vec::new() }
     }
 
-    /// The commands that these actors may give now, as a JSON array of `by` and `command`. It builds
-    /// no tree of values, which for a long list costs more than playing an event.
+    /// The commands that these actors may give now, as a JSON array of objects with `by` and
+    /// `command`. It writes the text directly, because building a long list of JSON values would
+    /// cost more than playing an event.
     pub fn legal_json(&self, actors: Actors) -> Result<Box<RawValue>, JsonError> {
         let may_act = self.actors().iter().filter(|&by| actors.contains(by) && self.has_room(by));
         self.state.legal_json(may_act.collect()).map_err(JsonError::new)
@@ -205,8 +213,8 @@ impl Run {
         self.state.scores().filter(|_| !self.is_void && !self.is_stated())
     }
 
-    /// Whether the referee has voided the run. Its [`outcome`](Self::outcome) then only closes the
-    /// log, and counts for nobody.
+    /// Whether the referee has voided the run. A void run still has an [`outcome`](Self::outcome),
+    /// since every log needs one to be sealed, but it counts for nobody.
     pub fn is_void(&self) -> bool {
         self.is_void
     }
@@ -244,7 +252,8 @@ impl Run {
         self.state.last_battle()
     }
 
-    /// Whether the outcome is only an imported record's word.
+    /// Whether the outcome is only what an imported record says, such as a resignation in a PGN
+    /// file, so that the moves do not prove it.
     pub fn is_stated(&self) -> bool {
         self.state.is_stated()
     }
@@ -289,13 +298,14 @@ impl Run {
         })
     }
 
-    /// The state as bytes, for [`restore`](Self::restore) in the same build. They are a cache and
-    /// no storage format: the log is what lasts.
+    /// The state as bytes, for [`restore`](Self::restore) in the same build. Use them as a cache
+    /// only: unlike a log, they may not load in another version.
     pub fn save(&self) -> Result<Vec<u8>, CodecError> {
         codec::encode(&(self.tally, self.is_void, self.state.save()))
     }
 
-    /// Goes to a state that a run with the same header saved. The bytes are trusted.
+    /// Replaces the state with one that [`save`](Self::save) gave for a run with the same header.
+    /// The bytes are not checked against the log.
     pub fn restore(&mut self, saved: &[u8]) -> Result<(), CodecError> {
         let (tally, is_void, state): (Tally, bool, Vec<u8>) = codec::decode(saved)?;
         self.state.restore(&state)?;

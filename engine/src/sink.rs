@@ -16,8 +16,8 @@ pub struct Draw {
 
 /// Receives effects and draws. A game reaches the same state whichever sink it is given.
 pub trait Sink<E> {
-    /// False when reports are thrown away. Test it before building an effect that allocates;
-    /// plain effects compile away by themselves.
+    /// False for a sink that throws everything away. Test it before building an effect that
+    /// allocates. Other effects need no test, since the compiler removes them.
     const LISTENING: bool = true;
 
     /// Takes an effect, just after the change that it describes.
@@ -26,8 +26,9 @@ pub trait Sink<E> {
     /// Takes a random draw.
     fn draw(&mut self, _draw: Draw) {}
 
-    /// Whether it wants a [`frame`](Self::frame) for the effect that it has just taken. A game with
-    /// long events, such as battles, asks after each effect. Any other need not.
+    /// Whether the sink wants a [`frame`](Self::frame) for the effect that it has just taken. A
+    /// game with long events, such as battles, asks this after each effect. Other games need not
+    /// give frames.
     fn wants_frame(&self) -> bool {
         false
     }

@@ -23,8 +23,8 @@ pub fn hint<'a>(word: &str, valid: impl IntoIterator<Item = &'a str>) -> String 
     }
 }
 
-/// Serde's message about an unknown field or variant, with the nearest of the names that it lists
-/// in place of the list. Any other message stays as it is.
+/// Shortens serde's message about an unknown field or variant: its list of valid names is replaced
+/// by the one name that is nearest. Any other message is returned unchanged.
 pub(crate) fn with_nearest(message: &str) -> String {
     let shortened = || {
         let (cause, listed) = message.rsplit_once("`, expected ")?;

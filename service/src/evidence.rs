@@ -38,8 +38,9 @@ impl RefusedLog<'_> {
         };
         log.run = Some(run);
         let Some(info) = journal.info(run)? else {
-            // A restore has lost the token's run, and so its player. In place of their quota, the
-            // token gets one record for each cause, and only a log that would have passed is kept.
+            // A restore has lost the token's run, so the player is unknown and their quota cannot
+            // be used. To bound the space taken, the token gets one record for each cause, and the
+            // bytes are kept only for a log that would otherwise have passed.
             log.digest = Some(self.digest(&[])?);
             log.keeps_bytes = self.report.code.as_deref() == Some("unknown_custody");
             return Ok(journal.reject(vec![log]).map(drop)?);
@@ -63,7 +64,8 @@ impl RefusedLog<'_> {
         Ok(())
     }
 
-    /// The same bytes are a new rejection if another token sends them, or if their cause is another.
+    /// The hash by which a repeated rejection is recognised. The same bytes count as a new
+    /// rejection if another token sends them, or if they are refused for another cause.
     fn digest(&self, bytes: &[u8]) -> Result<Hash> {
         let token = match *self.caller {
             Caller::Player { run, seat } => Some((run, seat)),

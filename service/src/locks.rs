@@ -1,5 +1,5 @@
-//! Locks by name. Only those that are held take memory, and two names never share one, so a wait
-//! for an fsync holds up nobody else.
+//! Locks that are named by a hash, such as a run id. A lock takes memory only while it is held. Two
+//! names never share a lock, so one run's wait for an fsync holds up no other run.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};

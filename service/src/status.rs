@@ -32,7 +32,8 @@ impl Status {
         }
     }
 
-    /// The run's judgement, if its outcome and scores count.
+    /// The run's stored verdict, if its outcome and scores count: the run has passed, and is not
+    /// void.
     pub fn result(self, judgement: Option<&Judgement>) -> Option<&Judgement> {
         judgement.filter(|it| self != Self::Voided && it.code.is_none())
     }

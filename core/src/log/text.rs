@@ -50,7 +50,7 @@ struct EventLine {
     state: Option<Hash>,
 }
 
-/// Tells `"command": null` from no command.
+/// Reads `"command": null` as a command that is null, and not as a missing command.
 fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
     Value::deserialize(deserializer).map(Some)
 }
@@ -180,7 +180,8 @@ pub fn read(bytes: &[u8], start: u64, registry: &Registry) -> Result<UnverifiedL
     Ok(unverified)
 }
 
-/// The end of a message about a record that has none of these keys, if it has one like them.
+/// If a record lacks these keys but has one that looks like a misspelling of them, a hint to add to
+/// the error message.
 fn misspelt(record: &Value, keys: &[&str]) -> String {
     let mut given = record.as_object().into_iter().flat_map(|fields| fields.keys());
     let hint = given.find_map(|word| {
@@ -273,14 +274,15 @@ impl Line {
             let cause = format!("`head` needs every `state`, and event {} has none", index + 1);
             return Err(self.fault("head_without_states", cause));
         }
-        // Of two faults the same is found first, however the keys were ordered.
+        // Sorting the keys makes the error the same in whatever order they were written.
         line.claim.sort_all_objects();
         let claim = match ruleset.from_json(Part::Outcome, &line.claim) {
             Ok(bytes) => {
                 self.within(bytes.len(), limits::PAYLOAD_BYTES, "bytes in a claim")?;
                 Claim::Encoded(bytes)
             }
-            // A slip in a field's name says nothing false, and must not cost a player their ticket.
+            // A misspelt field makes the log malformed and not a false claim, so that an honest
+            // mistake does not cost a player their ticket.
             Err(error) if error.has_unknown_field => {
                 return Err(self.fault("bad_claim", format_args!("claim: {error}")));
             }

@@ -31,7 +31,8 @@ pub trait Game: Send + Sync + 'static {
     type Command: Serialize + DeserializeOwned;
     /// How a run ended.
     type Outcome: Serialize + DeserializeOwned;
-    /// Everything that decides how the run goes on. It need not hold the seed.
+    /// Everything that decides how the run goes on. It need not hold the seed, which `apply` is
+    /// given.
     type State: Clone + Send + Serialize + DeserializeOwned;
     /// Something that happens inside an event. As JSON, an object with a `kind`.
     type Effect: Serialize;
@@ -43,6 +44,10 @@ pub trait Game: Send + Sync + 'static {
     fn players(&self) -> RangeInclusive<u8>;
 
     /// The state before the first event.
+    ///
+    /// # Errors
+    ///
+    /// If the rules do not allow the setup.
     fn start(
         &self,
         setup: &Self::Setup,
@@ -53,11 +58,16 @@ pub trait Game: Send + Sync + 'static {
     /// Who may act in a run that has not ended.
     fn actors(&self, state: &Self::State) -> Actors;
 
-    /// The commands that `by`, one of the [`actors`](Self::actors), may give. A referee's commands
-    /// that carry outside data cannot be listed, and are left out.
+    /// The commands that `by` may give. It is called only for one of the [`actors`](Self::actors).
+    /// Leave out any command of the referee that carries outside data, such as an opponent's team.
     fn legal(&self, state: &Self::State, by: Actor) -> Vec<Self::Command>;
 
-    /// Plays a command of one of the [`actors`](Self::actors). A refusal changes nothing.
+    /// Plays a command. It is called only for one of the [`actors`](Self::actors). Draw random
+    /// numbers from `seed`, and report what happens to `sink`.
+    ///
+    /// # Errors
+    ///
+    /// If the command is illegal. The state must then be unchanged.
     fn apply(
         &self,
         state: &mut Self::State,
@@ -76,8 +86,9 @@ pub trait Game: Send + Sync + 'static {
     /// What `player` may see, and nothing that is hidden from them.
     fn view(&self, state: &Self::State, player: u8) -> Value;
 
-    /// Appends the bytes of the state that each event hashes. Writing them out by hand frees the
-    /// state's layout to change within a rules version.
+    /// Appends the bytes from which the state's hash is made after each event. The default encodes
+    /// the whole `State`. A game that writes the bytes by hand can change its `State` type without
+    /// changing any hash.
     fn encode_state(&self, state: &Self::State, out: &mut Vec<u8>) -> Result<(), CodecError> {
         codec::encode_into(state, out)
     }
@@ -97,8 +108,8 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
-    /// What a picture of the state shows beside it and only the rules can work out, such as firing
-    /// lanes. With a `player`, it holds nothing that is hidden from them.
+    /// Extra data for the replay page that only the rules can work out, such as lines of fire. With
+    /// a `player`, it must hold nothing that is hidden from them.
     fn overlay(&self, _state: &Self::State, _player: Option<u8>) -> Value {
         Value::Null
     }
@@ -118,7 +129,8 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
-    /// Writes the players' ratings into a setup that holds them, over whatever a client has put there.
+    /// Writes the players' ratings into the setup, for a game whose setup has them. A service calls
+    /// it when it opens a run, so it must overwrite whatever the client has sent.
     fn rate_setup(&self, _setup: &mut Self::Setup, _ratings: &[u32]) {}
 
     /// What a run adds to each player's rating, given their ratings when it was opened. The default is
@@ -127,34 +139,40 @@ pub trait Game: Send + Sync + 'static {
         ladder::elo(&self.scores(outcome)?, ratings)
     }
 
-    /// The player who walked away from the run, if one did by a command of their own.
+    /// The player who ended the run by giving up, if one did. The service counts the run as
+    /// abandoned for them.
     fn abandoned_by(&self, _outcome: &Self::Outcome) -> Option<u8> {
         None
     }
 
-    /// The team that a player's `command` sends into battle from `state`, if it does. This and the
-    /// next three give a game opponents from other players' runs.
+    /// The team that `command` sends into battle from `state`, if it starts a battle. The service
+    /// stores it as an opponent for other players.
+    ///
+    /// To have such opponents, a game implements this, [`wanted`](Self::wanted),
+    /// [`assignment`](Self::assignment) and [`provenance`](Self::provenance).
     fn snapshot(&self, _state: &Self::State, _command: &Self::Command) -> Option<Snapshot> {
         None
     }
 
-    /// The opponent that the run waits for. With none at hand, the referee gives the first of its
-    /// [`legal`](Self::legal) commands.
+    /// What kind of opponent the run is waiting for, if it is. If the service has no such team, the
+    /// referee gives the first of its [`legal`](Self::legal) commands in place of assigning one.
     fn wanted(&self, _state: &Self::State) -> Option<Wanted> {
         None
     }
 
-    /// The referee's command that assigns a snapshot.
+    /// The referee's command that makes `snapshot` the next opponent. It must hold `from`, so that
+    /// a verifier can check that the team is real.
     fn assignment(&self, _snapshot: &Snapshot, _from: Provenance) -> Option<Self::Command> {
         None
     }
 
-    /// Where the snapshot comes from that a referee's command assigns.
+    /// If `command` assigns an opponent, the run and event that the team was taken from.
     fn provenance(&self, _command: &Self::Command) -> Option<Provenance> {
         None
     }
 
-    /// Whether the outcome is only an imported record's word, and not proved by the play.
+    /// Whether the outcome is only what an imported record says, such as a resignation in a PGN
+    /// file, so that the moves do not prove it.
     fn is_stated(&self, _outcome: &Self::Outcome) -> bool {
         false
     }
@@ -164,20 +182,22 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
-    /// Plays `replay`, adds what happens to `counts`, and gives the last state. The default counts
-    /// effects by their JSON `kind`. A sink of the game's own is faster, and can count battles.
+    /// Plays a run for `reprise stats`, adds what happens to `counts`, and returns the last state.
+    /// The default counts effects by their JSON `kind`. A game can count faster with a sink of its
+    /// own, and can count its battles too.
     fn count(&self, replay: &VerifiedRun<'_>, counts: &mut Counts) -> Result<Self::State, Refusal> {
         replay.play(self, counts)
     }
 
-    /// The bot's next command. The bot is not part of the rules, and may change in any release.
+    /// The bot's next command. The default is a random legal one. The bot is not part of the rules,
+    /// and may change in any release.
     fn bot(&self, state: &Self::State, player: u8, random: &mut Stream) -> Option<Self::Command> {
         let legal = self.legal(state, Actor::Player(player));
         let choice = random.below(legal.len() as u32);
         legal.into_iter().nth(choice as usize)
     }
 
-    /// Fills in the keys that `setup` leaves out, for a bot's run.
+    /// Completes a setup for a bot's run, by filling in the keys that `setup` leaves out.
     fn bot_setup(&self, _setup: &mut Map<String, Value>, _random: &mut Stream) {}
 
     /// One line on what the game is.
@@ -239,7 +259,8 @@ pub struct Start {
     pub seed: Seed,
     /// How many players there are.
     pub players: u8,
-    /// Who, by the header's word, holds the run.
+    /// How the header says that a service holds the run. The header can lie: only a journal or a
+    /// receipt proves custody.
     pub custody: Option<Custody>,
 }
 

@@ -1,7 +1,8 @@
-//! Finds the fields that were allowed where an unknown one stands.
+//! Finds which fields were allowed at the place of an unknown field, for a better error message.
 //!
-//! A type that passes over unknown fields names its own only to the deserializer, so a value that
-//! has failed is read again by one that refuses for it.
+//! A type that ignores unknown fields tells its field names only to the deserializer. So a value
+//! that has failed is read again with a deserializer that refuses unknown fields on the type's
+//! behalf.
 
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{

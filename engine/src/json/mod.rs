@@ -1,7 +1,7 @@
-//! JSON as Reprise reads it: one meaning for each text, whichever language wrote it.
+//! Strict JSON, in which a text has the same meaning in every language's parser.
 //!
-//! A repeated key is refused, because parsers disagree on which copy wins: a backend could read
-//! one claim while the verifier checks another. Numbers are whole and at most 2^53.
+//! A repeated key is refused, because parsers disagree on which copy wins: a backend could read one
+//! claim while the verifier checks another. Numbers must be whole and at most 2^53.
 
 mod fields;
 mod records;
@@ -76,13 +76,15 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
             let advice = advice.unwrap_or_default();
             Err(JsonError::unknown_field(format!("unknown field `{path}`{advice}")))
         }
-        // Tracking the path costs time, so only a failure is read again to find it.
+        // Tracking the path of each field is slow, so it is done only on a second read, after a
+        // failure.
         (Err(error), None) => {
             let message = match serde_path_to_error::deserialize::<_, T>(value) {
                 Err(located) if located.path().iter().len() > 0 => located.to_string(),
                 _ => error.to_string(),
             };
-            // A wrong value may stand before an unknown field, and hide it.
+            // Deserializing stops at the first wrong value, which can hide an unknown field after
+            // it.
             Err(match fields::unknown::<T>(value) {
                 Some(found) => {
                     let message = if message.ends_with(&found) { message } else { found };
@@ -97,7 +99,7 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
 /// Writes a typed value, and refuses a number that another language would round.
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, JsonError> {
     let value = serde_json::to_value(value).map_err(JsonError::new)?;
-    // The value stands one level down, in a record.
+    // In a log the value is nested inside a record, which counts as one level of depth.
     Budget::new(true).at(1).deserialize(value).map_err(JsonError::new)
 }
 

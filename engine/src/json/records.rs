@@ -14,7 +14,7 @@ pub enum RecordError {
     /// The text ends in the middle of it.
     #[error("{0}")]
     Cut(String),
-    /// It is not JSON, or has no one meaning.
+    /// It is not JSON, or parsers would disagree on its meaning.
     #[error("{0}")]
     Bad(String),
     /// It is too long, too deep, or has too many values.

@@ -1,4 +1,4 @@
-//! Builds a [`Value`] that has one meaning, within the limits.
+//! Parses JSON into a [`Value`]. It refuses repeated keys, and anything past the limits.
 
 use std::cell::Cell;
 use std::fmt;
@@ -11,9 +11,9 @@ use crate::limits::{self, Exceeded};
 /// Values in a record of a trace or a fixture, which holds a whole state or all of a game's content.
 const STATE_VALUES: usize = 250_000;
 
-/// What one read may still take.
+/// The limits on one parse, and how much of them it has used.
 pub(super) struct Budget {
-    /// Whether the bounds of a log hold. If not, any number is taken, and more values.
+    /// Whether the limits of a log apply. Without them any number is accepted, and more values.
     bounded: bool,
     values: Cell<usize>,
     /// The limit that has ended the read, if one has.

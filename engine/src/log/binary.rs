@@ -10,8 +10,8 @@ use crate::codec::{self, CodecError};
 use crate::limits::{self, Exceeded};
 use crate::{Actor, Hash, Unsupported};
 
-/// The first bytes of every binary log. The high byte and the line ends show at once when a
-/// transfer has treated the file as text.
+/// The first bytes of every binary log. They include a non-ASCII byte and line ends, so a transfer
+/// that has treated the file as text changes them and is noticed at once.
 pub const MAGIC: &[u8; 8] = b"\x89RPL\r\n\x1a\n";
 
 const HEADER: u8 = 1;
@@ -174,8 +174,8 @@ pub fn begins_with_record(mut bytes: &[u8]) -> bool {
     take_event_or_seal(&mut bytes).is_ok()
 }
 
-/// Where the seal's record lies in the log that `bytes` begin with, by the lengths alone. If the
-/// records do not lead to a seal, the error is how many were passed.
+/// Finds the seal of the log that `bytes` begin with, by skipping from record to record without
+/// decoding any. If there is no seal to find, the error is the number of events that were skipped.
 pub fn find_seal(bytes: &[u8]) -> Result<std::ops::Range<usize>, usize> {
     let mut rest = bytes.strip_prefix(MAGIC).ok_or(0_usize)?;
     take_number(&mut rest).ok().filter(|&format| format == FORMAT).ok_or(0_usize)?;

@@ -57,8 +57,8 @@ impl Chain {
     }
 }
 
-/// Hashes states under a key from the seed, so that a player who is shown a head cannot test
-/// guesses at hidden state against it.
+/// Hashes states with a key that is derived from the seed. Without the key, a player who is shown a
+/// head could guess at the hidden state and test each guess against it.
 #[derive(Debug, Clone)]
 pub(crate) struct StateKey([u8; 32]);
 

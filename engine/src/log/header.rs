@@ -19,15 +19,18 @@ pub struct Header {
     pub content: Hash,
     /// The source of all randomness.
     pub seed: Seed,
-    /// Opaque ids. A log is forever, so keep personal data out.
+    /// The players' ids, by seat. A log cannot be edited later, so use opaque ids and no personal
+    /// data.
     pub players: Vec<String>,
     /// The game's setup, encoded.
     pub setup: Vec<u8>,
-    /// Who holds the run. By itself this proves nothing.
+    /// How a service holds the run. Anyone can write this, so only a journal or a receipt proves
+    /// it.
     pub custody: Option<Custody>,
     /// The challenge that the run is an attempt at.
     pub challenge: Option<String>,
-    /// Tells apart runs that are otherwise alike.
+    /// Any text. It gives different ids to runs whose headers are otherwise the same, such as two
+    /// attempts at one challenge.
     pub nonce: Option<String>,
     /// Free text.
     pub labels: BTreeMap<String, String>,
@@ -38,9 +41,10 @@ pub struct Header {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Custody {
-    /// It issues the seed, and takes one continuation.
+    /// The service issues the seed, the player plays offline, and the service accepts one log for
+    /// that seed.
     Ticketed,
-    /// It takes each command live.
+    /// The service keeps the seed secret, and takes each command as it is played.
     Refereed,
 }
 

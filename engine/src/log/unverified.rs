@@ -1,4 +1,4 @@
-//! A log as it was handed in: perhaps cut short, perhaps without its hashes, and not yet judged.
+//! A log as it was handed in. It may be cut short, may lack its hashes, and has not been verified.
 
 use std::fmt::Display;
 
@@ -22,8 +22,9 @@ pub struct UnverifiedLog {
     pub cut: bool,
     /// Whether an event or a second seal follows the seal.
     pub overrun: bool,
-    /// An event that a notation expects the rules to refuse, and where and how it was written. It
-    /// words a verdict, and never decides one.
+    /// For a log that was converted from another format such as PGN: the number of the first event
+    /// that looks illegal, and where and how the file wrote it. It only improves the verdict's
+    /// message, and never affects the verdict.
     pub source: Option<(u32, String)>,
 }
 
@@ -53,7 +54,8 @@ pub struct UnverifiedSeal {
 pub enum Claim {
     /// In the game's binary encoding.
     Encoded(Vec<u8>),
-    /// JSON with a value that no outcome of this game has, and so false whatever the play.
+    /// A claim in JSON that is not an outcome of this game at all, and so is false however the run
+    /// was played.
     Impossible(Value),
 }
 
@@ -63,7 +65,8 @@ impl UnverifiedLog {
         Self { header, events: Vec::new(), seal: None, cut: false, overrun: false, source: None }
     }
 
-    /// A message about an event, led by the event's [`source`](Self::source) if that is known.
+    /// Puts the event's place in the original file in front of a message about it, if
+    /// [`source`](Self::source) has that place.
     pub fn cite(&self, event: Option<u32>, message: String) -> String {
         match &self.source {
             Some((at, place)) if event == Some(*at) => format!("{place}: {message}"),
@@ -153,11 +156,12 @@ pub struct Chunk {
     /// Where it begins in the stream: a byte offset from 0 in a binary stream, and otherwise a
     /// line number from 1.
     pub start: u64,
-    /// Whether its stream was converted to UTF-8, and U+FFFD stands in it for bytes that were no
-    /// character.
+    /// Whether some bytes were not valid in the stream's encoding, and were replaced by U+FFFD when
+    /// it was converted to UTF-8.
     pub lossy: bool,
-    /// Its notation's guess at its encoding, once that has been asked for. Reading need not guess
-    /// again.
+    /// The encoding that
+    /// [`Notation::guessed_encoding`](crate::notation::Notation::guessed_encoding) has already
+    /// found for these bytes, so that reading them need not guess again.
     pub guessed_encoding: Option<&'static str>,
 }
 
@@ -180,7 +184,7 @@ pub struct Malformed {
 }
 
 impl Malformed {
-    /// A fault that has no one place.
+    /// An error that is not at a particular line or byte.
     pub fn new(code: &'static str, cause: impl Display) -> Self {
         // A cause may quote a word of the input, which can be megabytes long.
         const SHOWN: usize = 2000;

@@ -93,10 +93,11 @@ calls! {
     fn commit_of(head: Hash) -> u64;
     /// Judges binary logs, and stores those that pass.
     fn import(logs: Vec<Vec<u8>>) -> WriteResults;
-    /// Opens a run that is in no custody, to be played a command at a time.
+    /// Opens a run that no service holds, such as one of `reprise play`.
     fn open_played(header: Header) -> ();
-    /// Adds to such a run, if its head is `expected`. `batch` is a binary log of its header and the
-    /// new events. With a seal, the whole run is judged, and the verdict is stored and given back.
+    /// Appends events to a run from `open_played`, if its head is `expected`. `batch` is a binary
+    /// log of the run's header and the new events. If it has a seal, the whole run is verified, and
+    /// the verdict is stored and returned.
     fn append_played(expected: Hash, batch: Vec<u8>) -> Option<Judgement>;
     /// Keeps logs as evidence. See also [`in_batches`].
     fn reject(logs: Vec<NewRejection>) -> WriteResults;
@@ -141,7 +142,8 @@ pub fn in_batches<T, A>(
     Ok(answers)
 }
 
-/// A report as the journal records it. The outcome is left out: a run that passes has it as its claim.
+/// A report in the form that the journal stores. The outcome is left out, because a log that passes
+/// already holds it in its seal.
 pub fn judgement(report: &Report) -> Judgement {
     let mut judgement = Judgement::default();
     judgement.verdict = report.verdict.to_string();

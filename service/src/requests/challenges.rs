@@ -20,10 +20,11 @@ const DAY_SECONDS: u32 = 86_400;
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewChallenge {
-    /// Its name, such as a date. The same name and request get the first answer. The default is random.
+    /// The challenge's name, such as a date. Repeating a request with the same name returns the
+    /// first answer. The default is random.
     #[schemars(pattern(r"^[A-Za-z0-9_-]{1,64}$"))]
     id: Option<String>,
-    /// A game that one can play, and that keeps scores.
+    /// The game. It must allow a single player, and keep scores.
     ruleset: String,
     /// Its version. The default is the newest that the operator allows.
     rules_version: Option<u32>,
@@ -37,7 +38,7 @@ pub struct NewChallenge {
     /// When it closes, as RFC 3339.
     #[schemars(extend("format" = "date-time"))]
     closes_at: Option<String>,
-    /// Or how long it stays open. The default is a day.
+    /// How long it stays open, as an alternative to `closes_at`. The default is a day.
     #[schemars(range(min = 1))]
     duration_seconds: Option<u32>,
 }
@@ -59,7 +60,7 @@ pub struct ChallengeInfo {
     attempts: u32,
     /// When it closes.
     closes_at: String,
-    /// Whether it has.
+    /// Whether the closing time has passed.
     closed: bool,
     /// The seed, once it has closed.
     seed: Option<Seed>,

@@ -21,7 +21,8 @@ pub struct Append {
     head: Hash,
     /// One of the game's commands.
     command: Value,
-    /// The seat. A player's token has its own, and a game for one has only 0.
+    /// The seat that gives the command. It can be left out with a player's token, and in a game for
+    /// one player.
     by: Option<u8>,
 }
 

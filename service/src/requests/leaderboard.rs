@@ -43,7 +43,7 @@ struct Entry {
     rank: u64,
     /// The player.
     player: String,
-    /// From playing the log again.
+    /// The score, as found by playing the log again.
     score: i64,
     /// The run id.
     run: Hash,

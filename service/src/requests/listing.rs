@@ -10,7 +10,8 @@ use super::summary::Summary;
 use crate::error::Result;
 use crate::service::Service;
 
-/// The most entries that one request looks at. Its page then ends, however short, with a cursor.
+/// The most entries that one request examines. A request that reaches it returns what it has found
+/// so far, which may be nothing, with a cursor to go on from.
 pub(super) const MOST_SEEN: usize = 2000;
 
 /// The order of a list.

@@ -34,11 +34,13 @@ pub struct Open {
     rules_version: Option<u32>,
     /// How the service holds the run.
     custody: Option<Custody>,
-    /// The game's setup. The service writes any rating in it.
+    /// The game's setup. If it has a field for a rating, the service overwrites that with the real
+    /// one.
     setup: Option<Value>,
     /// The id of a challenge, which fixes the four fields above.
     challenge: Option<String>,
-    /// A ticket's life, or the time for each command of a refereed run. The default is the operator's.
+    /// For a ticket, how long it is valid. For a refereed run, the time allowed for each command.
+    /// The default is the operator's.
     #[schemars(range(min = 1))]
     deadline_seconds: Option<u32>,
     /// How long the run may last. The default is the operator's.
@@ -52,7 +54,8 @@ pub struct Open {
 /// A run that is open.
 #[derive(Serialize, JsonSchema)]
 pub struct Opened {
-    /// The run id, which is also its first head, and a commitment to the seed.
+    /// The run id. It is also the head before the first event. Being the hash of the header, it
+    /// commits the service to the seed.
     run: Hash,
     /// How the service holds it.
     custody: Option<Custody>,
@@ -125,7 +128,8 @@ pub fn open(
     answer(service, id)
 }
 
-/// With a pass, a player chooses the setup and nothing else.
+/// Refuses a request that a pass does not allow. With a pass, a player chooses the setup and
+/// nothing else.
 fn check_pass(pass: &Pass, request: &Open) -> Result<()> {
     let detail = match request {
         Open { players, .. } if *players != [pass.player.as_str()] => "for its own player alone",
@@ -267,7 +271,8 @@ fn attempt(service: &Service, request: &Open, id: &str, extras: &mut Extras) -> 
     Ok(challenge)
 }
 
-/// The answer is read from the journal, so that a retry gets the same one.
+/// Builds the answer for an opened run. It is read from the journal, so that a retry gets the same
+/// answer.
 fn answer(service: &Service, run: Hash) -> Result<Opened> {
     let info = service.info(run)?;
     let log = service.read_log(&info)?;

@@ -34,7 +34,8 @@ pub struct Grant {
 pub struct Issued {
     /// The token.
     pass: String,
-    /// The page, signed in with it, at the host that this request named.
+    /// A link that opens the service's page, signed in with this pass. It uses the host that the
+    /// request was sent to.
     link: String,
     /// When it ends. Runs that are open by then go on.
     expires_at: String,

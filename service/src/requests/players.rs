@@ -17,7 +17,7 @@ use crate::standing::Standing;
 pub struct Player {
     /// The name.
     player: String,
-    /// One for each ruleset and kind of custody, played or not.
+    /// One entry for each ruleset and kind of custody, even if the player has not played it.
     ladders: Vec<Ladder>,
 }
 
@@ -28,7 +28,7 @@ struct Ladder {
     ruleset: String,
     /// The kind of run.
     custody: Custody,
-    /// 1000 and the changes of all their runs, and at least 0.
+    /// The starting rating of 1000 plus the change from each of their runs. It is never below 0.
     rating: u32,
     /// From `bronze` to `diamond`.
     league: &'static str,

@@ -17,7 +17,8 @@ use crate::service::Service;
 /// A page ends once it has read this many bytes of evidence.
 const MOST_READ: usize = limits::RUN_BYTES;
 
-/// A log that was turned down. Unless its run is stored, its ruleset and players are its own word.
+/// A log that was turned down. If its run is not in the journal, the ruleset and players are read
+/// from the log itself, and so are not to be trusted.
 #[derive(Serialize, JsonSchema)]
 struct Evidence {
     /// Its place among the rejections, from 1.
@@ -117,7 +118,8 @@ fn entry(bytes: &[u8], registry: &Registry) -> Option<Entry> {
     input::split(bytes, registry).next()?.ok()
 }
 
-/// A text log's first line is read alone, so that a fault further down does not hide it.
+/// The header of a rejected log, if it can be read. The first line of a text log is tried by
+/// itself, so that an error further down does not hide the header.
 fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
     let read = |bytes| catch_panic(|| entry(bytes, registry)?.read(registry).ok()).ok()?;
     let line = bytes.trim_ascii_start().split_inclusive(|&byte| byte == b'\n').next();
@@ -137,9 +139,11 @@ pub fn judge(service: &Service, number: &str) -> Result<Judged> {
     let entry = entry(&bytes, service.registry()).unwrap_or_else(|| Entry::binary(bytes));
     let mut judged = replays::judge(service, &entry)?;
     let judgement = rejection.judgement;
-    // A token can submit the log of another run than its own.
+    // The log may belong to another run than the token that submitted it, so that run is checked
+    // too.
     refuse_if_withheld(service, judged.report.run)?;
-    // Playing it again cannot show why the journal refused a log that the rules accept.
+    // The rules accept this log, so it was the journal that refused it. A replay cannot show that,
+    // so the stored reason is put back.
     if judged.report.verdict.is_storable() && judgement.verdict == Verdict::Unauthorized.to_string()
     {
         let message = judgement.message.unwrap_or_default();

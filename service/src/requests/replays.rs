@@ -67,7 +67,7 @@ pub fn get<'a>(
     }
     let log = service.read_log(&info)?;
     let ruleset = service.rules_of(&log.header)?;
-    // The rules refuse a seat that the game lacks.
+    // Asking for the seat's view fails if the run has no such seat.
     contain(info.id, || Run::start(ruleset, &log.header)?.view(seat))??;
     Ok(Watchable::Seat { log: Box::new(log), ruleset, seat, from })
 }

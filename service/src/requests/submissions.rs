@@ -72,7 +72,8 @@ pub fn record_too_large(service: &Service, caller: &Caller) -> Result<()> {
     submission.keep(&Report::unreadable("limit", message), false)
 }
 
-/// Whether the verdict is on the play, and not on a bad upload or a lack or fault of this build.
+/// Whether the verdict says how the run was played. Only such a verdict can end a ticket. A damaged
+/// upload, or rules that this build lacks, must not cost a player their ticket.
 fn is_on_the_play(verdict: Verdict) -> bool {
     use Verdict::{Diverged, FalseClaim, IllegalCommand, IllegalSetup};
     verdict.is_storable() || [IllegalSetup, IllegalCommand, Diverged, FalseClaim].contains(&verdict)
@@ -85,7 +86,8 @@ struct Submission<'a> {
 }
 
 impl Submission<'_> {
-    /// Holds the token's player and run. With the backend's key, it holds the run of the log.
+    /// Takes the locks for this submission. A player's token locks that player and the token's run.
+    /// The backend's key locks the run that the log belongs to.
     fn lock(&self, run_of_log: Option<Hash>) -> Result<Vec<Held<'_>>> {
         let locks = &self.service.locks;
         let Caller::Player { run, seat } = *self.caller else {

@@ -30,13 +30,14 @@ pub struct Summary {
     players: Vec<String>,
     /// The setup, unless this build lacks the rules.
     setup: Option<Value>,
-    /// How this service held it. Null for a log that was handed in whole, whatever that says.
+    /// How this service held the run. Null for a log that was imported or submitted whole, even if
+    /// its header claims custody.
     custody: Option<Custody>,
     /// The header's challenge.
     challenge: Option<String>,
     /// The header's labels.
     labels: BTreeMap<String, String>,
-    /// Where it stands.
+    /// Whether the run is open, and otherwise how it ended.
     status: Status,
     /// The `player` and `reason` of its forfeit.
     forfeit: Option<Value>,
@@ -46,9 +47,10 @@ pub struct Summary {
     head: Hash,
     /// The verdict, once it has ended.
     verdict: Option<String>,
-    /// What that is worth.
+    /// How far the verdict can be trusted: `replayed`, `ticketed` or `refereed`.
     assurance: Option<String>,
-    /// `outcome`, for a record that only states its result.
+    /// What the verdict has not proved. It holds `outcome` for a record that only states its
+    /// result.
     unproved: Vec<Unproved>,
     /// The outcome, which the verdict has proved unless `unproved` lists it.
     outcome: Option<Value>,
@@ -56,7 +58,7 @@ pub struct Summary {
     scores: Option<Vec<i64>>,
     /// When it entered the journal.
     opened_at: String,
-    /// When its seal did.
+    /// When the journal stored its end.
     accepted_at: Option<String>,
 }
 

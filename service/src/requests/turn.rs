@@ -30,9 +30,9 @@ pub struct Turn {
     legal: Box<RawValue>,
     /// How the run ended, once it has. A void run has no outcome.
     outcome: Option<Value>,
-    /// Each player's score, once it has.
+    /// Each player's score, once the run has ended.
     scores: Option<Vec<i64>>,
-    /// The state's hash, with the whole state alone.
+    /// The state's hash. It is given only with the whole state, and not with a player's view.
     #[serde(skip_serializing_if = "Option::is_none")]
     hash: Option<Hash>,
 }
