@@ -46,17 +46,17 @@ pub(crate) fn read<'a>(
     for ruleset in newest {
         let sources = ruleset.sources();
         let mut edits = shared.clone();
-        edits.retain(|file, _| sources.iter().any(|source| source.0 == *file));
+        edits.retain(|file, _| sources.iter().any(|(name, _)| name == file));
         edits.extend(own.remove(&ruleset.identity().name).unwrap_or_default());
         if edits.is_empty() {
             continue;
         }
-        let texts: Vec<_> = edits.iter().map(|(file, it)| (file.clone(), it.1.clone())).collect();
+        let texts: Vec<_> = edits.iter().map(|(file, (_, text))| (file.clone(), text.clone())).collect();
         let edited = catch_panic(|| ruleset.with_sources(&texts))?.map_err(|error| {
             let Some((path, text)) = edits.get(&error.file) else {
                 return wrong(Path::new(&error.file), error.message);
             };
-            let original = sources.iter().find(|it| it.0 == error.file).map_or("", |it| &it.1);
+            let original = sources.iter().find(|(name, _)| *name == error.file).map_or("", |(_, text)| text);
             wrong(path, cause(&error.message, text, original))
         })?;
         pairs.push((ruleset, edited));
@@ -96,7 +96,8 @@ fn cause(message: &str, text: &str, original: &str) -> String {
         let is_unnamed = said.ends_with("duplicate key");
         return if is_unnamed { format!("{said} in `{:.60}`", line.trim()) } else { said };
     }
-    // A game's own checks see values, and no lines. A name that only the edit has marks the place.
+    // A game validates its content after parsing, so its errors have no line numbers. If the error quotes a
+    // name that only the edited file has, that name's line is the likely place.
     let has = |text: &str, name: &str| {
         text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
     };
@@ -108,7 +109,7 @@ fn cause(message: &str, text: &str, original: &str) -> String {
 }
 
 fn check_names(edits: &Edits, known: &[Source]) -> Result<()> {
-    let names = || known.iter().map(|source| &*source.0);
+    let names = || known.iter().map(|(name, _)| name.as_str());
     match edits.iter().find(|(file, _)| !names().any(|name| name == *file)) {
         Some((file, (path, _))) => {
             let hint = spelling::hint(file, names());
@@ -118,7 +119,8 @@ fn check_names(edits: &Edits, known: &[Source]) -> Result<()> {
     }
 }
 
-/// Notepad adds `.txt`. Such a file is taken up, and so refused by name and not passed over.
+/// Whether the file is meant as content. Notepad may add `.txt` to a name. Such a file counts, so that the
+/// user gets an error about its name and it is not silently ignored.
 fn is_toml(path: &Path) -> bool {
     let name = name(path).to_ascii_lowercase();
     name.ends_with(".toml") || name.ends_with(".toml.txt")

@@ -10,7 +10,6 @@ use reprise_nats as nats;
 use reprise_service::access::{Cause, Error as AccessError};
 use reprise_verifier::{Severity, StateError};
 
-use crate::output;
 
 pub(crate) const EXIT_CODES: &str = "\
 Exit codes:
@@ -64,14 +63,6 @@ impl Error {
             io::ErrorKind::BrokenPipe => Self { exit: FAULT, message: None },
             _ => Self::io("standard output", error),
         }
-    }
-
-    /// Prints the error, and gives its exit code.
-    pub(crate) fn report(self) -> u8 {
-        if let Some(message) = self.message {
-            output::aside(format_args!("error: {message}"));
-        }
-        self.exit
     }
 }
 

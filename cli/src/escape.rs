@@ -1,4 +1,4 @@
-//! Keeps a stranger's text from steering a terminal, and passwords out of messages.
+//! Escapes untrusted text so that it cannot control a terminal, and removes passwords from messages.
 
 use std::borrow::Cow;
 use std::io::{self, Write};

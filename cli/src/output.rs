@@ -62,6 +62,14 @@ pub(crate) fn aside(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&escape::without_logins(&text.to_string())));
 }
 
+/// Prints an error, and returns its exit code.
+pub(crate) fn report(error: Error) -> u8 {
+    if let Some(message) = error.message {
+        aside(format_args!("error: {message}"));
+    }
+    error.exit
+}
+
 /// A count of runs on standard error, shown only on a terminal.
 pub(crate) fn progress(total: Option<u64>) -> ProgressBar {
     let (bar, template) = match total {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::error::{Error, exit_code};
 use crate::inputs::Origin;
-use crate::output::counted;
+use crate::output::{self, counted};
 
 /// A verdict with its place in the input.
 #[derive(Serialize)]
@@ -85,7 +85,7 @@ impl Tally {
     /// Reports an input that could not be read. The batch goes on without it.
     pub(crate) fn add_error(&mut self, error: Error) {
         self.unread += 1;
-        self.exit = self.exit.max(error.report());
+        self.exit = self.exit.max(output::report(error));
     }
 
     /// Such as `3 logs: 2 verified, 1 tampered; 1 other file skipped`.

@@ -40,6 +40,15 @@ pub enum ReplayError {
 }
 
 impl ReplayError {
+    /// For `or_else` on the result of a step, in a tool that shows what these rules make of a log
+    /// whatever hashes it records. It turns [`Diverged`](Self::Diverged) into a success.
+    pub fn ignore_divergence(self) -> Result<Option<Hash>, Self> {
+        match self {
+            Self::Diverged { reached, .. } => Ok(Some(reached)),
+            other => Err(other),
+        }
+    }
+
     /// The number of the event at fault, or 0 for the setup.
     pub fn event(&self) -> u32 {
         match *self {

@@ -49,7 +49,7 @@ pub fn may_see_command(action: &Action, player: Option<u8>, is_public_event: boo
 pub struct EffectCollector<T, F> {
     player: Option<u8>,
     saw_whole_state: bool,
-    /// If set, only the effect with this number is asked for its frame.
+    /// If set, only the effect with this number has its frame kept.
     only_frame: Option<u32>,
     keep: F,
     effects: Vec<(Value, FrameStatus<T>)>,
@@ -58,7 +58,8 @@ pub struct EffectCollector<T, F> {
 enum FrameStatus<T> {
     Missing,
     Hidden,
-    Shown(T),
+    /// With what was kept of the frame, if anything.
+    Shown(Option<T>),
 }
 
 impl<T, F: FnMut(Frame) -> T> EffectCollector<T, F> {
@@ -68,10 +69,15 @@ impl<T, F: FnMut(Frame) -> T> EffectCollector<T, F> {
         Self { player, saw_whole_state, only_frame: None, keep, effects: Vec::new() }
     }
 
-    /// Saves work by asking only for the frame of the effect with this number, from 1. A player's
-    /// collector still asks for every frame, because frames say which effects are hidden.
+    /// Keeps only the frame of the effect with this number, from 1. A player's collector still
+    /// asks the game for every frame, because frames say which effects are hidden.
     pub fn with_only_frame(self, number: u32) -> Self {
-        Self { only_frame: Some(number).filter(|_| self.player.is_none()), ..self }
+        Self { only_frame: Some(number), ..self }
+    }
+
+    /// Whether the frame of the newest effect is to be kept.
+    fn keeps_frame(&self) -> bool {
+        self.only_frame.is_none_or(|number| number as usize == self.effects.len())
     }
 
     /// What may be shown, given the state `after` the event. The words for an effect can mention
@@ -82,7 +88,7 @@ impl<T, F: FnMut(Frame) -> T> EffectCollector<T, F> {
         let mut places = Vec::new();
         for (number, (effect, status)) in (1..).zip(self.effects) {
             let frame = match status {
-                FrameStatus::Shown(frame) => Some(frame),
+                FrameStatus::Shown(frame) => frame,
                 FrameStatus::Missing if is_public => None,
                 FrameStatus::Missing | FrameStatus::Hidden => continue,
             };
@@ -103,14 +109,15 @@ impl<T, F: FnMut(Frame) -> T> Observer for EffectCollector<T, F> {
     }
 
     fn wants_frame(&self) -> bool {
-        self.only_frame.is_none_or(|number| number as usize == self.effects.len())
+        self.player.is_some() || self.keeps_frame()
     }
 
     /// Only the first frame after an effect counts.
     fn frame(&mut self, frame: Frame) {
+        let keeps_frame = self.keeps_frame();
         if let Some((_, status @ FrameStatus::Missing)) = self.effects.last_mut() {
             *status = if frame.is_public || self.player.is_none() {
-                FrameStatus::Shown((self.keep)(frame))
+                FrameStatus::Shown(keeps_frame.then(|| (self.keep)(frame)))
             } else {
                 FrameStatus::Hidden
             };

@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! commit = length (u32) ‖ number (u64) ‖ time (u64) ‖ previous hash ‖ hash ‖ entry…     big-endian
-//! entry  = title ‖ CRC-32 of the title ‖ payload
-//! title  = postcard(record, length of the payload, digest of the payload)
-//! hash   = derive_key("reprise journal 1 commit", number ‖ time ‖ previous hash ‖ title…)
+//! entry  = header ‖ CRC-32 of the header ‖ payload
+//! header = postcard(record, length of the payload, digest of the payload)
+//! hash   = derive_key("reprise journal 1 commit", number ‖ time ‖ previous hash ‖ header…)
 //! ```
 //!
-//! The hash covers a payload only through its digest, so a payload can go without breaking the
+//! The hash covers a payload only through its digest, so a payload could be deleted without breaking the
 //! chain. The CRC lets a salvage find the next entry after a damaged one.
 
 use std::ops::Range;
@@ -15,23 +15,24 @@ use std::ops::Range;
 use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::record::{self, Record};
-use crate::store;
+use crate::encoding;
 
 const DOMAIN: &str = "reprise journal 1 commit";
 pub(crate) const PREAMBLE: usize = 84;
-/// What the hash takes of the preamble.
+/// The bytes of the preamble that the commit's hash covers.
 const CHAINED: Range<usize> = 4..52;
-/// A group ends past 1 MiB, and its last job holds at most 1 MiB and one more log.
+/// An upper bound on a commit's size. The writer closes a commit once it passes 1 MiB, and the last job in it
+/// adds at most 1 MiB and one more log.
 pub(crate) const MOST_BYTES: usize = 32 << 20;
-/// An opening with every name at its limit takes under 4,600 bytes.
-const TITLE_BYTES: usize = 5000;
+/// An upper bound on an entry's header. Run metadata with every name at its limit takes under 4,600 bytes.
+const ENTRY_HEADER_BYTES: usize = 5000;
 
 /// The hash that the first commit follows.
 pub(crate) const ORIGIN: Hash = Hash([0; 32]);
 
-/// Where a payload lies.
+/// Where a payload lies: its commit, and its byte range in that commit.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Span {
     pub(crate) commit: u64,
@@ -65,7 +66,7 @@ impl Preamble {
     }
 }
 
-/// A commit in the making.
+/// A commit that is being built.
 pub(crate) struct Commit {
     number: u64,
     time: u64,
@@ -97,10 +98,10 @@ impl Commit {
 
     pub(crate) fn push(&mut self, record: &Record, payload: &[u8], digest: Hash) -> Span {
         let length = payload.len() as u32;
-        let title = store::encode(&(record, length, digest));
-        self.hasher.update(&title);
-        self.bytes.extend_from_slice(&title);
-        self.bytes.extend_from_slice(&crc32fast::hash(&title).to_be_bytes());
+        let header = encoding::encode(&(record, length, digest));
+        self.hasher.update(&header);
+        self.bytes.extend_from_slice(&header);
+        self.bytes.extend_from_slice(&crc32fast::hash(&header).to_be_bytes());
         let start = self.bytes.len() as u32;
         self.bytes.extend_from_slice(payload);
         Span { commit: self.number, start, length }
@@ -116,7 +117,7 @@ impl Commit {
     }
 }
 
-/// An entry whose title is whole. Its payload may not be.
+/// An entry whose header has passed its checksum. Its payload may still be damaged.
 pub(crate) struct Entry {
     pub(crate) record: Record,
     pub(crate) digest: Hash,
@@ -127,20 +128,20 @@ pub(crate) struct Entry {
 impl Entry {
     /// The entry that begins at a place in a commit.
     pub(crate) fn at(commit: &[u8], place: usize) -> Option<Self> {
-        let bytes = commit.get(place..commit.len().min(place + TITLE_BYTES))?;
+        let bytes = commit.get(place..commit.len().min(place + ENTRY_HEADER_BYTES))?;
         let ((record, length, digest), rest): ((_, u32, _), _) =
             postcard::take_from_bytes(bytes).ok()?;
-        let title = &bytes[..bytes.len() - rest.len()];
-        let start = place + title.len() + 4;
+        let header = &bytes[..bytes.len() - rest.len()];
+        let start = place + header.len() + 4;
         let payload = start..start.checked_add(length as usize)?;
-        (*rest.first_chunk()? == crc32fast::hash(title).to_be_bytes()).then_some(Self {
+        (*rest.first_chunk()? == crc32fast::hash(header).to_be_bytes()).then_some(Self {
             record,
             digest,
             payload,
         })
     }
 
-    /// The payload, if it is the one that the title names.
+    /// The payload, if it matches the digest in the entry's header.
     pub(crate) fn payload<'a>(&self, commit: &'a [u8]) -> Option<&'a [u8]> {
         commit.get(self.payload.clone()).filter(|bytes| record::digest(bytes) == self.digest)
     }
@@ -151,8 +152,8 @@ pub(crate) fn verify(
     bytes: &[u8],
     number: u64,
     previous: Hash,
-) -> Result<(Preamble, Vec<(Record, Span)>), Fault> {
-    let damaged = |what: &str| Fault::Damaged(format!("commit {number} {what}"));
+) -> Result<(Preamble, Vec<(Record, Span)>), StoreError> {
+    let damaged = |what: &str| StoreError::Damaged(format!("commit {number} {what}"));
     let preamble = Preamble::read(bytes).ok_or_else(|| damaged("is cut short"))?;
     if (preamble.number, preamble.previous) != (number, previous) {
         return Err(damaged("does not follow the one before it: one is removed, changed or moved"));
@@ -168,7 +169,8 @@ pub(crate) fn verify(
         let span = again.push(&entry.record, payload, entry.digest);
         records.push((entry.record, span));
     }
-    if again.finish().1 != bytes {
+    let (_, rebuilt) = again.finish();
+    if rebuilt != bytes {
         return Err(damaged("does not match its hash"));
     }
     Ok((preamble, records))

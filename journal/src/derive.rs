@@ -1,26 +1,29 @@
-//! From a record to the index. The writer, a restore and a check all go through here.
+//! Derives the index from the records. The writer, a restore and a check all use this code, so they always
+//! agree.
 
 use crate::Origin;
 use crate::commit::Span;
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::index::{
-    Append, Counter, Name, RejectionRow, Row, Subject, Tip, append_key, count_key, digest_key,
+    Append, Sums, Name, RejectionRow, Row, Subject, Counters, append_key, count_key, digest_key,
     due_key, find, id_key, lost, note_key, rejection, rejection_key, row_key, signer_key,
     verdict_key,
 };
-use crate::record::{Growth, Opening, Record};
-use crate::store::{Changes, Lookup};
+use crate::record::{AppendSummary, RunMetadata, Record};
+use crate::store::Changes;
+use crate::encoding::Lookup;
 
-/// What stands against a record that does not come from the writer, if anything.
-pub(crate) fn objection(index: &Changes, record: &Record) -> Result<Option<&'static str>, Fault> {
-    let row = record.run().map(|run| find(index, run)).transpose()?.flatten().map(|it| it.1);
+/// Checks that a record can follow what the index holds, and returns the reason if it cannot. For example, a
+/// verdict needs its run to be stored.
+pub(crate) fn validate(index: &Changes, record: &Record) -> Result<Option<&'static str>, StoreError> {
+    let row = record.run().map(|run| find(index, run)).transpose()?.flatten().map(|(_, row)| row);
     let rejected = |log| index.get::<u64>(&digest_key(log));
     Ok(match (record, row) {
         (Record::Import(..) | Record::Open(_), Some(_)) => Some("its run is stored already"),
-        (Record::Import(_, growth), None) if growth.seal.is_none() => Some("its run has no seal"),
+        (Record::Import(_, summary), None) if summary.seal.is_none() => Some("its run has no seal"),
         (Record::Events { .. } | Record::Verdict { .. }, None) => Some("its run is missing"),
-        (Record::Events { before, growth, .. }, Some(row)) => {
-            let adds = growth.events > 0 || growth.seal.is_some();
+        (Record::Events { before, summary, .. }, Some(row)) => {
+            let adds = summary.events > 0 || summary.seal.is_some();
             (row.seal.is_some() || row.head != *before || !adds)
                 .then_some("earlier events are missing")
         }
@@ -50,21 +53,21 @@ pub(crate) fn objection(index: &Changes, record: &Record) -> Result<Option<&'sta
 /// Brings the index up to date with one record of the commit made at `time`.
 pub(crate) fn apply(
     index: &mut Changes,
-    tip: &mut Tip,
+    counters: &mut Counters,
     time: u64,
     record: Record,
     span: Span,
-) -> Result<(), Fault> {
+) -> Result<(), StoreError> {
     let existing = |index: &Changes, run| find(index, run)?.ok_or_else(|| lost("run", run));
     match record {
-        Record::Import(opening, growth) => open(index, tip, time, opening, Some(growth), span),
-        Record::Open(opening) => open(index, tip, time, opening, None, span),
-        Record::Events { run, before, growth } => {
+        Record::Import(metadata, summary) => open(index, counters, time, metadata, Some(summary), span),
+        Record::Open(metadata) => open(index, counters, time, metadata, None, span),
+        Record::Events { run, before, summary } => {
             let (number, mut row) = existing(index, run)?;
-            index.put(append_key(number, before), &Append { growth, span });
-            row.grow(growth, time, span.commit);
+            index.put(append_key(number, before), &Append { summary, span });
+            row.record_append(summary, time, span.commit);
             row.size = row.size.saturating_add(span.length);
-            if let Some(due) = row.due.take_if(|_| growth.seal.is_some()) {
+            if let Some(due) = row.due.take_if(|_| summary.seal.is_some()) {
                 index.remove(due_key(due, number));
             }
             index.put(row_key(number), &row);
@@ -72,30 +75,30 @@ pub(crate) fn apply(
         Record::Verdict { run, .. } => {
             let (number, row) = existing(index, run)?;
             index.put(row_key(number), &Row { verdict: Some(span), ..row });
-            tip.verdicts += 1;
-            index.put(verdict_key(tip.verdicts), &Subject::Run(number));
+            counters.verdicts += 1;
+            index.put(verdict_key(counters.verdicts), &Subject::Run(number));
         }
         Record::Rejection { run, log, size } => {
-            tip.rejections += 1;
+            counters.rejections += 1;
             let row = RejectionRow { run, log, size, time, judgement: span, evidence: None };
-            index.put(digest_key(log), &tip.rejections);
-            index.put(rejection_key(tip.rejections), &row);
-            tip.verdicts += 1;
-            index.put(verdict_key(tip.verdicts), &Subject::Rejection(tip.rejections));
+            index.put(digest_key(log), &counters.rejections);
+            index.put(rejection_key(counters.rejections), &row);
+            counters.verdicts += 1;
+            index.put(verdict_key(counters.verdicts), &Subject::Rejection(counters.rejections));
         }
         Record::Evidence { log } => {
             let number = index.get(&digest_key(log))?.ok_or_else(|| lost("rejected log", log))?;
             let row = RejectionRow { evidence: Some(span), ..rejection(index, number)? };
-            tip.evidence_bytes += u64::from(span.length);
+            counters.evidence_bytes += u64::from(span.length);
             index.put(rejection_key(number), &row);
         }
         Record::Key(key) => {
-            tip.keys += 1;
-            index.put(signer_key(tip.keys), &key);
+            counters.keys += 1;
+            index.put(signer_key(counters.keys), &key);
         }
         Record::Note { key, .. } => index.put(note_key(&key), &span),
         Record::Count { key, by, .. } => {
-            let mut counter: Counter = index.get(&count_key(&key))?.unwrap_or_default();
+            let mut counter: Sums = index.get(&count_key(&key))?.unwrap_or_default();
             counter.add(&by, span.commit);
             index.put(count_key(&key), &counter);
         }
@@ -113,22 +116,22 @@ pub(crate) fn apply(
 
 fn open(
     index: &mut Changes,
-    tip: &mut Tip,
+    counters: &mut Counters,
     time: u64,
-    opening: Opening,
-    whole: Option<Growth>,
+    metadata: RunMetadata,
+    whole: Option<AppendSummary>,
     span: Span,
 ) {
-    tip.runs += 1;
-    let number = tip.runs;
-    index.put(id_key(opening.id), &number);
-    index.put(Name::Ruleset(&opening.ruleset).key(number), &());
-    for player in &opening.players {
+    counters.runs += 1;
+    let number = counters.runs;
+    index.put(id_key(metadata.id), &number);
+    index.put(Name::Ruleset(&metadata.ruleset).key(number), &());
+    for player in &metadata.players {
         index.put(Name::Player(player).key(number), &());
     }
     let mut row = Row {
-        head: opening.id,
-        opening,
+        head: metadata.id,
+        metadata,
         origin: if whole.is_some() { Origin::Imported } else { Origin::Opened },
         opened_at: time,
         events: 0,
@@ -139,8 +142,8 @@ fn open(
         verdict: None,
         due: None,
     };
-    if let Some(growth) = whole {
-        row.grow(growth, time, span.commit);
+    if let Some(summary) = whole {
+        row.record_append(summary, time, span.commit);
     }
     index.put(row_key(number), &row);
 }

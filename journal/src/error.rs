@@ -182,9 +182,9 @@ fn tell_apart(ids: &[Hash], prefix: &str) -> String {
     ids.iter().map(|id| format!("{id:.digits$}")).collect::<Vec<_>>().join(", ")
 }
 
-/// A failure of the files, before the folder's name is put to it.
+/// A failure of the journal's files. [`at`](Self::at) adds the folder's name, which makes it an [`Error`].
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum StoreError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("{0}")]
@@ -193,7 +193,7 @@ pub(crate) enum Fault {
     Behind { has: u64, acknowledged: u64, runs: u64 },
 }
 
-impl Fault {
+impl StoreError {
     pub(crate) fn at(self, dir: &Path) -> Error {
         let dir = dir.to_owned();
         match self {
@@ -206,30 +206,3 @@ impl Fault {
     }
 }
 
-impl From<sled::Error> for Fault {
-    fn from(error: sled::Error) -> Self {
-        match error {
-            sled::Error::Io(error) => Self::Io(system_error(&error).unwrap_or(error)),
-            other => Self::Damaged(other.to_string()),
-        }
-    }
-}
-
-/// sled hands on an error of its own threads as `Debug` text, which still holds the system's code.
-fn system_error(error: &io::Error) -> Option<io::Error> {
-    let text = error.to_string();
-    let (code, _) = text.split_once("Os { code: ")?.1.split_once(',')?;
-    code.parse().ok().map(io::Error::from_raw_os_error)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_system_error_that_sled_has_copied_keeps_its_words() {
-        let system = || io::Error::from_raw_os_error(28);
-        let copied = sled::Error::Io(system()).clone();
-        assert_eq!(Fault::from(copied).to_string(), system().to_string());
-    }
-}

@@ -9,13 +9,14 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::head::{self, Head, HeadFile};
-use crate::index::Tip;
-use crate::part::Tag;
-use crate::store::{self, Store};
+use crate::index::Counters;
+use crate::part::JournalId;
+use crate::store::Store;
+use crate::database::{self, rescue};
 use crate::system::{create_private, random_bytes, sync_dir};
-use crate::{Error, rescue, restored};
+use crate::{Error, restored};
 
 /// The version of everything in the folder.
 const FORMAT: u32 = 1;
@@ -28,7 +29,7 @@ const HOLDER: &str = "holder";
 pub(crate) const STORE: &str = "store";
 
 /// How long an open waits for another holder of the journal.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(2);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub(crate) enum Mode {
 }
 
 /// Opens the store in `dir`. The journal is held until the marker given with it is dropped.
-pub(crate) fn open(dir: &Path, mode: Mode, patience: Duration) -> Result<(Store, File), Error> {
+pub(crate) fn open(dir: &Path, mode: Mode, timeout: Duration) -> Result<(Store, File), Error> {
     let not_empty = || Error::NotEmpty { dir: dir.to_owned() };
     let marker = match open_marker(dir, mode != Mode::Existing) {
         Err(Error::NotAJournal { .. }) if mode == Mode::Rebuild => return Err(not_empty()),
@@ -49,30 +50,30 @@ pub(crate) fn open(dir: &Path, mode: Mode, patience: Duration) -> Result<(Store,
     };
     let is_used = || marker.metadata().is_ok_and(|it| it.len() > 0) || dir.join(STORE).exists();
     if mode != Mode::Rebuild || !is_used() {
-        lock(dir, &marker, patience)?;
+        lock(dir, &marker, timeout)?;
     }
     if mode != Mode::Rebuild {
         let fresh = !is_filled(dir, &read_marker(dir, &marker)?)?;
         if fresh && mode == Mode::Existing && !dir.join(STORE).exists() {
             return Err(Error::Missing { dir: dir.to_owned() });
         }
-        let store = open_store(dir, fresh, patience)?;
+        let store = open_store(dir, fresh, timeout)?;
         if fresh {
-            fill_marker(&marker, store.tag()).map_err(|cause| Fault::Io(cause).at(dir))?;
+            fill_marker(&marker, store.journal_id()).map_err(|cause| StoreError::Io(cause).at(dir))?;
         }
         return Ok((store, marker));
     }
     if is_used() {
         return Err(not_empty());
     }
-    let begun = write_marker(&marker, UNFINISHED).map_err(|cause| Fault::Io(cause).at(dir));
-    let store = begun.and_then(|()| open_store(dir, true, patience)).inspect_err(|_| clear(dir))?;
+    let begun = write_marker(&marker, UNFINISHED).map_err(|cause| StoreError::Io(cause).at(dir));
+    let store = begun.and_then(|()| open_store(dir, true, timeout)).inspect_err(|_| clear(dir))?;
     Ok((store, marker))
 }
 
-fn open_store(dir: &Path, fresh: bool, patience: Duration) -> Result<Store, Error> {
+fn open_store(dir: &Path, fresh: bool, timeout: Duration) -> Result<Store, Error> {
     let io = |cause| Error::Io { dir: dir.to_owned(), cause };
-    let damaged = |cause: String| Fault::Damaged(cause).at(dir);
+    let damaged = |cause: String| StoreError::Damaged(cause).at(dir);
     let path = dir.join(STORE);
     if fresh {
         // The store holds the seeds of open runs, so it is for its owner alone.
@@ -81,43 +82,43 @@ fn open_store(dir: &Path, fresh: bool, patience: Duration) -> Result<Store, Erro
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
         sync_dir(dir).and_then(|()| private.recursive(true).create(&path)).map_err(io)?;
     }
-    let data = open_file(&path.join(store::DATA), fresh).map_err(|cause| match cause.kind() {
-        ErrorKind::NotFound => damaged(format!("the file {STORE}/{} is missing", store::DATA)),
+    let data = open_file(&path.join(database::DATA), fresh).map_err(|cause| match cause.kind() {
+        ErrorKind::NotFound => damaged(format!("the file {STORE}/{} is missing", database::DATA)),
         _ => io(cause),
     })?;
     let slots = head::slots(dir).map_err(io)?;
     let known = match head::newest(slots) {
         Some(known) => known,
-        None if fresh => Head::new(random_bytes().map_err(io)?, Tip::EMPTY),
+        None if fresh => Head::new(random_bytes().map_err(io)?, Counters::EMPTY),
         None => return Err(damaged(format!("the file `{}` is missing or unreadable", head::FILE))),
     };
     record_holder(dir);
     // The lock that sled holds on its data file outlives the store for a moment.
-    lock(dir, &data, patience)?;
+    lock(dir, &data, timeout)?;
     data.unlock().map_err(io)?;
 
     let head = HeadFile::open(dir, slots).map_err(io)?;
     rescue::prepare(dir, &path);
     let store = Store::open(&path, data, head, known, fresh && slots == [None; 2]);
     rescue::settle(dir, store.is_err());
-    let store = store.map_err(|fault| fault.at(dir))?;
+    let store = store.map_err(|error| error.at(dir))?;
     if fresh {
         sync_dir(&path).and_then(|()| sync_dir(dir)).map_err(io)?;
     }
     Ok(store)
 }
 
-fn lock(dir: &Path, file: &File, patience: Duration) -> Result<(), Error> {
-    let deadline = Instant::now() + patience;
+fn lock(dir: &Path, file: &File, timeout: Duration) -> Result<(), Error> {
+    let deadline = Instant::now() + timeout;
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(()),
-            Err(TryLockError::Error(cause)) => return Err(Fault::Io(cause).at(dir)),
+            Err(TryLockError::Error(cause)) => return Err(StoreError::Io(cause).at(dir)),
             Err(TryLockError::WouldBlock) if Instant::now() < deadline => thread::sleep(RETRY),
             Err(TryLockError::WouldBlock) => {
                 let holder = fs::read_to_string(dir.join(HOLDER)).ok().filter(|it| !it.is_empty());
                 let holder = holder.unwrap_or_else(|| "another process".to_owned());
-                return Err(Error::InUse { dir: dir.to_owned(), holder, waited: patience });
+                return Err(Error::InUse { dir: dir.to_owned(), holder, waited: timeout });
             }
         }
     }
@@ -137,12 +138,13 @@ pub fn is_journal_folder(dir: &Path) -> bool {
     dir.join(MARKER).is_file()
 }
 
-/// Makes the folder a journal. The second line is a spare copy of the head file's tag.
-pub(crate) fn fill_marker(marker: &File, tag: Tag) -> io::Result<()> {
-    write_marker(marker, &format!("{MARKER_PREFIX}{FORMAT}\n{}", hex::encode(tag)))
+/// Writes the marker file, which makes the folder a journal. Its second line is a spare copy of the journal
+/// id.
+pub(crate) fn fill_marker(marker: &File, journal_id: JournalId) -> io::Result<()> {
+    write_marker(marker, &format!("{MARKER_PREFIX}{FORMAT}\n{}", hex::encode(journal_id)))
 }
 
-/// Each text is longer than the one that it replaces.
+/// Overwrites the marker. Each text is longer than the one that it replaces, so the file is never truncated.
 fn write_marker(mut marker: &File, text: &str) -> io::Result<()> {
     marker.rewind()?;
     marker.write_all(format!("{text}\n").as_bytes())?;
@@ -158,29 +160,29 @@ pub(crate) fn clear(dir: &Path) {
 }
 
 /// What a salvage needs of a journal that it does not open.
-pub(crate) struct Wreck {
-    pub(crate) tag: Tag,
+pub(crate) struct DamagedFolder {
+    pub(crate) journal_id: JournalId,
     pub(crate) head: Option<Head>,
     pub(crate) _lock: Option<File>,
 }
 
 /// Reads the small files of a journal, either of which may be damaged, and writes nothing.
-pub(crate) fn wreck(dir: &Path) -> Result<Wreck, Error> {
+pub(crate) fn read_damaged(dir: &Path) -> Result<DamagedFolder, Error> {
     let marker = File::open(dir.join(MARKER)).ok();
-    let read = |marker| lock(dir, marker, PATIENCE).and_then(|()| read_marker(dir, marker));
+    let read = |marker| lock(dir, marker, LOCK_TIMEOUT).and_then(|()| read_marker(dir, marker));
     let text = marker.as_ref().map(read).transpose()?.unwrap_or_default();
-    let head = head::newest(head::slots(dir).map_err(|cause| Fault::Io(cause).at(dir))?);
+    let head = head::newest(head::slots(dir).map_err(|cause| StoreError::Io(cause).at(dir))?);
     let spare = || hex::decode(text.lines().nth(1)?).ok()?.try_into().ok();
-    let tag = match head {
+    let journal_id = match head {
         // A head that passes its checksum is of this format, whatever a damaged marker says.
-        Some(head) if !text.starts_with(UNFINISHED) => head.tag,
+        Some(head) if !text.starts_with(UNFINISHED) => head.journal_id,
         _ if !is_filled(dir, &text)? => return Err(Error::Missing { dir: dir.to_owned() }),
         _ => spare().ok_or_else(|| Error::NotAJournal {
             dir: dir.to_owned(),
             cause: "its files `head` and `reprise-journal` are both damaged",
         })?,
     };
-    Ok(Wreck { tag, head, _lock: marker })
+    Ok(DamagedFolder { journal_id, head, _lock: marker })
 }
 
 fn open_file(path: &Path, create: bool) -> io::Result<File> {
@@ -194,7 +196,8 @@ fn open_marker(dir: &Path, create: bool) -> Result<File, Error> {
     if dir.as_os_str().is_empty() {
         return Err(io(io::Error::new(ErrorKind::InvalidInput, "the folder's name is empty")));
     }
-    // Listing comes first: files that a racing creation adds always follow its marker.
+    // The folder is listed before the marker is opened. Another process that creates the journal writes the
+    // marker first, so if the listing shows its files, the marker is there too.
     let occupied = match fs::read_dir(dir) {
         // The root of a fresh volume counts as empty.
         Ok(mut entries) => entries.any(|e| !e.is_ok_and(|e| e.file_name() == "lost+found")),
@@ -217,11 +220,11 @@ fn open_marker(dir: &Path, create: bool) -> Result<File, Error> {
 
 fn read_marker(dir: &Path, marker: &File) -> Result<String, Error> {
     let mut bytes = Vec::new();
-    marker.take(128).read_to_end(&mut bytes).map_err(|cause| Fault::Io(cause).at(dir))?;
+    marker.take(128).read_to_end(&mut bytes).map_err(|cause| StoreError::Io(cause).at(dir))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Whether the marker names this build's format, and not nothing.
+/// Returns true if the marker names this build's format, and false if it is empty.
 fn is_filled(dir: &Path, text: &str) -> Result<bool, Error> {
     if text.is_empty() {
         return Ok(false);
@@ -253,7 +256,7 @@ mod tests {
     #[test]
     fn a_held_journal_is_reported_as_in_use() {
         let dir = tempfile::tempdir().unwrap();
-        let _held = open(dir.path(), Mode::Create, PATIENCE).unwrap();
+        let _held = open(dir.path(), Mode::Create, LOCK_TIMEOUT).unwrap();
         let error = open(dir.path(), Mode::Existing, Duration::from_millis(20)).err().unwrap();
         assert!(matches!(error, Error::InUse { .. }), "{error}");
         assert!(error.to_string().contains(dir.path().to_str().unwrap()));

@@ -1,10 +1,10 @@
 //! The file `head`: the newest commit, kept outside sled.
 //!
-//! sled takes a damaged stretch of its file for an unfinished write, and opens without all that
-//! follows it. What remains is a valid chain, so only a record kept elsewhere can show the loss.
+//! sled mistakes a damaged part of its file for an unfinished write, and drops everything after it. What
+//! remains is a valid chain, so only a record kept elsewhere can show the loss.
 //!
 //! ```text
-//! slot = tag ‖ commits (u64) ‖ runs (u64) ‖ hash ‖ CRC-32                              big-endian
+//! slot = journal id ‖ commits (u64) ‖ runs (u64) ‖ hash ‖ CRC-32                       big-endian
 //! ```
 //!
 //! There are two slots, a page apart, written in turn: a torn write leaves the one before.
@@ -15,8 +15,8 @@ use std::path::Path;
 
 use reprise_engine::Hash;
 
-use crate::index::Tip;
-use crate::part::Tag;
+use crate::index::Counters;
+use crate::part::JournalId;
 
 pub(crate) const FILE: &str = "head";
 const SLOTS: [u64; 2] = [0, 4096];
@@ -24,38 +24,38 @@ const SLOT_BYTES: usize = 68;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Head {
-    pub(crate) tag: Tag,
+    pub(crate) journal_id: JournalId,
     pub(crate) commits: u64,
     pub(crate) runs: u64,
     pub(crate) hash: Hash,
 }
 
-/// The checksum takes in the format, so a slot that passes is one of this format.
+/// The checksum also covers the format's name, so a slot of another format never passes.
 fn crc(fields: &[u8]) -> [u8; 4] {
     crc32fast::hash(&[b"reprise journal 1 head", fields].concat()).to_be_bytes()
 }
 
 impl Head {
-    pub(crate) fn new(tag: Tag, tip: Tip) -> Self {
-        Self { tag, commits: tip.commits, runs: tip.runs, hash: tip.head }
+    pub(crate) fn new(journal_id: JournalId, counters: Counters) -> Self {
+        Self { journal_id, commits: counters.commits, runs: counters.runs, hash: counters.head }
     }
 
     fn slot(&self) -> Vec<u8> {
         let commits = self.commits.to_be_bytes();
         let runs = self.runs.to_be_bytes();
-        let fields = [&self.tag[..], &commits, &runs, &self.hash.0].concat();
+        let fields = [&self.journal_id[..], &commits, &runs, &self.hash.0].concat();
         [&fields[..], &crc(&fields)].concat()
     }
 
     fn from_slot(slot: &[u8]) -> Option<Self> {
         let (fields, &sum) = slot.get(..SLOT_BYTES)?.split_last_chunk()?;
-        let (&tag, rest) = fields.split_first_chunk()?;
+        let (&journal_id, rest) = fields.split_first_chunk()?;
         let (commits, rest) = rest.split_first_chunk()?;
         let (runs, rest) = rest.split_first_chunk()?;
         let commits = u64::from_be_bytes(*commits);
         let runs = u64::from_be_bytes(*runs);
         (sum == crc(fields)).then_some(Self {
-            tag,
+            journal_id,
             commits,
             runs,
             hash: Hash(*rest.first_chunk()?),
@@ -99,8 +99,8 @@ impl HeadFile {
         self.file.sync_data()
     }
 
-    /// Brings a file up to date that a crash has left behind, and mends a damaged slot.
-    pub(crate) fn mend(&mut self, head: Head) -> io::Result<()> {
+    /// Rewrites any slot that is damaged, and records `head` if a crash kept it from being written.
+    pub(crate) fn repair(&mut self, head: Head) -> io::Result<()> {
         while self.slots.contains(&None) || !self.slots.contains(&Some(head)) {
             self.advance(head)?;
         }

@@ -2,7 +2,7 @@
 //!
 //! | Key | Value |
 //! |---|---|
-//! | `t` | [`Tip`] |
+//! | `t` | [`Counters`] |
 //! | `r` number | [`Row`] |
 //! | `i` id | number |
 //! | `g` ruleset, number | nothing |
@@ -13,7 +13,7 @@
 //! | `k` key's number | [`PublicKey`](crate::PublicKey) |
 //! | `v` verdict's number | [`Subject`] |
 //! | `n` key | the note's [`Span`] |
-//! | `s` key | [`Counter`] |
+//! | `s` key | [`Sums`] |
 //! | `o` due time, number | number, while the run has no seal |
 //!
 //! The entries `g`, `p` and `v`, and most rows, lie in [packs](crate::pack).
@@ -22,28 +22,28 @@ use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
 use crate::commit::{self, Span};
-use crate::error::Fault;
-use crate::record::{Growth, Opening};
-use crate::store::Lookup;
+use crate::error::StoreError;
+use crate::record::{AppendSummary, RunMetadata};
+use crate::encoding::Lookup;
 use crate::{Origin, Position, RunInfo};
 
-pub(crate) const TIP: &[u8] = b"t";
+pub(crate) const COUNTERS: &[u8] = b"t";
 
-/// How far the journal has come.
+/// The journal's totals as of one commit, with that commit's hash.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Tip {
+pub(crate) struct Counters {
     pub(crate) commits: u64,
-    /// The hash of the last of them.
+    /// The hash of the last commit.
     pub(crate) head: Hash,
     pub(crate) runs: u64,
     pub(crate) rejections: u64,
     pub(crate) evidence_bytes: u64,
     pub(crate) keys: u64,
-    /// On runs and on rejected logs together.
+    /// Verdicts on runs and on rejected logs, counted together.
     pub(crate) verdicts: u64,
 }
 
-impl Tip {
+impl Counters {
     pub(crate) const EMPTY: Self = Self {
         commits: 0,
         head: commit::ORIGIN,
@@ -59,10 +59,10 @@ impl Tip {
     }
 }
 
-/// Where a run stands. With every name at its limit this is under 4,700 bytes.
+/// The index's entry for one run. With every name at its limit it is under 4,700 bytes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Row {
-    pub(crate) opening: Opening,
+    pub(crate) metadata: RunMetadata,
     pub(crate) origin: Origin,
     pub(crate) opened_at: u64,
     pub(crate) events: u32,
@@ -82,10 +82,10 @@ impl Row {
     pub(crate) fn into_info(self, number: u64) -> RunInfo {
         RunInfo {
             number,
-            id: self.opening.id,
-            ruleset: self.opening.ruleset,
-            rules_version: self.opening.rules_version,
-            players: self.opening.players,
+            id: self.metadata.id,
+            ruleset: self.metadata.ruleset,
+            rules_version: self.metadata.rules_version,
+            players: self.metadata.players,
             events: self.events,
             head: self.head,
             size: self.size,
@@ -96,19 +96,19 @@ impl Row {
         }
     }
 
-    pub(crate) fn grow(&mut self, growth: Growth, time: u64, commit: u64) {
-        self.events = self.events.saturating_add(growth.events);
-        self.seal = growth.seal.map(|digest| (time, digest));
-        self.head = growth.head;
+    pub(crate) fn record_append(&mut self, summary: AppendSummary, time: u64, commit: u64) {
+        self.events = self.events.saturating_add(summary.events);
+        self.seal = summary.seal.map(|digest| (time, digest));
+        self.head = summary.head;
         self.commit = commit;
     }
 }
 
-/// One append, under the head that it extends. A retry finds its first answer here, and a reader
-/// follows these from the run id.
+/// One append, stored under the head that it extends. A retry of the append is recognised by it, and a reader
+/// follows these entries from the run id to collect the log.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Append {
-    pub(crate) growth: Growth,
+    pub(crate) summary: AppendSummary,
     pub(crate) span: Span,
 }
 
@@ -130,14 +130,15 @@ pub(crate) enum Subject {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Counter {
+pub(crate) struct Sums {
     pub(crate) sums: Vec<i64>,
-    /// The commit that changed them last. Until that is durable, readers take the sums `before` it.
+    /// The commit that last changed the sums. Until it is durable, readers use `before`, the sums as they
+    /// were.
     pub(crate) commit: u64,
     pub(crate) before: Vec<i64>,
 }
 
-impl Counter {
+impl Sums {
     pub(crate) fn add(&mut self, by: &[i64], commit: u64) {
         if self.commit != commit {
             self.commit = commit;
@@ -156,7 +157,8 @@ pub(crate) enum Name<'a> {
 }
 
 impl Name<'_> {
-    /// The byte 0xff, which no UTF-8 holds, ends the name: "ab" is no prefix of "abc".
+    /// The key of a run in this name's list. The byte 0xff, which UTF-8 never contains, ends the name, so
+    /// that a scan for "ab" does not find "abc".
     pub(crate) fn key(self, number: u64) -> Vec<u8> {
         let (kind, name) = match self {
             Self::Ruleset(name) => (b"g", name),
@@ -206,27 +208,27 @@ pub(crate) fn append_key(number: u64, before: Hash) -> Vec<u8> {
     [b"a".as_slice(), &number.to_be_bytes(), &before.0].concat()
 }
 
-pub(crate) fn tip(index: &impl Lookup) -> Result<Tip, Fault> {
-    index.get(TIP)?.ok_or_else(|| Fault::Damaged("its store has lost every entry".to_owned()))
+pub(crate) fn counters(index: &impl Lookup) -> Result<Counters, StoreError> {
+    index.get(COUNTERS)?.ok_or_else(|| StoreError::Damaged("its store has lost every entry".to_owned()))
 }
 
-pub(crate) fn lost(what: &str, name: impl std::fmt::Display) -> Fault {
-    Fault::Damaged(format!("the index has lost {what} {name}"))
+pub(crate) fn lost(what: &str, name: impl std::fmt::Display) -> StoreError {
+    StoreError::Damaged(format!("the index has lost {what} {name}"))
 }
 
 /// The row of a run that is known to exist.
-pub(crate) fn row(index: &impl Lookup, number: u64) -> Result<Row, Fault> {
+pub(crate) fn row(index: &impl Lookup, number: u64) -> Result<Row, StoreError> {
     index.get(&row_key(number))?.ok_or_else(|| lost("run number", number))
 }
 
-pub(crate) fn find(index: &impl Lookup, id: Hash) -> Result<Option<(u64, Row)>, Fault> {
+pub(crate) fn find(index: &impl Lookup, id: Hash) -> Result<Option<(u64, Row)>, StoreError> {
     index.get(&id_key(id))?.map(|number| Ok((number, row(index, number)?))).transpose()
 }
 
-pub(crate) fn rejection(index: &impl Lookup, number: u64) -> Result<RejectionRow, Fault> {
+pub(crate) fn rejection(index: &impl Lookup, number: u64) -> Result<RejectionRow, StoreError> {
     index.get(&rejection_key(number))?.ok_or_else(|| lost("rejection", number))
 }
 
-pub(crate) fn signer(index: &impl Lookup, number: u64) -> Result<crate::PublicKey, Fault> {
+pub(crate) fn signer(index: &impl Lookup, number: u64) -> Result<crate::PublicKey, StoreError> {
     index.get(&signer_key(number))?.ok_or_else(|| lost("public key", number))
 }

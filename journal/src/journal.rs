@@ -1,4 +1,4 @@
-//! The journal's public face.
+//! [`Journal`]: opening it, and writing and reading runs.
 
 use std::fmt;
 use std::fs::File;
@@ -9,15 +9,16 @@ use std::sync::{Arc, Mutex};
 use reprise_engine::Hash;
 use reprise_engine::log::{Event, Header, Log, Seal};
 
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::folder::Mode;
-use crate::group::Answer;
+use crate::group::{Answer, EVIDENCE_QUOTA};
+use crate::encoding::Lookup;
 use crate::reader::Reader;
-use crate::request::Request;
-use crate::store::{self, Lookup, Store};
+use crate::request::{Request, EventBatch};
+use crate::store::Store;
 use crate::writer::{GROUP_BYTES, Requests, Writer};
 use crate::{
-    Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, folder, index, part,
+    Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, folder, index, database,
     restored,
 };
 
@@ -42,21 +43,21 @@ impl Journal {
     ///
     /// A journal has one holder at a time. This waits five seconds for another to let go.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        let (store, lock) = folder::open(dir.as_ref(), Mode::Existing, folder::PATIENCE)?;
-        Self::start(dir.as_ref(), store, lock)
+        let (store, lock) = folder::open(dir.as_ref(), Mode::Existing, folder::LOCK_TIMEOUT)?;
+        Self::start(dir.as_ref(), store, lock, EVIDENCE_QUOTA)
     }
 
     /// Opens the journal in `dir`, or creates one if that folder is missing or empty.
     pub fn open_or_create(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        let (store, lock) = folder::open(dir.as_ref(), Mode::Create, folder::PATIENCE)?;
-        Self::start(dir.as_ref(), store, lock)
+        let (store, lock) = folder::open(dir.as_ref(), Mode::Create, folder::LOCK_TIMEOUT)?;
+        Self::start(dir.as_ref(), store, lock, EVIDENCE_QUOTA)
     }
 
-    pub(crate) fn start(dir: &Path, store: Store, lock: File) -> Result<Self, Error> {
-        let reader = Arc::new(store::contain(|| Reader::new(store)).map_err(|f| f.at(dir))?);
-        let writer = Writer::start(Arc::clone(&reader)).map_err(|e| Fault::Io(e).at(dir))?;
-        let restored = restored::settle(dir, reader.tip());
-        let restored = restored.map_err(|e| Fault::Io(e).at(dir))?;
+    pub(crate) fn start(dir: &Path, store: Store, lock: File, evidence_quota: u64) -> Result<Self, Error> {
+        let reader = Arc::new(database::catch_store_panic(|| Reader::new(store)).map_err(|f| f.at(dir))?);
+        let writer = Writer::start(Arc::clone(&reader), evidence_quota).map_err(|e| StoreError::Io(e).at(dir))?;
+        let restored = restored::settle(dir, reader.counters());
+        let restored = restored.map_err(|e| StoreError::Io(e).at(dir))?;
         let dir = dir.to_owned();
         let key_lock = Mutex::new(());
         Ok(Self { dir, writer, reader, _lock: lock, key_lock, restored })
@@ -115,6 +116,34 @@ impl Journal {
         self.append_with(run, expected, events, seal, Extras::default())
     }
 
+    /// [`open_run`](Self::open_run), with extras.
+    pub fn open_run_with(
+        &self,
+        header: &Header,
+        extras: Extras,
+    ) -> Result<Result<Stored, InvalidWrite>, Error> {
+        let id = header.id();
+        let request = Request::open(header);
+        self.try_write(request.and_then(|it| Ok(it.with(extras.records(id, id)?))))
+    }
+
+    /// [`append`](Self::append), with extras.
+    pub fn append_with(
+        &self,
+        run: Hash,
+        expected: Hash,
+        events: &[Event],
+        seal: Option<&Seal>,
+        extras: Extras,
+    ) -> Result<Result<Hash, InvalidWrite>, Error> {
+        let mut head = expected;
+        let request = EventBatch::new(expected, events, seal).and_then(|batch| {
+            head = batch.summary.head;
+            Ok(Request::Append { run, expected, batch }.with(extras.records(run, head)?))
+        });
+        Ok(self.try_write(request)?.map(|_| head))
+    }
+
     /// The one run whose id begins with `prefix`: hex digits, in either case.
     pub fn find(&self, prefix: &str) -> Result<RunInfo, Error> {
         let mut runs = match (format!("{prefix:0<64}").parse(), format!("{prefix:f<64}").parse()) {
@@ -146,7 +175,7 @@ impl Journal {
 
     /// The first bytes of the run's log, which hold at least its header.
     pub fn start_of(&self, run: &RunInfo) -> Result<Vec<u8>, Error> {
-        self.read(|it| part::payload(&it.store, index::row(&it.store, run.number)?.start))
+        self.read(|it| it.store.payload(index::row(&it.store, run.number)?.start))
     }
 
     /// The records of the append that extended the run from the head `before`, if one did.
@@ -155,11 +184,11 @@ impl Journal {
             let append: Option<index::Append> =
                 it.store.get(&index::append_key(run.number, before))?;
             let span = append.map(|append| append.span).filter(|span| span.commit <= run.commit);
-            span.map(|span| part::payload(&it.store, span)).transpose()
+            span.map(|span| it.store.payload(span)).transpose()
         })
     }
 
-    /// Where the journal stood after its last restore, if it has had one.
+    /// The journal's size just after it was last restored, if it ever was.
     pub fn restored(&self) -> Option<Restored> {
         self.restored
     }
@@ -176,19 +205,19 @@ impl Journal {
 
     /// How many runs there are, sealed or not.
     pub fn count(&self) -> u64 {
-        self.reader.tip().runs
+        self.reader.counters().runs
     }
 
     /// The newest commit. Note it elsewhere, and [`check`](Self::check) can later prove that
     /// nothing up to it has changed.
     pub fn head(&self) -> Position {
-        self.reader.tip().position()
+        self.reader.counters().position()
     }
 
     /// The journal's head as of a commit, if it has come that far.
     pub fn position(&self, commit: u64) -> Result<Option<Position>, Error> {
         let head =
-            (commit <= self.head().commit).then(|| self.read(|it| part::hash(&it.store, commit)));
+            (commit <= self.head().commit).then(|| self.read(|it| it.store.commit_hash(commit)));
         Ok(head.transpose()?.map(|head| Position { commit, head }))
     }
 
@@ -199,14 +228,21 @@ impl Journal {
 
     pub(crate) fn read<T>(
         &self,
-        work: impl FnOnce(&Reader) -> Result<T, Fault>,
+        work: impl FnOnce(&Reader) -> Result<T, StoreError>,
     ) -> Result<T, Error> {
-        store::contain(|| work(&self.reader)).map_err(|fault| fault.at(&self.dir))
+        database::catch_store_panic(|| work(&self.reader)).map_err(|error| error.at(&self.dir))
     }
 
     pub(crate) fn write(&self, request: Request) -> Result<Answer, Error> {
         let mut answers = self.wait(self.writer.submit(vec![Ok(request)]))?;
         Ok(answers.pop().expect("the writer answers every request"))
+    }
+
+    pub(crate) fn try_write(
+        &self,
+        request: Result<Request, InvalidWrite>,
+    ) -> Result<Result<Stored, InvalidWrite>, Error> {
+        request.map_or_else(|refused| Ok(Err(refused)), |request| self.write(request))
     }
 
     fn wait(&self, answers: Receiver<Vec<Answer>>) -> Result<Vec<Answer>, Error> {

@@ -1,28 +1,17 @@
-//! The keys that sign receipts. Public keys and their revocations are records, so they last and go
-//! into backups. The one private key is a file for its owner alone, and goes nowhere.
+//! The keys that sign receipts. Public keys and their revocations are records in the journal, so backups
+//! include them. The private key is a file that only its owner can read, and is never copied.
 
 use std::io;
 use std::path::Path;
 use std::sync::PoisonError;
 
-use serde::{Deserialize, Serialize};
 
 use crate::request::Request;
-use crate::{Error, Journal, index, system};
+use crate::{Error, Journal, PublicKey, index, system};
 
 const FILE: &str = "receipt-key";
 /// A revocation is an empty note, whose key is this prefix and the `kid`. It is part of the format.
 pub(crate) const REVOKED: &[u8] = b"K";
-
-/// A key that has signed receipts.
-// The order of the fields is part of the format.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PublicKey {
-    /// The name by which a receipt refers to it.
-    pub kid: String,
-    /// The Ed25519 public key.
-    pub bytes: [u8; 32],
-}
 
 impl Journal {
     /// The private key, an Ed25519 seed. A new one is made if there is none, if the one in the file
@@ -34,7 +23,7 @@ impl Journal {
         rotate: bool,
         public: impl Fn(&[u8; 32]) -> PublicKey,
     ) -> Result<[u8; 32], Error> {
-        let _alone = self.key_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let _guard = self.key_lock.lock().unwrap_or_else(PoisonError::into_inner);
         let file = self.dir().join(FILE);
         let held = if rotate { None } else { read(&file).map_err(|cause| self.unusable(cause))? };
         let Some(secret) = held else { return self.make_key(public) };
@@ -52,7 +41,7 @@ impl Journal {
         kid: &str,
         public: impl Fn(&[u8; 32]) -> PublicKey,
     ) -> Result<(), Error> {
-        let _alone = self.key_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let _guard = self.key_lock.lock().unwrap_or_else(PoisonError::into_inner);
         let known = self.recorded_keys()?;
         if !known.iter().any(|key| key.kid == kid) {
             return Err(Error::NoSuchKey { kid: kid.to_owned() });
@@ -86,7 +75,7 @@ impl Journal {
 
     fn recorded_keys(&self) -> Result<Vec<PublicKey>, Error> {
         self.read(|reader| {
-            (1..=reader.tip().keys).map(|number| index::signer(&reader.store, number)).collect()
+            (1..=reader.counters().keys).map(|number| index::signer(&reader.store, number)).collect()
         })
     }
 
@@ -94,7 +83,8 @@ impl Journal {
         Ok(self.note(&revocation(&key.kid))?.is_some())
     }
 
-    /// The file comes first, so a crash before the record leaves a key that has signed nothing.
+    /// Makes a new key. The private file is written before the public record, so a crash between the two
+    /// leaves only a key that has signed nothing.
     fn make_key(&self, public: impl Fn(&[u8; 32]) -> PublicKey) -> Result<[u8; 32], Error> {
         let secret = create(self.dir()).map_err(|cause| self.unusable(cause))?;
         self.record_key(public(&secret)).map(|()| secret)

@@ -18,24 +18,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod care;
 mod commit;
+mod database;
 mod derive;
+mod encoding;
 mod error;
+mod extras;
 mod folder;
 mod group;
 mod head;
 mod index;
 mod invalid_write;
 mod journal;
+mod judgement;
 mod keys;
+mod maintenance;
 mod notes;
 mod pack;
 mod part;
 mod reader;
 mod record;
 mod request;
-mod rescue;
 mod restored;
 mod run;
 mod store;
@@ -45,15 +48,18 @@ mod tests;
 mod verdicts;
 mod writer;
 
-pub use care::{Backup, Checked, Loss, Salvaged, copy_backup, restore, salvage};
+pub use maintenance::{Backup, Checked, Loss, Salvaged, copy_backup, restore, salvage};
 pub use error::Error;
 pub use folder::is_journal_folder;
 pub use invalid_write::InvalidWrite;
 pub use journal::Journal;
-pub use keys::PublicKey;
-pub use notes::{End, Extras, Note};
+pub use record::PublicKey;
+pub use notes::{End, Note};
+pub use extras::Extras;
+pub use judgement::Judgement;
+pub use group::EVIDENCE_QUOTA;
 pub use reprise_engine::Position;
 pub use restored::Restored;
 pub use run::{Filter, Origin, RunInfo, Stored};
-pub use store::is_store_panic;
-pub use verdicts::{EVIDENCE_QUOTA, Judgement, NewRejection, Rejection, VerdictEntry};
+pub use database::is_store_panic;
+pub use verdicts::{NewRejection, Rejection, VerdictEntry};

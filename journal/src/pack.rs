@@ -1,27 +1,35 @@
-//! Packs: many entries of the index in one value of the store. sled's cost, in time, on disk and at
-//! every open, goes by its number of keys.
+//! A pack holds many entries of the index in one value of the store. sled's cost in time and disk space grows
+//! with its number of keys, so fewer keys make it faster.
 //!
 //! ```text
 //! key   = the key of the last entry, with its first byte in upper case
 //! value = postcard(how far its number is below the last, its value)…      in rising order
 //! ```
 //!
-//! The entries of a pack have keys that differ only in a number at the end. Each is new, and numbers
-//! only rise, so a pack is written once and the first at or after a number is the one to hold it.
-//! A row that changes later gets a key of its own, which stands before the pack.
+//! The keys of a pack's entries differ only in a number at the end. Numbers only rise, so a pack is written
+//! once, and an entry is found in the first pack whose last number is not below its own. A run's row that
+//! changes later gets a key of its own, which is looked up before the pack.
 
-use crate::error::Fault;
-use crate::index::Tip;
-use crate::store::VALUE_BYTES;
+use crate::error::StoreError;
+use crate::index::Counters;
+use crate::database::VALUE_BYTES;
 
 /// The most that an entry takes beside its value.
 const FRAME: usize = 12;
 /// The most entries in a pack, which a lookup reads from its start.
 const ENTRIES: usize = 128;
-/// Fewer rows than this keep their own keys: they are likely of live runs, and about to change.
+/// A commit with fewer new rows than this does not pack them, since they are likely those of live runs and
+/// about to change.
 const ROWS: usize = 8;
 
 pub(crate) type Entry = (Vec<u8>, Vec<u8>);
+
+/// An entry with its key taken apart. The stem is all of the key before the number at its end.
+struct SplitEntry<'a> {
+    stem: &'a [u8],
+    number: u64,
+    value: &'a [u8],
+}
 
 /// The stem and the number of a key whose kind can be packed.
 fn split(key: &[u8]) -> Option<(&[u8], u64)> {
@@ -57,36 +65,38 @@ fn pack_key(stem: &[u8], last: u64) -> Vec<u8> {
     key
 }
 
-/// Whether an entry goes into a pack, in a store that stands at `tip`.
-pub(crate) fn takes(key: &[u8], tip: &Tip) -> bool {
-    split(key).is_some_and(|(stem, number)| stem != b"r" || number > tip.runs)
+/// Whether an entry belongs in a pack, given the store's `counters` before the commit.
+pub(crate) fn takes(key: &[u8], counters: &Counters) -> bool {
+    split(key).is_some_and(|(stem, number)| stem != b"r" || number > counters.runs)
 }
 
 /// The keys and values that hold these entries, each of which a pack [`takes`].
 pub(crate) fn build(mut entries: Vec<(Vec<u8>, impl AsRef<[u8]>)>) -> Vec<Entry> {
-    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let entries: Vec<_> =
-        entries.iter().filter_map(|(key, value)| Some((split(key)?, value.as_ref()))).collect();
+    entries.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
+    let entries = entries.iter().filter_map(|(key, value)| {
+        split(key).map(|(stem, number)| SplitEntry { stem, number, value: value.as_ref() })
+    });
+    let entries: Vec<_> = entries.collect();
     let mut out = Vec::new();
-    for mut rest in entries.chunk_by(|a, b| a.0.0 == b.0.0) {
-        let stem = rest[0].0.0;
+    for mut rest in entries.chunk_by(|one, other| one.stem == other.stem) {
+        let stem = rest[0].stem;
         if stem == b"r" && rest.len() < ROWS {
-            out.extend(rest.iter().map(|&((_, n), value)| (with_number(stem, n), value.to_vec())));
+            out.extend(rest.iter().map(|row| (with_number(stem, row.number), row.value.to_vec())));
             continue;
         }
         while !rest.is_empty() {
             let mut size = 0;
-            let fitting = rest.iter().take(ENTRIES).take_while(|(_, value)| {
-                size += FRAME + value.len();
+            let fitting = rest.iter().take(ENTRIES).take_while(|entry| {
+                size += FRAME + entry.value.len();
                 size <= VALUE_BYTES
             });
             let (pack, later) = rest.split_at(fitting.count().max(1));
-            let last = pack[pack.len() - 1].0.1;
+            let last = pack[pack.len() - 1].number;
             let mut bytes = Vec::with_capacity(size);
-            for &((_, number), value) in pack {
-                let head = (last - number, value.len() as u32);
+            for entry in pack {
+                let head = (last - entry.number, entry.value.len() as u32);
                 bytes = postcard::to_extend(&head, bytes).expect("numbers always encode");
-                bytes.extend_from_slice(value);
+                bytes.extend_from_slice(entry.value);
             }
             out.push((pack_key(stem, last), bytes));
             rest = later;
@@ -99,7 +109,7 @@ pub(crate) fn build(mut entries: Vec<(Vec<u8>, impl AsRef<[u8]>)>) -> Vec<Entry>
 fn read<'a>(
     key: &[u8],
     mut bytes: &'a [u8],
-) -> impl Iterator<Item = Result<(u64, &'a [u8]), Fault>> {
+) -> impl Iterator<Item = Result<(u64, &'a [u8]), StoreError>> {
     let last = split(key).map(|(_, number)| number);
     std::iter::from_fn(move || {
         let rest = Some(std::mem::take(&mut bytes)).filter(|rest| !rest.is_empty())?;
@@ -108,7 +118,7 @@ fn read<'a>(
             bytes = later;
             Some((number, value))
         });
-        Some(entry.ok_or_else(|| Fault::Damaged("a pack of the index is unreadable".to_owned())))
+        Some(entry.ok_or_else(|| StoreError::Damaged("a pack of the index is unreadable".to_owned())))
     })
 }
 
@@ -117,15 +127,17 @@ pub(crate) fn find<'a>(
     key: &[u8],
     pack: &'a [u8],
     wanted: &[u8],
-) -> Result<Option<&'a [u8]>, Fault> {
+) -> Result<Option<&'a [u8]>, StoreError> {
     let wanted = split(wanted).map(|(_, number)| number);
     let is_other =
         |entry: &Result<_, _>| matches!(entry, Ok((number, _)) if Some(*number) != wanted);
     Ok(read(key, pack).find(|entry| !is_other(entry)).transpose()?.map(|(_, value)| value))
 }
 
-/// The entries of a pack, under their own keys.
-pub(crate) fn entries(key: &[u8], pack: &[u8]) -> Vec<Result<Entry, Fault>> {
+/// The keys of a pack's entries differ only in a number at the end. Numbers only rise, so a pack is written
+/// once, and an entry is found in the first pack whose last number is not below its own. A run's row that
+/// changes later gets a key of its own, which is looked up before the pack.
+pub(crate) fn entries(key: &[u8], pack: &[u8]) -> Vec<Result<Entry, StoreError>> {
     let mut stem = split(key).map_or_else(|| vec![0], |(stem, _)| stem.to_vec());
     stem[0].make_ascii_lowercase();
     read(key, pack).map(|it| it.map(|(n, value)| (with_number(&stem, n), value.to_vec()))).collect()

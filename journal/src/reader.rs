@@ -1,46 +1,47 @@
 //! The journal as of its last durable commit.
 //!
-//! sled shows a write before the fsync. Rows are the only entries that a commit replaces, and all
-//! others are reached through one. So readers ignore runs past the durable tip, and take a row
-//! that the commit in flight replaces from a copy. They never wait for an fsync.
+//! sled makes a write visible before its fsync, and readers must not see it that early. So they ignore runs
+//! that are newer than the last durable commit, and read a copy of any row that the commit in flight
+//! replaces. Every other entry is reached through a row. Readers never wait for an fsync.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use reprise_engine::Hash;
 
-use crate::error::Fault;
-use crate::index::{self, Append, Name, Row, Tip};
-use crate::store::{self, Lookup, Store};
-use crate::{Filter, Origin, RunInfo, pack, part};
+use crate::error::StoreError;
+use crate::index::{self, Append, Name, Row, Counters};
+use crate::store::Store;
+use crate::encoding::{self, Lookup};
+use crate::{Filter, Origin, RunInfo, pack};
 
 pub(crate) struct Reader {
     pub(crate) store: Store,
     durable: RwLock<Durable>,
     /// Held by the writer for each commit, and by a check for all of its work.
-    gate: Mutex<()>,
+    write_lock: Mutex<()>,
     /// Called after each commit has become visible.
     listeners: Mutex<Vec<Box<dyn Fn() + Send>>>,
 }
 
 struct Durable {
-    tip: Tip,
+    counters: Counters,
     replaced: HashMap<u64, Row>,
 }
 
 impl Reader {
-    pub(crate) fn new(store: Store) -> Result<Self, Fault> {
-        let durable = Durable { tip: index::tip(&store)?, replaced: HashMap::new() };
+    pub(crate) fn new(store: Store) -> Result<Self, StoreError> {
+        let durable = Durable { counters: index::counters(&store)?, replaced: HashMap::new() };
         Ok(Self {
             store,
             durable: RwLock::new(durable),
-            gate: Mutex::new(()),
+            write_lock: Mutex::new(()),
             listeners: Mutex::default(),
         })
     }
 
     pub(crate) fn pause_writes(&self) -> MutexGuard<'_, ()> {
-        self.gate.lock().unwrap_or_else(PoisonError::into_inner)
+        self.write_lock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn durable(&self) -> RwLockReadGuard<'_, Durable> {
@@ -51,14 +52,14 @@ impl Reader {
         self.durable.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Shows these rows in place of the store's until the next [`Self::publish`].
+    /// Makes readers see these rows instead of the store's, until the next [`Self::publish`].
     pub(crate) fn hold(&self, replaced: HashMap<u64, Row>) {
         self.durable_mut().replaced = replaced;
     }
 
-    /// Shows all up to `tip`, which is now durable.
-    pub(crate) fn publish(&self, tip: Tip) {
-        *self.durable_mut() = Durable { tip, replaced: HashMap::new() };
+    /// Lets readers see the commit that `counters` describes, which is now durable.
+    pub(crate) fn publish(&self, counters: Counters) {
+        *self.durable_mut() = Durable { counters, replaced: HashMap::new() };
         self.listeners
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -70,14 +71,14 @@ impl Reader {
         self.listeners.lock().unwrap_or_else(PoisonError::into_inner).push(listener);
     }
 
-    pub(crate) fn tip(&self) -> Tip {
-        self.durable().tip
+    pub(crate) fn counters(&self) -> Counters {
+        self.durable().counters
     }
 
-    pub(crate) fn row(&self, number: u64) -> Result<Option<Row>, Fault> {
+    pub(crate) fn row(&self, number: u64) -> Result<Option<Row>, StoreError> {
         // The guard spans the lookup, so that no commit can begin under it.
         let durable = self.durable();
-        if !(1..=durable.tip.runs).contains(&number) {
+        if !(1..=durable.counters.runs).contains(&number) {
             return Ok(None);
         }
         match durable.replaced.get(&number) {
@@ -86,11 +87,11 @@ impl Reader {
         }
     }
 
-    pub(crate) fn numbered(&self, number: u64) -> Result<Option<RunInfo>, Fault> {
+    pub(crate) fn numbered(&self, number: u64) -> Result<Option<RunInfo>, StoreError> {
         Ok(self.row(number)?.map(|row| row.into_info(number)))
     }
 
-    pub(crate) fn info(&self, id: Hash) -> Result<Option<RunInfo>, Fault> {
+    pub(crate) fn info(&self, id: Hash) -> Result<Option<RunInfo>, StoreError> {
         self.store.get(&index::id_key(id))?.map_or(Ok(None), |number| self.numbered(number))
     }
 
@@ -100,13 +101,13 @@ impl Reader {
         first: Hash,
         last: Hash,
         limit: usize,
-    ) -> Result<Vec<RunInfo>, Fault> {
+    ) -> Result<Vec<RunInfo>, StoreError> {
         let entries = self.store.range(index::id_key(first), index::id_key(last));
-        self.gather(entries.map(|entry| store::decode(&entry?.1)), |_| true, limit)
+        self.gather(entries.map(|entry| encoding::decode(&entry?.1)), |_| true, limit)
     }
 
-    pub(crate) fn list(&self, filter: &Filter) -> Result<Vec<RunInfo>, Fault> {
-        let runs = self.tip().runs;
+    pub(crate) fn list(&self, filter: &Filter) -> Result<Vec<RunInfo>, StoreError> {
+        let runs = self.counters().runs;
         let is_reversed = filter.is_reversed;
         let (first, last) = match filter.after {
             None => (1, runs),
@@ -137,11 +138,11 @@ impl Reader {
                 pack::entries(&key, &bytes).into_iter().rev().collect()
             }
             Ok((key, bytes)) => pack::entries(&key, &bytes),
-            Err(fault) => vec![Err(fault)],
+            Err(error) => vec![Err(error)],
         });
         let numbers = entries.map(|entry| {
             let number = entry?.0.last_chunk().copied().map(u64::from_be_bytes);
-            number.ok_or_else(|| Fault::Damaged("a key of the index is cut short".to_owned()))
+            number.ok_or_else(|| StoreError::Damaged("a key of the index is cut short".to_owned()))
         });
         let is_asked =
             |it: &Result<u64, _>| it.as_ref().map_or(true, |n| (first..=last).contains(n));
@@ -150,10 +151,10 @@ impl Reader {
 
     pub(crate) fn gather(
         &self,
-        mut numbers: impl Iterator<Item = Result<u64, Fault>>,
+        mut numbers: impl Iterator<Item = Result<u64, StoreError>>,
         wanted: impl Fn(&RunInfo) -> bool,
         limit: usize,
-    ) -> Result<Vec<RunInfo>, Fault> {
+    ) -> Result<Vec<RunInfo>, StoreError> {
         let mut runs = Vec::new();
         while runs.len() < limit
             && let Some(number) = numbers.next()
@@ -164,9 +165,9 @@ impl Reader {
     }
 
     /// The log as far as `run` describes it, if that is a run of this journal.
-    pub(crate) fn bytes(&self, run: &RunInfo) -> Result<Option<Vec<u8>>, Fault> {
+    pub(crate) fn bytes(&self, run: &RunInfo) -> Result<Option<Vec<u8>>, StoreError> {
         let row = self.row(run.number)?;
-        let Some(row) = row.filter(|row| row.opening.id == run.id && row.size >= run.size) else {
+        let Some(row) = row.filter(|row| row.metadata.id == run.id && row.size >= run.size) else {
             return Ok(None);
         };
         let (bytes, head) = log_bytes(&self.store, run.number, &row, run.size)?;
@@ -180,16 +181,16 @@ pub(crate) fn log_bytes(
     number: u64,
     row: &Row,
     size: u32,
-) -> Result<(Vec<u8>, Hash), Fault> {
-    let mut out = part::payload(store, row.start)?;
-    let id = row.opening.id;
+) -> Result<(Vec<u8>, Hash), StoreError> {
+    let mut out = store.payload(row.start)?;
+    let id = row.metadata.id;
     let mut head = if row.origin == Origin::Imported { row.head } else { id };
     while out.len() < size as usize {
-        let lost = || Fault::Damaged(format!("the index has lost events of run {id}"));
+        let lost = || StoreError::Damaged(format!("the index has lost events of run {id}"));
         let append: Option<Append> = store.get(&index::append_key(number, head))?;
         let append = append.filter(|append| append.span.length > 0).ok_or_else(lost)?;
-        part::read(store, append.span, &mut out)?;
-        head = append.growth.head;
+        store.read_span(append.span, &mut out)?;
+        head = append.summary.head;
     }
     Ok((out, head))
 }

@@ -4,7 +4,6 @@ use reprise_engine::Hash;
 use reprise_engine::log::Header;
 use serde::{Deserialize, Serialize};
 
-use crate::PublicKey;
 
 const PAYLOAD_DIGEST: &str = "reprise journal 1 payload";
 
@@ -12,11 +11,11 @@ const PAYLOAD_DIGEST: &str = "reprise journal 1 payload";
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Record {
     /// A whole run takes the next number. The payload is its binary log.
-    Import(Opening, Growth),
+    Import(RunMetadata, AppendSummary),
     /// A run begins, and takes the next number. The payload is its log up to the first event.
-    Open(Opening),
+    Open(RunMetadata),
     /// A run grows from a head. The payload is the events' records, then any seal's.
-    Events { run: Hash, before: Hash, growth: Growth },
+    Events { run: Hash, before: Hash, summary: AppendSummary },
     /// A stored run passed at a head. The payload is the [`Judgement`](crate::Judgement).
     Verdict { run: Hash, head: Hash },
     /// A log, named by its digest, was turned down. The payload is the judgement, and then the
@@ -38,7 +37,7 @@ impl Record {
     /// The stored run that it is about.
     pub(crate) fn run(&self) -> Option<Hash> {
         match self {
-            Self::Import(opening, _) | Self::Open(opening) => Some(opening.id),
+            Self::Import(metadata, _) | Self::Open(metadata) => Some(metadata.id),
             Self::Events { run, .. } | Self::Verdict { run, .. } => Some(*run),
             Self::Due { run, .. } | Self::Count { with: (run, _), .. } => Some(*run),
             Self::Note { with, .. } => with.map(|(run, _)| run),
@@ -48,14 +47,14 @@ impl Record {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Opening {
+pub(crate) struct RunMetadata {
     pub(crate) id: Hash,
     pub(crate) ruleset: String,
     pub(crate) rules_version: u32,
     pub(crate) players: Vec<String>,
 }
 
-impl Opening {
+impl RunMetadata {
     pub(crate) fn of(header: &Header) -> Self {
         Self {
             id: header.id(),
@@ -66,15 +65,25 @@ impl Opening {
     }
 }
 
-/// What some events, and perhaps a seal, do to a run. Two that are equal have equal payloads.
+/// What an append does to a run. Two appends at the same head with equal summaries have equal payloads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Growth {
+pub(crate) struct AppendSummary {
     /// How many events are added.
     pub(crate) events: u32,
     /// The head after them.
     pub(crate) head: Hash,
     /// The digest of the seal, whose claim the head does not cover.
     pub(crate) seal: Option<Hash>,
+}
+
+/// A key that has signed receipts.
+// The order of the fields is part of the format.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PublicKey {
+    /// The name by which a receipt refers to it.
+    pub kid: String,
+    /// The Ed25519 public key.
+    pub bytes: [u8; 32],
 }
 
 /// A payload with its digest, so that callers and not the writer do the hashing.

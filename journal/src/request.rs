@@ -3,26 +3,26 @@
 use reprise_engine::log::{Action, Event, Header, Log, Seal, binary, chain};
 use reprise_engine::{Hash, limits};
 
-use crate::record::{Growth, Opening, Payload, Record};
+use crate::record::{AppendSummary, RunMetadata, Payload, Record};
 use crate::{InvalidWrite, PublicKey};
 
 const SEAL_DIGEST: &str = "reprise journal 1 seal";
 
 pub(crate) enum Request {
     Import {
-        opening: Opening,
-        growth: Growth,
+        metadata: RunMetadata,
+        summary: AppendSummary,
         log: Payload,
         judgement: Option<Payload>,
     },
     Open {
-        opening: Opening,
+        metadata: RunMetadata,
         header: Payload,
     },
     Append {
         run: Hash,
         expected: Hash,
-        stretch: Stretch,
+        batch: EventBatch,
     },
     Reject {
         run: Option<Hash>,
@@ -33,15 +33,15 @@ pub(crate) enum Request {
         log: Option<Payload>,
     },
     Key(PublicKey),
-    /// A record that is dropped if anything stands against it.
-    Alone((Record, Payload)),
+    /// A record by itself. It is dropped if it is invalid, such as a note whose key has a value already.
+    Standalone((Record, Payload)),
     /// A request, and records that follow it if it stores something new.
     With(Box<Request>, Vec<(Record, Payload)>),
 }
 
-/// Events, and perhaps a seal whose head is theirs.
-pub(crate) struct Stretch {
-    pub(crate) growth: Growth,
+/// The events of one append, with the seal if they end the run.
+pub(crate) struct EventBatch {
+    pub(crate) summary: AppendSummary,
     /// The seal's count of the events in the whole run.
     pub(crate) sealed_count: Option<u32>,
     pub(crate) payload: Payload,
@@ -49,15 +49,15 @@ pub(crate) struct Stretch {
 
 impl Request {
     pub(crate) fn import(log: &Log, judgement: Option<Payload>) -> Result<Self, InvalidWrite> {
-        let (opening, header) = start(&log.header)?;
+        let (metadata, header) = start(&log.header)?;
         let seal = log.seal.as_ref().ok_or(InvalidWrite::Unsealed)?;
-        let whole = Stretch::following(header, opening.id, &log.events, Some(seal))?;
+        let whole = EventBatch::following(header, metadata.id, &log.events, Some(seal))?;
         whole.check_after(0, 0)?;
-        Ok(Self::Import { opening, growth: whole.growth, log: whole.payload, judgement })
+        Ok(Self::Import { metadata, summary: whole.summary, log: whole.payload, judgement })
     }
 
     pub(crate) fn open(header: &Header) -> Result<Self, InvalidWrite> {
-        start(header).map(|(opening, header)| Self::Open { opening, header: header.into() })
+        start(header).map(|(metadata, header)| Self::Open { metadata, header: header.into() })
     }
 
     pub(crate) fn with(self, records: Vec<(Record, Payload)>) -> Self {
@@ -66,31 +66,31 @@ impl Request {
 
     /// About how many bytes it adds to a commit.
     pub(crate) fn size(&self) -> usize {
-        let names = |opening: &Opening| opening.players.iter().map(String::len).sum::<usize>();
+        let names = |metadata: &RunMetadata| metadata.players.iter().map(String::len).sum::<usize>();
         200 + match self {
-            Self::Import { opening, log, judgement, .. } => {
-                names(opening) + log.bytes.len() + judgement.as_ref().map_or(0, |it| it.bytes.len())
+            Self::Import { metadata, log, judgement, .. } => {
+                names(metadata) + log.bytes.len() + judgement.as_ref().map_or(0, |it| it.bytes.len())
             }
-            Self::Open { opening, header } => names(opening) + header.bytes.len(),
-            Self::Append { stretch, .. } => stretch.payload.bytes.len(),
+            Self::Open { metadata, header } => names(metadata) + header.bytes.len(),
+            Self::Append { batch, .. } => batch.payload.bytes.len(),
             Self::Reject { judgement, log, .. } => {
                 judgement.bytes.len() + log.as_ref().map_or(0, |log| log.bytes.len())
             }
             Self::Key(key) => key.kid.len(),
-            Self::Alone((_, payload)) => payload.bytes.len(),
+            Self::Standalone((_, payload)) => payload.bytes.len(),
             Self::With(request, records) => {
-                request.size() + records.iter().map(|it| 200 + it.1.bytes.len()).sum::<usize>()
+                request.size() + records.iter().map(|(_, payload)| 200 + payload.bytes.len()).sum::<usize>()
             }
         }
     }
 }
 
 /// A header's record, and the log up to its first event.
-fn start(header: &Header) -> Result<(Opening, Vec<u8>), InvalidWrite> {
+fn start(header: &Header) -> Result<(RunMetadata, Vec<u8>), InvalidWrite> {
     header.check()?;
     let mut bytes = Vec::with_capacity(256);
     binary::write_header(header, &mut bytes);
-    Ok((Opening::of(header), bytes))
+    Ok((RunMetadata::of(header), bytes))
 }
 
 pub(crate) fn seal_digest(seal: &Seal) -> Hash {
@@ -99,8 +99,8 @@ pub(crate) fn seal_digest(seal: &Seal) -> Hash {
     Hash::of(SEAL_DIGEST, &bytes)
 }
 
-impl Stretch {
-    /// What follows the head `before`.
+impl EventBatch {
+    /// The batch that extends a run whose head is `before`.
     pub(crate) fn new(
         before: Hash,
         events: &[Event],
@@ -109,7 +109,7 @@ impl Stretch {
         Self::following(Vec::new(), before, events, seal)
     }
 
-    /// The same, with its payload after some bytes.
+    /// Like `new`, but the payload begins with the bytes that `payload` already holds.
     fn following(
         mut payload: Vec<u8>,
         before: Hash,
@@ -130,7 +130,7 @@ impl Stretch {
         limits::check(commands, limits::RUN_BYTES, "bytes in a run")?;
 
         let head = chain::extend(before, events);
-        let mut growth = Growth { events: events.len() as u32, head, seal: None };
+        let mut summary = AppendSummary { events: events.len() as u32, head, seal: None };
         payload.reserve(commands + 40 * events.len() + 128);
         binary::write_events(events, &mut payload);
         if let Some(seal) = seal {
@@ -139,14 +139,14 @@ impl Stretch {
                 return Err(InvalidWrite::BadSeal);
             }
             binary::write_seal(seal, &mut payload);
-            growth.seal = Some(seal_digest(seal));
+            summary.seal = Some(seal_digest(seal));
         }
-        Ok(Self { growth, sealed_count: seal.map(|seal| seal.events), payload: payload.into() })
+        Ok(Self { summary, sealed_count: seal.map(|seal| seal.events), payload: payload.into() })
     }
 
     /// Checks that this can follow so many `events`, in a log of `size` bytes.
     pub(crate) fn check_after(&self, events: u32, size: usize) -> Result<(), InvalidWrite> {
-        let events = events + self.growth.events;
+        let events = events + self.summary.events;
         limits::check(events as usize, limits::EVENTS, "events in a run")?;
         limits::check(size + self.payload.bytes.len(), limits::RUN_BYTES, "bytes in a run")?;
         match self.sealed_count {

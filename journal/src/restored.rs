@@ -1,22 +1,22 @@
-//! The file that says which runs came from a copy. A copy may be older than the journal was, so a run
-//! that is open in it may have gone on, or ended, since. It is a file and no commit, because a
-//! restore must reach the backup's head.
+//! The file `restored`, which records that the journal came from a backup. The backup may be older than the
+//! lost journal, so a run that is open in it may have gone on since. This is a file and not a commit, because
+//! a restored journal must have the same head as its backup.
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use crate::index::Tip;
+use crate::index::Counters;
 
 pub(crate) const FILE: &str = "restored";
 const UNFINISHED: &str = "restored.new";
 
-/// Marks every run that the journal has when it is next opened.
+/// Creates the file empty. The next open fills in the number of runs, so that it covers all of them.
 pub(crate) fn mark(dir: &Path) -> io::Result<()> {
     write(dir, "")
 }
 
-/// Carries the mark of `from` over to `to`, which has the same runs.
+/// Copies the file, if there is one, from a journal to another with the same runs.
 pub(crate) fn copy(from: &Path, to: &Path) -> io::Result<()> {
     match fs::read_to_string(from.join(FILE)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -34,8 +34,8 @@ pub struct Restored {
     pub runs: u64,
 }
 
-/// Reads the mark, and fills in a new one from `tip`.
-pub(crate) fn settle(dir: &Path, tip: Tip) -> io::Result<Option<Restored>> {
+/// Reads the file. If it is still empty, it is filled in from `counters`.
+pub(crate) fn settle(dir: &Path, counters: Counters) -> io::Result<Option<Restored>> {
     let bytes = match fs::read(dir.join(FILE)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         bytes => bytes?,
@@ -47,8 +47,8 @@ pub(crate) fn settle(dir: &Path, tip: Tip) -> io::Result<Option<Restored>> {
     if let Some(restored) = read() {
         return Ok(Some(restored));
     }
-    let commit = tip.commits;
-    let runs = tip.runs;
+    let commit = counters.commits;
+    let runs = counters.runs;
     write(dir, &format!("{commit} {runs}\n")).map(|()| Some(Restored { commit, runs }))
 }
 

@@ -1,4 +1,4 @@
-//! What only the inside can show: grouping, a failed fsync, and a full quota.
+//! Tests that need the crate's internals: group commit, a failed fsync, and a full quota.
 
 use std::sync::{OnceLock, mpsc};
 
@@ -7,7 +7,7 @@ use reprise_engine::{Actor, Hash, Identity, Seed};
 
 use crate::folder::Mode;
 use crate::reader::Reader;
-use crate::request::{Request, Stretch};
+use crate::request::{Request, EventBatch};
 use crate::store::Store;
 use crate::writer::{self, Job};
 use crate::{Error, Filter, InvalidWrite, Journal, Judgement, NewRejection, Stored, folder};
@@ -22,7 +22,7 @@ fn log(seed: u8) -> Log {
 }
 
 fn store(dir: &tempfile::TempDir) -> Store {
-    folder::open(dir.path(), Mode::Create, folder::PATIENCE).unwrap().0
+    folder::open(dir.path(), Mode::Create, folder::LOCK_TIMEOUT).unwrap().0
 }
 
 #[test]
@@ -32,10 +32,10 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
     let Log { header, events, .. } = log(0);
     let run = header.id();
     let append = |events| {
-        Stretch::new(run, events, None).map(|stretch| Request::Append {
+        EventBatch::new(run, events, None).map(|batch| Request::Append {
             run,
             expected: run,
-            stretch,
+            batch,
         })
     };
     let head = reprise_engine::log::chain::extend(run, &events[..1]);
@@ -54,19 +54,19 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
         (answers, expected)
     });
     drop(queue);
-    writer::serve(&reader, &jobs, &OnceLock::new());
+    writer::serve(&reader, crate::EVIDENCE_QUOTA, &jobs, &OnceLock::new());
     for (answers, expected) in waiting {
         assert_eq!(answers.recv().unwrap(), [expected]);
     }
-    assert_eq!((reader.tip().commits, reader.tip().runs), (1, 2));
+    assert_eq!((reader.counters().commits, reader.counters().runs), (1, 2));
 }
 
 /// A journal that holds the header of `log(0)`, and whose next fsync fails.
 #[cfg(unix)]
 fn failing(dir: &tempfile::TempDir) -> Journal {
     Journal::open_or_create(dir).unwrap().open_run(&log(0).header).unwrap().unwrap();
-    let (store, lock) = folder::open(dir.path(), Mode::Existing, folder::PATIENCE).unwrap();
-    Journal::start(dir.path(), store.with_failing_sync(), lock).unwrap()
+    let (store, lock) = folder::open(dir.path(), Mode::Existing, folder::LOCK_TIMEOUT).unwrap();
+    Journal::start(dir.path(), store.with_failing_sync(), lock, crate::EVIDENCE_QUOTA).unwrap()
 }
 
 #[cfg(unix)]
@@ -106,12 +106,13 @@ fn an_import_without_its_fsync_is_neither_acknowledged_nor_shown() {
 #[test]
 fn past_the_quota_a_verdict_is_recorded_and_no_evidence_is_evicted() {
     let dir = tempfile::tempdir().unwrap();
-    let journal = Journal::open_or_create(&dir).unwrap();
+    let (store, lock) = folder::open(dir.path(), Mode::Create, folder::LOCK_TIMEOUT).unwrap();
+    let journal = Journal::start(dir.path(), store, lock, 1000).unwrap();
     let rejected = |size| NewRejection::new(None, Judgement::default(), vec![7; size]);
     journal.reject([600, 401, 400, 1].map(rejected).into()).unwrap();
     let kept = |number| journal.evidence(&journal.rejection(number).unwrap().unwrap()).unwrap();
     assert_eq!([1, 2, 3, 4].map(kept), [Some(vec![7; 600]), None, Some(vec![7; 400]), None]);
-    assert_eq!(journal.check(None).unwrap().evidence_bytes, crate::EVIDENCE_QUOTA);
+    assert_eq!(journal.check(None).unwrap().evidence_bytes, 1000);
 }
 
 #[test]

@@ -4,64 +4,14 @@ use reprise_engine::log::Log;
 use reprise_engine::{Hash, limits};
 use serde::{Deserialize, Serialize};
 
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::index::Subject;
 use crate::record::Payload;
 use crate::request::Request;
-use crate::store::{self, Lookup, Store};
-use crate::{Error, InvalidWrite, Journal, RunInfo, Stored, index, part};
-
-/// The most bytes of rejected logs that a journal keeps. Past it, only their verdicts are recorded:
-/// nothing is evicted, so a flood of junk cannot push out what is there.
-pub const EVIDENCE_QUOTA: u64 = if cfg!(test) { 1000 } else { 256 << 20 };
-
-/// The most characters that are kept of a message.
-const MESSAGE: usize = 500;
-
-/// A verdict, as the journal stores it without reading it.
-// The order of the fields is part of the format.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Judgement {
-    /// Such as `verified`.
-    pub verdict: String,
-    /// Such as `replayed`.
-    pub assurance: String,
-    /// Each player's score.
-    pub scores: Option<Vec<i64>>,
-    /// The event at fault.
-    pub at: Option<u32>,
-    /// A stable word for the cause of a failure.
-    pub code: Option<String>,
-    /// The cause, for people. Its first 500 characters are kept.
-    pub message: Option<String>,
-}
-
-impl Judgement {
-    pub(crate) fn payload(&self) -> Result<Payload, InvalidWrite> {
-        self.payload_with(None)
-    }
-
-    /// The payload of a rejection ends in the name of the player who submitted the log, if one did.
-    fn payload_with(&self, submitted_by: Option<&str>) -> Result<Payload, InvalidWrite> {
-        let message = self.message.as_ref().map(|text| text.chars().take(MESSAGE).collect());
-        let mut bytes = store::encode(&Self { message, ..self.clone() });
-        bytes.extend(submitted_by.unwrap_or_default().bytes());
-        limits::check(bytes.len(), limits::PAYLOAD_BYTES, "bytes in a verdict")?;
-        Ok(bytes.into())
-    }
-}
-
-/// The judgement in the payload of a rejection, and the player who submitted the log.
-fn read_rejection(payload: &[u8]) -> Result<(Judgement, Option<String>), Fault> {
-    let mut judgement: Judgement = store::decode(payload)?;
-    let name = payload.get(store::encode(&judgement).len()..).filter(|name| !name.is_empty());
-    // Version 0.1 recorded an import that the journal refused with the verdict of the rules alone.
-    if ["verified", "stated"].contains(&judgement.verdict.as_str()) {
-        judgement.verdict = "unauthorized".to_owned();
-    }
-    Ok((judgement, name.map(|name| String::from_utf8_lossy(name).into_owned())))
-}
+use crate::store::Store;
+use crate::encoding::{self, Lookup};
+use crate::judgement::{Judgement, read_rejection};
+use crate::{Error, InvalidWrite, Journal, RunInfo, Stored, index};
 
 /// A log to keep as evidence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -131,8 +81,8 @@ pub enum VerdictEntry {
     Rejection(Rejection),
 }
 
-pub(crate) fn judgement(store: &Store, span: crate::commit::Span) -> Result<Judgement, Fault> {
-    store::decode(&part::payload(store, span)?)
+pub(crate) fn judgement(store: &Store, span: crate::commit::Span) -> Result<Judgement, StoreError> {
+    encoding::decode(&store.payload(span)?)
 }
 
 impl Journal {
@@ -158,14 +108,14 @@ impl Journal {
     /// The verdict that a run was accepted with.
     pub fn verdict(&self, run: &RunInfo) -> Result<Option<Judgement>, Error> {
         self.read(|reader| {
-            let row = reader.row(run.number)?.filter(|row| row.opening.id == run.id);
+            let row = reader.row(run.number)?.filter(|row| row.metadata.id == run.id);
             row.and_then(|row| row.verdict).map(|span| judgement(&reader.store, span)).transpose()
         })
     }
 
     /// How many verdicts there are, on runs and on rejected logs together.
     pub fn verdict_count(&self) -> u64 {
-        self.read(|reader| Ok(reader.tip().verdicts)).unwrap_or(0)
+        self.read(|reader| Ok(reader.counters().verdicts)).unwrap_or(0)
     }
 
     /// The verdict with this number, from 1 in the order recorded. They have no gaps.
@@ -187,18 +137,18 @@ impl Journal {
 
     /// How many logs have been turned down.
     pub fn rejections(&self) -> u64 {
-        self.read(|reader| Ok(reader.tip().rejections)).unwrap_or(0)
+        self.read(|reader| Ok(reader.counters().rejections)).unwrap_or(0)
     }
 
     /// The rejection with this number. They have no gaps, so the first `None` is the end.
     pub fn rejection(&self, number: u64) -> Result<Option<Rejection>, Error> {
         self.read(|reader| {
-            if !(1..=reader.tip().rejections).contains(&number) {
+            if !(1..=reader.counters().rejections).contains(&number) {
                 return Ok(None);
             }
             let row = index::rejection(&reader.store, number)?;
             let (judgement, submitted_by) =
-                read_rejection(&part::payload(&reader.store, row.judgement)?)?;
+                read_rejection(&reader.store.payload(row.judgement)?)?;
             Ok(Some(Rejection {
                 number,
                 run: row.run,
@@ -216,7 +166,7 @@ impl Journal {
     pub fn evidence(&self, rejection: &Rejection) -> Result<Option<Vec<u8>>, Error> {
         self.read(|reader| {
             let span = index::rejection(&reader.store, rejection.number)?.evidence;
-            span.map(|span| part::payload(&reader.store, span)).transpose()
+            span.map(|span| reader.store.payload(span)).transpose()
         })
     }
 }

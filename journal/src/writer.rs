@@ -5,11 +5,11 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::group::{Answer, Group};
 use crate::reader::Reader;
 use crate::request::Request;
-use crate::{InvalidWrite, store, system};
+use crate::{InvalidWrite, database, system};
 
 /// A group takes no further job once it is this large, and an import is cut into jobs of this
 /// size. It bounds memory, and the time for which sled keeps readers out.
@@ -17,7 +17,8 @@ pub(crate) const GROUP_BYTES: usize = 1 << 20;
 /// Jobs in a group, and jobs that can wait before a caller blocks.
 const JOBS: usize = 1024;
 
-/// Requests for one commit. One that is refused already keeps its place among the answers.
+/// Requests for one commit. One that failed validation earlier is kept as its error, so that the answers stay
+/// in order.
 pub(crate) type Requests = Vec<Result<Request, InvalidWrite>>;
 
 pub(crate) struct Job {
@@ -31,12 +32,12 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub(crate) fn start(reader: Arc<Reader>) -> io::Result<Self> {
+    pub(crate) fn start(reader: Arc<Reader>, evidence_quota: u64) -> io::Result<Self> {
         let (queue, jobs) = mpsc::sync_channel(JOBS);
         let failure = Arc::new(OnceLock::new());
         let thread = thread::Builder::new().name("journal writer".to_owned()).spawn({
             let failure = Arc::clone(&failure);
-            move || serve(&reader, &jobs, &failure)
+            move || serve(&reader, evidence_quota, &jobs, &failure)
         })?;
         Ok(Self { running: Some((queue, thread)), failure })
     }
@@ -71,14 +72,14 @@ impl Drop for Writer {
 
 /// Serves until the queue closes or a commit fails. After a failed write or fsync nothing says
 /// what is on the disk, and only the recovery of a new open can tell.
-pub(crate) fn serve(reader: &Reader, jobs: &Receiver<Job>, failure: &OnceLock<String>) {
+pub(crate) fn serve(reader: &Reader, evidence_quota: u64, jobs: &Receiver<Job>, failure: &OnceLock<String>) {
     while let Ok(first) = jobs.recv() {
         // These outlive a failure, so that its cause is set before any caller wakes.
         let mut replies = Vec::new();
         let mut answers = Vec::new();
-        let committed = store::contain(|| -> Result<(), Fault> {
-            let _alone = reader.pause_writes();
-            let mut group = Group::new(reader, system::now());
+        let committed = database::catch_store_panic(|| -> Result<(), StoreError> {
+            let _guard = reader.pause_writes();
+            let mut group = Group::new(reader, system::now(), evidence_quota);
             for Job { requests, reply } in [first].into_iter().chain(jobs.try_iter()).take(JOBS) {
                 replies.push(reply);
                 let taken = requests.into_iter().map(|request| match request {
@@ -92,8 +93,8 @@ pub(crate) fn serve(reader: &Reader, jobs: &Receiver<Job>, failure: &OnceLock<St
             }
             group.commit()
         });
-        if let Err(fault) = committed {
-            failure.get_or_init(|| fault.to_string());
+        if let Err(error) = committed {
+            failure.get_or_init(|| error.to_string());
             return;
         }
         for (reply, answers) in replies.into_iter().zip(answers) {

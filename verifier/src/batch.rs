@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 
 use rayon::prelude::*;
 
-/// A group is full at this many items a thread: enough that threads seldom wait for its last.
+/// A group is full at this many items for each thread. That is enough that threads seldom stand idle while
+/// the group's last item finishes.
 const ITEMS_PER_JOB: usize = 256;
 /// A group is full at this many bytes, however few its items.
 const GROUP_BYTES: usize = 16 << 20;

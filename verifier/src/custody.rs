@@ -1,16 +1,17 @@
-//! What a witness adds to a verdict: that a service held the run, and that each opponent is real.
+//! Raises a verdict's assurance with the help of a trusted record of runs, called a witness. It can prove
+//! that a service held the run, and that each opponent's team really comes from another run.
 
 use reprise_core::ladder::Provenance;
 use reprise_core::log::chain::Chain;
 use reprise_core::log::{Action, ForfeitReason, UnverifiedLog};
-use reprise_core::{Hash, Registry, Ruleset, Run, catch_panic};
+use reprise_core::{Hash, Panic, Registry, ReplayError, Replayer, Ruleset, catch_panic};
 
-use crate::report::Failure;
+use crate::report::FailedVerdict;
 use crate::{Assurance, Judged, Report, Unproved, Verdict};
 
 /// A trusted record of runs, such as a service's journal.
 pub trait Witness {
-    /// Why it cannot answer.
+    /// The error when the record cannot be read.
     type Error;
 
     /// The head at which a run ended in custody, and the assurance that it was given.
@@ -38,7 +39,8 @@ pub fn prove<W: Witness>(
     for (event, step) in (1..).zip(&log.events) {
         let Ok(Some(from)) = catch_panic(|| ruleset.provenance(&step.action)) else { continue };
         let flaw = match witness.log(from.run)? {
-            // Another service's run names runs that this one never had.
+            // The run was not held here, so it may come from another service, whose opponents this journal
+            // never had.
             None if held.is_none() => continue,
             None => Err("the journal has no such run"),
             Some((source, _)) if held.is_none() && may_have_gone_on(&source, from.event) => {
@@ -46,10 +48,10 @@ pub fn prove<W: Witness>(
             }
             Some((_, false)) if held.is_some() => Err("that run was never in custody"),
             Some((source, _)) => {
-                match catch_panic(|| check(log, &step.action, from, &source, ruleset)) {
+                match catch_panic(|| check(log, &step.action, from, &source, ruleset)).flatten() {
                     Ok(checked) => checked,
                     Err(fault) => {
-                        report.fail(Failure::new(Verdict::EngineFault, "panic", fault).at(event));
+                        report.fail(FailedVerdict::new(Verdict::EngineFault, "panic", fault).at(event));
                         return Ok(());
                     }
                 }
@@ -59,7 +61,7 @@ pub fn prove<W: Witness>(
             let Provenance { run, event: theirs, .. } = from;
             let message =
                 format!("the opponent is not the team of run {run:.12} at event {theirs}: {why}");
-            report.fail(Failure::new(Verdict::Unauthorized, "forged_snapshot", message).at(event));
+            report.fail(FailedVerdict::new(Verdict::Unauthorized, "forged_snapshot", message).at(event));
             return Ok(());
         }
     }
@@ -69,7 +71,8 @@ pub fn prove<W: Witness>(
     Ok(())
 }
 
-/// Whether a restored journal may lack this event of the run.
+/// Whether the source run may have gone on past what the journal has. That can be so if the journal was
+/// restored from an older backup.
 fn may_have_gone_on(source: &UnverifiedLog, event: u32) -> bool {
     match source.forfeit() {
         Some(it) if it.reason == ForfeitReason::Void => event as usize >= source.events.len(),
@@ -77,14 +80,42 @@ fn may_have_gone_on(source: &UnverifiedLog, event: u32) -> bool {
     }
 }
 
-/// Plays the source up to the event that is named, and makes the assignment anew.
+/// Replays the run that an opponent is said to come from, and checks that it gives the same `assignment`. The
+/// inner error says why the opponent is forged.
 fn check(
     log: &UnverifiedLog,
     assignment: &Action,
     from: Provenance,
     source: &UnverifiedLog,
     ruleset: &Ruleset,
-) -> Result<(), &'static str> {
+) -> Result<Result<(), &'static str>, Panic> {
+    let last = match named_event(log, from, source) {
+        Ok(event) => event,
+        Err(why) => return Ok(Err(why)),
+    };
+    let replayed = Replayer::start(ruleset, source).and_then(|mut replayer| {
+        for _ in 1..from.event {
+            replayer.step().or_else(ReplayError::ignore_divergence)?;
+        }
+        Ok(replayer.into_run())
+    });
+    let run = match replayed {
+        Ok(run) => run,
+        Err(ReplayError::Panicked { panic, .. }) => return Err(panic),
+        Err(_) => return Ok(Err("that run does not play")),
+    };
+    let Some(snapshot) = run.snapshot(last) else { return Ok(Err("no team enters a battle there")) };
+    let is_real = ruleset.assignment(&snapshot, from).is_some_and(|real| real == *assignment);
+    Ok(if is_real { Ok(()) } else { Err("that run has another team there") })
+}
+
+/// The action of `source` that `from` names, if `source` could have supplied an opponent for `log`
+/// and has the named head at that event.
+fn named_event<'a>(
+    log: &UnverifiedLog,
+    from: Provenance,
+    source: &'a UnverifiedLog,
+) -> Result<&'a Action, &'static str> {
     let ours = &log.header;
     let theirs = &source.header;
     if (&ours.ruleset, ours.rules_version, ours.content)
@@ -104,16 +135,7 @@ fn check(
     if chain.head() != from.head {
         return Err("that run has another head there");
     }
-    let mut run = Run::start(ruleset, theirs).map_err(|_| "that run does not play")?;
-    earlier
-        .iter()
-        .try_for_each(|it| run.apply(&it.action))
-        .map_err(|_| "that run does not play")?;
-    let snapshot = run.snapshot(&last.action).ok_or("no team enters a battle there")?;
-    match ruleset.assignment(&snapshot, from) {
-        Some(real) if real == *assignment => Ok(()),
-        _ => Err("that run has another team there"),
-    }
+    Ok(&last.action)
 }
 
 impl Report {
@@ -139,6 +161,6 @@ impl Report {
 
     /// Gives the verdict `unauthorized`.
     pub fn unauthorize(&mut self, code: &'static str, message: impl std::fmt::Display) {
-        self.fail(Failure::new(Verdict::Unauthorized, code, message));
+        self.fail(FailedVerdict::new(Verdict::Unauthorized, code, message));
     }
 }

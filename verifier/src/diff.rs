@@ -1,14 +1,14 @@
-//! Where two logs part ways.
+//! Finds the first difference between two logs.
 
 use reprise_core::log::{Claim, UnverifiedEvent, UnverifiedLog, text};
-use reprise_core::{Part, Registry, Ruleset, Run, catch_panic};
+use reprise_core::{Part, Registry, ReplayError, Replayer, Ruleset, catch_panic};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::StateError;
 use crate::fields::{Change, changes};
 
-/// How two logs differ. Nothing in it means that they are the same.
+/// How two logs differ. It is empty if they are the same.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct LogDiff {
@@ -40,7 +40,7 @@ struct Side<'a> {
     log: &'a UnverifiedLog,
     ruleset: &'a Ruleset,
     /// `None` once the rules cannot go on.
-    run: Option<Run>,
+    replayer: Option<Replayer<'a>>,
 }
 
 impl<'a> Side<'a> {
@@ -52,10 +52,13 @@ impl<'a> Side<'a> {
     ) -> Result<Self, StateError> {
         let header = &log.header;
         let ruleset = registry.for_encoding(header)?;
-        let run = registry.for_header(header).map_err(StateError::from);
-        let run = run.and_then(|it| Run::start(it, header).map_err(StateError::IllegalSetup));
-        let run = run.inspect_err(|why| notes.push(format!("{name}: {why}"))).ok();
-        Ok(Self { name, log, ruleset, run })
+        let replayer = match registry.for_header(header).map(|rules| Replayer::start(rules, log)) {
+            Ok(Err(ReplayError::Panicked { panic, .. })) => return Err(panic.into()),
+            Ok(started) => started.map_err(StateError::from),
+            Err(unsupported) => Err(unsupported.into()),
+        };
+        let replayer = replayer.inspect_err(|why| notes.push(format!("{name}: {why}"))).ok();
+        Ok(Self { name, log, ruleset, replayer })
     }
 
     fn header(&self) -> Value {
@@ -68,20 +71,19 @@ impl<'a> Side<'a> {
         text::action_json(action, self.ruleset).unwrap_or_else(|_| format!("{action:?}").into())
     }
 
-    /// Plays a step, and tells whether the state is the recorded one.
-    fn play(
-        &mut self,
-        number: u32,
-        step: Option<&UnverifiedEvent>,
-        notes: &mut Vec<String>,
-    ) -> Option<bool> {
-        let (run, step) = self.run.as_mut().zip(step)?;
-        if let Err(why) = run.apply(&step.action) {
-            notes.push(format!("{}: {}", self.name, StateError::IllegalCommand(number, why)));
-            self.run = None;
-            return None;
+    /// Plays the next event, if there is one, and returns whether the rules reach another state
+    /// than the log records.
+    fn diverges(&mut self, notes: &mut Vec<String>) -> Result<bool, StateError> {
+        match self.replayer.as_mut().map(Replayer::step) {
+            None | Some(Ok(_)) => Ok(false),
+            Some(Err(ReplayError::Diverged { .. })) => Ok(true),
+            Some(Err(ReplayError::Panicked { panic, .. })) => Err(panic.into()),
+            Some(Err(refused)) => {
+                notes.push(format!("{}: {refused}", self.name));
+                self.replayer = None;
+                Ok(false)
+            }
         }
-        Some(step.state.is_none_or(|recorded| recorded == run.state_hash()))
     }
 
     fn seal(&self, other: &UnverifiedLog) -> Value {
@@ -93,7 +95,7 @@ impl<'a> Side<'a> {
             Claim::Impossible(claim) => claim.clone(),
             _ => Value::Null,
         };
-        // What either leaves out is not compared.
+        // A field that either log leaves out is not compared.
         let other = other.seal.as_ref();
         json!({
             "claim": claim,
@@ -127,13 +129,13 @@ pub fn logs(
                 && hashes_compare
             {
                 for (record, hash) in
-                    records.iter_mut().zip([one, other]).filter(|it| it.0.is_object())
+                    records.iter_mut().zip([one, other]).filter(|(record, _)| record.is_object())
                 {
                     record["state"] = json!(hash);
                 }
             }
-            for (side, step) in [&mut left, &mut right].into_iter().zip(steps) {
-                if side.play(number, step, &mut diff.notes) == Some(false)
+            for side in [&mut left, &mut right] {
+                if number > 0 && side.diverges(&mut diff.notes)?
                     && records[0] != records[1]
                 {
                     diff.notes.push(format!(
@@ -144,8 +146,8 @@ pub fn logs(
                 }
             }
             diff.record = changes(&records[0], &records[1]);
-            if let (Some(left), Some(right)) = (&left.run, &right.run) {
-                diff.fields = changes(&left.inspect(), &right.inspect());
+            if let (Some(left), Some(right)) = (&left.replayer, &right.replayer) {
+                diff.fields = changes(&left.run().inspect(), &right.run().inspect());
             }
             if !diff.record.is_empty() || !diff.fields.is_empty() {
                 diff.event = Some(number);

@@ -22,15 +22,14 @@ pub struct Explanation {
     pub before: Option<State>,
     /// What the event does to the state, if the rules take it.
     pub changes: Vec<Change>,
-    /// The shortest start of the log that shows the fault, if that can be written.
+    /// The shortest prefix of the log that still shows the fault, if one can be written.
     #[serde(skip)]
     pub prefix: Option<Log>,
 }
 
 /// Explains a log that has been judged.
 pub fn explain(Judged { report, log }: Judged, registry: &Registry) -> Explanation {
-    let (action, before, prefix) = Default::default();
-    let mut explained = Explanation { report, action, before, changes: Vec::new(), prefix };
+    let mut explained = Explanation { report, action: None, before: None, changes: Vec::new(), prefix: None };
     let Some(log) = log else { return explained };
     let at = explained.report.at;
     let last_good = at.map_or(log.events.len() as u32, |at| at - 1);
@@ -56,15 +55,17 @@ pub fn explain(Judged { report, log }: Judged, registry: &Registry) -> Explanati
     explained
 }
 
-/// How many bytes two commands begin with in common: the same kind, and then the same piece or card.
+/// The length of the common prefix of two commands' JSON. That ranks commands of the same kind first, and
+/// among them those on the same piece or card.
 fn likeness(one: &Value, other: &Value) -> usize {
     let one = one.to_string();
     let other = other.to_string();
     one.bytes().zip(other.bytes()).take_while(|(one, other)| one == other).count()
 }
 
-/// A fault in the setup or an event shows without anything after it. Any other takes the whole log.
-/// A refused event that has no hash gets that of the `unchanged` state.
+/// The shortest prefix of the log that shows the fault. A fault in the setup or in an event needs nothing
+/// after it, and any other fault needs the whole log. A refused event without a hash gets `unchanged`, the
+/// hash of the state before it.
 fn shortest(log: UnverifiedLog, report: &Report, unchanged: Option<Hash>) -> Option<Log> {
     let events = match (report.verdict, report.at) {
         (verdict, _) if verdict.is_storable() => return None,

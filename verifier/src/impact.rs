@@ -1,7 +1,7 @@
 //! What edited content does to a run: the same commands, played under both side by side.
 
 use reprise_core::log::UnverifiedLog;
-use reprise_core::{Panic, Part, Refusal, Ruleset, Run, catch_panic};
+use reprise_core::{Panic, Part, Refusal, ReplayError, Replayer, Ruleset, Run, catch_panic};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ pub struct Impact {
     pub fields: Vec<Change>,
     /// The first effect of that event that differs, in words.
     pub effect: Option<OtherEffect>,
-    /// The battles that go another way.
+    /// The battles whose result changes.
     pub flips: Vec<Flip>,
     /// Where the commands stop being legal.
     pub illegal: Option<Illegal>,
@@ -67,48 +67,62 @@ pub struct Illegal {
 
 /// How a log that passes under `old` changes under `new`, if it does.
 pub fn impact(log: &UnverifiedLog, old: &Ruleset, new: &Ruleset) -> Result<Option<Impact>, Panic> {
-    catch_panic(|| play_both(log, old, new))
+    catch_panic(|| play_both(log, old, new)).flatten()
 }
 
-/// Plays up to `event` again, and listens to that one alone.
+/// Replays up to `event` under both rules, and returns the first effect of that event that differs.
 fn other_effect(log: &UnverifiedLog, event: u32, rules: [&Ruleset; 2]) -> Option<OtherEffect> {
     let [old, new] = rules.map(|rules| {
         let mut effects = Vec::new();
-        let mut run = Run::start_observed(rules, &log.header, &mut effects).ok()?;
-        if let Some((last, earlier)) = log.events.get(..event as usize)?.split_last() {
-            earlier.iter().try_for_each(|step| run.apply(&step.action)).ok()?;
+        let mut replayer = Replayer::start_observed(rules, log, &mut effects).ok()?;
+        for number in 1..=event {
             effects.clear();
-            run.apply_observed(&last.action, &mut effects).ok()?;
+            let played = if number == event { replayer.step_observed(&mut effects) } else { replayer.step() };
+            played.or_else(ReplayError::ignore_divergence).ok()?;
         }
-        Some(rules.tell(&effects).into_iter().map(|told| told.text).collect::<Vec<_>>())
+        Some(rules.tell(&effects).into_iter().map(|description| description.text).collect::<Vec<_>>())
     });
     let old = old?;
     let new = new?;
     let index = (0..old.len().max(new.len())).find(|&index| old.get(index) != new.get(index))?;
-    let [old, new] = [old, new].map(|told| told.into_iter().nth(index));
+    let [old, new] = [old, new].map(|description| description.into_iter().nth(index));
     Some(OtherEffect { number: index as u32 + 1, old, new })
 }
 
-fn play_both(log: &UnverifiedLog, old_rules: &Ruleset, new_rules: &Ruleset) -> Option<Impact> {
-    const UNSTABLE: &str = "they refuse what they first accepted";
-    let illegal = |event, why: Refusal| Illegal { event, code: why.code, message: why.to_string() };
+/// Records a refusal by the edited rules in `impact`. A panic in them is returned.
+fn note_refusal(error: ReplayError, impact: &mut Impact) -> Result<(), Panic> {
+    let event = error.event();
+    let refusal: Refusal = match error {
+        ReplayError::IllegalSetup(refusal) | ReplayError::IllegalCommand { refusal, .. } => refusal,
+        // The recorded hashes are those of the old rules.
+        ReplayError::Diverged { .. } => return Ok(()),
+        ReplayError::Panicked { panic, .. } => return Err(panic),
+    };
+    impact.illegal = Some(Illegal { event, code: refusal.code, message: refusal.to_string() });
+    Ok(())
+}
+
+fn play_both(log: &UnverifiedLog, old_rules: &Ruleset, new_rules: &Ruleset) -> Result<Option<Impact>, Panic> {
+    // The log has passed under the old rules, so only a bug in them can fail it now.
+    const UNSTABLE: &str = "they do not repeat their first replay";
     let mut impact = Impact::default();
     let mut from = None;
-    let mut old = Run::start(old_rules, &log.header).expect(UNSTABLE);
-    let new = Run::start(new_rules, &log.header);
-    let mut new = new.map_err(|why| impact.illegal = Some(illegal(0, why))).ok();
-
-    let actions = log.events.iter().map(|step| Some(&step.action));
-    for (event, action) in (0..).zip([None].into_iter().chain(actions)) {
-        let earlier = old.last_battle();
-        if let Some(action) = action {
-            old.apply(action).expect(UNSTABLE);
+    let mut old = Replayer::start(old_rules, log).expect(UNSTABLE);
+    let mut new = match Replayer::start(new_rules, log) {
+        Ok(replayer) => Some(replayer),
+        Err(error) => note_refusal(error, &mut impact).map(|()| None)?,
+    };
+    for event in 0..=log.events.len() as u32 {
+        let earlier = old.run().last_battle();
+        if event > 0 {
+            old.step().expect(UNSTABLE);
+            if let Some(Err(error)) = new.as_mut().filter(|_| impact.illegal.is_none()).map(Replayer::step) {
+                note_refusal(error, &mut impact)?;
+            }
         }
-        let Some(new) = new.as_mut().filter(|_| impact.illegal.is_none()) else { continue };
-        if let Some(Err(why)) = action.map(|action| new.apply(action)) {
-            impact.illegal = Some(illegal(event, why));
-            continue;
-        }
+        let Some(new) = new.as_ref().filter(|_| impact.illegal.is_none()) else { continue };
+        let old = old.run();
+        let new = new.run();
         if from.is_none() && old.state_hash() != new.state_hash() {
             from = Some(event);
             impact.effect = other_effect(log, event, [old_rules, new_rules]);
@@ -124,10 +138,10 @@ fn play_both(log: &UnverifiedLog, old_rules: &Ruleset, new_rules: &Ruleset) -> O
     }
 
     let outcome = |run: &Run, rules: &Ruleset| rules.to_json(Part::Outcome, &run.outcome()?).ok();
-    impact.old_outcome = outcome(&old, old_rules);
-    impact.new_outcome = new.and_then(|new| outcome(&new, new_rules));
-    impact.event = from
+    impact.old_outcome = outcome(old.run(), old_rules);
+    impact.new_outcome = new.and_then(|new| outcome(new.run(), new_rules));
+    let first_difference = from
         .or(impact.illegal.as_ref().map(|illegal| illegal.event))
-        .or((impact.old_outcome != impact.new_outcome).then(|| old.events()))?;
-    Some(impact)
+        .or((impact.old_outcome != impact.new_outcome).then(|| old.run().events()));
+    Ok(first_difference.map(|event| Impact { event, ..impact }))
 }

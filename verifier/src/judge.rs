@@ -1,13 +1,14 @@
-//! The verify loop. The order of judgement is: readable, chain, ruleset known, setup, each event in
-//! turn, ended, claim.
+//! Decides the verdict on a log. The checks come in this order, and the first to fail gives the verdict: the
+//! log is readable, its hash chain is intact, its ruleset is known, its setup is legal, each event is legal
+//! and reaches its recorded state, the game has ended, and the claim is the real outcome.
 
 use reprise_core::log::{Claim, Log, UnverifiedLog};
-use reprise_core::{Hash, Panic, Part, Refusal, Registry, Ruleset, Run, catch_panic, limits};
+use reprise_core::{Hash, Panic, Part, Refusal, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic, limits};
 use serde_json::Value;
 
 use crate::fields::differences;
 use crate::input::Entry;
-use crate::report::{Failure, Report, Unproved, Verdict};
+use crate::report::{FailedVerdict, Report, Unproved, Verdict};
 
 /// A log and its verdict.
 #[derive(Debug, Clone)]
@@ -56,17 +57,16 @@ fn judge_placed(
     let mut report = Report::of(&log, run);
     let chain = check_limits(&log).and_then(|()| check_chain(&log, report.head));
 
-    let mut playing = None;
     let play = catch_panic(|| {
         let ruleset = registry.for_header(&log.header)?;
         report.setup = ruleset.to_json(Part::Setup, &log.header.setup).ok();
-        let run = play(ruleset, &mut log, &mut playing)?;
+        let run = play(ruleset, &mut log)?;
         if chain.is_err() {
             return Ok(Verdict::Tampered);
         }
         check_end(ruleset, &run, &log, &mut report)
     });
-    let play = play.unwrap_or_else(|fault| Err(Failure { at: playing, ..engine_fault(fault) }));
+    let play = play.unwrap_or_else(|fault| Err(engine_fault(fault)));
     let play = play.map_err(|mut failure| {
         if matches!(failure.verdict, Verdict::IllegalSetup | Verdict::IllegalCommand)
             && let Some(line) = line(failure.at.unwrap_or(0))
@@ -79,7 +79,7 @@ fn judge_placed(
     match (chain, play) {
         (Err(broken), play) => report.fail(locate(broken, play.err())),
         (Ok(()), Err(failure)) => {
-            report.fail(Failure { message: log.cite(failure.at, failure.message), ..failure });
+            report.fail(FailedVerdict { message: log.cite(failure.at, failure.message), ..failure });
         }
         (Ok(()), Ok(pass)) => report.verdict = pass,
     }
@@ -91,19 +91,20 @@ fn judge_placed(
     Judged { report, log: Some(log) }
 }
 
-fn engine_fault(fault: Panic) -> Failure {
-    Failure::new(Verdict::EngineFault, "panic", fault)
+fn engine_fault(fault: Panic) -> FailedVerdict {
+    FailedVerdict::new(Verdict::EngineFault, "panic", fault)
 }
 
-/// The readers of both forms refuse these sooner. A game's own notation, or a caller, may not.
-fn check_limits(log: &UnverifiedLog) -> Result<(), Failure> {
-    log.header.check().map_err(|error| Failure::new(Verdict::Malformed, error.code(), error))?;
+/// Checks the format's limits. The binary and text readers have done so already, but a log may also come from
+/// a game's own notation, or from a caller.
+fn check_limits(log: &UnverifiedLog) -> Result<(), FailedVerdict> {
+    log.header.check().map_err(|error| FailedVerdict::new(Verdict::Malformed, error.code(), error))?;
     limits::check(log.events.len(), limits::EVENTS, "events in a run")
-        .map_err(|limit| Failure::new(Verdict::Malformed, "limit", limit))
+        .map_err(|limit| FailedVerdict::new(Verdict::Malformed, "limit", limit))
 }
 
-fn check_chain(log: &UnverifiedLog, head: Option<Hash>) -> Result<(), Failure> {
-    let tampered = |code, message: &str| Err(Failure::new(Verdict::Tampered, code, message));
+fn check_chain(log: &UnverifiedLog, head: Option<Hash>) -> Result<(), FailedVerdict> {
+    let tampered = |code, message: &str| Err(FailedVerdict::new(Verdict::Tampered, code, message));
     let Some(seal) = &log.seal else { return Ok(()) };
     let events = log.events.len();
     if log.overrun {
@@ -120,43 +121,52 @@ fn check_chain(log: &UnverifiedLog, head: Option<Hash>) -> Result<(), Failure> {
     Ok(())
 }
 
-/// A head shows that something changed, but not where. The first event that fails to replay does.
-fn locate(broken: Failure, play: Option<Failure>) -> Failure {
+/// A wrong head shows that the log was changed, but not where. This adds the first event that fails to
+/// replay, which is likely the place.
+fn locate(broken: FailedVerdict, play: Option<FailedVerdict>) -> FailedVerdict {
     match play.filter(|_| broken.verdict == Verdict::Tampered) {
-        Some(Failure { verdict: Verdict::IllegalSetup, message, .. }) => {
+        Some(FailedVerdict { verdict: Verdict::IllegalSetup, message, .. }) => {
             let message = format!("{}; the setup is refused too: {message}", broken.message);
-            Failure { message, ..broken }
+            FailedVerdict { message, ..broken }
         }
-        Some(Failure { at: Some(event), message, .. }) => {
+        Some(FailedVerdict { at: Some(event), message, .. }) => {
             let message = format!("{}; this is the first event to fail: {message}", broken.message);
-            Failure { message, ..broken }.at(event)
+            FailedVerdict { message, ..broken }.at(event)
         }
         _ => broken,
     }
 }
 
-/// Plays every event. `playing` holds the event in hand, for the report on a panic.
-fn play(
-    ruleset: &Ruleset,
-    log: &mut UnverifiedLog,
-    playing: &mut Option<u32>,
-) -> Result<Run, Failure> {
-    let refused = |verdict, refusal: Refusal| Failure::new(verdict, refusal.code, refusal);
-    let mut run = Run::start(ruleset, &log.header)
-        .map_err(|refusal| refused(Verdict::IllegalSetup, refusal))?;
-    for (number, step) in (1..).zip(&mut log.events) {
-        *playing = Some(number);
-        run.apply(&step.action)
-            .map_err(|refusal| refused(Verdict::IllegalCommand, refusal).at(number))?;
-        let state = run.state_hash();
-        let recorded = *step.state.get_or_insert(state);
-        if recorded != state {
-            let message = format!("the rules reach state {state:.12}, not {recorded:.12}");
-            return Err(Failure::new(Verdict::Diverged, "state_mismatch", message).at(number));
+/// Replays every event, and fills in the state hashes that the log leaves out.
+fn play(ruleset: &Ruleset, log: &mut UnverifiedLog) -> Result<Run, FailedVerdict> {
+    let lacks_hashes = log.events.iter().any(|event| event.state.is_none());
+    let mut hashes = Vec::new();
+    let replayed = Replayer::start(ruleset, log).and_then(|mut replayer| {
+        while let Some(hash) = replayer.step()? {
+            hashes.extend(lacks_hashes.then_some(hash));
         }
+        Ok(replayer.into_run())
+    });
+    for (event, hash) in log.events.iter_mut().zip(hashes) {
+        event.state = Some(hash);
     }
-    *playing = None;
-    Ok(run)
+    replayed.map_err(replay_failure)
+}
+
+fn replay_failure(error: ReplayError) -> FailedVerdict {
+    let refused = |verdict, refusal: Refusal| FailedVerdict::new(verdict, refusal.code, refusal);
+    match error {
+        ReplayError::IllegalSetup(refusal) => refused(Verdict::IllegalSetup, refusal),
+        ReplayError::IllegalCommand { event, refusal } => {
+            refused(Verdict::IllegalCommand, refusal).at(event)
+        }
+        ReplayError::Diverged { event, reached, recorded } => {
+            let message = format!("the rules reach state {reached:.12}, not {recorded:.12}");
+            FailedVerdict::new(Verdict::Diverged, "state_mismatch", message).at(event)
+        }
+        ReplayError::Panicked { event: 0, panic } => engine_fault(panic),
+        ReplayError::Panicked { event, panic } => engine_fault(panic).at(event),
+    }
 }
 
 fn check_end(
@@ -164,11 +174,11 @@ fn check_end(
     run: &Run,
     log: &UnverifiedLog,
     report: &mut Report,
-) -> Result<Verdict, Failure> {
+) -> Result<Verdict, FailedVerdict> {
     let events = run.events();
     let incomplete = |code, cause| {
         let message = format!("{cause} after {events} legal events");
-        Err(Failure::new(Verdict::Incomplete, code, message))
+        Err(FailedVerdict::new(Verdict::Incomplete, code, message))
     };
     let (seal, outcome) = match (&log.seal, run.outcome()) {
         (Some(seal), Some(outcome)) => (seal, outcome),
@@ -178,7 +188,7 @@ fn check_end(
     };
 
     let shown = ruleset.to_json(Part::Outcome, &outcome).map_err(|error| {
-        Failure::new(
+        FailedVerdict::new(
             Verdict::EngineFault,
             "bad_outcome",
             format!("the outcome is no JSON: {error}"),
@@ -195,7 +205,7 @@ fn check_end(
     let (fields, detail) = compare_claim(claimed.as_ref(), &shown);
     report.fields = fields;
     let message = format!("the claim is not the outcome after event {events}: {detail}");
-    Err(Failure::new(Verdict::FalseClaim, "claim_mismatch", message))
+    Err(FailedVerdict::new(Verdict::FalseClaim, "claim_mismatch", message))
 }
 
 /// The verdict on a legal log whose claim is its outcome.

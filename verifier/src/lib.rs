@@ -38,4 +38,4 @@ pub mod trace;
 pub use judge::{Judged, judge, verify};
 pub use moment::{BadMoment, Moment};
 pub use report::{Assurance, Report, Severity, Unproved, Verdict};
-pub use state::{State, StateError, effects, is_whole_view, state_at};
+pub use state::{State, StateError, effects, state_at};

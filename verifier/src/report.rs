@@ -29,7 +29,8 @@ use serde_json::Value;
 pub enum Verdict {
     /// Every command is legal, every hash matches, the game ended, and the claim is its outcome.
     Verified,
-    /// An imported record whose moves are legal, and whose result is only its own word.
+    /// An imported record whose moves are legal, but whose result, such as a resignation, does not follow
+    /// from them.
     Stated,
     /// The records do not hash to the sealed head and count.
     Tampered,
@@ -96,7 +97,7 @@ impl Verdict {
     }
 }
 
-/// How much a verdict is worth.
+/// What is proved about how the run was played, beyond its legality.
 #[derive(
     Debug,
     Clone,
@@ -163,7 +164,7 @@ pub struct Report {
     pub setup: Option<Value>,
     /// The judgement.
     pub verdict: Verdict,
-    /// How much it is worth.
+    /// What is proved about how the run was played.
     pub assurance: Assurance,
     /// What the log says of itself without proof.
     pub unproved: Vec<Unproved>,
@@ -191,14 +192,14 @@ pub struct Report {
 
 /// A verdict other than a pass, with its cause.
 #[derive(Debug)]
-pub(crate) struct Failure {
+pub(crate) struct FailedVerdict {
     pub(crate) verdict: Verdict,
     pub(crate) at: Option<u32>,
     pub(crate) code: &'static str,
     pub(crate) message: String,
 }
 
-impl Failure {
+impl FailedVerdict {
     pub(crate) fn new(verdict: Verdict, code: &'static str, message: impl Display) -> Self {
         Self { verdict, at: None, code, message: message.to_string() }
     }
@@ -208,7 +209,7 @@ impl Failure {
     }
 }
 
-impl From<Unsupported> for Failure {
+impl From<Unsupported> for FailedVerdict {
     fn from(lack: Unsupported) -> Self {
         Self::new(Verdict::Unsupported, lack.code(), lack)
     }
@@ -217,21 +218,21 @@ impl From<Unsupported> for Failure {
 impl Report {
     /// The report on input that gave no log at all.
     pub fn unreadable(code: &'static str, message: impl Display) -> Self {
-        Self::failed(Failure::new(Verdict::Malformed, code, message))
+        Self::failed(FailedVerdict::new(Verdict::Malformed, code, message))
     }
 
     /// The report on a log that could not be judged, through no fault of its own.
     pub fn engine_fault(code: &'static str, message: impl Display) -> Self {
-        Self::failed(Failure::new(Verdict::EngineFault, code, message))
+        Self::failed(FailedVerdict::new(Verdict::EngineFault, code, message))
     }
 
-    pub(crate) fn failed(failure: Failure) -> Self {
+    pub(crate) fn failed(failure: FailedVerdict) -> Self {
         let mut report = Self::blank();
         report.fail(failure);
         report
     }
 
-    /// Not a pass: only the end of the judgement makes it one.
+    /// An empty report. It starts as `incomplete`, so a report on which no verdict is set never passes.
     fn blank() -> Self {
         Self {
             run: None,
@@ -280,7 +281,7 @@ impl Report {
         }
     }
 
-    pub(crate) fn fail(&mut self, failure: Failure) {
+    pub(crate) fn fail(&mut self, failure: FailedVerdict) {
         self.verdict = failure.verdict;
         self.at = failure.at;
         self.code = Some(failure.code.to_owned());

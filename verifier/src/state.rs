@@ -1,8 +1,9 @@
 //! The state of a run at any moment, and what happens on the way to it.
 
 use reprise_core::log::{Action, UnverifiedLog, text};
+use reprise_core::visibility::EffectCollector;
 use reprise_core::{
-    Actor, Description, Frame, Hash, Observer, Panic, Refusal, Registry, Ruleset, Run, Unsupported,
+    Actor, Description, Hash, Panic, Refusal, Registry, ReplayError, Replayer, Ruleset, Run, Unsupported,
     catch_panic,
 };
 use serde::Serialize;
@@ -34,7 +35,7 @@ pub struct State {
     pub drawing: Option<String>,
     /// `happened`, in words.
     #[serde(skip)]
-    pub told: Option<String>,
+    pub description: Option<String>,
 }
 
 /// Why a state cannot be rebuilt.
@@ -64,25 +65,16 @@ pub enum StateError {
     Panic(#[from] Panic),
 }
 
-/// Gathers an event's effects, and the frame of one of them.
-#[derive(Default)]
-struct Watch {
-    wanted: Option<u32>,
-    effects: Vec<Value>,
-    frame: Option<Frame>,
-}
-
-impl Observer for Watch {
-    fn effect(&mut self, effect: Value) {
-        self.effects.push(effect);
-    }
-
-    fn wants_frame(&self) -> bool {
-        self.wanted == Some(self.effects.len() as u32)
-    }
-
-    fn frame(&mut self, frame: Frame) {
-        self.frame = Some(frame);
+impl From<ReplayError> for StateError {
+    fn from(error: ReplayError) -> Self {
+        match error {
+            ReplayError::IllegalSetup(refusal) => Self::IllegalSetup(refusal),
+            ReplayError::IllegalCommand { event, refusal } => Self::IllegalCommand(event, refusal),
+            ReplayError::Diverged { event, .. } => {
+                Self::IllegalCommand(event, Refusal::new("state_mismatch", &error))
+            }
+            ReplayError::Panicked { panic, .. } => Self::Panic(panic),
+        }
     }
 }
 
@@ -96,52 +88,62 @@ pub fn state_at(
 ) -> Result<State, StateError> {
     let at = at.into();
     let ruleset = registry.for_header(&log.header)?;
-    let steps = log.events.get(..at.event as usize);
-    let steps = steps.ok_or(StateError::NoSuchEvent(at.event, log.events.len()))?;
-    catch_panic(|| {
-        let mut watch = Watch { wanted: at.effect, ..Watch::default() };
-        let run = match at.event {
-            0 => Run::start_observed(ruleset, &log.header, &mut watch),
-            _ => Run::start(ruleset, &log.header),
-        };
-        let mut run = run.map_err(StateError::IllegalSetup)?;
-        let mut diverged_at = None;
-        for (number, step) in (1..).zip(steps) {
-            let played = match number == at.event && at.effect.is_some() {
-                true => run.apply_observed(&step.action, &mut watch),
-                false => run.apply(&step.action),
-            };
-            played.map_err(|why| StateError::IllegalCommand(number, why))?;
-            if diverged_at.is_none() && step.state.is_some_and(|hash| hash != run.state_hash()) {
-                diverged_at = Some(number);
-            }
-        }
-        let state = State { diverged_at, ..at_end(&mut run, ruleset, player)? };
-        let Some(effect) = at.effect else { return Ok(state) };
-
-        let index = (effect as usize).wrapping_sub(1);
-        // How many effects an event has may be hidden from a player too.
-        if player.is_some() && index >= watch.effects.len() {
-            return Ok(State { effect: Some(effect), ..state });
-        }
-        let missing = StateError::NoSuchEffect(at, watch.effects.len());
-        let happened = watch.effects.get(index).cloned().ok_or(missing)?;
-        let told = ruleset.tell(&watch.effects).into_iter().nth(index).map(|told| told.text);
-        let frame = watch.frame.filter(|frame| frame.is_public || player.is_none());
-        let state = State { effect: Some(effect), ..state };
-        Ok(match frame {
-            Some(Frame { state: inside, drawing, .. }) => {
-                let happened = Some(happened);
-                let legal = Vec::new();
-                State { happened, told, hash: None, state: inside, legal, drawing, ..state }
-            }
-            None if player.is_none() => State { happened: Some(happened), told, ..state },
-            None => state,
-        })
-    })?
+    if at.event as usize > log.events.len() {
+        return Err(StateError::NoSuchEvent(at.event, log.events.len()));
+    }
+    catch_panic(|| rebuild(log, at, player, ruleset))?
 }
 
-fn at_end(run: &mut Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State, StateError> {
+fn rebuild(
+    log: &UnverifiedLog,
+    at: Moment,
+    player: Option<u8>,
+    ruleset: &Ruleset,
+) -> Result<State, StateError> {
+    let collector_after = |before: Option<&Run>| {
+        let collector = EffectCollector::new(before, player, std::convert::identity);
+        at.effect.map(|number| collector.with_only_frame(number))
+    };
+    let mut collector = if at.event == 0 { collector_after(None) } else { None };
+    let mut replayer = match &mut collector {
+        Some(collector) => Replayer::start_observed(ruleset, log, collector),
+        None => Replayer::start(ruleset, log),
+    }?;
+    let mut diverged_at = None;
+    for event in 1..=at.event {
+        if event == at.event {
+            collector = collector_after(Some(replayer.run()));
+        }
+        let played = match &mut collector {
+            Some(collector) => replayer.step_observed(collector),
+            None => replayer.step(),
+        };
+        if let Err(error) = played {
+            error.ignore_divergence()?;
+            diverged_at.get_or_insert(event);
+        }
+    }
+
+    let run = replayer.run();
+    let state = State { diverged_at, effect: at.effect, ..at_end(run, ruleset, player)? };
+    let Some(collector) = collector else { return Ok(state) };
+    let visible = collector.finish(run, ruleset).effects;
+    let count = visible.len();
+    let Some(effect) = visible.into_iter().find(|effect| Some(effect.number) == at.effect) else {
+        // A player gets the same answer for a hidden effect as for one that does not exist, since
+        // even the number of effects may give something away.
+        return if player.is_some() { Ok(state) } else { Err(StateError::NoSuchEffect(at, count)) };
+    };
+    let state = State { happened: Some(effect.effect), description: Some(effect.text), ..state };
+    Ok(match effect.frame {
+        Some(frame) => {
+            State { hash: None, state: frame.state, legal: Vec::new(), drawing: frame.drawing, ..state }
+        }
+        None => state,
+    })
+}
+
+fn at_end(run: &Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State, StateError> {
     let (state, drawing) = match player {
         None => (run.inspect(), run.draw()),
         Some(player) => {
@@ -156,10 +158,17 @@ fn at_end(run: &mut Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State,
                 .unwrap_or_else(|error| panic!("a listed command is no JSON: {error}"))
         })
         .collect();
-    let at = run.events();
-    let hash = Some(run.state_hash());
-    let (effect, happened, diverged_at, told) = Default::default();
-    Ok(State { at, effect, happened, hash, state, legal, diverged_at, drawing, told })
+    Ok(State {
+        at: run.events(),
+        effect: None,
+        happened: None,
+        hash: Some(run.state_hash()),
+        state,
+        legal,
+        diverged_at: None,
+        drawing,
+        description: None,
+    })
 }
 
 /// The effects of each event in turn, from the start's, each with its words. An error is the last
@@ -168,39 +177,23 @@ pub fn effects<'a>(
     log: &'a UnverifiedLog,
     registry: &'a Registry,
 ) -> impl Iterator<Item = Result<Vec<(Value, Description)>, StateError>> + 'a {
-    let mut run = None::<Run>;
-    let mut steps = (1..).zip(&log.events);
-    let mut failed = false;
-    std::iter::from_fn(move || {
-        let step = if failed {
-            return None;
-        } else if run.is_some() {
-            Some(steps.next()?)
-        } else {
-            None
-        };
-        let told = catch_panic(|| {
-            let ruleset = registry.for_header(&log.header)?;
-            let mut effects = Vec::new();
-            match run.as_mut().zip(step) {
-                Some((run, (number, step))) => (run.apply_observed(&step.action, &mut effects))
-                    .map_err(|why| StateError::IllegalCommand(number, why))?,
-                None => {
-                    let started = Run::start_observed(ruleset, &log.header, &mut effects);
-                    run = Some(started.map_err(StateError::IllegalSetup)?);
-                }
+    let mut replayer = None::<Replayer<'a>>;
+    let mut next_effects = move || {
+        let ruleset = registry.for_header(&log.header)?;
+        let mut effects = Vec::new();
+        match &mut replayer {
+            Some(replayer) => {
+                replayer.step_observed(&mut effects).or_else(ReplayError::ignore_divergence)?;
             }
-            let words = ruleset.tell(&effects);
-            Ok(effects.into_iter().zip(words).collect())
-        });
-        let told = told.unwrap_or_else(|fault| Err(fault.into()));
-        failed = told.is_err();
-        Some(told)
+            None => replayer = Some(Replayer::start_observed(ruleset, log, &mut effects)?),
+        }
+        let descriptions = catch_panic(|| ruleset.tell(&effects))?;
+        Ok(effects.into_iter().zip(descriptions).collect())
+    };
+    let mut has_failed = false;
+    (0..=log.events.len()).map_while(move |_| {
+        let effects = (!has_failed).then(&mut next_effects)?;
+        has_failed = effects.is_err();
+        Some(effects)
     })
-}
-
-/// Whether a player's view is the whole state. An event with that before and after it hides nothing
-/// from them. A game that shows nothing at all gives no such sign.
-pub fn is_whole_view(view: &Value, run: &Run) -> bool {
-    !view.is_null() && *view == run.inspect()
 }

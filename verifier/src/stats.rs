@@ -7,7 +7,7 @@ use reprise_core::{Registry, catch_panic};
 use serde::Serialize;
 
 use crate::judge::Judged;
-use crate::report::{Failure, Report, Verdict};
+use crate::report::{FailedVerdict, Report, Verdict};
 
 /// The counts of one log that has passed.
 #[derive(Debug, Clone)]
@@ -17,12 +17,12 @@ pub struct Counted {
     counts: Counts,
 }
 
-/// Plays a log that has passed once more, listening to its effects. Rules that fail then have
-/// played it in two ways, so its verdict becomes `engine_fault`.
+/// Replays a log that has passed, this time counting its effects. If the rules now fail, they are not
+/// deterministic, and the verdict becomes `engine_fault`.
 pub fn count(judged: Judged, registry: &Registry) -> (Report, Option<Counted>) {
     let Judged { mut report, log } = judged;
     let Some(log) = log.filter(|_| report.verdict.is_storable()) else { return (report, None) };
-    let fault = |code, cause: String| Failure::new(Verdict::EngineFault, code, cause);
+    let fault = |code, cause: String| FailedVerdict::new(Verdict::EngineFault, code, cause);
     let counted = catch_panic(|| {
         let ruleset = registry.for_header(&log.header)?;
         let counts = ruleset.count(&log.header, log.events.iter().map(|step| &step.action));

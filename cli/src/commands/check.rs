@@ -71,7 +71,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let count = |group: Vec<Checked>| -> std::result::Result<(), Stop> {
         for checked in group {
             match checked? {
-                Some(played) => (runs, events) = (runs + 1, events + u64::from(played)),
+                Some(played) => {
+runs += 1;
+events += u64::from(played);
+}
                 None => skipped += 1,
             }
         }

@@ -24,7 +24,7 @@ type Opened = BufReader<Box<dyn Read + Send>>;
 
 enum Side {
     Trace(Opened),
-    /// With nothing open, its path is a run id, or names a fault that reading it will tell.
+    /// `None` if the path is not an open file. It is then a run id, or a mistake that reading it will report.
     Log(Option<Opened>),
 }
 
@@ -95,7 +95,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     out.flush().map(|()| if is_same { 0 } else { REJECTED })
 }
 
-/// The state at a moment, and never that of the event's end in its place.
+/// The state at exactly this moment. For an effect without a frame, `state_at` falls back to the event's end,
+/// which would mislead here.
 fn exact(unverified: &UnverifiedLog, at: Moment, context: &Context) -> Result<State> {
     let state = state_at(unverified, at, None, &context.registry)?;
     if at.effect.is_some() && state.hash.is_some() {

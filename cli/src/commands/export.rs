@@ -92,9 +92,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     Ok(0)
 }
 
-/// One log in the new form, with a warning if it does not pass. A hash or claim that the log gives
-/// is never corrected, so a false log stays false. A game record holds neither, and so takes only
-/// a log that passes.
+/// Converts one log, and adds a warning if it does not pass. Hashes and claims are copied as they are, so a
+/// false log stays false. PGN has no place for them, so only a log that passes can become PGN.
 fn convert(input: Input, format: Format, registry: &Registry) -> Result<(Vec<u8>, Option<String>)> {
     let (origin, Judged { report, log: unverified, .. }) = input.verify(registry)?;
     let fault = || format!("{origin} is {}: {}", report.verdict, grounds(&report));

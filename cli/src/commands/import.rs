@@ -29,21 +29,21 @@ pub(crate) struct Args {
 /// What became of a log.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Fate {
+pub(super) enum ImportResult {
     /// It is stored now.
     New,
     /// It was stored before.
     Already,
-    /// It did not pass, or the journal holds another continuation.
-    InvalidWrite,
+    /// It did not pass, or the journal holds different events under the same run id.
+    Refused,
 }
 
-impl Fate {
+impl ImportResult {
     pub(super) fn of(answer: &std::result::Result<Stored, ImportError>) -> Self {
         match answer {
             Ok(Stored::New) => Self::New,
             Ok(_) => Self::Already,
-            Err(_) => Self::InvalidWrite,
+            Err(_) => Self::Refused,
         }
     }
 }
@@ -52,11 +52,11 @@ impl Fate {
 struct Imported<'a> {
     #[serde(flatten)]
     line: Line<'a>,
-    import: Fate,
+    import: ImportResult,
 }
 
-/// A bot's log with its verdict. Only rules that are not deterministic can fail it.
-pub(super) fn proved(log: Log, registry: &Registry) -> Result<(Log, Judgement)> {
+/// Verifies a log that a bot has just played. That fails only if the rules are not deterministic.
+pub(super) fn verify_bot_run(log: Log, registry: &Registry) -> Result<(Log, Judgement)> {
     let judged = judge(log.into(), registry);
     let report = judged.report.clone();
     let log = judged.into_storable_log().ok_or_else(|| {
@@ -71,17 +71,17 @@ pub(super) fn store(context: &Context, logs: &[(Log, Judgement)]) -> Result<Writ
 }
 
 /// One log on its way into the journal.
-struct Arrival {
+struct PendingImport {
     origin: Origin,
     report: Report,
     /// The log, if it passed, and the bytes that it came as.
     log: Option<Log>,
     bytes: Option<Vec<u8>>,
-    fate: Fate,
+    result: ImportResult,
 }
 
 /// Stores the logs that passed as runs, and keeps those that are refused as evidence.
-fn settle(context: &Context, group: &mut [Arrival]) -> Result<()> {
+fn store_group(context: &Context, group: &mut [PendingImport]) -> Result<()> {
     for each in group.iter_mut().filter(|it| it.report.unproved.contains(&Unproved::Opponents)) {
         let Some(log) = each.log.take() else { continue };
         let mut judged = judge(log.into(), &context.registry);
@@ -92,14 +92,15 @@ fn settle(context: &Context, group: &mut [Arrival]) -> Result<()> {
     let mut passed: Vec<_> = group.iter_mut().filter(|each| each.log.is_some()).collect();
     let logs = passed.iter_mut().filter_map(|it| Some((it.log.take()?, judgement(&it.report))));
     for (answer, each) in store(context, &logs.collect::<Vec<_>>())?.into_iter().zip(passed) {
-        each.fate = Fate::of(&answer);
+        each.result = ImportResult::of(&answer);
         if let Err(refused) = answer {
             refused.overrule(&mut each.report);
         }
     }
-    // A file that is no log at all may be anything that a wildcard caught, a secret too.
-    let is_evidence = |it: &&mut Arrival| {
-        it.fate == Fate::InvalidWrite && it.report.code.as_deref() != Some("not_a_log")
+    // A file that is not a log is never kept as evidence. It could be anything that a shell wildcard matched,
+    // even a secret.
+    let is_evidence = |it: &&mut PendingImport| {
+        it.result == ImportResult::Refused && it.report.code.as_deref() != Some("not_a_log")
     };
     let refused = group.iter_mut().filter(is_evidence);
     let evidence: Vec<_> = refused
@@ -128,31 +129,31 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let work = |input: Input| -> Result<_> {
         let (origin, entry) = input.fetched()?;
         let judged = verify(&entry, registry);
-        Ok(Arrival {
+        Ok(PendingImport {
             origin,
             report: judged.report.clone(),
             log: judged.into_storable_log(),
             bytes: Some(entry.into_bytes()).filter(|bytes| !bytes.is_empty()),
-            fate: Fate::InvalidWrite,
+            result: ImportResult::Refused,
         })
     };
     args.jobs.pool()?.map(inputs.logs(), Input::size, work, |group| {
         let mut unread = |error| progress.suspend(|| tally.add_error(error));
         let mut group: Vec<_> =
-            group.into_iter().filter_map(|arrival| arrival.map_err(&mut unread).ok()).collect();
+            group.into_iter().filter_map(|pending| pending.map_err(&mut unread).ok()).collect();
         // A line is the acknowledgement, so it is printed only once its log is durable.
-        settle(context, &mut group)?;
+        store_group(context, &mut group)?;
         progress.inc(group.len() as u64);
         progress.suspend(|| {
-            for Arrival { origin, report, fate: import, .. } in group {
+            for PendingImport { origin, report, result: import, .. } in group {
                 tally.add(&report);
                 write_results[import as usize] += 1;
                 let line = Line { origin: &origin, report: &report };
                 if context.json {
                     out.json(&Imported { line, import })?;
                 } else {
-                    let fate = ["stored", "present", "refused"][import as usize];
-                    out.line(format_args!("{fate:<8} {line}"))?;
+                    let result = ["stored", "present", "refused"][import as usize];
+                    out.line(format_args!("{result:<8} {line}"))?;
                 }
             }
             out.flush()

@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut out = Out::new();
     let mut any = false;
     let journal = context.journal()?;
-    // Only a run's log tells of its forfeit.
+    // The index does not record forfeits, so the log of each ended run that the service opened is read too.
     let was_held = |run: &RunInfo| run.origin == Origin::Opened && run.accepted_at.is_some();
     for next in inputs::with_logs(journal, filter, was_held) {
         let ((run, judgement), log) = next?;

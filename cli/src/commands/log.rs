@@ -47,13 +47,13 @@ fn parse_events(text: &str) -> std::result::Result<RangeInclusive<u32>, &'static
 struct Printer<'a> {
     out: Out,
     json: bool,
-    unverified: &'a UnverifiedLog,
+    log: &'a UnverifiedLog,
     ruleset: Option<&'a Ruleset>,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let unverified = args.log.read(context)?;
-    let header = &unverified.header;
+    let log = args.log.read(context)?;
+    let header = &log.header;
     let found = context.registry.for_encoding(header);
     let ruleset = found
         .inspect_err(|lack| {
@@ -61,23 +61,23 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         })
         .ok();
     let mut printer =
-        Printer { out: Out::new(), json: context.json, unverified: &unverified, ruleset };
+        Printer { out: Out::new(), json: context.json, log: &log, ruleset };
     let is_filtered = !args.unit.is_empty() || !args.kind.is_empty();
     let is_whole = !context.json && !is_filtered && args.event.is_none();
 
     let events = args.event.clone().unwrap_or(0..=u32::MAX);
-    if *events.start() as usize > unverified.events.len() {
-        return Err(StateError::NoSuchEvent(*events.start(), unverified.events.len()).into());
+    if *events.start() as usize > log.events.len() {
+        return Err(StateError::NoSuchEvent(*events.start(), log.events.len()).into());
     }
     if is_whole {
         printer.header()?;
     }
     if args.effects || is_filtered {
-        // What is told so far comes before any error.
-        let told = tell(&mut printer, &args, events, context);
-        printer.out.flush().and(told)?;
+        // The effects printed so far are flushed before any error is reported.
+        let described = print_effects(&mut printer, &args, events, context);
+        printer.out.flush().and(described)?;
     } else {
-        let mut steps = (1..).zip(&unverified.events).filter(|(number, _)| events.contains(number));
+        let mut steps = (1..).zip(&log.events).filter(|(number, _)| events.contains(number));
         steps.try_for_each(|(number, step)| printer.event(number, step))?;
     }
     if is_whole {
@@ -86,37 +86,37 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     printer.out.flush().map(|()| 0)
 }
 
-fn tell(
+fn print_effects(
     printer: &mut Printer<'_>,
     args: &Args,
     events: RangeInclusive<u32>,
     context: &Context,
 ) -> Result<()> {
-    let unverified = printer.unverified;
+    let log = printer.log;
     let mut kinds = BTreeSet::new();
     let mut units = BTreeSet::new();
     let is_filtered = !args.unit.is_empty() || !args.kind.is_empty();
-    for (event, told) in (0..=*events.end()).zip(effects(unverified, &context.registry)) {
-        let told = told?;
+    for (event, described) in (0..=*events.end()).zip(effects(log, &context.registry)) {
+        let described = described?;
         if !events.contains(&event) {
             continue;
         }
-        let step = unverified.events.get((event as usize).wrapping_sub(1));
+        let step = log.events.get((event as usize).wrapping_sub(1));
         let mut heading = step.filter(|_| !printer.json);
         if let Some(step) = heading.take_if(|_| !is_filtered) {
             printer.event(event, step)?;
         }
-        for (number, (effect, telling)) in (1..).zip(told) {
+        for (number, (effect, description)) in (1..).zip(described) {
             let kind = effect["kind"].as_str().unwrap_or_default();
             kinds.insert(kind.to_owned());
             units.extend(
-                telling.units.iter().flat_map(|it| it.split('#').chain([&**it])).map(str::to_owned),
+                description.units.iter().flat_map(|it| it.split('#').chain([&**it])).map(str::to_owned),
             );
             if (args.kind.is_empty() || args.kind.iter().any(|it| it == kind))
-                && (args.unit.is_empty() || args.unit.iter().any(|it| telling.involves(it)))
+                && (args.unit.is_empty() || args.unit.iter().any(|it| description.involves(it)))
             {
                 heading.take().map(|step| printer.event(event, step)).transpose()?;
-                printer.effect(Moment { event, effect: Some(number) }, &effect, &telling)?;
+                printer.effect(Moment { event, effect: Some(number) }, &effect, &description)?;
             }
         }
     }
@@ -133,8 +133,8 @@ fn tell(
 
 impl Printer<'_> {
     fn header(&mut self) -> Result<()> {
-        let header = &self.unverified.header;
-        let setup = self.shown(Part::Setup, &self.unverified.header.setup);
+        let header = &self.log.header;
+        let setup = self.shown(Part::Setup, &self.log.header.setup);
         let out = &mut self.out;
         out.line(format_args!("run      {}", header.id()))?;
         out.line(format_args!("ruleset  {} {}", header.ruleset, header.rules_version))?;
@@ -158,7 +158,7 @@ impl Printer<'_> {
                 .json(&json!({"event": number, "by": by, key: what, "state": step.state}));
         }
         let name = match by {
-            Actor::Player(index) => self.unverified.header.players.get(usize::from(index)).cloned(),
+            Actor::Player(index) => self.log.header.players.get(usize::from(index)).cloned(),
             Actor::Referee => Some("(referee)".to_owned()),
         };
         let name = name.unwrap_or_else(|| by.to_string());
@@ -167,25 +167,25 @@ impl Printer<'_> {
         self.out.line(format_args!("{number:>5}  {state}{name:<12} {verb}{what}"))
     }
 
-    fn effect(&mut self, at: Moment, effect: &Value, telling: &Description) -> Result<()> {
+    fn effect(&mut self, at: Moment, effect: &Value, description: &Description) -> Result<()> {
         if !self.json {
-            return self.out.line(format_args!("       {at:<9} {}", telling.text));
+            return self.out.line(format_args!("       {at:<9} {}", description.text));
         }
         self.out.json(&json!({
             "event": at.event,
             "effect": at.effect,
             "kind": effect.get("kind"),
-            "text": telling.text,
-            "units": telling.units,
+            "text": description.text,
+            "units": description.units,
             "happened": effect,
         }))
     }
 
     fn seal(&mut self) -> Result<()> {
-        self.out.line(match self.unverified.seal.as_ref().map(|seal| &seal.claim) {
+        self.out.line(match self.log.seal.as_ref().map(|seal| &seal.claim) {
             Some(Claim::Encoded(claim)) => format!("claim    {}", self.shown(Part::Outcome, claim)),
             Some(Claim::Impossible(claim)) => format!("claim    {claim}"),
-            _ if self.unverified.cut => "cut inside the next record".to_owned(),
+            _ if self.log.cut => "cut inside the next record".to_owned(),
             _ => "no seal".to_owned(),
         })
     }

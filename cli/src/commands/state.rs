@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         out.json(&state)?;
     } else {
         if at.effect.is_some() {
-            out.line(format_args!("{at}: {}", state.told.as_deref().unwrap_or("(hidden)")))?;
+            out.line(format_args!("{at}: {}", state.description.as_deref().unwrap_or("(hidden)")))?;
         }
         if let Some(hash) = state.hash {
             out.line(format_args!("after event {} of {last}, state {hash:.12}", state.at))?;

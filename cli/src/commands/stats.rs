@@ -108,7 +108,8 @@ fn shares(title: &str, unit: &str, counts: &BTreeMap<String, u64>, out: &mut Out
     }
     out.line("")?;
     out.line(format_args!("{title:<32} {unit:>11} {:>7}", "share"))?;
-    let (mut rows, sum): (Vec<_>, u64) = (counts.iter().collect(), counts.values().sum());
+    let sum = counts.values().sum();
+    let mut rows: Vec<_> = counts.iter().collect();
     rows.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     rows.into_iter().try_for_each(|(name, &count)| {
         out.line(format_args!("  {name:<30} {count:>11} {:>7}", percent(count, sum)))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use reprise_nats::Batch;
 use reprise_verifier::{Assurance, Report, Verdict, custody};
 
-use super::receipt::Vouchers;
+use super::receipt::ReceiptSet;
 use crate::broker::Nats;
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
@@ -56,12 +56,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let read = |receipts| Vouchers::read(context, receipts, args.keys.as_deref(), &args.logs);
-    let vouchers = args.receipt.as_deref().map(read).transpose()?;
+    let read = |receipts| ReceiptSet::read(context, receipts, args.keys.as_deref(), &args.logs);
+    let receipt_set = args.receipt.as_deref().map(read).transpose()?;
     let inputs = Inputs::find(context, &args.logs, args.all)?;
     let registry = &context.registry;
     let skipped = inputs.skipped;
-    let needs_proof = args.require > Some(Assurance::Replayed) && vouchers.is_none();
+    let needs_proof = args.require > Some(Assurance::Replayed) && receipt_set.is_none();
     let has_witness = context.has_journal() || (needs_proof && context.names_journal());
     let witness = has_witness.then(|| context.journal()).transpose()?;
     let patience = Duration::from_secs(args.nats_wait.into());
@@ -81,8 +81,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             })?;
         }
         let mut report = judged.report;
-        if let Some(vouchers) = &vouchers {
-            vouchers.authorize(&mut report);
+        if let Some(receipt_set) = &receipt_set {
+            receipt_set.authorize(&mut report);
         }
         if let Some(least) = args.require {
             report.require(least);

@@ -9,6 +9,7 @@ use reprise_verifier::{Judged, Report, Unproved, verify};
 use serde::Serialize;
 
 use crate::error::{Error, FAULT};
+use crate::output;
 
 /// Where a log came from.
 #[derive(Serialize)]
@@ -53,8 +54,8 @@ impl Input {
         self.entry.as_ref().map_or(0, Entry::size)
     }
 
-    /// Its log, if that may go to a worker. The seed of an open run, or of a challenge, stays with the
-    /// journal's holder.
+    /// The log, if it may be sent to a worker. An open run or an attempt at a challenge has a secret seed, so
+    /// it is verified locally.
     pub(crate) fn shareable(&self, registry: &Registry) -> Option<&Entry> {
         let is_secret = |entry: &Entry| {
             self.origin.accepted_at.is_none()
@@ -63,7 +64,8 @@ impl Input {
         self.entry.as_ref().ok().filter(|entry| !(self.origin.is_journal() && is_secret(entry)))
     }
 
-    /// Takes a worker's verdict. A log that claims custody is read too, for a witness to look at.
+    /// Uses the report that a worker has made. A log that claims custody is also parsed here, so that the
+    /// claim can be checked against the journal.
     pub(crate) fn judged(self, report: Report, registry: &Registry) -> (Origin, Judged) {
         let entry = self.entry.ok().filter(|_| report.unproved.contains(&Unproved::Custody));
         let mut judged = Judged::from(report);
@@ -105,5 +107,25 @@ pub(super) fn stream<'a>(
             origin: Origin::new(Arc::clone(&source), index),
             entry: entry.map_err(|error| error.to_string()),
         });
-    super::encoding::noting_guess(logs)
+    noting_guess(logs)
+}
+
+/// The logs of one file. The first whose encoding is guessed gets a note on standard error.
+fn noting_guess(logs: impl Iterator<Item = Input>) -> impl Iterator<Item = Input> {
+    let mut is_noted = false;
+    logs.map(move |mut input| {
+        if !is_noted
+            && let Ok(entry) = &mut input.entry
+            && let Some(guessed) = entry.guess_encoding()
+        {
+            is_noted = true;
+            let file = &input.origin.source;
+            let index = input.origin.index;
+            output::aside(format_args!(
+                "note: {file} is not valid UTF-8, so each record's encoding is guessed \
+                 ({guessed} for #{index}); if names look wrong, give --encoding"
+            ));
+        }
+        input
+    })
 }

@@ -14,7 +14,8 @@ pub struct Case {
     pub(super) actions: Vec<Action>,
     /// The hash after each event when the run was first played, where it is known.
     pub(super) recorded: Vec<Option<Hash>>,
-    /// Why the bot did not reach the end. It is reported only if no pass finds a deeper cause.
+    /// Why the bot did not finish the run. It is reported only if no pass finds another fault, which would
+    /// likely be the cause.
     pub(super) unfinished: Option<(Cause, String)>,
 }
 
@@ -26,7 +27,7 @@ impl Case {
         Self { origin, header: log.header, actions, recorded, unfinished: None }
     }
 
-    /// Run `index` of a simulation, up to and with any command that is refused or panics.
+    /// Run `index` of a simulation. If a command is refused or panics, the case ends with that command.
     pub fn seeded(simulation: &Simulation<'_>, index: u32) -> Result<Self, CheckError> {
         let origin = Origin::Seeded { seed: simulation.seed, index };
         let header = catch_panic(|| simulation.header(index)).map_err(|panic| {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::playing::Point;
+use super::playing::Checkpoint;
 use crate::fields::{Change, changes};
 
 pub(super) struct Mismatch {
@@ -12,18 +12,19 @@ pub(super) struct Mismatch {
     pub(super) is_reordering: bool,
 }
 
-/// Effects and draws count only if both plays listen.
-pub(super) fn mismatch(left: &Point, right: &Point) -> Option<Mismatch> {
-    let mut fields = changes(&left.seen, &right.seen);
+/// How two plays of one event differ, if they do. Effects and draws are compared only if both plays collected
+/// them.
+pub(super) fn mismatch(left: &Checkpoint, right: &Checkpoint) -> Option<Mismatch> {
+    let mut fields = changes(&left.visible, &right.visible);
     let (what, is_reordering) = if !fields.is_empty() {
         let is_refused = left.refusal().or(right.refusal()).is_some();
         if is_refused {
             fields.retain(|field| field.path == "refused");
         }
         let what = if is_refused { "the event is not refused alike" } else { "the state differs" };
-        (what, sorted(&left.seen) == sorted(&right.seen))
+        (what, sorted(&left.visible) == sorted(&right.visible))
     } else if left.hash != right.hash {
-        reordered_keys(String::new(), &left.seen, &right.seen, &mut fields);
+        reordered_keys(String::new(), &left.visible, &right.visible, &mut fields);
         match fields.is_empty() {
             true => (
                 "the hashed bytes differ but the JSON does not, so `encode_state` writes something \
@@ -34,17 +35,17 @@ pub(super) fn mismatch(left: &Point, right: &Point) -> Option<Mismatch> {
                 ("the hashed bytes differ but the JSON does not, save in its keys' order", true)
             }
         }
-    } else if left.heard.is_null() || right.heard.is_null() || left.heard == right.heard {
-        if left.framed.is_null() || right.framed.is_null() || left.framed == right.framed {
+    } else if left.observed.is_null() || right.observed.is_null() || left.observed == right.observed {
+        if left.frames_digest.is_null() || right.frames_digest.is_null() || left.frames_digest == right.frames_digest {
             return None;
         }
-        fields.extend(changes(&left.framed, &right.framed));
+        fields.extend(changes(&left.frames_digest, &right.frames_digest));
         ("the frames differ", false)
     } else {
-        ("the effects or draws differ", sorted(&left.heard) == sorted(&right.heard))
+        ("the effects or draws differ", sorted(&left.observed) == sorted(&right.observed))
     };
-    if !left.heard.is_null() && !right.heard.is_null() {
-        fields.extend(changes(&left.heard, &right.heard));
+    if !left.observed.is_null() && !right.observed.is_null() {
+        fields.extend(changes(&left.observed, &right.observed));
     }
     Some(Mismatch { what, fields, is_reordering })
 }
@@ -59,7 +60,7 @@ pub(super) fn sorted(value: &Value) -> Value {
         }
         Value::Object(map) => {
             let mut entries: Vec<_> = map.iter().map(|(key, it)| (key, sorted(it))).collect();
-            entries.sort_by_key(|entry| entry.0);
+            entries.sort_by_key(|&(key, _)| key);
             entries.into_iter().collect()
         }
         other => other.clone(),

@@ -1,4 +1,5 @@
-//! The determinism check: one run, played in every way that must make no difference.
+//! The determinism check. It plays one run in several ways, called passes, none of which may change the
+//! result.
 //!
 //! Each pass relies only on what the passes before it have shown, so the first that fails names
 //! the fault.
@@ -39,12 +40,12 @@ pub fn check(ruleset: &Ruleset, case: &Case, fresh: &FreshProcess<'_>) -> Result
     match passes.all(fresh) {
         // Two plays can agree by luck, as the orders of a small hash map often do.
         Err(CheckError::Found(finding)) if finding.pass != Pass::Twice => {
-            (0..SECOND_LOOKS).try_for_each(|_| passes.twice().map(drop))?;
+            (0..EXTRA_REPEATS).try_for_each(|_| passes.twice().map(drop))?;
             Err(CheckError::Found(finding))
         }
         result => result.map(|()| case.actions.len() as u32),
     }
 }
 
-/// How often a run is played twice more before a later pass takes the blame.
-const SECOND_LOOKS: u32 = 16;
+/// Before a later pass is blamed, the first pass is repeated this often, in case it passed by luck.
+const EXTRA_REPEATS: u32 = 16;

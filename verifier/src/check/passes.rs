@@ -8,21 +8,21 @@ use reprise_core::{Actor, Ruleset, Run, catch_panic};
 use serde_json::{Value, json};
 
 use super::compare::{mismatch, sorted};
-use super::playing::{Listen, Point, Script};
+use super::playing::{Observe, Checkpoint, Script};
 use super::{Case, Cause, CheckError, Finding, FreshProcess, Origin, Pass, process};
 use crate::fields::changes;
 
 type Checked<T = ()> = Result<T, CheckError>;
 
 /// How many of a run's commands are tried out of place after each event.
-const STRAYS: usize = 24;
+const MISPLACED_COMMANDS: usize = 24;
 /// Bytes that are seldom a command, or are one with an argument out of range.
 const JUNK: [&[u8]; 6] = [&[], &[0xff], &[0x7f], &[0, 0x7f], &[1, 0x7f, 0x7f], &[0xff; 12]];
 
 pub(super) struct Passes<'a> {
     case: &'a Case,
     script: Script<'a>,
-    /// The pass in hand, and the fault that it looks for.
+    /// The current pass, and the fault that it looks for.
     pass: Cell<(Pass, Cause)>,
 }
 
@@ -35,52 +35,53 @@ impl<'a> Passes<'a> {
 
     pub(super) fn all(&self, fresh: &FreshProcess<'_>) -> Checked {
         let plays = self.twice()?;
-        let [silent, heard] = &plays;
+        let [silent, observed] = &plays;
         self.pass(Pass::Process, Cause::ProcessState, || self.process(&plays, fresh))?;
-        let framed = self.pass(Pass::Effects, Cause::Listening, || {
-            self.same(silent, heard, "with effects on")?;
-            let framed = self.script.plain(Listen::Frames);
-            self.same(heard, &framed, "with frames on").map(|()| framed)
+        let frames_digest = self.pass(Pass::Effects, Cause::Listening, || {
+            self.same(silent, observed, "with effects on")?;
+            let frames_digest = self.script.plain(Observe::Frames);
+            self.same(observed, &frames_digest, "with frames on").map(|()| frames_digest)
         })?;
         self.pass(Pass::Twice, Cause::OutsideState, || {
-            self.same(&framed, &self.script.plain(Listen::Frames), "played a second time")
+            self.same(&frames_digest, &self.script.plain(Observe::Frames), "played a second time")
         })?;
         self.pass(Pass::Restore, Cause::UnsavedField, || {
-            let play = self.script.play(Listen::Effects, |run, point| self.reload(run, point))?;
-            self.same(heard, &play, "with a save and a restore before the event")
+            let play = self.script.play(Observe::Effects, |run, checkpoint| self.reload(run, checkpoint))?;
+            self.same(observed, &play, "with a save and a restore before the event")
         })?;
         self.pass(Pass::Refusals, Cause::RefusalChangesState, || {
-            let play = self.script.play(Listen::Effects, |run, point| self.refuse(run, point))?;
-            self.same(heard, &play, "with refused commands before the event")
+            let play = self.script.play(Observe::Effects, |run, checkpoint| self.refuse(run, checkpoint))?;
+            self.same(observed, &play, "with refused commands before the event")
         })?;
         self.pass(Pass::Views, Cause::ImpureView, || {
-            let play = self.script.play(Listen::Effects, |run, point| self.look(run, point))?;
-            self.same(heard, &play, "with views before the event")
+            let play = self.script.play(Observe::Effects, |run, checkpoint| self.look(run, checkpoint))?;
+            self.same(observed, &play, "with views before the event")
         })?;
         self.pass(Pass::Legal, Cause::ListedButRefused, || {
-            self.script.play(Listen::Off, |run, _| self.try_listed(run)).map(drop)
+            self.script.play(Observe::Off, |run, _| self.try_listed(run)).map(drop)
         })?;
         self.pass(Pass::Forfeit, Cause::Forfeit, || {
-            self.script.play(Listen::Off, |run, _| self.forfeit(run)).map(drop)
+            self.script.play(Observe::Off, |run, _| self.forfeit(run)).map(drop)
         })?;
         let is_log = matches!(self.case.origin, Origin::Log { .. });
         let cause = if is_log { Cause::OtherRules } else { Cause::Bot };
         self.pass(Pass::Record, cause, || self.record(silent))
     }
 
-    /// Gives the silent play and the listening one, with which the other passes compare theirs.
-    pub(super) fn twice(&self) -> Checked<[Vec<Point>; 2]> {
-        let play = |listen| -> Checked<_> {
-            let first = self.script.plain(listen);
-            self.same(&first, &self.script.plain(listen), "played a second time")?;
+    /// Plays the run twice without collecting effects, and twice with. Returns one play of each kind, for the
+    /// other passes to compare with.
+    pub(super) fn twice(&self) -> Checked<[Vec<Checkpoint>; 2]> {
+        let play = |observe| -> Checked<_> {
+            let first = self.script.plain(observe);
+            self.same(&first, &self.script.plain(observe), "played a second time")?;
             Ok(first)
         };
         self.pass(Pass::Twice, Cause::OutsideState, || {
-            Ok([play(Listen::Off)?, play(Listen::Effects)?])
+            Ok([play(Observe::Off)?, play(Observe::Effects)?])
         })
     }
 
-    fn process(&self, plays: &[Vec<Point>; 2], fresh: &FreshProcess<'_>) -> Checked {
+    fn process(&self, plays: &[Vec<Checkpoint>; 2], fresh: &FreshProcess<'_>) -> Checked {
         match process::ask(&self.script, plays, fresh)? {
             None => Ok(()),
             Some([Ok(ours), Ok(theirs)]) => (ours.iter().zip(&theirs))
@@ -91,19 +92,20 @@ impl<'a> Passes<'a> {
         }
     }
 
-    fn reload(&self, run: &mut Run, point: &Point) -> Checked {
+    fn reload(&self, run: &mut Run, checkpoint: &Checkpoint) -> Checked {
         *run = self.restored(&self.saved(run)?)?;
-        self.unchanged(run, point, "after a save and a restore")
+        self.unchanged(run, checkpoint, "after a save and a restore")
     }
 
-    /// Gives the run each stray command that a copy of it refuses.
-    fn refuse(&self, run: &mut Run, point: &Point) -> Checked {
+    /// Sends the run commands that the rules refuse, and checks that they leave it unchanged. Each is first
+    /// tried on a copy, so that one which is legal is skipped.
+    fn refuse(&self, run: &mut Run, checkpoint: &Checkpoint) -> Checked {
         let saved = self.saved(run)?;
         let mut copy = self.restored(&saved)?;
         let actions = self.script.actions;
         let mut random = self.script.header.seed.stream("check refusals", run.events());
         let mut commands = JUNK.to_vec();
-        for _ in 0..STRAYS {
+        for _ in 0..MISPLACED_COMMANDS {
             if let Some(Action::Command { command, .. }) = random.pick(actions)
                 && !commands.contains(&&**command)
             {
@@ -117,20 +119,20 @@ impl<'a> Passes<'a> {
                     continue;
                 }
                 let silent = run.apply(&action);
-                let heard = run.apply_observed(&action, &mut Vec::new());
-                if silent.is_ok() || heard.is_ok() || Some(run.state_hash()) != point.hash {
+                let observed = run.apply_observed(&action, &mut Vec::new());
+                if silent.is_ok() || observed.is_ok() || Some(run.state_hash()) != checkpoint.hash {
                     let how = format!("after the refusal of {}", self.shown(&action));
-                    self.unchanged(run, point, &how)?;
+                    self.unchanged(run, checkpoint, &how)?;
                 }
             }
         }
-        self.unchanged(run, point, "after refused commands")
+        self.unchanged(run, checkpoint, "after refused commands")
     }
 
-    fn look(&self, run: &mut Run, point: &Point) -> Checked {
-        let first = self.sights(run);
-        self.unchanged(run, point, "after views, legal lists, a drawing and the bot's choice")?;
-        let second = self.sights(run);
+    fn look(&self, run: &mut Run, checkpoint: &Checkpoint) -> Checked {
+        let first = self.query_all(run);
+        self.unchanged(run, checkpoint, "after views, legal lists, a drawing and the bot's choice")?;
+        let second = self.query_all(run);
         if first == second {
             return Ok(());
         }
@@ -143,7 +145,7 @@ impl<'a> Passes<'a> {
     }
 
     /// All that can be asked of a state without playing on.
-    fn sights(&self, run: &Run) -> Value {
+    fn query_all(&self, run: &Run) -> Value {
         let players = 0..self.script.header.players.len() as u8;
         let mut random = self.script.header.seed.stream("check bot", run.events());
         let views: Vec<_> =
@@ -170,7 +172,7 @@ impl<'a> Passes<'a> {
         Ok(())
     }
 
-    /// A service may forfeit any player at any point, and the run must end, always alike.
+    /// A service may forfeit any player at any point. That must end the run, with the same state every time.
     fn forfeit(&self, run: &Run) -> Checked {
         let mut header = self.script.header.clone();
         header.custody.get_or_insert(Custody::Ticketed);
@@ -179,27 +181,27 @@ impl<'a> Passes<'a> {
         let saved = self.saved(run)?;
         for player in 0..header.players.len() as u8 {
             let forfeit = Action::Forfeit(Forfeit { player, reason: ForfeitReason::Deadline });
-            let mut end = || -> Checked<Point> {
+            let mut end = || -> Checked<Checkpoint> {
                 self.restore(&mut held, &saved)?;
                 if held.apply(&forfeit).is_err() || held.outcome().is_none() {
                     let message = format!("a forfeit of player {player} next gives no outcome");
                     return Err(self.finding(message).into());
                 }
-                Ok(Point::of(self.script.ruleset, &mut held))
+                Ok(Checkpoint::of(self.script.ruleset, &mut held))
             };
             self.same_point(&end()?, &end()?, "forfeited a second time")?;
         }
         Ok(())
     }
 
-    fn record(&self, play: &[Point]) -> Checked {
+    fn record(&self, play: &[Checkpoint]) -> Checked {
         let recorded = [None].iter().chain(&self.case.recorded).chain([&None]);
-        for (event, (point, recorded)) in (0..).zip(play.iter().zip(recorded)) {
+        for (event, (checkpoint, recorded)) in (0..).zip(play.iter().zip(recorded)) {
             self.script.event.set(event);
-            if let Some(why) = point.refusal() {
+            if let Some(why) = checkpoint.refusal() {
                 return Err(self.finding(format_args!("the rules refuse it: {why}")).into());
             }
-            if let Some((hash, recorded)) = point.hash.zip(*recorded).filter(|it| it.0 != it.1) {
+            if let Some((hash, recorded)) = checkpoint.hash.zip(*recorded).filter(|(one, other)| one != other) {
                 let message = format!("the rules reach state {hash:.12}, not {recorded:.12}");
                 return Err(self.finding(message).into());
             }
@@ -220,19 +222,20 @@ impl<'a> Passes<'a> {
         self.case.origin.finding(self.script.ruleset, pass, cause, self.script.event.get(), message)
     }
 
-    /// A play that ends sooner ends in a refusal, which the other then lacks.
-    fn same(&self, left: &[Point], right: &[Point], how: &str) -> Checked {
+    /// Compares two plays event by event. Their lengths need no check: a play stops early only at a refusal,
+    /// which shows as a difference at that event.
+    fn same(&self, left: &[Checkpoint], right: &[Checkpoint], how: &str) -> Checked {
         (0..).zip(left.iter().zip(right)).try_for_each(|(event, (left, right))| {
             self.script.event.set(event);
             self.same_point(left, right, how)
         })
     }
 
-    fn unchanged(&self, run: &mut Run, before: &Point, how: &str) -> Checked {
-        self.same_point(before, &Point::of(self.script.ruleset, run), how)
+    fn unchanged(&self, run: &mut Run, before: &Checkpoint, how: &str) -> Checked {
+        self.same_point(before, &Checkpoint::of(self.script.ruleset, run), how)
     }
 
-    fn same_point(&self, left: &Point, right: &Point, how: &str) -> Checked {
+    fn same_point(&self, left: &Checkpoint, right: &Checkpoint, how: &str) -> Checked {
         let Some(found) = mismatch(left, right) else { return Ok(()) };
         let mut finding = self.finding(format_args!("{how}, {}", found.what));
         finding.fields = found.fields;
@@ -242,7 +245,7 @@ impl<'a> Passes<'a> {
         Err(finding.into())
     }
 
-    /// Gives a command that is not the run's own, and says why it is refused, if it is.
+    /// Tries a command that is not in the run, and returns the reason if the rules refuse it.
     fn attempt(&self, run: &mut Run, action: &Action) -> Checked<Option<String>> {
         let applied = catch_panic(|| run.apply(action)).map_err(|panic| {
             let message = format!("given {} next, {panic}", self.shown(action));

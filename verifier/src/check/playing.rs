@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 /// How much of an event is reported.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Listen {
+pub(super) enum Observe {
     Off,
     Effects,
     Frames,
@@ -17,48 +17,49 @@ pub(super) enum Listen {
 
 /// A run after an event, or after its start.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Point {
+pub(super) struct Checkpoint {
     pub(super) hash: Option<Hash>,
     /// The `state`, with the `outcome` and `scores`; or why the event is `refused`.
-    pub(super) seen: Value,
-    /// The `effects` and `draws`, or null if nobody listens.
-    pub(super) heard: Value,
+    pub(super) visible: Value,
+    /// The `effects` and `draws`, or null if this play does not collect them.
+    pub(super) observed: Value,
     /// The last `frame` and a `digest` of them all, or null if there is none.
-    pub(super) framed: Value,
+    pub(super) frames_digest: Value,
 }
 
-impl Point {
+impl Checkpoint {
     pub(super) fn of(ruleset: &Ruleset, run: &mut Run) -> Self {
         let hash = Some(run.state_hash());
         let outcome = run.outcome().map(|outcome| {
             ruleset.to_json(Part::Outcome, &outcome).unwrap_or_else(|_| outcome.into())
         });
-        let mut seen = json!({"state": null, "outcome": outcome, "scores": run.scores()});
-        seen["state"] = run.inspect();
-        Self { hash, seen, ..Self::default() }
+        let mut visible = json!({"state": null, "outcome": outcome, "scores": run.scores()});
+        visible["state"] = run.inspect();
+        Self { hash, visible, ..Self::default() }
     }
 
     fn refused(refusal: &Refusal) -> Self {
-        Self { seen: json!({"refused": refusal.message}), ..Self::default() }
+        Self { visible: json!({"refused": refusal.message}), ..Self::default() }
     }
 
     pub(super) fn refusal(&self) -> Option<&str> {
-        self.seen["refused"].as_str()
+        self.visible["refused"].as_str()
     }
 }
 
+/// Collects everything that one event reports, hidden or not, draws included.
 #[derive(Default)]
-struct Ear {
+struct Collector {
     effects: Vec<Value>,
     draws: Vec<Value>,
     frames: bool,
-    framed: Value,
+    frames_digest: Value,
 }
 
-impl Ear {
-    fn new(listen: Listen) -> Option<Self> {
-        let frames = listen == Listen::Frames;
-        (listen != Listen::Off).then(|| Self { frames, ..Self::default() })
+impl Collector {
+    fn new(observe: Observe) -> Option<Self> {
+        let frames = observe == Observe::Frames;
+        (observe != Observe::Off).then(|| Self { frames, ..Self::default() })
     }
 
     fn into_json(self) -> Value {
@@ -66,7 +67,7 @@ impl Ear {
     }
 }
 
-impl Observer for Ear {
+impl Observer for Collector {
     fn effect(&mut self, effect: Value) {
         self.effects.push(effect);
     }
@@ -80,9 +81,9 @@ impl Observer for Ear {
     }
 
     fn frame(&mut self, frame: Frame) {
-        let all = format!("{}{}{:?}", self.framed["digest"], frame.state, frame.drawing);
-        self.framed = json!({"digest": Hash::of("reprise check frames", all.as_bytes())});
-        self.framed["frame"] = frame.state;
+        let all = format!("{}{}{:?}", self.frames_digest["digest"], frame.state, frame.drawing);
+        self.frames_digest = json!({"digest": Hash::of("reprise check frames", all.as_bytes())});
+        self.frames_digest["frame"] = frame.state;
     }
 }
 
@@ -91,53 +92,53 @@ pub(super) struct Script<'a> {
     pub(super) ruleset: &'a Ruleset,
     pub(super) header: &'a Header,
     pub(super) actions: &'a [Action],
-    /// The event in hand, for the report on a panic.
+    /// The event being played, for the report on a panic.
     pub(super) event: Cell<u32>,
 }
 
 impl Script<'_> {
-    /// A point for the start and for each event, up to one that is refused. `disturb` is called
-    /// after each point is taken.
+    /// Plays the run, and returns a checkpoint for the start and for each event, up to the first that is
+    /// refused. `disturb` is called after each checkpoint.
     pub(super) fn play<E>(
         &self,
-        listen: Listen,
-        mut disturb: impl FnMut(&mut Run, &Point) -> Result<(), E>,
-    ) -> Result<Vec<Point>, E> {
+        observe: Observe,
+        mut disturb: impl FnMut(&mut Run, &Checkpoint) -> Result<(), E>,
+    ) -> Result<Vec<Checkpoint>, E> {
         self.event.set(0);
-        let mut ear = Ear::new(listen);
-        let started = match &mut ear {
-            Some(ear) => Run::start_observed(self.ruleset, self.header, ear),
+        let mut collector = Collector::new(observe);
+        let started = match &mut collector {
+            Some(collector) => Run::start_observed(self.ruleset, self.header, collector),
             None => Run::start(self.ruleset, self.header),
         };
         let mut run = match started {
             Ok(run) => run,
-            Err(refusal) => return Ok(vec![Point::refused(&refusal)]),
+            Err(refusal) => return Ok(vec![Checkpoint::refused(&refusal)]),
         };
-        let mut points = Vec::new();
+        let mut checkpoints = Vec::new();
         let mut actions = self.actions.iter();
         loop {
-            let framed = ear.as_mut().map_or(Value::Null, |ear| ear.framed.take());
-            let heard = ear.map_or(Value::Null, Ear::into_json);
-            let point = Point { heard, framed, ..Point::of(self.ruleset, &mut run) };
-            disturb(&mut run, &point)?;
-            points.push(point);
+            let frames_digest = collector.as_mut().map_or(Value::Null, |collector| collector.frames_digest.take());
+            let observed = collector.map_or(Value::Null, Collector::into_json);
+            let checkpoint = Checkpoint { observed, frames_digest, ..Checkpoint::of(self.ruleset, &mut run) };
+            disturb(&mut run, &checkpoint)?;
+            checkpoints.push(checkpoint);
 
-            let Some(action) = actions.next() else { return Ok(points) };
-            self.event.set(points.len() as u32);
-            ear = Ear::new(listen);
-            let applied = match &mut ear {
-                Some(ear) => run.apply_observed(action, ear),
+            let Some(action) = actions.next() else { return Ok(checkpoints) };
+            self.event.set(checkpoints.len() as u32);
+            collector = Collector::new(observe);
+            let applied = match &mut collector {
+                Some(collector) => run.apply_observed(action, collector),
                 None => run.apply(action),
             };
             if let Err(refusal) = applied {
-                points.push(Point::refused(&refusal));
-                return Ok(points);
+                checkpoints.push(Checkpoint::refused(&refusal));
+                return Ok(checkpoints);
             }
         }
     }
 
-    pub(super) fn plain(&self, listen: Listen) -> Vec<Point> {
-        let Ok(points) = self.play(listen, |_, _| Ok::<_, std::convert::Infallible>(()));
-        points
+    pub(super) fn plain(&self, observe: Observe) -> Vec<Checkpoint> {
+        let Ok(checkpoints) = self.play(observe, |_, _| Ok::<_, std::convert::Infallible>(()));
+        checkpoints
     }
 }

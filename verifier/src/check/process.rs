@@ -1,4 +1,4 @@
-//! Both ends of the play in a fresh process. Starting the process is the caller's part.
+//! The pass that plays a run in a fresh process: the request and its answer. The caller starts the process.
 
 use std::cell::Cell;
 
@@ -6,13 +6,13 @@ use reprise_core::log::{Action, Event, Log, binary};
 use reprise_core::{Hash, Registry, catch_panic};
 
 use super::CheckError;
-use super::playing::{Listen, Point, Script};
+use super::playing::{Observe, Checkpoint, Script};
 
 /// Has a new process of this program call [`answer`] with a request, and gives what that returns.
 pub type FreshProcess<'a> = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + Sync + 'a;
 
-/// The silent play and the listening one, or the event and message of a panic.
-pub(super) type Answer = Result<[Vec<Point>; 2], (u32, String)>;
+/// One play without effects and one with them, or else the event and message of a panic.
+pub(super) type Answer = Result<[Vec<Checkpoint>; 2], (u32, String)>;
 
 /// Plays the run in a request of [`FreshProcess`]. It fails if `registry` lacks the run's rules.
 pub fn answer(request: &[u8], registry: &Registry) -> Result<Vec<u8>, String> {
@@ -20,7 +20,7 @@ pub fn answer(request: &[u8], registry: &Registry) -> Result<Vec<u8>, String> {
     let ruleset = registry.for_header(&log.header).map_err(|error| error.to_string())?;
     let actions: Vec<Action> = log.events.into_iter().map(|step| step.action).collect();
     let script = Script { ruleset, header: &log.header, actions: &actions, event: Cell::new(0) };
-    let answer: Answer = catch_panic(|| [Listen::Off, Listen::Effects].map(|it| script.plain(it)))
+    let answer: Answer = catch_panic(|| [Observe::Off, Observe::Effects].map(|it| script.plain(it)))
         .map_err(|panic| (script.event.get(), panic.to_string()));
     serde_json::to_vec(&answer).map_err(|error| error.to_string())
 }
@@ -29,7 +29,7 @@ pub fn answer(request: &[u8], registry: &Registry) -> Result<Vec<u8>, String> {
 /// need not give back a float exactly.
 pub(super) fn ask(
     script: &Script<'_>,
-    own: &[Vec<Point>; 2],
+    own: &[Vec<Checkpoint>; 2],
     fresh: &FreshProcess<'_>,
 ) -> Result<Option<[Answer; 2]>, CheckError> {
     let event = |action: &Action| Event { action: action.clone(), state: Hash([0; 32]) };

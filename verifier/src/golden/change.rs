@@ -6,7 +6,7 @@ use reprise_core::{Hash, Registry, Ruleset, Run, catch_panic};
 use super::check::{Case, check, games, stored, strays};
 use super::file::{Golden, Summary};
 use super::observe::{observe, rules_for};
-use super::{CONTENT, Files, compare, content, golden_name, is_log, parts};
+use super::{CONTENT, Files, compare, content, golden_name, is_log, extension, stem};
 use crate::Verdict;
 
 /// The new files that make `log` a fixture, or why it cannot be one. It must have the verdict
@@ -28,12 +28,12 @@ pub fn add(
         return Err(format!("the log is {found}{cause}; to keep it so, give --expect {verdict}"));
     }
     let ruleset = today.log.as_ref().and_then(|unverified| rules_for(unverified, registry));
-    let stem = match (name, ruleset, summary.run) {
+    let new_stem = match (name, ruleset, summary.run) {
         (Some(name), ..) => name.to_owned(),
         (None, Some(ruleset), Some(run)) => format!("{}-{run:.12}", ruleset.identity().name),
         _ => return Err("the log has no run of a known ruleset; give --name".to_owned()),
     };
-    if let Some(taken) = files.keys().find(|file| parts(file).0.eq_ignore_ascii_case(&stem)) {
+    if let Some(taken) = files.keys().find(|file| stem(file).eq_ignore_ascii_case(&new_stem)) {
         return Err(format!("{taken} exists; give another --name"));
     }
     let is_twin = |file: &str| {
@@ -46,7 +46,7 @@ pub fn add(
         return Err(format!("the log is a fixture already, as {twin}"));
     }
 
-    let file = format!("{stem}.{}", today.ending);
+    let file = format!("{new_stem}.{}", today.ending);
     let mut new = Files::from([(golden_name(&file), today.golden.write()?), (file, log.to_vec())]);
     if let Some(ruleset) = ruleset {
         let name = content::name(ruleset);
@@ -90,7 +90,7 @@ pub fn bless(files: &Files, rewrite: bool, registry: &Registry) -> Blessing {
         bless_content(files, ruleset, rewrite, &mut plan);
     }
     // An edit of the content is the cause of what moved in the logs, so it is listed first.
-    plan.changes.sort_by_key(|case| parts(&case.name).1 != CONTENT);
+    plan.changes.sort_by_key(|case| extension(&case.name) != CONTENT);
     let mut after = files.clone();
     after.extend(plan.files.clone());
     if plan.refusals.is_empty() {
@@ -142,7 +142,7 @@ fn bless_log(
                 };
                 let unverified =
                     today.log.ok_or_else(|| replace("it cannot be read".to_owned()))?;
-                let log = catch_panic(|| record_again(unverified, &old, parts(name).1, registry));
+                let log = catch_panic(|| record_again(unverified, &old, extension(name), registry));
                 let log = log.map_err(|fault| fault.to_string())?.map_err(replace)?;
                 today = observe(&log, registry)?;
                 let found = today.golden.summary.judgement();
@@ -153,7 +153,8 @@ fn bless_log(
             }
         }
         None if today.report.verdict.is_storable() => {
-            // Such a log passes under any rules, so only its golden file pinned its hashes.
+            // A log without hashes passes under any rules that allow its commands, so only its golden file
+            // pinned them.
             if !rewrite && today.log.is_none_or(|unverified| unverified.head().is_none()) {
                 return Err("it has neither hashes nor a golden file; restore that, or give \
                             --rewrite to take today's hashes"
@@ -170,7 +171,8 @@ fn bless_log(
     Ok(())
 }
 
-/// The same commands under today's content. A hash, head or claim that was false stays false.
+/// Records the log's commands again under today's content. A hash, head or claim that was false on purpose
+/// stays false, so that a fixture of a forgery stays one.
 fn record_again(
     mut unverified: UnverifiedLog,
     old: &Golden,
@@ -183,7 +185,7 @@ fn record_again(
     let mut run = Run::start(ruleset, &unverified.header).ok();
     for (event, step) in (1..).zip(&mut unverified.events) {
         run = run.and_then(|mut run| run.apply(&step.action).is_ok().then_some(run));
-        let was_true = step.state == old.moments.get(event).map(|moment| moment.hash);
+        let was_true = step.state == old.events_played.get(event).map(|played| played.hash);
         if let Some(run) = run.as_mut().filter(|_| was_true || step.state.is_none()) {
             step.state = Some(run.state_hash());
         }

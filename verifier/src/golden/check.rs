@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::file::{Golden, Summary};
 use super::observe::observe;
-use super::{CONTENT, Files, GOLDEN, compare, content, golden_name, is_log, parts};
+use super::{CONTENT, Files, GOLDEN, compare, content, golden_name, is_log, extension, stem};
 
 /// One file, and what differs.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -40,7 +40,7 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
             }
             let mut lines = compare::moved(&old, &today);
             let twin = seen.iter().find(|(other, summary)| {
-                parts(other).0 == parts(name).0
+                stem(other) == stem(name)
                     || files[*other] == *log
                     || summary.run.is_some() && summary.equals_apart_from_scores(&old.summary)
             });
@@ -82,10 +82,10 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
 
 /// The games that a folder has: those that a golden file or a content record names, at any version.
 pub fn games(files: &Files) -> BTreeSet<String> {
-    let game = |(name, bytes): (&String, &Vec<u8>)| match parts(name) {
+    let game = |(name, bytes): (&String, &Vec<u8>)| match extension(name) {
         _ if name.starts_with('.') => None,
-        (_, GOLDEN) => Summary::read(bytes).ok()?.ruleset,
-        (stem, CONTENT) => stem.rsplit_once('-').map(|(game, _version)| game.to_owned()),
+        GOLDEN => Summary::read(bytes).ok()?.ruleset,
+        CONTENT => stem(name).rsplit_once('-').map(|(game, _version)| game.to_owned()),
         _ => None,
     };
     files.iter().filter_map(game).collect()
@@ -104,7 +104,7 @@ pub(super) fn strays(files: &Files, registry: &Registry) -> Vec<Case> {
         files.keys().any(|file| is_log(file, registry) && golden_name(file) == golden)
     };
     let stray = |name: &String| {
-        let why = match parts(name).1 {
+        let why = match extension(name) {
             _ if name.starts_with('.') || is_log(name, registry) => return None,
             "md" => return None,
             GOLDEN if name.contains('/') => "a fixture in a sub-folder is not checked; move it up",

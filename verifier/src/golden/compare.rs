@@ -1,4 +1,4 @@
-//! What moved between a golden file and today's play, in words.
+//! Describes the differences between a golden file and how its log plays today.
 
 use serde_json::{Value, json};
 
@@ -9,10 +9,11 @@ use crate::fields::differences;
 /// How many differences are shown of each part of an event.
 const SHOWN: usize = 6;
 
-/// Empty only if the two are equal.
+/// One line for each difference. There are none only if the two are equal.
 pub(super) fn moved(old: &Golden, today: &Observed) -> Vec<String> {
-    let (new, mut lines) = (&today.golden, Vec::new());
-    let pairs = || old.moments.iter().zip(&new.moments);
+    let new = &today.golden;
+    let mut lines = Vec::new();
+    let pairs = || old.events_played.iter().zip(&new.events_played);
     let first = pairs().position(|(old, new)| old != new);
     if let Some(event) = first {
         lines.push(format!("event {event} is the first that moved"));
@@ -23,8 +24,8 @@ pub(super) fn moved(old: &Golden, today: &Observed) -> Vec<String> {
         lines.push(format!("event {event} is the first whose hash moved"));
         lines.extend(event_fields(old, new, event));
     }
-    if old.moments.len() != new.moments.len() {
-        let [old, new] = [old, new].map(|golden| golden.moments.len().saturating_sub(1));
+    if old.events_played.len() != new.events_played.len() {
+        let [old, new] = [old, new].map(|golden| golden.events_played.len().saturating_sub(1));
         lines.push(today.stop.clone().unwrap_or_else(|| format!("{new} events play, not {old}")));
     }
     let expected = old.summary.judgement();
@@ -42,9 +43,9 @@ pub(super) fn moved(old: &Golden, today: &Observed) -> Vec<String> {
 }
 
 fn event_fields(old: &Golden, new: &Golden, event: usize) -> Vec<String> {
-    let was = &old.moments[event];
-    let is = &new.moments[event];
-    let hashes = [was, is].map(|moment| json!(format!("{:.12}", moment.hash)));
+    let was = &old.events_played[event];
+    let is = &new.events_played[event];
+    let hashes = [was, is].map(|played| json!(format!("{:.12}", played.hash)));
     let parts = [
         ("action", [was.action.clone(), is.action.clone()]),
         ("state", [old.state(event), new.state(event)]),

@@ -1,4 +1,5 @@
-//! The record of a rules version's content, as its fixtures were made with it.
+//! The `.content` file of a fixtures folder: a copy of the content with which a rules version's fixtures were
+//! made.
 
 use reprise_core::content::{DISPLAY_KEYS, Files};
 use reprise_core::{Identity, Ruleset, json};

@@ -16,7 +16,7 @@ pub(super) const FORMAT: u32 = 1;
 pub(super) struct Golden {
     pub(super) summary: Summary,
     /// The start, and then each event that the rules accept.
-    pub(super) moments: Vec<Moment>,
+    pub(super) events_played: Vec<EventRecord>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -31,14 +31,14 @@ pub(super) struct Summary {
     pub(super) at: Option<u32>,
     pub(super) code: Option<String>,
     pub(super) outcome: Option<Value>,
-    /// Those of a verified run. No hash covers them, so a file without this key pins no score.
+    /// The scores of a verified run. No hash covers them, so a file without this key does not pin them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) scores: Option<Vec<i64>>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Moment {
+pub(super) struct EventRecord {
     pub(super) event: u32,
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub(super) action: Value,
@@ -95,7 +95,7 @@ fn respell(value: &mut Value) {
     }
 }
 
-impl Moment {
+impl EventRecord {
     /// With one spelling for each hash and number, so that two can be compared.
     pub(super) fn normal(mut self) -> Self {
         self.set.values_mut().chain([&mut self.action, &mut self.frame]).for_each(respell);
@@ -107,21 +107,21 @@ impl Golden {
     pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
         let text = text(bytes)?;
         let mut records = records(&text);
-        let summary = records.next().ok_or("it is empty")??;
-        if let Some(format) = summary.1.get("golden").filter(|&format| *format != FORMAT) {
+        let (line, summary) = records.next().ok_or("it is empty")??;
+        if let Some(format) = summary.get("golden").filter(|&format| *format != FORMAT) {
             return Err(format!("it is in format {format}, and this build reads {FORMAT}"));
         }
         Ok(Self {
-            summary: typed(summary)?,
-            moments: records
-                .map(|record| typed(record?).map(Moment::normal))
+            summary: typed((line, summary))?,
+            events_played: records
+                .map(|record| typed(record?).map(EventRecord::normal))
                 .collect::<Result<_, _>>()?,
         })
     }
 
     pub(super) fn write(&self) -> Result<Vec<u8>, String> {
-        let moments = self.moments.iter().map(|moment| serde_json::json!(moment));
-        let lines = [serde_json::json!(self.summary)].into_iter().chain(moments);
+        let events_played = self.events_played.iter().map(|played| serde_json::json!(played));
+        let lines = [serde_json::json!(self.summary)].into_iter().chain(events_played);
         let bytes: Vec<_> = lines.flat_map(|line| format!("{line}\n").into_bytes()).collect();
         Self::read(&bytes).map_err(|why| format!("its golden file would be unreadable: {why}"))?;
         Ok(bytes)
@@ -130,22 +130,22 @@ impl Golden {
     /// The state after `event`, by path.
     pub(super) fn state(&self, event: usize) -> Value {
         let mut state = Map::new();
-        for moment in self.moments.iter().take(event + 1) {
-            if !moment.unset.is_empty() {
-                let gone: BTreeSet<_> = moment.unset.iter().collect();
+        for played in self.events_played.iter().take(event + 1) {
+            if !played.unset.is_empty() {
+                let gone: BTreeSet<_> = played.unset.iter().collect();
                 state.retain(|path, _| !gone.contains(path));
             }
-            state.extend(moment.set.clone());
+            state.extend(played.set.clone());
         }
         state.into()
     }
 
     /// Whether `today` has the same hashes, verdict and scores, however it describes its states.
     pub(super) fn plays_like(&self, today: &Self) -> bool {
-        let hash = |moment: &Moment| moment.hash;
+        let hash = |played: &EventRecord| played.hash;
         self.summary.equals_apart_from_scores(&today.summary)
             && (self.summary.scores.is_none() || self.summary.scores == today.summary.scores)
-            && self.moments.iter().map(hash).eq(today.moments.iter().map(hash))
+            && self.events_played.iter().map(hash).eq(today.events_played.iter().map(hash))
     }
 }
 

@@ -33,16 +33,20 @@ fn fits(file: &[u8]) -> Result<(), String> {
         .map_err(|limit| limit.to_string())
 }
 
-/// A file's name without its ending, and the ending.
-fn parts(file: &str) -> (&str, &str) {
-    file.rsplit_once('.').unwrap_or((file, ""))
+/// A file's name without its extension.
+fn stem(file: &str) -> &str {
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+}
+
+fn extension(file: &str) -> &str {
+    file.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
 fn golden_name(log: &str) -> String {
-    format!("{}.{GOLDEN}", parts(log).0)
+    format!("{}.{GOLDEN}", stem(log))
 }
 
 fn is_log(file: &str, registry: &reprise_core::Registry) -> bool {
     let notations = registry.iter().filter_map(|ruleset| Some(ruleset.notation()?.extension()));
-    notations.chain(["rpl", "jsonl"]).any(|known| known.eq_ignore_ascii_case(parts(file).1))
+    notations.chain(["rpl", "jsonl"]).any(|known| known.eq_ignore_ascii_case(extension(file)))
 }

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use reprise_core::log::{Claim, UnverifiedLog, text};
-use reprise_core::{Frame, Observer, Part, Registry, Ruleset, Run, catch_panic};
+use reprise_core::{Frame, Observer, Part, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic};
 use serde_json::{Map, Value};
 
-use super::file::{FORMAT, Golden, Moment, Summary};
+use super::file::{FORMAT, Golden, EventRecord, Summary};
 use crate::{Report, input, verify};
 
 pub(super) struct Observed {
@@ -29,11 +29,14 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
     };
     let report = verify(&entry, registry).report;
     let log = catch_panic(|| entry.read(registry).ok()).ok().flatten();
-    let mut moments = Vec::new();
+    let mut events_played = Vec::new();
     let stop = log.as_ref().and_then(|log| {
         let ruleset = rules_for(log, registry)?;
-        let played = catch_panic(|| play(ruleset, log, &mut moments));
-        played.unwrap_or_else(|fault| Err(fault.to_string())).err()
+        let played = catch_panic(|| play(ruleset, log, &mut events_played));
+        match played {
+Ok(replayed) => replayed.err().map(|error| error.to_string()),
+Err(panic) => Some(panic.to_string()),
+}
     });
     // A report gives a void run no outcome. A golden file still pins what the rules make of it.
     let void_outcome = || {
@@ -54,49 +57,48 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         scores: report.scores.clone(),
     };
     let ending = entry.extension().to_owned();
-    Ok(Observed { golden: Golden { summary, moments }, report, log, ending, stop })
+    Ok(Observed { golden: Golden { summary, events_played }, report, log, ending, stop })
 }
 
-/// The log's rules version, with other content if its own is gone.
+/// The ruleset of the log's version, even if its content has changed since the log was made.
 pub(super) fn rules_for<'a>(log: &UnverifiedLog, registry: &'a Registry) -> Option<&'a Ruleset> {
     registry.for_encoding(&log.header).ok()
 }
 
-/// Frames are costly, so a scout plays each event first to learn which frame is the last.
-fn play(ruleset: &Ruleset, log: &UnverifiedLog, moments: &mut Vec<Moment>) -> Result<(), String> {
+/// A golden file keeps only the last frame of each event. Frames are costly to build, so each event is played
+/// twice: first to learn which frame is the last, and then to get that one.
+fn play(ruleset: &Ruleset, log: &UnverifiedLog, events_played: &mut Vec<EventRecord>) -> Result<(), ReplayError> {
     let mut state = Map::new();
-    let mut note = |run: &mut Run, action, watch: Watch| {
+    let mut note = |run: &Run, action, summary: EffectSummary| {
         let mut now = Map::new();
         flatten(String::new(), run.inspect(), &mut now);
         let changed = now.iter().filter(|&(path, value)| state.get(path) != Some(value));
-        moments.push(
-            Moment {
+        events_played.push(
+            EventRecord {
                 event: run.events(),
                 action,
                 hash: run.state_hash(),
                 set: changed.map(|(path, value)| (path.clone(), value.clone())).collect(),
                 unset: state.keys().filter(|path| !now.contains_key(*path)).cloned().collect(),
-                effects: watch.kinds,
-                frame: watch.frame,
+                effects: summary.kinds,
+                frame: summary.frame,
             }
             .normal(),
         );
         state = now;
     };
 
-    let refused = |why| format!("the rules refuse the setup: {why}");
-    let mut ahead = Watch::default();
-    let mut scout = Run::start_observed(ruleset, &log.header, &mut ahead).map_err(refused)?;
-    let mut watch = ahead.follower();
-    let mut run = Run::start_observed(ruleset, &log.header, &mut watch).map_err(refused)?;
-    note(&mut run, Value::Null, watch);
-    for (number, step) in (1..).zip(&log.events) {
-        let refused = |why| format!("the rules refuse event {number}: {why}");
-        let mut ahead = Watch::default();
-        scout.apply_observed(&step.action, &mut ahead).map_err(refused)?;
-        let mut watch = ahead.follower();
-        run.apply_observed(&step.action, &mut watch).map_err(refused)?;
-        note(&mut run, text::action_json(&step.action, ruleset).unwrap_or_default(), watch);
+    let mut first_summary = EffectSummary::default();
+    let mut first_pass = Replayer::start_observed(ruleset, log, &mut first_summary)?;
+    let mut summary = first_summary.for_last_frame();
+    let mut replayer = Replayer::start_observed(ruleset, log, &mut summary)?;
+    note(replayer.run(), Value::Null, summary);
+    for event in &log.events {
+        let mut first_summary = EffectSummary::default();
+        first_pass.step_observed(&mut first_summary).or_else(ReplayError::ignore_divergence)?;
+        let mut summary = first_summary.for_last_frame();
+        replayer.step_observed(&mut summary).or_else(ReplayError::ignore_divergence)?;
+        note(replayer.run(), text::action_json(&event.action, ruleset).unwrap_or_default(), summary);
     }
     Ok(())
 }
@@ -117,8 +119,9 @@ fn flatten(path: String, value: Value, out: &mut Map<String, Value>) {
     }
 }
 
+/// Counts the effects of one event by kind, and keeps the frame of one of them.
 #[derive(Default)]
-struct Watch {
+struct EffectSummary {
     kinds: BTreeMap<String, u32>,
     effects: usize,
     /// The count of effects when a frame was last on offer.
@@ -127,13 +130,14 @@ struct Watch {
     frame: Value,
 }
 
-impl Watch {
-    fn follower(&self) -> Self {
+impl EffectSummary {
+    /// For a second play of the same event, which is to keep the last frame that this one was offered.
+    fn for_last_frame(&self) -> Self {
         Self { wanted: self.offered.get(), ..Self::default() }
     }
 }
 
-impl Observer for Watch {
+impl Observer for EffectSummary {
     fn effect(&mut self, effect: Value) {
         self.effects += 1;
         *self.kinds.entry(effect["kind"].as_str().unwrap_or("effect").to_owned()).or_default() += 1;

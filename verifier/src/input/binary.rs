@@ -1,8 +1,8 @@
-//! Cuts a stream of binary logs.
+//! Splits a stream into binary logs.
 //!
-//! A log ends where the next magic begins, so a cut or damaged log cannot swallow its neighbour.
-//! A seed or a command may hold the magic's bytes too; those are passed over when they lie inside a
-//! log whose chain is whole.
+//! Each binary log begins with the same magic bytes, and ends where they next occur, so a truncated log
+//! cannot swallow its neighbour. A seed or a command may contain those bytes by chance, so they are ignored
+//! inside a log whose hash chain is intact.
 
 use std::io::{self, Read};
 
@@ -18,8 +18,8 @@ const WINDOW: usize = RUN_BYTES + MAGIC.len() + 1;
 
 pub(super) struct Logs<R> {
     window: Window<R>,
-    /// Bytes spent on looking past a magic in vain. Nested false starts would otherwise make the
-    /// work quadratic.
+    /// How many bytes have been parsed past a magic without finding an intact log. This is capped, because
+    /// nested false starts would make the work quadratic.
     wasted: u64,
 }
 
@@ -43,15 +43,16 @@ impl<R: Read> Logs<R> {
         }
     }
 
-    /// The length of the next piece, given the distance to the next magic.
+    /// The length of the next chunk, given the distance to the next magic.
     fn length(&mut self, magic: usize) -> io::Result<usize> {
-        let stretch = &self.window.ahead()[..magic];
-        if let Ok(seal) = binary::find_seal(stretch) {
-            // A record after the seal is a fault of this log. Anything else is a piece of its own.
-            let overrun = binary::begins_with_record(&stretch[seal.end..]);
+        let candidate = &self.window.ahead()[..magic];
+        if let Ok(seal) = binary::find_seal(candidate) {
+            // A record after the seal belongs to this log, which is then `tampered`. Any other bytes there
+            // are a chunk of their own.
+            let overrun = binary::begins_with_record(&candidate[seal.end..]);
             return Ok(if overrun { magic } else { seal.end });
         }
-        if !stretch.starts_with(MAGIC) || self.wasted > 8 * (self.window.offset + WINDOW as u64) {
+        if !candidate.starts_with(MAGIC) || self.wasted > 8 * (self.window.offset + WINDOW as u64) {
             return Ok(magic);
         }
         self.window.fill(WINDOW)?;
@@ -63,7 +64,8 @@ impl<R: Read> Logs<R> {
                 return Ok(magic);
             }
         };
-        // The chain does not cover the claim, so a log cut there can run on into its neighbour.
+        // The chain does not cover the claim. A log that is truncated inside its claim can therefore look
+        // intact, with the next log's first bytes as the claim's end.
         let (whole, after) = ahead.split_at(seal.end);
         let last = &ahead[seal.start..ahead.len().min(seal.end + MAGIC.len() - 1)];
         let ends_well =
@@ -79,7 +81,7 @@ impl<R: Read> Logs<R> {
         Ok(magic)
     }
 
-    fn next_piece(&mut self) -> io::Result<Option<Chunk>> {
+    fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
         let magic = self.next_magic(1)?;
         if self.window.ahead().is_empty() {
             return Ok(None);
@@ -95,7 +97,7 @@ impl<R: Read> Logs<R> {
         Ok(Some(chunk))
     }
 
-    /// Passes over a stretch that is longer than the window.
+    /// Skips input that is longer than the window and holds no magic.
     fn skip_to_magic(&mut self) -> io::Result<()> {
         loop {
             self.window.take(self.window.ahead().len() - MAGIC.len());
@@ -111,6 +113,6 @@ impl<R: Read> Iterator for Logs<R> {
     type Item = io::Result<Chunk>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_piece().transpose()
+        self.next_chunk().transpose()
     }
 }

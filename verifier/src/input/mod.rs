@@ -1,9 +1,9 @@
-//! Cuts a stream into logs. The form comes from the bytes, never from a name.
+//! Splits a stream into logs. Their format is detected from the bytes, never from a file's name.
 
 mod binary;
 mod decoding;
 mod foreign;
-mod leash;
+mod scan_limit;
 mod scan;
 mod text;
 mod window;
@@ -20,14 +20,14 @@ use reprise_core::{Registry, Ruleset};
 
 use self::decoding::Sampled;
 pub use self::decoding::{decode, decoded};
-use self::leash::Leash;
+use self::scan_limit::ScanLimit;
 
-/// What a decoder puts for bytes that are no character.
+/// The replacement character, which a decoder writes for bytes that are invalid in their encoding.
 const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
-/// Leads the [`place`](Entry::place) of an entry that has lost such bytes.
+/// The prefix of the [`place`](Entry::place) of an entry that had such invalid bytes.
 const LOSSY: &str = "lossy ";
 
-/// One log of a stream, not yet read. Cutting is cheap, so reading can move to other threads.
+/// One log of a stream, not yet parsed. Splitting is cheap, so the parsing can be spread over threads.
 #[derive(Debug, Clone)]
 pub struct Entry {
     form: Form,
@@ -67,7 +67,7 @@ impl Entry {
         format!("{}{form} {}", if self.chunk.lossy { LOSSY } else { "" }, self.chunk.start)
     }
 
-    /// How the name of a file in its form ends.
+    /// The file extension of its format.
     pub(crate) fn extension(&self) -> &str {
         match &self.form {
             Form::Binary | Form::Unread => "rpl",
@@ -135,7 +135,7 @@ impl Entry {
             Form::Text => return log::text::read(bytes, *start, registry),
             Form::Notation(ruleset) => ruleset.notation(),
             Form::Binary => None,
-            Form::Unread => return Err(leash::refusal().into()),
+            Form::Unread => return Err(scan_limit::refusal().into()),
         };
         if let Some(notation) = notation {
             return Ok(notation.read(&self.chunk)?);
@@ -150,13 +150,13 @@ impl Entry {
     }
 }
 
-type Pieces<'a> = Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>;
+type Chunks<'a> = Box<dyn Iterator<Item = io::Result<Chunk>> + Send + 'a>;
 
 /// The logs of a stream, in order and in bounded memory.
 ///
-/// There is always at least one item, and every stretch of input that is not a log is an entry
-/// too, so nothing goes unjudged. An I/O error is the last item. So is a stretch of 24 MiB in which
-/// no log ends, whose entry stands for all the rest.
+/// There is always at least one item. Input that is not a log becomes an entry too, so all of it gets a
+/// verdict. An I/O error is the last item. If no log ends within 24 MiB, one last entry stands for all the
+/// rest.
 pub fn split<'a>(
     input: impl Read + Send + 'a,
     registry: &'a Registry,
@@ -171,8 +171,8 @@ pub fn split_in<'a>(
     encoding: Option<&'static Encoding>,
     registry: &'a Registry,
 ) -> impl Iterator<Item = io::Result<Entry>> + Send + 'a {
-    let leash = Leash::default();
-    let (form, mut chunks) = open(Box::new(input), encoding, &leash, registry)
+    let scan_limit = ScanLimit::default();
+    let (form, mut chunks) = open(Box::new(input), encoding, &scan_limit, registry)
         .unwrap_or_else(|error| (Form::Binary, Box::new(std::iter::once(Err(error)))));
     let mut any = false;
     let mut ended = false;
@@ -182,11 +182,11 @@ pub fn split_in<'a>(
         let first = !std::mem::replace(&mut any, true);
         match next {
             None if first => Some(Ok(Entry::binary(Vec::new()))),
-            Some(Err(_)) if leash.check().is_err() => {
+            Some(Err(_)) if scan_limit.check().is_err() => {
                 Some(Ok(Entry { form: Form::Unread, ..Entry::binary(Vec::new()) }))
             }
             next => {
-                leash.renew();
+                scan_limit.reset();
                 Some(next?.map(|chunk| Entry { form: form.clone(), chunk }))
             }
         }
@@ -196,11 +196,11 @@ pub fn split_in<'a>(
 fn open<'a>(
     input: Box<dyn Read + Send + 'a>,
     encoding: Option<&'static Encoding>,
-    leash: &Leash,
+    scan_limit: &ScanLimit,
     registry: &'a Registry,
-) -> io::Result<(Form, Pieces<'a>)> {
+) -> io::Result<(Form, Chunks<'a>)> {
     let Sampled { start, rest, is_converted } = Sampled::new(input, encoding)?;
-    let (form, chunks) = cut(start, rest, leash, registry);
+    let (form, chunks) = cut(start, rest, scan_limit, registry);
     let note_loss = move |mut chunk: Chunk| {
         chunk.lossy = is_converted && memmem::find(&chunk.bytes, REPLACEMENT).is_some();
         chunk
@@ -212,10 +212,10 @@ fn open<'a>(
 fn cut<'a>(
     sample: Vec<u8>,
     input: Box<dyn Read + Send + 'a>,
-    leash: &Leash,
+    scan_limit: &ScanLimit,
     registry: &'a Registry,
-) -> (Form, Pieces<'a>) {
-    let rest = |sample| BufReader::new(Cursor::new(sample).chain(leash.hold(input)));
+) -> (Form, Chunks<'a>) {
+    let rest = |sample| BufReader::new(Cursor::new(sample).chain(scan_limit.apply_to(input)));
     let contains = |needle: &[u8]| memmem::find(&sample, needle).is_some();
     if !sample.starts_with(MAGIC) && !begins_as_json(&sample) {
         let notations = registry.iter().filter_map(|each| Some((each, each.notation()?)));

@@ -11,7 +11,7 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 pub(super) const HEADER_KEY: &[u8] = b"\"reprise\"";
 const SEAL_KEY: &[u8] = b"\"claim\"";
 /// How far [`plain_event`] and [`begins_header`] look.
-pub(super) const GLANCE: usize = 1024;
+pub(super) const LOOKAHEAD: usize = 1024;
 
 /// The length of a short line that is laid out as an event, and can hold no header or seal. Most
 /// lines are such, and need no parsing here.
@@ -21,13 +21,13 @@ pub(super) fn plain_event(text: &[u8]) -> Option<usize> {
     if !text.starts_with(b"{\"by\":") {
         return None;
     }
-    let line = text[..memchr(b'\n', &text[..text.len().min(GLANCE)])?].trim_ascii_end();
+    let line = text[..memchr(b'\n', &text[..text.len().min(LOOKAHEAD)])?].trim_ascii_end();
     (line.ends_with(b"}") && KEYS.iter().all(|key| key.find(line).is_none())).then_some(line.len())
 }
 
 /// Whether `text` begins as a header does. A label may be named `reprise` too, and its value is text.
 pub(super) fn begins_header(text: &[u8]) -> bool {
-    let mut rest = &text[..text.len().min(GLANCE)];
+    let mut rest = &text[..text.len().min(LOOKAHEAD)];
     for mark in [b"{", HEADER_KEY] {
         let Some(after) = rest.strip_prefix(mark) else { return false };
         rest = after.trim_ascii_start();
@@ -56,7 +56,7 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    /// As [`Kind::of`] has it.
+    /// The record's kind, by the same rule as [`Kind::of`].
     pub(super) fn kind(&self) -> Option<Kind> {
         [(self.reprise, Kind::Header), (self.by, Kind::Event), (self.claim, Kind::Seal)]
             .into_iter()

@@ -1,8 +1,8 @@
-//! Cuts a stream of text logs: each begins at a header, and ends at its seal.
+//! Splits a stream into text logs. Each begins at a header, and ends at its seal.
 //!
-//! Records may be indented, and may stand in arrays. A piece is a stretch of the input without the
-//! brackets around it, so its reader counts true lines, and alone decides what it means. Past
-//! damage every `{` is tried again, so a damaged log does not swallow the next.
+//! Records may be indented, and may be inside JSON arrays. A chunk is a slice of the input without the
+//! brackets around it, so its parser reports the right line numbers. After damage, every `{` is tried as a
+//! new start, so a damaged log does not swallow the next.
 
 use std::io::{self, Read};
 
@@ -12,7 +12,7 @@ use reprise_core::limits::{JSON_DEPTH, LINE_BYTES, RUN_BYTES};
 use reprise_core::log::Chunk;
 use reprise_core::log::text::Kind;
 
-use super::scan::{self, GLANCE};
+use super::scan::{self, LOOKAHEAD};
 use super::window::Window;
 
 /// How much is read at a time.
@@ -43,7 +43,7 @@ enum After {
     Key,
 }
 
-/// How far the log in hand has come.
+/// The progress of the log that is being collected.
 #[derive(Default)]
 struct Progress {
     begun: bool,
@@ -61,7 +61,8 @@ pub(super) struct Logs<R> {
     after: After,
     /// The line of each `[` that is still open.
     arrays: Vec<u64>,
-    /// Whether some piece is sure to fail. Brackets may have been lost in it.
+    /// Whether an earlier chunk is damaged. It may have swallowed brackets, so they no longer have to
+    /// balance.
     damaged: bool,
     /// Bytes parsed in vain. Nested false starts would otherwise make the work quadratic.
     wasted: u64,
@@ -82,7 +83,7 @@ impl<R: Read> Logs<R> {
 
     /// The next item and its length.
     fn look(&mut self) -> io::Result<Option<(Item, usize)>> {
-        if self.window.ahead().len() < GLANCE {
+        if self.window.ahead().len() < LOOKAHEAD {
             self.window.fill(CHUNK)?;
         }
         let ahead = self.window.ahead();
@@ -90,7 +91,7 @@ impl<R: Read> Logs<R> {
         if let length @ 1.. = json::gap(ahead) {
             return Ok(Some((Item::Gap, length)));
         }
-        let next = rest[..rest.len().min(GLANCE)].trim_ascii_start().first();
+        let next = rest[..rest.len().min(LOOKAHEAD)].trim_ascii_start().first();
         let may_open = (!self.log.begun || self.log.sealed) && self.arrays.len() < JSON_DEPTH;
         let may_close = self.after == After::Record && (self.damaged || !self.arrays.is_empty());
         Ok(Some(match (first, next) {
@@ -134,7 +135,7 @@ impl<R: Read> Logs<R> {
         Ok((if is_header { Item::BrokenHeader } else { Item::Junk }, length))
     }
 
-    /// Whether the log in hand ends before the next item.
+    /// Whether the current log ends before the next item.
     fn ends_before(&self, item: Item) -> bool {
         match item {
             Item::Open | Item::Close | Item::Record(Kind::Header) | Item::BrokenHeader => true,
@@ -146,7 +147,7 @@ impl<R: Read> Logs<R> {
         }
     }
 
-    /// Passes an item, and adds to `piece` what belongs to the log in hand.
+    /// Consumes an item, and adds to `chunk` whatever belongs to the current log.
     fn take(&mut self, item: Item, length: usize, chunk: &mut Chunk) {
         let text = &self.window.ahead()[..length];
         let mut kept = text;
@@ -195,9 +196,9 @@ impl<R: Read> Logs<R> {
         self.window.take(length);
     }
 
-    /// Passes, without parsing it, as much of a refused log as is too far from any header's key to
-    /// be a part of that header.
-    fn hurry(&mut self, chunk: &mut Chunk) -> io::Result<()> {
+    /// Skips the rest of an oversized log without parsing it. It stops one line's limit before the next
+    /// header's key, since that header may begin there.
+    fn skip_oversized(&mut self, chunk: &mut Chunk) -> io::Result<()> {
         loop {
             self.window.fill(2 * LINE_BYTES)?;
             let ahead = self.window.ahead();
@@ -209,10 +210,10 @@ impl<R: Read> Logs<R> {
         }
     }
 
-    fn next_piece(&mut self) -> io::Result<Option<Chunk>> {
+    fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
         let mut chunk = Chunk::new(Vec::new(), 0);
         if self.log.refused {
-            self.hurry(&mut chunk)?;
+            self.skip_oversized(&mut chunk)?;
         }
         loop {
             let next = self.look()?;
@@ -225,13 +226,13 @@ impl<R: Read> Logs<R> {
             }
             let Some((item, length)) = next else { break };
             self.take(item, length, &mut chunk);
-            // The verdict does not wait for the end, which may never come.
+            // An oversized log is handed out at once, because its end may never come.
             if chunk.bytes.len() > RUN_BYTES {
                 self.log.refused = true;
                 return Ok(Some(chunk));
             }
         }
-        // An array that is cut between two logs has lost some, and must not pass as a whole.
+        // An array that never closes may have lost logs at its end, so it yields one more entry, which fails.
         let open = std::mem::take(&mut self.arrays).pop().filter(|_| !self.damaged);
         Ok(open.map(|start| Chunk::new(b"[".to_vec(), start)))
     }
@@ -241,6 +242,6 @@ impl<R: Read> Iterator for Logs<R> {
     type Item = io::Result<Chunk>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_piece().transpose()
+        self.next_chunk().transpose()
     }
 }

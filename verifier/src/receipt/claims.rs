@@ -37,9 +37,10 @@ pub struct Claims {
     pub iat: u64,
     /// The same time to the millisecond, as RFC 3339.
     pub accepted_at: String,
-    /// The verdict's word.
+    /// The verdict, such as `verified`.
     pub verdict: String,
-    /// The assurance's word. It is text, so that a later service can add one.
+    /// The assurance, such as `refereed`. It is a string, so that this build can read a level that a later
+    /// one adds.
     pub assurance: String,
     /// The commit that holds the run's last record.
     pub journal: Position,

@@ -8,7 +8,7 @@ use super::{Claims, Error, KeySet, MAX_BYTES, SigningKey, VERSION, json};
 
 const ALGORITHM: &str = "EdDSA";
 
-/// A receipt whose signature is true.
+/// A receipt whose signature is valid.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Receipt {

@@ -35,14 +35,14 @@ pub struct TraceDiff {
     /// The fields in which their first lines differ: run, content or build. These alone are no
     /// difference in play.
     pub header: Vec<Change>,
-    /// Where they part, if they do.
-    pub first: Option<Parting>,
+    /// The first difference in play, if there is one.
+    pub first: Option<FirstDifference>,
 }
 
 /// The first difference in play.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Parting {
+pub struct FirstDifference {
     /// The event that it is in.
     pub event: u32,
     /// The effect that differs or, for a draw, the last that both have.
@@ -50,9 +50,9 @@ pub struct Parting {
     /// `action`, `draw`, `effect`, `state` or `end`: what the lines are, or the one that the other trace
     /// lacks.
     pub what: &'static str,
-    /// The two lines.
+    /// The line of the left trace.
     pub left: Value,
-    /// The right one.
+    /// The line of the right trace.
     pub right: Value,
     /// The fields in which they differ, if they are of one kind.
     pub fields: Vec<Change>,
@@ -60,7 +60,7 @@ pub struct Parting {
     pub state: Vec<Change>,
 }
 
-impl Parting {
+impl FirstDifference {
     /// The moment to give `state --at`.
     pub fn moment(&self) -> Moment {
         Moment { event: self.event, effect: self.effect }
@@ -141,7 +141,7 @@ pub fn compare(left: impl BufRead, right: impl BufRead) -> Result<TraceDiff, Tra
             let fields = if is_alike { changes(&left, &right) } else { Vec::new() };
             let states = one.state_from(left.clone()).zip(other.state_from(right.clone()));
             let state = states.map(|(left, right)| changes(&left, &right)).unwrap_or_default();
-            let first = Some(Parting { event, effect, what, left, right, fields, state });
+            let first = Some(FirstDifference { event, effect, what, left, right, fields, state });
             return Ok(TraceDiff { header, first });
         }
         if what == "end" {

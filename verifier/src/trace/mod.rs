@@ -6,10 +6,10 @@ mod compare;
 use std::io::{self, Write};
 
 use reprise_core::log::{UnverifiedLog, text};
-use reprise_core::{Draw, Frame, Observer, Part, Ruleset, Run, catch_panic};
+use reprise_core::{Draw, Frame, Observer, Part, ReplayError, Replayer, Ruleset, catch_panic};
 use serde_json::{Map, Value, json};
 
-pub use self::compare::{Parting, TraceDiff, TraceError, compare};
+pub use self::compare::{FirstDifference, TraceDiff, TraceError, compare};
 use crate::fields::differences;
 
 /// The version of the trace format.
@@ -98,34 +98,36 @@ pub fn write(
         "build": {"version": env!("CARGO_PKG_VERSION"), "arch": std::env::consts::ARCH, "os": std::env::consts::OS},
     }))?;
 
-    let mut run = None::<Run>;
+    let mut replayer = None::<Replayer<'_>>;
     let actions = [None].into_iter().chain(log.events.iter().map(|step| Some(&step.action)));
     for (event, action) in (0..).zip(actions) {
         let mut lines = Lines { event, ..Lines::default() };
         let played = catch_panic(|| {
-            let run = match (&mut run, action) {
-                (Some(run), Some(action)) => {
-                    lines.lines.push(
-                        json!({"event": event, "action": text::action_json(action, ruleset).ok()}),
-                    );
-                    run.apply_observed(action, &mut lines).map(|()| run)?
+            let run = match (&mut replayer, action) {
+                (Some(replayer), Some(action)) => {
+                    let action = text::action_json(action, ruleset).ok();
+                    lines.lines.push(json!({"event": event, "action": action}));
+                    replayer.step_observed(&mut lines).or_else(ReplayError::ignore_divergence)?;
+                    replayer.run()
                 }
-                (run, _) => run.insert(Run::start_observed(ruleset, header, &mut lines)?),
+                (replayer, _) => replayer.insert(Replayer::start_observed(ruleset, log, &mut lines)?).run(),
             };
             let outcome = run.outcome().and_then(|it| ruleset.to_json(Part::Outcome, &it).ok());
-            Ok::<_, reprise_core::Refusal>(
-                json!({"event": event, "state": run.inspect(), "outcome": outcome, "hash": run.state_hash()}),
-            )
+            let hash = run.state_hash();
+            Ok(json!({"event": event, "state": run.inspect(), "outcome": outcome, "hash": hash}))
         });
+        let played = played.unwrap_or_else(|panic| Err(ReplayError::Panicked { event, panic }));
         lines.lines.iter().try_for_each(&mut put)?;
-        let is_panic = played.is_err();
+        let is_panic = matches!(played, Err(ReplayError::Panicked { .. }));
         let (code, message) = match played {
-            Ok(Ok(state)) => {
+            Ok(state) => {
                 put(&state)?;
                 continue;
             }
-            Ok(Err(refusal)) => (refusal.code, refusal.message),
-            Err(fault) => ("panic", fault.to_string()),
+            Err(ReplayError::IllegalSetup(refusal) | ReplayError::IllegalCommand { refusal, .. }) => {
+                (refusal.code, refusal.message)
+            }
+            Err(panicked) => ("panic", panicked.to_string()),
         };
         put(&json!({"event": event, "end": code, "message": message}))?;
         return Ok(Some(Stop { event, is_panic, message }));

@@ -23,13 +23,13 @@ fn only(name: &str) -> (Files, Ruleset) {
     (files, crate::REGISTRY.latest(name).unwrap().clone())
 }
 
-fn told(cases: &[Case]) -> String {
+fn description(cases: &[Case]) -> String {
     let each = cases.iter().flat_map(|it| it.differences.iter().map(|line| (&it.name, line)));
     each.map(|(name, line)| format!("{name}: {line}\n")).collect()
 }
 
 fn checked(files: &Files, registry: &Registry) -> String {
-    told(&golden::check(files, registry))
+    description(&golden::check(files, registry))
 }
 
 /// The same rules, with 1 more attack for the shieldbearer.
@@ -104,10 +104,10 @@ fn the_autobattlers_fixtures_cover_every_effect_kind() {
 #[test]
 fn one_more_attack_names_the_field_and_then_the_event() {
     let (files, ruleset) = only("autobattler");
-    let told = checked(&files, &Registry::new().with(patched(&ruleset)));
+    let description = checked(&files, &Registry::new().with(patched(&ruleset)));
     let first = "autobattler-1.content: order.toml: units.shieldbearer.stats.attack: 10 -> 11\n";
-    assert!(told.starts_with(first), "{told}");
-    assert!(told.contains("is the first that moved") && told.contains("frame.units["), "{told}");
+    assert!(description.starts_with(first), "{description}");
+    assert!(description.contains("is the first that moved") && description.contains("frame.units["), "{description}");
 }
 
 #[test]
@@ -117,8 +117,8 @@ fn a_file_past_the_limit_is_named() {
     for name in ["duel-bot-1.golden", "duel-bot-1.rpl", "duel-1.content"] {
         let mut files = files.clone();
         files.get_mut(name).unwrap().resize((32 << 20) + 1, b' ');
-        let told = checked(&files, &registry);
-        assert!(told.contains(name) && told.contains("33554432 bytes in a fixture's"), "{told}");
+        let description = checked(&files, &registry);
+        assert!(description.contains(name) && description.contains("33554432 bytes in a fixture's"), "{description}");
     }
 }
 
@@ -143,8 +143,8 @@ fn missing_extra_duplicate_and_no_fixtures_fail() {
     let fails = |edit: &dyn Fn(&mut Files), cause: &str| {
         let mut files = files.clone();
         edit(&mut files);
-        let told = checked(&files, &registry);
-        assert!(told.contains(cause), "{cause}: {told}");
+        let description = checked(&files, &registry);
+        assert!(description.contains(cause), "{cause}: {description}");
     };
     fails(&|it| it.clear(), "there are no fixtures");
     fails(&|it| drop(it.remove("xiangqi-record.pgn")), "its log is missing");
@@ -162,10 +162,10 @@ fn bless_rewrites_hashes_only_when_told_to() {
     files.retain(|file, _| !file.contains("-bot-"));
     let registry = Registry::new().with(patched(&ruleset));
     let refused = golden::bless(&files, false, &registry);
-    assert!(refused.files.is_empty() && told(&refused.refusals).contains("--rewrite"));
+    assert!(refused.files.is_empty() && description(&refused.refusals).contains("--rewrite"));
 
     let blessed = golden::bless(&files, true, &registry);
-    assert_eq!(told(&blessed.refusals), "");
+    assert_eq!(description(&blessed.refusals), "");
     files.extend(blessed.files);
     assert_eq!(checked(&files, &registry), "");
 }
@@ -178,10 +178,10 @@ fn bless_says_what_to_do_with_commands_that_are_no_longer_legal() {
     let edited: Vec<_> = ruleset.sources().into_iter().map(rename).collect();
     let plan =
         golden::bless(&files, true, &Registry::new().with(ruleset.with_sources(&edited).unwrap()));
-    let told = told(&plan.refusals);
+    let description = description(&plan.refusals);
     assert!(
-        told.contains("the rules refuse") && told.contains("`fixtures add` a new run"),
-        "{told}"
+        description.contains("the rules refuse") && description.contains("`fixtures add` a new run"),
+        "{description}"
     );
     assert!(plan.files.is_empty());
 }

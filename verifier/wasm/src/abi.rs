@@ -5,13 +5,12 @@
 //! follows a pointer of the host's. `js/engine.js` is the other side.
 
 use std::cell::RefCell;
-use std::error::Error;
 
 use reprise_core::Registry;
 use serde_json::{Value, json};
 
 use crate::fault::Panic;
-use crate::reply::{Failure, Reply};
+use crate::reply::{Error, Reply};
 use crate::session::Session;
 
 thread_local! {
@@ -27,13 +26,13 @@ pub fn buffer(length: usize) -> *mut u8 {
     })
 }
 
-/// The buffer's length. After a trap it is 0, unless a panic has left its words there.
+/// The buffer's length. After a trap it is 0, unless a panic has left its message there.
 pub fn length() -> usize {
     BUFFER.with_borrow(Vec::len)
 }
 
 /// Replaces the request in the buffer with its answer.
-pub fn call(registry: fn() -> Result<Registry, Box<dyn Error>>) {
+pub fn call(registry: fn() -> Result<Registry, Box<dyn std::error::Error>>) {
     let input = BUFFER.take();
     let mut parts = input.splitn(2, |&byte| byte == b'\n');
     let request = parts.next().unwrap_or_default();
@@ -43,7 +42,7 @@ pub fn call(registry: fn() -> Result<Registry, Box<dyn Error>>) {
             Some(session) => session,
             None => {
                 std::panic::set_hook(Box::new(|info| put(&json!(Panic::of(info)), &[])));
-                let registry = registry().map_err(|error| Failure::new("bad_module", error))?;
+                let registry = registry().map_err(|error| Error::new("bad_module", error))?;
                 session.insert(Session::new(registry))
             }
         };

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::panic::PanicHookInfo;
 
 use reprise_core::log::UnverifiedLog;
-use reprise_core::{Part, Registry, Run};
+use reprise_core::{Part, Registry, ReplayError, Replayer};
 use reprise_verifier::{Report, Verdict, judge};
 use serde::{Deserialize, Serialize};
 
@@ -15,11 +15,11 @@ thread_local! {
     static PLAYING: Cell<Option<u32>> = const { Cell::new(None) };
 }
 
-/// The last words of an instance.
+/// What an instance reports when it panics, just before it traps.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Panic {
     message: String,
-    /// The event in hand, if [`locate`] was at work.
+    /// The event being played, if the panic came during [`locate`].
     at: Option<u32>,
 }
 
@@ -34,17 +34,17 @@ impl Panic {
 /// Plays the events, so that a panic in one of them has its number.
 pub(crate) fn locate(log: &UnverifiedLog, registry: &Registry) {
     let ruleset = registry.for_header(&log.header).ok();
-    let Some(mut run) = ruleset.and_then(|it| Run::start(it, &log.header).ok()) else { return };
-    for (number, step) in (1..).zip(&log.events) {
+    let Some(mut replayer) = ruleset.and_then(|it| Replayer::start(it, log).ok()) else { return };
+    for number in 1..=log.events.len() as u32 {
         PLAYING.set(Some(number));
-        if run.apply(&step.action).map(|()| run.state_hash()).is_err() {
+        if replayer.step().or_else(ReplayError::ignore_divergence).is_err() {
             break;
         }
     }
     PLAYING.set(None);
 }
 
-/// The report, without playing the log. There is no draft if reading it panics too.
+/// Builds the report without playing the log. `log` is `None` if reading it panics too.
 pub(crate) fn report(log: Option<UnverifiedLog>, panic: Panic, registry: &Registry) -> Report {
     let Panic { message, at } = panic;
     let fault = Report::engine_fault("panic", &message);

@@ -5,7 +5,7 @@ use reprise_core::{Registry, spelling};
 use reprise_verifier::{Moment, StateError, golden, state_at, trace};
 use serde_json::Value;
 
-use crate::reply::{Failure, Reply, Result};
+use crate::reply::{Error, Reply, Result};
 
 pub(crate) fn state(
     log: &UnverifiedLog,
@@ -14,7 +14,7 @@ pub(crate) fn state(
     registry: &Registry,
 ) -> Result {
     let at: Moment = match at {
-        Some(at) => at.parse().map_err(|error| Failure::argument(format_args!("at: {error}")))?,
+        Some(at) => at.parse().map_err(|error| Error::argument(format_args!("at: {error}")))?,
         None => (log.events.len() as u32).into(),
     };
     let player = player.map(|it| seat(&log.header.players, it)).transpose()?;
@@ -26,9 +26,9 @@ pub(crate) fn state(
             StateError::NoSuchPlayer(refusal)
             | StateError::IllegalSetup(refusal)
             | StateError::IllegalCommand(_, refusal) => refusal.code,
-            _ => return Failure::fault(error),
+            _ => return Error::fault(error),
         };
-        Failure::new(code, error)
+        Error::new(code, error)
     })?;
     Reply::json(state)
 }
@@ -37,11 +37,11 @@ pub(crate) fn state(
 fn seat(players: &[String], player: &Value) -> Result<u8> {
     let Some(name) = player.as_str() else {
         let index = player.as_u64().and_then(|index| u8::try_from(index).ok());
-        return index.ok_or_else(|| Failure::argument("`as` is a player's name or index"));
+        return index.ok_or_else(|| Error::argument("`as` is a player's name or index"));
     };
     players.iter().position(|each| each == name).map(|index| index as u8).ok_or_else(|| {
         let hint = spelling::hint(name, players.iter().map(String::as_str));
-        Failure::new("unknown_player", format_args!("the run has no player `{name}`; {hint}"))
+        Error::new("unknown_player", format_args!("the run has no player `{name}`; {hint}"))
     })
 }
 
@@ -49,7 +49,7 @@ pub(crate) fn trace(log: &UnverifiedLog, registry: &Registry) -> Result {
     let header = &log.header;
     let mut out = Vec::new();
     let ruleset = registry.for_encoding(header)?;
-    trace::write(log, ruleset, &mut out).map_err(Failure::fault)?;
+    trace::write(log, ruleset, &mut out).map_err(Error::fault)?;
     Ok(Reply::bytes(out))
 }
 
@@ -57,6 +57,6 @@ pub(crate) fn trace(log: &UnverifiedLog, registry: &Registry) -> Result {
 pub(crate) fn fixtures(sizes: Vec<(String, usize)>, mut bytes: &[u8], games: &Registry) -> Result {
     let file = |(name, size)| Some((name, bytes.split_off(..size)?.to_vec()));
     let files = sizes.into_iter().map(file).collect::<Option<golden::Files>>();
-    let files = files.ok_or_else(|| Failure::argument("the files are cut short"))?;
+    let files = files.ok_or_else(|| Error::argument("the files are cut short"))?;
     Reply::json(golden::check(&files, games))
 }

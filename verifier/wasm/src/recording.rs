@@ -5,7 +5,7 @@ use reprise_core::{Actor, Actors, Part, Recorder, Registry, Ruleset, limits};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::reply::{Failure, Reply, Result};
+use crate::reply::{Error, Reply, Result};
 
 /// The `by` and `command` of a text log's event.
 #[derive(Deserialize)]
@@ -55,7 +55,7 @@ impl Recording {
     /// A refusal changes nothing.
     pub(crate) fn play(&mut self, Move { by, command }: &Move) -> Result<()> {
         let command = (self.ruleset.from_json(Part::Command, command))
-            .map_err(|error| Failure::new("bad_command", format_args!("command: {error}")))?;
+            .map_err(|error| Error::new("bad_command", format_args!("command: {error}")))?;
         Ok(self.recorder.record(Action::command(actor(by)?, &command))?)
     }
 
@@ -70,7 +70,7 @@ impl Recording {
             Ask::Text {} => {
                 let text = text::write(&self.recorder.to_log(), &self.ruleset)?;
                 limits::check(text.len(), limits::RUN_BYTES, "bytes in a run")
-                    .map_err(|limit| Failure::new("limit", limit))?;
+                    .map_err(|limit| Error::new("limit", limit))?;
                 Ok(Reply::bytes(text.into_bytes()))
             }
         }
@@ -106,5 +106,5 @@ impl Recording {
 }
 
 fn actor(by: &Value) -> Result<Actor> {
-    Actor::from_json(by).map_err(Failure::argument)
+    Actor::from_json(by).map_err(Error::argument)
 }

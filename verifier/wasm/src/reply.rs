@@ -1,4 +1,4 @@
-//! What a request comes to.
+//! The answer to a request, or its error.
 
 use std::fmt::Display;
 
@@ -8,7 +8,7 @@ use reprise_core::{Refusal, Unsupported};
 use serde::Serialize;
 use serde_json::Value;
 
-pub(crate) type Result<T = Reply> = std::result::Result<T, Failure>;
+pub(crate) type Result<T = Reply> = std::result::Result<T, Error>;
 
 /// JSON, and bytes that are better not made into JSON.
 pub(crate) struct Reply {
@@ -18,7 +18,7 @@ pub(crate) struct Reply {
 
 impl Reply {
     pub(crate) fn json(value: impl Serialize) -> Result {
-        let value = serde_json::to_value(value).map_err(Failure::fault)?;
+        let value = serde_json::to_value(value).map_err(Error::fault)?;
         Ok(Self { value, bytes: Vec::new() })
     }
 
@@ -29,12 +29,12 @@ impl Reply {
 
 /// What JavaScript throws as a `RepriseError`.
 #[derive(Serialize)]
-pub(crate) struct Failure {
+pub(crate) struct Error {
     code: &'static str,
     message: String,
 }
 
-impl Failure {
+impl Error {
     pub(crate) fn new(code: &'static str, message: impl Display) -> Self {
         Self { code, message: message.to_string() }
     }
@@ -50,25 +50,25 @@ impl Failure {
     }
 }
 
-impl From<Refusal> for Failure {
+impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         Self::new(refusal.code, refusal)
     }
 }
 
-impl From<Unsupported> for Failure {
+impl From<Unsupported> for Error {
     fn from(lack: Unsupported) -> Self {
         Self::new(lack.code(), lack)
     }
 }
 
-impl From<JsonError> for Failure {
+impl From<JsonError> for Error {
     fn from(error: JsonError) -> Self {
         Self::fault(format_args!("what the rules give is no JSON: {error}"))
     }
 }
 
-impl From<ReadError> for Failure {
+impl From<ReadError> for Error {
     fn from(error: ReadError) -> Self {
         match error {
             ReadError::Malformed(fault) => Self::new(fault.code, fault),

@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use crate::fault::{self, Panic};
 use crate::logs;
 use crate::recording::{Ask, Move, Recording};
-use crate::reply::{Failure, Reply, Result};
+use crate::reply::{Error, Reply, Result};
 
 /// Changes whenever a request or an answer does. `js/engine.js` has the same number.
 const PROTOCOL: u32 = 1;
@@ -47,11 +47,11 @@ impl Session {
 
     pub(crate) fn answer(&mut self, request: &[u8], bytes: &[u8]) -> Result {
         let registry = &self.registry;
-        match serde_json::from_slice(request).map_err(Failure::argument)? {
+        match serde_json::from_slice(request).map_err(Error::argument)? {
             Request::Hello {} => self.hello(),
             Request::Split {} => {
                 let entries = input::split(bytes, registry).collect::<std::io::Result<_>>();
-                self.entries = entries.map_err(|error| Failure::new("unreadable", error))?;
+                self.entries = entries.map_err(|error| Error::new("unreadable", error))?;
                 Reply::json(self.entries.len())
             }
             Request::Verify { index } => Reply::json(verify(self.entry(index)?, registry).report),
@@ -79,7 +79,7 @@ impl Session {
             }
             Request::Ask { id, ask } => {
                 let recording = self.recordings.get_mut(&id);
-                recording.ok_or_else(|| Failure::argument("the recording is not open"))?.answer(ask)
+                recording.ok_or_else(|| Error::argument("the recording is not open"))?.answer(ask)
             }
             Request::Close { id } => Reply::json(self.recordings.remove(&id).is_some()),
         }
@@ -103,7 +103,7 @@ impl Session {
     fn entry(&self, index: usize) -> Result<&Entry> {
         self.entries.get(index).ok_or_else(|| {
             let last = self.entries.len().saturating_sub(1);
-            Failure::new("no_such_log", format!("there is no index {index}; the last is {last}"))
+            Error::new("no_such_log", format!("there is no index {index}; the last is {last}"))
         })
     }
 

@@ -10,7 +10,7 @@ pub(super) struct Forgery {
     pub(super) bytes: Vec<u8>,
 }
 
-/// Each forgery that the run lends itself to.
+/// Each of the three forgeries that is possible with this run.
 pub(super) fn all(log: &Log, ruleset: &Ruleset) -> Vec<Forgery> {
     let all = [changed_byte(log), illegal_command(log, ruleset), inflated_claim(log, ruleset)];
     all.into_iter().flatten().collect()
@@ -24,7 +24,8 @@ fn changed_byte(log: &Log) -> Option<Forgery> {
     Some(Forgery { file: "changed-byte.rpl", how, bytes: binary::write(&forged) })
 }
 
-/// Gives a command of the run sooner than the rules allow: a purchase, where there is one.
+/// Moves a command of the run to an earlier event, where the rules refuse it. A purchase that the player
+/// cannot yet afford is preferred.
 fn illegal_command(log: &Log, ruleset: &Ruleset) -> Option<Forgery> {
     let mut run = Run::start(ruleset, &log.header).ok()?;
     let mut refused = Vec::new();

@@ -33,12 +33,12 @@ pub(crate) struct Args {
 }
 
 /// Tells each step in words, or as a line of JSON.
-struct Story {
+struct Narrator {
     out: Out,
     json: bool,
 }
 
-impl Story {
+impl Narrator {
     fn say(&mut self, words: &str) -> Result<()> {
         if !self.json {
             self.out.lines(words)?;
@@ -59,17 +59,17 @@ pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
     let context =
         Context::new(outer.registry.clone(), Some(args.out.join("journal")), None, outer.json);
     let journal = context.journal_folder().display();
-    let mut story = Story { out: Out::new(), json: outer.json };
+    let mut narrator = Narrator { out: Out::new(), json: outer.json };
 
-    story.say(&format!("1. Bots play whole runs. Each is stored in {journal}."))?;
-    let honest = play(&context, &mut story)?;
+    narrator.say(&format!("1. Bots play whole runs. Each is stored in {journal}."))?;
+    let honest = play(&context, &mut narrator)?;
 
-    story.say("\n2. Every run is read from the journal and played again.")?;
+    narrator.say("\n2. Every run is read from the journal and played again.")?;
     let started = Instant::now();
     let mut tally = Tally::new(false);
     verify(&context, &[], true)?.iter().for_each(|report| tally.add(report));
     let words = format!("   {}, in {:.0?}", tally.summary(0), started.elapsed());
-    story.step(&words, json!({"step": "verify", "summary": tally.summary(0)}))?;
+    narrator.step(&words, json!({"step": "verify", "summary": tally.summary(0)}))?;
     if tally.exit != 0 {
         return Err(Error::new(
             FAULT,
@@ -78,20 +78,20 @@ pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
     }
 
     let id = honest.header.id();
-    story.say(&format!("\n3. Run {id:.12} of {} is forged.", honest.header.ruleset))?;
+    narrator.say(&format!("\n3. Run {id:.12} of {} is forged.", honest.header.ruleset))?;
     let ruleset = context.registry.for_header(&honest.header)?;
     for forgery in catch_panic(|| forge::all(&honest, ruleset))? {
-        catch(&context, &mut story, &args.out, forgery)?;
+        catch(&context, &mut narrator, &args.out, forgery)?;
     }
 
     let page = args.out.join("run.html");
-    let film = Replay::of(judge(honest.into(), &context.registry), &context.registry);
-    view::write(&film, &Target::new(&context, Some(&page), |_| false)?)?;
+    let replay = Replay::of(judge(honest.into(), &context.registry), &context.registry);
+    view::write(&replay, &Target::new(&context, Some(&page), |_| false)?)?;
     let page = page.display().to_string();
     let words = format!("\n4. The true run is a page now. Open {page} in a browser to watch it.");
-    story.step(&words, json!({"step": "view", "file": page}))?;
+    narrator.step(&words, json!({"step": "view", "file": page}))?;
 
-    story.say(&format!(
+    narrator.say(&format!(
         "\nLook around:\n   reprise --journal {journal} list\n   reprise --journal {journal} log \
          {id:.8}\n   reprise --journal {journal} state {id:.8} --at 10\n   reprise verify {} --json",
         args.out.display(),
@@ -99,7 +99,8 @@ pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
     Ok(0)
 }
 
-/// Nothing can be taken out of a journal, so the demo's runs never go into somebody's own.
+/// Marks the folder as the demo's own, and refuses one that holds other files. Runs cannot be removed from a
+/// journal, so the demo must never write to a user's.
 fn claim(folder: &Path) -> Result<()> {
     let failed = |error| Error::io(folder.display(), error);
     std::fs::create_dir_all(folder).map_err(failed)?;
@@ -113,13 +114,13 @@ fn claim(folder: &Path) -> Result<()> {
 }
 
 /// Plays and stores runs of every ruleset, and gives the first.
-fn play(context: &Context, story: &mut Story) -> Result<Log> {
+fn play(context: &Context, narrator: &mut Narrator) -> Result<Log> {
     let mut first = None;
     for ruleset in context.registry.iter() {
         let name = &ruleset.identity().name;
         let simulation = Simulation::new(ruleset, Seed::from_phrase("demo"));
         let logs = (0..RUNS).map(|index| {
-            import::proved(catch_panic(|| simulation.play(index))??, &context.registry)
+            import::verify_bot_run(catch_panic(|| simulation.play(index))??, &context.registry)
         });
         let logs = logs.collect::<Result<Vec<_>>>()?;
         if let Some(refused) = import::store(context, &logs)?.into_iter().find_map(|it| it.err()) {
@@ -130,7 +131,7 @@ fn play(context: &Context, story: &mut Story) -> Result<Log> {
             ));
         }
         let events: usize = logs.iter().map(|(log, _)| log.events.len()).sum();
-        story.step(
+        narrator.step(
             &format!("   {name}: {RUNS} runs, {}", counted(events as u64, "event")),
             json!({"step": "play", "ruleset": name, "runs": RUNS, "events": events}),
         )?;
@@ -146,7 +147,8 @@ fn verify(context: &Context, files: &[PathBuf], all: bool) -> Result<Vec<Report>
     let work = |input: Input| input.verify(registry);
     Jobs::default().pool()?.map(logs, Input::size, work, |group| {
         for judged in group {
-            reports.push(judged?.1.report);
+            let (_, judged) = judged?;
+reports.push(judged.report);
         }
         Ok::<_, Error>(())
     })?;
@@ -156,7 +158,7 @@ fn verify(context: &Context, files: &[PathBuf], all: bool) -> Result<Vec<Report>
 /// Writes a forgery to a file, and verifies that file as it would any other.
 fn catch(
     context: &Context,
-    story: &mut Story,
+    narrator: &mut Narrator,
     folder: &Path,
     forgery: forge::Forgery,
 ) -> Result<()> {
@@ -165,7 +167,7 @@ fn catch(
     for report in verify(context, std::slice::from_ref(&file), false)? {
         let file = file.display().to_string();
         let how = &forgery.how;
-        story.step(
+        narrator.step(
             &format!("\n   {how} ({file})\n   -> {}: {}", report.verdict, grounds(&report)),
             json!({"step": "forge", "how": how, "file": file, "report": report}),
         )?;

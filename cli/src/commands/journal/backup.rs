@@ -70,7 +70,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     out.flush().map(|()| 0)
 }
 
-/// Standard output, watched for a closed pipe. An archive passes a failure on only as words.
+/// Standard output, with a note of whether its pipe has closed. A backup reports a failed write only as a
+/// message, and a closed pipe is to end the command quietly.
 #[derive(Default)]
 struct Pipe {
     is_closed: bool,

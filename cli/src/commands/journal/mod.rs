@@ -1,4 +1,4 @@
-//! `reprise journal`: care of the store.
+//! `reprise journal`: checks, backups, restores and salvage.
 
 mod backup;
 mod evidence;

@@ -10,7 +10,7 @@ use reprise_core::limits;
 
 use crate::error::{Error, Result};
 
-/// After this long without a line, the person is thinking.
+/// After this long without input, `line` calls its `idle` function.
 const PAUSE: Duration = Duration::from_millis(100);
 
 pub(super) struct Keyboard {

@@ -5,10 +5,10 @@ use super::choices::Choice;
 const WIDTH: usize = 80;
 /// How many choices of a kind are listed when the person has asked for them.
 pub(super) const SHORT: usize = 72;
-/// How many are listed unasked.
+/// How many choices of a kind are listed by default.
 pub(super) const FEW: usize = 16;
 
-/// A kind with more than `most` choices is only outlined, where that is much shorter.
+/// The lines of the menu. A kind with more than `most` choices is shown as an outline of its fields' values.
 pub(super) fn lines(choices: &[&Choice], most: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let kinds: Vec<_> = choices.chunk_by(|left, right| left.kind == right.kind).collect();

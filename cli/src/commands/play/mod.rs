@@ -3,10 +3,10 @@
 mod choices;
 mod keyboard;
 mod menu;
-mod news;
-mod opening;
+mod event_report;
+mod start;
 mod session;
-mod table;
+mod stored_run;
 mod typed;
 
 use reprise_core::catch_panic;
@@ -52,15 +52,15 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     }
     let keyboard = Keyboard::new();
     let mut out = Out::new();
-    let table = catch_panic(|| match &args.resume {
-        Some(run) => opening::resume(args.ruleset.as_deref(), run.as_deref(), context, &mut out),
-        None => opening::start(&args, context, &mut out),
+    let stored_run = catch_panic(|| match &args.resume {
+        Some(run) => start::resume(args.ruleset.as_deref(), run.as_deref(), context, &mut out),
+        None => start::start(&args, context, &mut out),
     })??;
-    let run = table.header.id();
+    let run = stored_run.header.id();
     let options = context.journal_options();
-    let resume = format!("reprise play {} --resume {run:.12}{options}", table.header.ruleset);
+    let resume = format!("reprise play {} --resume {run:.12}{options}", stored_run.header.ruleset);
 
-    let mut session = Session::new(table, keyboard, &mut out);
+    let mut session = Session::new(stored_run, keyboard, &mut out);
     let ended = catch_panic(|| session.play()).map_err(Error::from).flatten();
     match ended {
         Ok(Some(exit)) => {
@@ -75,7 +75,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         }
         Err(error) => {
             out.flush().ok();
-            let exit = error.report();
+            let exit = output::report(error);
             output::aside(format_args!("What was shown as done is saved. To go on: {resume}"));
             Ok(exit)
         }

@@ -3,14 +3,15 @@
 use std::io::{self, IsTerminal};
 
 use reprise_core::log::Action;
+use reprise_core::visibility::may_see_command;
 use reprise_core::{Actor, Part};
 use serde_json::Value;
 
 use super::choices::{self, Choice, word};
 use super::keyboard::Keyboard;
 use super::menu;
-use super::news::News;
-use super::table::Table;
+use super::event_report::EventReport;
+use super::stored_run::StoredRun;
 use super::typed::{self, Meaning};
 use crate::error::{Error, FAULT, Result};
 use crate::output::{Out, counted};
@@ -29,28 +30,28 @@ choices that fit it, and plays nothing.
   q, quit  stop; every command is saved as you give it";
 
 pub(super) struct Session<'a> {
-    table: Table<'a>,
+    stored_run: StoredRun<'a>,
     keyboard: Keyboard,
     out: &'a mut Out,
     /// The person's last command and all since, in full.
-    story: Vec<String>,
+    history: Vec<String>,
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(table: Table<'a>, keyboard: Keyboard, out: &'a mut Out) -> Self {
-        Self { table, keyboard, out, story: Vec::new() }
+    pub(super) fn new(stored_run: StoredRun<'a>, keyboard: Keyboard, out: &'a mut Out) -> Self {
+        Self { stored_run, keyboard, out, history: Vec::new() }
     }
 
     /// Gives an exit code if the run ends, and none if the person leaves.
     pub(super) fn play(&mut self) -> Result<Option<u8>> {
         self.out.line("Type a choice or its number, `help` or `quit`.")?;
         loop {
-            self.replies()?;
+            self.play_automatic_actions()?;
             self.board()?;
-            if let Some(outcome) = self.table.run.outcome() {
+            if let Some(outcome) = self.stored_run.run().outcome() {
                 return self.end(&outcome).map(Some);
             }
-            if !self.table.run.actors().contains(self.table.person()) {
+            if !self.stored_run.run().actors().contains(self.stored_run.person()) {
                 return Err(Error::new(FAULT, "the run waits for another, who has no command"));
             }
             if !self.turn()? {
@@ -60,51 +61,51 @@ impl<'a> Session<'a> {
     }
 
     /// Plays for the bots and the referee.
-    fn replies(&mut self) -> Result<()> {
-        let mut secrets = 0;
-        while let Some(action) = self.table.reply() {
-            // The refusal's words may quote what is hidden.
-            let news = self.table.play(&action)?.map_err(|refusal| {
+    fn play_automatic_actions(&mut self) -> Result<()> {
+        let mut hidden_events = 0;
+        while let Some(action) = self.stored_run.next_automatic_action() {
+            // Only the refusal's code is shown, because its message may quote hidden state.
+            let report = self.stored_run.play(&action)?.map_err(|refusal| {
                 let by = action.by();
                 let code = refusal.code;
                 Error::new(FAULT, format_args!("the rules refuse the command for {by} [{code}]"))
             })?;
-            if news.is_public || !news.digest.is_empty() {
-                self.secrets(std::mem::take(&mut secrets))?;
-                self.tell(action, news)?;
+            if report.is_public || !report.digest.is_empty() {
+                self.hidden_events(std::mem::take(&mut hidden_events))?;
+                self.tell(action, report)?;
             } else {
-                secrets += 1;
+                hidden_events += 1;
             }
         }
-        self.secrets(secrets)
+        self.hidden_events(hidden_events)
     }
 
-    /// Even their number may give something away.
-    fn secrets(&mut self, count: u32) -> Result<()> {
+    /// Mentions the bot's hidden events. Their number is left out, because even that may give something away.
+    fn hidden_events(&mut self, count: u32) -> Result<()> {
         if count == 0 { Ok(()) } else { self.out.line("The bot acts in secret.") }
     }
 
-    fn tell(&mut self, action: Action, news: News) -> Result<()> {
+    fn tell(&mut self, action: Action, report: EventReport) -> Result<()> {
         let by = action.by();
-        let table = &self.table;
+        let stored_run = &self.stored_run;
         let name = match by {
-            Actor::Player(seat) => table.header.players.get(usize::from(seat)).map_or("", |it| it),
+            Actor::Player(seat) => stored_run.header.players.get(usize::from(seat)).map_or("", |it| it),
             Actor::Referee => "referee",
         };
-        let heading = match news.is_public || by == table.person() {
-            true => format!("{name}: {}", Choice::of(action, table.ruleset)),
+        let heading = match may_see_command(&action, Some(stored_run.seat), report.is_public) {
+            true => format!("{name}: {}", Choice::of(action, stored_run.ruleset)),
             false => format!("{name} acts"),
         };
         let indented = |line: &String| format!("  {line}").trim_end().to_owned();
         self.out.line(&heading)?;
-        news.digest.iter().try_for_each(|line| self.out.line(indented(line)))?;
-        self.story.extend([heading].into_iter().chain(news.effects.iter().map(indented)));
+        report.digest.iter().try_for_each(|line| self.out.line(indented(line)))?;
+        self.history.extend([heading].into_iter().chain(report.effects.iter().map(indented)));
         self.out.flush()
     }
 
     fn board(&mut self) -> Result<()> {
         self.out.line("")?;
-        match self.table.run.draw_view(self.table.seat) {
+        match self.stored_run.run().draw_view(self.stored_run.seat) {
             Some(drawing) => self.out.lines(drawing.trim_end()),
             None => self.details(),
         }?;
@@ -112,7 +113,7 @@ impl<'a> Session<'a> {
     }
 
     fn details(&mut self) -> Result<()> {
-        let view = self.table.run.view(self.table.seat).unwrap_or_default();
+        let view = self.stored_run.run().view(self.stored_run.seat).unwrap_or_default();
         self.out.lines(&format!("{view:#}"))
     }
 
@@ -126,17 +127,17 @@ impl<'a> Session<'a> {
 
     /// Asks until a command is played, and says whether one was.
     fn turn(&mut self) -> Result<bool> {
-        let person = self.table.person();
-        let ruleset = self.table.ruleset;
-        let choices = choices::legal(&self.table.run, person, ruleset);
+        let person = self.stored_run.person();
+        let ruleset = self.stored_run.ruleset;
+        let choices = choices::legal(self.stored_run.run(), person, ruleset);
         self.menu(&choices, menu::FEW)?;
         let is_quit = |line: &str| ["q", "quit", "exit"].contains(&line.to_lowercase().as_str());
         while let Some(line) = self.ask()?.filter(|line| !is_quit(line)) {
             let Some(action) = self.answer(&line, &choices)? else { continue };
-            match self.table.play(&action)? {
-                Ok(news) => {
-                    self.story.clear();
-                    return self.tell(action, news).map(|()| true);
+            match self.stored_run.play(&action)? {
+                Ok(report) => {
+                    self.history.clear();
+                    return self.tell(action, report).map(|()| true);
                 }
                 Err(refusal) => self.out.line(format_args!("Refused: {refusal}"))?,
             }
@@ -146,7 +147,7 @@ impl<'a> Session<'a> {
 
     fn ask(&mut self) -> Result<Option<String>> {
         self.out.bytes(b"> ").and_then(|()| self.out.flush())?;
-        let line = self.keyboard.line(|| self.table.let_go())?;
+        let line = self.keyboard.line(|| self.stored_run.release_journal())?;
         // A terminal echoes a line by itself.
         if line.is_none() || !io::stdin().is_terminal() {
             self.out.line(line.as_deref().unwrap_or_default())?;
@@ -156,17 +157,17 @@ impl<'a> Session<'a> {
 
     /// Gives the command that a line asks for, or else answers the line.
     fn answer(&mut self, line: &str, choices: &[Choice]) -> Result<Option<Action>> {
-        let person = self.table.person();
-        let ruleset = self.table.ruleset;
+        let person = self.stored_run.person();
+        let ruleset = self.stored_run.ruleset;
         match line {
             "" => Ok(()),
             "help" | "?" => self.out.lines(HELP),
             "board" => self.board().and_then(|()| self.menu(choices, menu::FEW)),
             "all" => self.menu(choices, usize::MAX),
             "details" => self.details(),
-            "more" if self.story.is_empty() => self.out.line("Nothing has happened yet."),
-            "more" => self.story.iter().try_for_each(|line| self.out.line(line)),
-            "hint" | "bot" => match self.table.bot(self.table.seat) {
+            "more" if self.history.is_empty() => self.out.line("Nothing has happened yet."),
+            "more" => self.history.iter().try_for_each(|line| self.out.line(line)),
+            "hint" | "bot" => match self.stored_run.bot(self.stored_run.seat) {
                 None => self.out.line("The bot has no command here."),
                 Some(action) if line == "bot" => return Ok(Some(action)),
                 Some(action) => {
@@ -185,10 +186,11 @@ impl<'a> Session<'a> {
 
     fn end(&mut self, outcome: &[u8]) -> Result<u8> {
         // A run may end before its first event.
-        if self.table.verdict.is_none() {
-            self.table.store(Vec::new())?;
+        if self.stored_run.verdict.is_none() {
+            self.stored_run.store(Vec::new())?;
         }
-        let Table { run, ruleset, seat, verdict, .. } = &self.table;
+        let StoredRun { ruleset, seat, verdict, .. } = &self.stored_run;
+        let run = self.stored_run.run();
         let outcome = match ruleset.to_json(Part::Outcome, outcome).unwrap_or_default() {
             Value::Object(fields) => {
                 let fields = fields.iter().map(|(key, value)| format!("{key} {}", word(value)));
@@ -197,7 +199,7 @@ impl<'a> Session<'a> {
             other => word(&other),
         };
         let scores = run.scores().unwrap_or_default();
-        let others = (0..).zip(&scores).filter(|(each, _)| each != seat).map(|it| it.1).max();
+        let others = (0..).zip(&scores).filter(|(each, _)| each != seat).map(|(_, score)| score).max();
         let standing = match (scores.get(usize::from(*seat)), others) {
             (Some(own), Some(best)) if own > best => "You win.".to_owned(),
             (Some(own), Some(best)) if own < best => "You lose.".to_owned(),
@@ -210,7 +212,7 @@ impl<'a> Session<'a> {
         let events = counted(run.events().into(), "event");
         let grounds = found.message.as_ref().unwrap_or(&events);
         self.out.line(format_args!("Verdict: {}, {grounds}", found.verdict))?;
-        // The rules have failed to repeat themselves.
+        // A run that was just played fails its verification only if the rules are not deterministic.
         Ok(if found.code.is_none() { 0 } else { FAULT })
     }
 }

@@ -1,5 +1,5 @@
-//! What a typed line asks of the game. A part of a command only narrows the list, so no slip of the
-//! finger resigns.
+//! Interprets a typed line. An incomplete command only narrows the list of choices and plays nothing, so a
+//! typo can never resign the game.
 
 use reprise_core::log::Action;
 use reprise_core::{Actor, Part, Ruleset, json, spelling};
@@ -42,7 +42,7 @@ pub(super) fn read<'a>(
             return Meaning::Command(choice.action.clone());
         }
     }
-    // Words that begin a choice say more than words that are somewhere in one.
+    // Choices that begin with the typed words are preferred to those that merely contain them.
     for fits in [begins, holds] {
         let narrowed: Vec<_> = choices.iter().filter(|it| fits(it, &words)).collect();
         if !narrowed.is_empty() {

@@ -75,7 +75,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     Ok(exit)
 }
 
-/// The report on the one log that `path` names. A second could ride on the first one's receipt.
+/// Verifies the log that `path` names. A file with several logs is refused, since the others could seem to be
+/// covered by the receipt.
 fn play(context: &Context, path: PathBuf, offline: bool) -> Result<Report> {
     let name = path.display().to_string();
     if offline && name != "-" {
@@ -88,7 +89,8 @@ fn play(context: &Context, path: PathBuf, offline: bool) -> Result<Report> {
             "{name} is not one log; `verify --receipt` checks many"
         )));
     };
-    Ok(log.verify(&context.registry)?.1.report)
+    let (_, judged) = log.verify(&context.registry)?;
+    Ok(judged.report)
 }
 
 fn summary(Receipt { claims, .. }: &Receipt) -> String {

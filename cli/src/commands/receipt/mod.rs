@@ -4,10 +4,10 @@ mod check;
 mod issue;
 mod keys;
 mod trust;
-mod vouchers;
+mod receipt_set;
 
 use reprise_verifier::receipt;
-pub(super) use vouchers::Vouchers;
+pub(super) use receipt_set::ReceiptSet;
 
 use crate::context::Context;
 use crate::error::{Error, Result, exit_code};

@@ -10,7 +10,7 @@ use reprise_core::{Hash, Part, Seed, catch_panic};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::import::{self, Fate};
+use super::import::{self, ImportResult};
 use crate::context::Context;
 use crate::edits;
 use crate::error::{Error, REJECTED, Result};
@@ -62,7 +62,7 @@ struct Played {
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    import: Option<Fate>,
+    import: Option<ImportResult>,
 }
 
 impl Played {
@@ -82,7 +82,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let mut pairs = edits::read(folder, &context.registry)?.into_iter();
         let pair = pairs.find(|(old, _)| old.identity() == ruleset.identity());
         let unedited = || format!("{} holds no file of `{}`", folder.display(), args.ruleset);
-        ruleset = pair.ok_or_else(|| Error::usage(unedited()))?.1;
+        (_, ruleset) = pair.ok_or_else(|| Error::usage(unedited()))?;
     }
     let mut simulation = Simulation::new(&ruleset, Seed::from_phrase(&args.seed));
     simulation.setup = args.setup.unwrap_or_default();
@@ -118,7 +118,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             file: file.map(|file| file.display().to_string()),
             import: None,
         };
-        Ok((played, args.out.is_none().then(|| import::proved(log, registry)).transpose()?))
+        Ok((played, args.out.is_none().then(|| import::verify_bot_run(log, registry)).transpose()?))
     };
     args.jobs.pool()?.map(
         0..args.runs,
@@ -130,7 +130,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             progress.inc(runs.len() as u64);
             progress.suspend(|| {
                 for (played, answer) in runs.iter_mut().zip(answers) {
-                    played.import = Some(Fate::of(&answer));
+                    played.import = Some(ImportResult::of(&answer));
                     if let Err(refused) = answer {
                         exit = REJECTED;
                         output::aside(format_args!(

@@ -21,7 +21,7 @@ pub(super) fn simulate(
 ) -> Result<u8> {
     let progress = output::progress(Some(runs.into()));
     let mut out = Out::new();
-    // Each run counts as large, so that lines come as the runs end.
+    // Each run is given a large size, which keeps the groups small, so that output appears as runs end.
     jobs.pool()?.map(
         0..runs,
         |_| 1 << 16,

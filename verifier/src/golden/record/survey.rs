@@ -55,7 +55,8 @@ impl Survey {
         free_text.iter().map(note).collect()
     }
 
-    /// A struct with one field has the JSON of an enum with one variant, which names no ending.
+    /// Serde writes a struct with one field like an enum's variant. If only one "variant" of the outcome was
+    /// ever seen, it is such a struct, and names no ending.
     pub(super) fn drop_lone_variant(&mut self) {
         let is_variant = |feature: &Feature| matches!(feature, Feature::Outcome { field, .. } if field == WHOLE_OUTCOME);
         if self.runs_with.keys().filter(|feature| is_variant(feature)).count() == 1 {

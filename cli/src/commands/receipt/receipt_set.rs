@@ -13,14 +13,16 @@ use crate::error::{Result, UNREADABLE, exit_code};
 use crate::output;
 
 /// Valid receipts by run.
-pub(in crate::commands) struct Vouchers {
+pub(in crate::commands) struct ReceiptSet {
     valid: HashMap<Hash, Vec<Claims>>,
-    /// What a log without one is told: why the first false receipt is false, if there is one.
-    lack: receipt::Error,
+    /// The reason to give for a log without a valid receipt. If any receipt was invalid, it is the first
+    /// one's error.
+    reason_if_missing: receipt::Error,
 }
 
-impl Vouchers {
-    /// A receipt that cannot be judged ends the command, since it is no sign of a false log.
+impl ReceiptSet {
+    /// Reads and checks the receipts. An unreadable receipt is an error of the command, because it is no sign
+    /// that a log is false.
     pub(in crate::commands) fn read(
         context: &Context,
         source: &Path,
@@ -28,7 +30,7 @@ impl Vouchers {
         logs: &[PathBuf],
     ) -> Result<Self> {
         let mut valid = HashMap::<_, Vec<_>>::new();
-        let mut lack = None;
+        let mut reason_if_missing = None;
         for (number, checked) in (1_u64..).zip(trust::check_all(context, source, keys, logs)?) {
             match checked {
                 Ok(receipt) => valid.entry(receipt.claims.run).or_default().push(receipt.claims),
@@ -37,11 +39,11 @@ impl Vouchers {
                 }
                 Err(error) => {
                     output::aside(format_args!("warning: receipt {number}: {error}"));
-                    lack.get_or_insert(error);
+                    reason_if_missing.get_or_insert(error);
                 }
             }
         }
-        Ok(Self { valid, lack: lack.unwrap_or(receipt::Error::Mismatch("run")) })
+        Ok(Self { valid, reason_if_missing: reason_if_missing.unwrap_or(receipt::Error::Mismatch("run")) })
     }
 
     /// Turns a pass that no receipt vouches for into `unauthorized`. A failure keeps its verdict.
@@ -49,7 +51,7 @@ impl Vouchers {
         if !report.verdict.is_storable() {
             return;
         }
-        let mut cause = self.lack.clone();
+        let mut cause = self.reason_if_missing.clone();
         for claims in report.run.and_then(|run| self.valid.get(&run)).into_iter().flatten() {
             match claims.matches(report) {
                 Ok(()) => return claims.vouch_for(report),

@@ -1,13 +1,14 @@
-//! The check of every chain and index. It needs no rules.
+//! `journal check`: verifies every hash chain, and that the index matches the commits. It runs no game's
+//! rules.
 
 use reprise_engine::Hash;
 use reprise_engine::log::binary;
 use serde::{Deserialize, Serialize};
 
 use super::rebuild;
-use crate::error::Fault;
-use crate::index::{self, Tip};
-use crate::record::Opening;
+use crate::error::StoreError;
+use crate::index::{self, Counters};
+use crate::record::RunMetadata;
 use crate::store::{Changes, Store};
 use crate::{Error, Journal, Position, pack, part, reader, request, verdicts};
 
@@ -21,7 +22,7 @@ pub struct Checked {
     pub runs: u64,
     /// Logs that were turned down.
     pub rejections: u64,
-    /// The bytes that are kept of them.
+    /// The size of the rejected logs that are kept as evidence.
     pub evidence_bytes: u64,
     /// Public keys.
     pub keys: u64,
@@ -36,7 +37,7 @@ impl Journal {
     /// Writes wait until it is done. It holds the index in memory, about 1 KB a run.
     pub fn check(&self, expect: Option<Hash>) -> Result<Checked, Error> {
         let checked = self.read(|reader| {
-            let _still = reader.pause_writes();
+            let _guard = reader.pause_writes();
             check(&reader.store, expect)
         })?;
         match expect {
@@ -48,36 +49,36 @@ impl Journal {
     }
 }
 
-pub(super) fn check(store: &Store, expect: Option<Hash>) -> Result<Checked, Fault> {
+pub(super) fn check(store: &Store, expect: Option<Hash>) -> Result<Checked, StoreError> {
     let mut index = Changes::detached();
-    let mut tip = Tip::EMPTY;
+    let mut counters = Counters::EMPTY;
     let mut parts = 0;
-    let mut expected_at = (expect == Some(tip.head)).then_some(0);
-    for number in 1..=index::tip(store)?.commits {
-        let bytes = part::whole_commit(store, number)?;
-        rebuild::derive(&mut index, &mut tip, &bytes)?;
-        for (key, value) in part::cut(store.tag(), number, tip.head, &bytes) {
+    let mut expected_at = (expect == Some(counters.head)).then_some(0);
+    for number in 1..=index::counters(store)?.commits {
+        let bytes = store.whole_commit(number)?;
+        rebuild::derive(&mut index, &mut counters, &bytes)?;
+        for (key, value) in part::cut(store.journal_id(), number, counters.head, &bytes) {
             if store.value(&key)?.as_deref() != Some(&value) {
-                return Err(Fault::Damaged(format!("a part of commit {number} is changed")));
+                return Err(StoreError::Damaged(format!("a part of commit {number} is changed")));
             }
             parts += 1;
         }
-        expected_at = expected_at.or((expect == Some(tip.head)).then_some(number));
+        expected_at = expected_at.or((expect == Some(counters.head)).then_some(number));
     }
-    index.put(index::TIP.to_vec(), &tip);
-    compare(store, &index, &tip, parts)?;
-    (1..=tip.runs).try_for_each(|number| check_run(store, number))?;
-    for number in 1..=tip.rejections {
+    index.put(index::COUNTERS.to_vec(), &counters);
+    compare(store, &index, &counters, parts)?;
+    (1..=counters.runs).try_for_each(|number| check_run(store, number))?;
+    for number in 1..=counters.rejections {
         verdicts::judgement(store, index::rejection(store, number)?.judgement)?;
     }
 
-    let Tip { runs, rejections, evidence_bytes, keys, .. } = tip;
-    Ok(Checked { position: tip.position(), runs, rejections, evidence_bytes, keys, expected_at })
+    let Counters { runs, rejections, evidence_bytes, keys, .. } = counters;
+    Ok(Checked { position: counters.position(), runs, rejections, evidence_bytes, keys, expected_at })
 }
 
 /// The store must hold the derived index, the parts of its commits, and nothing else.
-fn compare(store: &Store, derived: &Changes, tip: &Tip, parts: usize) -> Result<(), Fault> {
-    let differs = |what| Fault::Damaged(format!("its index is not what its commits give: {what}"));
+fn compare(store: &Store, derived: &Changes, counters: &Counters, parts: usize) -> Result<(), StoreError> {
+    let differs = |what| StoreError::Damaged(format!("its index is not what its commits give: {what}"));
     let stray = |key: &[u8]| differs(format!("the entry {} is stray or changed", hex::encode(key)));
     let mut stored_parts = 0;
     for entry in store.entries() {
@@ -90,8 +91,9 @@ fn compare(store: &Store, derived: &Changes, tip: &Tip, parts: usize) -> Result<
                 let (key, _) = entry?;
                 derived.bytes(&key).ok_or_else(|| stray(&key))?;
             }
-        } else if pack::takes(&key, tip) || derived.bytes(&key) != Some(&value) {
-            // A listing reads packs alone, and would miss an entry that stands outside them.
+        } else if pack::takes(&key, counters) || derived.bytes(&key) != Some(&value) {
+            // A listing reads only packs, so it would miss an entry that belongs in a pack and has a key of
+            // its own.
             return Err(stray(&key));
         }
     }
@@ -108,14 +110,14 @@ fn compare(store: &Store, derived: &Changes, tip: &Tip, parts: usize) -> Result<
         return Err(differs(format!("{missing} entries are missing")));
     }
     if stored_parts != parts {
-        return Err(Fault::Damaged("its store holds commits that are not in its chain".to_owned()));
+        return Err(StoreError::Damaged("its store holds commits that are not in its chain".to_owned()));
     }
     Ok(())
 }
 
 /// A run's bytes must be a log whose header, chain and seal are what its records say, and its
 /// verdict must read.
-fn check_run(store: &Store, number: u64) -> Result<(), Fault> {
+fn check_run(store: &Store, number: u64) -> Result<(), StoreError> {
     let row = index::row(store, number)?;
     row.verdict.map(|span| verdicts::judgement(store, span)).transpose()?;
     let (bytes, _) = reader::log_bytes(store, number, &row, row.size)?;
@@ -126,11 +128,11 @@ fn check_run(store: &Store, number: u64) -> Result<(), Fault> {
     let is_sound = log.is_some_and(|log| {
         let head = log.head();
         let events = log.events.len() as u32;
-        Opening::of(&log.header) == row.opening
+        RunMetadata::of(&log.header) == row.metadata
             && (head, events) == (row.head, row.events)
             && log.seal.as_ref().map(request::seal_digest) == row.seal.map(|(_, digest)| digest)
             && log.seal.is_none_or(|seal| (seal.head, seal.events) == (head, events))
     });
-    let id = row.opening.id;
-    if is_sound { Ok(()) } else { Err(Fault::Damaged(format!("the chain of run {id} is broken"))) }
+    let id = row.metadata.id;
+    if is_sound { Ok(()) } else { Err(StoreError::Damaged(format!("the chain of run {id} is broken"))) }
 }

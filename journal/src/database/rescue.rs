@@ -8,13 +8,13 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crate::store::{DATA, SEGMENT_BYTES};
+use super::{DATA, SEGMENT_BYTES};
 
 pub(crate) const FILE: &str = "rescue";
 const UNFINISHED: &str = "rescue.new";
 
-/// Makes the copy, unless a failed open has left one. An open needs far less room than the copy
-/// may, so a failure here only goes without.
+/// Makes the copy, unless an earlier open failed and left one. If the copy fails, as on a nearly full disk,
+/// the open goes on without it.
 pub(crate) fn prepare(dir: &Path, store: &Path) {
     let unfinished = dir.join(UNFINISHED);
     let finished = dir.join(FILE);
@@ -25,7 +25,8 @@ pub(crate) fn prepare(dir: &Path, store: &Path) {
     }
 }
 
-/// After an open: the copy is made durable if it is needed, and otherwise removed.
+/// Call this after an open. If the open failed, the copy is needed and is made durable. Otherwise it is
+/// removed.
 pub(crate) fn settle(dir: &Path, is_needed: bool) {
     if is_needed {
         File::options().write(true).open(dir.join(FILE)).and_then(|file| file.sync_all()).ok();
@@ -58,7 +59,7 @@ fn snapshot(store: &Path) -> io::Result<u64> {
 /// Whether a segment reaches past the snapshot, or has a damaged header. A freed one has zeros.
 fn is_at_risk(header: [u8; 20], settled: u64) -> bool {
     let word = |start: usize| std::array::from_fn(|place| header[start + place]);
-    let is_whole = header[..4] == (!crc32fast::hash(&header[4..])).to_le_bytes();
+    let is_intact = header[..4] == (!crc32fast::hash(&header[4..])).to_le_bytes();
     let place = u64::from_le_bytes(word(4)) ^ (u64::MAX >> 1);
-    if is_whole { place.saturating_add(SEGMENT_BYTES as u64) > settled } else { header != [0; 20] }
+    if is_intact { place.saturating_add(SEGMENT_BYTES as u64) > settled } else { header != [0; 20] }
 }

@@ -1,4 +1,4 @@
-//! From backups to a journal with the same head.
+//! Rebuilds a journal from backups. The result has the same head as the original.
 
 use std::io::Read;
 use std::path::Path;
@@ -6,10 +6,10 @@ use std::path::Path;
 use super::backup::Reader;
 use super::rebuild::{self, Rebuild};
 use super::{Checked, check};
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::folder::{self, Mode};
-use crate::store::{self, Store};
-use crate::{Error, Position, commit, part, restored};
+use crate::store::Store;
+use crate::{Error, Position, commit, database, restored};
 
 /// Restores backups, each given with a name for messages, in any order.
 ///
@@ -31,22 +31,22 @@ pub fn restore<R: Read>(
     });
     let build = |store: &Store| {
         backups.into_iter().try_for_each(|backup| add(store, backup, dir))?;
-        check::check(store, None).map_err(|fault| fault.at(dir))
+        check::check(store, None).map_err(|error| error.at(dir))
     };
     if has_whole {
         return rebuild::into_new(dir, build);
     }
-    let (store, _lock) = match (folder::open(dir, Mode::Existing, folder::PATIENCE), needs_whole) {
+    let (store, _lock) = match (folder::open(dir, Mode::Existing, folder::LOCK_TIMEOUT), needs_whole) {
         (Err(Error::Missing { .. }), Some(needs_whole)) => return Err(needs_whole),
         (opened, _) => opened?,
     };
-    store::contain(move || Ok(build(&store))).map_err(|fault| fault.at(dir))?
+    database::catch_store_panic(move || Ok(build(&store))).map_err(|error| error.at(dir))?
 }
 
 fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), Error> {
-    let failed = |fault: Fault| fault.at(dir);
+    let failed = |error: StoreError| error.at(dir);
     let mut rebuild = Rebuild::new(store).map_err(failed)?;
-    let held = rebuild.tip.commits;
+    let held = rebuild.counters.commits;
     let mut at = backup.range.since;
     if at.commit > held {
         let cause = format!("it follows commit {}, and the journal ends at {held}", at.commit);
@@ -54,7 +54,7 @@ fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), E
     }
     loop {
         // A backup may overlap what is there, if it agrees with it.
-        if at.commit <= held && part::hash(store, at.commit).map_err(failed)? != at.head {
+        if at.commit <= held && store.commit_hash(at.commit).map_err(failed)? != at.head {
             let cause = format!("it has another history than the journal at commit {}", at.commit);
             return Err(backup.bad(cause));
         }
@@ -69,10 +69,10 @@ fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), E
         let head = if number <= held {
             commit::verify(&bytes, number, at.head).map(|(preamble, _)| preamble.hash)
         } else {
-            rebuild.copy(&bytes).map(|()| rebuild.tip.head)
+            rebuild.copy(&bytes).map(|()| rebuild.counters.head)
         };
-        let head = head.map_err(|fault| match fault {
-            Fault::Damaged(cause) => backup.bad(cause),
+        let head = head.map_err(|error| match error {
+            StoreError::Damaged(cause) => backup.bad(cause),
             other => failed(other),
         })?;
         at = Position { commit: number, head };

@@ -1,22 +1,18 @@
-//! What a player may be told of an event.
-//!
-//! An effect is public if it has a public frame. Where the player's view is the whole state both before
-//! and after an event, its command is public too, and so is any effect without a frame.
+//! Describes an event to the player, from the effects that they may see.
 
 use std::collections::BTreeMap;
 
-use reprise_core::{Frame, Observer, Ruleset, Run};
-use reprise_verifier::is_whole_view;
+use reprise_core::visibility::{VisibleEffect, VisibleEvent};
 use serde_json::Value;
 
 use super::choices::word;
 
-/// More effects than these are summed up.
-const TOLD: usize = 12;
+/// An event with more effects than this is shown as a summary.
+const MOST_LISTED: usize = 12;
 /// How many kinds of effect a summary counts.
 const KINDS: usize = 5;
 
-pub(super) struct News {
+pub(super) struct EventReport {
     /// Whether the player may see the command, whoever gave it.
     pub(super) is_public: bool,
     /// Every effect that the player may see.
@@ -25,73 +21,28 @@ pub(super) struct News {
     pub(super) digest: Vec<String>,
 }
 
-/// Watches one event from a seat.
-pub(super) struct Onlooker {
-    seat: u8,
-    before: Value,
-    saw_all: bool,
-    /// Each with whether its frame is public, if it has one.
-    effects: Vec<(Value, Option<bool>)>,
-    /// That of the last public frame.
-    drawing: Option<String>,
-}
-
-impl Observer for Onlooker {
-    fn effect(&mut self, effect: Value) {
-        self.effects.push((effect, None));
-    }
-
-    fn wants_frame(&self) -> bool {
-        true
-    }
-
-    fn frame(&mut self, frame: Frame) {
-        if let Some((_, is_public @ None)) = self.effects.last_mut() {
-            *is_public = Some(frame.is_public);
-        }
-        if frame.is_public {
-            self.drawing = frame.drawing;
-        }
-    }
-}
-
-impl Onlooker {
-    pub(super) fn new(run: &Run, seat: u8) -> Self {
-        let before = run.view(seat).unwrap_or_default();
-        Self {
-            seat,
-            saw_all: is_whole_view(&before, run),
-            before,
-            effects: Vec::new(),
-            drawing: None,
-        }
-    }
-
-    /// Effects are put into words only after the hidden ones have been left out.
-    pub(super) fn news(self, run: &Run, ruleset: &Ruleset) -> News {
-        let after = run.view(self.seat).unwrap_or_default();
-        let is_public = self.saw_all && is_whole_view(&after, run);
-        let seen = self.effects.into_iter().filter(|(_, frame)| frame.unwrap_or(is_public));
-        let seen: Vec<_> = seen.map(|(effect, _)| effect).collect();
-        let effects: Vec<_> = ruleset.tell(&seen).into_iter().map(|told| told.text).collect();
-
+impl EventReport {
+    /// `last_drawing` is that of the event's last visible frame. `before` and `after` are the
+    /// player's views.
+    pub(super) fn new(event: VisibleEvent<()>, last_drawing: Option<String>, before: &Value, after: &Value) -> Self {
+        let effects: Vec<_> = event.effects.iter().map(|visible| visible.text.clone()).collect();
         let mut digest = effects.clone();
-        if effects.len() > TOLD {
-            digest = vec![summary(&seen)];
-            digest.extend(self.drawing.iter().flat_map(|it| it.lines()).map(str::to_owned));
+        if effects.len() > MOST_LISTED {
+            digest = vec![summary(&event.effects)];
+            digest.extend(last_drawing.iter().flat_map(|it| it.lines()).map(str::to_owned));
             digest.extend(effects.last().cloned());
         }
-        if !is_public {
-            digest.extend(changes(&self.before, &after));
+        if !event.is_public {
+            digest.extend(changes(before, after));
         }
-        News { is_public, effects, digest }
+        Self { is_public: event.is_public, effects, digest }
     }
 }
 
 /// Such as `412 effects (hit 80, step 71, …)`.
-fn summary(effects: &[Value]) -> String {
+fn summary(effects: &[VisibleEffect<()>]) -> String {
     let mut kinds = BTreeMap::<_, usize>::new();
-    for kind in effects.iter().filter_map(|effect| effect["kind"].as_str()) {
+    for kind in effects.iter().filter_map(|visible| visible.effect["kind"].as_str()) {
         *kinds.entry(kind).or_default() += 1;
     }
     let mut kinds: Vec<_> = kinds.into_iter().collect();
@@ -131,7 +82,7 @@ mod tests {
         onlooker.frame(Frame::private(Value::Null, None));
         onlooker.effect(json!({"kind": "public"}));
         onlooker.frame(Frame::public(Value::Null, None));
-        onlooker.news(&run, ruleset).effects
+        onlooker.event_report(&run, ruleset).effects
     }
 
     #[test]

@@ -1,7 +1,7 @@
-//! Care of the store: checking it, backing it up, and building another from a backup or a wreck.
+//! Maintenance of the journal: checks, backups, restores, and the salvage of a damaged journal.
 
 mod backup;
-mod carve;
+mod raw_scan;
 mod check;
 mod rebuild;
 mod restore;

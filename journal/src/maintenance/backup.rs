@@ -1,18 +1,19 @@
-//! Backups: the commits as they are, in a stream. No private key is among them.
+//! Backups. A backup is a stream of the journal's commits, byte for byte. It holds no private key.
 //!
 //! ```text
 //! backup   = magic ‖ version (u32) ‖ position before ‖ position after ‖ commit…         big-endian
 //! position = commit (u64) ‖ hash
 //! ```
 //!
-//! The commits must lead from the one position to the other, so a cut or a change always shows.
+//! The commits must chain from the first position to the second, so a truncated or altered backup is always
+//! detected.
 
 use std::io::{self, ErrorKind, Read, Write};
 
 use reprise_engine::Hash;
 
 use crate::commit::{self, MOST_BYTES, PREAMBLE};
-use crate::{Error, Journal, Position, part};
+use crate::{Error, Journal, Position};
 
 const MAGIC: &[u8; 8] = b"\x89RPB\r\n\x1a\n";
 const VERSION: u32 = 1;
@@ -21,7 +22,7 @@ const VERSION: u32 = 1;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Backup {
-    /// The commit that it follows: 0 for a whole one.
+    /// The last commit before the backup's first. That is commit 0 for a full backup.
     pub since: Position,
     /// Its last commit.
     pub until: Position,
@@ -38,7 +39,7 @@ impl Backup {
         Self { since, until }
     }
 
-    /// The bytes before the first commit.
+    /// The backup's header: the bytes before its first commit.
     pub fn start(&self) -> Vec<u8> {
         let position = |it: Position| [&it.commit.to_be_bytes()[..], &it.head.0].concat();
         [&MAGIC[..], &VERSION.to_be_bytes(), &position(self.since), &position(self.until)].concat()
@@ -54,8 +55,8 @@ pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Resul
     while at.commit < range.until.commit {
         let bytes = backup.commit()?;
         let commit = at.commit + 1;
-        let checked = commit::verify(&bytes, commit, at.head).map_err(|fault| backup.bad(fault))?;
-        at = Position { commit, head: checked.0.hash };
+        let (preamble, _) = commit::verify(&bytes, commit, at.head).map_err(|error| backup.bad(error))?;
+        at = Position { commit, head: preamble.hash };
         out.write_all(&bytes).map_err(Error::Output)?;
     }
     backup.finish(at)?;
@@ -89,9 +90,9 @@ impl Journal {
             return Err(Error::NoSuchCommit { dir: self.dir().to_owned(), last });
         }
         self.read(|reader| {
-            let bytes = part::whole_commit(&reader.store, commit)?;
-            let head = commit::verify(&bytes, commit, at.head)?.0.hash;
-            Ok((bytes, Position { commit, head }))
+            let bytes = reader.store.whole_commit(commit)?;
+            let (preamble, _) = commit::verify(&bytes, commit, at.head)?;
+            Ok((bytes, Position { commit, head: preamble.hash }))
         })
     }
 }

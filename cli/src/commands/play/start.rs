@@ -7,7 +7,7 @@ use reprise_service::access::JournalAccess;
 use serde_json::{Map, Value};
 
 use super::Args;
-use super::table::Table;
+use super::stored_run::StoredRun;
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
 use crate::inputs;
@@ -16,7 +16,7 @@ use crate::output::{Out, counted};
 /// The label that marks a run as played here. Its value is the person's seat.
 const SEAT: &str = "terminal_seat";
 
-pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Result<Table<'a>> {
+pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Result<StoredRun<'a>> {
     let name = args.ruleset.as_deref().unwrap_or_default();
     let ruleset = context.ruleset(name)?;
     let seat = args.seat;
@@ -35,7 +35,7 @@ pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Res
     });
     let seed = args.seed.as_deref().map_or_else(random, |it| Ok(Seed::from_phrase(it)))?;
     let mut header = Header::new(ruleset.identity(), seed, players.collect(), Vec::new());
-    // The same seed again is another run.
+    // A random nonce gives each game its own run id, even when a seed is used again.
     header.nonce = Some(random()?.0[..8].iter().map(|byte| format!("{byte:02x}")).collect());
     header.labels.insert(SEAT.to_owned(), seat.to_string());
     header.check().map_err(Error::usage)?;
@@ -45,13 +45,13 @@ pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Res
 
     let journal = context.hold_journal(|folder| Journal::open_or_create(folder))?;
     journal.open_played(header.clone())?;
-    let table = Table::new(context, journal, UnverifiedLog::new(header), seat)?;
-    greet(&table, "New", out)?;
+    let stored_run = StoredRun::new(context, journal, UnverifiedLog::new(header), seat)?;
+    greet(&stored_run, "New", out)?;
     if setup != given {
         out.line(format_args!("Chosen for you: --setup '{}'", Value::Object(setup)))?;
         out.line(format_args!("`reprise rules {name}` lists the other choices."))?;
     }
-    Ok(table)
+    Ok(stored_run)
 }
 
 fn random() -> Result<Seed> {
@@ -72,7 +72,8 @@ fn encode(setup: &Map<String, Value>, header: &Header, ruleset: &Ruleset) -> Res
     Ok(header.setup)
 }
 
-/// What is given, with as little of the bot's setup as the game needs.
+/// Completes the setup that the person gave. It adds the bot's choices, and then drops each of them that the
+/// rules do not need.
 fn complete(
     given: &Map<String, Value>,
     header: &Header,
@@ -100,15 +101,15 @@ pub(super) fn resume<'a>(
     prefix: Option<&str>,
     context: &'a Context,
     out: &mut Out,
-) -> Result<Table<'a>> {
+) -> Result<StoredRun<'a>> {
     ruleset.map(|name| context.ruleset(name)).transpose()?;
     let journal = context.hold_journal(|folder| Journal::open(folder))?;
     let (log, seat) = match prefix {
         Some(prefix) => named(&*journal, prefix, ruleset)?,
         None => newest(&*journal, ruleset)?,
     };
-    let table = Table::new(context, journal, log, seat)?;
-    greet(&table, "Resumed", out).map(|()| table)
+    let stored_run = StoredRun::new(context, journal, log, seat)?;
+    greet(&stored_run, "Resumed", out).map(|()| stored_run)
 }
 
 fn named(
@@ -162,11 +163,11 @@ fn seat(header: &Header) -> Option<u8> {
     (usize::from(seat) < header.players.len()).then_some(seat)
 }
 
-fn greet(table: &Table<'_>, how: &str, out: &mut Out) -> Result<()> {
-    let header = &table.header;
+fn greet(stored_run: &StoredRun<'_>, how: &str, out: &mut Out) -> Result<()> {
+    let header = &stored_run.header;
     let seat = match header.players.len() {
         1 => String::new(),
-        _ => format!(" You are player {}.", table.seat),
+        _ => format!(" You are player {}.", stored_run.seat),
     };
     out.line(format_args!("{how} run {:.12} of {}.{seat}", header.id(), header.ruleset))
 }

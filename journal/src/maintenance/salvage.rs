@@ -1,4 +1,4 @@
-//! From a damaged journal to a new one that holds all that can still be read.
+//! Copies all that can still be read of a damaged journal into a new one.
 //!
 //! Opening a damaged store changes it, so the source is only ever read as plain files. Each record
 //! is taken or lost by itself, and a journal that has lost nothing comes out with the same head.
@@ -10,25 +10,26 @@ use std::path::Path;
 
 use reprise_engine::Hash;
 
-use super::carve::Carved;
+use super::raw_scan::RawScan;
 use super::rebuild::{self, Rebuild};
 use super::{Checked, check};
 use crate::commit::{self, Entry, PREAMBLE, Preamble};
-use crate::error::Fault;
+use crate::error::StoreError;
 use crate::head::Head;
-use crate::part::{self, Mark};
+use crate::part::{self, HashPrefix};
 use crate::record::Record;
-use crate::{Error, folder, keys, rescue, restored, store};
+use crate::{Error, folder, keys, restored};
+use crate::database::{self, rescue};
 
-/// What a salvage gave.
+/// The result of a salvage.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Salvaged {
     /// The new journal.
     pub journal: Checked,
-    /// How many acknowledged runs it lacks. A loss names each whose id can still be read.
+    /// How many acknowledged runs the new journal lacks. `lost` names those whose id can still be read.
     pub runs_lost: u64,
-    /// All that is not in it.
+    /// Everything that could not be recovered.
     pub lost: Vec<Loss>,
 }
 
@@ -49,21 +50,21 @@ pub struct Loss {
 pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged, Error> {
     let from = from.as_ref();
     let to = to.as_ref();
-    let io = |cause| Fault::Io(cause).at(from);
-    let folder::Wreck { tag, head, _lock } = folder::wreck(from)?;
+    let io = |cause| StoreError::Io(cause).at(from);
+    let folder::DamagedFolder { journal_id, head, _lock } = folder::read_damaged(from)?;
     let mut files = Vec::new();
-    for path in [from.join(folder::STORE).join(store::DATA), from.join(rescue::FILE)] {
+    for path in [from.join(folder::STORE).join(database::DATA), from.join(rescue::FILE)] {
         match File::open(path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {}
             file => files.push(file.map_err(io)?),
         }
     }
-    let mut carved = Carved::scan(files, tag).map_err(io)?;
+    let mut scan = RawScan::scan(files, journal_id).map_err(io)?;
 
     rebuild::into_new(to, |store| {
         let mut build = || {
             let mut salvage = Salvage::new(Rebuild::new(store)?);
-            salvage.recover(&mut carved, head)?;
+            salvage.recover(&mut scan, head)?;
             salvage.rebuild.flush()?;
             let journal = check::check(store, None)?;
             match salvage.lost.is_empty() {
@@ -73,41 +74,43 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
             let runs_lost = head.map_or(0, |head| head.runs.saturating_sub(journal.runs));
             Ok(Salvaged { journal, runs_lost, lost: salvage.lost })
         };
-        build().map_err(|fault: Fault| fault.at(to))
+        build().map_err(|error: StoreError| error.at(to))
     })
 }
 
-/// The commit to take under each number: the one that its successor or the head names, and failing
-/// that the newest. One that was never acknowledged is taken only if it is whole.
-fn choose(carved: &mut Carved, head: Option<Head>) -> BTreeMap<u64, Mark> {
+/// Chooses one commit for each number, since a crash can leave two with the same number. The choice is the
+/// one whose hash the next commit or the `head` file names, or else the newest. A commit that was never
+/// acknowledged is taken only if it is intact.
+fn choose(scan: &mut RawScan, head: Option<Head>) -> BTreeMap<u64, HashPrefix> {
     let acknowledged = head.map_or(u64::MAX, |head| head.commits);
     let mut chosen = BTreeMap::new();
     let mut named = None;
-    for number in (1..=carved.last().max(head.map_or(0, |head| head.commits))).rev() {
+    for number in (1..=scan.last().max(head.map_or(0, |head| head.commits))).rev() {
         named = head.filter(|head| head.commits == number).map(|head| head.hash).or(named);
-        let mut marks = carved.marks(number);
-        marks.retain(|&mark| named.is_none_or(|hash| part::mark(hash) == mark));
+        let mut prefixes = scan.prefixes(number);
+        prefixes.retain(|&prefix| named.is_none_or(|hash| part::hash_prefix(hash) == prefix));
         if number > acknowledged {
-            marks.retain(|&mark| is_whole(&carved.commit(number, mark), number));
+            prefixes.retain(|&prefix| is_intact(&scan.commit(number, prefix), number));
         }
-        let starts = marks.into_iter().map(|mark| {
-            (mark, carved.start(number, mark).and_then(|bytes| Preamble::read(&bytes)))
+        let starts = prefixes.into_iter().map(|prefix| {
+            (prefix, scan.start(number, prefix).and_then(|bytes| Preamble::read(&bytes)))
         });
         let best = starts.max_by_key(|(_, preamble)| preamble.map(|it| it.time));
         named = best.and_then(|(_, preamble)| preamble).map(|it| it.previous);
-        chosen.extend(best.map(|(mark, _)| (number, mark)));
+        chosen.extend(best.map(|(prefix, _)| (number, prefix)));
     }
     chosen
 }
 
-fn is_whole(bytes: &[u8], number: u64) -> bool {
+fn is_intact(bytes: &[u8], number: u64) -> bool {
     Preamble::read(bytes).is_some_and(|it| commit::verify(bytes, number, it.previous).is_ok())
 }
 
 struct Salvage<'a> {
     rebuild: Rebuild<'a>,
     lost: Vec<Loss>,
-    /// The runs that a loss names. Later records of one are lost with it, and not listed again.
+    /// The runs that are already reported as lost. Their later records are lost too, and are not listed
+    /// again.
     named: BTreeSet<Hash>,
     time: u64,
 }
@@ -123,11 +126,11 @@ impl<'a> Salvage<'a> {
         }
     }
 
-    fn recover(&mut self, carved: &mut Carved, head: Option<Head>) -> Result<(), Fault> {
+    fn recover(&mut self, scan: &mut RawScan, head: Option<Head>) -> Result<(), StoreError> {
         let mut next = 1;
-        for (number, mark) in choose(carved, head) {
+        for (number, prefix) in choose(scan, head) {
             self.lose_commits(next, number - 1);
-            self.recover_commit(number, &carved.commit(number, mark))?;
+            self.recover_commit(number, &scan.commit(number, prefix))?;
             next = number + 1;
         }
         match head {
@@ -147,7 +150,7 @@ impl<'a> Salvage<'a> {
         }
     }
 
-    fn recover_commit(&mut self, number: u64, bytes: &[u8]) -> Result<(), Fault> {
+    fn recover_commit(&mut self, number: u64, bytes: &[u8]) -> Result<(), StoreError> {
         let preamble = Preamble::read(bytes).filter(|preamble| preamble.number == number);
         self.time = preamble.map_or(self.time, |preamble| preamble.time);
         let mut commit = self.rebuild.open(self.time);
@@ -177,7 +180,7 @@ impl<'a> Salvage<'a> {
             }
             place = entry.payload.end;
         }
-        if self.lost.len() == before && !is_whole(bytes, number) {
+        if self.lost.len() == before && !is_intact(bytes, number) {
             let what = "its time or its last records: it does not match its hash";
             self.lose(number, None, what.to_owned());
         }
