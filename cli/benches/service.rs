@@ -24,7 +24,7 @@ struct Turn<'a> {
 
 struct Client {
     stream: BufReader<TcpStream>,
-    /// Of each append.
+    /// The latency of each append.
     latencies: Vec<Duration>,
 }
 

@@ -51,12 +51,14 @@ pub(crate) fn read<'a>(
         if edits.is_empty() {
             continue;
         }
-        let texts: Vec<_> = edits.iter().map(|(file, (_, text))| (file.clone(), text.clone())).collect();
+        let texts: Vec<_> =
+            edits.iter().map(|(file, (_, text))| (file.clone(), text.clone())).collect();
         let edited = catch_panic(|| ruleset.with_sources(&texts))?.map_err(|error| {
             let Some((path, text)) = edits.get(&error.file) else {
                 return wrong(Path::new(&error.file), error.message);
             };
-            let original = sources.iter().find(|(name, _)| *name == error.file).map_or("", |(_, text)| text);
+            let original =
+                sources.iter().find(|(name, _)| *name == error.file).map_or("", |(_, text)| text);
             wrong(path, cause(&error.message, text, original))
         })?;
         pairs.push((ruleset, edited));

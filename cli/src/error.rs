@@ -10,7 +10,6 @@ use reprise_nats as nats;
 use reprise_service::access::{Cause, Error as AccessError};
 use reprise_verifier::{Severity, StateError};
 
-
 pub(crate) const EXIT_CODES: &str = "\
 Exit codes:
   0  every log passed

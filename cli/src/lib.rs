@@ -112,7 +112,7 @@ pub fn main(registry: Registry) -> ExitCode {
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
     let mut context = Context::new(registry, cli.journal, cli.server, cli.json);
     context.encoding = cli.encoding;
-    ExitCode::from(cli.command.run(&context).unwrap_or_else(|error| output::report(error)))
+    ExitCode::from(cli.command.run(&context).unwrap_or_else(output::report))
 }
 
 /// Clap quotes an argument as it is. That could be a URL with a password, or the name of any file

@@ -46,7 +46,7 @@ pub(crate) fn parse_setup(text: &str) -> std::result::Result<Map<String, Value>,
     }
 }
 
-/// One of the words that JSON has for a type, such as a verdict. A slip gets the nearest.
+/// Parses an enum from its JSON name, such as `verified`. The error for a typo suggests the nearest name.
 pub(crate) fn parse_word<T: DeserializeOwned>(word: &str) -> std::result::Result<T, String> {
     json::from_value(&word.into()).map_err(|error| error.message.replacen("variant", "word", 1))
 }

@@ -87,7 +87,7 @@ impl Ruleset {
         let foreign =
             |file: &str| ContentError::new(file, format_args!("`{name}` has no such file"));
         for (file, text) in edited {
-            let source = sources.iter_mut().find(|source| source.0 == *file);
+            let source = sources.iter_mut().find(|(name, _)| name == file);
             source.ok_or_else(|| foreign(file))?.1.clone_from(text);
         }
         let fixed = || ContentError::new(name, "its content cannot be replaced");

@@ -60,7 +60,7 @@ proptest! {
         let head = log.head();
         let mut bytes = binary::write(&Log { seal: None, ..log });
         let place = place.index(bytes.len());
-        bytes[place] ^= 1 << bit;
+        bytes[place] ^= 1_u8 << bit;
         prop_assert_ne!(binary::read(&bytes, 0).ok().and_then(|read| read.head()), Some(head));
     }
 }

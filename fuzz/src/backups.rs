@@ -16,7 +16,7 @@ const COMMIT: &str = "reprise journal 1 commit";
 
 #[derive(Clone)]
 struct Entry {
-    /// Its commit's time, if it is the first there.
+    /// The time of its commit, if it is that commit's first record.
     opens: Option<u64>,
     record: Vec<u8>,
     payload: Vec<u8>,
@@ -37,19 +37,20 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     entries
 });
 
-/// A title ends where its CRC follows, and a payload where it has its digest.
+/// An entry's header ends where its CRC follows, and its payload ends where the bytes so far match the
+/// digest.
 fn take_entry(body: &mut &[u8]) -> Entry {
     let has_crc = |&end: &usize| body[end..].starts_with(&crc(&body[..end]));
-    let title = body.split_off(..(33..).find(has_crc).unwrap()).unwrap();
-    let (title, digest) = title.split_last_chunk().unwrap();
+    let entry_header = body.split_off(..(33..).find(has_crc).unwrap()).unwrap();
+    let (entry_header, digest) = entry_header.split_last_chunk().unwrap();
     *body = &body[4..];
     let length = (0..).find(|&end| Hash::of(PAYLOAD, &body[..end]).0 == *digest).unwrap();
-    let record = title.strip_suffix(&varint(length)[..]).unwrap().to_vec();
+    let record = entry_header.strip_suffix(&varint(length)[..]).unwrap().to_vec();
     Entry { opens: None, record, payload: body.split_off(..length).unwrap().to_vec() }
 }
 
-fn crc(title: &[u8]) -> [u8; 4] {
-    crc32fast::hash(title).to_be_bytes()
+fn crc(entry_header: &[u8]) -> [u8; 4] {
+    crc32fast::hash(entry_header).to_be_bytes()
 }
 
 fn varint(length: usize) -> Vec<u8> {
@@ -68,9 +69,9 @@ fn write(entries: &[Entry]) -> Vec<u8> {
         let mut body = Vec::new();
         for Entry { record, payload, .. } in commit {
             let digest = Hash::of(PAYLOAD, payload);
-            let title = [&record[..], &varint(payload.len()), &digest.0].concat();
-            body.extend([&title[..], &crc(&title), payload].concat());
-            hashed.extend(title);
+            let entry_header = [&record[..], &varint(payload.len()), &digest.0].concat();
+            body.extend([&entry_header[..], &crc(&entry_header), payload].concat());
+            hashed.extend(entry_header);
         }
         head = Hash::of(COMMIT, &hashed);
         let length = (PREAMBLE + body.len()) as u32;
@@ -96,11 +97,11 @@ fn edit(entries: &mut Vec<Entry>, [how, which, high, low, byte]: [u8; 5]) {
     }
 }
 
-/// Each five bytes of `tape` are an edit. A backup that is restored gives a journal in which
+/// Each five bytes of `input` are an edit. A backup that is restored gives a journal in which
 /// everything reads, and whose backup is the same. One that is refused leaves nothing.
-pub fn restore(tape: &[u8]) {
+pub fn restore(input: &[u8]) {
     let mut entries = ENTRIES.clone();
-    tape.as_chunks().0.iter().take(16).for_each(|&each| edit(&mut entries, each));
+    input.as_chunks().0.iter().take(16).for_each(|&each| edit(&mut entries, each));
     let backup = write(&entries);
     let folder = tempfile::tempdir().unwrap();
     if reprise_journal::restore(&folder, [(String::new(), &backup[..])]).is_err() {

@@ -1,4 +1,4 @@
-//! A ruleset's commands: legal ones, damaged ones and noise, in the order that a tape gives.
+//! Sends a ruleset legal commands, damaged ones and noise, in an order that the fuzzer's input chooses.
 
 use reprise_core::log::{Action, Custody, Header, binary};
 use reprise_core::simulate::Simulation;
@@ -8,13 +8,13 @@ use serde_json::json;
 
 use crate::REGISTRY;
 
-/// The tape's first two bytes choose the seed, the setup and the custody.
-pub fn play(name: &str, tape: &[u8]) {
-    let Some(([index, custody], tape)) = tape.split_first_chunk() else { return };
+/// The input's first two bytes choose the seed, the setup and the custody.
+pub fn play(name: &str, input: &[u8]) {
+    let Some(([index, custody], input)) = input.split_first_chunk() else { return };
     let ruleset = REGISTRY.latest(name).unwrap();
     let mut header = Simulation::new(ruleset, Seed([0; 32])).header((*index).into()).unwrap();
     header.custody = (custody % 4 == 0).then_some(Custody::Refereed);
-    follow(ruleset, Recorder::start(ruleset, header).unwrap(), tape);
+    follow(ruleset, Recorder::start(ruleset, header).unwrap(), input);
 }
 
 /// A position of Xiangqi that the rules take must be one that they can play.
@@ -29,9 +29,9 @@ pub fn play_from(fen: &str) {
 }
 
 /// A listed command is taken, a refusal changes nothing, and the log verifies as it was played.
-fn follow(ruleset: &Ruleset, mut recorder: Recorder, tape: &[u8]) {
+fn follow(ruleset: &Ruleset, mut recorder: Recorder, input: &[u8]) {
     let mut random = Seed([1; 32]).stream("bot", 0);
-    for &[way, pick, place, byte] in tape.as_chunks().0 {
+    for &[way, pick, place, byte] in input.as_chunks().0 {
         let run = recorder.run();
         let actors: Vec<_> = run.actors().iter().collect();
         let Some(&by) = actors.get(usize::from(way >> 7)).or(actors.first()) else { break };

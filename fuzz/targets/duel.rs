@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|tape: &[u8]| reprise_fuzz::commands::play("duel", tape));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| reprise_fuzz::commands::play("duel", input));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|tape: &[u8]| reprise_fuzz::backups::restore(tape));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| reprise_fuzz::backups::restore(input));

@@ -44,7 +44,11 @@ fn main() {
     let mut group = criterion.benchmark_group("journal");
     group.sample_size(20).throughput(Throughput::Elements(RUNS.into()));
     group.bench_function("import", |bencher| {
-        bencher.iter_batched_ref(empty, |it| import(&it.0, &logs), BatchSize::PerIteration);
+        bencher.iter_batched_ref(
+            empty,
+            |(journal, _)| import(journal, &logs),
+            BatchSize::PerIteration,
+        );
     });
     group.bench_function("read", |bencher| bencher.iter(|| read(&filled.0)));
     group.finish();

@@ -15,9 +15,9 @@ use std::ops::Range;
 use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
+use crate::encoding;
 use crate::error::StoreError;
 use crate::record::{self, Record};
-use crate::encoding;
 
 const DOMAIN: &str = "reprise journal 1 commit";
 pub(crate) const PREAMBLE: usize = 84;

@@ -3,19 +3,22 @@
 
 use crate::Origin;
 use crate::commit::Span;
+use crate::encoding::Lookup;
 use crate::error::StoreError;
 use crate::index::{
-    Append, Sums, Name, RejectionRow, Row, Subject, Counters, append_key, count_key, digest_key,
+    Append, Counters, Name, RejectionRow, Row, Subject, Sums, append_key, count_key, digest_key,
     due_key, find, id_key, lost, note_key, rejection, rejection_key, row_key, signer_key,
     verdict_key,
 };
-use crate::record::{AppendSummary, RunMetadata, Record};
+use crate::record::{AppendSummary, Record, RunMetadata};
 use crate::store::Changes;
-use crate::encoding::Lookup;
 
 /// Checks that a record can follow what the index holds, and returns the reason if it cannot. For example, a
 /// verdict needs its run to be stored.
-pub(crate) fn validate(index: &Changes, record: &Record) -> Result<Option<&'static str>, StoreError> {
+pub(crate) fn validate(
+    index: &Changes,
+    record: &Record,
+) -> Result<Option<&'static str>, StoreError> {
     let row = record.run().map(|run| find(index, run)).transpose()?.flatten().map(|(_, row)| row);
     let rejected = |log| index.get::<u64>(&digest_key(log));
     Ok(match (record, row) {
@@ -60,7 +63,9 @@ pub(crate) fn apply(
 ) -> Result<(), StoreError> {
     let existing = |index: &Changes, run| find(index, run)?.ok_or_else(|| lost("run", run));
     match record {
-        Record::Import(metadata, summary) => open(index, counters, time, metadata, Some(summary), span),
+        Record::Import(metadata, summary) => {
+            open(index, counters, time, metadata, Some(summary), span)
+        }
         Record::Open(metadata) => open(index, counters, time, metadata, None, span),
         Record::Events { run, before, summary } => {
             let (number, mut row) = existing(index, run)?;

@@ -14,11 +14,11 @@ pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, StoreError> {
-    postcard::from_bytes(bytes).map_err(|e| StoreError::Damaged(format!("an entry is unreadable ({e})")))
+    postcard::from_bytes(bytes)
+        .map_err(|e| StoreError::Damaged(format!("an entry is unreadable ({e})")))
 }
 
 /// Something that holds encoded values by key.
 pub(crate) trait Lookup {
     fn get<T: DeserializeOwned>(&self, key: &[u8]) -> Result<Option<T>, StoreError>;
 }
-

@@ -25,7 +25,11 @@ pub struct Extras {
 
 impl Extras {
     /// The records, for a write that leaves `run` at `head`.
-    pub(crate) fn records(self, run: Hash, head: Hash) -> Result<Vec<(Record, Payload)>, InvalidWrite> {
+    pub(crate) fn records(
+        self,
+        run: Hash,
+        head: Hash,
+    ) -> Result<Vec<(Record, Payload)>, InvalidWrite> {
         let mut records = Vec::new();
         if let Some(judgement) = self.verdict {
             records.push((Record::Verdict { run, head }, judgement.payload()?));
@@ -54,4 +58,3 @@ pub(crate) fn note(
     limits::check(value.len(), limits::RECORD_BYTES, "bytes in a note")?;
     Ok((Record::Note { with, key }, value.into()))
 }
-

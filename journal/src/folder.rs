@@ -9,12 +9,12 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::database::{self, rescue};
 use crate::error::StoreError;
 use crate::head::{self, Head, HeadFile};
 use crate::index::Counters;
 use crate::part::JournalId;
 use crate::store::Store;
-use crate::database::{self, rescue};
 use crate::system::{create_private, random_bytes, sync_dir};
 use crate::{Error, restored};
 
@@ -59,7 +59,8 @@ pub(crate) fn open(dir: &Path, mode: Mode, timeout: Duration) -> Result<(Store, 
         }
         let store = open_store(dir, fresh, timeout)?;
         if fresh {
-            fill_marker(&marker, store.journal_id()).map_err(|cause| StoreError::Io(cause).at(dir))?;
+            fill_marker(&marker, store.journal_id())
+                .map_err(|cause| StoreError::Io(cause).at(dir))?;
         }
         return Ok((store, marker));
     }
@@ -82,10 +83,13 @@ fn open_store(dir: &Path, fresh: bool, timeout: Duration) -> Result<Store, Error
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
         sync_dir(dir).and_then(|()| private.recursive(true).create(&path)).map_err(io)?;
     }
-    let data = open_file(&path.join(database::DATA), fresh).map_err(|cause| match cause.kind() {
-        ErrorKind::NotFound => damaged(format!("the file {STORE}/{} is missing", database::DATA)),
-        _ => io(cause),
-    })?;
+    let data =
+        open_file(&path.join(database::DATA), fresh).map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => {
+                damaged(format!("the file {STORE}/{} is missing", database::DATA))
+            }
+            _ => io(cause),
+        })?;
     let slots = head::slots(dir).map_err(io)?;
     let known = match head::newest(slots) {
         Some(known) => known,

@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use reprise_engine::{Hash, limits};
 
 use crate::commit::Commit;
-use crate::error::StoreError;
-use crate::index::{self, Append, Row, Counters};
-use crate::reader::Reader;
-use crate::record::{AppendSummary, RunMetadata, Payload, Record};
-use crate::request::{Request, EventBatch};
-use crate::store::Changes;
 use crate::encoding::Lookup;
+use crate::error::StoreError;
+use crate::index::{self, Append, Counters, Row};
+use crate::reader::Reader;
+use crate::record::{AppendSummary, Payload, Record, RunMetadata};
+use crate::request::{EventBatch, Request};
+use crate::store::Changes;
 use crate::{InvalidWrite, Origin, Stored, derive};
 
 /// The most bytes of rejected logs that a journal keeps. Past it, only their verdicts are recorded:
@@ -130,7 +130,12 @@ impl<'a> Group<'a> {
         Ok(Ok(Stored::New))
     }
 
-    fn append(&mut self, run: Hash, expected: Hash, batch: EventBatch) -> Result<Answer, StoreError> {
+    fn append(
+        &mut self,
+        run: Hash,
+        expected: Hash,
+        batch: EventBatch,
+    ) -> Result<Answer, StoreError> {
         let Some((number, row)) = index::find(&self.changes, run)? else {
             return Ok(Err(InvalidWrite::NoSuchRun));
         };

@@ -22,9 +22,9 @@ use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
 use crate::commit::{self, Span};
+use crate::encoding::Lookup;
 use crate::error::StoreError;
 use crate::record::{AppendSummary, RunMetadata};
-use crate::encoding::Lookup;
 use crate::{Origin, Position, RunInfo};
 
 pub(crate) const COUNTERS: &[u8] = b"t";
@@ -209,7 +209,9 @@ pub(crate) fn append_key(number: u64, before: Hash) -> Vec<u8> {
 }
 
 pub(crate) fn counters(index: &impl Lookup) -> Result<Counters, StoreError> {
-    index.get(COUNTERS)?.ok_or_else(|| StoreError::Damaged("its store has lost every entry".to_owned()))
+    index
+        .get(COUNTERS)?
+        .ok_or_else(|| StoreError::Damaged("its store has lost every entry".to_owned()))
 }
 
 pub(crate) fn lost(what: &str, name: impl std::fmt::Display) -> StoreError {

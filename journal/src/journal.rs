@@ -9,17 +9,17 @@ use std::sync::{Arc, Mutex};
 use reprise_engine::Hash;
 use reprise_engine::log::{Event, Header, Log, Seal};
 
+use crate::encoding::Lookup;
 use crate::error::StoreError;
 use crate::folder::Mode;
 use crate::group::{Answer, EVIDENCE_QUOTA};
-use crate::encoding::Lookup;
 use crate::reader::Reader;
-use crate::request::{Request, EventBatch};
+use crate::request::{EventBatch, Request};
 use crate::store::Store;
 use crate::writer::{GROUP_BYTES, Requests, Writer};
 use crate::{
-    Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, folder, index, database,
-    restored,
+    Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database, folder,
+    index, restored,
 };
 
 /// How many ids an ambiguous prefix is answered with.
@@ -53,9 +53,16 @@ impl Journal {
         Self::start(dir.as_ref(), store, lock, EVIDENCE_QUOTA)
     }
 
-    pub(crate) fn start(dir: &Path, store: Store, lock: File, evidence_quota: u64) -> Result<Self, Error> {
-        let reader = Arc::new(database::catch_store_panic(|| Reader::new(store)).map_err(|f| f.at(dir))?);
-        let writer = Writer::start(Arc::clone(&reader), evidence_quota).map_err(|e| StoreError::Io(e).at(dir))?;
+    pub(crate) fn start(
+        dir: &Path,
+        store: Store,
+        lock: File,
+        evidence_quota: u64,
+    ) -> Result<Self, Error> {
+        let reader =
+            Arc::new(database::catch_store_panic(|| Reader::new(store)).map_err(|f| f.at(dir))?);
+        let writer = Writer::start(Arc::clone(&reader), evidence_quota)
+            .map_err(|e| StoreError::Io(e).at(dir))?;
         let restored = restored::settle(dir, reader.counters());
         let restored = restored.map_err(|e| StoreError::Io(e).at(dir))?;
         let dir = dir.to_owned();

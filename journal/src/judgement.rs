@@ -54,4 +54,3 @@ pub(crate) fn read_rejection(payload: &[u8]) -> Result<(Judgement, Option<String
     }
     Ok((judgement, name.map(|name| String::from_utf8_lossy(name).into_owned())))
 }
-

@@ -5,7 +5,6 @@ use std::io;
 use std::path::Path;
 use std::sync::PoisonError;
 
-
 use crate::request::Request;
 use crate::{Error, Journal, PublicKey, index, system};
 
@@ -75,7 +74,9 @@ impl Journal {
 
     fn recorded_keys(&self) -> Result<Vec<PublicKey>, Error> {
         self.read(|reader| {
-            (1..=reader.counters().keys).map(|number| index::signer(&reader.store, number)).collect()
+            (1..=reader.counters().keys)
+                .map(|number| index::signer(&reader.store, number))
+                .collect()
         })
     }
 

@@ -94,7 +94,11 @@ impl Journal {
     pub fn counts(&self, key: &[u8]) -> Result<Vec<i64>, Error> {
         self.read(|reader| {
             let counter: Sums = reader.store.get(&index::count_key(key))?.unwrap_or_default();
-            Ok(if counter.commit <= reader.counters().commits { counter.sums } else { counter.before })
+            Ok(if counter.commit <= reader.counters().commits {
+                counter.sums
+            } else {
+                counter.before
+            })
         })
     }
 
@@ -102,7 +106,8 @@ impl Journal {
     pub fn due(&self, time: u64, limit: usize) -> Result<Vec<RunInfo>, Error> {
         self.read(|reader| {
             let entries = reader.store.range(index::due_key(0, 0), index::due_key(time, u64::MAX));
-            let numbers = entries.map(|entry| -> Result<u64, StoreError> { encoding::decode(&entry?.1) });
+            let numbers =
+                entries.map(|entry| -> Result<u64, StoreError> { encoding::decode(&entry?.1) });
             reader.gather(numbers, |run| run.accepted_at.is_none(), limit)
         })
     }

@@ -10,9 +10,9 @@
 //! once, and an entry is found in the first pack whose last number is not below its own. A run's row that
 //! changes later gets a key of its own, which is looked up before the pack.
 
+use crate::database::VALUE_BYTES;
 use crate::error::StoreError;
 use crate::index::Counters;
-use crate::database::VALUE_BYTES;
 
 /// The most that an entry takes beside its value.
 const FRAME: usize = 12;
@@ -118,7 +118,10 @@ fn read<'a>(
             bytes = later;
             Some((number, value))
         });
-        Some(entry.ok_or_else(|| StoreError::Damaged("a pack of the index is unreadable".to_owned())))
+        Some(
+            entry
+                .ok_or_else(|| StoreError::Damaged("a pack of the index is unreadable".to_owned())),
+        )
     })
 }
 
@@ -161,7 +164,7 @@ mod tests {
         assert_eq!(back, all);
         for (key, value) in &all {
             let (first, _) = bounds(key).unwrap();
-            let pack = packs.iter().find(|pack| pack.0 >= first).unwrap();
+            let pack = packs.iter().find(|(key, _)| *key >= first).unwrap();
             assert_eq!(find(&pack.0, &pack.1, key).unwrap(), Some(&value[..]));
         }
     }

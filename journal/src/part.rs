@@ -38,7 +38,8 @@ pub(crate) fn cut(
     commit.chunks(BYTES).enumerate().map(move |(index, bytes)| {
         let key = key(number, index);
         let length = (bytes.len() as u16).to_be_bytes();
-        let mut value = [&journal_id[..], &key[1..], &hash_prefix(hash), &length, &[0; 4], bytes].concat();
+        let mut value =
+            [&journal_id[..], &key[1..], &hash_prefix(hash), &length, &[0; 4], bytes].concat();
         let crc = crc(&value);
         value[FRAME - 4..FRAME].copy_from_slice(&crc);
         (key, value)
@@ -93,7 +94,12 @@ impl Frame {
         let length = usize::from(u16::from_be_bytes(*length)).min(BYTES).min(rest.len());
         let commit = u64::from_be_bytes(*commit);
         let index = u32::from_be_bytes(*index);
-        Some(Self { commit, index, prefix, length, is_intact: crc(&bytes[..FRAME + length]) == sum })
+        Some(Self {
+            commit,
+            index,
+            prefix,
+            length,
+            is_intact: crc(&bytes[..FRAME + length]) == sum,
+        })
     }
 }
-

@@ -9,10 +9,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockW
 
 use reprise_engine::Hash;
 
-use crate::error::StoreError;
-use crate::index::{self, Append, Name, Row, Counters};
-use crate::store::Store;
 use crate::encoding::{self, Lookup};
+use crate::error::StoreError;
+use crate::index::{self, Append, Counters, Name, Row};
+use crate::store::Store;
 use crate::{Filter, Origin, RunInfo, pack};
 
 pub(crate) struct Reader {

@@ -4,7 +4,6 @@ use reprise_engine::Hash;
 use reprise_engine::log::Header;
 use serde::{Deserialize, Serialize};
 
-
 const PAYLOAD_DIGEST: &str = "reprise journal 1 payload";
 
 /// A record holds all that the index needs, so its payload could be pruned.

@@ -3,7 +3,7 @@
 use reprise_engine::log::{Action, Event, Header, Log, Seal, binary, chain};
 use reprise_engine::{Hash, limits};
 
-use crate::record::{AppendSummary, RunMetadata, Payload, Record};
+use crate::record::{AppendSummary, Payload, Record, RunMetadata};
 use crate::{InvalidWrite, PublicKey};
 
 const SEAL_DIGEST: &str = "reprise journal 1 seal";
@@ -66,10 +66,13 @@ impl Request {
 
     /// About how many bytes it adds to a commit.
     pub(crate) fn size(&self) -> usize {
-        let names = |metadata: &RunMetadata| metadata.players.iter().map(String::len).sum::<usize>();
+        let names =
+            |metadata: &RunMetadata| metadata.players.iter().map(String::len).sum::<usize>();
         200 + match self {
             Self::Import { metadata, log, judgement, .. } => {
-                names(metadata) + log.bytes.len() + judgement.as_ref().map_or(0, |it| it.bytes.len())
+                names(metadata)
+                    + log.bytes.len()
+                    + judgement.as_ref().map_or(0, |it| it.bytes.len())
             }
             Self::Open { metadata, header } => names(metadata) + header.bytes.len(),
             Self::Append { batch, .. } => batch.payload.bytes.len(),
@@ -79,7 +82,8 @@ impl Request {
             Self::Key(key) => key.kid.len(),
             Self::Standalone((_, payload)) => payload.bytes.len(),
             Self::With(request, records) => {
-                request.size() + records.iter().map(|(_, payload)| 200 + payload.bytes.len()).sum::<usize>()
+                request.size()
+                    + records.iter().map(|(_, payload)| 200 + payload.bytes.len()).sum::<usize>()
             }
         }
     }

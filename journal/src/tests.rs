@@ -7,7 +7,7 @@ use reprise_engine::{Actor, Hash, Identity, Seed};
 
 use crate::folder::Mode;
 use crate::reader::Reader;
-use crate::request::{Request, EventBatch};
+use crate::request::{EventBatch, Request};
 use crate::store::Store;
 use crate::writer::{self, Job};
 use crate::{Error, Filter, InvalidWrite, Journal, Judgement, NewRejection, Stored, folder};

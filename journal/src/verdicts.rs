@@ -4,13 +4,13 @@ use reprise_engine::log::Log;
 use reprise_engine::{Hash, limits};
 use serde::{Deserialize, Serialize};
 
+use crate::encoding::{self, Lookup};
 use crate::error::StoreError;
 use crate::index::Subject;
+use crate::judgement::{Judgement, read_rejection};
 use crate::record::Payload;
 use crate::request::Request;
 use crate::store::Store;
-use crate::encoding::{self, Lookup};
-use crate::judgement::{Judgement, read_rejection};
 use crate::{Error, InvalidWrite, Journal, RunInfo, Stored, index};
 
 /// A log to keep as evidence.
@@ -147,8 +147,7 @@ impl Journal {
                 return Ok(None);
             }
             let row = index::rejection(&reader.store, number)?;
-            let (judgement, submitted_by) =
-                read_rejection(&reader.store.payload(row.judgement)?)?;
+            let (judgement, submitted_by) = read_rejection(&reader.store.payload(row.judgement)?)?;
             Ok(Some(Rejection {
                 number,
                 run: row.run,

@@ -1,4 +1,4 @@
-//! From one message to its verdict.
+//! Verifies the log in one message of the queue.
 
 use async_nats::Message;
 use reprise_core::limits::NAME_BYTES;
@@ -8,7 +8,7 @@ use reprise_verifier::{Report, verify};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::link::header;
+use crate::connection::header;
 use crate::tries;
 
 /// The header with the submitter's id for a log.
@@ -16,13 +16,14 @@ pub(crate) const ID: &str = "Reprise-Id";
 /// The header with a log's form and its place in a longer file.
 pub(crate) const PLACE: &str = "Reprise-Place";
 
-/// The code that stands in for a verdict which the broker cannot carry.
+/// The error code that is sent in place of a verdict which is too large for a NATS message.
 pub(crate) const TOO_LARGE: &str = "verdict_too_large";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Answer {
     pub(crate) id: Option<String>,
-    /// It tells a repeat from another log under the same id.
+    /// The hash of the log. It lets a submitter tell the verdict on this log from one on another log with the
+    /// same id.
     pub(crate) sha256: String,
     #[serde(flatten)]
     pub(crate) report: Report,
@@ -33,7 +34,7 @@ pub(crate) fn sha256(log: &[u8]) -> String {
 }
 
 impl Answer {
-    pub(crate) fn of(message: &Message, is_fatal: bool, registry: &Registry) -> Self {
+    pub(crate) fn of(message: &Message, is_out_of_tries: bool, registry: &Registry) -> Self {
         let headers = message.headers.as_ref();
         let log = &message.payload;
         let id = header(headers, ID).filter(|id| (1..=NAME_BYTES).contains(&id.len()));
@@ -42,7 +43,7 @@ impl Answer {
                 let rule = format!("a log needs a header `{ID}` of 1 to {NAME_BYTES} bytes");
                 Report::unreadable("bad_id", rule)
             }
-            Some(_) if is_fatal => {
+            Some(_) if is_out_of_tries => {
                 let why = format!("{} workers began on it, and none finished", tries::MOST);
                 Report::engine_fault("undeliverable", why)
             }

@@ -14,17 +14,19 @@ use reprise_verifier::input::Entry;
 use tokio::runtime::Runtime;
 
 use crate::answer::{Answer, ID, PLACE, TOO_LARGE, sha256};
-use crate::link::RETRY;
+use crate::connection::RETRY;
 use crate::queue::{ACK_WAIT, Queue};
 use crate::{Broker, Error, Result};
 
-/// The most logs, and about the most bytes, that await their turn.
+/// The most logs, and about the most bytes, that may be waiting for a verdict at once.
 const WINDOW: usize = 4096;
 const WINDOW_BYTES: usize = 32 << 20;
-/// After this long without a verdict, the queue is asked whether it still has any log of ours.
+/// After this long without a verdict, the batch checks whether the queue still has its logs, and resends any
+/// that were lost.
 const QUIET: Duration = Duration::from_secs(1);
 
-/// A connection to the queue, under a sender's name of its own.
+/// A client that sends logs to the workers. It has a random sender name, so it receives only its own
+/// verdicts.
 pub struct Batch {
     window: Window,
     runtime: Runtime,
@@ -33,15 +35,15 @@ pub struct Batch {
 struct Window {
     broker: Broker,
     sender: String,
-    patience: Duration,
-    line: Option<Line>,
-    /// The id of the first job. The others count on from it.
+    timeout: Duration,
+    subscription: Option<Subscription>,
+    /// The id of the oldest job. Ids are consecutive.
     first: usize,
     jobs: VecDeque<Job>,
     bytes: usize,
 }
 
-struct Line {
+struct Subscription {
     queue: Queue,
     verdicts: Subscriber,
 }
@@ -55,20 +57,19 @@ struct Job {
 }
 
 impl Batch {
-    /// Connects. The batch fails once no verdict has come for `patience`, and outlasts any shorter
-    /// outage.
-    pub fn open(broker: Broker, patience: Duration) -> Result<Self> {
+    /// Connects. The batch fails if no verdict comes for `timeout`, and survives any shorter outage.
+    pub fn open(broker: Broker, timeout: Duration) -> Result<Self> {
         let runtime = crate::runtime()?;
         let sender =
             format!("batch-{}", hex::encode(reprise_journal::system::random_bytes::<12>()?));
-        let line = Some(runtime.block_on(Line::open(&broker, &sender))?);
+        let subscription = Some(runtime.block_on(Subscription::open(&broker, &sender))?);
         let jobs = VecDeque::new();
-        let window = Window { broker, sender, patience, line, first: 0, jobs, bytes: 0 };
+        let window = Window { broker, sender, timeout, subscription, first: 0, jobs, bytes: 0 };
         Ok(Self { window, runtime })
     }
 
-    /// Each item with the verdict on its `log`, in order. An item has none if it has no log, or if
-    /// the log or its verdict is too large for the broker: the caller verifies those itself.
+    /// Yields each item with the verdict on its `log`, in order. There is no verdict if the item has no log,
+    /// or if the log or its verdict is too large for a NATS message. The caller verifies those itself.
     pub fn verify<T>(
         mut self,
         items: impl Iterator<Item = T>,
@@ -91,10 +92,12 @@ impl Batch {
     }
 }
 
-/// Nobody else wants this sender's logs or verdicts.
+/// Removes this sender's logs and verdicts from the streams, since nobody else will read them.
 impl Drop for Batch {
     fn drop(&mut self) {
-        let Window { broker, sender, line: Some(Line { queue, .. }), .. } = &self.window else {
+        let Window { broker, sender, subscription: Some(Subscription { queue, .. }), .. } =
+            &self.window
+        else {
             return;
         };
         let clear = async {
@@ -106,11 +109,11 @@ impl Drop for Batch {
     }
 }
 
-impl Line {
+impl Subscription {
     async fn open(broker: &Broker, sender: &str) -> Result<Self> {
         let queue = Queue::open(broker).await?;
         let subject = broker.subject(format_args!("verdicts.{sender}"));
-        let verdicts = queue.link.client.subscribe(subject).await;
+        let verdicts = queue.connection.client.subscribe(subject).await;
         Ok(Self { verdicts: verdicts.map_err(|error| broker.failed(error))?, queue })
     }
 }
@@ -120,42 +123,47 @@ impl Window {
         self.broker.subject(format_args!("logs.{}", self.sender))
     }
 
-    /// Waits for no acknowledgement. A log that is lost on the way shows as a missing verdict.
+    /// Sends a log without waiting for an acknowledgement. If it is lost, no verdict comes, and it is sent
+    /// again.
     async fn push(&mut self, entry: Option<&Entry>) {
         let mut job = Job { size: entry.map_or(0, Entry::size), ..Job::default() };
-        if let Some((entry, Line { queue, .. })) = entry.zip(self.line.as_ref())
-            && queue.link.carries(job.size)
+        if let Some((entry, Subscription { queue, .. })) = entry.zip(self.subscription.as_ref())
+            && queue.connection.fits(job.size)
         {
             let mut headers = HeaderMap::new();
             headers.insert(ID, (self.first + self.jobs.len()).to_string());
             headers.insert(PLACE, entry.place());
             let log = Bytes::copy_from_slice(entry.bytes());
             job.log = Some((headers.clone(), log.clone()));
-            let sent = queue.link.client.publish_with_headers(self.subject(), headers, log);
-            queue.link.during(async { Ok(sent.await.is_ok()) }).await.ok();
+            let sent = queue.connection.client.publish_with_headers(self.subject(), headers, log);
+            queue.connection.unless_broken(async { Ok(sent.await.is_ok()) }).await.ok();
         }
         self.bytes += job.size;
         self.jobs.push_back(job);
     }
 
     async fn pop(&mut self) -> Result<Option<Report>> {
-        let mut heard = Instant::now();
+        let mut last_verdict = Instant::now();
         let mut sent = Instant::now();
-        let mut trouble = None::<Error>;
+        let mut last_error = None::<Error>;
         while self.jobs.front().is_some_and(|job| job.log.is_some()) {
-            let seconds = self.patience.as_secs();
-            if heard.elapsed() > self.patience {
+            let seconds = self.timeout.as_secs();
+            if last_verdict.elapsed() > self.timeout {
                 let why = format!(
                     "no verdict has come in {seconds} s; is `reprise worker` running, and keeping up?"
                 );
-                return Err(trouble.unwrap_or_else(|| self.broker.failed(why)));
+                return Err(last_error.unwrap_or_else(|| self.broker.failed(why)));
             }
             match self.listen(&mut sent).await {
-                Ok(true) => (heard, sent, trouble) = (Instant::now(), Instant::now(), None),
+                Ok(true) => {
+                    last_verdict = Instant::now();
+                    sent = last_verdict;
+                    last_error = None;
+                }
                 Ok(false) => {}
                 Err(error) => {
-                    self.line = None;
-                    trouble = Some(error);
+                    self.subscription = None;
+                    last_error = Some(error);
                     tokio::time::sleep(RETRY).await;
                 }
             }
@@ -166,13 +174,13 @@ impl Window {
         Ok(job.report)
     }
 
-    /// Whether a verdict has come.
+    /// Waits briefly for a verdict, and returns whether one came.
     async fn listen(&mut self, sent: &mut Instant) -> Result<bool> {
-        let mut line = match self.line.take() {
-            Some(line) => line,
-            None => Line::open(&self.broker, &self.sender).await?,
+        let mut subscription = match self.subscription.take() {
+            Some(subscription) => subscription,
+            None => Subscription::open(&self.broker, &self.sender).await?,
         };
-        let Line { queue, verdicts } = &mut line;
+        let Subscription { queue, verdicts } = &mut subscription;
         let next = async {
             match tokio::time::timeout(QUIET, verdicts.next()).await {
                 Ok(Some(message)) => Ok(self.take(&message.payload)),
@@ -180,9 +188,9 @@ impl Window {
                 Err(_) => self.send_again(queue, sent).await.map(|()| false),
             }
         };
-        let heard = queue.link.during(next).await?;
-        self.line = Some(line);
-        Ok(heard)
+        let has_verdict = queue.connection.unless_broken(next).await?;
+        self.subscription = Some(subscription);
+        Ok(has_verdict)
     }
 
     fn take(&mut self, json: &[u8]) -> bool {
@@ -197,8 +205,8 @@ impl Window {
         take().is_some()
     }
 
-    /// Sends every log without a verdict again, if the queue has none of them, or has delivered
-    /// them all and had time to try another worker.
+    /// Resends every log that has no verdict yet. It does so only if the queue has none of them left, or if
+    /// it delivered them all long enough ago for a second worker to have tried.
     async fn send_again(&self, queue: &Queue, sent: &mut Instant) -> Result<()> {
         let broker = &self.broker;
         let subject = self.subject();
@@ -219,6 +227,6 @@ impl Window {
         let logs = self.jobs.iter().filter_map(|job| job.log.clone());
         let messages =
             logs.map(|(headers, log)| PublishMessage::build().headers(headers).payload(log));
-        try_join_all(messages.map(|it| queue.link.store(subject.clone(), it))).await.map(drop)
+        try_join_all(messages.map(|it| queue.connection.store(subject.clone(), it))).await.map(drop)
     }
 }

@@ -1,4 +1,4 @@
-//! Where NATS is, how to log in, and what things are called there.
+//! The address of NATS, the login, and the names of subjects and streams.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -56,12 +56,13 @@ impl Broker {
         Error::Server { server: servers.join(","), cause: cause.to_string() }
     }
 
-    /// The message leaves the URL out, since it may hold a password.
+    /// Parses the URLs. An error never quotes them, since they may hold a password.
     pub(crate) fn servers(&self) -> Result<Vec<ServerAddr>> {
         let parse = |url: &str| {
             let server: ServerAddr = url.trim().parse().ok()?;
             let url = server.clone().into_inner();
-            // A `/`, `?` or `#` in a password ends the host early, and messages name the host.
+            // An unescaped `/`, `?` or `#` in a password makes part of it parse as the host. Error messages
+            // name the host, so such a URL is refused.
             let is_bare =
                 matches!(url.path(), "" | "/") && url.query().is_none() && url.fragment().is_none();
             (url.has_host() && is_bare && !server.is_websocket()).then_some(server)

@@ -9,7 +9,7 @@ use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
 use reprise_journal::{Backup, Position};
 use tokio::runtime::Runtime;
 
-use crate::link::Link;
+use crate::connection::Connection;
 use crate::part::{self, Part};
 use crate::{Broker, Result};
 
@@ -17,12 +17,14 @@ use crate::{Broker, Result};
 const BATCH: usize = 1024;
 /// The server forgets a reader that has stopped for this long.
 const IDLE: Duration = Duration::from_secs(300);
-/// Twice the largest commit: no span is longer.
+/// An upper bound on a span, which is the run of commits that is published at once. It is twice the largest
+/// commit.
 const SPAN_BYTES: usize = 64 << 20;
 
 /// The commits that a service has published, as the bytes of a backup for
-/// [`restore`](reprise_journal::restore), which checks every hash. It ends at the last commit that
-/// was whole when it was opened. If the stream has lost its oldest messages, it is a later backup.
+/// [`restore`](reprise_journal::restore), which checks every hash. It ends at the last commit that was
+/// complete when it was opened. If the stream has lost its oldest messages, it reads as an incremental
+/// backup.
 pub struct Commits {
     name: String,
     ready: Cursor<Vec<u8>>,
@@ -33,7 +35,7 @@ pub struct Commits {
 }
 
 struct Spans {
-    link: Link,
+    connection: Connection,
     reader: PullConsumer,
     pulled: VecDeque<Message>,
 }
@@ -44,11 +46,11 @@ impl Commits {
         let runtime = crate::runtime()?;
         let name = broker.stream("commits");
         let open = async {
-            let link = Link::open(broker).await?;
+            let connection = Connection::open(broker).await?;
             let missing = |error| broker.failed(format_args!("no stream {name}: {error}"));
-            let stream = link.jetstream.get_stream(&name).await.map_err(missing)?;
+            let stream = connection.jetstream.get_stream(&name).await.map_err(missing)?;
             let empty = || broker.failed(format_args!("{name} has no commits"));
-            let end = part::end(&link, &stream).await?.1;
+            let (_, end) = part::end(&connection, &stream).await?;
             let until = end.filter(|until| until.commit > 0).ok_or_else(empty)?;
             let reader = stream.create_consumer(pull::Config {
                 ack_policy: AckPolicy::None,
@@ -57,7 +59,7 @@ impl Commits {
                 ..pull::Config::default()
             });
             let reader = reader.await.map_err(|error| broker.failed(error))?;
-            let mut spans = Spans { link, reader, pulled: VecDeque::new() };
+            let mut spans = Spans { connection, reader, pulled: VecDeque::new() };
             Result::Ok((spans.next().await?, until, spans))
         };
         let ((first, bytes), until, spans) = runtime.block_on(open)?;
@@ -99,14 +101,15 @@ impl Read for Commits {
 impl Spans {
     /// The next span that has all its parts.
     async fn next(&mut self) -> Result<(Part, Vec<u8>)> {
-        let link = &self.link;
+        let connection = &self.connection;
         let mut span = Vec::new();
         let mut parts = 0;
         loop {
             if self.pulled.is_empty() {
-                self.pulled = link.during(link.pull(&self.reader, BATCH)).await?.into();
+                self.pulled =
+                    connection.unless_broken(connection.pull(&self.reader, BATCH)).await?.into();
             }
-            let cut = || link.broker.failed("the stream ends before its last commit");
+            let cut = || connection.broker.failed("the stream ends before its last commit");
             let message = self.pulled.pop_front().ok_or_else(cut)?;
             let Some(part) = Part::read(message.headers.as_ref()) else { continue };
             if part.number != parts + 1 || span.len() > SPAN_BYTES {

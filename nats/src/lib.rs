@@ -5,7 +5,7 @@ mod answer;
 mod batch;
 mod broker;
 mod commits;
-mod link;
+mod connection;
 mod mirror;
 mod part;
 mod queue;
@@ -26,7 +26,7 @@ pub enum Error {
     /// A field of the [`Broker`] is wrong.
     #[error("{0}")]
     Setting(String),
-    /// The server does not answer, or refuses. It may pass.
+    /// The server does not answer, or refuses a request. This may be temporary.
     #[error("NATS at {server}: {cause}")]
     Server {
         /// Its address, without any secret.

@@ -10,7 +10,7 @@ use async_nats::jetstream::stream::Stream;
 use reprise_journal::{Journal, Position};
 use tokio::sync::watch;
 
-use crate::link::{Link, RETRY};
+use crate::connection::{Connection, RETRY};
 use crate::part::{self, Part};
 use crate::{Broker, Error, Result};
 
@@ -57,11 +57,12 @@ impl Mirror {
     /// A server that is out of reach is no error, so that a service can start during an outage.
     pub async fn check(broker: &Broker, journal: Option<&Journal>) -> Result<()> {
         let look = async {
-            let link = Link::open(broker).await?;
-            link.during(async {
-                end(&link, &link.stream(part::config(broker)).await?, journal).await
-            })
-            .await
+            let connection = Connection::open(broker).await?;
+            connection
+                .unless_broken(async {
+                    end(&connection, &connection.stream(part::config(broker)).await?, journal).await
+                })
+                .await
         };
         match look.await {
             Ok(_) | Err(Error::Server { .. }) => Ok(()),
@@ -92,16 +93,20 @@ impl Mirror {
     }
 }
 
-/// Where the stream ends, which must be in the journal's history.
+/// The stream's last sequence number and last commit. It is an error if the journal does not have that
+/// commit.
 async fn end(
-    link: &Link,
+    connection: &Connection,
     stream: &Stream,
     journal: Option<&Journal>,
 ) -> Result<(u64, Option<Position>)> {
-    let (number, end) = part::end(link, stream).await?;
+    let (number, end) = part::end(connection, stream).await?;
     match end {
         Some(at) if journal.map(|it| it.position(at.commit)).transpose()?.flatten() != end => {
-            Err(Error::OtherHistory { stream: link.broker.stream("commits"), commit: at.commit })
+            Err(Error::OtherHistory {
+                stream: connection.broker.stream("commits"),
+                commit: at.commit,
+            })
         }
         _ => Ok((number, end)),
     }
@@ -109,36 +114,40 @@ async fn end(
 
 /// Publishes until `finish` is set and the stream has caught up, or cannot.
 async fn run(broker: Broker, progress: Arc<Progress>, finish: watch::Receiver<bool>) {
-    let mut said = String::new();
+    let mut last_warning = String::new();
     loop {
         let session = async {
-            let link = Link::open(&broker).await?;
-            link.during(publish(&link, &progress, &finish)).await
+            let connection = Connection::open(&broker).await?;
+            connection.unless_broken(publish(&connection, &progress, &finish)).await
         };
         let Err(cause) = session.await.map_err(|error| error.to_string()) else { return };
-        if progress.is_up.swap(false, Ordering::Relaxed) || cause != said {
+        if progress.is_up.swap(false, Ordering::Relaxed) || cause != last_warning {
             tracing::warn!(cause, "commits are not being published");
         }
         if *finish.borrow() {
             return;
         }
-        said = cause;
+        last_warning = cause;
         tokio::time::sleep(RETRY).await;
     }
 }
 
-async fn publish(link: &Link, progress: &Progress, finish: &watch::Receiver<bool>) -> Result<()> {
-    let broker = &link.broker;
+async fn publish(
+    connection: &Connection,
+    progress: &Progress,
+    finish: &watch::Receiver<bool>,
+) -> Result<()> {
+    let broker = &connection.broker;
     let journal = &*progress.journal;
-    let stream = link.stream(part::config(broker)).await?;
+    let stream = connection.stream(part::config(broker)).await?;
     let start = journal.position(0)?.ok_or_else(|| broker.failed("the journal has no start"))?;
-    let part_bytes = PART_BYTES.min(link.client.max_payload() / 2).max(1);
+    let part_bytes = PART_BYTES.min(connection.client.max_payload() / 2).max(1);
     let note = |at: Position| {
         progress.commit.store(at.commit, Ordering::Relaxed);
         progress.is_up.store(true, Ordering::Relaxed);
     };
     loop {
-        let (mut last, at) = end(link, &stream, Some(journal)).await?;
+        let (mut last, at) = end(connection, &stream, Some(journal)).await?;
         let mut at = at.unwrap_or(start);
         let checked = Instant::now();
         progress.commit.store(at.commit, Ordering::Relaxed);
@@ -153,13 +162,14 @@ async fn publish(link: &Link, progress: &Progress, finish: &watch::Receiver<bool
                     let headers = Part { since: at, until, number, of }.headers();
                     let message =
                         PublishMessage::build().headers(headers).payload(bytes.to_vec().into());
-                    // A stream that has moved on refuses this, so no two writers can interleave.
-                    // NATS 2.9 heeds a 0 only for a subject.
+                    // NATS refuses the message if another writer has added to the stream, so two writers can
+                    // never interleave. NATS 2.9 ignores an expected sequence of 0 unless it is given for a
+                    // subject.
                     let message = match last {
                         0 => message.expected_last_subject_sequence(0),
                         _ => message.expected_last_sequence(last),
                     };
-                    last = link.store(broker.subject("commits"), message).await?;
+                    last = connection.store(broker.subject("commits"), message).await?;
                 }
                 at = until;
                 note(at);

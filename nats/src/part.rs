@@ -1,11 +1,12 @@
-//! The stream of commits. A span is some whole commits, as a backup holds them, and goes as one
-//! message or as several parts. A span whose parts do not all come is void, and is sent anew.
+//! The format of the stream of commits. Consecutive commits are published together as a span, encoded as in a
+//! backup. A large span is split into parts, one a message. If some of its parts never arrive, readers ignore
+//! the span, and it is published again.
 
 use async_nats::HeaderMap;
 use async_nats::jetstream::stream::{Config, RawMessageErrorKind, Stream};
 use reprise_journal::Position;
 
-use crate::link::{Link, header};
+use crate::connection::{Connection, header};
 use crate::{Broker, Result};
 
 const SINCE: &str = "Reprise-Since";
@@ -23,7 +24,7 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    /// None for a stray message, which every reader passes over.
+    /// Returns `None` for a message that is not a part. Readers skip those.
     pub(crate) fn read(headers: Option<&HeaderMap>) -> Option<Self> {
         let position = |name| {
             let (commit, head) = header(headers, name)?.split_once(' ')?;
@@ -49,21 +50,24 @@ impl Part {
     }
 }
 
-/// It has no limit of age or size, since a restore needs all of it.
+/// The stream's settings. It has no limit on age or size, since a restore needs all of it.
 pub(crate) fn config(broker: &Broker) -> Config {
     let subjects = vec![broker.subject("commits")];
     Config { name: broker.stream("commits"), subjects, ..Config::default() }
 }
 
-/// The last number that the stream has given to a message, and the last commit that is whole in it.
-pub(crate) async fn end(link: &Link, stream: &Stream) -> Result<(u64, Option<Position>)> {
-    let state = stream.get_info().await.map_err(|error| link.broker.failed(error))?.state;
+/// The stream's last sequence number, and the last commit of which it has every part.
+pub(crate) async fn end(
+    connection: &Connection,
+    stream: &Stream,
+) -> Result<(u64, Option<Position>)> {
+    let state = stream.get_info().await.map_err(|error| connection.broker.failed(error))?.state;
     for number in (state.first_sequence.max(1)..=state.last_sequence).rev() {
         let part = match stream.get_raw_message(number).await {
             Ok(message) => Part::read(Some(&message.headers)),
             Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => None,
             Err(error) => {
-                return Err(link.broker.failed(format_args!("message {number}: {error}")));
+                return Err(connection.broker.failed(format_args!("message {number}: {error}")));
             }
         };
         if let Some(part) = part {

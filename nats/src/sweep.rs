@@ -1,4 +1,4 @@
-//! Messages that would otherwise stay in the queue for ever.
+//! Deals with messages that would otherwise stay in the queue forever.
 
 use std::time::Duration;
 
@@ -13,21 +13,21 @@ use serde_json::json;
 
 use crate::Result;
 use crate::answer::{Answer, ID, sha256};
-use crate::queue::{Queue, Taken, is_unreadable};
+use crate::queue::{MessageId, Queue, is_unreadable};
 
 #[derive(Deserialize)]
 struct Fetched {
     message: RawMessage,
 }
 
-/// Between two looks for stranded messages.
+/// The pause between checks for stranded messages.
 const WATCH: Duration = Duration::from_secs(2);
 
-/// A server that is killed can come back with messages that its consumer counts as done. This ends
-/// with an error once it has seen such messages twice, and has deleted the consumer: a new one
-/// delivers them again.
+/// Watches for stranded messages. After a crash, a NATS server can hold messages that its consumer believes
+/// are done, and never deliver them. If two checks in a row find some, this deletes the consumer and returns
+/// an error, so that the worker makes a new consumer, which delivers them.
 pub(crate) async fn stranded(queue: &Queue) -> Result<()> {
-    let broker = &queue.link.broker;
+    let broker = &queue.connection.broker;
     let mut seen = None;
     loop {
         tokio::time::sleep(WATCH).await;
@@ -46,17 +46,18 @@ pub(crate) async fn stranded(queue: &Queue) -> Result<()> {
     }
 }
 
-/// The server passes on any bytes as a subject or as headers, and the client drops its connection over
-/// those that it cannot parse. Such a message would take its batch down each time it came. The
-/// server's JSON API can still fetch it, so each new connection looks at those that are out.
+/// Answers and removes messages that the NATS client cannot parse. The server forwards any bytes as a subject
+/// or headers, and the client drops its connection when it receives bad ones, so one such message would stop
+/// every worker again and again. The server's JSON API can still fetch it, so each new connection uses that
+/// to inspect the unacknowledged messages.
 pub(crate) async fn unreadable(queue: &Queue) -> Result<()> {
-    let broker = &queue.link.broker;
+    let broker = &queue.connection.broker;
     let workers = queue.workers.cached_info();
     let route = format!("STREAM.MSG.GET.{}", broker.stream("logs"));
     let mut next = workers.ack_floor.stream_sequence + 1;
     while next <= workers.delivered.stream_sequence {
         let request = json!({"seq": next, "next_by_subj": broker.subject("logs.>")});
-        let fetched = queue.link.jetstream.request(route.clone(), &request).await;
+        let fetched = queue.connection.jetstream.request(route.clone(), &request).await;
         let message = match fetched.map_err(|error| broker.failed(error))? {
             Response::Ok(Fetched { message }) => message,
             Response::Err { error } if error.code() == 404 => break,
@@ -74,9 +75,11 @@ pub(crate) async fn unreadable(queue: &Queue) -> Result<()> {
             sha256: sha256(&STANDARD.decode(&message.payload).unwrap_or_default()),
             report: Report::unreadable("bad_headers", why),
         };
-        let taken =
-            Taken { number: message.sequence, nanoseconds: message.time.unix_timestamp_nanos() };
-        queue.answer(&message.subject, taken, &answer).await?;
+        let message_id = MessageId {
+            number: message.sequence,
+            nanoseconds: message.time.unix_timestamp_nanos(),
+        };
+        queue.answer(&message.subject, message_id, &answer).await?;
         // Another worker may have been quicker.
         queue.logs.delete_message(message.sequence).await.ok();
     }

@@ -1,38 +1,38 @@
-//! Counts the workers that have died on a log. The broker's count of deliveries cannot tell: an
-//! outage, a full stream or a bad neighbour raises it too.
+//! Counts how many workers have crashed on a log. NATS's own count of deliveries cannot show that, because an
+//! outage, a full stream or another log in the same batch raises it too.
 //!
-//! A worker notes a try before it verifies a log that keeps coming back, and clears the note as soon as
-//! it has a verdict. So only a try that never ends is left.
+//! Before a worker verifies a log that has been delivered several times, it records a try, and it clears the
+//! record once it has a verdict. So only the tries that crashed remain.
 
 use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::stream::LastRawMessageErrorKind;
 
 use crate::Result;
-use crate::queue::{Queue, Taken};
+use crate::queue::{MessageId, Queue};
 
-/// A log is given up after this many.
+/// A log gets the verdict `engine_fault` after this many crashed tries.
 pub(crate) const MOST: u8 = 5;
 
-fn subject(queue: &Queue, taken: Taken) -> String {
-    queue.link.broker.subject(format_args!("tries.{taken}"))
+fn subject(queue: &Queue, message_id: MessageId) -> String {
+    queue.connection.broker.subject(format_args!("tries.{message_id}"))
 }
 
-/// Notes a try, or gives false if the log has had them all.
-pub(crate) async fn begin(queue: &Queue, taken: Taken) -> Result<bool> {
-    let subject = subject(queue, taken);
+/// Records a try, or returns false if the log has used all its tries.
+pub(crate) async fn begin(queue: &Queue, message_id: MessageId) -> Result<bool> {
+    let subject = subject(queue, message_id);
     let tries = match queue.tries.get_last_raw_message_by_subject(&subject).await {
         Ok(note) => serde_json::from_slice(&note.payload).unwrap_or(0),
         Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => 0,
-        Err(error) => return Err(queue.link.broker.failed(error)),
+        Err(error) => return Err(queue.connection.broker.failed(error)),
     };
     if tries >= MOST {
         return Ok(false);
     }
     let note = PublishMessage::build().payload((tries + 1).to_string().into());
-    queue.link.store(subject, note).await.map(|_| true)
+    queue.connection.store(subject, note).await.map(|_| true)
 }
 
-pub(crate) async fn clear(queue: &Queue, taken: Taken) -> Result<()> {
-    let cleared = queue.tries.purge().filter(subject(queue, taken)).await;
-    cleared.map(drop).map_err(|error| queue.link.broker.failed(error))
+pub(crate) async fn clear(queue: &Queue, message_id: MessageId) -> Result<()> {
+    let cleared = queue.tries.purge().filter(subject(queue, message_id)).await;
+    cleared.map(drop).map_err(|error| queue.connection.broker.failed(error))
 }

@@ -10,16 +10,17 @@ use reprise_core::Registry;
 use tokio::sync::Semaphore;
 
 use crate::answer::Answer;
-use crate::link::RETRY;
-use crate::queue::{ACK_WAIT, Queue, Taken};
+use crate::connection::RETRY;
+use crate::queue::{ACK_WAIT, MessageId, Queue};
 use crate::{Broker, Result, sweep, tries};
 
 /// Logs in one pull.
 const BATCH: usize = 64;
-/// A log that comes this often may be ending its workers, or be too slow for a batch.
-const SUSPECT: i64 = 3;
+/// A log that has been delivered this often may be crashing its workers, or be too slow for a batch. It is
+/// then verified by itself.
+const SUSPECT_DELIVERIES: i64 = 3;
 
-/// A verifier that keeps nothing. Any number of them share one queue.
+/// A stateless verifier. Any number of them can share one queue.
 pub struct Worker {
     queue: Queue,
     verifiers: Verifiers,
@@ -50,10 +51,11 @@ impl Worker {
 
     /// The subjects of its logs, and of its verdicts.
     pub fn subjects(&self) -> [String; 2] {
-        ["logs.>", "verdicts.>"].map(|rest| self.queue.link.broker.subject(rest))
+        ["logs.>", "verdicts.>"].map(|rest| self.queue.connection.broker.subject(rest))
     }
 
-    /// Works through any outage until `stop` completes, and then finishes the logs in hand.
+    /// Works until `stop` completes, reconnecting after any outage, and then finishes the logs that it has
+    /// pulled.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let Self { queue, verifiers } = self;
         let stopping = async {
@@ -74,53 +76,57 @@ impl Verifiers {
     }
 
     async fn work(&self, first: Queue) {
-        let broker = first.link.broker.clone();
+        let broker = first.connection.broker.clone();
         let mut queue = Ok(first);
-        let mut said = String::new();
+        let mut last_warning = String::new();
         while self.goes_on() {
             let ended = match queue {
                 Ok(queue) => {
                     tracing::info!("working");
-                    queue.link.during(self.session(&queue)).await
+                    queue.connection.unless_broken(self.session(&queue)).await
                 }
                 Err(error) => Err(error),
             };
             let Err(cause) = ended.map_err(|error| error.to_string()) else { return };
-            if cause != said {
+            if cause != last_warning {
                 tracing::warn!(cause, "work is held up");
             }
-            said = cause;
+            last_warning = cause;
             tokio::time::sleep(RETRY).await;
             queue = Queue::open(&broker).await;
         }
     }
 
-    /// With a lane more than there are cores, one waits for the network while the others verify.
+    /// Runs one more pull loop than there are cores, so that one can wait for the network while the others
+    /// verify.
     async fn session(&self, queue: &Queue) -> Result<()> {
         sweep::unreadable(queue).await?;
         tokio::select! {
-            lanes = try_join_all((0..=self.jobs).map(|_| self.lane(queue))) => drop(lanes?),
+            loops = try_join_all((0..=self.jobs).map(|_| self.pull_loop(queue))) => drop(loops?),
             watch = sweep::stranded(queue) => watch?,
         }
-        queue.link.client.flush().await.map_err(|error| queue.link.broker.failed(error))
+        queue.connection.client.flush().await.map_err(|error| queue.connection.broker.failed(error))
     }
 
-    async fn lane(&self, queue: &Queue) -> Result<()> {
+    async fn pull_loop(&self, queue: &Queue) -> Result<()> {
         while self.goes_on() {
-            let pulled = queue.link.pull(&queue.workers, BATCH).await?.into_iter();
-            let context = &queue.link.jetstream;
+            let pulled = queue.connection.pull(&queue.workers, BATCH).await?.into_iter();
+            let context = &queue.connection.jetstream;
             let batch: Vec<_> =
                 pulled.map(|message| Message { message, context: context.clone() }).collect();
-            if batch.iter().all(|it| it.info().is_ok_and(|info| info.delivered < SUSPECT)) {
+            if batch
+                .iter()
+                .all(|it| it.info().is_ok_and(|info| info.delivered < SUSPECT_DELIVERIES))
+            {
                 let judged = self.judge(queue, batch, false).await?;
                 try_join_all(judged.iter().map(|it| send(queue, it))).await?;
                 continue;
             }
             for message in batch {
-                let taken = taken(queue, &message)?;
-                let is_fatal = !tries::begin(queue, taken).await?;
-                let judged = self.judge(queue, vec![message], is_fatal).await?;
-                tries::clear(queue, taken).await?;
+                let message_id = message_id(queue, &message)?;
+                let is_out_of_tries = !tries::begin(queue, message_id).await?;
+                let judged = self.judge(queue, vec![message], is_out_of_tries).await?;
+                tries::clear(queue, message_id).await?;
                 try_join_all(judged.iter().map(|it| send(queue, it))).await?;
             }
         }
@@ -131,24 +137,24 @@ impl Verifiers {
         &self,
         queue: &Queue,
         batch: Vec<Message>,
-        is_fatal: bool,
+        is_out_of_tries: bool,
     ) -> Result<Vec<(Answer, Message)>> {
         let registry = Arc::clone(&self.registry);
         let _core = self.cores.acquire().await;
         let judged = tokio::task::spawn_blocking(move || {
-            batch.into_iter().map(|it| (Answer::of(&it, is_fatal, &registry), it)).collect()
+            batch.into_iter().map(|it| (Answer::of(&it, is_out_of_tries, &registry), it)).collect()
         });
-        judged.await.map_err(|error| queue.link.broker.failed(error))
+        judged.await.map_err(|error| queue.connection.broker.failed(error))
     }
 }
 
 /// While the verdict cannot be stored, as in a full stream, the worker keeps the log and tries again.
 async fn send(queue: &Queue, (answer, message): &(Answer, Message)) -> Result<()> {
-    let broker = &queue.link.broker;
-    let taken = taken(queue, message)?;
-    let mut is_said = false;
-    while let Err(cause) = queue.answer(&message.subject, taken, answer).await {
-        if !std::mem::replace(&mut is_said, true) {
+    let broker = &queue.connection.broker;
+    let message_id = message_id(queue, message)?;
+    let mut has_warned = false;
+    while let Err(cause) = queue.answer(&message.subject, message_id, answer).await {
+        if !std::mem::replace(&mut has_warned, true) {
             tracing::warn!(%cause, "a verdict cannot be stored yet");
         }
         message.ack_with(AckKind::Progress).await.map_err(|error| broker.failed(error))?;
@@ -157,7 +163,10 @@ async fn send(queue: &Queue, (answer, message): &(Answer, Message)) -> Result<()
     message.ack().await.map_err(|error| broker.failed(error))
 }
 
-fn taken(queue: &Queue, message: &Message) -> Result<Taken> {
-    let info = message.info().map_err(|error| queue.link.broker.failed(error))?;
-    Ok(Taken { number: info.stream_sequence, nanoseconds: info.published.unix_timestamp_nanos() })
+fn message_id(queue: &Queue, message: &Message) -> Result<MessageId> {
+    let info = message.info().map_err(|error| queue.connection.broker.failed(error))?;
+    Ok(MessageId {
+        number: info.stream_sequence,
+        nanoseconds: info.published.unix_timestamp_nanos(),
+    })
 }

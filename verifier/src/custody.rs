@@ -51,7 +51,9 @@ pub fn prove<W: Witness>(
                 match catch_panic(|| check(log, &step.action, from, &source, ruleset)).flatten() {
                     Ok(checked) => checked,
                     Err(fault) => {
-                        report.fail(FailedVerdict::new(Verdict::EngineFault, "panic", fault).at(event));
+                        report.fail(
+                            FailedVerdict::new(Verdict::EngineFault, "panic", fault).at(event),
+                        );
                         return Ok(());
                     }
                 }
@@ -61,7 +63,9 @@ pub fn prove<W: Witness>(
             let Provenance { run, event: theirs, .. } = from;
             let message =
                 format!("the opponent is not the team of run {run:.12} at event {theirs}: {why}");
-            report.fail(FailedVerdict::new(Verdict::Unauthorized, "forged_snapshot", message).at(event));
+            report.fail(
+                FailedVerdict::new(Verdict::Unauthorized, "forged_snapshot", message).at(event),
+            );
             return Ok(());
         }
     }
@@ -104,7 +108,9 @@ fn check(
         Err(ReplayError::Panicked { panic, .. }) => return Err(panic),
         Err(_) => return Ok(Err("that run does not play")),
     };
-    let Some(snapshot) = run.snapshot(last) else { return Ok(Err("no team enters a battle there")) };
+    let Some(snapshot) = run.snapshot(last) else {
+        return Ok(Err("no team enters a battle there"));
+    };
     let is_real = ruleset.assignment(&snapshot, from).is_some_and(|real| real == *assignment);
     Ok(if is_real { Ok(()) } else { Err("that run has another team there") })
 }

@@ -135,9 +135,7 @@ pub fn logs(
                 }
             }
             for side in [&mut left, &mut right] {
-                if number > 0 && side.diverges(&mut diff.notes)?
-                    && records[0] != records[1]
-                {
+                if number > 0 && side.diverges(&mut diff.notes)? && records[0] != records[1] {
                     diff.notes.push(format!(
                         "{}: the recorded state is not the one that these rules reach; a trace from \
                          the build that wrote it names the field",

@@ -29,7 +29,8 @@ pub struct Explanation {
 
 /// Explains a log that has been judged.
 pub fn explain(Judged { report, log }: Judged, registry: &Registry) -> Explanation {
-    let mut explained = Explanation { report, action: None, before: None, changes: Vec::new(), prefix: None };
+    let mut explained =
+        Explanation { report, action: None, before: None, changes: Vec::new(), prefix: None };
     let Some(log) = log else { return explained };
     let at = explained.report.at;
     let last_good = at.map_or(log.events.len() as u32, |at| at - 1);

@@ -77,10 +77,20 @@ fn other_effect(log: &UnverifiedLog, event: u32, rules: [&Ruleset; 2]) -> Option
         let mut replayer = Replayer::start_observed(rules, log, &mut effects).ok()?;
         for number in 1..=event {
             effects.clear();
-            let played = if number == event { replayer.step_observed(&mut effects) } else { replayer.step() };
+            let played = if number == event {
+                replayer.step_observed(&mut effects)
+            } else {
+                replayer.step()
+            };
             played.or_else(ReplayError::ignore_divergence).ok()?;
         }
-        Some(rules.tell(&effects).into_iter().map(|description| description.text).collect::<Vec<_>>())
+        Some(
+            rules
+                .tell(&effects)
+                .into_iter()
+                .map(|description| description.text)
+                .collect::<Vec<_>>(),
+        )
     });
     let old = old?;
     let new = new?;
@@ -102,7 +112,11 @@ fn note_refusal(error: ReplayError, impact: &mut Impact) -> Result<(), Panic> {
     Ok(())
 }
 
-fn play_both(log: &UnverifiedLog, old_rules: &Ruleset, new_rules: &Ruleset) -> Result<Option<Impact>, Panic> {
+fn play_both(
+    log: &UnverifiedLog,
+    old_rules: &Ruleset,
+    new_rules: &Ruleset,
+) -> Result<Option<Impact>, Panic> {
     // The log has passed under the old rules, so only a bug in them can fail it now.
     const UNSTABLE: &str = "they do not repeat their first replay";
     let mut impact = Impact::default();
@@ -116,7 +130,9 @@ fn play_both(log: &UnverifiedLog, old_rules: &Ruleset, new_rules: &Ruleset) -> R
         let earlier = old.run().last_battle();
         if event > 0 {
             old.step().expect(UNSTABLE);
-            if let Some(Err(error)) = new.as_mut().filter(|_| impact.illegal.is_none()).map(Replayer::step) {
+            if let Some(Err(error)) =
+                new.as_mut().filter(|_| impact.illegal.is_none()).map(Replayer::step)
+            {
                 note_refusal(error, &mut impact)?;
             }
         }

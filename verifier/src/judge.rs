@@ -3,7 +3,9 @@
 //! and reaches its recorded state, the game has ended, and the claim is the real outcome.
 
 use reprise_core::log::{Claim, Log, UnverifiedLog};
-use reprise_core::{Hash, Panic, Part, Refusal, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic, limits};
+use reprise_core::{
+    Hash, Panic, Part, Refusal, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic, limits,
+};
 use serde_json::Value;
 
 use crate::fields::differences;
@@ -79,7 +81,8 @@ fn judge_placed(
     match (chain, play) {
         (Err(broken), play) => report.fail(locate(broken, play.err())),
         (Ok(()), Err(failure)) => {
-            report.fail(FailedVerdict { message: log.cite(failure.at, failure.message), ..failure });
+            report
+                .fail(FailedVerdict { message: log.cite(failure.at, failure.message), ..failure });
         }
         (Ok(()), Ok(pass)) => report.verdict = pass,
     }
@@ -98,7 +101,9 @@ fn engine_fault(fault: Panic) -> FailedVerdict {
 /// Checks the format's limits. The binary and text readers have done so already, but a log may also come from
 /// a game's own notation, or from a caller.
 fn check_limits(log: &UnverifiedLog) -> Result<(), FailedVerdict> {
-    log.header.check().map_err(|error| FailedVerdict::new(Verdict::Malformed, error.code(), error))?;
+    log.header
+        .check()
+        .map_err(|error| FailedVerdict::new(Verdict::Malformed, error.code(), error))?;
     limits::check(log.events.len(), limits::EVENTS, "events in a run")
         .map_err(|limit| FailedVerdict::new(Verdict::Malformed, "limit", limit))
 }

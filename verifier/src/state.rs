@@ -3,8 +3,8 @@
 use reprise_core::log::{Action, UnverifiedLog, text};
 use reprise_core::visibility::EffectCollector;
 use reprise_core::{
-    Actor, Description, Hash, Panic, Refusal, Registry, ReplayError, Replayer, Ruleset, Run, Unsupported,
-    catch_panic,
+    Actor, Description, Hash, Panic, Refusal, Registry, ReplayError, Replayer, Ruleset, Run,
+    Unsupported, catch_panic,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -136,9 +136,13 @@ fn rebuild(
     };
     let state = State { happened: Some(effect.effect), description: Some(effect.text), ..state };
     Ok(match effect.frame {
-        Some(frame) => {
-            State { hash: None, state: frame.state, legal: Vec::new(), drawing: frame.drawing, ..state }
-        }
+        Some(frame) => State {
+            hash: None,
+            state: frame.state,
+            legal: Vec::new(),
+            drawing: frame.drawing,
+            ..state
+        },
         None => state,
     })
 }

@@ -72,9 +72,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         for checked in group {
             match checked? {
                 Some(played) => {
-runs += 1;
-events += u64::from(played);
-}
+                    runs += 1;
+                    events += u64::from(played);
+                }
                 None => skipped += 1,
             }
         }

@@ -79,7 +79,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         progress.inc(group.len() as u64);
         progress.suspend(|| {
             for compared in group {
-                let Ok((origin, report, played)) = compared.map_err(|error| exit = output::report(error))
+                let Ok((origin, report, played)) =
+                    compared.map_err(|error| exit = output::report(error))
                 else {
                     continue;
                 };

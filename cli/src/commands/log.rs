@@ -60,8 +60,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             output::aside(format_args!("note: {lack}; commands are shown as bytes"))
         })
         .ok();
-    let mut printer =
-        Printer { out: Out::new(), json: context.json, log: &log, ruleset };
+    let mut printer = Printer { out: Out::new(), json: context.json, log: &log, ruleset };
     let is_filtered = !args.unit.is_empty() || !args.kind.is_empty();
     let is_whole = !context.json && !is_filtered && args.event.is_none();
 
@@ -110,7 +109,11 @@ fn print_effects(
             let kind = effect["kind"].as_str().unwrap_or_default();
             kinds.insert(kind.to_owned());
             units.extend(
-                description.units.iter().flat_map(|it| it.split('#').chain([&**it])).map(str::to_owned),
+                description
+                    .units
+                    .iter()
+                    .flat_map(|it| it.split('#').chain([&**it]))
+                    .map(str::to_owned),
             );
             if (args.kind.is_empty() || args.kind.iter().any(|it| it == kind))
                 && (args.unit.is_empty() || args.unit.iter().any(|it| description.involves(it)))

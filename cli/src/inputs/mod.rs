@@ -35,7 +35,7 @@ enum Source<'a> {
     File(PathBuf),
     Unreadable(PathBuf, String),
     Run(&'a dyn JournalAccess, RunInfo),
-    /// With how many runs it has.
+    /// Every run of a journal, and how many it has.
     Journal(&'a dyn JournalAccess, u64),
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Inputs<'a> {
     registry: &'a Registry,
     encoding: Option<&'static Encoding>,
     sources: Vec<Source<'a>>,
-    /// Files in folders that are not logs by their names.
+    /// How many files in the folders were skipped, because their extension is not that of a log.
     pub(crate) skipped: u64,
 }
 
@@ -113,7 +113,7 @@ impl<'a> Inputs<'a> {
                     self.sources.push(Source::File(found.into_path()));
                 }
                 Ok(_) => self.skipped += 1,
-                // The folder that a loop leads back to is being searched already.
+                // A symbolic link that loops is skipped, since its target is being searched already.
                 Err(error) if error.loop_ancestor().is_some() => {}
                 Err(error) => match error.path().unwrap_or(folder) {
                     path if is_log(path) || path.is_dir() => {

@@ -50,7 +50,8 @@ pub(crate) fn with_logs(
         if batch.is_empty() {
             return Some(vec![Err(runs.next()?.err()?)]);
         }
-        let asked: Vec<_> = batch.iter().map(|it| &it.0).filter(|it| wanted(it)).cloned().collect();
+        let asked: Vec<_> =
+            batch.iter().map(|(run, _)| run).filter(|it| wanted(it)).cloned().collect();
         let logs = match asked.len() {
             0 => Vec::new(),
             count => journal.logs(asked).unwrap_or_else(|error| vec![Err(error); count]),

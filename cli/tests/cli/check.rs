@@ -1,33 +1,33 @@
 //! `reprise check`
 
-use crate::{Desk, game};
+use crate::{Workdir, game};
 
 #[test]
 fn the_seeded_runs_are_those_of_simulate() {
-    let desk = Desk::new();
-    desk.ok("simulate xiangqi --runs 2 --seed 5 --out logs");
-    let seeded = desk.ok("check xiangqi --runs 2 --seed 5 --json");
+    let workdir = Workdir::new();
+    workdir.ok("simulate xiangqi --runs 2 --seed 5 --out logs");
+    let seeded = workdir.ok("check xiangqi --runs 2 --seed 5 --json");
     assert_eq!(seeded.each("runs"), [2]);
-    assert_eq!(seeded.lines(), desk.ok("check xiangqi logs --json").lines());
+    assert_eq!(seeded.lines(), workdir.ok("check xiangqi logs --json").lines());
 }
 
 #[test]
 fn a_finding_names_its_event_and_how_to_repeat_it() {
-    let desk = Desk::new();
-    desk.write("bad.jsonl", game(&["h2e2", "a9a0"]));
-    let ran = desk.run("check xiangqi bad.jsonl --json");
+    let workdir = Workdir::new();
+    workdir.write("bad.jsonl", game(&["h2e2", "a9a0"]));
+    let ran = workdir.run("check xiangqi bad.jsonl --json");
     assert_eq!(
         (ran.exit, ran.each("pass"), ran.each("event")),
         (1, vec!["record".into()], vec![2.into()])
     );
-    assert!(desk.run("check xiangqi bad.jsonl").text().ends_with(" check xiangqi bad.jsonl\n"));
+    assert!(workdir.run("check xiangqi bad.jsonl").text().ends_with(" check xiangqi bad.jsonl\n"));
 }
 
 #[test]
 fn a_check_of_nothing_does_not_pass() {
-    let desk = Desk::new();
-    desk.write("good.jsonl", game(&["h2e2"]));
-    desk.write("junk.rpl", "junk");
+    let workdir = Workdir::new();
+    workdir.write("good.jsonl", game(&["h2e2"]));
+    workdir.write("junk.rpl", "junk");
     for (line, exit) in [
         ("check autobattler good.jsonl", 2),
         ("check xiangqi good.jsonl --runs 2", 2),
@@ -35,6 +35,6 @@ fn a_check_of_nothing_does_not_pass() {
         ("check xiangqi good.jsonl junk.rpl", 3),
         ("check xiangqi missing.rpl", 4),
     ] {
-        assert_eq!(desk.run(line).exit, exit, "{line}");
+        assert_eq!(workdir.run(line).exit, exit, "{line}");
     }
 }

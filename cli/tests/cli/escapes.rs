@@ -2,17 +2,17 @@
 
 use serde_json::json;
 
-use crate::{Desk, game};
+use crate::{Workdir, game};
 
 /// Clears the screen in two ways, sets the title, rings, returns, and turns the text around.
 const NASTY: &str = "EVIL\u{1b}[2J\u{9b}2J\u{1b}]0;x\u{7}\r\u{7f}\u{202e}\u{2066}</script>";
 
 /// Runs each line, for people and with `--json`. One of them must quote the text, as text.
 #[track_caller]
-fn check(desk: &Desk, lines: &[&str]) {
+fn check(workdir: &Workdir, lines: &[&str]) {
     for line in lines {
         let [plain, json] = ["", "--json "].map(|form| {
-            let ran = desk.run(&format!("{form}{line}"));
+            let ran = workdir.run(&format!("{form}{line}"));
             ran.text() + &ran.err
         });
         assert!(plain.contains("EVIL") || json.contains("EVIL"), "{line:?}: {plain}{json}");
@@ -29,17 +29,17 @@ fn named() -> String {
 
 #[test]
 fn names_and_labels_stay_text() {
-    let desk = Desk::new();
-    desk.write("a.jsonl", named());
-    desk.write("b.jsonl", game(&["h2e2"]));
-    let report = desk.ok("import a.jsonl --json").lines().remove(0);
+    let workdir = Workdir::new();
+    workdir.write("a.jsonl", named());
+    workdir.write("b.jsonl", game(&["h2e2"]));
+    let report = workdir.ok("import a.jsonl --json").lines().remove(0);
     assert_eq!((&report["players"][0], &report["labels"][NASTY]), (&json!(NASTY), &json!(NASTY)));
-    desk.ok(&format!("receipt issue {} --out r.jwt", report["run"].as_str().unwrap()));
+    workdir.ok(&format!("receipt issue {} --out r.jwt", report["run"].as_str().unwrap()));
     let play = format!("play xiangqi --player {NASTY}");
-    check(&desk, &["verify a.jsonl", "import a.jsonl", "list", "verify --all", "log a.jsonl"]);
-    check(&desk, &["diff a.jsonl b.jsonl", "receipt check r.jwt"]);
+    check(&workdir, &["verify a.jsonl", "import a.jsonl", "list", "verify --all", "log a.jsonl"]);
+    check(&workdir, &["diff a.jsonl b.jsonl", "receipt check r.jwt"]);
 
-    let shown = desk.pipe(&play, format!("h2e2\n{NASTY}\nmore\n").as_bytes()).text();
+    let shown = workdir.pipe(&play, format!("h2e2\n{NASTY}\nmore\n").as_bytes()).text();
     assert!(
         shown.contains(r"EVIL\u{1b}[2J") && !shown.contains(['\u{1b}', '\u{202e}']),
         "{shown:?}"
@@ -48,44 +48,44 @@ fn names_and_labels_stay_text() {
 
 #[test]
 fn what_a_rejected_log_holds_stays_text() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let good = game(&["h2e2"]);
     let nasty = json!(NASTY).to_string();
-    desk.write("ruleset.jsonl", good.replace(r#""xiangqi""#, &nasty));
-    desk.write("key.jsonl", good.replace("{}", &format!("{{{nasty}:1}}")));
-    desk.write("command.jsonl", good.replace(r#""resign""#, &nasty));
+    workdir.write("ruleset.jsonl", good.replace(r#""xiangqi""#, &nasty));
+    workdir.write("key.jsonl", good.replace("{}", &format!("{{{nasty}:1}}")));
+    workdir.write("command.jsonl", good.replace(r#""resign""#, &nasty));
     for file in ["ruleset", "key", "command"] {
         for command in ["verify", "import", "explain", "log", "state", "stats", "trace", "export"] {
-            check(&desk, &[&format!("{command} {file}.jsonl")]);
+            check(&workdir, &[&format!("{command} {file}.jsonl")]);
         }
     }
-    desk.write("claim.jsonl", good.replace(r#""resignation""#, &nasty));
-    check(&desk, &["verify claim.jsonl", "explain claim.jsonl", "journal evidence"]);
+    workdir.write("claim.jsonl", good.replace(r#""resignation""#, &nasty));
+    check(&workdir, &["verify claim.jsonl", "explain claim.jsonl", "journal evidence"]);
 }
 
 #[test]
 fn the_tags_and_moves_of_a_record_stay_text() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let tag = NASTY.replace(['\r', ']'], "");
-    desk.write("tags.pgn", format!("[Red \"{tag}\"]\n[Event \"{tag}\"]\n\n1. h2e2 1-0\n"));
-    desk.write("moves.pgn", format!("[Event \"x\"]\n\n1. {tag} 1-0\n"));
-    check(&desk, &["verify tags.pgn", "import tags.pgn", "list"]);
-    check(&desk, &["verify moves.pgn", "explain moves.pgn"]);
+    workdir.write("tags.pgn", format!("[Red \"{tag}\"]\n[Event \"{tag}\"]\n\n1. h2e2 1-0\n"));
+    workdir.write("moves.pgn", format!("[Event \"x\"]\n\n1. {tag} 1-0\n"));
+    check(&workdir, &["verify tags.pgn", "import tags.pgn", "list"]);
+    check(&workdir, &["verify moves.pgn", "explain moves.pgn"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn file_names_and_arguments_stay_text() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let name = NASTY.replace('/', "");
-    desk.write(&format!("logs/{name}.jsonl"), game(&["a0a9"]));
-    desk.ok("rules autobattler --out content");
-    check(&desk, &["verify logs", "import logs", "stats logs"]);
-    check(&desk, &["check xiangqi logs", "impact logs --content content"]);
+    workdir.write(&format!("logs/{name}.jsonl"), game(&["a0a9"]));
+    workdir.ok("rules autobattler --out content");
+    check(&workdir, &["verify logs", "import logs", "stats logs"]);
+    check(&workdir, &["check xiangqi logs", "impact logs --content content"]);
     for command in
         ["verify", "verify --", "rules", "list", "log", "fixtures check", "play --resume"]
     {
         let gap = if command.ends_with("--") { "" } else { " " };
-        check(&desk, &[&format!("{command}{gap}{name}")]);
+        check(&workdir, &[&format!("{command}{gap}{name}")]);
     }
 }

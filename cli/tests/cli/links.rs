@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Desk;
+use crate::Workdir;
 
 /// The lines that are not in a fenced block.
 fn prose(page: &Path) -> Vec<String> {
@@ -69,11 +69,11 @@ fn the_readme_leads_to_every_page() {
 
 #[test]
 fn a_missing_file_or_heading_is_found() {
-    let desk = Desk::new();
-    desk.write("b.md", "# The `diff`, again\n```sh\n# comment\n```\n");
-    desk.write(
+    let workdir = Workdir::new();
+    workdir.write("b.md", "# The `diff`, again\n```sh\n# comment\n```\n");
+    workdir.write(
         "a.md",
         "[1](b.md#the-diff-again) [2](b.md#comment) [`3`](c.md) `[4](d.md)` [5](#x)",
     );
-    assert_eq!(broken_links(&desk.path("a.md")), ["b.md#comment", "c.md", "#x"]);
+    assert_eq!(broken_links(&workdir.path("a.md")), ["b.md#comment", "c.md", "#x"]);
 }

@@ -23,7 +23,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 /// An empty folder to run commands in.
-struct Desk(tempfile::TempDir);
+struct Workdir(tempfile::TempDir);
 
 #[derive(Debug)]
 struct Ran {
@@ -32,7 +32,7 @@ struct Ran {
     err: String,
 }
 
-impl Desk {
+impl Workdir {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }

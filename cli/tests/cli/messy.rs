@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::{Desk, game};
+use crate::{Workdir, game};
 
 /// With a byte order mark, as PowerShell writes it, and in big-endian UTF-16.
 fn saved(text: &str) -> [Vec<u8>; 3] {
@@ -39,35 +39,35 @@ fn relaid(text: &str) -> impl Iterator<Item = Vec<u8>> {
     [text.to_owned(), indented, format!("{:#}", json!(all))].into_iter().flat_map(|it| saved(&it))
 }
 
-fn text(desk: &Desk, name: &str) -> String {
-    String::from_utf8(desk.read(name)).unwrap()
+fn text(workdir: &Workdir, name: &str) -> String {
+    String::from_utf8(workdir.read(name)).unwrap()
 }
 
-fn command(desk: &Desk, arguments: &[&str]) -> Command {
+fn command(workdir: &Workdir, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
-    command.current_dir(desk.path("")).env_remove("REPRISE_JOURNAL").args(arguments);
+    command.current_dir(workdir.path("")).env_remove("REPRISE_JOURNAL").args(arguments);
     command
 }
 
 #[test]
 fn a_text_log_is_the_same_run_however_it_is_saved() {
-    let desk = Desk::new();
-    desk.ok("simulate autobattler --out runs");
-    let rpl = std::fs::read_dir(desk.path("runs")).unwrap().next().unwrap().unwrap().path();
+    let workdir = Workdir::new();
+    workdir.ok("simulate autobattler --out runs");
+    let rpl = std::fs::read_dir(workdir.path("runs")).unwrap().next().unwrap().unwrap().path();
     let rpl = std::fs::read(rpl).unwrap();
-    for file in relaid(&desk.pipe("export - --format jsonl", &rpl).text()) {
-        desk.write("my 棋譜/ход 1.jsonl", file);
+    for file in relaid(&workdir.pipe("export - --format jsonl", &rpl).text()) {
+        workdir.write("my 棋譜/ход 1.jsonl", file);
         let arguments = ["export", "my 棋譜/ход 1.jsonl", "--format", "rpl"];
-        let done = command(&desk, &arguments).output().unwrap();
+        let done = command(&workdir, &arguments).output().unwrap();
         assert!(done.stdout == rpl, "{}", String::from_utf8_lossy(&done.stderr));
     }
 }
 
 #[test]
 fn a_record_is_the_same_run_however_it_is_saved_or_numbered() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let run = |file: &[u8]| {
-        let ran = desk.pipe("verify - --json --allow-stated", file);
+        let ran = workdir.pipe("verify - --json --allow-stated", file);
         assert_eq!(ran.exit, 0, "{}", ran.text());
         ran.each("run")
     };
@@ -85,10 +85,10 @@ fn a_record_is_the_same_run_however_it_is_saved_or_numbered() {
 
 #[test]
 fn a_pawn_is_named_by_its_place_and_its_file() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let head = |word: &str| {
         let record = format!("[FEN \"3k5/9/6P2/6P2/6P2/9/9/9/9/4K4 w\"]\n1. {word} *");
-        desk.pipe("verify - --json", record.as_bytes()).each("head").remove(0)
+        workdir.pipe("verify - --json", record.as_bytes()).each("head").remove(0)
     };
     assert!(head("g6f6").is_string());
     assert_eq!(head("二兵三平四"), head("g6f6"));
@@ -97,10 +97,10 @@ fn a_pawn_is_named_by_its_place_and_its_file() {
 
 #[test]
 fn a_setup_is_read_as_it_was_saved() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let play = |setup: &str| {
         let arguments = ["simulate", "autobattler", "--out", "runs", "--json", "--setup", setup];
-        let done = command(&desk, &arguments).output().unwrap();
+        let done = command(&workdir, &arguments).output().unwrap();
         (done.status.code(), done.stdout, String::from_utf8(done.stderr).unwrap())
     };
     let clean = play(r#"{"faction":"order","rating":1200}"#);
@@ -110,7 +110,7 @@ fn a_setup_is_read_as_it_was_saved() {
     assert!(play(r#"{"faction":"ordre"}"#).2.contains("did you mean `order`?"));
     assert!(play("{faction:order}").2.contains("double quotes"));
     for bytes in saved("{\n  \"faction\": \"order\",\n  \"rating\": 1200\n}\n") {
-        desk.write("my setup.json", bytes);
+        workdir.write("my setup.json", bytes);
         assert_eq!(play("@my setup.json").1, clean.1);
     }
     assert!(play("my setup.json").2.contains("a file is given as @my setup.json"));
@@ -118,20 +118,20 @@ fn a_setup_is_read_as_it_was_saved() {
 
 #[test]
 fn content_has_the_same_hash_however_it_is_saved() {
-    let desk = Desk::new();
-    desk.ok("rules tactics --out edits");
-    let clean = text(&desk, "edits/units.toml");
+    let workdir = Workdir::new();
+    workdir.ok("rules tactics --out edits");
+    let clean = text(&workdir, "edits/units.toml");
     let play = "simulate tactics --out runs --json";
-    let expected = desk.ok(play).each("run");
+    let expected = workdir.ok(play).each("run");
     let play = format!("{play} --content edits");
     for file in saved(&clean.replace("hp = 20", "hp = 20.0").replace("r = 3,", "r = 3.0,")) {
-        desk.write("edits/units.toml", file);
-        assert_eq!(desk.ok(&play).each("run"), expected);
+        workdir.write("edits/units.toml", file);
+        assert_eq!(workdir.ok(&play).each("run"), expected);
     }
     let line = clean.lines().position(|line| line == "hp = 20").unwrap() + 1;
     let refusal = |file: Vec<u8>| {
-        desk.write("edits/units.toml", file);
-        desk.run(&play).err
+        workdir.write("edits/units.toml", file);
+        workdir.run(&play).err
     };
     for (to, cause) in [
         ("hp = 20.5", "whole number"),
@@ -148,53 +148,55 @@ fn content_has_the_same_hash_however_it_is_saved() {
 
 #[test]
 fn a_golden_file_holds_however_it_is_saved() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures");
     let [log, golden, content] =
         ["autobattler-refereed.jsonl", "autobattler-refereed.golden", "autobattler-1.content"].map(
             |name| {
-                desk.write(name, std::fs::read(fixtures.join(name)).unwrap());
+                workdir.write(name, std::fs::read(fixtures.join(name)).unwrap());
                 name
             },
         );
     let differences = |name: &str| {
-        let cases = desk.run("fixtures check . --json").lines();
+        let cases = workdir.run("fixtures check . --json").lines();
         cases.iter().find(|case| case["name"] == name).unwrap()["differences"].to_string()
     };
-    let clean = text(&desk, golden);
+    let clean = text(&workdir, golden);
     for file in relaid(&clean) {
-        desk.write(golden, file);
+        workdir.write(golden, file);
         assert_eq!(differences(log), "[]");
     }
-    let record = respelt(&serde_json::from_slice(&desk.read(content)).unwrap());
+    let record = respelt(&serde_json::from_slice(&workdir.read(content)).unwrap());
     for file in saved(&format!("{record:#}")) {
-        desk.write(content, file);
+        workdir.write(content, file);
         assert_eq!(differences(content), "[]");
     }
-    desk.write(golden, clean.replace("verified", "verifed"));
+    workdir.write(golden, clean.replace("verified", "verifed"));
     let said = differences(log);
     assert!(
         said.contains("line 1: verdict: unknown variant `verifed`; did you mean `verified`?"),
         "{said}"
     );
-    desk.write(golden, clean.replace(r#""event":1,"#, r#""evnet":1,"#));
+    workdir.write(golden, clean.replace(r#""event":1,"#, r#""evnet":1,"#));
     assert!(
         differences(log).contains("line 3: evnet: unknown field `evnet`; did you mean `event`?")
     );
-    desk.write(golden, clean.replace(r#""event":1,"#, r#""event":1,"event":1,"#));
+    workdir.write(golden, clean.replace(r#""event":1,"#, r#""event":1,"event":1,"#));
     assert!(differences(log).contains("line 3: the key `event` is repeated"));
 }
 
 #[test]
 fn receipts_and_keys_are_read_as_they_were_saved() {
-    let desk = Desk::new();
-    desk.write("game.jsonl", game(&["h2e2"]));
-    let run = desk.ok("import game.jsonl --json").each("run").remove(0);
-    let receipt = desk.ok(&format!("receipt issue {}", run.as_str().unwrap())).text();
-    for (receipt, keys) in saved(&receipt).into_iter().zip(saved(&desk.ok("receipt keys").text())) {
-        desk.write("r.jwt", receipt);
-        desk.write("keys.json", keys);
-        desk.ok("receipt check r.jwt --keys keys.json --log game.jsonl");
+    let workdir = Workdir::new();
+    workdir.write("game.jsonl", game(&["h2e2"]));
+    let run = workdir.ok("import game.jsonl --json").each("run").remove(0);
+    let receipt = workdir.ok(&format!("receipt issue {}", run.as_str().unwrap())).text();
+    for (receipt, keys) in
+        saved(&receipt).into_iter().zip(saved(&workdir.ok("receipt keys").text()))
+    {
+        workdir.write("r.jwt", receipt);
+        workdir.write("keys.json", keys);
+        workdir.ok("receipt check r.jwt --keys keys.json --log game.jsonl");
     }
 }
 
@@ -211,7 +213,8 @@ fn a_misspelt_word_gets_its_line_and_the_nearest_valid_one() {
         ("claim", "claims", 4, "claim"),
         ("reason", "reasno", 4, "reason"),
     ] {
-        let ran = Desk::new().pipe("verify - --json", game(&["h2e2"]).replace(from, to).as_bytes());
+        let ran =
+            Workdir::new().pipe("verify - --json", game(&["h2e2"]).replace(from, to).as_bytes());
         let message = ran.each("message")[0].as_str().unwrap().to_owned();
         assert!(message.starts_with(&format!("line {line}: ")), "{message}");
         assert!(message.ends_with(&format!("did you mean `{meant}`?")), "{message}");
@@ -220,17 +223,17 @@ fn a_misspelt_word_gets_its_line_and_the_nearest_valid_one() {
 
 #[test]
 fn a_name_that_the_rules_refuse_gets_its_line_and_the_nearest_valid_one() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let message = |ruleset: &str, edit: &dyn Fn(String) -> String| {
-        desk.ok(&format!("simulate {ruleset} --seed 1 --out {ruleset}"));
+        workdir.ok(&format!("simulate {ruleset} --seed 1 --out {ruleset}"));
         let bare = |line: &str| {
             let mut record: Value = serde_json::from_str(line).unwrap();
             record.as_object_mut().unwrap().retain(|key, _| key != "state" && key != "head");
             format!("\n{record}\n")
         };
-        let log = edit(desk.ok(&format!("export {ruleset}")).text().lines().map(bare).collect());
+        let log = edit(workdir.ok(&format!("export {ruleset}")).text().lines().map(bare).collect());
         let line = log.lines().position(|line| line.contains("qq")).unwrap() + 1;
-        let ran = desk.pipe("verify - --json", log.as_bytes());
+        let ran = workdir.pipe("verify - --json", log.as_bytes());
         let message = ran.each("message")[0].as_str().unwrap().to_owned();
         assert!(message.starts_with(&format!("line {line}: ")), "{message}");
         assert!(message.contains("; did you mean `"), "{message}");
@@ -245,12 +248,12 @@ fn a_name_that_the_rules_refuse_gets_its_line_and_the_nearest_valid_one() {
 
 #[test]
 fn a_slip_in_content_gets_its_line_and_no_edit_is_passed_over() {
-    let desk = Desk::new();
-    desk.ok("rules autobattler --out patch");
-    let clean = text(&desk, "patch/order.toml");
+    let workdir = Workdir::new();
+    workdir.ok("rules autobattler --out patch");
+    let clean = text(&workdir, "patch/order.toml");
     let refusal = |name: &str, text: &str| {
-        desk.write(name, text);
-        let ran = desk.run("simulate autobattler --content patch --out runs");
+        workdir.write(name, text);
+        let ran = workdir.run("simulate autobattler --content patch --out runs");
         assert_eq!(ran.exit, 2, "{ran:?}");
         ran.err
     };
@@ -259,17 +262,17 @@ fn a_slip_in_content_gets_its_line_and_no_edit_is_passed_over() {
     assert!(said.contains(&format!("line {line}: ")) && said.contains("mean `knight`?"), "{said}");
     let said = refusal("patch/order.toml", &format!("odd = 1\nodd = 2\n{clean}"));
     assert!(said.contains("line 2") && said.contains("duplicate key in `odd = 2`"), "{said}");
-    desk.write("patch/order.toml", &clean);
+    workdir.write("patch/order.toml", &clean);
     assert!(refusal("patch/order.toml.txt", &clean).contains("did you mean `order.toml`?"));
 }
 
 #[test]
 fn a_closed_pipe_is_quiet() {
-    let desk = Desk::new();
-    desk.write("many.jsonl", game(&["h2e2"]).repeat(2000));
-    desk.ok("simulate duel --runs 500");
-    assert_quiet(command(&desk, &["verify", "many.jsonl", "--json"]));
-    assert_quiet(command(&desk, &["journal", "backup", "--out", "-"]));
+    let workdir = Workdir::new();
+    workdir.write("many.jsonl", game(&["h2e2"]).repeat(2000));
+    workdir.ok("simulate duel --runs 500");
+    assert_quiet(command(&workdir, &["verify", "many.jsonl", "--json"]));
+    assert_quiet(command(&workdir, &["journal", "backup", "--out", "-"]));
 }
 
 #[track_caller]
@@ -285,9 +288,9 @@ fn assert_quiet(mut command: Command) {
 
 #[test]
 fn no_color_wins_even_where_colour_is_forced() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let is_coloured = |no_color: &str| {
-        let mut help = command(&desk, &["--help"]);
+        let mut help = command(&workdir, &["--help"]);
         help.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color);
         help.output().unwrap().stdout.contains(&0x1b)
     };

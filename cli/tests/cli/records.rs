@@ -4,22 +4,22 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::{Desk, game};
+use crate::{Workdir, game};
 
 /// Imports a PGN file, exports it in every form, and gives its verdicts.
 fn round_trip(pgn: &[u8]) -> Vec<serde_json::Value> {
-    let desk = Desk::new();
-    desk.write("games.pgn", pgn);
-    let direct = desk.ok("verify games.pgn --json --allow-stated");
-    desk.ok("import games.pgn");
+    let workdir = Workdir::new();
+    workdir.write("games.pgn", pgn);
+    let direct = workdir.ok("verify games.pgn --json --allow-stated");
+    workdir.ok("import games.pgn");
     for format in ["rpl", "jsonl", "pgn"] {
-        desk.ok(&format!("export --all --format {format} --out exported"));
-        let exported = desk.ok("verify exported --json --allow-stated");
+        workdir.ok(&format!("export --all --format {format} --out exported"));
+        let exported = workdir.ok("verify exported --json --allow-stated");
         for key in ["run", "head", "verdict", "outcome", "labels"] {
             assert_eq!(exported.each(key), direct.each(key));
         }
     }
-    assert_eq!(desk.ok("state games.pgn --index 1 --at 1 --json").each("at"), [1]);
+    assert_eq!(workdir.ok("state games.pgn --index 1 --at 1 --json").each("at"), [1]);
     direct.each("verdict")
 }
 
@@ -35,7 +35,7 @@ fn a_record_is_stated_unless_the_board_ends_it() {
 #[test]
 fn a_bad_record_has_its_own_verdict() {
     let pgn = format!("{MATE} 0-1\n\n{MATE} e9e8 *\n\n1. h2e2 oops *\n\n1. h2e2 *\n");
-    let ran = Desk::new().pipe("verify - --json", pgn.as_bytes());
+    let ran = Workdir::new().pipe("verify - --json", pgn.as_bytes());
     assert_eq!(ran.each("verdict"), ["false_claim", "illegal_command", "malformed", "stated"]);
     assert_eq!(ran.each("message")[1], "line 7: Black's move 1, `e9e8`: the run has ended");
 }
@@ -55,20 +55,20 @@ fn an_exported_record_is_the_same_run() {
 
 #[test]
 fn a_played_game_is_exported_with_its_players_and_result() {
-    let desk = Desk::new();
-    desk.write("game.jsonl", game(&["h2e2", "h9g7", "h0g2"]));
-    desk.ok("export game.jsonl --out game.PGN");
-    let run = desk.ok("verify game.jsonl --json").each("run").remove(0);
+    let workdir = Workdir::new();
+    workdir.write("game.jsonl", game(&["h2e2", "h9g7", "h0g2"]));
+    workdir.ok("export game.jsonl --out game.PGN");
+    let run = workdir.ok("verify game.jsonl --json").each("run").remove(0);
     let expected = format!(
         "[Game \"Chinese Chess\"]\n[Red \"red\"]\n[Black \"black\"]\n[Result \"1-0\"]\n\
          [Format \"ICCS\"]\n[Run {run}]\n\n1. H2-E2 H9-G7\n2. H0-G2 1-0\n\n"
     );
-    assert_eq!(String::from_utf8(desk.read("game.PGN")).unwrap(), expected);
+    assert_eq!(String::from_utf8(workdir.read("game.PGN")).unwrap(), expected);
 
-    desk.ok(r#"simulate xiangqi --runs 8 --seed 1 --setup {"heroes":[null,null]} --out runs"#);
-    desk.ok("export runs --out runs.pgn");
+    workdir.ok(r#"simulate xiangqi --runs 8 --seed 1 --setup {"heroes":[null,null]} --out runs"#);
+    workdir.ok("export runs --out runs.pgn");
     let results = |logs| -> Vec<_> {
-        let outcomes = desk.ok(&format!("verify {logs} --json --allow-stated")).each("outcome");
+        let outcomes = workdir.ok(&format!("verify {logs} --json --allow-stated")).each("outcome");
         outcomes.iter().map(|outcome| outcome["result"].as_str().unwrap().to_owned()).collect()
     };
     assert_eq!(results("runs.pgn"), results("runs"));
@@ -76,18 +76,18 @@ fn a_played_game_is_exported_with_its_players_and_result() {
 
 #[test]
 fn what_pgn_cannot_hold_is_refused() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let refused = |logs: &str, exit, words: &str| {
-        let ran = desk.run(&format!("export {logs} --out out.pgn"));
+        let ran = workdir.run(&format!("export {logs} --out out.pgn"));
         assert!(ran.exit == exit && ran.err.contains(words), "{ran:?}");
-        assert!(!desk.path("out.pgn").exists());
+        assert!(!workdir.path("out.pgn").exists());
     };
-    desk.ok("simulate duel --runs 1 --seed 1 --out duel");
+    workdir.ok("simulate duel --runs 1 --seed 1 --out duel");
     refused("duel", 3, "the ruleset `duel` has none");
-    desk.write("false.jsonl", game(&["h2e2"]).replace("1-0", "0-1"));
+    workdir.write("false.jsonl", game(&["h2e2"]).replace("1-0", "0-1"));
     refused("false.jsonl", 1, "false_claim");
     let labelled = game(&[]).replace(r#""setup":{}"#, r#""setup":{},"labels":{"a b":"c"}"#);
-    desk.write("label.jsonl", labelled);
+    workdir.write("label.jsonl", labelled);
     refused("label.jsonl", 3, "\"a b\" cannot be a tag");
 }
 
@@ -95,66 +95,69 @@ fn what_pgn_cannot_hold_is_refused() {
 #[ignore = "needs the records in REPRISE_XIANGQI_DATA"]
 fn real_games_survive_joining_import_and_export() {
     let data = std::path::PathBuf::from(std::env::var_os("REPRISE_XIANGQI_DATA").unwrap());
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let mut joined = Vec::new();
     for line in std::fs::read_to_string(data.join("sources.tsv")).unwrap().lines().skip(1) {
         let file = line.split('\t').next().unwrap();
         let bytes = std::fs::read(data.join("games").join(file)).unwrap();
         joined.extend(&bytes);
         joined.push(b'\n');
-        desk.write(&format!("games/{file}"), bytes);
+        workdir.write(&format!("games/{file}"), bytes);
     }
     let runs = |ran: &crate::Ran| -> BTreeSet<String> {
         let passed = |line: &serde_json::Value| line["code"].is_null();
         let lines = ran.lines().into_iter().filter(passed);
         lines.map(|line| format!("{} {}", line["run"], line["head"])).collect()
     };
-    let imported = desk.run("import games --json");
+    let imported = workdir.run("import games --json");
     let codes = imported.each("code");
     assert_eq!(codes.len(), 287);
     let faults: Vec<_> = codes.iter().filter_map(|code| code.as_str()).collect();
     assert_eq!(faults, ["king_count", "king_count", "run_ended"]);
-    assert_eq!(runs(&desk.pipe("verify - --json", &joined)), runs(&imported));
-    desk.ok("export --all --out all.pgn");
-    assert_eq!(runs(&desk.ok("verify all.pgn --json --allow-stated")), runs(&imported));
-    assert_eq!(desk.ok("state games/ccpd/000.pgn --at 9 --json").each("at"), [9]);
+    assert_eq!(runs(&workdir.pipe("verify - --json", &joined)), runs(&imported));
+    workdir.ok("export --all --out all.pgn");
+    assert_eq!(runs(&workdir.ok("verify all.pgn --json --allow-stated")), runs(&imported));
+    assert_eq!(workdir.ok("state games/ccpd/000.pgn --at 9 --json").each("at"), [9]);
     println!("Checked against real records: import and export");
 }
 
 #[test]
 fn a_guessed_encoding_is_noted_once_a_file_and_can_be_named() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     // 王天一 in GBK.
     let record = b"[Red \"\xcd\xf5\xcc\xec\xd2\xbb\"]\n1. h2e2 *\n\n";
-    desk.write("games/gbk.pgn", record.repeat(3));
-    desk.write("games/log.jsonl", game(&["h2e2"]).replace("\"red\"", "\"紅\""));
+    workdir.write("games/gbk.pgn", record.repeat(3));
+    workdir.write("games/log.jsonl", game(&["h2e2"]).replace("\"red\"", "\"紅\""));
     let players =
         json!([["王天一", "black"], ["王天一", "black"], ["王天一", "black"], ["紅", "black"]]);
     let notes =
         |ran: &crate::Ran| ran.err.lines().filter(|line| line.contains("--encoding")).count();
 
-    let guessed = desk.run("verify games --json");
+    let guessed = workdir.run("verify games --json");
     assert_eq!((json!(guessed.each("players")), notes(&guessed)), (players.clone(), 1));
     assert!(guessed.err.contains("gbk.pgn") && guessed.err.contains("GBK"), "{}", guessed.err);
-    let named = desk.run("verify games --json --encoding gbk");
+    let named = workdir.run("verify games --json --encoding gbk");
     assert_eq!((json!(named.each("players")), notes(&named)), (players, 0));
-    assert_eq!(notes(&desk.run("state games/gbk.pgn")), 1);
-    desk.write("clean.pgn", "[Red \"王天一\"]\n1. h2e2 *");
-    desk.write("one.pgn", record);
-    assert_eq!(notes(&desk.run("verify clean.pgn")), 0);
-    assert_eq!(notes(&desk.ok("diff one.pgn one.pgn --encoding gbk")), 0);
+    assert_eq!(notes(&workdir.run("state games/gbk.pgn")), 1);
+    workdir.write("clean.pgn", "[Red \"王天一\"]\n1. h2e2 *");
+    workdir.write("one.pgn", record);
+    assert_eq!(notes(&workdir.run("verify clean.pgn")), 0);
+    assert_eq!(notes(&workdir.ok("diff one.pgn one.pgn --encoding gbk")), 0);
 
-    assert_eq!(desk.run("verify one.pgn --json --encoding utf-8").each("code"), ["bad_encoding"]);
+    assert_eq!(
+        workdir.run("verify one.pgn --json --encoding utf-8").each("code"),
+        ["bad_encoding"]
+    );
     assert!(
-        desk.run("verify one.pgn --encoding klingon").err.contains("no encoding has that name")
+        workdir.run("verify one.pgn --encoding klingon").err.contains("no encoding has that name")
     );
 }
 
 #[test]
 fn a_named_encoding_outranks_utf8_and_yields_to_a_byte_order_mark() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let red = |encoding: &str, file: &[u8]| {
-        let ran = desk.pipe(&format!("verify - --json --encoding {encoding}"), file);
+        let ran = workdir.pipe(&format!("verify - --json --encoding {encoding}"), file);
         ran.each("players")[0][0].clone()
     };
     // 小平 in GBK is valid UTF-8 too.
@@ -168,7 +171,7 @@ fn a_named_encoding_outranks_utf8_and_yields_to_a_byte_order_mark() {
 
 #[test]
 fn a_format_that_is_not_read_is_named_with_what_to_do() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for (file, format, advice) in [
         (&b"XQ\x12\0\0\0"[..], "XQF", "save it as PGN"),
         (b"CCBridge Record\0\0", "CBR", "save it as PGN"),
@@ -182,7 +185,7 @@ fn a_format_that_is_not_read_is_named_with_what_to_do() {
         (b"h\x002\0e\x002\0", "UTF-16", "--encoding utf-16le"),
     ] {
         for line in ["verify - --json", "verify - --json --encoding gbk"] {
-            let ran = desk.pipe(line, file);
+            let ran = workdir.pipe(line, file);
             assert_eq!(ran.each("verdict"), ["malformed"]);
             let message = ran.each("message")[0].to_string();
             assert!(message.contains(format) && message.contains(advice), "{message}");
@@ -192,7 +195,7 @@ fn a_format_that_is_not_read_is_named_with_what_to_do() {
 
 #[test]
 fn a_search_of_a_folder_finds_wxf_files() {
-    let desk = Desk::new();
-    desk.write("games/a.WXF", "FORMAT  WXF\nRED kim ; 1200 ;;\nSTART{\n 1. C2.5 h8+7 }END\n");
-    assert_eq!(desk.run("verify games --json").each("players"), [json!(["kim", "black"])]);
+    let workdir = Workdir::new();
+    workdir.write("games/a.WXF", "FORMAT  WXF\nRED kim ; 1200 ;;\nSTART{\n 1. C2.5 h8+7 }END\n");
+    assert_eq!(workdir.run("verify games --json").each("players"), [json!(["kim", "black"])]);
 }

@@ -6,16 +6,16 @@ use reprise_core::{Registry, Run};
 use reprise_verifier::input;
 use serde_json::{Value, json};
 
-use crate::{Desk, game};
+use crate::{Workdir, game};
 
 fn bump(count: &mut Value, by: impl Into<u64>) {
     *count = (count.as_u64().unwrap_or(0) + by.into()).into();
 }
 
-fn expected(desk: &Desk, folder: &str) -> Value {
+fn expected(workdir: &Workdir, folder: &str) -> Value {
     let registry = Registry::builtin().unwrap();
     let mut all = json!({"rejected": 0});
-    for file in std::fs::read_dir(desk.path(folder)).unwrap() {
+    for file in std::fs::read_dir(workdir.path(folder)).unwrap() {
         let bytes = std::fs::read(file.unwrap().path()).unwrap();
         let entry = input::split(&bytes[..], &registry).next().unwrap().unwrap();
         let log = entry.read(&registry).unwrap();
@@ -59,18 +59,18 @@ fn expected(desk: &Desk, folder: &str) -> Value {
 
 #[test]
 fn the_counts_are_those_of_the_effects_whatever_the_jobs() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for ruleset in ["autobattler", "duel", "xiangqi"] {
-        desk.ok(&format!("simulate {ruleset} --runs 6 --seed 3 --out runs"));
+        workdir.ok(&format!("simulate {ruleset} --runs 6 --seed 3 --out runs"));
     }
-    let ran = desk.ok("stats runs --json --jobs 1");
-    assert_eq!(ran.out, desk.ok("stats runs --json --jobs 3").out);
+    let ran = workdir.ok("stats runs --json --jobs 1");
+    assert_eq!(ran.out, workdir.ok("stats runs --json --jobs 3").out);
     let mut stats = ran.lines().remove(0);
     let outcomes = stats.as_object_mut().unwrap().remove("outcomes").unwrap();
-    assert_eq!(stats, expected(&desk, "runs"));
+    assert_eq!(stats, expected(&workdir, "runs"));
 
     let mut endings = Value::Null;
-    let verdicts = desk.ok("verify runs --json").each("outcome");
+    let verdicts = workdir.ok("verify runs --json").each("outcome");
     for status in verdicts.iter().filter_map(|outcome| outcome["status"].as_str()) {
         bump(&mut endings[status], 1u8);
     }
@@ -79,13 +79,13 @@ fn the_counts_are_those_of_the_effects_whatever_the_jobs() {
 
 #[test]
 fn a_log_that_fails_is_named_and_not_counted() {
-    let desk = Desk::new();
-    desk.write("logs/good.jsonl", game(&["h2e2"]));
-    desk.write("logs/bad.jsonl", game(&["a0a9"]));
-    let ran = desk.run("stats logs --json");
-    assert_eq!((ran.exit, desk.run("verify logs").exit), (1, 1));
+    let workdir = Workdir::new();
+    workdir.write("logs/good.jsonl", game(&["h2e2"]));
+    workdir.write("logs/bad.jsonl", game(&["a0a9"]));
+    let ran = workdir.run("stats logs --json");
+    assert_eq!((ran.exit, workdir.run("verify logs").exit), (1, 1));
     assert!(ran.err.contains("bad.jsonl") && !ran.err.contains("good.jsonl"), "{}", ran.err);
-    let mut alone = desk.ok("stats logs/good.jsonl --json").lines().remove(0);
+    let mut alone = workdir.ok("stats logs/good.jsonl --json").lines().remove(0);
     assert_eq!((&alone["runs"], &alone["events"]), (&json!(1), &json!(2)));
     alone["rejected"] = 1.into();
     assert_eq!(ran.lines(), [alone]);
@@ -93,22 +93,22 @@ fn a_log_that_fails_is_named_and_not_counted() {
 
 #[test]
 fn the_tables_give_percentages_of_the_journal() {
-    let desk = Desk::new();
-    desk.ok(r#"simulate autobattler --runs 3 --setup {"faction":"order"}"#);
-    let stats = desk.ok("stats --all --json").lines().remove(0);
+    let workdir = Workdir::new();
+    workdir.ok(r#"simulate autobattler --runs 3 --setup {"faction":"order"}"#);
+    let stats = workdir.ok("stats --all --json").lines().remove(0);
     let [battles, wins, draws] = ["battles", "wins", "draws"]
         .map(|key| stats["win_rates"]["autobattler"]["faction"]["order"][key].as_f64().unwrap());
     let row =
         format!("order {battles} {:.1}% {:.1}%", 100.0 * wins / battles, 100.0 * draws / battles);
-    let text = desk.ok("stats --all").text().split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = workdir.ok("stats --all").text().split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(text.starts_with("runs 3 ") && text.contains(&row), "{text}");
 }
 
 #[test]
 fn three_hundred_bot_runs_show_every_mechanic() {
-    let desk = Desk::new();
-    desk.ok("simulate autobattler --runs 300");
-    let stats = &desk.ok("stats --all --json").lines()[0];
+    let workdir = Workdir::new();
+    workdir.ok("simulate autobattler --runs 300");
+    let stats = &workdir.ok("stats --all --json").lines()[0];
     let kinds = "retreat crumble rally opportunity_attack flank riposte sight_blocked charge phalanx \
                  aura out_of_ammo overwatch intercept contagion_spread shred spell";
     for kind in kinds.split_whitespace() {

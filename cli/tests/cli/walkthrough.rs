@@ -9,8 +9,11 @@ fn follow(guide: &str) {
     let page = std::fs::read_to_string(page).unwrap();
     let blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
     let script: String = blocks.collect();
-    let expected: Vec<_> =
-        script.lines().filter_map(|line| line.split_once("#> ")).map(|it| it.1).collect();
+    let expected: Vec<_> = script
+        .lines()
+        .filter_map(|line| line.split_once("#> "))
+        .map(|(_, output)| output)
+        .collect();
     assert!(expected.len() > 5);
 
     let dir = tempfile::tempdir().unwrap();

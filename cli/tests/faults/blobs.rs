@@ -10,7 +10,7 @@ use crate::runs;
 #[test]
 fn the_largest_logs_make_no_blob() {
     let top = tempfile::tempdir().unwrap();
-    let desk = top.path();
+    let workdir = top.path();
     let dir = top.path().join("j");
     let blobs = || std::fs::read_dir(dir.join("store/blobs")).unwrap().count();
     let [first, second, third] = runs::played("large", 3).try_into().unwrap();
@@ -21,13 +21,13 @@ fn the_largest_logs_make_no_blob() {
     assert_eq!(blobs(), 0);
     drop(journal);
 
-    runs::write_file(&desk.join("false.rpl"), &[largest_run(third.header)]);
-    let before = checked_head(desk, "j").unwrap();
-    let ended = run(desk, "--journal j --json import false.rpl").unwrap();
+    runs::write_file(&workdir.join("false.rpl"), &[largest_run(third.header)]);
+    let before = checked_head(workdir, "j").unwrap();
+    let ended = run(workdir, "--journal j --json import false.rpl").unwrap();
     assert_eq!(ended.field("import").unwrap(), "refused", "{ended}");
     assert_eq!(blobs(), 0);
 
-    assert_ne!(checked_head(desk, "j").unwrap(), before, "the rejected log is not kept");
+    assert_ne!(checked_head(workdir, "j").unwrap(), before, "the rejected log is not kept");
     assert!(runs::held(&dir).unwrap() == runs::by_id(&logs));
     assert_eq!(blobs(), 0);
 }

@@ -56,26 +56,26 @@ fn flip_bytes(mut trials: Trials, reopen: bool) {
         used.extend(blocks.flat_map(|(n, it)| (0..it.len()).map(move |i| (name, n * BLOCK + i))));
     }
     let each: Vec<_> = used.chunk_by(|a, b| a.0 == b.0).collect();
-    // A fifth of the flips go round the files, so that the small ones are hit too.
+    // A fifth of the flips take the files in turn, so that the small files are hit too.
     let in_turn = each.len().max(trials.count as usize / 5);
     for trial in 0..trials.count as usize {
         let places = if trial < in_turn { each[trial % each.len()] } else { &used };
         let (name, at) = places[trials.below(places.len() as u64) as usize];
         let mask = 1 + trials.below(255) as u8;
-        let desk = tempfile::tempdir_in(&top).unwrap();
-        runs::copy_folder(&source, &desk.path().join("j"));
+        let workdir = tempfile::tempdir_in(&top).unwrap();
+        runs::copy_folder(&source, &workdir.path().join("j"));
         let mut bytes = files[name].clone();
         bytes[at] ^= mask;
-        fs::write(desk.path().join("j").join(name), bytes).unwrap();
+        fs::write(workdir.path().join("j").join(name), bytes).unwrap();
 
         trials.tally(format!("flips in {}", name.display()), 1);
-        let outcome = examine(desk.path(), &sound, &mut trials);
+        let outcome = examine(workdir.path(), &sound, &mut trials);
         trials.judge(&format!("byte {at} of {} ^ {mask:#04x}", name.display()), outcome);
     }
     trials.finish();
 }
 
-/// With `reopen`, an open comes halfway and at the end, so the store has a snapshot.
+/// With `reopen`, the journal is closed and opened halfway and at the end, which makes sled write a snapshot.
 fn build(dir: &Path, mut logs: &[Log], reopen: bool) {
     let mut journal = Journal::open_or_create(dir).unwrap();
     for (number, count) in (1..).zip(COMMITS) {
@@ -88,11 +88,11 @@ fn build(dir: &Path, mut logs: &[Log], reopen: bool) {
     }
 }
 
-fn examine(desk: &Path, sound: &Sound, trials: &mut Trials) -> Outcome {
-    let lost_before = salvage(desk, "before", sound)?;
+fn examine(workdir: &Path, sound: &Sound, trials: &mut Trials) -> Outcome {
+    let lost_before = salvage(workdir, "before", sound)?;
 
-    let check = run(desk, "--journal j --json journal check")?;
-    let export = run(desk, "--journal j export --all --format rpl")?;
+    let check = run(workdir, "--journal j --json journal check")?;
+    let export = run(workdir, "--journal j export --all --format rpl")?;
     if export.status.success() {
         export.calm()?;
         ensure!(export.out == sound.export, "a silent loss: the export has changed");
@@ -109,10 +109,10 @@ fn examine(desk: &Path, sound: &Sound, trials: &mut Trials) -> Outcome {
     }
     trials.tally(if check.status.success() { "harmless" } else { "reported" }, 1);
 
-    let lost_after = salvage(desk, "after", sound)?;
+    let lost_after = salvage(workdir, "after", sound)?;
     ensure!(lost_after.is_subset(&lost_before), "an open has cost the salvage more runs");
     for id in &lost_before {
-        let export = run(desk, &format!("--journal j export {id} --format rpl"))?;
+        let export = run(workdir, &format!("--journal j export {id} --format rpl"))?;
         ensure!(!export.status.success(), "salvage lost run {id:.12}, which can still be read");
         export.calm()?;
     }
@@ -125,15 +125,15 @@ fn examine(desk: &Path, sound: &Sound, trials: &mut Trials) -> Outcome {
 }
 
 /// Salvages into the folder `out`, and gives the runs that it lacks.
-fn salvage(desk: &Path, out: &str, sound: &Sound) -> Outcome<BTreeSet<Hash>> {
-    let source = runs::files(&desk.join("j"));
-    let ended = run(desk, &format!("--journal j --json journal salvage --out {out}"))?;
+fn salvage(workdir: &Path, out: &str, sound: &Sound) -> Outcome<BTreeSet<Hash>> {
+    let source = runs::files(&workdir.join("j"));
+    let ended = run(workdir, &format!("--journal j --json journal salvage --out {out}"))?;
     ensure!(matches!(ended.status.code(), Some(0 | 1)), "the salvage {out} gave {ended}");
     ended.calm()?;
-    ensure!(runs::files(&desk.join("j")) == source, "the salvage {out} changed its source");
-    ensure!(checked_head(desk, out)? == ended.field("head")?, "the salvage names another head");
+    ensure!(runs::files(&workdir.join("j")) == source, "the salvage {out} changed its source");
+    ensure!(checked_head(workdir, out)? == ended.field("head")?, "the salvage names another head");
 
-    let held = runs::held(&desk.join(out))?;
+    let held = runs::held(&workdir.join(out))?;
     runs::all_whole(&held, &sound.runs)?;
     ensure!(ended.field("runs")? == held.len(), "the salvage {out} miscounts its runs");
     let lost: BTreeSet<_> =

@@ -9,7 +9,7 @@ use crate::trials::{Outcome, Trials, ensure};
 
 const WRITES: [&str; 5] = ["write", "writev", "pwrite64", "pwritev", "pwritev2"];
 const SYNCS: [&str; 2] = ["fsync", "fdatasync"];
-/// The files that an acknowledgement rests on.
+/// The files that must be synced before a write is acknowledged.
 const FILES: [&str; 2] = ["store/db", "head"];
 
 #[test]
@@ -17,27 +17,27 @@ const FILES: [&str; 2] = ["store/db", "head"];
 fn each_acknowledgement_follows_an_fsync() {
     let mut trials = Trials::new("traces", 4);
     let top = tempfile::tempdir().unwrap();
-    let desk = top.path().canonicalize().unwrap();
+    let workdir = top.path().canonicalize().unwrap();
     for trial in 0..trials.count {
         // The first trace in ten creates a journal, and one in four stores several groups.
-        let journal = desk.join(format!("j{}", trial / 10));
+        let journal = workdir.join(format!("j{}", trial / 10));
         let count = 1 + trials.below(20) as u32 + if trial % 4 == 0 { 600 } else { 0 };
         let line = if trial % 2 == 0 {
             format!("simulate {GAME} --seed {trial} --runs {count}")
         } else {
-            runs::write_file(&desk.join("logs.rpl"), &runs::played(&trial.to_string(), count));
+            runs::write_file(&workdir.join("logs.rpl"), &runs::played(&trial.to_string(), count));
             "import logs.rpl".to_owned()
         };
         let calls = format!("trace={},{}", WRITES.join(","), SYNCS.join(","));
         let mut strace = Command::new("strace");
-        strace.current_dir(&desk).args(["-f", "-y", "-s", "0", "-o", "trace", "-e", &calls]);
+        strace.current_dir(&workdir).args(["-f", "-y", "-s", "0", "-o", "trace", "-e", &calls]);
         strace.args([REPRISE, "--json", "--journal"]).arg(&journal);
         strace.args(line.split(' ')).args(["--jobs", "1"]);
         let ended = Running::start(strace).wait().unwrap();
         assert!(ended.status.success(), "{ended}");
         assert_eq!(runs::acknowledged(&ended).len(), count as usize);
 
-        let trace = std::fs::read_to_string(desk.join("trace")).unwrap();
+        let trace = std::fs::read_to_string(workdir.join("trace")).unwrap();
         let outcome = check(&trace, journal.to_str().unwrap()).map(|seen| {
             trials.tally("traces", 1);
             trials.tally("runs acknowledged", count as usize);
@@ -62,7 +62,7 @@ struct Seen {
 struct Writes {
     begun: usize,
     ended: usize,
-    /// How many had ended when the last successful fsync began.
+    /// How many writes had ended when the last successful fsync began.
     durable: usize,
     syncs: usize,
 }

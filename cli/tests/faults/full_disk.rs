@@ -29,29 +29,29 @@ fn an_import_keeps_what_it_acknowledged() {
     let needed = size(&top.path().join("whole/store/db"));
 
     for trial in 0..trials.count {
-        let desk = tempfile::tempdir_in(&top).unwrap();
+        let workdir = tempfile::tempdir_in(&top).unwrap();
         let mut promised = Vec::new();
         if trial % 2 == 1 {
-            let earlier = ok(desk.path(), "--journal j --json import ../earlier.rpl").unwrap();
+            let earlier = ok(workdir.path(), "--journal j --json import ../earlier.rpl").unwrap();
             promised = runs::acknowledged(&earlier);
         }
         // Small limits stop a creation or an open.
         let bound = if trial % 5 == 3 { 4 * BLOCK } else { needed * 9 / 10 };
         let limit = trials.below(bound);
-        let outcome = import(desk.path(), limit, promised, &known, &mut trials);
+        let outcome = import(workdir.path(), limit, promised, &known, &mut trials);
         trials.judge(&format!("trial {trial}, at {limit} bytes"), outcome);
     }
     trials.finish();
 }
 
 fn import(
-    desk: &Path,
+    workdir: &Path,
     limit: u64,
     mut promised: Vec<Hash>,
     known: &Runs,
     trials: &mut Trials,
 ) -> Outcome {
-    let ended = stopped(desk, limit, "--journal j --json import ../logs.rpl --jobs 1")?;
+    let ended = stopped(workdir, limit, "--journal j --json import ../logs.rpl --jobs 1")?;
     let acknowledged = runs::acknowledged(&ended);
     trials.tally("imports stopped", 1);
     trials.tally("imports stopped after an acknowledgement", (!acknowledged.is_empty()).into());
@@ -59,14 +59,14 @@ fn import(
     trials.tally("acknowledgements", promised.len());
 
     if !promised.is_empty() {
-        checked_head(desk, "j")?;
-        let held = runs::held(&desk.join("j"))?;
+        checked_head(workdir, "j")?;
+        let held = runs::held(&workdir.join("j"))?;
         runs::all_whole(&held, known)?;
         ensure!(promised.iter().all(|id| held.contains_key(id)), "an acknowledged run is lost");
     }
-    ok(desk, "--journal j import ../logs.rpl")?;
-    checked_head(desk, "j")?;
-    ensure!(runs::held(&desk.join("j"))? == *known, "with room again, the import is not whole");
+    ok(workdir, "--journal j import ../logs.rpl")?;
+    checked_head(workdir, "j")?;
+    ensure!(runs::held(&workdir.join("j"))? == *known, "with room again, the import is not whole");
     Ok(())
 }
 
@@ -85,23 +85,23 @@ fn a_backup_or_restore_leaves_nothing_that_looks_whole() {
 
     for trial in 0..trials.count {
         let folder = tempfile::tempdir_in(&top).unwrap();
-        let desk = folder.path();
-        runs::copy_folder(&top.path().join("j"), &desk.join("j"));
+        let workdir = folder.path();
+        runs::copy_folder(&top.path().join("j"), &workdir.join("j"));
         let limit = trials.below(backup_size.min(store_size));
         let mut attempt = || -> Outcome {
-            stopped(desk, limit, "--journal j journal backup --out backup")?;
+            stopped(workdir, limit, "--journal j journal backup --out backup")?;
             trials.tally("backups stopped at the open", 1);
-            ensure!(fs::read_dir(desk).unwrap().count() == 1, "a failed backup left a file");
-            ensure!(checked_head(desk, "j")? == head, "a failed backup changed the journal");
+            ensure!(fs::read_dir(workdir).unwrap().count() == 1, "a failed backup left a file");
+            ensure!(checked_head(workdir, "j")? == head, "a failed backup changed the journal");
 
-            cut_backup(desk, limit, 2 * store_size)?;
+            cut_backup(workdir, limit, 2 * store_size)?;
             trials.tally("backups stopped while streaming, and refused by restore", 1);
 
-            stopped(desk, limit, "--journal new journal restore ../whole")?;
+            stopped(workdir, limit, "--journal new journal restore ../whole")?;
             trials.tally("restores stopped", 1);
-            run(desk, "--journal new journal check")?.clear_error()?;
-            ok(desk, "--journal new journal restore ../whole")?;
-            ensure!(checked_head(desk, "new")? == head, "with room again, the head differs");
+            run(workdir, "--journal new journal check")?.clear_error()?;
+            ok(workdir, "--journal new journal restore ../whole")?;
+            ensure!(checked_head(workdir, "new")? == head, "with room again, the head differs");
             Ok(())
         };
         let outcome = attempt();
@@ -112,17 +112,17 @@ fn a_backup_or_restore_leaves_nothing_that_looks_whole() {
 
 /// An open writes to the store, which is larger than its backup, so a plain limit stops the open.
 /// Here the backup is appended to `padding` bytes, and only it meets the limit.
-fn cut_backup(desk: &Path, room: u64, padding: u64) -> Outcome {
+fn cut_backup(workdir: &Path, room: u64, padding: u64) -> Outcome {
     let padding = padding.next_multiple_of(BLOCK);
-    fs::File::create(desk.join("padded")).unwrap().set_len(padding).unwrap();
-    stopped(desk, padding + room, "--journal j journal backup --out - >> padded")?;
-    let cut = fs::read(desk.join("padded")).unwrap().split_off(padding as usize);
+    fs::File::create(workdir.join("padded")).unwrap().set_len(padding).unwrap();
+    stopped(workdir, padding + room, "--journal j journal backup --out - >> padded")?;
+    let cut = fs::read(workdir.join("padded")).unwrap().split_off(padding as usize);
     ensure!(cut.len() as u64 == room / BLOCK * BLOCK, "the backup stopped before the limit");
-    fs::write(desk.join("cut"), cut).unwrap();
-    let restore = run(desk, "--journal part journal restore cut")?;
+    fs::write(workdir.join("cut"), cut).unwrap();
+    let restore = run(workdir, "--journal part journal restore cut")?;
     ensure!(matches!(restore.status.code(), Some(1..=4)), "a cut backup gave {restore}");
     restore.calm()?;
-    run(desk, "--journal part journal check")?.clear_error()
+    run(workdir, "--journal part journal check")?.clear_error()
 }
 
 fn size(file: &Path) -> u64 {
@@ -130,10 +130,10 @@ fn size(file: &Path) -> u64 {
 }
 
 /// Runs a command that must hit the limit, and say so. The shell leaves SIGXFSZ as it is.
-fn stopped(desk: &Path, limit: u64, line: &str) -> Outcome<Ended> {
+fn stopped(workdir: &Path, limit: u64, line: &str) -> Outcome<Ended> {
     let mut shell = Command::new("sh");
     let script = format!(r#"ulimit -f {} && exec "$0" {line}"#, limit / BLOCK);
-    shell.current_dir(desk).args(["-c", &script, REPRISE]);
+    shell.current_dir(workdir).args(["-c", &script, REPRISE]);
     let ended = Running::start(shell).wait()?;
     ended.clear_error().map_err(|why| format!("`{line}`: {why}"))?;
     ensure!(ended.err.contains("File too large"), "`{line}` does not name the cause: {ended}");

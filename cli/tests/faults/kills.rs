@@ -16,12 +16,13 @@ use crate::process::{Ended, Running, checked_head, reprise};
 use crate::runs::{self, GAME, Runs};
 use crate::trials::{Outcome, Trials, ensure};
 
-/// Set for a copy of this test that is to append, to the number of its first run.
+/// This test starts a copy of itself as the process that appends. The variable tells the copy so, and gives
+/// the number of its first run.
 const APPENDER: &str = "REPRISE_TRIAL_APPENDER";
 const THREADS: u32 = 4;
 /// The runs that one appender may write.
 const APPENDED: u32 = 1000;
-/// The runs of a command: with one job, it stores them in three groups.
+/// How many runs each command writes. With one thread, it stores them in three commits.
 const PLAYED: u32 = 600;
 
 #[derive(Debug, Clone, Copy)]
@@ -38,7 +39,7 @@ enum Moment {
     Writing,
 }
 
-/// The kills of one journal. Each meets the files as the one before left them.
+/// How often the writer of one journal is killed. Each new writer finds the files as the last one left them.
 const LIFE: [Moment; 5] =
     [Moment::Creation, Moment::Writing, Moment::Open, Moment::Writing, Moment::Open];
 
@@ -58,17 +59,17 @@ fn nothing_acknowledged_is_lost() {
     let mut turn = 0;
     while kills < trials.count {
         assert!(turn < 10 * trials.count as usize, "the writers end before they can be killed");
-        let desk = tempfile::tempdir_in(&top).unwrap();
+        let workdir = tempfile::tempdir_in(&top).unwrap();
         let mut promised = Promised::default();
-        let mut open_time = time_open(&desk.path().join("timed"));
+        let mut open_time = time_open(&workdir.path().join("timed"));
         for (step, moment) in (0..).zip(LIFE) {
             let writer = [Writer::Import, Writer::Simulate, Writer::Append][turn % 3];
             turn += 1;
             let span =
                 if moment == Moment::Writing { Duration::from_millis(30) } else { open_time };
-            let command = command(writer, desk.path(), step);
+            let command = command(writer, workdir.path(), step);
             let delay = trials.within(span);
-            let outcome = kill(command, desk.path(), moment, delay).and_then(|ended| {
+            let outcome = kill(command, workdir.path(), moment, delay).and_then(|ended| {
                 let answers = promised.note(&ended);
                 trials.tally("acknowledgements", answers);
                 if ended.status.signal() == Some(9) {
@@ -77,11 +78,11 @@ fn nothing_acknowledged_is_lost() {
                     trials.tally(format!("kills aimed at: {moment:?}"), 1);
                     trials.tally(format!("kills of: {writer:?}"), 1);
                     trials.tally("kills before any acknowledgement", (answers == 0).into());
-                    tally_remains(&mut trials, &desk.path().join("j"));
+                    tally_remains(&mut trials, &workdir.path().join("j"));
                 } else {
                     ensure!(ended.status.success(), "the writer failed by itself: {ended}");
                 }
-                open_time = examine(desk.path(), &known, &promised)?;
+                open_time = examine(workdir.path(), &known, &promised)?;
                 Ok(())
             });
             let failed = outcome.is_err();
@@ -94,23 +95,23 @@ fn nothing_acknowledged_is_lost() {
     trials.finish();
 }
 
-fn command(writer: Writer, desk: &Path, step: u32) -> Command {
-    let cli = |line: &str| reprise(desk, &format!("--journal j --json {line} --jobs 1"));
+fn command(writer: Writer, workdir: &Path, step: u32) -> Command {
+    let cli = |line: &str| reprise(workdir, &format!("--journal j --json {line} --jobs 1"));
     match writer {
         Writer::Import => cli("import ../logs.rpl"),
         Writer::Simulate => cli(&format!("simulate {GAME} --seed simulated --runs {PLAYED}")),
         Writer::Append => {
             let mut command = Command::new(env::current_exe().unwrap());
             command.args(["--exact", "kills::nothing_acknowledged_is_lost", "--nocapture", "-q"]);
-            command.current_dir(desk).env(APPENDER, (step * APPENDED).to_string());
+            command.current_dir(workdir).env(APPENDER, (step * APPENDED).to_string());
             command
         }
     }
 }
 
 /// Kills a writer `delay` after the first sign of `moment`.
-fn kill(command: Command, desk: &Path, moment: Moment, delay: Duration) -> Outcome<Ended> {
-    let dir = desk.join("j");
+fn kill(command: Command, workdir: &Path, moment: Moment, delay: Duration) -> Outcome<Ended> {
+    let dir = workdir.join("j");
     let mut child = Running::start(command);
     match moment {
         Moment::Creation => child.until(|_| dir.exists())?,
@@ -129,7 +130,7 @@ fn kill(command: Command, desk: &Path, moment: Moment, delay: Duration) -> Outco
     Ok(child.kill())
 }
 
-/// Counts the signs that kills land where they are aimed.
+/// Counts evidence that the kills hit the intended moment, such as the middle of an open.
 fn tally_remains(trials: &mut Trials, dir: &Path) {
     let unfinished = fs::read(dir.join("reprise-journal")).unwrap_or_default().is_empty();
     trials.tally("kills that left a creation unfinished", unfinished.into());
@@ -165,11 +166,11 @@ impl Promised {
 }
 
 /// Checks copies of the journal, and gives the time that one takes to open.
-fn examine(desk: &Path, known: &Runs, promised: &Promised) -> Outcome<Duration> {
-    let copies = tempfile::tempdir_in(desk).unwrap();
+fn examine(workdir: &Path, known: &Runs, promised: &Promised) -> Outcome<Duration> {
+    let copies = tempfile::tempdir_in(workdir).unwrap();
     let [timed, dir] = ["timed", "j"].map(|name| copies.path().join(name));
-    runs::copy_folder(&desk.join("j"), &timed);
-    runs::copy_folder(&desk.join("j"), &dir);
+    runs::copy_folder(&workdir.join("j"), &timed);
+    runs::copy_folder(&workdir.join("j"), &dir);
     let start = Instant::now();
     let opened = Journal::open(&timed);
     let open_time = start.elapsed();

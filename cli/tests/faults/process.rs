@@ -15,27 +15,27 @@ pub(crate) const REPRISE: &str = env!("CARGO_BIN_EXE_reprise");
 /// A child that takes longer has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// The binary in `desk`, with arguments that hold no spaces.
-pub(crate) fn reprise(desk: &Path, line: &str) -> Command {
+/// The binary in `workdir`, with arguments that hold no spaces.
+pub(crate) fn reprise(workdir: &Path, line: &str) -> Command {
     let mut command = Command::new(REPRISE);
-    command.current_dir(desk).args(line.split(' '));
+    command.current_dir(workdir).args(line.split(' '));
     command
 }
 
-pub(crate) fn run(desk: &Path, line: &str) -> Outcome<Ended> {
-    Running::start(reprise(desk, line)).wait()
+pub(crate) fn run(workdir: &Path, line: &str) -> Outcome<Ended> {
+    Running::start(reprise(workdir, line)).wait()
 }
 
 /// Runs a command that must succeed.
-pub(crate) fn ok(desk: &Path, line: &str) -> Outcome<Ended> {
-    let ended = run(desk, line)?;
+pub(crate) fn ok(workdir: &Path, line: &str) -> Outcome<Ended> {
+    let ended = run(workdir, line)?;
     ensure!(ended.status.success(), "`{line}` gave {ended}");
     Ok(ended)
 }
 
 /// The head of a journal that must pass its check.
-pub(crate) fn checked_head(desk: &Path, journal: &str) -> Outcome<Value> {
-    ok(desk, &format!("--journal {journal} --json journal check"))?.field("head")
+pub(crate) fn checked_head(workdir: &Path, journal: &str) -> Outcome<Value> {
+    ok(workdir, &format!("--journal {journal} --json journal check"))?.field("head")
 }
 
 /// All that has come through a pipe.

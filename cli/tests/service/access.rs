@@ -5,8 +5,8 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::json;
 
 use crate::offline::played;
-use crate::process::{Desk, Service};
-use crate::table::{request, setup};
+use crate::opened_run::{request, setup};
+use crate::process::{Service, Workdir};
 use crate::text;
 
 #[test]
@@ -59,7 +59,8 @@ fn without_a_true_token_nothing_is_read_or_earned() {
 fn a_players_token_is_for_one_seat_of_one_run() {
     let service = Service::new();
     let [own, other] = [(); 2].map(|()| service.referee("duel", &["ann", "bo"]));
-    let (ann, before) = (own.seat(0), service.earnings(&["ann", "bo"]));
+    let ann = own.seat(0);
+    let before = service.earnings(&["ann", "bo"]);
     let resign = |head: &str, by: u8| json!({"head": head, "command": "resign", "by": by});
     ann.post(&own.path("/events"), resign(&own.id, 1)).is(403, "forbidden");
     ann.post(&other.path("/events"), resign(&other.id, 0)).is(403, "forbidden");
@@ -87,16 +88,16 @@ fn a_players_token_is_for_one_seat_of_one_run() {
 
 #[test]
 fn the_backends_key_is_private_and_can_change_under_open_runs() {
-    let mut service = Service::on(Desk::new(None), "");
+    let mut service = Service::on(Workdir::new(None), "");
     let key = service.token.clone();
     let duel = service.referee("duel", &["ann", "bo"]);
     for file in [".reprise/backend-key", ".reprise/token-secret"] {
-        assert_eq!(service.desk.path(file).metadata().unwrap().permissions().mode() & 0o077, 0);
+        assert_eq!(service.workdir.path(file).metadata().unwrap().permissions().mode() & 0o077, 0);
     }
     service.restart();
     assert_eq!(service.token, key);
 
-    service.desk.token = Some("from-the-environment".to_owned());
+    service.workdir.token = Some("from-the-environment".to_owned());
     service.restart();
     service.bearing(&key).get("/v1/runs").is(401, "bad_token");
     service.bearing("from-the-environment").get("/v1/runs").ok();

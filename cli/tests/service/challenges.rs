@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::offline::{Offline, abandoned, claim, edited, played};
+use crate::opened_run::setup;
 use crate::process::Service;
-use crate::table::setup;
 use crate::{each, fields, joined, lines, list, text, until};
 
 fn terms(id: &str, custody: &str) -> Value {
@@ -162,7 +162,7 @@ fn at_its_close_a_challenge_reveals_its_seed_and_forfeits_what_is_open() {
         service.post("/v1/challenges", terms).ok();
         let open = |player| {
             let answer = service.post("/v1/runs", attempt(&id, player));
-            (answer.status != 409).then(|| service.table(answer.ok()))
+            (answer.status != 409).then(|| service.opened_run(answer.ok()))
         };
         let ann = open("ann")?;
         let bo = open("bo")?;

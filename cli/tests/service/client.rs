@@ -11,7 +11,7 @@ use crate::{PATIENCE, fields, lines, list, text};
 #[derive(Clone)]
 pub(crate) struct Client {
     pub(crate) url: String,
-    /// Empty for none.
+    /// The bearer token. An empty one is not sent.
     pub(crate) token: String,
     header: Option<(&'static str, String)>,
     agent: Agent,
@@ -123,7 +123,8 @@ impl Client {
         ["rating", "finished", "abandoned", "open"].map(|key| ladder[key].as_i64().unwrap())
     }
 
-    /// All that these players could earn: their ladders, the stored runs and the feed.
+    /// Everything that a successful cheat by these players would change: their ratings, the stored runs and
+    /// the feed.
     pub(crate) fn earnings(&self, players: &[&str]) -> Value {
         let players = players.iter().map(|name| self.get(&format!("/v1/players/{name}")).ok());
         json!([players.collect::<Value>(), self.get("/v1/runs").ok(), self.ended_runs()])

@@ -3,18 +3,18 @@
 use serde_json::json;
 
 use crate::offline::played;
-use crate::process::{Desk, Service};
+use crate::process::{Service, Workdir};
 use crate::{each, fields, lines, list, text};
 
 /// Uses each command on a journal. `at` says where that is.
-fn use_every_command(service: &Service, desk: &Desk, at: &str) {
-    let ok = |line: &str| desk.ok(&format!("{line} {at}"));
+fn use_every_command(service: &Service, workdir: &Workdir, at: &str) {
+    let ok = |line: &str| workdir.ok(&format!("{line} {at}"));
     let ticket = service.ticket("ann");
     let id = &ticket.id;
     let log = played(ticket.header());
     let receipt = ticket.submit(&log)["receipt"].take();
 
-    desk.ok("simulate duel --runs 2 --seed 1 --out logs");
+    workdir.ok("simulate duel --runs 2 --seed 1 --out logs");
     assert_eq!(each(&ok("import logs --json").lines(), "import"), json!(["new", "new"]));
     assert_eq!(each(&ok("import logs --json").lines(), "import"), json!(["already", "already"]));
     let runs = each(list(&service.get("/v1/runs").ok()["runs"]), "run");
@@ -29,7 +29,7 @@ fn use_every_command(service: &Service, desk: &Desk, at: &str) {
     let verdicts = ok("verify --all --json").lines();
     assert_eq!(each(&verdicts, "assurance"), json!(["ticketed", "replayed", "replayed"]));
     for (least, passing) in [("ticketed", 1), ("refereed", 0)] {
-        let ran = desk.run(&format!("verify --all --require {least} --json {at}"));
+        let ran = workdir.run(&format!("verify --all --require {least} --json {at}"));
         let codes = each(&ran.lines()[passing..], "code");
         assert_eq!((ran.exit, codes), (1, json!(vec!["low_assurance"; 3 - passing])));
     }
@@ -51,30 +51,30 @@ fn use_every_command(service: &Service, desk: &Desk, at: &str) {
     service.referee("duel", &["ann", "bo"]).step();
     ok(&format!("journal backup --out rest.backup --since {}", first["commit"]));
     let restored =
-        desk.ok("journal restore whole.backup rest.backup --journal copy --json").lines();
+        workdir.ok("journal restore whole.backup rest.backup --journal copy --json").lines();
     assert_eq!(fields(&restored[0], "head runs"), json!([service.get("/healthz").ok()["head"], 4]));
 }
 
 #[test]
 fn commands_on_a_served_journal_go_through_the_service() {
     let service = Service::new();
-    use_every_command(&service, &service.desk, "");
+    use_every_command(&service, &service.workdir, "");
     let before = service.feed().len();
-    service.desk.ok("simulate autobattler --runs 2 --seed 1");
+    service.workdir.ok("simulate autobattler --runs 2 --seed 1");
     assert_eq!(each(&service.feed()[before..], "assurance"), json!(["replayed", "replayed"]));
 }
 
 #[test]
 fn commands_reach_a_remote_service_and_make_no_journal() {
     let service = Service::new();
-    let desk = Desk::new(Some(&service.token));
+    let workdir = Workdir::new(Some(&service.token));
     let at = format!("--server {}", service.url);
-    use_every_command(&service, &desk, &at);
-    assert!(!desk.path(".reprise").exists());
+    use_every_command(&service, &workdir, &at);
+    assert!(!workdir.path(".reprise").exists());
     for (token, hint) in
         [(None, "REPRISE_TOKEN"), (Some("a-guess-that-is-long-enough"), "bad_token")]
     {
-        let ran = Desk::new(token).run(&format!("list {at}"));
+        let ran = Workdir::new(token).run(&format!("list {at}"));
         assert!(ran.exit == 2 && ran.err.contains(hint), "{ran:?}");
     }
 }
@@ -82,11 +82,11 @@ fn commands_reach_a_remote_service_and_make_no_journal() {
 #[test]
 fn simulate_plays_refereed_runs_on_a_server() {
     let service = Service::new();
-    let desk = Desk::new(Some(&service.token));
+    let workdir = Workdir::new(Some(&service.token));
     for (ruleset, runs) in [("autobattler", 2), ("duel", 3)] {
         let line =
             format!("simulate {ruleset} --runs {runs} --seed 1 --json --server {}", service.url);
-        let played = desk.ok(&line).lines();
+        let played = workdir.ok(&line).lines();
         assert_eq!(played.len(), runs);
         for run in played {
             let stored = service.get(&format!("/v1/runs/{}", text(&run["run"]))).ok();
@@ -103,8 +103,8 @@ fn import_does_not_end_a_run_in_custody() {
     let ticket = service.ticket("ann");
     let log = played(ticket.header());
     let before = service.get("/v1/players/ann").ok();
-    service.desk.write("run.jsonl", &log);
-    let ran = service.desk.run("import run.jsonl --json");
+    service.workdir.write("run.jsonl", &log);
+    let ran = service.workdir.run("import run.jsonl --json");
     assert_eq!((ran.exit, each(&ran.lines(), "import")), (1, json!(["refused"])));
     assert_eq!(service.get("/v1/players/ann").ok(), before);
     assert_eq!(ticket.submit(&log)["assurance"], "ticketed");
@@ -114,8 +114,8 @@ fn import_does_not_end_a_run_in_custody() {
 fn a_journal_has_one_service_and_is_used_directly_once_that_is_killed() {
     let mut service = Service::new();
     let ticket = service.ticket("ann");
-    let second = service.desk.run("serve --listen 127.0.0.1:0");
+    let second = service.workdir.run("serve --listen 127.0.0.1:0");
     assert!(second.exit == 4 && second.err.contains(&service.url), "{second:?}");
     service.kill();
-    assert_eq!(each(&service.desk.ok("list --json").lines(), "run"), json!([ticket.id]));
+    assert_eq!(each(&service.workdir.ok("list --json").lines(), "run"), json!([ticket.id]));
 }

@@ -4,8 +4,8 @@
 use serde_json::{Value, json};
 
 use crate::offline::{edited, played};
+use crate::opened_run::request;
 use crate::process::Service;
-use crate::table::request;
 use crate::{fields, text};
 
 fn hurried(ruleset: &str, custody: &str, players: &[&str]) -> Value {
@@ -40,9 +40,9 @@ fn the_log_of_a_void_run_verifies_with_no_result() {
     assert_eq!(run.ending()["status"], "voided");
     let report = service.post("/v1/verify", run.log()).ok();
     assert_eq!(fields(&report, "verdict outcome scores"), json!(["verified", null, null]));
-    let pgn = service.desk.ok(&format!("export {} --format pgn", run.id)).out;
+    let pgn = service.workdir.ok(&format!("export {} --format pgn", run.id)).out;
     assert!(pgn.contains("[Result \"*\"]") && !pgn.contains("0-1"), "{pgn}");
-    let stats = service.desk.ok(&format!("stats {} --json", run.id)).out;
+    let stats = service.workdir.ok(&format!("stats {} --json", run.id)).out;
     assert!(stats.contains(r#""outcomes":{"xiangqi":{"void":1}}"#), "{stats}");
     run.seat(0).get(&run.path("/receipt")).is(409, "no_receipt");
 }

@@ -1,4 +1,5 @@
-//! What a player of a live run is told, held against the log once that is out.
+//! Checks that nothing secret reaches a player of a live run, by comparing their answers with the log once it
+//! is released.
 
 use std::collections::BTreeSet;
 
@@ -7,24 +8,24 @@ use reprise_core::log::{Log, chain};
 use serde_json::{Value, json};
 
 use crate::client::Answer;
+use crate::opened_run::OpenedRun;
 use crate::process::Service;
 use crate::replays::shown_at;
-use crate::table::Table;
 use crate::{list, offline, text};
 
 /// The answers to all that a player can ask without changing the run, errors included.
-fn pry(table: &Table, seat: usize, bad_commands: &[Value]) -> Vec<Answer> {
-    let player = table.seat(seat);
+fn pry(opened_run: &OpenedRun, seat: usize, bad_commands: &[Value]) -> Vec<Answer> {
+    let player = opened_run.seat(seat);
     let reads = ["", "/state", "/state?at=0", "/state?at=9999", "/state?as=0", "/state?as=1"];
     let reads = reads.into_iter().chain(["/log", "/log?format=rpl", "/receipt", "/bot"]);
     let reads = reads.chain(["/replay", "/replay?as=0", "/replay?as=1", "/replay?from=1"]);
-    let mut answers: Vec<_> = reads.map(|rest| player.get(&table.path(rest))).collect();
+    let mut answers: Vec<_> = reads.map(|rest| player.get(&opened_run.path(rest))).collect();
     let head = answers[0].ok()["head"].take();
     for command in bad_commands {
-        answers.push(table.post(seat, &head, command));
+        answers.push(opened_run.post(seat, &head, command));
         assert_eq!(answers.last().unwrap().status, 422, "{command}");
     }
-    answers.push(table.post(seat, &json!("00".repeat(32)), &json!("resign")));
+    answers.push(opened_run.post(seat, &json!("00".repeat(32)), &json!("resign")));
     answers
 }
 
@@ -32,7 +33,8 @@ fn with_headers(answer: &Answer) -> String {
     format!("{:?} {}", answer.headers, answer.text())
 }
 
-/// No seed, state hash or digest: whatever looks like one is a head, or is `public`.
+/// Asserts that the answer holds no seed or state hash. Anything that looks like a hash must be a head of the
+/// chain, or be listed in `public`.
 #[track_caller]
 fn assert_only_heads(told: &str, log: &Log, public: &str) {
     let head = |at| chain::extend(log.header.id(), &log.events[..at]).to_string();
@@ -45,7 +47,7 @@ fn assert_only_heads(told: &str, log: &Log, public: &str) {
     }
     let bytes = json!(log.header.seed.0).to_string();
     assert!(!told.contains(&bytes[1..20]));
-    // A seat's film has the field, empty.
+    // A player's replay has this field, but it is empty.
     assert!(!told.replace("\"seed\":null", "").contains("\"seed\""));
 }
 
@@ -74,10 +76,10 @@ fn an_autobattlers_player_learns_no_seed_hash_or_undrawn_card() {
         answers.push(run.post(0, &sent["head"], &sent["command"]));
         answers.extend(pry(&run, 0, &bad));
     }
-    // The backend passes answers on, so its routes keep the secret too.
+    // A backend may forward answers to its players, so these must keep the secret too.
     answers.extend(["/state", "/log", "/replay"].map(|rest| service.get(&run.path(rest))));
     answers.push(service.get("/v1/runs"));
-    let film = run.seat(0).get(&run.path("/replay")).ok();
+    let replay = run.seat(0).get(&run.path("/replay")).ok();
     run.give(0, json!("abandon")).ok();
 
     let log = offline::read(&run.log());
@@ -90,8 +92,8 @@ fn an_autobattlers_player_learns_no_seed_hash_or_undrawn_card() {
         replay.apply(&event.action).unwrap();
         decks.push(replay.inspect()["deck"].take());
     }
-    for (at, deck) in decks.iter().enumerate().take(list(&film["events"]).len()) {
-        let shown = shown_at(&film, at);
+    for (at, deck) in decks.iter().enumerate().take(list(&replay["events"]).len()) {
+        let shown = shown_at(&replay, at);
         let shown = under(&shown, "card");
         let undrawn = under(deck, "card");
         assert!(
@@ -124,7 +126,8 @@ fn a_duellist_is_told_the_same_whatever_the_other_has_chosen() {
         for secret in [buy(first), buy(second), place(first, x), json!("lock")] {
             let head = duel.summary()["head"].take();
             duel.post(1, &head, &secret).ok();
-            // To repeat the other's command is no retry, and does not confirm a guess.
+            // Sending the same command as the opponent must not be treated as a retry, since that would
+            // confirm a guess at their secret move.
             answers.push(duel.post(0, &head, &buy("knight")));
             answers.extend(pry(&duel, 0, &bad));
         }

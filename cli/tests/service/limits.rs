@@ -130,7 +130,7 @@ fn a_full_queue_of_work_is_503_which_does_nothing_and_spares_the_health_check() 
     let service = Service::with("--queue 1");
     let was_busy = AtomicBool::new(false);
     let start = Instant::now();
-    let wish = crate::table::request("duel", "refereed", &["ann", "bo"]);
+    let wish = crate::opened_run::request("duel", "refereed", &["ann", "bo"]);
     let press = || {
         let mut opened = 0;
         while !was_busy.load(Ordering::Relaxed) && start.elapsed() < PATIENCE {
@@ -166,6 +166,6 @@ fn a_signal_finishes_the_requests_in_hand_and_exits_0() {
         in_hand.send(&log);
         assert_eq!(in_hand.answer().ok()["assurance"], "ticketed");
         assert_eq!(service.exit_code(), Some(0));
-        assert_eq!(service.desk.ok("verify --all --require ticketed --json").lines().len(), 1);
+        assert_eq!(service.workdir.ok("verify --all --require ticketed --json").lines().len(), 1);
     }
 }

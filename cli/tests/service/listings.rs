@@ -66,8 +66,8 @@ fn a_filter_that_finds_little_stops_and_gives_a_cursor() {
     let ticket = service.ticket("ann");
     let free = edited(ticket.header(), "custody", Value::Null);
     let log = |n: u32| abandoned(&edited(&free, "nonce", json!(n.to_string())));
-    service.desk.write("many.jsonl", (0..2001).map(log).collect::<String>());
-    service.desk.ok("import many.jsonl");
+    service.workdir.write("many.jsonl", (0..2001).map(log).collect::<String>());
+    service.workdir.ok("import many.jsonl");
     service.referee("duel", &["ann", "bo"]);
     let query = "player=ann&ruleset=duel";
     let page = service.get(&format!("/v1/runs?{query}")).ok();
@@ -84,8 +84,8 @@ fn rejected_logs_are_found_by_the_same_filters() {
     ticket.submit(boastful(&abandoned(ticket.header())));
     service.submit(format!("{by_bo}\n{}\n", json!({"by": 0, "command": "fight"})));
     service.submit(boastful(&abandoned(&by_bo)));
-    service.desk.write("broken.jsonl", format!("{by_bo}\n{{\"by\": []}}\n{{}}\n"));
-    service.desk.run("import broken.jsonl");
+    service.workdir.write("broken.jsonl", format!("{by_bo}\n{{\"by\": []}}\n{{}}\n"));
+    service.workdir.run("import broken.jsonl");
     for (query, wanted) in [
         ("", &[1, 2, 3, 4][..]),
         ("verdict=false_claim", &[1, 3]),

@@ -4,9 +4,9 @@
 
 mod client;
 mod offline;
+mod opened_run;
 mod played;
 mod process;
-mod table;
 
 mod access;
 mod challenges;

@@ -81,18 +81,18 @@ fn the_log_is_json_and_neither_it_nor_an_open_route_holds_a_secret() {
     service.get(&format!("/{token}")).is(404, "no_such_route");
     run.give(0, json!("abandon")).ok();
     ticket.submit(played(ticket.header()));
-    service.desk.ok("list");
+    service.workdir.ok("list");
 
-    let log = service.desk.read("service.log");
+    let log = service.workdir.read("service.log");
     let refusal = json!(["POST /v1/runs/{id}/events", 422, "bad_command"]);
     assert!(lines(&log).iter().any(|line| fields(line, "route status code") == refusal));
     let open = ["/healthz", "/metrics", "/openapi.json", "/.well-known/jwks.json"];
     let public = log + &open.map(|path| service.bearing("").get(path).text()).concat();
     let revealed = lines(&run.log());
-    let beacon = service.desk.read(".reprise/service");
+    let beacon = service.workdir.read(".reprise/service");
     for secret in [
         &service.token,
-        service.desk.read(".reprise/token-secret").trim(),
+        service.workdir.read(".reprise/token-secret").trim(),
         beacon.split_whitespace().last().unwrap(),
         token.rsplit('.').next().unwrap(),
         ticket.seat(0).token.rsplit('.').next().unwrap(),

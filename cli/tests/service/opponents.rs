@@ -4,11 +4,12 @@ use reprise_core::Actor;
 use serde_json::{Value, json};
 
 use crate::offline::{Offline, abandoned, edited};
+use crate::opened_run::{OpenedRun, setup};
 use crate::process::Service;
-use crate::table::{Table, setup};
 use crate::{each, fields, joined, lines, list, text};
 
-/// A new player sinks to `rating` by abandoning, and leaves one team there. Gives that run's id.
+/// Lowers a new player's rating to `rating` by abandoning runs, and then puts one team of theirs in the pool.
+/// Returns the id of that team's run.
 fn leave_team(service: &Service, rating: i64) -> Value {
     loop {
         let ticket = service.ticket(&format!("at{rating}"));
@@ -21,14 +22,14 @@ fn leave_team(service: &Service, rating: i64) -> Value {
 }
 
 /// A run that has had its first battle. It stays open, and so leaves its player's rating alone.
-fn seek(service: &Service, player: &str) -> Table {
+fn seek(service: &Service, player: &str) -> OpenedRun {
     let run = service.referee("autobattler", &[player]);
     run.fight();
     run
 }
 
 /// Ends a run, and gives the run that its first opponent came from, or null for a bot.
-fn met(run: &Table) -> Value {
+fn met(run: &OpenedRun) -> Value {
     run.give(0, json!("abandon")).ok();
     run.opponents()[0]["run"].clone()
 }
@@ -46,13 +47,14 @@ fn the_opponent_is_the_nearest_within_200_and_never_ones_own() {
     leave_team(&service, 880);
     cases.push((seek(&service, "ann"), near));
 
-    // The nearest to a newcomer are the teams of those refereed runs, though they are still live.
+    // The teams of those refereed runs are the nearest to a newcomer's rating, and can be met while their
+    // runs are still open.
     let newcomer = met(&seek(&service, "bo"));
     assert!(cases.iter().any(|(run, _)| newcomer == run.id));
     for (index, (run, expected)) in cases.iter().enumerate() {
         assert_eq!(met(run), *expected, "run {index}");
     }
-    service.desk.ok("verify --all --require ticketed");
+    service.workdir.ok("verify --all --require ticketed");
 }
 
 #[test]
@@ -89,7 +91,8 @@ fn challenges_and_logs_without_custody_supply_no_opponents_and_challenges_meet_n
     let run = attempt("refereed");
     run.fight();
     run.give(0, json!("abandon")).ok();
-    let log = service.desk.ok(&format!("export {} --include-live --format jsonl", run.id)).lines();
+    let log =
+        service.workdir.ok(&format!("export {} --include-live --format jsonl", run.id)).lines();
     let assigned: Vec<_> = log.iter().filter(|line| line["by"] == "referee").cloned().collect();
     assert_eq!(each(&assigned, "command"), json!([{"assign": {"opponent": null}}]));
     assert!(met(&seek(&service, "di")).is_string());
@@ -101,12 +104,12 @@ fn a_snapshot_is_proved_against_its_source_and_a_forged_one_is_unauthorized() {
     let source = leave_team(&service, 1000);
     let run = seek(&service, "ann");
     assert_eq!(met(&run), source);
-    let desk = &service.desk;
+    let workdir = &service.workdir;
     let real = run.opponents().remove(0);
-    let verdicts = desk.ok("verify --all --json").lines();
+    let verdicts = workdir.ok("verify --all --json").lines();
     assert_eq!(fields(&verdicts[1], "assurance unproved"), json!(["refereed", []]));
-    desk.write("real.jsonl", run.log());
-    let alone = desk.ok("verify real.jsonl --json").lines();
+    workdir.write("real.jsonl", run.log());
+    let alone = workdir.ok("verify real.jsonl --json").lines();
     assert_eq!(alone[0]["unproved"], json!(["custody", "opponents"]));
 
     let event = real["event"].as_u64().unwrap();
@@ -120,25 +123,25 @@ fn a_snapshot_is_proved_against_its_source_and_a_forged_one_is_unauthorized() {
         edited(&real, "event", json!(event - 1)),
         edited(&real, "head", source),
     ];
-    // A journal that lacks the source takes each copy on trust, until the source arrives.
+    // A journal cannot check an opponent whose source run it lacks. Once that run is imported, it can.
     for (index, snapshot) in snapshots.iter().enumerate() {
         let header = edited(&lines(&run.log())[0], "nonce", json!(index.to_string()));
         let assign = json!({"assign": {"opponent": snapshot}});
         let copy = Offline::new(&header).fight(1).give(Actor::Referee, &assign).end();
-        desk.write(&format!("copy{index}.jsonl"), copy);
+        workdir.write(&format!("copy{index}.jsonl"), copy);
     }
     let copies = "copy0.jsonl copy1.jsonl copy2.jsonl copy3.jsonl copy4.jsonl";
-    desk.ok(&format!("import {copies} --journal other"));
-    desk.ok(&format!("export {} --format rpl --out source.rpl", text(&real["run"])));
-    desk.ok("import source.rpl --journal other");
+    workdir.ok(&format!("import {copies} --journal other"));
+    workdir.ok(&format!("export {} --format rpl --out source.rpl", text(&real["run"])));
+    workdir.ok("import source.rpl --journal other");
 
     let mut expected = vec![json!(["unauthorized", "forged_snapshot"]); 5];
     expected[0] = json!(["verified", null]);
     for line in ["verify --all --journal other", &format!("import {copies}")] {
-        let ran = desk.run(&format!("{line} --json"));
+        let ran = workdir.run(&format!("{line} --json"));
         let verdicts: Vec<_> = ran.lines().iter().map(|it| fields(it, "verdict code")).collect();
         assert_eq!((ran.exit, &verdicts[..5]), (1, &expected[..]), "{line}");
         assert_eq!(ran.lines()[0]["assurance"], "replayed");
     }
-    assert_eq!(desk.ok("verify --all --json").lines().len(), 3);
+    assert_eq!(workdir.ok("verify --all --json").lines().len(), 3);
 }

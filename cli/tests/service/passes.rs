@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::offline::{abandoned, edited};
+use crate::opened_run::request;
 use crate::process::Service;
-use crate::table::request;
 use crate::{fields, text, until};
 
 fn pass(service: &Service, player: &str) -> Client {
@@ -50,7 +50,8 @@ fn a_pass_opens_a_run_that_its_player_plays_and_is_rated_for() {
 #[test]
 fn a_pass_is_good_for_nothing_else() {
     let service = Service::new();
-    let (ann, ticket) = (pass(&service, "ann"), service.ticket("ann"));
+    let ann = pass(&service, "ann");
+    let ticket = service.ticket("ann");
     let before = service.earnings(&["ann", "bo"]);
     for (key, value) in [
         ("players", json!(["bo"])),

@@ -12,9 +12,9 @@ use crate::client::Client;
 use crate::{lines, text, until};
 
 /// A folder to run commands in.
-pub(crate) struct Desk {
+pub(crate) struct Workdir {
     folder: tempfile::TempDir,
-    /// `REPRISE_TOKEN`.
+    /// The value of `REPRISE_TOKEN`.
     pub(crate) token: Option<String>,
 }
 
@@ -31,7 +31,7 @@ impl Ran {
     }
 }
 
-impl Desk {
+impl Workdir {
     pub(crate) fn new(token: Option<&str>) -> Self {
         Self { folder: tempfile::tempdir().unwrap(), token: token.map(str::to_owned) }
     }
@@ -80,9 +80,10 @@ impl Desk {
     }
 }
 
-/// It stands for the backend's client too. Its log is `service.log` on its desk.
+/// A running service, which also acts as a client with the backend's key. It logs to `service.log` in its
+/// folder.
 pub(crate) struct Service {
-    pub(crate) desk: Desk,
+    pub(crate) workdir: Workdir,
     options: String,
     child: Child,
     backend: Client,
@@ -94,15 +95,15 @@ impl Service {
     }
 
     pub(crate) fn with(options: &str) -> Self {
-        Self::on(Desk::new(None), options)
+        Self::on(Workdir::new(None), options)
     }
 
-    pub(crate) fn on(desk: Desk, options: &str) -> Self {
-        let (child, backend) = serve(&desk, options);
-        Self { desk, options: options.to_owned(), child, backend }
+    pub(crate) fn on(workdir: Workdir, options: &str) -> Self {
+        let (child, backend) = serve(&workdir, options);
+        Self { workdir, options: options.to_owned(), child, backend }
     }
 
-    /// SIGKILL.
+    /// Kills the service with SIGKILL.
     pub(crate) fn kill(&mut self) {
         self.child.kill().unwrap();
         self.child.wait().unwrap();
@@ -111,7 +112,7 @@ impl Service {
     /// Kills it if it runs, and starts it again on another port.
     pub(crate) fn restart(&mut self) {
         self.kill();
-        (self.child, self.backend) = serve(&self.desk, &self.options);
+        (self.child, self.backend) = serve(&self.workdir, &self.options);
     }
 
     pub(crate) fn signal(&self, name: &str) {
@@ -124,15 +125,15 @@ impl Service {
     }
 }
 
-fn serve(desk: &Desk, options: &str) -> (Child, Client) {
-    let log = File::options().create(true).append(true).open(desk.path("service.log")).unwrap();
-    let mut command = desk.command(&format!("serve --listen 127.0.0.1:0 --json {options}"));
+fn serve(workdir: &Workdir, options: &str) -> (Child, Client) {
+    let log = File::options().create(true).append(true).open(workdir.path("service.log")).unwrap();
+    let mut command = workdir.command(&format!("serve --listen 127.0.0.1:0 --json {options}"));
     let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-    assert!(!line.is_empty(), "the service did not start: {}", desk.read("service.log"));
+    assert!(!line.is_empty(), "the service did not start: {}", workdir.read("service.log"));
     let started = &lines(&line)[0];
-    let key = desk.token.clone().unwrap_or_else(|| desk.read(text(&started["key_in"])));
+    let key = workdir.token.clone().unwrap_or_else(|| workdir.read(text(&started["key_in"])));
     (child, Client::new(text(&started["url"]), key.trim()))
 }
 

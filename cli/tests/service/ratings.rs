@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::offline::{Offline, abandoned, claim};
+use crate::opened_run::OpenedRun;
 use crate::process::Service;
-use crate::table::Table;
 
 #[test]
 fn tickets_count_once_in_whatever_order_they_end() {
@@ -35,7 +35,7 @@ fn tickets_count_once_in_whatever_order_they_end() {
 #[test]
 fn games_for_two_are_rated_as_they_opened_in_whatever_order_they_end() {
     let service = Service::new();
-    let resign = |game: &Table, seat| drop(game.give(seat, json!("resign")).ok());
+    let resign = |game: &OpenedRun, seat| drop(game.give(seat, json!("resign")).ok());
     for (players, order) in [(["ann", "bo"], [0, 1]), (["cy", "di"], [1, 0])] {
         resign(&service.referee("duel", &players), 1);
         let games = [(); 2].map(|()| service.referee("duel", &players));

@@ -5,12 +5,12 @@ use reprise_core::{Actor, Seed};
 use serde_json::{Map, Value, json};
 
 use crate::offline::{self, Offline, REGISTRY, claim};
+use crate::opened_run::OpenedRun;
 use crate::process::Service;
-use crate::table::Table;
 use crate::{each, fields, lines, list, text};
 
 /// A run of each ruleset, for each number of players that it takes.
-fn one_of_each(service: &Service) -> Vec<Table> {
+fn one_of_each(service: &Service) -> Vec<OpenedRun> {
     let mut tables = Vec::new();
     for rules in REGISTRY.iter() {
         let name = &rules.identity().name;
@@ -31,28 +31,28 @@ fn every_ruleset_is_refereed_to_a_log_that_hashes_to_its_id() {
     let service = Service::new();
     let tables = one_of_each(&service);
     assert!(tables.len() >= 3);
-    for table in &tables {
-        assert!(table.header().is_null());
-        table.seat(0).get(&table.path("/log")).is(403, "withheld");
-        service.get(&table.path("/log?format=rpl")).is(403, "withheld");
-        let turns = list(&table.opened["turns"]);
+    for opened_run in &tables {
+        assert!(opened_run.header().is_null());
+        opened_run.seat(0).get(&opened_run.path("/log")).is(403, "withheld");
+        service.get(&opened_run.path("/log?format=rpl")).is(403, "withheld");
+        let turns = list(&opened_run.opened["turns"]);
         for (seat, turn) in turns.iter().enumerate() {
-            assert_eq!(table.seat(seat).get(&table.path("/state")).ok(), *turn);
+            assert_eq!(opened_run.seat(seat).get(&opened_run.path("/state")).ok(), *turn);
             assert_eq!(
                 list(&turn["legal"]).is_empty(),
                 !list(&turn["waiting_for"]).contains(&json!(seat))
             );
         }
 
-        let last = table.play_out();
-        let summary = table.summary();
-        let log = offline::read(&table.log());
-        assert_eq!(log.header.id().to_string(), table.id);
+        let last = opened_run.play_out();
+        let summary = opened_run.summary();
+        let log = offline::read(&opened_run.log());
+        assert_eq!(log.header.id().to_string(), opened_run.id);
         assert_eq!(
             fields(&last, "at head outcome legal"),
-            json!([log.events.len(), log.head(), claim(&table.log()), []])
+            json!([log.events.len(), log.head(), claim(&opened_run.log()), []])
         );
-        assert_eq!(service.get(&table.path("/log?format=rpl")).body, binary::write(&log));
+        assert_eq!(service.get(&opened_run.path("/log?format=rpl")).body, binary::write(&log));
         assert_eq!(fields(&summary, "verdict assurance"), json!(["verified", "refereed"]));
         assert_eq!(summary["scores"], last["scores"]);
         for player in &log.header.players {
@@ -61,7 +61,7 @@ fn every_ruleset_is_refereed_to_a_log_that_hashes_to_its_id() {
             assert!(finished + abandoned > 0);
         }
     }
-    let verdicts = service.desk.ok("verify --all --require refereed --json").lines();
+    let verdicts = service.workdir.ok("verify --all --require refereed --json").lines();
     assert_eq!(each(&verdicts, "run"), tables.iter().map(|it| &*it.id).collect::<Value>());
 }
 
@@ -114,13 +114,13 @@ fn commands_after_the_end_earn_nothing() {
 fn a_retry_gets_the_first_answer_after_later_events_and_a_restart() {
     let mut service = Service::new();
     let run = service.referee("autobattler", &["ann"]);
-    // The answer to `fight` also covers the referee's event, so one is among them.
+    // The answer to `fight` covers two events, the player's and the referee's, so the test must include one.
     let mut steps = vec![run.step(), run.step()];
     while steps[steps.len() - 2].0["command"] != "fight" {
         steps.push(run.step());
     }
     for ends in [false, false, true] {
-        let run = service.table(run.opened.clone());
+        let run = service.opened_run(run.opened.clone());
         if ends {
             run.give(0, json!("abandon")).ok();
         }
@@ -169,18 +169,18 @@ fn a_better_continuation_written_once_the_seed_is_out_earns_nothing() {
     }
     assert_eq!((service.earnings(&["ann"]), run.log()), (before, log.clone()));
 
-    let desk = &service.desk;
+    let workdir = &service.workdir;
     let receipt = service.get(&run.path("/receipt")).ok();
-    desk.write("true.jsonl", log);
-    desk.write("better.jsonl", better);
-    let alone = desk.ok("verify better.jsonl --json").lines();
+    workdir.write("true.jsonl", log);
+    workdir.write("better.jsonl", better);
+    let alone = workdir.ok("verify better.jsonl --json").lines();
     assert_eq!(
         fields(&alone[0], "assurance unproved"),
         json!(["replayed", ["custody", "opponents"]])
     );
     for proof in ["--journal .reprise".into(), format!("--receipt {}", text(&receipt["receipt"]))] {
-        let ran =
-            desk.run(&format!("verify true.jsonl better.jsonl {proof} --require refereed --json"));
+        let ran = workdir
+            .run(&format!("verify true.jsonl better.jsonl {proof} --require refereed --json"));
         assert_eq!(
             (ran.exit, each(&ran.lines(), "verdict")),
             (1, json!(["verified", "unauthorized"]))
@@ -193,15 +193,18 @@ fn few_runs_stay_in_memory_and_no_append_plays_its_run_again() {
     let mut service = Service::with("--live-runs 2");
     let tables: Vec<_> = (0..4).flat_map(|_| one_of_each(&service)).collect();
     for _ in 0..8 {
-        tables.iter().for_each(|table| drop(table.step()));
+        tables.iter().for_each(|opened_run| drop(opened_run.step()));
         assert_eq!(service.metric("reprise_live_runs"), 2);
     }
     assert_eq!(service.metric("reprise_replays_total"), 0);
 
-    // After a restart each is played once, and must come to the head that its saved states gave.
+    // After a restart each run is replayed from its log, and must reach the same head as it did from its
+    // cached states.
     service.restart();
     for _ in 0..2 {
-        tables.iter().for_each(|table| drop(service.table(table.opened.clone()).step()));
+        tables
+            .iter()
+            .for_each(|opened_run| drop(service.opened_run(opened_run.opened.clone()).step()));
     }
     assert_eq!(service.metric("reprise_replays_total"), tables.len() as u64);
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::limits::Raw;
 use crate::offline::{Offline, abandoned, edited, played};
-use crate::process::{Desk, Service};
+use crate::process::{Service, Workdir};
 use crate::{each, fields, joined, lines, list};
 
 fn rejections(service: &Service, filter: &str) -> Vec<Value> {
@@ -60,10 +60,13 @@ fn each_kind_is_listed_and_fed_under_the_run_and_player_of_the_token() {
                 json!([ticket.id, "ann", verdict, code])
             );
         }
-        assert_eq!(service.desk.ok(&format!("journal evidence {}", listed["number"])).out, upload);
+        assert_eq!(
+            service.workdir.ok(&format!("journal evidence {}", listed["number"])).out,
+            upload
+        );
     }
     assert_eq!(rejections(&service, "&player=bo"), [] as [Value; 0]);
-    service.desk.ok("journal check");
+    service.workdir.ok("journal check");
 }
 
 #[test]
@@ -107,11 +110,11 @@ fn an_import_that_the_journal_refuses_shows_the_verdict_that_refused_it() {
     let service = Service::new();
     let header = edited(service.ticket("ann").header(), "custody", Value::Null);
     let logs = abandoned(&header) + &Offline::new(&header).fight(1).end();
-    for desk in [&service.desk, &Desk::new(None)] {
-        let ran = desk.pipe("import - --json", &logs);
+    for workdir in [&service.workdir, &Workdir::new(None)] {
+        let ran = workdir.pipe("import - --json", &logs);
         assert_eq!(ran.exit, 1);
         assert_eq!(each(&ran.lines(), "verdict"), json!(["verified", "unauthorized"]));
-        let kept = &desk.ok("journal evidence --json").lines()[0];
+        let kept = &workdir.ok("journal evidence --json").lines()[0];
         assert_eq!(fields(kept, "verdict code"), json!(["unauthorized", "other_continuation"]));
     }
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use crate::offline::{Offline, abandoned, played};
-use crate::process::{Desk, Service};
-use crate::table::{request, setup};
+use crate::opened_run::{request, setup};
+use crate::process::{Service, Workdir};
 use crate::{each, fields, joined, lines, text};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
@@ -39,16 +39,16 @@ fn lasting(ruleset: &str, custody: &str, players: &[&str]) -> Value {
 }
 
 /// Stores one record of every kind, and writes the sample into `folder`.
-/// The sample is read years later, so nothing in it may run out.
+/// The sample is read years later, so no deadline or token in it may expire.
 fn write_sample(folder: &Path) {
-    let desk = Desk::new(None);
-    desk.ok(&format!("import {FIXTURES}/duel-bot-1.rpl"));
-    assert_eq!(desk.run(&format!("import {FIXTURES}/xiangqi-false-claim.jsonl")).exit, 1);
-    let mut service = Service::on(desk, "");
+    let workdir = Workdir::new(None);
+    workdir.ok(&format!("import {FIXTURES}/duel-bot-1.rpl"));
+    assert_eq!(workdir.run(&format!("import {FIXTURES}/xiangqi-false-claim.jsonl")).exit, 1);
+    let mut service = Service::on(workdir, "");
 
     let rated = service.ticket("ann");
     let receipt = rated.submit(Offline::new(rated.header()).fight(1).end())["receipt"].take();
-    service.desk.ok("receipt rotate");
+    service.workdir.ok("receipt rotate");
     let resigned = service.referee("xiangqi", &["ann", "bo"]);
     resigned.step();
     resigned.give(1, json!("resign")).ok();
@@ -60,7 +60,7 @@ fn write_sample(folder: &Path) {
     attempt.submit(abandoned(attempt.header()));
 
     let once = service.header("idempotency-key", "once");
-    let ticket = service.table(once.open(lasting("autobattler", "ticketed", &["cy"])).opened);
+    let ticket = service.opened_run(once.open(lasting("autobattler", "ticketed", &["cy"])).opened);
     let live = service.open(lasting("autobattler", "refereed", &["di"]));
     live.step();
     let grant = json!({"player": "di", "ruleset": "autobattler", "life_seconds": u32::MAX});
@@ -77,14 +77,14 @@ fn write_sample(folder: &Path) {
     service.signal("TERM");
     assert_eq!(service.exit_code(), Some(0));
 
-    let desk = &service.desk;
-    expected["check"] = desk.ok("journal check --json").lines().remove(0);
-    expected["verdicts"] = desk.run("verify --all --json").lines().into();
-    desk.ok("journal backup --out journal.backup");
-    copy(&desk.path(".reprise"), &folder.join("journal"));
-    copy(&desk.path("journal.backup"), &folder.join("journal.backup"));
+    let workdir = &service.workdir;
+    expected["check"] = workdir.ok("journal check --json").lines().remove(0);
+    expected["verdicts"] = workdir.run("verify --all --json").lines().into();
+    workdir.ok("journal backup --out journal.backup");
+    copy(&workdir.path(".reprise"), &folder.join("journal"));
+    copy(&workdir.path("journal.backup"), &folder.join("journal.backup"));
     fs::write(folder.join("receipt.jwt"), format!("{}\n", text(&receipt))).unwrap();
-    fs::write(folder.join("keys.json"), desk.ok("receipt keys").out).unwrap();
+    fs::write(folder.join("keys.json"), workdir.ok("receipt keys").out).unwrap();
     fs::write(folder.join("expected.json"), joined(&[expected])).unwrap();
 }
 
@@ -107,31 +107,31 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
     }
 }
 
-/// A desk with a copy of a sample, and what its release said of it.
-fn lay_out(sample: &Path) -> (Desk, Value) {
-    let desk = Desk::new(None);
-    copy(sample, &desk.path(""));
-    let expected = lines(&desk.read("expected.json")).remove(0);
-    (desk, expected)
+/// A folder with a copy of a sample journal, and the output that its release gave for it.
+fn lay_out(sample: &Path) -> (Workdir, Value) {
+    let workdir = Workdir::new(None);
+    copy(sample, &workdir.path(""));
+    let expected = lines(&workdir.read("expected.json")).remove(0);
+    (workdir, expected)
 }
 
-fn assert_is_whole(desk: &Desk, expected: &Value) {
-    assert_holds(&desk.ok("journal check --json").lines()[0], &expected["check"], "check");
-    let verdicts = desk.run("verify --all --json").lines();
+fn assert_is_whole(workdir: &Workdir, expected: &Value) {
+    assert_holds(&workdir.ok("journal check --json").lines()[0], &expected["check"], "check");
+    let verdicts = workdir.run("verify --all --json").lines();
     let [ended, open] = ["verified", "incomplete"];
     assert_eq!(each(&verdicts, "verdict"), json!([ended, ended, ended, ended, open, open]));
     assert_holds(&verdicts.into(), &expected["verdicts"], "verdicts");
     let evidence = fs::read_to_string(format!("{FIXTURES}/xiangqi-false-claim.jsonl")).unwrap();
-    assert_eq!(desk.ok("journal evidence 1").out, evidence);
-    desk.ok("receipt check receipt.jwt");
+    assert_eq!(workdir.ok("journal evidence 1").out, evidence);
+    workdir.ok("receipt check receipt.jwt");
 }
 
 fn assert_serves_on(sample: &Path) {
-    let (desk, expected) = lay_out(sample);
-    fs::rename(desk.path("journal"), desk.path(".reprise")).unwrap();
-    assert_is_whole(&desk, &expected);
+    let (workdir, expected) = lay_out(sample);
+    fs::rename(workdir.path("journal"), workdir.path(".reprise")).unwrap();
+    assert_is_whole(&workdir, &expected);
 
-    let service = Service::on(desk, "");
+    let service = Service::on(workdir, "");
     for (route, answer) in expected["answers"].as_object().unwrap() {
         assert_holds(&service.get(route).ok(), answer, route);
     }
@@ -142,26 +142,26 @@ fn assert_serves_on(sample: &Path) {
     let attempt = json!({"challenge": "daily", "players": ["bo"]});
     service.post("/v1/runs", attempt).is(409, "no_attempts_left");
 
-    let [ticket, live] = ["ticket", "live"].map(|it| service.table(expected[it].clone()));
+    let [ticket, live] = ["ticket", "live"].map(|it| service.opened_run(expected[it].clone()));
     assert_eq!(service.bearing(text(&expected["pass"])).get("/v1/me").ok()["open"]["run"], live.id);
     live.fight();
     live.give(0, json!("abandon")).ok();
     assert_eq!(live.opponents()[0]["run"], expected["rated"]);
     let answer = ticket.submit(played(ticket.header()));
     assert_eq!(fields(&answer, "verdict assurance"), json!(["verified", "ticketed"]));
-    service.desk.write("new.jwt", text(&answer["receipt"]));
-    service.desk.ok("receipt check new.jwt --keys keys.json");
-    service.desk.ok(&format!("journal check --expect {}", text(&expected["check"]["head"])));
+    service.workdir.write("new.jwt", text(&answer["receipt"]));
+    service.workdir.ok("receipt check new.jwt --keys keys.json");
+    service.workdir.ok(&format!("journal check --expect {}", text(&expected["check"]["head"])));
 }
 
 fn assert_restores(sample: &Path) {
-    let (desk, expected) = lay_out(sample);
-    desk.ok("journal restore journal.backup");
-    assert_is_whole(&desk, &expected);
+    let (workdir, expected) = lay_out(sample);
+    workdir.ok("journal restore journal.backup");
+    assert_is_whole(&workdir, &expected);
 
     let rated = text(&expected["rated"]);
-    desk.ok(&format!("export {rated} --out rated.rpl"));
-    let checked = desk.ok("receipt check receipt.jwt --keys keys.json --log rated.rpl --json");
+    workdir.ok(&format!("export {rated} --out rated.rpl"));
+    let checked = workdir.ok("receipt check receipt.jwt --keys keys.json --log rated.rpl --json");
     let claims = fields(&checked.lines()[0]["claims"], "run players assurance");
     assert_eq!(claims, json!([rated, ["ann"], "ticketed"]));
 }

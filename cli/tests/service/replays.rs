@@ -1,16 +1,16 @@
-//! The page, and the films that it draws.
+//! The page, and the replays that it draws.
 
 use serde_json::{Value, json};
 
 use crate::offline::{self, abandoned, edited, played};
+use crate::opened_run::setup;
 use crate::process::Service;
-use crate::table::setup;
 use crate::{each, fields, joined, lines, list, text};
 
-/// The `state` and `overlay` after so many of a film's events past its first.
-pub(crate) fn shown_at(film: &Value, at: usize) -> Value {
+/// The `state` and `overlay` of a replay, this many events after its first.
+pub(crate) fn shown_at(replay: &Value, at: usize) -> Value {
     let mut shown = Value::Null;
-    for shot in &list(&film["events"])[..=at] {
+    for shot in &list(&replay["events"])[..=at] {
         let patch: json_patch::Patch = serde_json::from_value(shot["patch"].clone()).unwrap();
         json_patch::patch(&mut shown, &patch).unwrap();
     }
@@ -54,20 +54,20 @@ fn a_seats_film_has_the_states_that_the_seat_was_shown() {
     let ann = run.seat(0);
     let events = run.summary()["events"].as_u64().unwrap() as usize;
     let get = |rest: String| ann.get(&run.path(&rest));
-    let film = get("/replay".into()).ok();
-    assert_eq!(fields(&film, "player report seed"), json!([0, null, null]));
-    assert_eq!(film["catalogue"], ann.get("/v1/rules/autobattler").ok()["catalogue"]);
-    assert_eq!(each(list(&film["events"]), "at"), (0..=events).collect::<Value>());
+    let replay = get("/replay".into()).ok();
+    assert_eq!(fields(&replay, "player report seed"), json!([0, null, null]));
+    assert_eq!(replay["catalogue"], ann.get("/v1/rules/autobattler").ok()["catalogue"]);
+    assert_eq!(each(list(&replay["events"]), "at"), (0..=events).collect::<Value>());
     for at in 0..=events {
         let turn = get(format!("/state?at={at}")).ok();
-        assert_eq!(shown_at(&film, at)["state"], turn["state"]);
-        assert_eq!(film["events"][at]["head"], turn["head"]);
+        assert_eq!(shown_at(&replay, at)["state"], turn["state"]);
+        assert_eq!(replay["events"][at]["head"], turn["head"]);
     }
-    assert_eq!(service.get(&run.path("/replay")).ok(), film);
+    assert_eq!(service.get(&run.path("/replay")).ok(), replay);
 
     let last = get(format!("/replay?from={events}")).ok();
     assert_eq!((list(&last["events"]).len(), &last["catalogue"]), (1, &Value::Null));
-    assert_eq!(shown_at(&last, 0), shown_at(&film, events));
+    assert_eq!(shown_at(&last, 0), shown_at(&replay, events));
     assert!(!list(&last["events"][0]["effects"]).is_empty());
     assert_eq!(get(format!("/replay?from={}", events + 1)).ok()["events"], json!([]));
     get(format!("/replay?from={}", events + 2)).is(404, "no_such_event");
@@ -81,12 +81,12 @@ fn an_ended_runs_film_is_whole_and_has_the_assurance_that_the_journal_proves() {
     let duel = service.referee("duel", &["ann", "bo"]);
     let ticket = service.ticket("cy");
     duel.play_out();
-    let film = duel.seat(1).get(&duel.path("/replay")).ok();
-    assert_eq!(fields(&film["report"], "verdict assurance"), json!(["verified", "refereed"]));
-    assert_eq!(fields(&film, "player seed"), json!([null, lines(&duel.log())[0]["seed"]]));
-    assert_eq!(service.get(&duel.path("/replay")).ok(), film);
+    let replay = duel.seat(1).get(&duel.path("/replay")).ok();
+    assert_eq!(fields(&replay["report"], "verdict assurance"), json!(["verified", "refereed"]));
+    assert_eq!(fields(&replay, "player seed"), json!([null, lines(&duel.log())[0]["seed"]]));
+    assert_eq!(service.get(&duel.path("/replay")).ok(), replay);
     let whole = service.get(&duel.path("/state?at=2")).ok();
-    assert_eq!(shown_at(&film, 2)["state"], whole["state"]);
+    assert_eq!(shown_at(&replay, 2)["state"], whole["state"]);
     for (rest, seat) in [("/replay?from=0", 1), ("/replay?as=0", 0)] {
         let seen = duel.seat(1).get(&duel.path(rest)).ok();
         assert_eq!(fields(&seen, "player seed"), json!([seat, null]));
@@ -110,8 +110,8 @@ fn an_attempts_film_is_a_seats_until_the_challenge_closes() {
     let run = service.open(json!({"challenge": "daily", "players": ["ann"]}));
     run.give(0, json!("abandon")).ok();
     for client in [&run.seat(0), &*service] {
-        let film = client.get(&run.path("/replay")).ok();
-        assert_eq!(fields(&film, "player report seed claim"), json!([0, null, null, null]));
+        let replay = client.get(&run.path("/replay")).ok();
+        assert_eq!(fields(&replay, "player report seed claim"), json!([0, null, null, null]));
     }
 }
 
@@ -121,9 +121,9 @@ fn a_rejected_log_is_replayed_to_its_fault() {
     let ticket = service.ticket("ann");
     let illegal = joined(&[ticket.header().clone(), json!({"by": 0, "command": "fight"})]);
     assert_eq!(ticket.submit(illegal)["verdict"], "illegal_command");
-    let film = service.get("/v1/rejections/1/replay").ok();
-    assert_eq!(fields(&film["report"], "verdict at"), json!(["illegal_command", 1]));
-    assert!(film["events"][1]["refusal"].is_string());
+    let replay = service.get("/v1/rejections/1/replay").ok();
+    assert_eq!(fields(&replay["report"], "verdict at"), json!(["illegal_command", 1]));
+    assert!(replay["events"][1]["refusal"].is_string());
     for number in ["0", "2", "x"] {
         service.get(&format!("/v1/rejections/{number}/replay")).is(404, "no_such_rejection");
     }
@@ -133,9 +133,9 @@ fn a_rejected_log_is_replayed_to_its_fault() {
 fn a_rejected_log_does_not_give_away_a_live_runs_seed() {
     let service = Service::new();
     let run = service.referee("autobattler", &["ann"]);
-    let log = service.desk.ok(&format!("export {} --include-live", run.id)).out;
-    service.desk.write("live.jsonl", &log);
-    assert_eq!(service.desk.run("import live.jsonl").exit, 1);
+    let log = service.workdir.ok(&format!("export {} --include-live", run.id)).out;
+    service.workdir.write("live.jsonl", &log);
+    assert_eq!(service.workdir.run("import live.jsonl").exit, 1);
     service.get("/v1/rejections/1/replay").is(403, "withheld");
     run.give(0, json!("abandon")).ok();
     let seed = offline::header(&lines(&log)[0]).seed.to_string();

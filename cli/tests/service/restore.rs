@@ -5,8 +5,8 @@ use std::fs;
 use serde_json::json;
 
 use crate::offline::{abandoned, played};
+use crate::opened_run::setup;
 use crate::process::Service;
-use crate::table::setup;
 use crate::{each, fields};
 
 #[test]
@@ -20,19 +20,19 @@ fn runs_that_were_open_in_the_backup_are_void_and_no_spent_ticket_opens_again() 
     let daily =
         json!({"id": "daily", "ruleset": "autobattler", "custody": "ticketed", "setup": setup()});
     service.post("/v1/challenges", daily).ok();
-    service.desk.write("old.backup", service.get("/v1/backup").body);
+    service.workdir.write("old.backup", service.get("/v1/backup").body);
     spent.submit(abandoned(spent.header()));
     let later = service.ticket("ann");
     let seen = service.feed();
 
     service.kill();
-    fs::remove_dir_all(service.desk.path(".reprise")).unwrap();
-    service.desk.ok("journal restore old.backup");
+    fs::remove_dir_all(service.workdir.path(".reprise")).unwrap();
+    service.workdir.ok("journal restore old.backup");
     service.restart();
 
-    let [spent, duel] = [spent, duel].map(|table| service.table(table.opened));
+    let [spent, duel] = [spent, duel].map(|opened_run| service.opened_run(opened_run.opened));
     assert_eq!(each(&service.feed(), "status"), json!(["ended", "voided", "voided"]));
-    let listed = service.desk.ok("list --json").lines();
+    let listed = service.workdir.ok("list --json").lines();
     assert_eq!(each(&listed, "status"), json!(["ended", "voided", "voided"]));
     assert!(listed[0]["scores"].is_array() && listed[1..].iter().all(|it| it["scores"].is_null()));
     assert_eq!(service.standing("ann", "autobattler", "ticketed"), [940, 0, 1, 0]);
@@ -51,7 +51,7 @@ fn runs_that_were_open_in_the_backup_are_void_and_no_spent_ticket_opens_again() 
     service.get(&duel.path("/receipt")).is(409, "no_receipt");
     duel.seat(0).get(&duel.path("")).is(401, "bad_token");
     assert_eq!(service.earnings(&["ann", "bo"]), before);
-    let ran = service.desk.run("verify --all --require ticketed --json");
+    let ran = service.workdir.run("verify --all --require ticketed --json");
     assert_eq!(each(&ran.lines(), "verdict"), json!(["verified", "unauthorized", "unauthorized"]));
 
     // Only the runs of the backup are void, however often the service starts.
@@ -66,9 +66,9 @@ fn a_copy_of_the_folder_that_is_marked_as_restored_is_treated_alike() {
     let mut service = Service::new();
     let ticket = service.ticket("ann");
     service.kill();
-    service.desk.write(".reprise/restored", "");
+    service.workdir.write(".reprise/restored", "");
     service.restart();
-    let ticket = service.table(ticket.opened);
+    let ticket = service.opened_run(ticket.opened);
     assert_eq!(ticket.submit(played(ticket.header()))["code"], "ticket_void");
     assert_eq!(service.standing("ann", "autobattler", "ticketed"), [1000, 0, 0, 0]);
 }

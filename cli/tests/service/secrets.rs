@@ -4,21 +4,21 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
-use crate::process::{Desk, Service};
-use crate::table::setup;
+use crate::opened_run::setup;
+use crate::process::{Service, Workdir};
 
 #[test]
 fn a_key_under_16_characters_is_refused_before_anything_is_made() {
-    let desk = Desk::new(Some("fifteen-letters"));
-    let ran = desk.run("serve --listen 127.0.0.1:0");
+    let workdir = Workdir::new(Some("fifteen-letters"));
+    let ran = workdir.run("serve --listen 127.0.0.1:0");
     assert!(ran.exit == 2 && ran.err.contains("openssl rand -hex 32"), "{ran:?}");
-    assert!(!ran.err.contains("fifteen-letters") && !desk.path(".reprise").exists());
-    Service::on(Desk::new(Some("sixteen-letters!")), "").get("/v1/runs").ok();
+    assert!(!ran.err.contains("fifteen-letters") && !workdir.path(".reprise").exists());
+    Service::on(Workdir::new(Some("sixteen-letters!")), "").get("/v1/runs").ok();
 
     let mut service = Service::new();
     service.kill();
-    service.desk.write(".reprise/backend-key", "a\n");
-    let ran = service.desk.run("serve --listen 127.0.0.1:0");
+    service.workdir.write(".reprise/backend-key", "a\n");
+    let ran = service.workdir.run("serve --listen 127.0.0.1:0");
     assert!(ran.exit == 4 && ran.err.contains("fewer than 16"), "{ran:?}");
 }
 
@@ -39,24 +39,24 @@ fn a_live_seed_is_written_only_on_request_and_then_for_its_owner_alone() {
         if !is_served {
             service.kill();
         }
-        let desk = &service.desk;
+        let workdir = &service.workdir;
         for command in ["export", "view", "trace"] {
             for run in [&live.id, &attempt.id] {
-                let ran = desk.run(&format!("{command} {run} --out file"));
+                let ran = workdir.run(&format!("{command} {run} --out file"));
                 assert!(ran.exit == 2 && ran.err.contains("--include-live"), "{ran:?}");
-                assert!(!desk.path("file").exists());
-                desk.ok(&format!("{command} {run} --include-live --out file"));
-                assert_eq!(desk.path("file").metadata().unwrap().permissions().mode() & 0o77, 0);
-                std::fs::remove_file(desk.path("file")).unwrap();
+                assert!(!workdir.path("file").exists());
+                workdir.ok(&format!("{command} {run} --include-live --out file"));
+                assert_eq!(workdir.path("file").metadata().unwrap().permissions().mode() & 0o77, 0);
+                std::fs::remove_file(workdir.path("file")).unwrap();
             }
-            desk.ok(&format!("{command} {} --out ended", ended.id));
+            workdir.ok(&format!("{command} {} --out ended", ended.id));
         }
-        assert_eq!(desk.run(&format!("explain {} --out file", live.id)).exit, 2);
-        assert_eq!(desk.run(&format!("fixtures add {}", attempt.id)).exit, 2);
+        assert_eq!(workdir.run(&format!("explain {} --out file", live.id)).exit, 2);
+        assert_eq!(workdir.run(&format!("fixtures add {}", attempt.id)).exit, 2);
 
-        let all = desk.ok("export --all");
+        let all = workdir.ok("export --all");
         assert_eq!(all.out.matches("\"seed\"").count(), 1);
         assert!(all.err.contains("left out 2 runs"), "{all:?}");
-        assert_eq!(desk.ok("export --all --include-live").out.matches("\"seed\"").count(), 3);
+        assert_eq!(workdir.ok("export --all --include-live").out.matches("\"seed\"").count(), 3);
     }
 }

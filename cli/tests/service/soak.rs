@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::offline::{self, Offline};
+use crate::opened_run::request;
 use crate::process::Service;
-use crate::table::request;
 use crate::{each, joined, list, text, until};
 
 const CLIENTS: u32 = 64;
@@ -206,13 +206,13 @@ fn nothing_acknowledged_is_lost_or_doubled_across_kills() {
         service.referee("duel", &["last", "word"]).give(0, json!("resign")).ok();
         (played.into_iter().flat_map(Result::unwrap).collect::<Vec<_>>(), reader.join().unwrap())
     });
-    assert_eq!(service.desk.read("service.log"), "");
+    assert_eq!(service.workdir.read("service.log"), "");
 
     // The journal is read with no service, after one more kill.
     service.kill();
-    service.desk.ok("journal check");
-    let verdicts = service.desk.ok("verify --all --require ticketed --json").lines();
-    let exported = service.desk.ok("export --all --format jsonl").lines();
+    service.workdir.ok("journal check");
+    let verdicts = service.workdir.ok("verify --all --require ticketed --json").lines();
+    let exported = service.workdir.ok("export --all --format jsonl").lines();
     let logs: Vec<_> = exported.split_inclusive(|line| line.get("claim").is_some()).collect();
     assert_eq!((verdicts.len(), logs.len()), (played.len() + 1, played.len() + 1));
     let stored = logs.iter().map(|log| offline::read(&joined(log)));

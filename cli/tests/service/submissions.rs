@@ -23,7 +23,7 @@ fn illegal(header: &Value) -> String {
     joined(&[header.clone(), fight, json!({"claim": claim(&abandoned(header))})])
 }
 
-/// Its chain is whole, over a wrong state.
+/// This log has an intact chain, but records a wrong state.
 fn diverged(header: &Value) -> String {
     let mut log = offline::read(&played(header));
     log.events[2].state = log.events[1].state;
@@ -72,11 +72,11 @@ fn a_true_log_spends_its_ticket_and_gets_a_receipt() {
     assert_eq!(ticket.log(), log);
     assert_eq!(ticket.seat(0).get(&ticket.path("/receipt")).ok()["receipt"], answer["receipt"]);
 
-    service.desk.write("run.jsonl", &log);
-    service.desk.write("keys.json", service.bearing("").get("/.well-known/jwks.json").body);
+    service.workdir.write("run.jsonl", &log);
+    service.workdir.write("keys.json", service.bearing("").get("/.well-known/jwks.json").body);
     let receipt = text(&answer["receipt"]);
     let line = format!("verify run.jsonl --receipt {receipt} --keys keys.json --require ticketed");
-    service.desk.ok(&line);
+    service.workdir.ok(&line);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn the_same_log_gets_the_first_answer_in_any_form_and_after_a_restart() {
     assert_eq!(ticket.submit(bare), first);
     assert_eq!(service.submit(binary::write(&offline::read(&log))), first);
     service.restart();
-    assert_eq!(service.table(ticket.opened).submit(&log), first);
+    assert_eq!(service.opened_run(ticket.opened).submit(&log), first);
     assert_eq!(service.earnings(&["ann"]), before);
     assert_eq!(service.feed().len(), 1);
 }
@@ -118,9 +118,9 @@ fn a_false_log_is_kept_as_evidence_and_forfeits_its_ticket() {
         let [.., rejection, run] = &feed[..] else { panic!("{feed:?}") };
         assert_eq!(fields(rejection, "kind run verdict"), json!(["rejection", ticket.id, verdict]));
         assert_eq!(fields(run, "kind run status"), json!(["run", ticket.id, "forfeited"]));
-        let evidence = service.desk.ok(&format!("journal evidence {}", rejection["number"]));
+        let evidence = service.workdir.ok(&format!("journal evidence {}", rejection["number"]));
         assert_eq!(evidence.out, log);
-        let listed = service.desk.ok(&format!("list --player {verdict}")).out;
+        let listed = service.workdir.ok(&format!("list --player {verdict}")).out;
         assert!(listed.contains(" forfeited "), "{listed}");
 
         let before = service.earnings(&[verdict]);

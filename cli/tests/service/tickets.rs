@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::offline::{self, abandoned, edited};
+use crate::opened_run::request;
 use crate::process::Service;
-use crate::table::request;
 use crate::{each, fields, list, text};
 
 #[test]
@@ -47,7 +47,7 @@ fn a_player_has_few_tickets_open_however_they_race() {
 
     service.restart();
     service.post("/v1/runs", &wish).is(429, "too_many_tickets");
-    let ticket = service.table(given[0].json());
+    let ticket = service.opened_run(given[0].json());
     ticket.submit(abandoned(ticket.header()));
     assert_eq!(service.ticket("ann").header()["setup"]["rating"], 940);
     service.post("/v1/runs", &wish).is(429, "too_many_tickets");
@@ -73,7 +73,7 @@ fn one_key_opens_one_run_also_after_a_restart() {
         assert!(answers.iter().all(|it| *it == answers[0]));
         answers[0].clone()
     });
-    service.table(firsts[1].clone()).step();
+    service.opened_run(firsts[1].clone()).step();
     for _ in 0..2 {
         for key in [0, 1] {
             assert_eq!(open(&service, key, &wishes[key]).ok(), firsts[key]);

@@ -46,7 +46,12 @@ impl Database {
 
     /// Writes the first entry of the new database in `dir`, and syncs its configuration file,
     /// which sled itself never does.
-    pub(crate) fn initialise(&self, dir: &Path, key: &[u8], value: Vec<u8>) -> Result<(), StoreError> {
+    pub(crate) fn initialise(
+        &self,
+        dir: &Path,
+        key: &[u8],
+        value: Vec<u8>,
+    ) -> Result<(), StoreError> {
         self.db.insert(key, value)?;
         Ok(File::options().write(true).open(dir.join("conf"))?.sync_all()?)
     }
@@ -127,9 +132,14 @@ pub fn is_store_panic(place: &Location<'_>) -> bool {
 }
 
 /// Runs `work`, and returns a panic as an error, because sled panics over some damaged files.
-pub(crate) fn catch_store_panic<T>(work: impl FnOnce() -> Result<T, StoreError>) -> Result<T, StoreError> {
+pub(crate) fn catch_store_panic<T>(
+    work: impl FnOnce() -> Result<T, StoreError>,
+) -> Result<T, StoreError> {
     reprise_engine::catch_panic(work).unwrap_or_else(|panic| {
-        Err(StoreError::Damaged(format!("the store failed a check of its own ({})", panic.message())))
+        Err(StoreError::Damaged(format!(
+            "the store failed a check of its own ({})",
+            panic.message()
+        )))
     })
 }
 

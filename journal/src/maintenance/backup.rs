@@ -55,7 +55,8 @@ pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Resul
     while at.commit < range.until.commit {
         let bytes = backup.commit()?;
         let commit = at.commit + 1;
-        let (preamble, _) = commit::verify(&bytes, commit, at.head).map_err(|error| backup.bad(error))?;
+        let (preamble, _) =
+            commit::verify(&bytes, commit, at.head).map_err(|error| backup.bad(error))?;
         at = Position { commit, head: preamble.hash };
         out.write_all(&bytes).map_err(Error::Output)?;
     }

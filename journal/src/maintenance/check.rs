@@ -73,12 +73,25 @@ pub(super) fn check(store: &Store, expect: Option<Hash>) -> Result<Checked, Stor
     }
 
     let Counters { runs, rejections, evidence_bytes, keys, .. } = counters;
-    Ok(Checked { position: counters.position(), runs, rejections, evidence_bytes, keys, expected_at })
+    Ok(Checked {
+        position: counters.position(),
+        runs,
+        rejections,
+        evidence_bytes,
+        keys,
+        expected_at,
+    })
 }
 
 /// The store must hold the derived index, the parts of its commits, and nothing else.
-fn compare(store: &Store, derived: &Changes, counters: &Counters, parts: usize) -> Result<(), StoreError> {
-    let differs = |what| StoreError::Damaged(format!("its index is not what its commits give: {what}"));
+fn compare(
+    store: &Store,
+    derived: &Changes,
+    counters: &Counters,
+    parts: usize,
+) -> Result<(), StoreError> {
+    let differs =
+        |what| StoreError::Damaged(format!("its index is not what its commits give: {what}"));
     let stray = |key: &[u8]| differs(format!("the entry {} is stray or changed", hex::encode(key)));
     let mut stored_parts = 0;
     for entry in store.entries() {
@@ -110,7 +123,9 @@ fn compare(store: &Store, derived: &Changes, counters: &Counters, parts: usize) 
         return Err(differs(format!("{missing} entries are missing")));
     }
     if stored_parts != parts {
-        return Err(StoreError::Damaged("its store holds commits that are not in its chain".to_owned()));
+        return Err(StoreError::Damaged(
+            "its store holds commits that are not in its chain".to_owned(),
+        ));
     }
     Ok(())
 }
@@ -134,5 +149,9 @@ fn check_run(store: &Store, number: u64) -> Result<(), StoreError> {
             && log.seal.is_none_or(|seal| (seal.head, seal.events) == (head, events))
     });
     let id = row.metadata.id;
-    if is_sound { Ok(()) } else { Err(StoreError::Damaged(format!("the chain of run {id} is broken"))) }
+    if is_sound {
+        Ok(())
+    } else {
+        Err(StoreError::Damaged(format!("the chain of run {id} is broken")))
+    }
 }

@@ -1,8 +1,8 @@
 //! Maintenance of the journal: checks, backups, restores, and the salvage of a damaged journal.
 
 mod backup;
-mod raw_scan;
 mod check;
+mod raw_scan;
 mod rebuild;
 mod restore;
 mod salvage;

@@ -9,8 +9,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use memchr::memmem;
 
 use crate::commit::MOST_BYTES;
-use crate::part::{self, Frame, HashPrefix, JournalId};
 use crate::database::VALUE_BYTES;
+use crate::part::{self, Frame, HashPrefix, JournalId};
 
 const WINDOW: usize = 1 << 20;
 
@@ -41,7 +41,9 @@ impl RawScan {
                 let starts: BTreeSet<_> =
                     memmem::find_iter(&window, front).chain(by_back).collect();
                 for found in starts.into_iter().take_while(|&at| at < WINDOW) {
-                    let Some(frame) = Frame::recover(journal_id, &window[found..]) else { continue };
+                    let Some(frame) = Frame::recover(journal_id, &window[found..]) else {
+                        continue;
+                    };
                     let Frame { commit, index, prefix, length, is_intact } = frame;
                     let start = base + (found + part::FRAME) as u64;
                     let place = PartLocation { file: number, start, length, is_intact };
@@ -57,7 +59,11 @@ impl RawScan {
 
     /// The highest commit number among the intact parts.
     pub(super) fn last(&self) -> u64 {
-        self.parts.iter().rev().find(|(_, place)| place.is_intact).map_or(0, |(&(commit, ..), _)| commit)
+        self.parts
+            .iter()
+            .rev()
+            .find(|(_, place)| place.is_intact)
+            .map_or(0, |(&(commit, ..), _)| commit)
     }
 
     /// The hash prefixes of the commits with this number. After a crash there can be several.
@@ -77,7 +83,9 @@ impl RawScan {
     /// The bytes of a commit, with zeros in place of any part that is missing.
     pub(super) fn commit(&mut self, commit: u64, prefix: HashPrefix) -> Vec<u8> {
         let mut bytes = Vec::new();
-        for (&(_, _, index), place) in self.parts.range((commit, prefix, 0)..=(commit, prefix, u32::MAX)) {
+        for (&(_, _, index), place) in
+            self.parts.range((commit, prefix, 0)..=(commit, prefix, u32::MAX))
+        {
             bytes.resize(index as usize * part::BYTES, 0);
             bytes.extend(read_at(&mut self.files[place.file], place.start, place.length));
         }

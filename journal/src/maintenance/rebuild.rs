@@ -13,12 +13,18 @@ use crate::{Error, database, derive};
 const BATCH_BYTES: usize = 2 << 20;
 
 /// Checks a commit that must follow `counters`, and adds what it gives to the index.
-pub(super) fn derive(index: &mut Changes, counters: &mut Counters, bytes: &[u8]) -> Result<(), StoreError> {
+pub(super) fn derive(
+    index: &mut Changes,
+    counters: &mut Counters,
+    bytes: &[u8],
+) -> Result<(), StoreError> {
     let number = counters.commits + 1;
     let (preamble, records) = commit::verify(bytes, number, counters.head)?;
     for (record, span) in records {
         if let Some(cause) = derive::validate(index, &record)? {
-            return Err(StoreError::Damaged(format!("commit {number} has a stray record: {cause}")));
+            return Err(StoreError::Damaged(format!(
+                "commit {number} has a stray record: {cause}"
+            )));
         }
         derive::apply(index, counters, preamble.time, record, span)?;
     }
@@ -36,7 +42,12 @@ pub(super) struct Rebuild<'a> {
 
 impl<'a> Rebuild<'a> {
     pub(super) fn new(store: &'a Store) -> Result<Self, StoreError> {
-        Ok(Self { store, changes: Changes::new(store), counters: index::counters(store)?, pending: 0 })
+        Ok(Self {
+            store,
+            changes: Changes::new(store),
+            counters: index::counters(store)?,
+            pending: 0,
+        })
     }
 
     /// Adds a whole commit as it is. After an error, nothing more may be added or flushed.
@@ -78,14 +89,20 @@ impl<'a> Rebuild<'a> {
     }
 
     fn keep(&mut self, bytes: &[u8]) -> Result<(), StoreError> {
-        self.changes.put_commit(self.store.journal_id(), self.counters.commits, self.counters.head, bytes);
+        self.changes.put_commit(
+            self.store.journal_id(),
+            self.counters.commits,
+            self.counters.head,
+            bytes,
+        );
         self.pending += bytes.len();
         if self.pending < BATCH_BYTES { Ok(()) } else { self.flush() }
     }
 
     pub(super) fn flush(&mut self) -> Result<(), StoreError> {
         self.pending = 0;
-        self.store.commit(std::mem::replace(&mut self.changes, Changes::new(self.store)), self.counters)
+        self.store
+            .commit(std::mem::replace(&mut self.changes, Changes::new(self.store)), self.counters)
     }
 }
 
@@ -96,9 +113,11 @@ pub(super) fn into_new<T>(
     build: impl FnOnce(&Store) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let (store, marker) = folder::open(dir, Mode::Rebuild, folder::LOCK_TIMEOUT)?;
-    let built = database::catch_store_panic(|| Ok(build(&store))).unwrap_or_else(|error| Err(error.at(dir)));
+    let built = database::catch_store_panic(|| Ok(build(&store)))
+        .unwrap_or_else(|error| Err(error.at(dir)));
     let finish = |built| folder::fill_marker(&marker, store.journal_id()).map(|()| built);
-    let built = built.and_then(|built| finish(built).map_err(|cause| StoreError::Io(cause).at(dir)));
+    let built =
+        built.and_then(|built| finish(built).map_err(|cause| StoreError::Io(cause).at(dir)));
     drop(store);
     built.inspect_err(|_| folder::clear(dir))
 }

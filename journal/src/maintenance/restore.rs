@@ -36,10 +36,11 @@ pub fn restore<R: Read>(
     if has_whole {
         return rebuild::into_new(dir, build);
     }
-    let (store, _lock) = match (folder::open(dir, Mode::Existing, folder::LOCK_TIMEOUT), needs_whole) {
-        (Err(Error::Missing { .. }), Some(needs_whole)) => return Err(needs_whole),
-        (opened, _) => opened?,
-    };
+    let (store, _lock) =
+        match (folder::open(dir, Mode::Existing, folder::LOCK_TIMEOUT), needs_whole) {
+            (Err(Error::Missing { .. }), Some(needs_whole)) => return Err(needs_whole),
+            (opened, _) => opened?,
+        };
     database::catch_store_panic(move || Ok(build(&store))).map_err(|error| error.at(dir))?
 }
 

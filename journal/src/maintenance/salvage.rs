@@ -14,12 +14,12 @@ use super::raw_scan::RawScan;
 use super::rebuild::{self, Rebuild};
 use super::{Checked, check};
 use crate::commit::{self, Entry, PREAMBLE, Preamble};
+use crate::database::{self, rescue};
 use crate::error::StoreError;
 use crate::head::Head;
 use crate::part::{self, HashPrefix};
 use crate::record::Record;
 use crate::{Error, folder, keys, restored};
-use crate::database::{self, rescue};
 
 /// The result of a salvage.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -44,11 +44,17 @@ impl Store {
             }
             let counters = store.get(index::COUNTERS)?.unwrap_or(Counters::EMPTY);
             if fresh && counters.commits > 0 {
-                return Err(StoreError::Damaged("its file `head` is missing or unreadable".to_owned()));
+                return Err(StoreError::Damaged(
+                    "its file `head` is missing or unreadable".to_owned(),
+                ));
             }
             if counters.commits < known.commits {
                 let runs = known.runs.saturating_sub(counters.runs);
-                return Err(StoreError::Behind { has: counters.commits, acknowledged: known.commits, runs });
+                return Err(StoreError::Behind {
+                    has: counters.commits,
+                    acknowledged: known.commits,
+                    runs,
+                });
             }
             if store.commit_hash(known.commits)? != known.hash
                 || store.commit_hash(counters.commits)? != counters.head
@@ -85,7 +91,10 @@ impl Store {
     }
 
     /// The packs that hold `key`, if any does, and the later entries of its stem.
-    pub(crate) fn packs(&self, key: &[u8]) -> impl Iterator<Item = Result<(Bytes, Bytes), StoreError>> {
+    pub(crate) fn packs(
+        &self,
+        key: &[u8],
+    ) -> impl Iterator<Item = Result<(Bytes, Bytes), StoreError>> {
         pack::bounds(key).into_iter().flat_map(|(first, last)| self.range(first, last))
     }
 
@@ -111,7 +120,11 @@ impl Store {
 
     /// Writes `changes` and `counters` atomically, and makes them durable. The `head` file is written after
     /// the store is synced, so it never names a commit that the store could lack.
-    pub(crate) fn commit(&self, mut changes: Changes, counters: Counters) -> Result<(), StoreError> {
+    pub(crate) fn commit(
+        &self,
+        mut changes: Changes,
+        counters: Counters,
+    ) -> Result<(), StoreError> {
         changes.put(index::COUNTERS.to_vec(), &counters);
         // A crash can leave these empty values after the last commit, where readers ignore them.
         self.database.reserve(changes.keys().filter(|key| key[0] == part::KEY_PREFIX).collect())?;
@@ -179,8 +192,15 @@ impl<'a> Changes<'a> {
     }
 
     /// Adds the parts that hold a commit.
-    pub(crate) fn put_commit(&mut self, journal_id: JournalId, number: u64, hash: Hash, commit: &[u8]) {
-        part::cut(journal_id, number, hash, commit).for_each(|(key, value)| self.put_bytes(key, &value));
+    pub(crate) fn put_commit(
+        &mut self,
+        journal_id: JournalId,
+        number: u64,
+        hash: Hash,
+        commit: &[u8],
+    ) {
+        part::cut(journal_id, number, hash, commit)
+            .for_each(|(key, value)| self.put_bytes(key, &value));
     }
 
     pub(crate) fn remove(&mut self, key: Vec<u8>) {

@@ -35,8 +35,12 @@ pub(super) fn mismatch(left: &Checkpoint, right: &Checkpoint) -> Option<Mismatch
                 ("the hashed bytes differ but the JSON does not, save in its keys' order", true)
             }
         }
-    } else if left.observed.is_null() || right.observed.is_null() || left.observed == right.observed {
-        if left.frames_digest.is_null() || right.frames_digest.is_null() || left.frames_digest == right.frames_digest {
+    } else if left.observed.is_null() || right.observed.is_null() || left.observed == right.observed
+    {
+        if left.frames_digest.is_null()
+            || right.frames_digest.is_null()
+            || left.frames_digest == right.frames_digest
+        {
             return None;
         }
         fields.extend(changes(&left.frames_digest, &right.frames_digest));

@@ -8,7 +8,7 @@ use reprise_core::{Actor, Ruleset, Run, catch_panic};
 use serde_json::{Value, json};
 
 use super::compare::{mismatch, sorted};
-use super::playing::{Observe, Checkpoint, Script};
+use super::playing::{Checkpoint, Observe, Script};
 use super::{Case, Cause, CheckError, Finding, FreshProcess, Origin, Pass, process};
 use crate::fields::changes;
 
@@ -46,15 +46,20 @@ impl<'a> Passes<'a> {
             self.same(&frames_digest, &self.script.plain(Observe::Frames), "played a second time")
         })?;
         self.pass(Pass::Restore, Cause::UnsavedField, || {
-            let play = self.script.play(Observe::Effects, |run, checkpoint| self.reload(run, checkpoint))?;
+            let play = self
+                .script
+                .play(Observe::Effects, |run, checkpoint| self.reload(run, checkpoint))?;
             self.same(observed, &play, "with a save and a restore before the event")
         })?;
         self.pass(Pass::Refusals, Cause::RefusalChangesState, || {
-            let play = self.script.play(Observe::Effects, |run, checkpoint| self.refuse(run, checkpoint))?;
+            let play = self
+                .script
+                .play(Observe::Effects, |run, checkpoint| self.refuse(run, checkpoint))?;
             self.same(observed, &play, "with refused commands before the event")
         })?;
         self.pass(Pass::Views, Cause::ImpureView, || {
-            let play = self.script.play(Observe::Effects, |run, checkpoint| self.look(run, checkpoint))?;
+            let play =
+                self.script.play(Observe::Effects, |run, checkpoint| self.look(run, checkpoint))?;
             self.same(observed, &play, "with views before the event")
         })?;
         self.pass(Pass::Legal, Cause::ListedButRefused, || {
@@ -131,7 +136,11 @@ impl<'a> Passes<'a> {
 
     fn look(&self, run: &mut Run, checkpoint: &Checkpoint) -> Checked {
         let first = self.query_all(run);
-        self.unchanged(run, checkpoint, "after views, legal lists, a drawing and the bot's choice")?;
+        self.unchanged(
+            run,
+            checkpoint,
+            "after views, legal lists, a drawing and the bot's choice",
+        )?;
         let second = self.query_all(run);
         if first == second {
             return Ok(());
@@ -201,7 +210,9 @@ impl<'a> Passes<'a> {
             if let Some(why) = checkpoint.refusal() {
                 return Err(self.finding(format_args!("the rules refuse it: {why}")).into());
             }
-            if let Some((hash, recorded)) = checkpoint.hash.zip(*recorded).filter(|(one, other)| one != other) {
+            if let Some((hash, recorded)) =
+                checkpoint.hash.zip(*recorded).filter(|(one, other)| one != other)
+            {
                 let message = format!("the rules reach state {hash:.12}, not {recorded:.12}");
                 return Err(self.finding(message).into());
             }

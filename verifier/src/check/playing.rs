@@ -117,9 +117,11 @@ impl Script<'_> {
         let mut checkpoints = Vec::new();
         let mut actions = self.actions.iter();
         loop {
-            let frames_digest = collector.as_mut().map_or(Value::Null, |collector| collector.frames_digest.take());
+            let frames_digest =
+                collector.as_mut().map_or(Value::Null, |collector| collector.frames_digest.take());
             let observed = collector.map_or(Value::Null, Collector::into_json);
-            let checkpoint = Checkpoint { observed, frames_digest, ..Checkpoint::of(self.ruleset, &mut run) };
+            let checkpoint =
+                Checkpoint { observed, frames_digest, ..Checkpoint::of(self.ruleset, &mut run) };
             disturb(&mut run, &checkpoint)?;
             checkpoints.push(checkpoint);
 

@@ -6,7 +6,7 @@ use reprise_core::log::{Action, Event, Log, binary};
 use reprise_core::{Hash, Registry, catch_panic};
 
 use super::CheckError;
-use super::playing::{Observe, Checkpoint, Script};
+use super::playing::{Checkpoint, Observe, Script};
 
 /// Has a new process of this program call [`answer`] with a request, and gives what that returns.
 pub type FreshProcess<'a> = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + Sync + 'a;
@@ -20,8 +20,9 @@ pub fn answer(request: &[u8], registry: &Registry) -> Result<Vec<u8>, String> {
     let ruleset = registry.for_header(&log.header).map_err(|error| error.to_string())?;
     let actions: Vec<Action> = log.events.into_iter().map(|step| step.action).collect();
     let script = Script { ruleset, header: &log.header, actions: &actions, event: Cell::new(0) };
-    let answer: Answer = catch_panic(|| [Observe::Off, Observe::Effects].map(|it| script.plain(it)))
-        .map_err(|panic| (script.event.get(), panic.to_string()));
+    let answer: Answer =
+        catch_panic(|| [Observe::Off, Observe::Effects].map(|it| script.plain(it)))
+            .map_err(|panic| (script.event.get(), panic.to_string()));
     serde_json::to_vec(&answer).map_err(|error| error.to_string())
 }
 

@@ -6,7 +6,7 @@ use reprise_core::{Hash, Registry, Ruleset, Run, catch_panic};
 use super::check::{Case, check, games, stored, strays};
 use super::file::{Golden, Summary};
 use super::observe::{observe, rules_for};
-use super::{CONTENT, Files, compare, content, golden_name, is_log, extension, stem};
+use super::{CONTENT, Files, compare, content, extension, golden_name, is_log, stem};
 use crate::Verdict;
 
 /// The new files that make `log` a fixture, or why it cannot be one. It must have the verdict

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::file::{Golden, Summary};
 use super::observe::observe;
-use super::{CONTENT, Files, GOLDEN, compare, content, golden_name, is_log, extension, stem};
+use super::{CONTENT, Files, GOLDEN, compare, content, extension, golden_name, is_log, stem};
 
 /// One file, and what differs.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

@@ -4,10 +4,12 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use reprise_core::log::{Claim, UnverifiedLog, text};
-use reprise_core::{Frame, Observer, Part, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic};
+use reprise_core::{
+    Frame, Observer, Part, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic,
+};
 use serde_json::{Map, Value};
 
-use super::file::{FORMAT, Golden, EventRecord, Summary};
+use super::file::{EventRecord, FORMAT, Golden, Summary};
 use crate::{Report, input, verify};
 
 pub(super) struct Observed {
@@ -34,9 +36,9 @@ pub(super) fn observe(log: &[u8], registry: &Registry) -> Result<Observed, Strin
         let ruleset = rules_for(log, registry)?;
         let played = catch_panic(|| play(ruleset, log, &mut events_played));
         match played {
-Ok(replayed) => replayed.err().map(|error| error.to_string()),
-Err(panic) => Some(panic.to_string()),
-}
+            Ok(replayed) => replayed.err().map(|error| error.to_string()),
+            Err(panic) => Some(panic.to_string()),
+        }
     });
     // A report gives a void run no outcome. A golden file still pins what the rules make of it.
     let void_outcome = || {
@@ -67,7 +69,11 @@ pub(super) fn rules_for<'a>(log: &UnverifiedLog, registry: &'a Registry) -> Opti
 
 /// A golden file keeps only the last frame of each event. Frames are costly to build, so each event is played
 /// twice: first to learn which frame is the last, and then to get that one.
-fn play(ruleset: &Ruleset, log: &UnverifiedLog, events_played: &mut Vec<EventRecord>) -> Result<(), ReplayError> {
+fn play(
+    ruleset: &Ruleset,
+    log: &UnverifiedLog,
+    events_played: &mut Vec<EventRecord>,
+) -> Result<(), ReplayError> {
     let mut state = Map::new();
     let mut note = |run: &Run, action, summary: EffectSummary| {
         let mut now = Map::new();
@@ -98,7 +104,11 @@ fn play(ruleset: &Ruleset, log: &UnverifiedLog, events_played: &mut Vec<EventRec
         first_pass.step_observed(&mut first_summary).or_else(ReplayError::ignore_divergence)?;
         let mut summary = first_summary.for_last_frame();
         replayer.step_observed(&mut summary).or_else(ReplayError::ignore_divergence)?;
-        note(replayer.run(), text::action_json(&event.action, ruleset).unwrap_or_default(), summary);
+        note(
+            replayer.run(),
+            text::action_json(&event.action, ruleset).unwrap_or_default(),
+            summary,
+        );
     }
     Ok(())
 }

@@ -3,8 +3,8 @@
 mod binary;
 mod decoding;
 mod foreign;
-mod scan_limit;
 mod scan;
+mod scan_limit;
 mod text;
 mod window;
 

@@ -110,7 +110,9 @@ pub fn write(
                     replayer.step_observed(&mut lines).or_else(ReplayError::ignore_divergence)?;
                     replayer.run()
                 }
-                (replayer, _) => replayer.insert(Replayer::start_observed(ruleset, log, &mut lines)?).run(),
+                (replayer, _) => {
+                    replayer.insert(Replayer::start_observed(ruleset, log, &mut lines)?).run()
+                }
             };
             let outcome = run.outcome().and_then(|it| ruleset.to_json(Part::Outcome, &it).ok());
             let hash = run.state_hash();
@@ -124,9 +126,9 @@ pub fn write(
                 put(&state)?;
                 continue;
             }
-            Err(ReplayError::IllegalSetup(refusal) | ReplayError::IllegalCommand { refusal, .. }) => {
-                (refusal.code, refusal.message)
-            }
+            Err(
+                ReplayError::IllegalSetup(refusal) | ReplayError::IllegalCommand { refusal, .. },
+            ) => (refusal.code, refusal.message),
             Err(panicked) => ("panic", panicked.to_string()),
         };
         put(&json!({"event": event, "end": code, "message": message}))?;

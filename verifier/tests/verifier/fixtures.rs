@@ -34,7 +34,8 @@ fn checked(files: &Files, registry: &Registry) -> String {
 
 /// The same rules, with 1 more attack for the shieldbearer.
 fn patched(ruleset: &Ruleset) -> Ruleset {
-    let (file, text) = ruleset.sources().into_iter().find(|it| it.0 == "order.toml").unwrap();
+    let (file, text) =
+        ruleset.sources().into_iter().find(|(name, _)| name == "order.toml").unwrap();
     let text = text.replacen("hp = 100, attack = 10,", "hp = 100, attack = 11,", 1);
     ruleset.with_sources(&[(file, text)]).unwrap()
 }
@@ -92,7 +93,7 @@ fn a_golden_file_without_scores_holds_and_bless_adds_them() {
 fn the_autobattlers_fixtures_cover_every_effect_kind() {
     let autobattler = reprise_core::games::autobattler::ruleset().unwrap();
     let mut missing: BTreeSet<_> = autobattler.effect_kinds().iter().collect();
-    for (_, golden) in only("autobattler").0.iter().filter(|it| it.0.ends_with(".golden")) {
+    for (_, golden) in only("autobattler").0.iter().filter(|(name, _)| name.ends_with(".golden")) {
         for line in str::from_utf8(golden).unwrap().lines() {
             let line: Value = serde_json::from_str(line).unwrap();
             missing.retain(|kind| line["effects"][kind].is_null());
@@ -107,7 +108,10 @@ fn one_more_attack_names_the_field_and_then_the_event() {
     let description = checked(&files, &Registry::new().with(patched(&ruleset)));
     let first = "autobattler-1.content: order.toml: units.shieldbearer.stats.attack: 10 -> 11\n";
     assert!(description.starts_with(first), "{description}");
-    assert!(description.contains("is the first that moved") && description.contains("frame.units["), "{description}");
+    assert!(
+        description.contains("is the first that moved") && description.contains("frame.units["),
+        "{description}"
+    );
 }
 
 #[test]
@@ -118,7 +122,10 @@ fn a_file_past_the_limit_is_named() {
         let mut files = files.clone();
         files.get_mut(name).unwrap().resize((32 << 20) + 1, b' ');
         let description = checked(&files, &registry);
-        assert!(description.contains(name) && description.contains("33554432 bytes in a fixture's"), "{description}");
+        assert!(
+            description.contains(name) && description.contains("33554432 bytes in a fixture's"),
+            "{description}"
+        );
     }
 }
 
@@ -180,7 +187,8 @@ fn bless_says_what_to_do_with_commands_that_are_no_longer_legal() {
         golden::bless(&files, true, &Registry::new().with(ruleset.with_sources(&edited).unwrap()));
     let description = description(&plan.refusals);
     assert!(
-        description.contains("the rules refuse") && description.contains("`fixtures add` a new run"),
+        description.contains("the rules refuse")
+            && description.contains("`fixtures add` a new run"),
         "{description}"
     );
     assert!(plan.files.is_empty());

@@ -63,7 +63,8 @@ fn characters_of_two_units_survive_any_place_in_a_stream() {
             assert_eq!(verdicts(file), [Verified; 20]);
         }
     }
-    // Without hashes, only the reader stands between half a character and another name.
+    // In a log without hashes, only the reader can notice a damaged character, which would otherwise change a
+    // player's name.
     let bare = text.lines().next().unwrap();
     let mut halved = utf16(bare, u16::to_le_bytes);
     assert_eq!(verdicts(&halved), [Incomplete]);

@@ -136,7 +136,7 @@ fn a_stream_of_logs_may_have_any_length() {
 
 #[test]
 fn nested_false_starts_cost_no_more_than_their_size() {
-    // Each start's header and events span the starts that follow it.
+    // Each false start of a log contains all the later ones, which would make a naive search quadratic.
     let start = [&MAGIC[..], &[1, 1, 0, 2, 11]].concat();
     assert_eq!(verdicts(start.repeat(100_000)), vec![Malformed; 100_000]);
 }

@@ -148,7 +148,7 @@ fn verify(context: &Context, files: &[PathBuf], all: bool) -> Result<Vec<Report>
     Jobs::default().pool()?.map(logs, Input::size, work, |group| {
         for judged in group {
             let (_, judged) = judged?;
-reports.push(judged.report);
+            reports.push(judged.report);
         }
         Ok::<_, Error>(())
     })?;

@@ -24,7 +24,12 @@ pub(super) struct EventReport {
 impl EventReport {
     /// `last_drawing` is that of the event's last visible frame. `before` and `after` are the
     /// player's views.
-    pub(super) fn new(event: VisibleEvent<()>, last_drawing: Option<String>, before: &Value, after: &Value) -> Self {
+    pub(super) fn new(
+        event: VisibleEvent<()>,
+        last_drawing: Option<String>,
+        before: &Value,
+        after: &Value,
+    ) -> Self {
         let effects: Vec<_> = event.effects.iter().map(|visible| visible.text.clone()).collect();
         let mut digest = effects.clone();
         if effects.len() > MOST_LISTED {

@@ -1,11 +1,11 @@
 //! `reprise play`
 
 mod choices;
+mod event_report;
 mod keyboard;
 mod menu;
-mod event_report;
-mod start;
 mod session;
+mod start;
 mod stored_run;
 mod typed;
 

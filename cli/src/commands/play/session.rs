@@ -8,9 +8,9 @@ use reprise_core::{Actor, Part};
 use serde_json::Value;
 
 use super::choices::{self, Choice, word};
+use super::event_report::EventReport;
 use super::keyboard::Keyboard;
 use super::menu;
-use super::event_report::EventReport;
 use super::stored_run::StoredRun;
 use super::typed::{self, Meaning};
 use crate::error::{Error, FAULT, Result};
@@ -89,7 +89,9 @@ impl<'a> Session<'a> {
         let by = action.by();
         let stored_run = &self.stored_run;
         let name = match by {
-            Actor::Player(seat) => stored_run.header.players.get(usize::from(seat)).map_or("", |it| it),
+            Actor::Player(seat) => {
+                stored_run.header.players.get(usize::from(seat)).map_or("", |it| it)
+            }
             Actor::Referee => "referee",
         };
         let heading = match may_see_command(&action, Some(stored_run.seat), report.is_public) {
@@ -199,7 +201,8 @@ impl<'a> Session<'a> {
             other => word(&other),
         };
         let scores = run.scores().unwrap_or_default();
-        let others = (0..).zip(&scores).filter(|(each, _)| each != seat).map(|(_, score)| score).max();
+        let others =
+            (0..).zip(&scores).filter(|(each, _)| each != seat).map(|(_, score)| score).max();
         let standing = match (scores.get(usize::from(*seat)), others) {
             (Some(own), Some(best)) if own > best => "You win.".to_owned(),
             (Some(own), Some(best)) if own < best => "You lose.".to_owned(),

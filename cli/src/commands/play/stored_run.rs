@@ -92,7 +92,10 @@ impl<'a> StoredRun<'a> {
     }
 
     /// Plays an action, and makes it durable. A refusal changes nothing.
-    pub(super) fn play(&mut self, action: &Action) -> Result<std::result::Result<EventReport, Refusal>> {
+    pub(super) fn play(
+        &mut self,
+        action: &Action,
+    ) -> Result<std::result::Result<EventReport, Refusal>> {
         let view_before = self.run().view(self.seat).unwrap_or_default();
         let mut last_drawing = None;
         let keep_drawing = |frame: Frame| last_drawing = frame.drawing;

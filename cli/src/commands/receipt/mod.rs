@@ -3,11 +3,11 @@
 mod check;
 mod issue;
 mod keys;
-mod trust;
 mod receipt_set;
+mod trust;
 
-use reprise_verifier::receipt;
 pub(super) use receipt_set::ReceiptSet;
+use reprise_verifier::receipt;
 
 use crate::context::Context;
 use crate::error::{Error, Result, exit_code};

@@ -43,7 +43,10 @@ impl ReceiptSet {
                 }
             }
         }
-        Ok(Self { valid, reason_if_missing: reason_if_missing.unwrap_or(receipt::Error::Mismatch("run")) })
+        Ok(Self {
+            valid,
+            reason_if_missing: reason_if_missing.unwrap_or(receipt::Error::Mismatch("run")),
+        })
     }
 
     /// Turns a pass that no receipt vouches for into `unauthorized`. A failure keeps its verdict.

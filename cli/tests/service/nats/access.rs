@@ -8,7 +8,7 @@ use nkeys::KeyPair;
 use serde_json::{Value, json};
 
 use super::broker::Broker;
-use crate::process::{Desk, Service};
+use crate::process::{Service, Workdir};
 use crate::until;
 
 const LOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/duel-bot-1.rpl");
@@ -16,16 +16,16 @@ const LOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/duel-bot-1.r
 /// A worker, a batch, a service and a restore get in with `options`.
 fn assert_admits(broker: &Broker, options: &str) -> Service {
     let _worker = broker.worker_with(options);
-    broker.desk.ok(&format!("verify {LOG} {options}"));
+    broker.workdir.ok(&format!("verify {LOG} {options}"));
     let service = Service::with(options);
     until("the copy", || (service.metric("reprise_nats_lag_commits") == 0).then_some(()));
-    broker.desk.ok(&format!("journal restore {options}"));
+    broker.workdir.ok(&format!("journal restore {options}"));
     service
 }
 
 #[track_caller]
 fn assert_refuses(broker: &Broker, options: &str) -> String {
-    let ran = broker.desk.run(&format!("verify {LOG} {options}"));
+    let ran = broker.workdir.run(&format!("verify {LOG} {options}"));
     assert!(ran.exit == 4 && ran.err.contains(&broker.address()), "{ran:?}");
     ran.err
 }
@@ -34,18 +34,18 @@ fn assert_refuses(broker: &Broker, options: &str) -> String {
 #[ignore = "needs nats-server"]
 fn a_password_comes_from_the_url_or_the_environment_and_is_never_printed() {
     let broker =
-        Broker::with(Desk::new(None), r#"authorization {user: ann, password: "s3cret@x"}"#);
+        Broker::with(Workdir::new(None), r#"authorization {user: ann, password: "s3cret@x"}"#);
     let url = |password: &str| format!("--nats nats://ann:{password}@{}", broker.address());
     let service = assert_admits(&broker, &url("s3cret%40x"));
-    assert!(!service.desk.read("service.log").contains("s3cret"));
+    assert!(!service.workdir.read("service.log").contains("s3cret"));
     assert!(!assert_refuses(&broker, &url("s3cret")).contains("s3cret"));
-    let ran = broker.desk.run(&format!("serve --listen 127.0.0.1:0 {}", url("wrong")));
+    let ran = broker.workdir.run(&format!("serve --listen 127.0.0.1:0 {}", url("wrong")));
     assert!(ran.exit == 4 && ran.err.contains("check the login"), "{ran:?}");
 
     let mut restore =
-        broker.desk.command(&format!("journal restore --journal b --nats {}", broker.url()));
+        broker.workdir.command(&format!("journal restore --journal b --nats {}", broker.url()));
     assert_eq!(
-        Desk::finish(restore.env("NATS_USER", "ann").env("NATS_PASSWORD", "s3cret@x")).exit,
+        Workdir::finish(restore.env("NATS_USER", "ann").env("NATS_PASSWORD", "s3cret@x")).exit,
         0
     );
 }
@@ -53,12 +53,12 @@ fn a_password_comes_from_the_url_or_the_environment_and_is_never_printed() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_token_gets_in() {
-    let broker = Broker::with(Desk::new(None), "authorization {token: s3cret}");
+    let broker = Broker::with(Workdir::new(None), "authorization {token: s3cret}");
     assert_admits(&broker, &format!("--nats nats://s3cret@{}", broker.address()));
     let mut restore =
-        broker.desk.command(&format!("journal restore --journal b --nats {}", broker.url()));
-    assert_eq!(Desk::finish(&mut restore).exit, 4);
-    assert_eq!(Desk::finish(restore.env("NATS_TOKEN", "s3cret")).exit, 0);
+        broker.workdir.command(&format!("journal restore --journal b --nats {}", broker.url()));
+    assert_eq!(Workdir::finish(&mut restore).exit, 4);
+    assert_eq!(Workdir::finish(restore.env("NATS_TOKEN", "s3cret")).exit, 0);
 }
 
 fn jwt(issuer: &KeyPair, subject: &KeyPair, mut nats: Value) -> String {
@@ -86,26 +86,26 @@ fn a_creds_file_gets_in() {
         jwt(&operator, &account, json!({"type": "account", "limits": limits})),
         system_key = system.public_key(),
     );
-    let broker = Broker::with(Desk::new(None), &config);
+    let broker = Broker::with(Workdir::new(None), &config);
     let block = |name, text| format!("-----BEGIN {name}-----\n{text}\n------END {name}------\n");
     let claims = json!({"type": "user", "subs": -1, "data": -1, "payload": -1});
     let creds = block("NATS USER JWT", jwt(&account, &user, claims))
         + &block("USER NKEY SEED", user.seed().unwrap());
-    broker.desk.write("ann.creds", creds);
+    broker.workdir.write("ann.creds", creds);
 
     let nats = format!("--nats {}", broker.url());
     assert_admits(
         &broker,
-        &format!("{nats} --nats-creds {}", broker.desk.path("ann.creds").display()),
+        &format!("{nats} --nats-creds {}", broker.workdir.path("ann.creds").display()),
     );
     assert_refuses(&broker, &nats);
-    assert_eq!(broker.desk.run(&format!("worker {nats} --nats-creds missing")).exit, 2);
+    assert_eq!(broker.workdir.run(&format!("worker {nats} --nats-creds missing")).exit, 2);
 }
 
 #[test]
 #[ignore = "needs nats-server and openssl"]
 fn tls_checks_both_sides_and_is_never_dropped() {
-    let desk = Desk::new(None);
+    let workdir = Workdir::new(None);
     let leaf = "-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1";
     for (name, more) in [("ca", ""), ("stranger", ""), ("server", leaf), ("client", leaf)] {
         let line = format!(
@@ -113,12 +113,13 @@ fn tls_checks_both_sides_and_is_never_dropped() {
              -keyout {name}.key -out {name}.pem {more}"
         );
         let mut openssl = Command::new("openssl");
-        let made = Desk::finish(openssl.args(line.split_whitespace()).current_dir(desk.path("")));
+        let made =
+            Workdir::finish(openssl.args(line.split_whitespace()).current_dir(workdir.path("")));
         assert_eq!(made.exit, 0, "{}", made.err);
     }
     let config = "tls {cert_file: server.pem, key_file: server.key, ca_file: ca.pem, verify: true}";
-    let broker = Broker::with(desk, config);
-    let file = |name| broker.desk.path(name).display().to_string();
+    let broker = Broker::with(workdir, config);
+    let file = |name| broker.workdir.path(name).display().to_string();
     let client = format!("--nats-cert {} --nats-key {}", file("client.pem"), file("client.key"));
     let trusting = |ca| format!("--nats tls://{} --nats-ca {}", broker.address(), file(ca));
     assert_admits(&broker, &format!("{} {client}", trusting("ca.pem")));
@@ -131,11 +132,11 @@ fn tls_checks_both_sides_and_is_never_dropped() {
 
 #[test]
 fn wrong_settings_are_usage_errors() {
-    let desk = Desk::new(None);
+    let workdir = Workdir::new(None);
     for options in
         ["", "--nats http://ann:s3cret@127.0.0.1:1", "--nats 127.0.0.1:1 --nats-prefix a.b"]
     {
-        let ran = desk.run(&format!("worker {options}"));
+        let ran = workdir.run(&format!("worker {options}"));
         assert!(ran.exit == 2 && !ran.err.contains("s3cret"), "{ran:?}");
     }
 }

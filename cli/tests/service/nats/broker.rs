@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use super::wire::Wire;
-use crate::process::Desk;
+use crate::process::Workdir;
 use crate::until;
 
 /// Killed when it is dropped.
@@ -20,19 +20,19 @@ impl Drop for Process {
 
 pub(super) struct Broker {
     process: Option<Process>,
-    pub(super) desk: Desk,
+    pub(super) workdir: Workdir,
     port: String,
 }
 
 impl Broker {
     pub(super) fn new() -> Self {
-        Self::with(Desk::new(None), "")
+        Self::with(Workdir::new(None), "")
     }
 
-    /// With these lines in its configuration, whose paths are on `desk`.
-    pub(super) fn with(desk: Desk, config: &str) -> Self {
-        desk.write("nats.conf", config);
-        let mut broker = Self { process: None, desk, port: "-1".to_owned() };
+    /// Starts a server with these extra lines of configuration. Their paths are relative to `workdir`.
+    pub(super) fn with(workdir: Workdir, config: &str) -> Self {
+        workdir.write("nats.conf", config);
+        let mut broker = Self { process: None, workdir, port: "-1".to_owned() };
         broker.start();
         broker
     }
@@ -49,12 +49,12 @@ impl Broker {
         Wire::new(&self.address())
     }
 
-    /// SIGKILL.
+    /// Kills the server with SIGKILL.
     pub(super) fn kill(&mut self) {
         self.process = None;
     }
 
-    /// On the port and the store that it had.
+    /// Starts the server again, with the same port and store.
     pub(super) fn start(&mut self) {
         let mut command = Command::new("nats-server");
         command.args([
@@ -69,12 +69,12 @@ impl Broker {
             &self.port,
         ]);
         command
-            .current_dir(self.desk.path(""))
-            .stderr(File::create(self.desk.path("log")).unwrap());
+            .current_dir(self.workdir.path(""))
+            .stderr(File::create(self.workdir.path("log")).unwrap());
         let process =
             self.process.insert(Process(command.spawn().expect("nats-server is on the PATH")));
         let log = until("NATS to start", || {
-            let log = self.desk.read("log");
+            let log = self.workdir.read("log");
             assert!(process.0.try_wait().unwrap().is_none(), "{log}");
             log.contains("Server is ready").then_some(log)
         });
@@ -82,13 +82,14 @@ impl Broker {
         self.port = rest.lines().next().unwrap().to_owned();
     }
 
-    /// One that has made its streams.
+    /// Starts a worker, and waits until it has made its streams.
     pub(super) fn worker(&self) -> Process {
         self.worker_with(&format!("--nats {}", self.url()))
     }
 
     pub(super) fn worker_with(&self, options: &str) -> Process {
-        let mut command = self.desk.command(&format!("worker --jobs 1 --log-level off {options}"));
+        let mut command =
+            self.workdir.command(&format!("worker --jobs 1 --log-level off {options}"));
         let mut worker = Process(command.stdout(Stdio::piped()).spawn().unwrap());
         let mut line = String::new();
         BufReader::new(worker.0.stdout.take().unwrap()).read_line(&mut line).unwrap();

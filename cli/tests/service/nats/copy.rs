@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::broker::Broker;
 use crate::offline::played;
-use crate::process::{Desk, Service};
+use crate::process::{Service, Workdir};
 use crate::receipts::published;
 use crate::{list, text, until};
 
@@ -24,19 +24,19 @@ fn catch_up(service: &Service) {
 fn holdings(service: &Service) -> Value {
     let ladders = [("ann", "ticketed"), ("bo", "refereed")];
     let ladders = ladders.map(|(player, custody)| service.ladder(player, "autobattler", custody));
-    json!([service.desk.ok("list --json").out, service.desk.ok("export --all").out, ladders])
+    json!([service.workdir.ok("list --json").out, service.workdir.ok("export --all").out, ladders])
 }
 
-fn head(desk: &Desk) -> Value {
-    desk.ok("journal check --json").lines()[0]["head"].clone()
+fn head(workdir: &Workdir) -> Value {
+    workdir.ok("journal check --json").lines()[0]["head"].clone()
 }
 
 /// Deletes the journal's folder, and restores it from the stream.
 fn restore(service: &mut Service, broker: &Broker) -> Value {
     service.kill();
-    fs::remove_dir_all(service.desk.path(".reprise")).unwrap();
-    service.desk.ok(&format!("journal restore --nats {}", broker.url()));
-    head(&service.desk)
+    fs::remove_dir_all(service.workdir.path(".reprise")).unwrap();
+    service.workdir.ok(&format!("journal restore --nats {}", broker.url()));
+    head(&service.workdir)
 }
 
 #[test]
@@ -51,14 +51,14 @@ fn the_stream_catches_up_after_an_outage_and_restores_the_same_journal() {
     broker.kill();
     service.referee("autobattler", &["bo"]).play_out();
     service.restart();
-    service.desk.ok("simulate tactics --runs 400 --seed 1");
+    service.workdir.ok("simulate tactics --runs 400 --seed 1");
     assert!(service.metric(LAG) > 0);
     assert_eq!(service.metric("reprise_nats_up"), 0);
     broker.start();
     catch_up(&service);
     assert_eq!(service.metric("reprise_nats_up"), 1);
 
-    let before = head(&service.desk);
+    let before = head(&service.workdir);
     let held = holdings(&service);
     assert_ne!(service.standing("bo", "autobattler", "refereed"), [1000, 0, 0, 0]);
     assert_eq!(restore(&mut service, &broker), before);
@@ -69,7 +69,7 @@ fn the_stream_catches_up_after_an_outage_and_restores_the_same_journal() {
     service.ticket("cy");
     service.signal("TERM");
     assert_eq!(service.exit_code(), Some(0));
-    let before = head(&service.desk);
+    let before = head(&service.workdir);
     assert_eq!(restore(&mut service, &broker), before);
 }
 
@@ -81,29 +81,29 @@ fn a_key_stays_revoked_in_a_journal_restored_from_the_stream() {
     let ticket = service.ticket("ann");
     let receipt = ticket.submit(played(ticket.header()))["receipt"].take();
     let leaked = published(&service)[0].take();
-    service.desk.ok(&format!("receipt revoke {}", text(&leaked)));
+    service.workdir.ok(&format!("receipt revoke {}", text(&leaked)));
     catch_up(&service);
 
     restore(&mut service, &broker);
     service.restart();
     assert!(!list(&published(&service)).contains(&leaked));
-    let checked = service.desk.run(&format!("receipt check {} --json", text(&receipt)));
+    let checked = service.workdir.run(&format!("receipt check {} --json", text(&receipt)));
     assert_eq!(checked.lines()[0]["code"], "revoked_key");
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_commit_goes_in_parts_and_a_cut_one_is_sent_again() {
-    let broker = Broker::with(Desk::new(None), "max_payload: 4096");
+    let broker = Broker::with(Workdir::new(None), "max_payload: 4096");
     let mut service = serve(&broker);
     catch_up(&service);
-    let early = head(&service.desk);
+    let early = head(&service.workdir);
     let mut wire = broker.wire();
-    let desk = Desk::new(None);
+    let workdir = Workdir::new(None);
     let whole = wire.count("COMMITS");
-    service.desk.ok("simulate fleet --runs 20 --seed 1");
+    service.workdir.ok("simulate fleet --runs 20 --seed 1");
     catch_up(&service);
-    let late = head(&service.desk);
+    let late = head(&service.workdir);
     service.kill();
 
     assert!(wire.count("COMMITS") > whole + 2);
@@ -112,8 +112,8 @@ fn a_commit_goes_in_parts_and_a_cut_one_is_sent_again() {
     let config = json!({"name": "REPRISE_COMMITS", "subjects": ["reprise.commits"]});
     wire.api("STREAM.CREATE.REPRISE_COMMITS", config);
     kept.iter().for_each(|(subject, headers, body)| wire.store(subject, headers, body));
-    desk.ok(&format!("journal restore --nats {}", broker.url()));
-    assert_eq!(head(&desk), early);
+    workdir.ok(&format!("journal restore --nats {}", broker.url()));
+    assert_eq!(head(&workdir), early);
 
     service.restart();
     catch_up(&service);
@@ -126,9 +126,9 @@ fn a_stream_that_has_lost_its_start_goes_with_a_backup_and_one_with_a_gap_is_ref
     let broker = Broker::new();
     let service = serve(&broker);
     let mut wire = broker.wire();
-    let desk = Desk::new(None);
+    let workdir = Workdir::new(None);
     catch_up(&service);
-    desk.write("old.backup", service.get("/v1/backup").body);
+    workdir.write("old.backup", service.get("/v1/backup").body);
     let old = wire.count("COMMITS");
     for player in ["ann", "bo", "cy"] {
         service.ticket(player);
@@ -136,15 +136,15 @@ fn a_stream_that_has_lost_its_start_goes_with_a_backup_and_one_with_a_gap_is_ref
     }
     wire.api("STREAM.PURGE.REPRISE_COMMITS", json!({"seq": old + 1}));
     let line = format!("journal restore --nats {}", broker.url());
-    let ran = desk.run(&line);
+    let ran = workdir.run(&line);
     assert!(ran.exit == 4 && ran.err.contains("give the whole backup"), "{ran:?}");
-    desk.ok(&format!("{line} old.backup"));
-    assert_eq!(head(&desk), head(&service.desk));
+    workdir.ok(&format!("{line} old.backup"));
+    assert_eq!(head(&workdir), head(&service.workdir));
 
     wire.api("STREAM.MSG.DELETE.REPRISE_COMMITS", json!({"seq": old + 2}));
-    let ran = desk.run(&format!("{line} old.backup --journal other"));
+    let ran = workdir.run(&format!("{line} old.backup --journal other"));
     assert!(ran.exit == 4 && ran.err.contains("lacks the commit after"), "{ran:?}");
-    assert_eq!(desk.run("list --journal other").exit, 4);
+    assert_eq!(workdir.run("list --journal other").exit, 4);
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_stream_that_is_deleted_is_filled_again() {
     let mut messages =
         || wire.api("STREAM.INFO.REPRISE_COMMITS", json!({}))["state"]["messages"].as_u64();
     until("a new stream", || (messages() > Some(0)).then_some(()));
-    let before = head(&service.desk);
+    let before = head(&service.workdir);
     assert_eq!(restore(&mut service, &broker), before);
 }
 
@@ -177,12 +177,12 @@ fn a_stray_or_deleted_message_stops_neither_the_copy_nor_a_restore() {
         wire.api("STREAM.MSG.DELETE.REPRISE_COMMITS", json!({"seq": last}))["success"],
         true
     );
-    let before = head(&service.desk);
+    let before = head(&service.workdir);
     assert_eq!(restore(&mut service, &broker), before);
     service.restart();
     service.ticket("ann");
     catch_up(&service);
-    let before = head(&service.desk);
+    let before = head(&service.workdir);
     assert_eq!(restore(&mut service, &broker), before);
 }
 
@@ -192,22 +192,22 @@ fn another_journal_never_writes_to_the_stream() {
     let mut broker = Broker::new();
     let mut service = serve(&broker);
     catch_up(&service);
-    let before = head(&service.desk);
-    let desk = Desk::new(None);
+    let before = head(&service.workdir);
+    let workdir = Workdir::new(None);
     service.kill();
     let line = format!("serve --listen 127.0.0.1:0 --nats {}", broker.url());
-    let ran = desk.run(&line);
+    let ran = workdir.run(&line);
     assert!(ran.exit == 4 && ran.err.contains("journal restore --nats"), "{ran:?}");
-    assert!(!desk.path(".reprise").exists());
-    desk.ok("simulate duel --runs 1 --seed 1");
-    assert_eq!(desk.run(&line).exit, 4);
+    assert!(!workdir.path(".reprise").exists());
+    workdir.ok("simulate duel --runs 1 --seed 1");
+    assert_eq!(workdir.run(&line).exit, 4);
 
-    // During an outage it cannot know, and starts.
+    // While NATS is down the service cannot compare its journal with the stream, so it starts.
     broker.kill();
-    let other = Service::on(desk, &format!("--nats {}", broker.url()));
+    let other = Service::on(workdir, &format!("--nats {}", broker.url()));
     broker.start();
     until("a warning", || {
-        other.desk.read("service.log").contains("this journal lacks").then_some(())
+        other.workdir.read("service.log").contains("this journal lacks").then_some(())
     });
     assert!(other.metric(LAG) > 0 && other.metric("reprise_nats_up") == 0);
     assert_eq!(restore(&mut service, &broker), before);

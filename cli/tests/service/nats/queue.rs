@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::broker::{Broker, Process};
 use crate::offline::played;
-use crate::process::{Desk, Service};
+use crate::process::{Service, Workdir};
 use crate::{fields, text, until};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
@@ -19,20 +19,20 @@ fn fixture(name: &str) -> Vec<u8> {
 }
 
 /// Every fixture, which are of all three forms and many verdicts, in `logs/`.
-fn copy_fixtures(desk: &Desk) {
-    fs::create_dir(desk.path("logs")).unwrap();
+fn copy_fixtures(workdir: &Workdir) {
+    fs::create_dir(workdir.path("logs")).unwrap();
     for name in fs::read_dir(FIXTURES).unwrap().map(|it| it.unwrap().file_name()) {
         let name = name.to_str().unwrap();
         if [".rpl", ".jsonl", ".pgn"].iter().any(|ending| name.ends_with(ending)) {
-            desk.write(&format!("logs/{name}"), fixture(name));
+            workdir.write(&format!("logs/{name}"), fixture(name));
         }
     }
 }
 
 #[track_caller]
-fn assert_same_output(desk: &Desk, broker: &Broker, line: &str) {
+fn assert_same_output(workdir: &Workdir, broker: &Broker, line: &str) {
     let [local, spread] =
-        [line.to_owned(), format!("{line} --nats {}", broker.url())].map(|it| desk.run(&it));
+        [line.to_owned(), format!("{line} --nats {}", broker.url())].map(|it| workdir.run(&it));
     assert!(!local.out.is_empty());
     assert_eq!((spread.exit, spread.err, spread.out), (local.exit, local.err, local.out));
 }
@@ -46,11 +46,13 @@ fn without(object: &Value, keys: [&str; 2]) -> Value {
 #[ignore = "needs nats-server"]
 fn each_of_5000_logs_gets_its_verdict_while_a_worker_and_the_broker_are_killed() {
     let mut broker = Broker::new();
-    copy_fixtures(&broker.desk);
-    broker.desk.ok("simulate autobattler --runs 100 --seed 1 --out logs");
-    let local = broker.desk.run("verify logs --json").lines();
-    let logs: Vec<_> =
-        local.iter().map(|it| fs::read(broker.desk.path(text(&it["source"]))).unwrap()).collect();
+    copy_fixtures(&broker.workdir);
+    broker.workdir.ok("simulate autobattler --runs 100 --seed 1 --out logs");
+    let local = broker.workdir.run("verify logs --json").lines();
+    let logs: Vec<_> = local
+        .iter()
+        .map(|it| fs::read(broker.workdir.path(text(&it["source"]))).unwrap())
+        .collect();
     drop(broker.worker());
     let mut wire = broker.wire();
     (0..5000).for_each(|id| wire.submit(&id.to_string(), &logs[id % logs.len()]));
@@ -85,7 +87,7 @@ fn a_bad_message_gets_a_verdict_and_leaves_the_queue() {
     let good = fixture("duel-bot-1.rpl");
     drop(broker.worker());
     let mut wire = broker.wire();
-    // Both have come back often. Workers have died on only one.
+    // Both logs have been delivered many times, but only one of them has crashed its workers.
     wire.submit("fatal", &good);
     wire.submit("unlucky", &good);
     for round in 0..30 {
@@ -160,8 +162,8 @@ fn a_log_waits_in_the_queue_while_the_stream_of_verdicts_is_full() {
 
 /// A true log of 3 MB.
 fn padded() -> Vec<u8> {
-    let desk = Desk::new(None);
-    let log = desk.ok(&format!("export {FIXTURES}/duel-bot-1.rpl")).out;
+    let workdir = Workdir::new(None);
+    let log = workdir.ok(&format!("export {FIXTURES}/duel-bot-1.rpl")).out;
     log.replacen('\n', &format!("{}\n", " ".repeat(1 << 20)), 3).into_bytes()
 }
 
@@ -171,10 +173,10 @@ fn a_large_log_is_verified_here_or_through_a_broker_with_room() {
     let broker = Broker::new();
     let log = padded();
     let _worker = broker.worker();
-    broker.desk.write("large.jsonl", &log);
-    assert_same_output(&broker.desk, &broker, "verify large.jsonl --json");
+    broker.workdir.write("large.jsonl", &log);
+    assert_same_output(&broker.workdir, &broker, "verify large.jsonl --json");
 
-    let roomy = Broker::with(Desk::new(None), "max_payload: 9MB");
+    let roomy = Broker::with(Workdir::new(None), "max_payload: 9MB");
     let _worker = roomy.worker();
     let mut wire = roomy.wire();
     (0..3).for_each(|id| wire.submit(&id.to_string(), &log));
@@ -184,57 +186,57 @@ fn a_large_log_is_verified_here_or_through_a_broker_with_room() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_verdict_that_the_broker_cannot_carry_is_refused_by_name() {
-    let broker = Broker::with(Desk::new(None), "max_payload: 4096");
+    let broker = Broker::with(Workdir::new(None), "max_payload: 4096");
     let _worker = broker.worker();
     let mut wire = broker.wire();
     let header = String::from_utf8(fixture("autobattler-incomplete.jsonl")).unwrap();
     let labels = json!({"labels": {"note": "\u{1}".repeat(1000)}}).to_string();
     let log =
         header.replacen(r#""setup""#, &format!(r#"{},"setup""#, &labels[1..labels.len() - 1]), 1);
-    broker.desk.write("wordy.jsonl", log.lines().next().unwrap());
-    broker.desk.ok("export wordy.jsonl --out wordy.rpl");
-    wire.submit("wordy", &fs::read(broker.desk.path("wordy.rpl")).unwrap());
+    broker.workdir.write("wordy.jsonl", log.lines().next().unwrap());
+    broker.workdir.ok("export wordy.jsonl --out wordy.rpl");
+    wire.submit("wordy", &fs::read(broker.workdir.path("wordy.rpl")).unwrap());
     assert_eq!(
         fields(&wire.verdicts()[0], "verdict code"),
         json!(["malformed", "verdict_too_large"])
     );
-    assert_same_output(&broker.desk, &broker, "verify wordy.rpl --json");
+    assert_same_output(&broker.workdir, &broker, "verify wordy.rpl --json");
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_batch_over_workers_prints_what_a_local_one_does() {
     let broker = Broker::new();
-    let desk = &broker.desk;
+    let workdir = &broker.workdir;
     let _workers = [broker.worker(), broker.worker()];
-    copy_fixtures(desk);
+    copy_fixtures(workdir);
     let text = String::from_utf8(fixture("xiangqi-diverged.jsonl")).unwrap();
-    desk.write("logs/joined.jsonl", text.clone() + &text.replace("h9g7", "z9z9") + "noise\n");
+    workdir.write("logs/joined.jsonl", text.clone() + &text.replace("h9g7", "z9z9") + "noise\n");
     let binary = fixture("fleet-bot-1.rpl");
-    desk.write("logs/joined.rpl", [&binary[..], b"noise", &binary, &binary[..99]].concat());
-    desk.write(
+    workdir.write("logs/joined.rpl", [&binary[..], b"noise", &binary, &binary[..99]].concat());
+    workdir.write(
         "logs/joined.pgn",
         [fixture("xiangqi-record.pgn"), b"\n[Game \"Chinese Chess\"]\n1. a0a9 *".to_vec()].concat(),
     );
-    assert_same_output(desk, &broker, "verify logs missing.rpl --json");
-    assert_same_output(desk, &broker, "verify logs");
+    assert_same_output(workdir, &broker, "verify logs missing.rpl --json");
+    assert_same_output(workdir, &broker, "verify logs");
 
     let mut wire = broker.wire();
     assert_eq!([wire.count("LOGS"), wire.count("VERDICTS")], [0, 0]);
     let taken = wire.api("STREAM.INFO.REPRISE_VERDICTS", json!({}))["state"]["last_seq"].as_u64();
     assert!(taken > Some(50), "the workers gave {taken:?} verdicts");
 
-    // Workers know no custody. The journal's holder adds it.
+    // Workers cannot prove custody. The process that holds the journal adds the assurance.
     let service = Service::new();
     let ticket = service.ticket("ann");
     ticket.submit(played(ticket.header()));
     service.referee("autobattler", &["bo"]).play_out();
-    service.desk.ok("verify --all --require ticketed");
+    service.workdir.ok("verify --all --require ticketed");
     service.referee("duel", &["ann", "bo"]);
     let mut sent =
         || wire.api("STREAM.INFO.REPRISE_LOGS", json!({}))["state"]["last_seq"].as_u64().unwrap();
     let before = sent();
-    assert_same_output(&service.desk, &broker, "verify --all --require ticketed --json");
+    assert_same_output(&service.workdir, &broker, "verify --all --require ticketed --json");
     assert_eq!(sent() - before, 2, "the open run's seed stays here");
 }
 
@@ -254,20 +256,21 @@ fn a_worker_calls_a_run_in_custody_replayed() {
 #[ignore = "needs nats-server"]
 fn a_batch_outlasts_a_broker_that_loses_its_store() {
     let mut broker = Broker::new();
-    copy_fixtures(&broker.desk);
+    copy_fixtures(&broker.workdir);
     drop(broker.worker());
-    let mut command = broker.desk.command(&format!("verify logs --json --nats {}", broker.url()));
-    command.stdout(File::create(broker.desk.path("out")).unwrap()).stderr(Stdio::null());
+    let mut command =
+        broker.workdir.command(&format!("verify logs --json --nats {}", broker.url()));
+    command.stdout(File::create(broker.workdir.path("out")).unwrap()).stderr(Stdio::null());
     let mut batch = Process(command.spawn().unwrap());
     let mut wire = broker.wire();
     until("logs in the queue", || (wire.count("LOGS") > 0).then_some(()));
     broker.kill();
-    fs::remove_dir_all(broker.desk.path("store")).unwrap();
+    fs::remove_dir_all(broker.workdir.path("store")).unwrap();
     broker.start();
     let _worker = broker.worker();
     let ended = until("the batch", || batch.0.try_wait().unwrap());
-    let local = broker.desk.run("verify logs --json");
-    assert_eq!((ended.code(), broker.desk.read("out")), (Some(local.exit), local.out));
+    let local = broker.workdir.run("verify logs --json");
+    assert_eq!((ended.code(), broker.workdir.read("out")), (Some(local.exit), local.out));
 }
 
 #[test]
@@ -275,10 +278,10 @@ fn a_batch_outlasts_a_broker_that_loses_its_store() {
 fn a_batch_without_workers_or_a_broker_says_so() {
     let mut broker = Broker::new();
     let line = format!("verify {FIXTURES}/duel-bot-1.rpl --nats {} --nats-wait 1", broker.url());
-    let ran = broker.desk.run(&line);
+    let ran = broker.workdir.run(&line);
     assert!(ran.exit == 4 && ran.out.is_empty() && ran.err.contains("`reprise worker`"), "{ran:?}");
     assert_eq!(broker.wire().count("LOGS"), 0);
     broker.kill();
-    let ran = broker.desk.run(&line);
+    let ran = broker.workdir.run(&line);
     assert!(ran.exit == 4 && ran.err.contains(&broker.address()), "{ran:?}");
 }

@@ -1,4 +1,5 @@
-//! One connection. Its user starts anew when it breaks, and so never trusts state from before.
+//! One connection to NATS. It never reconnects: when it breaks, its user opens a new one and reads the
+//! streams' state again.
 
 use std::time::Duration;
 
@@ -13,25 +14,26 @@ use tokio::sync::watch;
 
 use crate::{Broker, Error, Result};
 
-/// Between attempts to reach a server.
+/// The pause between attempts to reach a server.
 pub(crate) const RETRY: Duration = Duration::from_millis(250);
 /// How long a pull waits for its first message.
 const PULL_WAIT: Duration = Duration::from_secs(1);
 /// How long an answer may take.
 const ANSWER_WAIT: Duration = Duration::from_secs(10);
-/// A pull takes this much, and one message more. A server drops a client that has 64 MiB waiting.
+/// A pull fetches this many bytes, plus at most one more message. It is limited because a server disconnects
+/// a client that has 64 MiB waiting.
 const PULL_BYTES: usize = 2 << 20;
 /// Room for the headers of a log or a verdict.
 const HEADER_BYTES: usize = 256;
 
-pub(crate) struct Link {
+pub(crate) struct Connection {
     pub(crate) broker: Broker,
     pub(crate) client: Client,
     pub(crate) jetstream: Context,
     broken: watch::Receiver<Option<String>>,
 }
 
-impl Link {
+impl Connection {
     pub(crate) async fn open(broker: &Broker) -> Result<Self> {
         let (breaks, broken) = watch::channel(None);
         let options = broker.options().await?.max_reconnects(1).ping_interval(ANSWER_WAIT);
@@ -59,7 +61,10 @@ impl Link {
     }
 
     /// Gives up on `work` if the connection breaks, or the server denies something.
-    pub(crate) async fn during<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub(crate) async fn unless_broken<T>(
+        &self,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
         let mut broken = self.broken.clone();
         let cause = async move { broken.wait_for(Option::is_some).await.ok()?.clone() };
         tokio::select! {
@@ -70,7 +75,7 @@ impl Link {
     }
 
     /// Whether the server takes a message with a body of this size.
-    pub(crate) fn carries(&self, bytes: usize) -> bool {
+    pub(crate) fn fits(&self, bytes: usize) -> bool {
         bytes + HEADER_BYTES <= self.client.max_payload()
     }
 
@@ -91,8 +96,8 @@ impl Link {
 
     /// Up to `most` messages: those that are waiting, or else the first to come within a second.
     ///
-    /// The server's own messages are told by their lack of a reply subject. A status in the headers
-    /// proves nothing, since a submitter can write one.
+    /// The server's status messages are recognised by having no reply subject. A status header cannot be
+    /// trusted, since a submitter can write one.
     pub(crate) async fn pull(&self, from: &PullConsumer, most: usize) -> Result<Vec<Message>> {
         let inbox = self.client.new_inbox();
         let broker = &self.broker;
@@ -131,5 +136,6 @@ pub(crate) fn header<'a>(
     name: &str,
 ) -> Option<&'a str> {
     let named = headers?.iter().find(|(key, _)| name.eq_ignore_ascii_case(key.as_ref()));
-    named?.1.first().map(|value| value.as_str())
+    let (_, values) = named?;
+    values.first().map(|value| value.as_str())
 }

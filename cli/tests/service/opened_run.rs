@@ -15,7 +15,7 @@ pub(crate) fn request(ruleset: &str, custody: &str, players: &[&str]) -> Value {
     json!({"ruleset": ruleset, "custody": custody, "players": players, "setup": setup})
 }
 
-pub(crate) struct Table {
+pub(crate) struct OpenedRun {
     pub(crate) id: String,
     /// The answer that opened it.
     pub(crate) opened: Value,
@@ -24,28 +24,28 @@ pub(crate) struct Table {
 
 impl Client {
     #[track_caller]
-    pub(crate) fn open(&self, request: Value) -> Table {
+    pub(crate) fn open(&self, request: Value) -> OpenedRun {
         let answer = self.post("/v1/runs", request);
         assert_eq!(answer.status, 201, "{}", answer.text());
-        self.table(answer.json())
+        self.opened_run(answer.json())
     }
 
-    pub(crate) fn table(&self, opened: Value) -> Table {
-        Table { id: text(&opened["run"]).to_owned(), opened, backend: self.clone() }
+    pub(crate) fn opened_run(&self, opened: Value) -> OpenedRun {
+        OpenedRun { id: text(&opened["run"]).to_owned(), opened, backend: self.clone() }
     }
 
     #[track_caller]
-    pub(crate) fn ticket(&self, player: &str) -> Table {
+    pub(crate) fn ticket(&self, player: &str) -> OpenedRun {
         self.open(request("autobattler", "ticketed", &[player]))
     }
 
     #[track_caller]
-    pub(crate) fn referee(&self, ruleset: &str, players: &[&str]) -> Table {
+    pub(crate) fn referee(&self, ruleset: &str, players: &[&str]) -> OpenedRun {
         self.open(request(ruleset, "refereed", players))
     }
 }
 
-impl Table {
+impl OpenedRun {
     pub(crate) fn path(&self, rest: &str) -> String {
         format!("/v1/runs/{}{rest}", self.id)
     }
