@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 const BATTLES: u32 = 200;
 
-/// The rules with every cost at 1, and the units' ids.
+/// Returns the duel rules with every unit's cost set to 1, and the ids of the units.
 fn without_budget() -> (Ruleset, Vec<String>) {
     let duel = Ruleset::new(Duel::v1().unwrap());
     let mut sources = duel.sources();
@@ -54,7 +54,7 @@ fn duel(rules: &Ruleset, units: &[String], size: usize, seed: Seed) -> Log {
     recorder.finish()
 }
 
-/// The run just before its battle, and the action that starts it.
+/// Replays a log up to its battle, and returns the run and the action that starts the battle.
 fn poised<'a>(rules: &Ruleset, log: &'a Log) -> (Run, &'a Action) {
     let (last, earlier) = log.events.split_last().unwrap();
     let mut run = Run::start(rules, &log.header).unwrap();

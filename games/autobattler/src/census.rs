@@ -1,4 +1,5 @@
-//! The counts for `stats`. An effect costs one addition, and names are looked up as a battle ends.
+//! Collects the counts for the `stats` command. To keep that fast, each effect costs one addition,
+//! and names are looked up only when a battle ends.
 
 use std::hash::{Hash, Hasher};
 
@@ -12,7 +13,8 @@ use super::effect::Effect;
 
 const KINDS: usize = Effect::VARIANTS.len();
 
-/// Counts a run. The players have the first of a battle's sides, and only theirs have win rates.
+/// Replays a run and adds it to `counts`. Win rates are kept only for the sides that players
+/// control, which are the first sides of a battle.
 pub(super) fn count<G: Game<Effect = Effect>>(
     game: &G,
     replay: &VerifiedRun<'_>,
@@ -31,7 +33,7 @@ struct Census<'a> {
     counts: &'a mut Counts,
     players: u8,
     kinds: [u64; KINDS],
-    /// The side, group and name of everything in the battle at hand.
+    /// The side, group and name of each faction, leader and unit in the current battle.
     present: Vec<(u8, &'static str, Name)>,
 }
 
@@ -69,8 +71,9 @@ impl Sink<Effect> for Census<'_> {
     }
 }
 
-/// A variant's place in its enum, which a discriminant tells only to a hasher. The place is below
-/// 256, so it is the one byte that is not zero, whatever the byte order.
+/// Reads a variant's index in its enum. A `Discriminant` exposes the index only by hashing it, so
+/// this type is a `Hasher`. The index is below 256, so at most one byte is not zero, whatever the
+/// byte order.
 struct Place(usize);
 
 impl Hasher for Place {

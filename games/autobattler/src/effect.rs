@@ -1,4 +1,4 @@
-//! What happens inside an event, with the numbers that explain it.
+//! The effects that a command produces, with the numbers that explain them.
 
 use serde::Serialize;
 
@@ -26,7 +26,7 @@ pub enum Effect {
         total: u32,
     },
 
-    // The frame of a battle.
+    // The start and end of a battle, and of its rounds and turns.
     Muster {
         side: u8,
         faction: Option<Name>,
@@ -184,7 +184,7 @@ pub enum Effect {
         turns: u8,
     },
 
-    // Body and mind.
+    // Changes to a unit's health, morale and condition.
     Damage {
         unit: u8,
         cause: Cause,
@@ -283,7 +283,7 @@ pub struct Hit {
     pub strike: StrikeKind,
     pub arc: Option<Arc>,
     pub magic: bool,
-    /// The striker's attack as it stands.
+    /// The striker's current attack, with every modifier applied.
     pub attack: i32,
     /// The percentage of `attack` that is `base`.
     pub share: i32,
@@ -291,7 +291,7 @@ pub struct Hit {
     /// The percentage of `base` that is `charge`.
     pub momentum: i32,
     pub charge: i32,
-    /// From perks.
+    /// The damage that perks add.
     pub bonus: i32,
     pub power: i32,
     /// The target's armour at the start of the battle.
@@ -325,11 +325,11 @@ pub struct Hit {
 #[non_exhaustive]
 pub enum NoRiposte {
     Flanked,
-    /// It has made all of this round's.
+    /// The unit has used all of this round's ripostes.
     Spent,
 }
 
-/// A strike's kind decides what may answer it.
+/// The kind of a strike, which decides the reactions that it can provoke.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -371,7 +371,7 @@ pub enum Exit {
 pub enum Block {
     Control,
     SpearWall,
-    /// It fell short of its lane's end.
+    /// The charger was stopped before the end of its path.
     Halted,
 }
 

@@ -1,4 +1,4 @@
-//! How the bots of `simulate` judge units and formations. It is no part of the rules.
+//! How the bots of `simulate` judge units and formations. It is not part of the rules.
 
 use reprise_engine::Stream;
 
@@ -20,8 +20,8 @@ pub(super) fn worth(unit: &Unit) -> i32 {
     (offence * i32::from(stats.hp) * defence / 100).isqrt() * (10 + powers) / 10
 }
 
-/// The best addition to `team`, by value for its cost and its card, balance and synergies. A `whim` of up to that
-/// many points goes to each choice, where value alone is about 130.
+/// Chooses the best addition to `team`, by value for its cost and its card, team balance and
+/// synergies. Each choice gets up to `whim` random points; for scale, value alone is about 130.
 pub(super) fn recruit<T>(
     choices: impl Iterator<Item = (T, UnitId)>,
     team: &[UnitId],
@@ -63,8 +63,8 @@ pub(super) fn best_spot(
     free.max_by_key(|&at| (fit(Placed { unit, tier, at }, others, content), random.below(16)))
 }
 
-/// A better cell for `team[which]`. Each such move raises the sum over the whole formation, so a
-/// series of them ends.
+/// Finds a better cell for `team[which]`. Each such move raises the score of the whole formation,
+/// so repeated moves cannot go on for ever.
 pub(super) fn better_spot(
     which: usize,
     team: &[Placed],
@@ -77,7 +77,7 @@ pub(super) fn better_spot(
         .filter(|&at| fit(Placed { at, ..now }, &others, content) > fit(now, &others, content))
 }
 
-/// What a unit adds to a formation where it stands.
+/// Scores what a unit adds to a formation from its cell.
 fn fit(placed: Placed, others: &[Placed], content: &Content) -> i32 {
     let unit = content.unit(placed.unit);
     let tags = unit.kit(placed.tier).tags;

@@ -1,4 +1,4 @@
-//! Effects in words. A unit is told as its name and its number, such as `knight#3`.
+//! Describes effects in words. A unit appears as its name and its number, such as `knight#3`.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,8 @@ use serde_json::Value;
 /// The fields that hold a unit's number.
 const UNITS: [&str; 7] = ["unit", "target", "enemy", "attacker", "by", "carrier", "from"];
 
-/// `{key}` is a field. A part in brackets is left out if a field in it is null or false, or is 0 in
-/// the arithmetic of a hit or an aura.
+/// The text template for each kind of effect. `{key}` stands for a field. A part in brackets is
+/// left out if a field in it is null or false, or is 0 in the arithmetic of a hit or an aura.
 const LINES: &[(&str, &str)] = &[
     ("offer", "card {card} is offered: {name}"),
     ("gold", "gold {change}, to {total}"),
@@ -97,7 +97,8 @@ pub(super) fn tell(effects: &[Value]) -> Vec<Description> {
             let is_zero = effect[key] == 0 && key != "winner" && !UNITS.contains(&key);
             is_zero || effect[key].is_null() || effect[key] == false
         };
-        // Splitting at brackets, or at braces, puts what was inside them at the odd places.
+        // After a split at brackets or at braces, the text that was inside them is at the odd
+        // indexes.
         let parts =
             line.split(['[', ']']).enumerate().map(|(place, part)| (place, part.split(['{', '}'])));
         let shown = parts.filter(|(place, part)| {

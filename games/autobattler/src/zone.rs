@@ -3,7 +3,7 @@
 use super::content::BoardSize;
 use super::team::Spot;
 
-/// Why a unit may not stand on a cell. A variant's name is its code.
+/// Why a unit may not stand on a cell. A variant's name in snake case is its error code.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Misplaced {

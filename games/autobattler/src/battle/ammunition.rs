@@ -1,10 +1,10 @@
-//! Ammunition, and rest. A shot costs one, however many its hits. Without any, a ranged unit
-//! fights in melee at half attack.
+//! Ammunition and rest. An attack costs one shot, however many hits it has. A ranged unit with no
+//! ammunition fights in melee at half attack.
 
 use super::contagion;
 use super::prelude::*;
 
-/// Takes shots from a unit that uses them. One that conserves them pays nothing for a kill.
+/// Takes shots from a unit that uses ammunition. With the `conserve_ammo` tag, a kill is free.
 pub(super) fn spend(b: &mut Battle<'_, impl Out>, id: Id, shots: i32, killed: bool) {
     let change = -shots.min(b[id].ammo);
     if change == 0 || (killed && b[id].has(Tag::ConserveAmmo)) {
@@ -26,7 +26,8 @@ pub(super) fn restore(b: &mut Battle<'_, impl Out>, id: Id, shots: i32) {
     }
 }
 
-/// A turn with no move and no action: one shot comes back, and a contagion may pass.
+/// Rests a unit that neither moved nor acted: it regains one shot, and may recover from a
+/// contagion.
 pub(super) fn rest(b: &mut Battle<'_, impl Out>, id: Id) {
     b.emit(|_| Effect::Rest { unit: id as u8 });
     restore(b, id, 1);

@@ -1,7 +1,8 @@
-//! Auras. A static one holds while a unit is inside it, and a pulse acts at the start of that
-//! unit's turn. A relic stays where its carrier died.
+//! Auras. A static aura applies for as long as a unit is inside it. A pulsing aura acts at the
+//! start of the turn of each unit inside it. A relic is an aura that stays where its carrier died.
 //!
-//! Of two auras with one effect only the higher counts, and opposed auras cancel where both reach.
+//! Of two auras with the same effect only the stronger counts, and opposed auras cancel each other
+//! where they overlap.
 
 use arrayvec::ArrayVec;
 
@@ -11,13 +12,13 @@ use super::{ammunition, contagion, health, resolve};
 use crate::content::{Aura, AuraId, POWERS};
 use crate::team::TEAM;
 
-/// How near an amplifier must be to a carrier.
+/// An aura amplifier extends the auras of allies within this many cells.
 const AMPLIFIER_RANGE: i32 = 2;
 
 #[derive(Debug, Clone, Copy)]
 struct Zone {
     aura: AuraId,
-    /// These three are the aura's own, at hand.
+    /// `effect`, `value` and `only` are copied from the aura's definition to save a lookup.
     effect: AuraEffect,
     value: u8,
     only: Option<Body>,
@@ -27,15 +28,15 @@ struct Zone {
     /// For a relic, the rounds that it has left after this one.
     rounds: u8,
     reach: Cells,
-    /// `reach`, less what is cancelled.
+    /// The cells of `reach` on which no opposed aura cancels this one.
     cells: Cells,
 }
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Auras {
-    /// Every unit of both teams may carry the most that a unit can.
+    /// The capacity allows every unit of both teams to carry the maximum number of auras.
     zones: ArrayVec<Zone, { 2 * TEAM * POWERS }>,
-    /// For each side, a bit for each effect that some zone has on it.
+    /// For each side, a bit set of the effects that at least one zone applies to that side.
     effects: [u32; 2],
     /// For each side, the cells of all zones that act on it.
     covered: [Cells; 2],
@@ -66,7 +67,7 @@ pub(super) fn enrol(f: &mut Field, id: Id, auras: &[AuraId]) {
     f.auras.amplifiers.set(id, amplifies);
 }
 
-/// After a unit has moved.
+/// Moves a unit's auras with it after it has moved.
 #[inline(always)]
 pub(super) fn follow(f: &mut Field, id: Id) {
     if (f.auras.carriers | f.auras.amplifiers).has(id) {
@@ -110,7 +111,7 @@ pub(super) fn refresh(f: &mut Field) {
     }
 }
 
-/// A dead carrier's auras end, but for relics.
+/// Ends the auras of a unit that has died, except for relics, which stay on its cell.
 pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id) {
     let content = b.content;
     let carried = |zone: &Zone| Id::from(zone.carrier) == id;
@@ -125,7 +126,8 @@ pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id) {
     }
 }
 
-/// At a round's end. The round of the death is not counted.
+/// Counts down each relic at the end of a round. The round in which its carrier died does not
+/// count.
 pub(super) fn age_relics(f: &mut Field) {
     let alive = f.alive;
     let before = f.auras.zones.len();
@@ -153,7 +155,7 @@ fn suits(f: &Field, id: Id, zone: &Zone) -> bool {
         }
 }
 
-/// Of the zones with an effect on a unit that reach any of `cells`, the strongest.
+/// The strongest zone that reaches any of `cells` and would apply `effect` to the unit.
 #[inline(always)]
 fn strongest<'a>(
     f: &'a Field,
@@ -190,14 +192,14 @@ pub(super) fn covers(f: &Field, id: Id, effect: AuraEffect) -> bool {
     strongest(f, id, effect, || bit(f[id].cell)).is_some()
 }
 
-/// The value of an effect on a unit, or 0.
+/// The strength of an aura effect on a unit, or 0 if no aura applies it.
 #[inline(always)]
 pub(super) fn value(f: &Field, id: Id, effect: AuraEffect) -> i32 {
     let zone = strongest(f, id, effect, || bit(f[id].cell));
     zone.map_or(0, |zone| zone.value.into())
 }
 
-/// The chance that a shot misses, for a storm over the shooter or its target.
+/// The chance that a shot misses because a storm aura covers the shooter or its target.
 pub(super) fn storm(f: &Field, id: Id, target: Id) -> i32 {
     let zone = strongest(f, id, AuraEffect::Storm, || bit(f[id].cell) | bit(f[target].cell));
     zone.map_or(0, |zone| zone.value.into())
@@ -219,7 +221,7 @@ fn hostile_zones(f: &Field, id: Id) -> Cells {
     zones.fold(0, |cells, zone| cells | zone.cells)
 }
 
-/// The cells on which a side has an effect.
+/// The cells on which an aura applies `effect` to units of `side`.
 #[inline]
 pub(super) fn cells_with(f: &Field, side: usize, effect: AuraEffect) -> Cells {
     if f.auras.effects[side % 2] & 1 << effect as u8 == 0 {
@@ -230,12 +232,12 @@ pub(super) fn cells_with(f: &Field, side: usize, effect: AuraEffect) -> Cells {
     zones.fold(0, |cells, zone| cells | zone.cells)
 }
 
-/// An aura on the field, as a frame shows it.
+/// An aura on the field, with the details that the viewer draws.
 pub(super) struct Shown<'a> {
     pub(super) aura: &'a Aura,
     pub(super) carrier: Id,
     pub(super) cells: Cells,
-    /// The units for which it counts.
+    /// The units that the aura currently affects.
     pub(super) units: Ids,
     /// For a relic, the rounds that it has left after this one.
     pub(super) relic: Option<u8>,
@@ -266,7 +268,7 @@ pub(super) fn carries(f: &Field, id: Id, effect: AuraEffect) -> bool {
         && f.auras.zones.iter().any(|zone| Id::from(zone.carrier) == id && zone.effect == effect)
 }
 
-/// Reports the auras that count for a unit as its turn starts.
+/// Reports the auras that affect a unit as its turn starts.
 pub(super) fn announce<S: Out>(b: &mut Battle<'_, S>, id: Id) {
     for index in 0..if S::LISTENING { b.auras.zones.len() } else { 0 } {
         let zone = &b.auras.zones[index];
@@ -279,7 +281,8 @@ pub(super) fn announce<S: Out>(b: &mut Battle<'_, S>, id: Id) {
     }
 }
 
-/// At a turn's start. Recovery is part of [`resolve::recover`].
+/// Applies the pulsing auras to a unit at the start of its turn. Recovery auras are applied by
+/// [`resolve::recover`] instead.
 pub(super) fn pulse(b: &mut Battle<'_, impl Out>, id: Id) {
     const PULSES: u32 = {
         use AuraEffect::*;
@@ -295,7 +298,7 @@ pub(super) fn pulse(b: &mut Battle<'_, impl Out>, id: Id) {
     health::heal(b, id, value(b, id, AuraEffect::Heal), Cause::Aura);
     ammunition::restore(b, id, value(b, id, AuraEffect::Supply));
     resolve::frighten(b, id, value(b, id, AuraEffect::Terror), Cause::Aura);
-    // Auras of different contagions are different types.
+    // Auras that infect with different contagions do not replace each other, so each one applies.
     for index in 0..b.auras.zones.len() {
         let zone = &b.auras.zones[index];
         if zone.effect == AuraEffect::Infect

@@ -14,10 +14,11 @@ pub(super) type Cells = u128;
 /// The longest range that a unit can have.
 pub(super) const FARTHEST: u8 = 15;
 
-/// Stands for a cell off the board. Its bit is none.
+/// Stands for a cell off the board. Its bit mask is 0.
 const NOWHERE: Cell = 128;
 
-/// A table, because a variable shift of 128 bits takes three times the instructions.
+/// The bit mask of each cell. It is a table because a variable shift of 128 bits takes three times
+/// as many instructions as a lookup.
 static BITS: [Cells; 256] = {
     let mut bits = [0; 256];
     let mut cell = 0;
@@ -33,12 +34,12 @@ pub(super) fn bit(cell: Cell) -> Cells {
     BITS[usize::from(cell)]
 }
 
-/// The first of some cells as `side` sees them: the nearest row, and then from the left.
+/// The first of `cells` in the order that `side` sees them: nearest row first, then left to right.
 pub(super) fn first(cells: Cells, side: usize) -> Cell {
     (if side == 0 { cells.trailing_zeros() } else { 127 - cells.leading_zeros().min(127) }) as Cell
 }
 
-/// Each of some cells, in that order.
+/// Iterates over `cells` in the order that `side` sees them: nearest row first, then left to right.
 pub(super) fn each(mut cells: Cells, side: usize) -> impl Iterator<Item = Cell> {
     std::iter::from_fn(move || {
         let cell = (cells != 0).then(|| first(cells, side))?;
@@ -47,7 +48,7 @@ pub(super) fn each(mut cells: Cells, side: usize) -> impl Iterator<Item = Cell> 
     })
 }
 
-/// `cells` within `wanted`, unless that leaves none.
+/// Returns the cells that are also in `wanted`, or all of `cells` if none is.
 pub(super) fn prefer(cells: Cells, wanted: Cells) -> Cells {
     if cells & wanted == 0 { cells } else { cells & wanted }
 }
@@ -66,17 +67,18 @@ pub(super) enum Way {
 impl Way {
     pub(super) const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
-    /// Toward the other side's edge.
+    /// The direction from a side's own edge toward the other side's edge.
     pub(super) fn forward(side: usize) -> Self {
         if side == 0 { Self::North } else { Self::South }
     }
 
-    /// After some quarter turns to the right.
+    /// This direction after a number of quarter turns to the right.
     pub(super) fn turned(self, quarters: usize) -> Self {
         Self::ALL[(self as usize + quarters) % 4]
     }
 
-    /// An offset as how far it lies ahead, and how far to the right.
+    /// Converts an offset on the board to the distances ahead and to the right when facing this
+    /// way.
     pub(super) fn relative(self, (dx, dy): (i32, i32)) -> (i32, i32) {
         match self {
             Self::North => (dy, dx),
@@ -92,29 +94,29 @@ struct Place {
     x: u8,
     y: u8,
     next: [Option<Cell>; 4],
-    /// The eight neighbours, one by one.
+    /// The eight neighbours of the cell, as a list.
     neighbours: [Cell; 8],
-    /// Each way, the next cell and the one beyond it.
+    /// For each direction, the next cell and the one beyond it.
     straight: [[Cell; 2]; 4],
     contact: Cells,
     front: [Cells; 4],
     within: [Cells; FARTHEST as usize + 1],
 }
 
-/// A board's tables, made once for a ruleset.
+/// Lookup tables for a board, computed once for each ruleset.
 #[derive(Debug, Clone)]
 pub(crate) struct Board {
     width: u8,
     count: u8,
     pub(super) all: Cells,
-    /// Every cell but those of the left edge, and of the right.
+    /// Two masks: all cells except the left edge, and all cells except the right edge.
     inner: [Cells; 2],
     places: Box<[Place; 128]>,
     pairs: Pairs,
 }
 
 impl Board {
-    /// The size has been checked: it has 24 to 128 cells.
+    /// Builds the tables. The content checks have already limited the board to 24 to 128 cells.
     pub(crate) fn new(BoardSize { width, height, .. }: BoardSize) -> Self {
         let count = width * height;
         let left = (0..height).map(|y| bit(y * width)).sum::<Cells>();
@@ -160,7 +162,7 @@ impl Board {
         &self.places[usize::from(cell & 127)]
     }
 
-    /// Where a spot of a side's zone is.
+    /// Converts a position in a side's deployment zone to a cell of the board.
     pub(super) fn cell(&self, spot: Spot, side: usize) -> Cell {
         let cell = spot.y * self.width + spot.x;
         if side == 0 { cell } else { self.count - 1 - cell }
@@ -195,7 +197,7 @@ impl Board {
         &self.place(cell).neighbours
     }
 
-    /// The cells two steps straight from `cell`, across one of `open`.
+    /// The cells two steps from `cell` in a straight line, where the cell in between is in `open`.
     pub(super) fn across(&self, cell: Cell, open: Cells) -> Cells {
         let beyond =
             |&[next, beyond]: &[Cell; 2]| if open & bit(next) != 0 { bit(beyond) } else { 0 };
@@ -212,7 +214,7 @@ impl Board {
         self.place(cell).next[way as usize]
     }
 
-    /// The eight neighbours.
+    /// The eight neighbours of a cell, as a set.
     pub(super) fn contact(&self, cell: Cell) -> Cells {
         self.place(cell).contact
     }
@@ -227,17 +229,17 @@ impl Board {
         self.place(cell).within[usize::from(range.min(FARTHEST))]
     }
 
-    /// The four neighbours.
+    /// The four orthogonal neighbours of a cell.
     pub(super) fn beside(&self, cell: Cell) -> Cells {
         self.within(cell, 1) ^ bit(cell)
     }
 
-    /// `cells`, and all that are one step away.
+    /// `cells` and their orthogonal neighbours.
     pub(super) fn spread(&self, cells: Cells) -> Cells {
         self.sideways(cells) | self.lengthways(cells)
     }
 
-    /// `cells`, and all in contact with them.
+    /// `cells` and their neighbours, including diagonal ones.
     pub(super) fn around(&self, cells: Cells) -> Cells {
         self.lengthways(self.sideways(cells))
     }
@@ -250,7 +252,8 @@ impl Board {
         (cells | self.rows_beside(cells)) & self.all
     }
 
-    /// A row has 1 to 64 cells. Shifts that are known to be under 64 cost a third of any other.
+    /// Shifts `cells` one row up and one row down. A row has 1 to 64 cells, and a shift that the
+    /// compiler knows to be under 64 bits costs a third as much as any other.
     fn rows_beside(&self, cells: Cells) -> Cells {
         let rest = self.width.wrapping_sub(1) & 63;
         cells << 1 << rest | cells >> 1 >> rest

@@ -1,7 +1,9 @@
-//! Charges. A move of two or more cells in one straight line, over empty cells and into contact,
-//! adds momentum to the attack that follows and frightens its target.
+//! Charges. A charge is a move of two or more cells in a straight line, over empty cells, that ends
+//! in contact with an enemy. It adds a bonus, called momentum, to the attack that follows, and
+//! frightens the target.
 //!
-//! Entering control before the last cell interrupts it, and a vigilant spear wall negates it.
+//! Entering an enemy-controlled cell before the last one interrupts the charge, and a vigilant
+//! spear wall negates it.
 
 use super::fighter::Fighter;
 use super::prelude::*;
@@ -9,7 +11,7 @@ use super::resolve;
 use crate::effect::Block;
 
 pub(super) const SHORTEST: usize = 2;
-/// Added to the charger's initiative against a riposte.
+/// Added to the charger's initiative when it is compared with the defender's for a riposte.
 pub(super) const INITIATIVE: i32 = 5;
 const SHOCK: i32 = 10;
 const CAVALRY_PERCENT: i32 = 20;
@@ -19,7 +21,7 @@ const CHARGER_PERCENT: i32 = 15;
 pub(super) struct Charge {
     pub(super) target: Id,
     pub(super) cells: u8,
-    /// Added to the attack, before armour.
+    /// The percentage that the charge adds to the attack, before armour is subtracted.
     pub(super) percent: i32,
 }
 
@@ -29,7 +31,7 @@ pub(super) fn momentum(unit: &Fighter, cells: usize) -> i32 {
     (per_cell + unit.perk(Perk::Momentum)) * cells as i32
 }
 
-/// The charge that walking `path` toward `prey` would be.
+/// Returns the charge that walking `path` toward `prey` makes, if the move qualifies as one.
 pub(super) fn declare(f: &Field, id: Id, path: &[Cell], prey: Option<Id>) -> Option<Charge> {
     let unit = &f[id];
     let target = prey?;
@@ -48,7 +50,7 @@ pub(super) fn declare(f: &Field, id: Id, path: &[Cell], prey: Option<Id>) -> Opt
     })
 }
 
-/// Ends a charge without its bonuses, if there is one.
+/// Cancels the charge in progress, if there is one, so that it gives no bonus.
 pub(super) fn block(
     b: &mut Battle<'_, impl Out>,
     id: Id,
@@ -61,8 +63,8 @@ pub(super) fn block(
     }
 }
 
-/// The vigilant spear wall that negates a charge which ends on `cell`: its target, or pikes that
-/// have the cell in their front arc. A spent intercept makes no difference.
+/// Finds a vigilant spear wall that negates a charge ending on `cell`: the target itself, or a pike
+/// unit with the cell in its front arc. It counts even if it has used its intercept.
 pub(super) fn negated_by(f: &Field, id: Id, cell: Cell, target: Id) -> Option<Id> {
     (f.enemies(id) & f.vigilant & f.kinds.spear_walls).into_iter().find(|&enemy| {
         let unit = &f[enemy];
@@ -71,7 +73,7 @@ pub(super) fn negated_by(f: &Field, id: Id, cell: Cell, target: Id) -> Option<Id
     })
 }
 
-/// The end of the lane. Gives the charge if it strikes home.
+/// Resolves a charge when the move ends. Returns the charge if it keeps its bonus.
 pub(super) fn arrive(b: &mut Battle<'_, impl Out>, id: Id, charge: Charge) -> Option<Charge> {
     let Charge { target, cells, percent } = charge;
     if !b.alive.has(target) {

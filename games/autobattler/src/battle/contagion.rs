@@ -1,5 +1,6 @@
-//! Contagion. At the start of an infected unit's turn each contagion may spread to the four
-//! neighbours, of either side, and then does its harm. Catching one again only renews it.
+//! Contagions, such as fire and poison. At the start of an infected unit's turn, each of its
+//! contagions may spread to the four neighbouring units, of either side, and then harms it.
+//! Catching the same contagion again only renews its duration.
 
 use super::prelude::*;
 use super::strike::Strike;
@@ -18,7 +19,8 @@ struct Course {
     turns: u8,
 }
 
-/// A curse also takes 20% of attack and 10 of the most resolve, and frost 1 speed.
+/// The numbers that define a contagion. Besides these, a curse lowers attack by 20% and maximum
+/// resolve by 10, and frost lowers speed by 1.
 fn course(kind: Contagion) -> Course {
     let (chance, damage, turns) = match kind {
         Fire => (50, 8, 3),
@@ -54,7 +56,7 @@ pub(super) fn infect(b: &mut Battle<'_, impl Out>, id: Id, contagion: Contagion)
     }
 }
 
-/// At a turn's start.
+/// Spreads a unit's contagions and applies their harm, at the start of its turn.
 #[inline(always)]
 pub(super) fn tick(b: &mut Battle<'_, impl Out>, id: Id) {
     if b.infected.has(id) {
@@ -84,7 +86,8 @@ fn run_courses(b: &mut Battle<'_, impl Out>, id: Id) {
     }
 }
 
-/// At a turn's end: a turn goes from each contagion that has acted, and has not been renewed since.
+/// At the end of a unit's turn, takes one turn off each contagion that acted in this turn and has
+/// not been renewed since.
 pub(super) fn wear_off(f: &mut Field, id: Id) {
     let due = std::mem::take(&mut f[id].due);
     if due != 0 {
@@ -95,7 +98,7 @@ pub(super) fn wear_off(f: &mut Field, id: Id) {
     }
 }
 
-/// Notes whether a unit is infected.
+/// Updates the set of infected units after this unit's contagions have changed.
 pub(super) fn review(f: &mut Field, id: Id) {
     let is_infected = f[id].is_infected();
     f.infected.set(id, is_infected);
@@ -134,7 +137,7 @@ fn spread(b: &mut Battle<'_, impl Out>, id: Id, contagion: Contagion) {
     }
 }
 
-/// A contagious unit's melee hit.
+/// Passes on the striker's contagion if it is contagious and the hit was in melee.
 pub(super) fn by_hit(b: &mut Battle<'_, impl Out>, &Strike { by, target, melee, .. }: &Strike) {
     if let Some(kind) = b[by].contagion.filter(|_| melee && b[by].has(Tag::Contagious)) {
         infect(b, target, kind);
@@ -161,7 +164,7 @@ pub(super) fn cleanse(b: &mut Battle<'_, impl Out>, id: Id, cause: Cause) {
     ALL.into_iter().for_each(|kind| cure(b, id, kind, cause));
 }
 
-/// Rest may end one contagion: the first that the unit has.
+/// Gives a resting unit a chance to recover from the first of its contagions.
 pub(super) fn rest(b: &mut Battle<'_, impl Out>, id: Id) {
     if let Some(kind) = ALL.into_iter().find(|&kind| b[id].carries(kind))
         && b.chance("cure", CURE_BY_REST)

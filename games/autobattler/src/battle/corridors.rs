@@ -1,5 +1,5 @@
-//! Corridors: the empty cells by which an enemy on foot could come at a shooter. They are for a
-//! picture of a deployment, and no unit's choice depends on them.
+//! Corridors: the empty cells by which an enemy on foot could reach a shooter. The deployment
+//! screen draws them. They have no effect on a battle.
 
 use serde_json::{Value, json};
 
@@ -7,8 +7,9 @@ use super::board::{each, first};
 use super::engagement;
 use super::prelude::*;
 
-/// The shortest way from the enemy's half into contact with a unit of side 0. It `is_guarded` if
-/// every way leads through an ally's control first. Null if allies wall the unit in.
+/// Returns, as JSON, the shortest path from the enemy's half into contact with a unit of side 0.
+/// `is_guarded` is true if every such path first crosses a cell that an ally controls. The result
+/// is null if allies surround the unit completely.
 pub(super) fn to(f: &Field, id: Id) -> Value {
     let allies = f.allies(id).without(id).into_iter();
     let control = allies.fold(0, |cells, ally| cells | engagement::zone(f, ally));
@@ -17,7 +18,8 @@ pub(super) fn to(f: &Field, id: Id) -> Value {
     way.map(|(path, is_guarded)| json!({"path": path, "is_guarded": is_guarded})).into()
 }
 
-/// A path over `open` cells. Its last is any free one in contact.
+/// The shortest path over `open` cells. Its last cell may be any free cell in contact with the
+/// unit.
 fn shortest(f: &Field, id: Id, open: Cells) -> Option<Vec<Cell>> {
     let board = f.board;
     let home = f[id].cell;

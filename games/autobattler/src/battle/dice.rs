@@ -4,7 +4,8 @@ use reprise_engine::{Sink, Stream};
 
 use crate::effect::Effect;
 
-/// Given a draw's name, its bound and what the stream drew, gives the value to use.
+/// Lets a test override draws. It takes a draw's name, its bound and the value that the random
+/// stream gave, and returns the value to use.
 #[cfg(test)]
 pub(super) type Script = Box<dyn FnMut(&'static str, u32, u32) -> u32>;
 

@@ -25,7 +25,7 @@ pub(super) fn zone(f: &Field, id: Id) -> Cells {
         | if f[id].has(Tag::LongReach) { f.board.across(cell, f.free()) } else { 0 }
 }
 
-/// Whether a unit's [`zone`] holds a cell.
+/// Whether `cell` is one of the cells that a unit controls.
 #[inline(always)]
 pub(super) fn controls(f: &Field, id: Id, cell: Cell) -> bool {
     f.touching(cell).has(id) || f.kinds.long_reach.has(id) && reaches_across(f, id, cell)
@@ -38,7 +38,7 @@ fn reaches_across(f: &Field, id: Id, cell: Cell) -> bool {
     is_straight && f.free() & bit(from.midpoint(cell)) != 0
 }
 
-/// The enemies in a unit's [`zone`].
+/// The enemies on the cells that a unit controls.
 #[inline]
 pub(super) fn in_reach(f: &Field, id: Id) -> Ids {
     match f[id].has(Tag::LongReach) {
@@ -51,7 +51,7 @@ pub(super) fn stops_the_unstoppable(unit: &Fighter) -> bool {
     unit.size == Size::Heavy || unit.has(Tag::Unstoppable)
 }
 
-/// The enemies whose control binds a unit while they are able.
+/// The enemies whose control can stop this unit, as long as they are not stunned or retreating.
 pub(super) fn binders(f: &Field, id: Id) -> Ids {
     match f[id].tags {
         tags if tags.has(Tag::Incorporeal) => Ids::NONE,
@@ -65,7 +65,7 @@ fn binding(f: &Field, id: Id) -> Ids {
     f[id].binders & f.able()
 }
 
-/// Every cell in which a unit would be held.
+/// Every cell on which an enemy would engage this unit.
 #[inline]
 pub(super) fn control(f: &Field, id: Id) -> Cells {
     let binding = binding(f, id);
@@ -74,7 +74,7 @@ pub(super) fn control(f: &Field, id: Id) -> Cells {
     far.fold(near, |cells, enemy| cells | f.board.across(f[enemy].cell, f.free()))
 }
 
-/// The enemies that would hold a unit on `cell`.
+/// The enemies that would engage a unit if it stood on `cell`.
 #[inline(always)]
 pub(super) fn holders_at(f: &Field, id: Id, cell: Cell) -> Ids {
     let binding = binding(f, id);
@@ -82,7 +82,7 @@ pub(super) fn holders_at(f: &Field, id: Id, cell: Cell) -> Ids {
         | (binding & f.kinds.long_reach).only(|it| reaches_across(f, it, cell))
 }
 
-/// The enemies that hold a unit. With any, it is engaged.
+/// The enemies whose control covers a unit's cell. A unit with at least one is engaged.
 #[inline(always)]
 pub(super) fn holders(f: &Field, id: Id) -> Ids {
     holders_at(f, id, f[id].cell)
@@ -97,7 +97,7 @@ pub(super) fn passable(f: &Field, id: Id) -> Cells {
     }
 }
 
-/// The unstoppable hurt each enemy that they have passed through.
+/// Damages each enemy that an unstoppable unit has just passed through.
 pub(super) fn trample(b: &mut Battle<'_, impl Out>, id: Id, through: &[Cell]) {
     if through.is_empty() || !b[id].has(Tag::Unstoppable) {
         return;
@@ -112,7 +112,8 @@ pub(super) fn trample(b: &mut Battle<'_, impl Out>, id: Id, through: &[Cell]) {
     spells::cast_due(b);
 }
 
-/// After a move: each unit that has no foe holding it takes the one that does now.
+/// Updates foes after a move: a unit that is not engaged by its current foe takes an enemy that
+/// does engage it as its foe.
 pub(super) fn lock(b: &mut Battle<'_, impl Out>, id: Id) {
     if b.board.within(b[id].cell, 2) & b.enemy_cells(id) == 0 {
         return;
@@ -138,8 +139,8 @@ pub(super) fn engage(b: &mut Battle<'_, impl Out>, id: Id, enemy: Id) {
     b.emit(|_| Effect::Engage { unit: id as u8, enemy: enemy as u8 });
 }
 
-/// Each holder strikes a unit that leaves its cell for `to`, unless it is closing in on that
-/// holder's long reach.
+/// Gives each enemy in `holders` an attack of opportunity on a unit that leaves its cell for `to`.
+/// An enemy with long reach gets none if the unit is stepping closer to it.
 #[inline(always)]
 pub(super) fn leave(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids, to: Cell) {
     if !holders.is_empty() {
@@ -157,7 +158,8 @@ fn strike_leaver(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids, to: Cell) {
     }
 }
 
-/// Breaks off a melee: one step to a free cell, under every holder's strike, and no action.
+/// Leaves a melee: the unit steps to a free cell, each enemy that engaged it gets a strike, and it
+/// takes no action this turn.
 pub(super) fn disengage(b: &mut Battle<'_, impl Out>, id: Id, to: Cell, reason: Exit) {
     b.emit(|_| Effect::Disengage { unit: id as u8, reason });
     b[id].has_withdrawn |= matches!(reason, Exit::DefiledGround | Exit::Rotation);

@@ -23,7 +23,8 @@ pub(super) struct Field<'a> {
     units: [Fighter; 2 * SLOTS],
     /// The unit on each cell, or none.
     standing: [Ids; 128],
-    /// The units in contact with each cell. The upper half takes what falls off the board.
+    /// The units in contact with each cell. Entries from 128 up absorb writes for neighbours that
+    /// are off the board.
     touching: [Ids; 256],
     free: Cells,
     pub(super) occupied: [Cells; 2],
@@ -35,21 +36,22 @@ pub(super) struct Field<'a> {
     pub(super) infected: Ids,
     /// How many ripostes each unit has made in this round.
     pub(super) ripostes: [u8; 2 * SLOTS],
-    /// The last round's order, which the next one is sorted from.
+    /// The previous round's turn order, which is sorted again to give the next one.
     pub(super) order: ArrayVec<u32, { 2 * TEAM }>,
     pub(super) deployed: Ids,
     pub(super) alive: Ids,
-    /// Retreating or stunned: they control nothing, and neither act nor react.
+    /// The units that are retreating or stunned. They control no cells, and neither act nor react.
     pub(super) helpless: Ids,
     pub(super) vigilant: Ids,
-    /// Those that have not yet used this round's intercept, and this round's overwatch.
+    /// The units that have not yet used this round's intercept. `may_watch` is the same for
+    /// overwatch.
     pub(super) may_intercept: Ids,
     pub(super) may_watch: Ids,
-    /// Those that have not had this round's turn.
+    /// The units that have not yet had their turn in this round.
     pub(super) waiting: Ids,
     pub(super) active: Option<Id>,
 
-    /// The side that goes first where nothing else decides.
+    /// The side that goes first when nothing else breaks a tie.
     pub(super) lead: usize,
     pub(super) round: u8,
     /// The last round in which a unit lost HP.
@@ -91,7 +93,7 @@ impl<'a> Field<'a> {
         !(self.alive & Ids::side(0)).is_empty() && !(self.alive & Ids::side(1)).is_empty()
     }
 
-    /// The living of a unit's side, itself too.
+    /// The living units on a unit's side, including the unit itself.
     pub(super) fn allies(&self, id: Id) -> Ids {
         self.alive & !self[id].foes
     }
@@ -112,7 +114,7 @@ impl<'a> Field<'a> {
         self.free
     }
 
-    /// The living that are not helpless.
+    /// The living units that are neither retreating nor stunned.
     pub(super) fn able(&self) -> Ids {
         self.alive & !self.helpless
     }
@@ -177,8 +179,8 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The digest of every unit's end state, the rounds and the draws. Its bytes belong to the
-    /// rules version.
+    /// A hash of every unit's end state, the number of rounds and the number of random draws.
+    /// Changing the hashed bytes needs a new rules version.
     pub(super) fn digest(&self, draws: u32) -> [u8; 16] {
         const UNIT_BYTES: usize = 31;
         let mut bytes = ArrayVec::<u8, { 5 + 2 * TEAM * UNIT_BYTES }>::new();

@@ -19,7 +19,7 @@ pub(super) enum Morale {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Fighter {
-    // Fixed when it is deployed.
+    // The fields in this group are fixed when the unit is deployed.
     pub(super) unit: UnitId,
     pub(super) tier: u8,
     pub(super) body: Body,
@@ -28,15 +28,17 @@ pub(super) struct Fighter {
     pub(super) perks: Perks,
     pub(super) skills: [Option<SkillId>; POWERS],
     pub(super) contagion: Option<Contagion>,
-    /// The other side, and those of it whose control would bind this unit.
+    /// `foes` is every unit of the other side. The next field is those whose control can stop this
+    /// unit.
     pub(super) foes: Ids,
     pub(super) binders: Ids,
-    /// Whether it has a skill for allies, and a perk that adds to a strike.
+    /// Whether the unit has a skill that targets allies. `has_bonus` is whether it has a perk that
+    /// adds to a strike.
     pub(super) tends: bool,
     pub(super) has_bonus: bool,
-    /// Its cost, scaled by its tier as its stats are.
+    /// The unit's cost, scaled by its tier in the same way as its stats.
     pub(super) worth: i32,
-    /// How much enemies want it dead, for its auras and contagions.
+    /// How much its auras and contagions raise its priority as a target.
     pub(super) menace: i32,
     pub(super) full_hp: i32,
     pub(super) attack: i32,
@@ -67,23 +69,24 @@ pub(super) struct Fighter {
     pub(super) due: u8,
     pub(super) phalanx: Support,
 
-    /// Its recovery suffers from cursed blades.
+    /// Whether cursed blades have reduced its resolve recovery.
     pub(super) blighted: bool,
     pub(super) has_risen: bool,
-    /// It has broken, and the enemies in contact have not had their free strike yet.
+    /// Whether it has just started to retreat, and the enemies in contact have yet to take their
+    /// free strike.
     pub(super) turning_tail: bool,
-    /// It has used its one withdrawal from a hopeless melee.
+    /// Whether it has already withdrawn from a hopeless melee, which it may do only once.
     pub(super) has_withdrawn: bool,
 }
 
-/// What a unit's formation gives it.
+/// The bonuses that a unit gets from the allies beside and behind it in a phalanx.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Support {
-    /// The left and right flanks, and the rear.
+    /// The supporting allies on the left and right. The next field is the ally behind.
     pub(super) flanks: Ids,
     pub(super) rear: Ids,
     pub(super) armour: i32,
-    /// What is left of the buffer.
+    /// How much more resolve damage the phalanx can absorb for the unit.
     pub(super) resolve: i32,
 }
 
@@ -108,7 +111,7 @@ impl Fighter {
         self.infections != [0; 5]
     }
 
-    /// A carrier has a contagion without suffering from it.
+    /// Whether a contagion harms the unit. A unit with the `carrier` tag can have one without harm.
     pub(super) fn suffers(&self, contagion: Contagion) -> bool {
         self.carries(contagion) && !self.has(Tag::Carrier)
     }
@@ -134,7 +137,8 @@ impl Fighter {
         self.hp * 100 < self.full_hp * percent
     }
 
-    /// Not worth a scarce shot, and not worth saving from a spear.
+    /// Whether the unit is so cheap that enemies do not spend scarce shots on it, and its own side
+    /// lets it walk onto spears.
     pub(super) fn is_fodder(&self) -> bool {
         self.worth <= 3
     }

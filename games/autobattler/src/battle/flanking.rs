@@ -1,5 +1,5 @@
-//! Facing and flanking. A strike from the flank or the rear meets no riposte, no shield and no
-//! phalanx, and costs more resolve.
+//! Facing and flanking. A strike from the flank or the rear provokes no riposte, ignores the
+//! target's shield and phalanx, and does more resolve damage.
 
 use super::board::Way;
 use super::engagement;
@@ -11,7 +11,8 @@ const SHOCK: i32 = 12;
 /// How much of a shielded unit's armour is its shield.
 const SHIELD: i32 = 2;
 
-/// The side of a unit that an offset is on. The larger part decides, and a tie is front or rear.
+/// Whether an offset lies to a unit's front, flank or rear. The larger component decides, and an
+/// exact diagonal counts as front or rear.
 pub(super) fn arc_of(facing: Way, offset: (i32, i32)) -> Arc {
     match facing.relative(offset) {
         (ahead, aside) if aside.abs() > ahead.abs() => Arc::Flank,
@@ -20,12 +21,13 @@ pub(super) fn arc_of(facing: Way, offset: (i32, i32)) -> Arc {
     }
 }
 
-/// The side of a unit that `from` is on.
+/// Whether `from` lies to a unit's front, flank or rear.
 pub(super) fn arc(f: &Field, id: Id, from: Cell) -> Arc {
     f.board.pair(f[id].cell, from).arcs[f[id].facing as usize]
 }
 
-/// The way along an offset, twice. On a diagonal the first is along the board and the second across.
+/// The directions in which an offset points. Both are the same unless it is an exact diagonal: then
+/// the first is north or south, and the second east or west.
 pub(super) fn ways((dx, dy): (i32, i32)) -> [Way; 2] {
     let across = if dx > 0 { Way::East } else { Way::West };
     let along = if dy > 0 { Way::North } else { Way::South };
@@ -33,19 +35,19 @@ pub(super) fn ways((dx, dy): (i32, i32)) -> [Way; 2] {
         .map(|is_across| if is_across { across } else { along })
 }
 
-/// The way from one cell to another. On a diagonal it is the unit's own facing if that is one of
-/// the two, and otherwise along the board.
+/// The direction from one cell to another. On an exact diagonal it is the unit's current facing if
+/// that fits, and otherwise north or south.
 pub(super) fn toward(f: &Field, id: Id, from: Cell, to: Cell) -> Way {
     let [way, other] = f.board.pair(from, to).ways;
     if f[id].facing == other { other } else { way }
 }
 
-/// Of some enemies, those in a unit's front arc.
+/// Keeps the enemies that are in a unit's front arc.
 pub(super) fn in_front(f: &Field, id: Id, enemies: Ids) -> Ids {
     enemies.only(|enemy| arc(f, id, f[enemy].cell) == Arc::Front)
 }
 
-/// Turns a unit to what it attacks, unless an enemy holds it from the front.
+/// Turns a unit toward the cell that it attacks, unless an enemy engages it from the front.
 pub(super) fn face(f: &mut Field, id: Id, cell: Cell) {
     let way = toward(f, id, f[id].cell, cell);
     if way != f[id].facing && in_front(f, id, engagement::holders(f, id)).is_empty() {
@@ -57,12 +59,13 @@ fn is_flanking(strike: &Strike) -> bool {
     matches!(strike.arc, Some(Arc::Flank | Arc::Rear))
 }
 
-/// The extra resolve damage, which an attack deals once however many its hits.
+/// The extra resolve damage of a strike from the flank or the rear. An attack deals it once,
+/// however many hits it has.
 pub(super) fn shock(strike: &Strike) -> i32 {
     if is_flanking(strike) && !strike.follows { SHOCK } else { 0 }
 }
 
-/// The armour that a strike gets around.
+/// The points of shield armour that a strike from the flank or the rear ignores.
 pub(super) fn shield_bypassed(f: &Field, strike: &Strike) -> i32 {
     if is_flanking(strike) && f[strike.target].has(Tag::Shielded) { SHIELD } else { 0 }
 }

@@ -1,4 +1,5 @@
-//! A battle in progress, for people: as JSON, and drawn for a terminal. Both sides see all of it.
+//! Shows a battle in progress, as JSON and as text for a terminal. Nothing in it is hidden from
+//! either side.
 
 use reprise_engine::Frame;
 use reprise_engine::description::word;
@@ -51,7 +52,7 @@ fn phalanx(f: &Field, id: Id) -> Value {
     })
 }
 
-/// Each contagion and status that a unit has, with its turns.
+/// Each contagion and status that a unit has, with the turns that it has left.
 fn conditions(f: &Field, id: Id) -> Map<String, Value> {
     let infections = contagion::ALL.map(|kind| (json!(kind), f[id].infections[kind as usize]));
     let statuses = Status::iter().map(|kind| (json!(kind), f[id].statuses[kind as usize]));
@@ -59,7 +60,7 @@ fn conditions(f: &Field, id: Id) -> Map<String, Value> {
     all.map(|(name, turns)| (word(&name), turns.into())).collect()
 }
 
-/// Stats are as they stand, with all that changes them.
+/// A unit as JSON. Its stats are the current ones, with every modifier applied.
 fn unit(f: &Field, id: Id) -> Value {
     let unit = &f[id];
     let (x, y) = f.board.xy(f[id].cell);

@@ -3,7 +3,8 @@
 use super::prelude::*;
 use super::{auras, contagion, perks, phalanx, resolve, spells};
 
-/// Takes damage off a unit's barrier and then its HP. A [`settle`] must follow.
+/// Takes damage off a unit's barrier and then its HP. The caller must then call [`settle`], which
+/// handles a unit left with no HP.
 pub(super) fn lose(b: &mut Battle<'_, impl Out>, id: Id, damage: i32) {
     let absorbed = damage.min(b[id].barrier);
     if absorbed > 0 {
@@ -16,7 +17,7 @@ pub(super) fn lose(b: &mut Battle<'_, impl Out>, id: Id, damage: i32) {
     spells::note_wound(b, id);
 }
 
-/// Damage that is no hit: nothing reduces it, and it costs no resolve.
+/// Deals damage that does not come from a hit. Nothing reduces it, and it costs no resolve.
 pub(super) fn hurt(
     b: &mut Battle<'_, impl Out>,
     id: Id,
@@ -39,7 +40,7 @@ pub(super) fn heal(b: &mut Battle<'_, impl Out>, id: Id, amount: i32, cause: Cau
     }
 }
 
-/// A barrier replaces a weaker one.
+/// Gives a unit a barrier, unless it already has a stronger one.
 pub(super) fn shield(b: &mut Battle<'_, impl Out>, id: Id, barrier: i32) {
     let change = barrier - b[id].barrier;
     if change > 0 {
@@ -48,7 +49,7 @@ pub(super) fn shield(b: &mut Battle<'_, impl Out>, id: Id, barrier: i32) {
     }
 }
 
-/// A unit with no HP rises or dies.
+/// If a unit has no HP left, revives it or lets it die.
 #[inline]
 pub(super) fn settle(b: &mut Battle<'_, impl Out>, id: Id, killer: Option<Id>) {
     if b[id].hp == 0 && b.alive.has(id) && !perks::revive(b, id) {

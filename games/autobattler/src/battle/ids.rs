@@ -5,7 +5,8 @@ use std::ops::{BitAnd, BitOr, Not};
 /// Side 0 has the numbers from 0, and side 1 those from 16.
 pub(super) type Id = usize;
 
-/// Numbers for each side: a team, rounded up so that the side is one bit of the number.
+/// How many numbers each side has. It is the team size rounded up to a power of two, so that one
+/// bit of a unit's number gives its side.
 pub(super) const SLOTS: usize = 16;
 
 pub(super) fn side_of(id: Id) -> usize {
@@ -55,7 +56,7 @@ impl Ids {
         self & !Self::one(id)
     }
 
-    /// Those that pass a test.
+    /// Keeps the units that pass `test`.
     #[inline(always)]
     pub(super) fn only(self, mut test: impl FnMut(Id) -> bool) -> Self {
         let mut left = self.0;
@@ -73,12 +74,13 @@ impl Ids {
         self.into_iter().any(test)
     }
 
-    /// These, or else `other` if there are none.
+    /// This set, or `other` if this set is empty.
     pub(super) fn or_else(self, other: Self) -> Self {
         if self.is_empty() { other } else { self }
     }
 
-    /// Those of `side`, and then the rest: an order that is the same from both sides.
+    /// Iterates over the units of `side` and then the others, so that the order favours neither
+    /// side.
     pub(super) fn starting_with(self, side: usize) -> impl Iterator<Item = Id> {
         let turn = side % 2 * SLOTS;
         Members(self.0.rotate_left(turn as u32)).map(move |id| id ^ turn)

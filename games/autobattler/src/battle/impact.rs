@@ -1,11 +1,11 @@
-//! What skills and spells have in common: everything that an impact does besides damage and
-//! pushing.
+//! An impact is what a skill or a spell does to a unit. This module applies the parts that skills
+//! and spells share, which is everything except damage and pushing.
 
 use super::prelude::*;
 use super::{ammunition, contagion, health, resolve, shred, skills, status};
 use crate::content::{Impact, Target};
 
-/// The units of one side on some cells that an impact reaches.
+/// The units of one side that stand on the given cells and that the impact can affect.
 pub(super) fn reached(
     f: &Field,
     side: usize,
@@ -17,7 +17,7 @@ pub(super) fn reached(
     impact.only.map_or(units, |body| units.only(|id| f[id].body == body))
 }
 
-/// `heal` and `barrier` are in points here.
+/// Applies an impact to a unit. `heal` and `barrier` must already be in points, not percentages.
 pub(super) fn apply(b: &mut Battle<'_, impl Out>, id: Id, impact: &Impact, cause: Cause) {
     if !b.alive.has(id) {
         return;

@@ -1,7 +1,9 @@
-//! Intercepts. Once a round, a vigilant guard strikes an enemy that steps into its control.
+//! Intercepts. Once a round, a vigilant guard strikes an enemy that steps onto a cell that it
+//! controls.
 //!
-//! A spear wall's is hard: it stops the mover and cancels a charge. That of cavalry or heavy
-//! infantry is soft, and does neither. The first intercept of a move also costs 10 resolve.
+//! A spear wall makes a hard intercept, which stops the mover and cancels a charge. Cavalry and
+//! heavy infantry make a soft intercept, which does neither. The first intercept of a move also
+//! costs the mover 10 resolve.
 
 use super::fighter::Fighter;
 use super::prelude::*;
@@ -27,8 +29,8 @@ pub(super) fn share(unit: &Fighter) -> Option<i32> {
     }
 }
 
-/// The guards that would intercept a mover. The incorporeal ignore them all, skirmishers the soft
-/// ones, and the unstoppable the hard ones of infantry.
+/// The guards that would intercept a moving unit. Incorporeal units ignore all intercepts,
+/// skirmishers ignore soft ones, and unstoppable units ignore the hard intercepts of infantry.
 #[inline(always)]
 fn guards(f: &Field, mover: Id) -> Ids {
     let unit = &f[mover];
@@ -50,7 +52,7 @@ pub(super) fn cover(f: &Field, id: Id) -> Cells {
     if is_ready { engagement::zone(f, id) & f.free() } else { 0 }
 }
 
-/// The cells on which a mover would meet a hard intercept.
+/// The cells on which a spear wall would intercept and stop a moving unit.
 pub(super) fn spears(f: &Field, mover: Id) -> Cells {
     let hard = guards(f, mover) & f.kinds.spear_walls;
     hard.into_iter().fold(0, |cells, id| cells | engagement::zone(f, id))

@@ -1,4 +1,4 @@
-//! The units that have each fixed property, so that no turn has to ask them one by one.
+//! Sets of the units that have each fixed property, so that a turn can test all units at once.
 
 use super::fighter::Fighter;
 use super::prelude::*;
@@ -9,12 +9,12 @@ pub(super) struct Kinds {
     pub(super) ranged: Ids,
     pub(super) fodder: Ids,
     pub(super) long_reach: Ids,
-    /// Those that hold the unstoppable.
+    /// The units whose control stops an unstoppable unit.
     pub(super) heavy: Ids,
-    /// Those that can intercept.
+    /// The units that can intercept.
     pub(super) guards: Ids,
     pub(super) spear_walls: Ids,
-    /// Those that stand in a phalanx.
+    /// The units that can stand in a phalanx.
     pub(super) ranks: Ids,
     pub(super) chargers: Ids,
 }

@@ -1,8 +1,9 @@
-//! The battle, which plays by itself.
+//! The battle, which runs without input from the players.
 //!
-//! `round`, `turn`, `movement` and `strike` own the order of things. Each mechanic's file owns its
-//! rule: pure functions of the [`Field`] give its numbers, and functions of the [`Battle`] make its
-//! changes and report them. `ai` only reads the field and chooses. Nothing here allocates.
+//! `round`, `turn`, `movement` and `strike` define the order in which things happen. Every other
+//! mechanic has its own file. There, pure functions of the [`Field`] compute the mechanic's
+//! numbers, and functions of the [`Battle`] change the state and report effects. `ai` only reads
+//! the field and makes choices. Nothing here allocates.
 
 mod ai;
 mod ammunition;
@@ -67,7 +68,7 @@ pub(crate) struct Report {
     /// The side that won. `None` is a draw.
     pub(crate) winner: Option<u8>,
     pub(crate) rounds: u8,
-    /// Of every unit's end state, the rounds and the random draws.
+    /// A hash of every unit's end state, the number of rounds and the number of random draws.
     pub(crate) digest: [u8; 16],
 }
 
@@ -97,7 +98,7 @@ struct Battle<'a, S> {
 }
 
 impl<S: Out> Battle<'_, S> {
-    /// Everything after deployment.
+    /// Plays the battle from just after deployment to its end.
     fn play(&mut self) -> Report {
         spells::open(self);
         while self.round < ROUND_LIMIT && self.goes_on() {
@@ -113,7 +114,8 @@ impl<S: Out> Battle<'_, S> {
         Report { winner, rounds, digest: self.digest(self.dice.draws()) }
     }
 
-    /// Reports a change that has just been made. With nobody listening, `effect` is not called.
+    /// Reports a change that has just been made. `effect` is not called if the sink ignores
+    /// effects.
     #[inline(always)]
     fn emit(&mut self, effect: impl FnOnce(&Field<'_>) -> Effect) {
         if S::LISTENING {
@@ -124,12 +126,12 @@ impl<S: Out> Battle<'_, S> {
         }
     }
 
-    /// A number below `bound`. Where there is no choice, nothing is drawn.
+    /// Draws a number below `bound`. If only 0 is possible, the random stream is not used.
     fn roll(&mut self, name: &'static str, bound: u32) -> u32 {
         if bound > 1 { self.dice.roll(name, bound, self.sink) } else { 0 }
     }
 
-    /// Whether a draw below 100 falls under `percent`. At 0 nothing is drawn.
+    /// Returns true with a chance of `percent` in 100. At 0 the random stream is not used.
     fn chance(&mut self, name: &'static str, percent: i32) -> bool {
         percent > 0 && (self.roll(name, 100) as i32) < percent
     }
@@ -149,7 +151,7 @@ impl<'a, S> DerefMut for Battle<'a, S> {
     }
 }
 
-/// What the file of nearly every mechanic needs.
+/// The imports that nearly every mechanic needs.
 mod prelude {
     pub(super) use super::board::{Cell, Cells, bit};
     pub(super) use super::field::Field;

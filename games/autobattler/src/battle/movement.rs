@@ -1,5 +1,5 @@
-//! Walking a path, and what answers each step: an attack of opportunity as a unit leaves control,
-//! then overwatch and intercepts where it arrives.
+//! Walking a path, and the reactions to each step: attacks of opportunity as a unit leaves an
+//! enemy's control, and then overwatch and intercepts on the cell where it arrives.
 
 use arrayvec::ArrayVec;
 
@@ -14,7 +14,8 @@ pub(super) const FASTEST: i32 = 10;
 /// The cells of a move, each a step from the one before.
 pub(super) type Path = ArrayVec<Cell, { FASTEST as usize }>;
 
-/// Walks as much of `path` as the unit can. Gives the charge on `prey`, if it arrives as one.
+/// Walks as much of `path` as the unit can. Returns the charge on `prey`, if the move was a
+/// successful charge.
 #[inline(always)]
 pub(super) fn walk(
     b: &mut Battle<'_, impl Out>,
@@ -70,7 +71,7 @@ fn follow<S: Out>(
 
         intercept::meet(b, id, &mut walk);
         holders = engagement::holders(b, id);
-        // The long reach of the unit that is being charged does not hold the charger off.
+        // The charge's target does not stop the charger with its long reach.
         if let Some(Charge { target, .. }) = charge.filter(|it| !b.in_contact(id, it.target)) {
             holders = holders.without(target);
         }
@@ -100,8 +101,8 @@ fn follow<S: Out>(
     charge::arrive(b, id, charge?)
 }
 
-/// How many of the first steps nothing can answer: over free cells, out of every enemy's control and
-/// every watcher's range, and with no fire to put out.
+/// Counts the steps at the start of `path` that cannot trigger anything: they cross free cells,
+/// outside all enemy control and overwatch, and the unit has no fire for water to put out.
 #[inline(always)]
 fn quiet_steps(f: &Field, id: Id, path: &[Cell]) -> usize {
     if f.infected.has(id) {
@@ -117,7 +118,7 @@ fn quiet_steps(f: &Field, id: Id, path: &[Cell]) -> usize {
     path.iter().take_while(is_quiet).count()
 }
 
-/// Takes quiet steps at once, where nobody listens for each.
+/// Takes several steps that trigger nothing in one go. It is used when the sink ignores effects.
 #[inline(always)]
 fn stride(f: &mut Field, id: Id, steps: &[Cell]) {
     if let Some((&cell, before)) = steps.split_last() {
@@ -131,7 +132,8 @@ pub(super) fn can_move(f: &Field, id: Id) -> bool {
     f.able().has(id) && !f[id].is(Status::Rooted) && f.goes_on()
 }
 
-/// Moves a unit along a hop, and turns it the way that it went.
+/// Moves a unit over `hop`, which is one step or several through other units, and turns it to face
+/// the way that it went.
 #[inline(always)]
 pub(super) fn step(b: &mut Battle<'_, impl Out>, id: Id, hop: &[Cell]) {
     let Some((&cell, through)) = hop.split_last() else { return };
@@ -155,7 +157,8 @@ pub(super) fn push(b: &mut Battle<'_, impl Out>, id: Id, from: Cell, cells: u8) 
     }
 }
 
-/// Any move, willing or not, ends vigilance and takes the unit's auras along.
+/// Puts a unit on another cell. Any move, even a forced one, ends its vigilance and moves its
+/// auras.
 fn relocate(f: &mut Field, id: Id, cell: Cell) {
     f.lift(id);
     f.put(id, cell);

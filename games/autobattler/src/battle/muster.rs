@@ -1,8 +1,8 @@
-//! Deployment: from a team to fighters, with their tier, faction bonus, leader's passive and
-//! synergies.
+//! Deployment: turns a team into fighters, applying each unit's tier and the team's faction bonus,
+//! leader's passive and synergies.
 //!
-//! A stat is scaled by the tier, then by the faction, then by the unit's own perks with the
-//! passive's, and last by the synergies. Each step rounds by itself.
+//! A stat is scaled by the tier, then by the faction, then by the unit's own perks together with
+//! the passive's, and last by the synergies. Each step rounds separately.
 
 use super::board::{FARTHEST, Way};
 use super::fighter::Fighter;
@@ -16,7 +16,7 @@ use crate::team::{Placed, TOP_TIER, Team};
 const MOST_DODGE: i32 = 50;
 const MOST_HITS: i32 = 6;
 
-/// What a whole team shares.
+/// The bonuses that apply to every unit of a team.
 #[derive(Default)]
 struct Banner {
     faction: Perks,
@@ -59,7 +59,8 @@ fn deploy_side(b: &mut Battle<'_, impl Out>, side: usize, team: &Team) {
     }
     b.spells.arm(side, &team.spells);
 
-    // Numbers go by position, so the order in which a team is stored means nothing.
+    // Units are numbered by position, so the order in which a team is stored does not affect the
+    // battle.
     let mut placed = team.units.clone();
     placed.sort_unstable_by_key(|each| (each.at.y, each.at.x));
     for (id, each) in (side * SLOTS..).zip(placed) {

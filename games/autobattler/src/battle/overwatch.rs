@@ -21,7 +21,8 @@ pub(super) fn cover(f: &Field, id: Id) -> Cells {
     each(near, 0).filter(|&cell| f.board.line(from, cell) & !f.free() == 0).map(bit).sum()
 }
 
-/// Lets each watcher fire on a unit that has just stepped, and gives the speed that it loses.
+/// Lets each enemy on overwatch fire at a unit that has just stepped. Returns the speed that the
+/// unit loses.
 #[inline(always)]
 pub(super) fn fire(b: &mut Battle<'_, impl Out>, mover: Id) -> i32 {
     let watchers = b.may_watch & b.vigilant & b.enemies(mover);

@@ -1,4 +1,4 @@
-//! What holds between any two cells of a board, worked out once by the mechanics' own rules.
+//! Precomputed distances, directions, arcs and lines of fire between every two cells of a board.
 
 use super::board::{Cell, Cells, FARTHEST, Way, bit};
 use super::{flanking, sight};
@@ -8,9 +8,11 @@ use crate::effect::Arc;
 #[repr(align(8))]
 pub(super) struct Pair {
     pub(super) distance: u8,
-    /// See [`flanking::ways`].
+    /// The direction from the first cell to the second. The two entries differ only on an exact
+    /// diagonal.
     pub(super) ways: [Way; 2],
-    /// The side of a unit on the first cell that the second is on, by its facing.
+    /// For each way that a unit on the first cell can face, whether the second cell is to its
+    /// front, flank or rear.
     pub(super) arcs: [Arc; 4],
 }
 
@@ -53,7 +55,7 @@ impl Pairs {
         &self.pairs[index(from, to)]
     }
 
-    /// Only for cells within the longest range.
+    /// The cells that a shot passes over. It is computed only for cells within the longest range.
     pub(super) fn line(&self, from: Cell, to: Cell) -> Cells {
         self.lines[index(from, to)]
     }

@@ -29,7 +29,7 @@ pub(super) fn bonus(f: &Field, strike: &Strike) -> i32 {
         + when(Perk::Fury, unit.is_below(50))
 }
 
-/// Lifesteal, and an attack's cleave.
+/// Applies lifesteal after a hit, and cleave if the hit is part of a normal attack.
 pub(super) fn after_hit(b: &mut Battle<'_, impl Out>, strike: &Strike, damage: i32) {
     let Strike { by, target, kind, .. } = *strike;
     if !b[by].perks.has_any(&[Perk::Lifesteal, Perk::Cleave]) {
@@ -44,20 +44,21 @@ pub(super) fn after_hit(b: &mut Battle<'_, impl Out>, strike: &Strike, damage: i
     }
 }
 
-/// Once for each melee attack that lands, even if it kills.
+/// Deals the target's thorns damage to the attacker, once for each melee attack that lands, even
+/// one that kills the target.
 pub(super) fn thorns(b: &mut Battle<'_, impl Out>, &Strike { by, target, .. }: &Strike) {
     health::hurt(b, by, b[target].perk(Perk::Thorns), Cause::Thorns, Some(target));
     spells::cast_due(b);
 }
 
-/// At a turn's start.
+/// Heals a unit with the `regen` perk at the start of its turn.
 pub(super) fn regenerate(b: &mut Battle<'_, impl Out>, id: Id) {
     if let percent @ 1.. = b[id].perk(Perk::Regen) {
         health::heal(b, id, (b[id].full_hp - b[id].hp) * percent / 100, Cause::Regen);
     }
 }
 
-/// Whether a unit with no HP rises in place of dying.
+/// Revives a unit with no HP if it has an unused `revive` perk, and returns whether it did.
 pub(super) fn revive(b: &mut Battle<'_, impl Out>, id: Id) -> bool {
     let unit = &mut b[id];
     let rises = unit.perk(Perk::Revive) > 0 && !unit.has_risen;
@@ -69,7 +70,7 @@ pub(super) fn revive(b: &mut Battle<'_, impl Out>, id: Id) -> bool {
     rises
 }
 
-/// The killer feasts, and then the dead unit bursts.
+/// Heals the killer by its `feast` perk, and then deals the dead unit's `blast` damage.
 pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id, killer: Option<Id>) {
     if let Some(killer) = killer {
         health::heal(

@@ -1,5 +1,5 @@
-//! The phalanx. Infantry at a unit's flanks and rear give it armour and a buffer of resolve against
-//! strikes from the front. Both are reckoned at the start of its turn.
+//! The phalanx. Infantry beside and behind a unit give it armour, and a buffer that absorbs resolve
+//! damage, against strikes from the front. Both are recalculated at the start of its turn.
 
 use super::fighter::{Fighter, Support};
 use super::health;
@@ -16,7 +16,7 @@ const REAR_ARMOUR: i32 = 1;
 const REAR_RESOLVE: i32 = 15;
 const SHIELDWALL_ARMOUR: i32 = 2;
 const SKELETON_RESOLVE: i32 = 10;
-/// The percentage of a frontal hit that the undead pass to the undead who support them.
+/// The percentage of a frontal hit's damage that an undead unit passes to its undead supporters.
 const SHARED: i32 = 20;
 
 pub(super) fn stands_in_ranks(unit: &Fighter) -> bool {
@@ -74,8 +74,8 @@ pub(super) fn on_death(b: &mut Battle<'_, impl Out>, dead: Id) {
     }
 }
 
-/// The arc that a strike counts as coming from. An unbreakable square that has not broken meets
-/// every physical melee strike with its front.
+/// The arc that a strike counts as coming from. A unit with `unbreakable_square` treats every
+/// physical melee strike as frontal, until its resolve breaks.
 pub(super) fn arc_against(f: &Field, strike: &Strike) -> Option<Arc> {
     let is_square = f[strike.target].has(Tag::UnbreakableSquare) && !f.helpless.has(strike.target);
     strike.arc.map(|arc| if is_square && strike.melee && !strike.magic { Arc::Front } else { arc })
@@ -87,12 +87,13 @@ fn sharers(f: &Field, id: Id) -> Ids {
     supporters.only(|ally| f[ally].body == Body::Undead && f.in_contact(id, ally))
 }
 
-/// The part of a frontal hit's damage that goes to the wall of bones.
+/// The part of a frontal hit's damage that an undead unit passes to its undead supporters.
 pub(super) fn shared_part(f: &Field, id: Id, damage: i32) -> i32 {
     if sharers(f, id).is_empty() { 0 } else { damage * SHARED / 100 }
 }
 
-/// Deals that part out evenly, with any remainder to the lowest numbers.
+/// Divides `left` damage evenly among a unit's undead supporters. Any remainder goes to those with
+/// the lowest numbers.
 pub(super) fn share(b: &mut Battle<'_, impl Out>, id: Id, mut left: i32, by: Id) {
     if left > 0 {
         let allies = sharers(b, id);

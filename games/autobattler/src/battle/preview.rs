@@ -1,5 +1,6 @@
-//! A team as it will stand when a battle opens, for a picture of its deployment. It is mustered by
-//! the battle's own rules against nobody, so it tells nothing of any opponent.
+//! Shows a team as it will stand when a battle starts, for the deployment screen. The team is
+//! deployed by the real battle code against an empty team, so the preview reveals nothing about any
+//! opponent.
 //!
 //! A cell is the number `y × width + x`, as the team's owner sees the board.
 
@@ -25,7 +26,7 @@ impl<'a> Preview<'a> {
         Self { content, board, team }
     }
 
-    /// The team's synergies, and each unit with all that its place gives it.
+    /// The team's synergies, and each unit with the bonuses that its position gives it.
     pub(crate) fn formation(&self) -> Value {
         let mut effects = Vec::new();
         let f = &self.muster(&self.team, &mut effects);
@@ -42,8 +43,8 @@ impl<'a> Preview<'a> {
         self.with(unit, |f, id| stats(f, id))
     }
 
-    /// What a unit would have, and whose fire it would block, on each cell that it may stand on.
-    /// A cell of which there is nothing to say is left out.
+    /// For each cell that a unit may stand on, the bonuses that it would get there and whose fire
+    /// it would block. Cells with neither are left out.
     pub(crate) fn moves(&self, unit: Placed) -> Value {
         self.with(unit, |f, id| {
             let open = f.free() | bit(f[id].cell);
@@ -66,7 +67,8 @@ impl<'a> Preview<'a> {
         })
     }
 
-    /// Looks at a unit once it has joined the team, in place of any on its spot.
+    /// Adds `unit` to a copy of the team, replacing any unit on its cell, and calls `look` on the
+    /// result.
     fn with(&self, unit: Placed, look: impl FnOnce(&mut Field, Id) -> Value) -> Value {
         let mut team = self.team.clone();
         let mut sink = Silent;
@@ -78,7 +80,8 @@ impl<'a> Preview<'a> {
     }
 
     fn muster<'b, S: Out>(&'b self, team: &Team, sink: &'b mut S) -> Field<'b> {
-        // The one draw is of the side that leads, which nothing here shows.
+        // Deployment draws only which side goes first. The preview does not show that, so any seed
+        // will do.
         let dice = Dice::new(Seed([0; 32]).stream("preview", 0));
         let mut battle = Battle { field: Field::new(self.content, self.board), dice, sink };
         muster::deploy(&mut battle, [team, &Team::default()]);
@@ -142,13 +145,14 @@ fn ahead<'a>(f: &'a Field, id: Id) -> impl Iterator<Item = Cell> + 'a {
     std::iter::successors(next(&f[id].cell), next)
 }
 
-/// The ally that stands in a direct shooter's own lane.
+/// The ally that stands straight ahead of a direct-fire shooter and blocks its shots.
 fn blocker(f: &Field, id: Id) -> Option<Id> {
     let reach = if f[id].has(Tag::DirectFire) { f[id].range } else { 0 };
     ahead(f, id).take(reach.into()).find_map(|cell| f.at(cell).into_iter().next())
 }
 
-/// The empty cells in range and toward the enemy, by whether a shot reaches them.
+/// The empty cells in range on the enemy's side of a shooter, split into those that a shot reaches
+/// and those that are blocked.
 fn fire(f: &Field, id: Id) -> Option<Value> {
     let from = f[id].cell;
     let cells = each(f.board.within(from, f[id].range) & f.free(), 0);
@@ -160,7 +164,8 @@ fn fire(f: &Field, id: Id) -> Option<Value> {
     f[id].is_ranged().then(|| json!({"clear": clear, "blocked": blocked, "blocked_by": by}))
 }
 
-/// A charger's longest run straight ahead. With too little room it has no `percent`.
+/// A charger's longest run straight ahead. `percent`, the charge bonus, is absent if the run is too
+/// short.
 fn lane(f: &Field, id: Id) -> Option<Value> {
     let open = ahead(f, id).take_while(|&cell| f.free() & bit(cell) != 0);
     let path: Vec<_> = open.take(status::speed(f, id) as usize).collect();

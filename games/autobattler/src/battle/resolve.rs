@@ -1,4 +1,5 @@
-//! Resolve. At 0 the living retreat, and the undead and constructs crumble. Both end at 25.
+//! Resolve, a unit's morale. At 0 a living unit retreats, and an undead unit or a construct
+//! crumbles, losing HP each turn. Both states end when resolve is back at 25.
 
 use super::board::Way;
 use super::fighter::Morale;
@@ -50,7 +51,7 @@ pub(super) fn is_fearless(f: &Field, id: Id) -> bool {
     f[id].has(Tag::Fearless) || auras::covers(f, id, AuraEffect::Fearless)
 }
 
-/// Fear is a loss that the fearless do not suffer.
+/// Takes resolve from a unit, unless it is immune to fear.
 pub(super) fn frighten(b: &mut Battle<'_, impl Out>, id: Id, amount: i32, cause: Cause) {
     if amount > 0 && !is_fearless(b, id) {
         lose(b, id, amount, cause);
@@ -72,7 +73,7 @@ pub(super) fn gain(b: &mut Battle<'_, impl Out>, id: Id, amount: i32, cause: Cau
     }
 }
 
-/// Changes the number alone.
+/// Changes a unit's resolve without starting or ending a retreat or crumbling.
 pub(super) fn shift(b: &mut Battle<'_, impl Out>, id: Id, change: i32, cause: Cause) {
     if change != 0 {
         b[id].resolve += change;
@@ -80,8 +81,9 @@ pub(super) fn shift(b: &mut Battle<'_, impl Out>, id: Id, change: i32, cause: Ca
     }
 }
 
-/// At a turn's start. Only the living regenerate, two and a half times as fast after a rest. Only
-/// an aura for its own kind reaches a unit that crumbles.
+/// Restores resolve at the start of a unit's turn. Only living units recover by themselves, two and
+/// a half times as fast after a rest. A crumbling unit recovers only from an aura that is limited
+/// to its body type.
 pub(super) fn recover(b: &mut Battle<'_, impl Out>, id: Id, rested: bool) {
     let unit = &b[id];
     if unit.resolve == FULL {
@@ -98,7 +100,7 @@ pub(super) fn recover(b: &mut Battle<'_, impl Out>, id: Id, rested: bool) {
     gain(b, id, amount, Cause::Recovery);
 }
 
-/// At a turn's start, with three or more enemies in contact.
+/// Takes resolve from a unit that starts its turn in contact with three or more enemies.
 pub(super) fn surrounded(b: &mut Battle<'_, impl Out>, id: Id) {
     let around = b.touching(b[id].cell) & b.enemies(id);
     if around.into_iter().nth(2).is_some() {
@@ -106,14 +108,15 @@ pub(super) fn surrounded(b: &mut Battle<'_, impl Out>, id: Id) {
     }
 }
 
-/// At a turn's start. The share of its HP rounds up, so crumbling kills.
+/// Damages a crumbling unit at the start of its turn. The damage is a share of its HP, rounded up
+/// so that crumbling can kill.
 pub(super) fn crumble(b: &mut Battle<'_, impl Out>, id: Id) {
     if b[id].morale == Morale::Crumbling && !auras::covers(b, id, AuraEffect::NoCrumble) {
         health::hurt(b, id, (b[id].hp * CRUMBLE_PERCENT + 99) / 100, Cause::Crumbling, None);
     }
 }
 
-/// A death frightens the allies near it, and heartens the killer.
+/// Lowers the resolve of allies near a unit that has died, and raises the killer's.
 pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id, killer: Option<Id>) {
     for ally in b.on(b.board.within(b[id].cell, NEARBY) & b.ally_cells(id)) {
         let fear = if b.in_contact(id, ally) { ALLY_DIES_IN_CONTACT } else { ALLY_DIES_NEARBY };
@@ -124,8 +127,8 @@ pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id, killer: Option<Id>)
     }
 }
 
-/// A retreating unit's turn. As it first turns tail, each enemy that holds it strikes its back. It
-/// then runs for its own edge, and nothing else reacts to it.
+/// Plays a retreating unit's turn. On the first such turn, each enemy that engages it strikes it
+/// from behind. It then runs for its own edge, and triggers no other reaction.
 pub(super) fn flee(b: &mut Battle<'_, impl Out>, id: Id) {
     let home = Way::forward(side_of(id)).turned(2);
     if std::mem::take(&mut b[id].turning_tail) {

@@ -10,12 +10,13 @@ use crate::effect::{Arc, NoRiposte, StrikeKind};
 
 const CLUMSY: i32 = 50;
 
-/// How many more a melee unit may make in this round.
+/// How many more ripostes a melee unit may make in this round.
 pub(super) fn left(f: &Field, id: Id) -> Option<u8> {
     (!f[id].is_ranged()).then(|| f[id].hits.saturating_sub(f.ripostes[id % 32]))
 }
 
-/// Why a hit that has just landed will have no answer, if that is its arc or the round's count.
+/// Why a hit that has just landed gets no riposte, if the reason is the side that it came from or
+/// that the target has used all of this round's ripostes.
 pub(super) fn denied(f: &Field, hit: &Strike) -> Option<NoRiposte> {
     let is_due = hit.melee && hit.kind == StrikeKind::Attack;
     let is_fit = f[hit.target].hp > 0 && f.able().has(hit.target);

@@ -16,7 +16,7 @@ pub(super) fn play(b: &mut Battle<'_, impl Out>) {
     auras::age_relics(b);
 }
 
-/// Gives every unit its reactions back.
+/// Starts a round, and restores every unit's once-a-round reactions.
 pub(super) fn begin(b: &mut Battle<'_, impl Out>) {
     b.round += 1;
     b.emit(|f| Effect::Round { round: f.round });
@@ -26,8 +26,9 @@ pub(super) fn begin(b: &mut Battle<'_, impl Out>) {
     b.ripostes = [0; _];
 }
 
-/// Each key holds, from the highest bits down, initiative and speed, both reversed, and a unit's
-/// number as the leading side counts. The order seldom changes, so the last one is sorted anew.
+/// Sorts the units into turn order. From the highest bits down, a sort key holds initiative and
+/// speed, both inverted, and the unit's number counted from the side that goes first. The order
+/// seldom changes, so sorting starts from the previous round's order.
 fn order(b: &mut Battle<'_, impl Out>) {
     let turn = b.lead * SLOTS;
     let f = &mut b.field;

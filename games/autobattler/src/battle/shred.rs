@@ -4,12 +4,13 @@
 use super::prelude::*;
 use super::strike::Strike;
 
-// Floors, as percentages of the armour that a unit starts with. They round down.
+// The least armour that shred can leave, as percentages of a unit's starting armour, rounded down.
 const FLOOR: i32 = 60;
 const RENDING_FLOOR: i32 = 40;
 const ADAMANTINE_FLOOR: i32 = 80;
 
-/// The most stacks that a unit can have. Adamantine holds against rending too.
+/// The most stacks of shred that a unit can have. The higher floor of an adamantine unit applies
+/// even to rending hits.
 pub(super) fn most(f: &Field, id: Id, rending: bool) -> i32 {
     let floor = match f[id].tags {
         tags if tags.has(Tag::Ethereal) => 100,
@@ -20,7 +21,7 @@ pub(super) fn most(f: &Field, id: Id, rending: bool) -> i32 {
     f[id].armour - f[id].armour * floor / 100
 }
 
-/// Adds stacks, and tells whether any took.
+/// Adds stacks of shred up to the unit's limit, and returns whether any were added.
 pub(super) fn add(b: &mut Battle<'_, impl Out>, id: Id, stacks: i32, rending: bool) -> bool {
     if stacks == 0 || b[id].armour == 0 {
         return false;
@@ -33,14 +34,14 @@ pub(super) fn add(b: &mut Battle<'_, impl Out>, id: Id, stacks: i32, rending: bo
     stacks > 0
 }
 
-/// After a hit's damage.
+/// Shreds the target's armour after a hit has dealt its damage.
 pub(super) fn by_hit(b: &mut Battle<'_, impl Out>, &Strike { by, target, magic, .. }: &Strike) {
     if !magic && add(b, target, 1 + b[by].perk(Perk::Shred), b[by].has(Tag::Rending)) {
         b[target].blighted |= b[by].has(Tag::CursedBlades);
     }
 }
 
-/// Removes stacks. With the last of them goes the blight of cursed blades.
+/// Removes stacks of shred. Removing the last one also ends the penalty from cursed blades.
 pub(super) fn repair(b: &mut Battle<'_, impl Out>, id: Id, stacks: i32) {
     let stacks = stacks.min(b[id].shred);
     if stacks > 0 {
@@ -50,7 +51,7 @@ pub(super) fn repair(b: &mut Battle<'_, impl Out>, id: Id, stacks: i32) {
     }
 }
 
-/// At a turn's start.
+/// Removes one stack from a regenerating unit at the start of its turn.
 pub(super) fn regenerate(b: &mut Battle<'_, impl Out>, id: Id) {
     if b[id].has(Tag::Regenerating) {
         repair(b, id, 1);

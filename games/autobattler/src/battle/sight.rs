@@ -1,4 +1,5 @@
-//! Line of sight. Direct fire, and all overwatch, needs every cell between to be empty.
+//! Line of sight. Direct fire and all overwatch need every cell between shooter and target to be
+//! empty.
 
 use super::prelude::*;
 
@@ -26,7 +27,7 @@ pub(super) fn can_fire_from(f: &Field, id: Id, cell: Cell, target: Id) -> bool {
         || f.board.line(cell, f[target].cell) & !f.free() & !bit(f[id].cell) == 0
 }
 
-/// Reports each of some enemies in range that a unit cannot fire on.
+/// Reports each enemy in `hidden`, which are in range but out of the unit's line of sight.
 pub(super) fn report_blocked<S: Out>(b: &mut Battle<'_, S>, id: Id, hidden: Ids) {
     for target in if S::LISTENING { hidden } else { Ids::NONE } {
         if let Some(by) =

@@ -18,7 +18,8 @@ pub(super) fn cool_down(unit: &mut Fighter, turns: u8) {
     }
 }
 
-/// A skill's whole cooldown for a unit. Haste never lets one unit keep an enemy stunned.
+/// The full cooldown of a skill for this unit. Haste never shortens it so far that the unit could
+/// keep an enemy stunned for good.
 pub(super) fn cooldown(unit: &Fighter, skill: &Skill) -> u8 {
     let stun =
         if skill.impact.status == Some(Status::Stunned) { skill.impact.turns + 1 } else { 0 };
@@ -26,7 +27,8 @@ pub(super) fn cooldown(unit: &Fighter, skill: &Skill) -> u8 {
     hastened.max(stun.min(skill.cooldown))
 }
 
-/// Whether a unit has the ammunition, and more than the resolve, that a skill costs.
+/// Whether a unit can pay for a skill: it has enough ammunition, and more resolve than the skill
+/// costs.
 pub(super) fn can_pay(unit: &Fighter, skill: &Skill) -> bool {
     unit.ammo >= skill.ammo_cost.into()
         && (skill.resolve_cost == 0 || unit.resolve > skill.resolve_cost.into())
@@ -54,7 +56,7 @@ pub(super) fn reached(f: &Field, id: Id, skill: &Skill, centre: Id) -> Ids {
     impact::reached(f, side_of(id), skill.target, cells, &skill.impact)
 }
 
-/// Uses a skill. During its cooldown that is burnout, which costs a tenth of the unit's full HP.
+/// Uses a skill. Using it during its cooldown, called burnout, costs a tenth of the unit's full HP.
 pub(super) fn cast(b: &mut Battle<'_, impl Out>, id: Id, slot: usize, centre: Id) {
     let Some(skill) = b[id].skills[slot].map(|skill| b.content.skill(skill)) else { return };
     let cell = b[centre].cell;

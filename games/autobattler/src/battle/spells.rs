@@ -18,9 +18,9 @@ pub(crate) const LATE: i32 = 40;
 pub(super) struct Spells {
     /// Each side's spells that have not fired.
     held: [[Option<(SpellId, Timing)>; 2]; 2],
-    /// For each side, how many of the three timings have come.
+    /// For each side, how many of the timings early, mid and late have been reached.
     reached: [u8; 2],
-    /// The side to go first, while a spell may be due.
+    /// The side that casts first. It is `None` when no spell can be due.
     first: Option<usize>,
 }
 
@@ -36,7 +36,7 @@ impl Spells {
     }
 }
 
-/// Fires the early spells, the leading side's first.
+/// Fires the early spells, starting with the side that goes first in this battle.
 pub(super) fn open(b: &mut Battle<'_, impl Out>) {
     b.spells.reached = [1; 2];
     b.spells.first = Some(b.lead);
@@ -47,7 +47,8 @@ pub(super) fn open(b: &mut Battle<'_, impl Out>) {
     cast_due(b);
 }
 
-/// After a unit has lost HP. A killing blow counts.
+/// Checks whether a unit's loss of HP makes its side's mid or late spell due. A killing blow
+/// counts.
 pub(super) fn note_wound(f: &mut Field, id: Id) {
     if f.spells.reached[side_of(id)] > Timing::Late as u8 && f.spells.first.is_none() {
         return;
@@ -60,7 +61,7 @@ pub(super) fn note_wound(f: &mut Field, id: Id) {
     }
 }
 
-/// Fires every spell that is due, and any that those make due.
+/// Fires every spell that is due, including those that become due as a result.
 #[inline]
 pub(super) fn cast_due(b: &mut Battle<'_, impl Out>) {
     while let Some(first) = b.spells.first {

@@ -1,4 +1,4 @@
-//! Statuses, and each stat as it stands with all that changes it.
+//! Statuses, and a unit's current stats with every modifier applied.
 //!
 //! A status lasts for a number of the unit's own turns, not counting a turn in progress.
 
@@ -10,7 +10,7 @@ use crate::content::Contagion;
 
 const LEAST_ATTACK: i32 = 20;
 
-/// A status replaces a shorter one of its kind.
+/// Gives a unit a status. If it already has that status, the longer duration is kept.
 pub(super) fn apply(b: &mut Battle<'_, impl Out>, id: Id, status: Status, turns: u8) {
     let count = turns + u8::from(b.active == Some(id));
     let left = &mut b[id].statuses[status as usize];
@@ -19,7 +19,7 @@ pub(super) fn apply(b: &mut Battle<'_, impl Out>, id: Id, status: Status, turns:
     b.emit(|_| Effect::Status { unit: id as u8, status, turns });
 }
 
-/// At the end of the unit's turn.
+/// Counts down a unit's statuses at the end of its turn.
 pub(super) fn wear_off(f: &mut Field, id: Id) {
     if f[id].statuses != [0; _] {
         f[id].statuses = f[id].statuses.map(|turns| turns.saturating_sub(1));
@@ -27,7 +27,8 @@ pub(super) fn wear_off(f: &mut Field, id: Id) {
     }
 }
 
-/// Notes whether a unit is helpless, which also ends its vigilance.
+/// Updates the set of helpless (stunned or retreating) units. A helpless unit also loses its
+/// vigilance.
 pub(super) fn review(f: &mut Field, id: Id) {
     let helpless = f[id].is(Status::Stunned) || f[id].morale == Morale::Retreating;
     f.helpless.set(id, helpless);
@@ -38,7 +39,7 @@ fn when(holds: bool, amount: i32) -> i32 {
     if holds { amount } else { 0 }
 }
 
-/// The percentages add up, and leave at least a fifth.
+/// A unit's current attack. Percentage modifiers are added together, and leave at least 20%.
 #[inline(always)]
 pub(super) fn attack(f: &Field, id: Id) -> i32 {
     let unit = &f[id];
@@ -54,7 +55,8 @@ pub(super) fn attack(f: &Field, id: Id) -> i32 {
     if percent == 100 { unit.attack } else { unit.attack * percent.max(LEAST_ATTACK) / 100 }
 }
 
-/// Armour from every direction: its own less shred, halved while it crumbles, and then any gifts.
+/// The armour that a unit has against every direction: its own minus shred, halved while it
+/// crumbles, plus any bonuses.
 pub(super) fn armour(f: &Field, id: Id) -> i32 {
     let unit = &f[id];
     let own = (unit.armour - unit.shred) / if unit.morale == Morale::Crumbling { 2 } else { 1 };
@@ -79,7 +81,8 @@ pub(super) fn dodge(f: &Field, id: Id) -> i32 {
     if revealed { 0 } else { f[id].dodge }
 }
 
-/// The damage of a strike or a spell after exposure and wards. It is at least 1.
+/// The damage that a unit takes from a strike or a spell, after the exposed status and its wards.
+/// It is at least 1.
 pub(super) fn felt(f: &Field, id: Id, damage: i32, magic: bool) -> i32 {
     let percent = 100 + when(f[id].is(Status::Exposed), 25) - when(magic, f[id].perk(Perk::Ward));
     if percent == 100 { damage } else { damage * percent / 100 }.max(1)

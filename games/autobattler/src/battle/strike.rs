@@ -1,4 +1,4 @@
-//! Attacks and hits: where every mechanic's numbers meet.
+//! Attacks and hits. This is where the modifiers of all the mechanics are combined.
 
 use super::charge::Charge;
 use super::prelude::*;
@@ -24,7 +24,8 @@ pub(super) struct Strike {
     pub(super) melee: bool,
     pub(super) magic: bool,
     pub(super) piercing: bool,
-    /// Where it comes from. A strike on an area has no direction.
+    /// Whether the strike comes from the target's front, flank or rear. An area strike has no
+    /// direction.
     pub(super) arc: Option<Arc>,
     /// Whether an earlier hit of the same attack has landed.
     pub(super) follows: bool,
@@ -56,7 +57,7 @@ impl Strike {
     }
 }
 
-/// A unit's attack: each of its hits, and then the answers to it.
+/// Plays a unit's attack: each of its hits, and then the target's thorns and riposte.
 pub(super) fn attack(b: &mut Battle<'_, impl Out>, id: Id, target: Id, charge: Option<Charge>) {
     let cell = b[target].cell;
     flanking::face(b, id, cell);
@@ -123,7 +124,7 @@ fn is_avoided(b: &mut Battle<'_, impl Out>, &Strike { by, target, melee, .. }: &
     dodged
 }
 
-/// The arithmetic of a hit, as [`Hit`] lays it out.
+/// Calculates a hit's damage, following the formula in the documentation of [`Hit`].
 #[inline(always)]
 fn reckon(f: &Field, strike: &Strike) -> Hit {
     let Strike { by, target, arc, magic, .. } = *strike;

@@ -13,7 +13,7 @@ pub(super) fn play(b: &mut Battle<'_, impl Out>, id: Id) {
     play_by(b, id, ai::plan);
 }
 
-/// A turn in which `choose` gives the plan, if the unit is free to follow one.
+/// Plays a turn with the plan that `choose` returns, unless the unit is stunned or retreating.
 pub(super) fn play_by<'a, S: Out>(
     b: &mut Battle<'a, S>,
     id: Id,
@@ -26,7 +26,7 @@ pub(super) fn play_by<'a, S: Out>(
 
     let start = b[id].cell;
     if !b.alive.has(id) || !b.goes_on() || b[id].is(Status::Stunned) {
-        // It does nothing.
+        // The unit loses its turn.
     } else if b[id].morale == Morale::Retreating {
         resolve::flee(b, id);
     } else {
@@ -42,7 +42,7 @@ pub(super) fn play_by<'a, S: Out>(
     b.active = None;
 }
 
-/// The start of a turn: first what mends a unit, then what harms it.
+/// The start of a turn: first everything that restores the unit, and then everything that harms it.
 fn upkeep(b: &mut Battle<'_, impl Out>, id: Id) {
     let rested = !std::mem::take(&mut b[id].was_attacked);
     b.vigilant.set(id, false);
@@ -76,7 +76,7 @@ pub(super) fn carry_out(b: &mut Battle<'_, impl Out>, id: Id, plan: Plan) {
     }
 }
 
-/// Whether the unit found something to do.
+/// Performs the unit's action, and returns whether it had one.
 fn act(b: &mut Battle<'_, impl Out>, id: Id, prey: Option<Id>, charge: Option<Charge>) -> bool {
     let action = match charge {
         Some(charge) => Some(Action::Attack(charge.target)),

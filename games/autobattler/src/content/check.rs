@@ -1,5 +1,5 @@
-//! What content must hold to. The bounds keep the battle's arithmetic within its integers, and the
-//! other rules refuse anything that the battle would ignore.
+//! Validates content. The bounds keep the battle's arithmetic from overflowing, and the other rules
+//! refuse anything that the battle would ignore.
 
 use super::{
     Aim, Aura, AuraEffect, BoardSize, Content, FactionId, Impact, Kit, Leader, Perk, Skill, Spell,

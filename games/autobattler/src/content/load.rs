@@ -1,4 +1,4 @@
-//! From the text of the files to linked content.
+//! Parses the content files, and resolves the names by which entries refer to each other.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ macro_rules! data {
     ($($file:literal),*) => { [$(($file, include_str!(concat!("data/", $file)))),*] };
 }
 
-/// Any file may hold any of these tables, and the files of a ruleset add up.
+/// One content file. Any file may hold any of these tables, and the files of a ruleset are merged.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
@@ -25,7 +25,7 @@ struct File {
     auras: BTreeMap<Name, Aura>,
     skills: BTreeMap<Name, Skill>,
     spells: BTreeMap<Name, Spell>,
-    /// The file's leaders and units are this faction's.
+    /// The faction that the file's leaders and units belong to.
     faction: Option<FactionEntry>,
     leaders: BTreeMap<Name, LeaderEntry>,
     units: BTreeMap<Name, Unit>,
@@ -85,7 +85,7 @@ impl Sources<'_> {
         Ok(merged)
     }
 
-    /// Turns each entry into its final form, and names the file and the entry of a fault.
+    /// Converts each entry to its final form. An error names the file and the entry that caused it.
     fn link<T, U>(
         &self,
         merged: Merged<T>,
@@ -120,7 +120,7 @@ impl Content {
         Self::load(&data!["battle.toml", "duel.toml"])
     }
 
-    /// [`load`](Self::load), from text that is not built in.
+    /// Like [`load`](Self::load), for files that are not built in.
     pub(crate) fn edited(sources: &[Source]) -> Result<Self, ContentError> {
         Self::load(&sources.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>())
     }

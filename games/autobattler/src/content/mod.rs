@@ -26,7 +26,7 @@ use super::team::{Spot, TEAM};
 /// An id as content writes it.
 pub(crate) type Name = ArrayString<31>;
 
-// Each is a place in a list that is sorted by name, so the order in the files does not matter.
+// Each id is an index into a list sorted by name, so the order in the files does not matter.
 pub(crate) type UnitId = u8;
 pub(crate) type FactionId = u8;
 pub(crate) type LeaderId = u8;
@@ -72,9 +72,9 @@ pub(crate) struct Synergy {
     pub(crate) name: Name,
     #[serde(default, rename = "title")]
     _title: Text,
-    /// At least this many of each role.
+    /// The team needs at least this many units of each role.
     pub(crate) needs: BTreeMap<Role, u8>,
-    /// And none of this one.
+    /// The team must have no unit of this role.
     pub(crate) without: Option<Role>,
     pub(crate) percent: Percents,
 }
@@ -121,7 +121,7 @@ pub(crate) struct Content {
     sources: Vec<(String, String)>,
 }
 
-/// A name that the content does not have.
+/// The error for a name that the content does not have.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("there is no {what} `{name:.64}`; {hint}")]
 pub(crate) struct Unknown {

@@ -36,7 +36,7 @@ pub(crate) enum Perk {
     Ammo,
 
     // Percentages added to a strike.
-    /// If it is magic.
+    /// If the strike is magic.
     Magic,
     /// If it is a riposte.
     Riposte,
@@ -56,7 +56,7 @@ pub(crate) enum Perk {
     Fury,
 
     // What a hit does besides.
-    /// Points of armour that it ignores.
+    /// Points of armour that a hit ignores.
     Pierce,
     /// More stacks of shred.
     Shred,
@@ -70,7 +70,7 @@ pub(crate) enum Perk {
     Feast,
 
     // Defence and recovery.
-    /// The percentage of magic strikes and spells that it ignores.
+    /// The percentage of damage from magic strikes and spells that the unit ignores.
     Ward,
     /// Damage to an enemy whose melee attack hits it.
     Thorns,
@@ -80,7 +80,7 @@ pub(crate) enum Perk {
     Courage,
     /// Damage absorbed before any HP is lost, from the start of the battle.
     Barrier,
-    /// The percentage of full HP with which it rises, once.
+    /// The percentage of full HP with which the unit comes back to life, once.
     Revive,
     /// Damage to enemies in contact when it dies.
     Blast,
@@ -90,7 +90,7 @@ pub(crate) enum Perk {
     // Skills.
     /// The percentage added to the HP that its skills restore.
     Healing,
-    /// Turns off each cooldown.
+    /// Turns taken off each cooldown.
     Haste,
 }
 

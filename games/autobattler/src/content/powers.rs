@@ -1,4 +1,4 @@
-//! Skills, spells and auras, and the vocabulary that they share.
+//! Skills, spells and auras, and the types that they share.
 
 use serde::{Deserialize, Serialize};
 
@@ -47,21 +47,21 @@ pub enum Status {
 pub(crate) struct Impact {
     /// Only units with this body are reached.
     pub(crate) only: Option<Body>,
-    /// A spell's: its cells are water for the rest of the battle.
+    /// Spells only: the cells that it covers are water for the rest of the battle.
     pub(crate) flood: bool,
 
     // For enemies.
     pub(crate) damage: u16,
-    /// A skill's: the damage is physical, and not magic. A dodge avoids the whole impact.
+    /// Skills only: the damage is physical instead of magic. A dodge avoids the whole impact.
     pub(crate) physical: bool,
-    /// A physical skill's: it ignores all armour.
+    /// Physical skills only: the damage ignores all armour.
     pub(crate) piercing: bool,
     /// Resolve damage.
     pub(crate) fear: u8,
     /// Stacks of shred.
     pub(crate) shred: u8,
     pub(crate) infect: Option<Contagion>,
-    /// A skill's: cells that the unit is pushed away from the user.
+    /// Skills only: how many cells the unit is pushed away from the user.
     pub(crate) push: u8,
 
     // For allies.
@@ -76,7 +76,7 @@ pub(crate) struct Impact {
     pub(crate) repair: u8,
     /// Shots restored.
     pub(crate) ammo: u8,
-    /// Turns off each running cooldown. A skill does not hasten its user.
+    /// Turns taken off each running cooldown. A skill does not hasten its user.
     pub(crate) hasten: u8,
 
     // For either.
@@ -103,7 +103,8 @@ pub(crate) struct Skill {
     _title: Text,
     /// The only side that it reaches.
     pub(crate) target: Target,
-    /// How far its centre may be: 0 is the user, and 1 is contact. The default is the user's range.
+    /// How far away the skill may be aimed: 0 is the user, and 1 is a unit in contact. The default
+    /// is the user's range.
     pub(crate) range: Option<u8>,
     /// How far from the centre it reaches.
     #[serde(default)]
@@ -230,10 +231,11 @@ pub(crate) struct Aura {
     pub(crate) radius: u8,
     /// Only units with this body are affected.
     pub(crate) only: Option<Body>,
-    /// Rounds for which it stays where its carrier dies.
+    /// How many rounds the aura stays on the cell where its carrier dies.
     #[serde(default)]
     pub(crate) relic: u8,
-    /// Where this aura and that one both reach, neither works. One of the two declares it.
+    /// An aura that cancels this one: where they overlap, neither works. Only one of the two needs
+    /// to declare it.
     pub(super) opposes: Option<Name>,
     #[serde(skip)]
     pub(crate) opposed: Option<AuraId>,

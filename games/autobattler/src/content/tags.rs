@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-/// Each is explained where its mechanic is.
+/// A special rule of a unit. The file of each mechanic gives the details of its tags.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, strum::EnumIter)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Tag {

@@ -1,4 +1,5 @@
-//! The shape of the rosters, the figures that the rules name, and the refusal of broken content.
+//! Tests of the rosters, of the figures that the rulebook states, and of the errors for broken
+//! content.
 
 use std::collections::BTreeSet;
 

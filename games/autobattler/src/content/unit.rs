@@ -19,7 +19,8 @@ pub(crate) enum Role {
     Control,
 }
 
-/// The living retreat. The others crumble.
+/// What a unit is made of. At 0 resolve a living unit retreats, and any other crumbles, losing HP
+/// each turn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Body {
@@ -48,7 +49,7 @@ pub(crate) struct Stats {
     pub(crate) armour: u8,
     pub(crate) speed: u8,
     pub(crate) initiative: u8,
-    /// A percentage.
+    /// The chance to dodge, as a percentage.
     pub(crate) dodge: u8,
     pub(crate) range: u8,
 }
@@ -71,7 +72,7 @@ pub(crate) struct Unit {
     pub(crate) size: Size,
     pub(crate) cost: u8,
     pub(crate) stats: Stats,
-    /// Shots. Exactly the units whose attack is ranged and physical have some.
+    /// The number of shots. A unit has shots if and only if its attack is ranged and physical.
     #[serde(default)]
     pub(crate) ammo: u8,
     /// What `contagious` and `death_spread` pass on.
@@ -86,7 +87,7 @@ pub(crate) struct Unit {
     pub(super) auras: Vec<Name>,
     /// What tier 3 adds.
     pub(crate) t3: Option<Ability>,
-    /// What it has below tier 3, and at tier 3.
+    /// The unit's kit below tier 3, and its kit at tier 3.
     #[serde(skip)]
     pub(crate) kits: [Kit; 2],
 }
@@ -114,12 +115,13 @@ pub(crate) struct Ability {
     pub(super) auras: Vec<Name>,
 }
 
-/// All that a unit has besides its stats.
+/// A unit's tags, perks, skills and auras.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Kit {
     pub(crate) tags: Tags,
     pub(crate) perks: Perks,
-    /// In the order tried: the longest cooldown first, and then as written.
+    /// The skills in the order that the AI tries them: the longest cooldown first, and then in file
+    /// order.
     pub(crate) skills: ArrayVec<SkillId, POWERS>,
     pub(crate) auras: ArrayVec<AuraId, POWERS>,
 }

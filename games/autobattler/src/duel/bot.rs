@@ -1,4 +1,4 @@
-//! The bot that plays in `simulate`. It is no part of the rules, and sees only its own side.
+//! The bot that plays in `simulate`. It is not part of the rules, and sees only its own side.
 
 use reprise_engine::Stream;
 

@@ -54,7 +54,7 @@ impl Duel {
 pub struct State {
     sides: [Side; 2],
     outcome: Option<Outcome>,
-    /// The battle's, if there has been one.
+    /// The digest of the battle, once it has been fought.
     digest: Option<[u8; 16]>,
 }
 
@@ -63,7 +63,7 @@ impl State {
         self.sides.iter().all(|side| side.locked)
     }
 
-    /// The player that `by` is, if they may still act.
+    /// The player number of `by`, if that is a player who may still act.
     fn choosing(&self, by: Actor) -> Option<u8> {
         (0..2)
             .find(|&player| by == Actor::Player(player) && !self.sides[usize::from(player)].locked)

@@ -1,4 +1,4 @@
-//! What a picture of a duel shows beside its state.
+//! The extra data that the viewer draws beside a duel's state.
 
 use serde_json::{Value, json};
 

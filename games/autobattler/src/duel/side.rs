@@ -33,7 +33,7 @@ impl Side {
         Team { units: self.units.iter().filter_map(placed).collect(), ..Team::default() }
     }
 
-    /// Does a command's part on this side. A resignation has none.
+    /// Applies a command to this side's team. A resignation changes nothing here.
     pub(super) fn choose(&mut self, command: &Command, content: &Content) -> Result<(), Refused> {
         match command {
             Command::Buy { unit } => self.buy(content.unit_named(unit)?, content)?,

@@ -1,4 +1,4 @@
-//! The duel's rules. The costs are the rulebook's.
+//! Tests of the duel's rules. The unit costs are those in the rulebook.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use super::*;
 const SEED: Seed = Seed([5; 32]);
 static GAME: LazyLock<Duel> = LazyLock::new(|| Duel::v1().unwrap());
 
-/// Reads such as `buy knight`, `place knight 3 1` or `lock`.
+/// Parses a command such as `buy knight`, `place knight 3 1` or `lock`.
 fn command(words: &str) -> Command {
     let number = |word: &str| word.parse::<u8>().unwrap();
     let value = match words.split(' ').collect::<Vec<_>>()[..] {

@@ -7,7 +7,7 @@ use super::side::Side;
 use crate::content::Content;
 use crate::zone;
 
-/// The duel, with the teams that are `visible`. Of any other it tells only whether it is locked.
+/// The duel as JSON. For a team that is not `visible`, it shows only whether the team is locked in.
 fn shown(state: &State, visible: impl Fn(u8) -> bool, content: &Content) -> Value {
     let side = |(player, side): (u8, &Side)| {
         if !visible(player) {

@@ -1,4 +1,4 @@
-//! The bot that plays in `simulate`. It is no part of the rules.
+//! The bot that plays in `simulate`. It is not part of the rules.
 
 use reprise_engine::Stream;
 use serde_json::{Map, Value, json};
@@ -10,7 +10,8 @@ use crate::content::{Aim, Content, FactionId, Leader, Spell, UnitId};
 use crate::tactics;
 use crate::team::{COPIES, Spot, TEAM, TOP_TIER, Timing};
 
-/// Chooses a leader who fits the keys that are given, and then the keys that are not.
+/// Completes a partial setup: chooses a leader that fits the given keys, and then fills in the
+/// missing keys.
 pub(super) fn setup(setup: &mut Map<String, Value>, content: &Content, random: &mut Stream) {
     let mut leaders: Vec<&Leader> = content.leaders.iter().collect();
     for key in ["faction", "leader", "deck", "spells"] {
@@ -27,7 +28,7 @@ pub(super) fn setup(setup: &mut Map<String, Value>, content: &Content, random: &
                 _ => content.spell_named(name).is_ok_and(|id| leader.spells.contains(&id)),
             })
         };
-        // Where nothing fits, any choice will do: the rules then name what is wrong.
+        // If no leader fits, any will do: the rules then refuse the setup and say what is wrong.
         if leaders.iter().any(fits) {
             leaders.retain(fits);
         }
@@ -58,14 +59,15 @@ fn custom_deck(faction: FactionId, content: &Content, random: &mut Stream) -> Ve
     deck
 }
 
-/// A way to play.
+/// The bot's strategy.
 #[derive(Clone, Copy)]
 pub(super) struct Bot {
     pub(super) upgrades: bool,
 }
 
 impl Bot {
-    /// Each command but `fight` spends gold or improves the team, so every preparation ends.
+    /// Chooses the next command. Every command except `fight` spends gold or improves the team, so
+    /// the bot always reaches the battle.
     pub(super) fn command(
         self,
         state: &State,
@@ -86,7 +88,7 @@ impl Bot {
     }
 }
 
-/// The card among the `choices` that best suits those of the `team`.
+/// The card among `choices` that best suits the cards in `team`.
 fn recruit(
     choices: impl Fn(&Card) -> bool,
     team: impl Fn(&Card) -> bool,
@@ -123,7 +125,7 @@ fn upgrade(state: &State, content: &Content) -> Option<Command> {
         .map(|(card, _)| Command::Upgrade { card })
 }
 
-/// Now and then, once the team is large enough to spare the gold.
+/// Occasionally swaps a spell, once the team is large enough to spare the gold.
 fn swap_spell(state: &State, random: &mut Stream) -> Option<Command> {
     let can_spare = state.battles() >= 3 && state.gold >= economy::SPELL_SWAP;
     (can_spare && random.below(32) == 0).then(|| Command::SwapSpell { slot: random.below(2) as u8 })
@@ -136,8 +138,8 @@ fn time_spell(state: &State, content: &Content) -> Option<Command> {
     })
 }
 
-/// What restores waits for harm, and what soon wears off waits for contact. The rest is best at
-/// the start, while ranks are dense.
+/// Chooses when a spell fires. A healing spell waits until allies are hurt, and a short-lived one
+/// until the armies meet. Any other is best at the start, while units stand close together.
 fn timing(spell: &Spell) -> Timing {
     let impact = spell.impact;
     let restores = impact.heal > 0
@@ -151,7 +153,7 @@ fn timing(spell: &Spell) -> Timing {
     }
 }
 
-/// Looks at one unit, and moves it if the formation has outgrown its cell.
+/// Looks at one unit, and moves it if the formation now has a better cell for it.
 fn regroup(state: &State, content: &Content, random: &mut Stream) -> Option<Command> {
     let team = state.team(content).units;
     let which = random.below(team.len() as u32) as usize;

@@ -1,4 +1,4 @@
-//! The run: every choice between battles, each its own command.
+//! An autobattler run: the choices that a player makes between battles, each as its own command.
 
 mod bot;
 mod draft;
@@ -83,7 +83,7 @@ impl Autobattler {
         }
     }
 
-    /// Fights a team of the given rating, or else a bot of the player's own.
+    /// Fights a given team at its rating, or else a generated team at the player's own rating.
     fn fight(
         &self,
         state: &mut State,

@@ -20,7 +20,8 @@ const QUOTAS: [(Role, usize); 6] = [
     (Role::Control, 1),
 ];
 
-/// The team of a player with this record, a random leader and a starter or custom deck.
+/// Builds the team that a player with these wins and losses might have, with a random leader and a
+/// starter or custom deck.
 pub(super) fn build(
     wins: u8,
     losses: u8,
@@ -71,7 +72,7 @@ pub(super) fn build(
     team
 }
 
-/// All the gold of a run that has had these results, in a drawn order.
+/// The total gold that a run earns from these wins and losses, taken in a random order.
 fn earnings(wins: u8, losses: u8, random: &mut Stream, sink: &mut impl Sink<Effect>) -> u16 {
     let mut results: ArrayVec<bool, TEAM> =
         (0..wins + losses).map(|battle| battle < wins).collect();
@@ -84,7 +85,8 @@ fn earnings(wins: u8, losses: u8, random: &mut Stream, sink: &mut impl Sink<Effe
     economy::START + results.into_iter().map(pay).sum::<u16>()
 }
 
-/// The first of a shuffled roster that fill each role's quota, and then the first of the rest.
+/// Builds a deck from a shuffled roster: first the units that fill each role's quota, and then the
+/// earliest of the rest.
 fn custom_deck(
     faction: FactionId,
     content: &Content,
@@ -106,7 +108,8 @@ fn custom_deck(
     deck
 }
 
-/// A unit's job in the formation, in the order of placing. The first three start from the front.
+/// A unit's job in the formation. Jobs are placed in this order, and the first three fill the zone
+/// from the front.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Post {
     Phalanx,
@@ -137,7 +140,8 @@ impl Post {
     }
 }
 
-/// The zone from the middle outward: from the front row, or from the back.
+/// The cells of the deployment zone from the middle column outward, starting at the front row or
+/// the back row.
 fn formation(from_back: bool, content: &Content) -> impl Iterator<Item = Spot> {
     let width = content.board.width;
     let rows = content.board.zone;

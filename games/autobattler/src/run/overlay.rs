@@ -1,4 +1,4 @@
-//! What a picture of a run shows beside its state. None of it is hidden from the player.
+//! The extra data that the viewer draws beside a run's state. None of it is hidden from the player.
 
 use serde_json::{Map, Value, json};
 
@@ -7,7 +7,7 @@ use super::{Autobattler, economy, progress, rating};
 use crate::battle::{LATE, MID, Preview};
 use crate::team::{Placed, Spot, TOP_TIER, Team};
 
-/// Only a player can move a card, so the `moves` are for a player alone.
+/// Builds the overlay. Only a player can move a card, so `moves` is included only for a player.
 pub(super) fn of(game: &Autobattler, state: &State, has_moves: bool) -> Value {
     let content = &game.content;
     let team = state.team(&game.content);
@@ -61,7 +61,8 @@ mod tests {
 
     use super::*;
 
-    /// The overlay of Order under the High Cleric, with these units placed as cards 0 and up.
+    /// The overlay of a run of the Order faction, led by the High Cleric, with these units placed
+    /// as cards 0 and up.
     fn overlay(units: &[(&str, u8, u8)], player: Option<u8>) -> Value {
         let game = Autobattler::v1().unwrap();
         let setup = json!({"faction": "order", "leader": "high_cleric"});

@@ -66,7 +66,8 @@ pub(super) fn time_spell(state: &mut State, slot: u8, timing: Timing) -> Result<
     Ok(())
 }
 
-/// The new spell takes the slot's timing, and the old one goes to the shop.
+/// Buys the leader's third spell for a slot. It keeps the slot's timing, and the old spell goes to
+/// the shop.
 pub(super) fn swap_spell(
     state: &mut State,
     slot: u8,
@@ -101,7 +102,7 @@ fn spell_slot(state: &State, slot: u8) -> Result<usize, Refused> {
     if slot < 2 { Ok(slot.into()) } else { Err(Refused::NoSuchSlot(slot)) }
 }
 
-/// The gold that would be left.
+/// Checks that the player has `need` gold, and returns the gold that would be left.
 fn afford(state: &State, need: u16) -> Result<u16, Refused> {
     state.gold.checked_sub(need).ok_or(Refused::NotEnoughGold { have: state.gold, need })
 }

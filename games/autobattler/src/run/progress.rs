@@ -11,7 +11,7 @@ use crate::effect::Effect;
 pub(super) const WINS: u8 = 9;
 pub(super) const LOSSES: u8 = 4;
 
-/// Counts a battle. A draw is a loss.
+/// Records a battle's result. A draw counts as a loss.
 pub(super) fn settle(
     state: &mut State,
     battle: Report,

@@ -5,7 +5,8 @@ pub(super) use reprise_engine::ladder::league;
 use super::refused::Refused;
 
 pub(super) const START: u32 = reprise_engine::ladder::FIRST_RATING;
-/// Far above any ladder, and far below where arithmetic could overflow.
+/// The highest rating. It is far above any real rating, and far below where arithmetic could
+/// overflow.
 pub(super) const MOST: u32 = 1_000_000;
 const FOR_WIN: i32 = 25;
 const FOR_LOSS: i32 = -15;
@@ -14,13 +15,13 @@ pub(super) fn check(rating: u32) -> Result<(), Refused> {
     if rating > MOST { Err(Refused::RatingTooHigh { rating, most: MOST }) } else { Ok(()) }
 }
 
-/// The rating after a battle. A stronger opponent pays more and costs less.
+/// The rating after a battle. Against a stronger opponent, a win gains more and a loss costs less.
 pub(super) fn after_battle(own: u32, opponent: u32, won: bool) -> u32 {
     let gap = (i64::from(opponent) - i64::from(own)).div_euclid(25).clamp(-10, 10) as i32;
     own.saturating_add_signed(gap + if won { FOR_WIN } else { FOR_LOSS })
 }
 
-/// The rating after leaving a run, which counts as the losses that were still to come.
+/// The rating after leaving a run early. Leaving counts as all the losses that the run had left.
 pub(super) fn after_leaving(own: u32, losses_to_come: u8) -> u32 {
     own.saturating_add_signed(FOR_LOSS * i32::from(losses_to_come))
 }

@@ -1,4 +1,5 @@
-//! From the header's setup to the first state, and from a snapshot to a team.
+//! Checks a setup and builds the first state from it, and does the same for an opponent's snapshot
+//! and team.
 
 use super::refused::Refused;
 use super::state::{Card, Phase, Place, State};
@@ -50,8 +51,8 @@ pub(super) fn start(setup: &Setup, refereed: bool, content: &Content) -> Result<
     })
 }
 
-/// The team of a snapshot that this run may meet. That it is another player's real team is beyond
-/// the rules: only a journal can prove that.
+/// Checks that this run may fight a snapshot, and returns its team. The rules cannot tell whether
+/// it is another player's real team: only a journal can prove that.
 pub(super) fn opponent(
     snapshot: &Snapshot,
     state: &State,
@@ -87,7 +88,7 @@ pub(super) fn opponent(
     Ok(team)
 }
 
-/// A unit that may join the `earlier` ones of a deck.
+/// Looks up a unit by name, and checks that it may join the `earlier` units of a deck.
 fn unit(
     name: &str,
     faction: FactionId,
@@ -103,7 +104,7 @@ fn unit(
     if copies < COPIES { Ok(id) } else { Err(Refused::TooManyCopies(name)) }
 }
 
-/// The places of two spells among the leader's three.
+/// The indexes of two spells among the leader's three.
 fn spells(names: [&String; 2], leader: LeaderId, content: &Content) -> Result<[u8; 2], Refused> {
     let leader = content.leader(leader);
     let [first, second] = names.map(|name| {

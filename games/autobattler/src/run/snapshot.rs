@@ -1,4 +1,4 @@
-//! A team on its way from one run into another.
+//! Snapshots, which copy a team from one run to be the opponent in another.
 
 use reprise_engine::codec;
 use reprise_engine::ladder::{Provenance, Snapshot};
@@ -8,7 +8,7 @@ use super::wire::{self, SnapshotSpell, SnapshotUnit};
 use crate::content::Content;
 use crate::team::Placed;
 
-/// The fields of a [`wire::Snapshot`] that are not keys or provenance.
+/// The fields of a [`wire::Snapshot`] that describe the team itself: leader, units and spells.
 type Team = (String, Vec<SnapshotUnit>, [SnapshotSpell; 2]);
 
 pub(super) fn take(state: &State, content: &Content) -> Option<Snapshot> {

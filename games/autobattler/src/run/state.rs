@@ -15,7 +15,8 @@ pub struct State {
     pub(super) leader: LeaderId,
     pub(super) phase: Phase,
     pub(super) cards: [Card; TEAM],
-    /// Each is a place among the leader's three spells, and when that spell fires.
+    /// The two chosen spells. Each is an index into the leader's three spells, and when that spell
+    /// fires.
     pub(super) spells: [(u8, Timing); 2],
     pub(super) gold: u16,
     pub(super) wins: u8,
@@ -85,7 +86,7 @@ impl State {
         self.cards.iter().all(|card| card.spot().is_none())
     }
 
-    /// The place among the leader's spells of the one in the shop.
+    /// The index of the leader's third spell, which is the one in the shop.
     pub(super) fn spare_spell(&self) -> u8 {
         3 - self.spells[0].0 - self.spells[1].0
     }
@@ -104,7 +105,8 @@ impl State {
         }
     }
 
-    /// The hashed bytes, at most one blake3 block. What the header fixes is left out.
+    /// Writes the bytes that are hashed, which fit in one blake3 block. Values that the log's
+    /// header fixes are left out.
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
         let (phase, detail) = match self.phase {
             Phase::Draft { picks } => (0, picks),

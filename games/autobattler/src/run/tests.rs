@@ -58,7 +58,8 @@ impl Table {
         self.state.numbered().filter(|(_, card)| card.place == place).map(|it| it.0).collect()
     }
 
-    /// Counts battles as `w`on, `l`ost or `d`rawn, and gives the gold after each.
+    /// Records a battle for each letter, `w` for won, `l` for lost or `d` for drawn, and returns
+    /// the gold after each.
     fn results(&mut self, results: &str) -> Vec<u16> {
         let settle = |result| {
             let winner = "wl".find(result).map(|side| side as u8);

@@ -23,7 +23,8 @@ pub(super) fn result(battle: Report) -> &'static str {
 }
 
 /// What the player may see. The deck has no order to hide, since each offer is drawn from the seed
-/// when it is made. The battle's digest is unkeyed, so it is for the whole state alone.
+/// when it is made. The battle's digest is not keyed with a secret, so only the full state includes
+/// it.
 pub(super) fn player(state: &State, content: &Content) -> Value {
     let leader = content.leader(state.leader);
     let spell = |place| content.spell(state.spell_id(place, content)).name;

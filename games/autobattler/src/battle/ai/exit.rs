@@ -1,4 +1,5 @@
-//! An engaged unit's choice: to stand and fight, to close in on a long reach, or to break off.
+//! Decides what a unit in melee does: stay and fight, close in on an enemy that holds it with long
+//! reach, or disengage.
 
 use super::route::{self, Routes};
 use super::{Plan, hold, lanes, seek, target};
@@ -11,7 +12,8 @@ use crate::effect::Exit;
 const STALKER_CHANCE: i32 = 70;
 const BLOCKER_CHANCE: i32 = 30;
 const CHARGER_CHANCE: i32 = 30;
-/// How much more lure makes an enemy better prey, and how near it must be.
+/// An enemy is worth leaving a melee for if its lure (how attractive a target it is) is this much
+/// higher than that of the current enemies, and it is within `PREY_RANGE` cells.
 const BETTER_PREY: i32 = 8;
 const PREY_RANGE: i32 = 4;
 
@@ -21,7 +23,7 @@ pub(super) fn plan(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids) -> Plan {
         return Plan::stand(None);
     }
     let steps = if status::speed(b, id) > 0 { b.board.beside(b[id].cell) & b.free() } else { 0 };
-    // An exit is a free cell that is out of all control.
+    // An exit is a free cell that no enemy controls.
     let is_exit = |&cell: &Cell| engagement::holders_at(b, id, cell).is_empty();
     let exits = if may_leave(b, id) { each(steps, 0).filter(is_exit).map(bit).sum() } else { 0 };
     let escapes = b[id].can_shoot() && exits != 0;
@@ -32,7 +34,8 @@ pub(super) fn plan(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids) -> Plan {
     }
     let Some((reason, exits)) = reason(b, id, holders, exits) else { return Plan::stand(None) };
 
-    // Those that need not disengage to move go where they can fight at once.
+    // Flyers and skirmishers can leave without disengaging, so they go where they can attack in
+    // this same turn.
     if matches!(reason, Exit::Shooter | Exit::Prey)
         && (b[id].has(Tag::Flyer) || b[id].has(Tag::Skirmisher))
     {
@@ -46,7 +49,8 @@ pub(super) fn plan(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids) -> Plan {
     Plan::Disengage(first(prefer(exits, !route::hazards(b, id)), side_of(id)), reason)
 }
 
-/// Whether [`reason`] might find one. Most units have none, and need not look for exits.
+/// A cheap test of whether [`reason`] could return a reason to leave. Most units have none, and
+/// skip the search for exits.
 fn has_motive(f: &Field, id: Id) -> bool {
     let unit = &f[id];
     let may_withdraw = || {
@@ -61,12 +65,14 @@ fn has_motive(f: &Field, id: Id) -> bool {
                 || !unit.has_withdrawn && may_withdraw())
 }
 
-/// A shooter always may. Others break off only while the battle is young and lively.
+/// A shooter may always leave a melee. Other units may only early in the battle, and only while
+/// units are still being wounded.
 fn may_leave(f: &Field, id: Id) -> bool {
     f[id].can_shoot() || hold::has_patience(f)
 }
 
-/// Why a unit breaks off, and the exits that serve that.
+/// Returns the unit's reason to leave the melee, if it has one, and the exits that suit that
+/// reason.
 fn reason(
     b: &mut Battle<'_, impl Out>,
     id: Id,
@@ -110,7 +116,8 @@ fn reserves(f: &Field, id: Id) -> Ids {
     (f.touching(f[id].cell) & f.allies(id) & !f.kinds.ranged).only(|ally| hold::is_loose(f, ally))
 }
 
-/// Its armour is shredded to the floor, it is below half its HP, and a fresh ally is at hand.
+/// Whether the unit should let an ally take its place: its armour is fully shredded, it is below
+/// half its HP, and a healthy ally is next to it.
 fn needs_relief(f: &Field, id: Id) -> bool {
     f[id].shred > 1
         && f[id].shred >= shred::most(f, id, false)
@@ -125,7 +132,7 @@ fn has_better_prey(f: &Field, id: Id, holders: Ids) -> bool {
     })
 }
 
-/// An ally of greater worth stands right behind it, with nobody to fight.
+/// Whether a more valuable ally stands right behind the unit with nobody to fight.
 fn blocks_a_stronger_ally(f: &Field, id: Id) -> bool {
     let behind = || f.board.next(f[id].cell, f[id].facing.turned(2));
     reserves(f, id).any(|ally| f[ally].worth > f[id].worth && Some(f[ally].cell) == behind())

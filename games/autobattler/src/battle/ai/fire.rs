@@ -5,12 +5,12 @@ use super::{Plan, hold, target};
 use crate::battle::prelude::*;
 use crate::battle::{sight, status};
 
-/// With this many shots or fewer, a unit does not spend one on fodder by overwatch.
+/// With this many shots or fewer, a unit does not fire overwatch at fodder (cheap units).
 const SCARCE: i32 = 2;
 /// A shooter on its last shot falls back from melee enemies this near.
 const TOO_NEAR: u8 = 3;
 
-/// The enemies in range: those that it can fire on, and those that it cannot see.
+/// Splits the enemies in range into those that the unit can fire on and those that it cannot see.
 #[inline(always)]
 pub(super) fn targets(f: &Field, id: Id) -> (Ids, Ids) {
     let in_range = f.on(f.board.within(f[id].cell, f[id].range) & f.enemy_cells(id));
@@ -21,8 +21,8 @@ pub(super) fn targets(f: &Field, id: Id) -> (Ids, Ids) {
     (seen, in_range & !seen)
 }
 
-/// The plan of a shooter that has a target where it stands. One that has none, or that stands on a
-/// hazard, looks for a better cell.
+/// Plans a shot from the unit's current cell. Returns `None` if it has no target there or stands on
+/// a hazard, so that the caller looks for a better cell.
 pub(super) fn from_here(b: &mut Battle<'_, impl Out>, id: Id) -> Option<Plan> {
     let (seen, hidden) = targets(b, id);
     sight::report_blocked(b, id, hidden);
@@ -45,7 +45,7 @@ fn has_better(f: &Field, id: Id) -> bool {
     !(f.enemies(id) & !f.kinds.fodder).is_empty()
 }
 
-/// It falls back from melee enemies if there is a safe cell, and otherwise rests.
+/// Plans a turn without a shot: fall back from melee enemies if there is a safe cell, or else rest.
 fn save_last_shot(f: &Field, id: Id) -> Plan {
     let melee = f.enemies(id) & !f.kinds.ranged;
     let near = melee.into_iter().fold(0, |cells, it| cells | f.board.within(f[it].cell, TOO_NEAR));
@@ -59,8 +59,9 @@ fn save_last_shot(f: &Field, id: Id) -> Plan {
     }
 }
 
-/// Whether a watcher lets a mover pass. It spares fodder when its shots are scarce, and waits if an
-/// enemy of twice the worth has yet to move and could come into range.
+/// Whether a unit on overwatch lets a moving enemy pass. It does not fire at fodder when it is
+/// short of shots, and it waits if an enemy worth twice as much has yet to move and could come into
+/// range.
 pub(in crate::battle) fn holds_fire(f: &Field, id: Id, mover: Id) -> bool {
     let range = i32::from(f[id].range);
     let is_coming = |enemy: Id| {

@@ -1,23 +1,24 @@
-//! When a unit that cannot strike this turn stays where it is, and so stays vigilant.
+//! Decides when a unit that cannot attack this turn stays where it is. A unit that does not move
+//! stays vigilant, which lets it react to enemy moves.
 
 use crate::battle::prelude::*;
 use crate::battle::{overwatch, status};
 
 /// After this many rounds without a wound, nobody waits or takes a detour.
 const LULL: u8 = 2;
-/// Nor after this round, when supports also stop tending their own side.
+/// After this round nobody waits or takes a detour, and support units stop moving to help allies.
 const LAST_CAREFUL_ROUND: u8 = 25;
 
 pub(super) fn has_patience(f: &Field) -> bool {
     f.round - f.last_blood <= LULL && f.round <= LAST_CAREFUL_ROUND
 }
 
-/// Whether a unit is able, and in contact with no enemy.
+/// Whether a unit can act and is in contact with no enemy.
 pub(super) fn is_loose(f: &Field, id: Id) -> bool {
     f.able().has(id) && (f.touching(f[id].cell) & f.enemies(id)).is_empty()
 }
 
-/// Whether a unit stays in place of walking `path`.
+/// Whether a unit stays where it is instead of walking `path`.
 pub(super) fn waits(f: &Field, id: Id, path: &[Cell]) -> bool {
     let (unit, Some(&end)) = (&f[id], path.last()) else { return false };
     if !has_patience(f) {
@@ -27,7 +28,7 @@ pub(super) fn waits(f: &Field, id: Id, path: &[Cell]) -> bool {
         f.distance(id, enemy) <= range + status::speed(f, enemy) && is_loose(f, enemy)
     };
     if unit.can_shoot() {
-        // It holds overwatch for a melee enemy that can come into range.
+        // A shooter stays on overwatch if a melee enemy can come into its range.
         return (f.enemies(id) & !f.kinds.ranged).any(|enemy| arrives(enemy, unit.range.into()));
     }
     // Spears brace for a charge.
@@ -38,7 +39,8 @@ pub(super) fn waits(f: &Field, id: Id, path: &[Cell]) -> bool {
     !unit.is_fodder() && fodder_goes_first(f, id, end)
 }
 
-/// Whether a move ends under overwatch that fodder, which has yet to move, can draw first.
+/// Whether a move would end in range of an enemy's overwatch while allied fodder, which has yet to
+/// move, could draw that shot first.
 fn fodder_goes_first(f: &Field, id: Id, end: Cell) -> bool {
     let fodder = f.allies(id) & f.waiting & f.kinds.fodder & !f.kinds.ranged;
     let can_draw = |watcher: Id| {

@@ -1,5 +1,5 @@
-//! Charge lanes. A unit that can charge takes the longest clean one: no control before its last
-//! cell, and no spear wall ready for it.
+//! Chooses the straight line, or lane, along which a unit charges. It takes the longest lane that
+//! enters no enemy-controlled cell before its last, and that no spear wall is ready to stop.
 
 use std::cmp::Reverse;
 
@@ -15,8 +15,8 @@ pub(super) fn charge(f: &Field, id: Id) -> Option<Plan> {
     Some(Plan::Fight { path, prey: Some(prey) })
 }
 
-/// A charger's best lane from a cell, and its target. Ties go to the target's rank, then its HP, and then
-/// forward, right, back and left.
+/// Returns the best lane from a cell, and its target. Ties are broken by the target's priority,
+/// then its HP, and then by direction: forward, right, back, left.
 pub(super) fn best(f: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
     let speed = status::speed(f, id);
     if f.board.within(from, speed as u8 + 2) & f.enemy_cells(id) == 0 {
@@ -25,7 +25,7 @@ pub(super) fn best(f: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
     let open = (f.free() | bit(f[id].cell)) & !intercept::spears(f, id);
     let mut best: Option<(_, Path, Id)> = None;
     for way in (0..4).map(|quarters| Way::forward(side_of(id)).turned(quarters)) {
-        // `allowed` shrinks to the one enemy whose long reach the lane has entered.
+        // Once the lane enters an enemy's long reach, `allowed` holds only that enemy.
         let mut path = Path::new();
         let mut cell = from;
         let mut allowed = f.enemies(id);

@@ -22,7 +22,7 @@ use crate::effect::Exit;
 /// How a unit spends its move.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Plan {
-    /// Walk the path, which may be empty, and then act: against `prey` if it can.
+    /// Walk the path, which may be empty, and then act, against `prey` if that is possible.
     Fight {
         path: Path,
         prey: Option<Id>,
@@ -94,11 +94,11 @@ fn seek(b: &mut Battle<'_, impl Out>, id: Id, routes: &Routes) -> Plan {
     }
 }
 
-/// What a unit does where it now stands: a skill if one is of use, and otherwise an attack.
+/// Chooses what a unit does after its move: a skill if one is useful, and otherwise an attack.
 pub(super) fn action(b: &mut Battle<'_, impl Out>, id: Id, prey: Option<Id>) -> Option<Action> {
     let holders = engagement::holders(b, id);
     let in_melee = engagement::in_reach(b, id);
-    // An engaged unit fights those who hold it, and those in front before any others.
+    // An engaged unit fights the enemies that engage it, and prefers those in front of it.
     let bound = match holders & in_melee {
         bound if bound.is_several() => flanking::in_front(b, id, bound).or_else(bound),
         bound => bound,

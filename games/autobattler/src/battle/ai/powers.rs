@@ -1,5 +1,5 @@
-//! When and where a unit uses a skill: the first in its order that would do some good, centred
-//! where it does the most.
+//! Decides when and where a unit uses a skill. It takes the first of its skills that would be
+//! useful, and aims it where the benefit is greatest.
 
 use std::cmp::Reverse;
 
@@ -14,8 +14,8 @@ use crate::content::{Impact, Skill, Target};
 const WOUNDED: i32 = 70;
 const WAVERING: i32 = 50;
 
-/// The first result of `try_it` on a skill that the unit can pay for, and that is ready or else on
-/// cooldown.
+/// Calls `try_it` on each skill that the unit can pay for, and returns the first result. `ready`
+/// selects the skills that are off cooldown, or else those that are on it.
 #[inline(always)]
 fn first_skill<T>(
     f: &Field,
@@ -37,8 +37,9 @@ fn first_skill<T>(
     None
 }
 
-/// `bound` is set for an engaged unit, and is the enemies that it may aim at. A ranged one may aim
-/// at none. A unit burns out only above half its HP, and with no ready skill of use.
+/// Chooses a skill to use, if any. For an engaged unit, `bound` holds the enemies that it may aim
+/// at; an engaged ranged unit may aim at none. A unit pays HP to use a skill on cooldown (burnout)
+/// only above half its HP, and only if no ready skill is useful.
 #[inline(always)]
 pub(super) fn choose(f: &Field, id: Id, bound: Option<Ids>) -> Option<Action> {
     f[id].skills[0].and_then(|_| aim(f, id, bound))
@@ -61,7 +62,8 @@ fn aim(f: &Field, id: Id, bound: Option<Ids>) -> Option<Action> {
     passes.iter().find_map(|&ready| first_skill(f, id, ready, aimed))
 }
 
-/// The centre that does the most good. A tie goes to the lowest HP, and then the lowest number.
+/// Returns the unit to aim at for the greatest benefit. A tie goes to the lowest HP, and then the
+/// lowest number.
 fn best_centre(f: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
     if centres.is_empty() {
         return None;
@@ -70,7 +72,8 @@ fn best_centre(f: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
     let is_plain = skill.impact == Impact { damage, physical, ..Impact::default() };
     let valued = centres.into_iter().filter_map(|centre| {
         let reached = skills::reached(f, id, skill, centre);
-        // A volley is not spent on one unit, and plain damage must be no less than the attack's.
+        // A skill that costs several shots is not used on one unit. A skill that only deals damage
+        // must deal at least as much as the normal attack.
         let is_weaker = || i32::from(damage) * reached.size() < 100 * i32::from(f[id].hits);
         let is_wasted = (skill.ammo_cost > 1 && !reached.is_several()) || (is_plain && is_weaker());
         let value: i32 = reached.into_iter().map(|unit| good(f, id, skill, unit)).sum();
@@ -79,7 +82,7 @@ fn best_centre(f: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
     valued.min().map(|(.., centre)| centre)
 }
 
-/// The good that a skill does on one unit. 0 is none.
+/// Scores how useful a skill would be on one unit. 0 means that it is useless.
 #[inline(always)]
 fn good(f: &Field, id: Id, skill: &Skill, on: Id) -> i32 {
     let impact = &skill.impact;
@@ -110,8 +113,8 @@ fn good(f: &Field, id: Id, skill: &Skill, on: Id) -> i32 {
         + when(gains_status && in_the_fight() && !f.helpless.has(on), 10 + unit.worth)
 }
 
-/// The way to an ally that needs a ready skill, or a purifier's way to the infected, if the unit
-/// can get there this turn without being engaged.
+/// Returns a path toward an ally that needs one of the unit's ready skills, or toward infected
+/// allies if the unit can purify them. The unit must get there this turn without being engaged.
 #[inline(always)]
 pub(super) fn errand(f: &Field, id: Id) -> Option<Path> {
     let may_purify = !(f.infected & f.allies(id)).is_empty();

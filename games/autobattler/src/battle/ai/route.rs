@@ -6,15 +6,15 @@ use crate::battle::movement::{FASTEST, Path};
 use crate::battle::prelude::*;
 use crate::battle::{auras, engagement, intercept, sight, status};
 
-/// A flood from a unit's cell, one layer for each point of speed.
+/// The cells that a unit can walk to, found by a flood fill with one layer for each point of speed.
 pub(super) struct Routes {
     layers: [Cells; FASTEST as usize + 1],
     speed: usize,
-    /// Cells that it cannot walk on from, and those that cost 1 more to leave.
+    /// `stops` are the cells that end the unit's move. `tolls` cost 1 extra speed to leave.
     stops: Cells,
     tolls: Cells,
     passable: Cells,
-    /// Where it can end its move. Its own cell is one.
+    /// The cells where the unit can end its move, including the one that it stands on.
     pub(super) ends: Cells,
     pub(super) control: Cells,
     pub(super) spears: Cells,
@@ -30,7 +30,7 @@ pub(super) fn hazards(f: &Field, id: Id) -> Cells {
 
 fn hazards_among(f: &Field, id: Id, infected: Ids) -> Cells {
     let catching = f.board.spread(f.cells_of(infected));
-    // A purifier makes for the infected, and does not fear them.
+    // A unit with the purity aura seeks out infected units instead of avoiding them.
     auras::hostile(f, id) | if auras::carries(f, id, AuraEffect::Purity) { 0 } else { catching }
 }
 
@@ -67,7 +67,8 @@ impl Routes {
         Self { layers, speed, stops, tolls, passable, ends, control, spears, hazards }
     }
 
-    /// The cells, anywhere, from which a unit could strike an enemy.
+    /// The cells from which a unit could strike an enemy, whether or not it can walk there this
+    /// turn.
     #[inline(always)]
     fn stands(&self, f: &Field, id: Id, enemy: Id) -> Cells {
         let unit = &f[id];
@@ -81,7 +82,7 @@ impl Routes {
         }
     }
 
-    /// Of some cells, those with a line of fire.
+    /// Keeps the cells from which the unit has a line of fire to `enemy`.
     fn in_line(f: &Field, id: Id, enemy: Id, cells: Cells) -> Cells {
         if !f[id].has(Tag::DirectFire) || !f[id].can_shoot() {
             return cells;
@@ -107,7 +108,7 @@ impl Routes {
         })
     }
 
-    /// Where it can end this move and strike an enemy.
+    /// The cells where the unit can end this move and then strike `enemy`.
     pub(super) fn spots(&self, f: &Field, id: Id, enemy: Id) -> Cells {
         match self.stands(f, id, enemy) & self.ends {
             0 => 0,
@@ -115,11 +116,12 @@ impl Routes {
         }
     }
 
-    /// The way to the best of those: clear of spears and hazards and, in melee, out of the enemy's
-    /// front arc.
+    /// The path to the best cell from which to strike `enemy`: clear of spears and hazards and, in
+    /// melee, outside the enemy's front arc.
     pub(super) fn attack(&self, f: &Field, id: Id, enemy: Id) -> Path {
         let mut spots = self.safest(f, id, self.spots(f, id, enemy));
-        // A skirmisher pays for each controlled cell that it leaves, so it does not circle.
+        // A skirmisher pays speed for each enemy-controlled cell that it leaves, so it does not
+        // walk around its target.
         if !f[id].can_shoot() && self.tolls == 0 {
             spots = prefer(
                 spots,
@@ -129,13 +131,15 @@ impl Routes {
         self.to(f, id, spots)
     }
 
-    /// Fodder walks onto spears, to use them up.
+    /// Narrows `cells` to the safest ones. Fodder does not avoid spear walls, because it is there
+    /// to use up their intercepts.
     pub(super) fn safest(&self, f: &Field, id: Id, cells: Cells) -> Cells {
         let cells = if f[id].is_fodder() { cells } else { prefer(cells, !self.spears) };
         prefer(cells, !self.hazards)
     }
 
-    /// The cells of `ends` that are fewest steps from `goal`, over `ground`, and those steps.
+    /// Returns the cells of `ends` that are the fewest steps from `goal` when walking over
+    /// `ground`, and the number of those steps.
     fn nearest(f: &Field, goal: Cells, ends: Cells, ground: Cells) -> Option<(Cells, usize)> {
         let mut near = goal;
         let mut steps = 0;
@@ -150,8 +154,9 @@ impl Routes {
         Some((near & ends, steps))
     }
 
-    /// The way toward an enemy that is out of reach this turn: around hazards and control if there
-    /// is such a way, then around units, and else as near as it can get.
+    /// The path toward an enemy that is out of reach this turn. It avoids hazards and
+    /// enemy-controlled cells if it can, otherwise only units, and failing that gets as near as it
+    /// can.
     pub(super) fn advance(&self, f: &Field, id: Id, enemy: Id) -> Path {
         let here = bit(f[id].cell);
         let wary = !f[id].is_fodder() && hold::has_patience(f);
@@ -174,8 +179,8 @@ impl Routes {
         self.to(f, id, self.safest(f, id, found.map_or(here, |(cells, _)| cells)))
     }
 
-    /// A fast unit passes nearer enemies by, for a corridor to an unguarded shooter that it can
-    /// reach next turn.
+    /// Lets a fast unit ignore nearer enemies and head for an unguarded shooter that it can reach
+    /// next turn.
     pub(super) fn dive(&self, f: &Field, id: Id) -> Option<Plan> {
         if !target::is_fast(f, id) || self.control & bit(f[id].cell) != 0 {
             return None;
@@ -197,7 +202,8 @@ impl Routes {
         Some(Plan::Fight { path, prey: Some(prey) })
     }
 
-    /// The way to the cheapest of some of its `ends`. Infantry would rather stand beside infantry.
+    /// The path to the cheapest of `cells`, which must be among `ends`. Infantry prefers a cell
+    /// beside other infantry.
     pub(super) fn to(&self, f: &Field, id: Id, cells: Cells) -> Path {
         let side = side_of(id);
         let mut path = Path::new();
@@ -209,8 +215,9 @@ impl Routes {
             let ranks = f.allies(id).without(id) & f.kinds.ranks;
             cells = prefer(cells, f.board.spread(f.cells_of(ranks)));
         }
-        // Of equal ends it takes the farthest forward. Walking back, it takes the nearest row, so
-        // that its last step, and so its facing, is forward.
+        // Of equally good cells, take the farthest forward. The path is traced backward from there
+        // through the nearest row, so that the last step is forward and the unit ends up facing the
+        // enemy.
         let mut cell = first(cells, 1 - side);
         while cost > 0 {
             path.push(cell);

@@ -1,4 +1,5 @@
-//! What units choose. Most behaviours are shown beside the same board without their cause.
+//! Tests of the unit AI. Most show a behaviour, and then the same board without the behaviour's
+//! cause.
 
 use crate::battle::scenarios::{Scene, scene, scene_with};
 use crate::content::Contagion;
@@ -216,7 +217,7 @@ fn spears_brace_for_a_charge_and_not_for_ever() {
 
 #[test]
 fn a_hostile_aura_is_kept_out_of() {
-    // `b`'s fumes reach the cell that a mage would otherwise shoot from.
+    // The aura of `b` reaches the cell that a mage would otherwise shoot from.
     let board = "b / . / A / .";
     own(board, "A mage").turn('A').check("step", "");
     own(board, "A mage; b auras=test_fumes")

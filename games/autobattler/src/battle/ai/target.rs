@@ -1,5 +1,6 @@
-//! Target priority. A unit takes the enemy with the lowest rank: four times its distance, less its
-//! lure. A tie goes to the lowest HP, and then to a draw.
+//! Target priority. Each enemy has a lure, which measures how attractive a target it is, and a
+//! rank, which is four times its distance minus its lure. A unit attacks the enemy with the lowest
+//! rank. A tie goes to the lowest HP, and then to a random draw.
 
 use crate::battle::prelude::*;
 use crate::content::{Content, Kit};
@@ -13,10 +14,10 @@ const MOST_FOR_SHRED: i32 = 8;
 const HEAVY_ARMOUR: i32 = 8;
 const ARMOUR_TO_SHRED: i32 = 4;
 const A_NEIGHBOUR_TO_INFECT: i32 = 4;
-/// From this speed a melee unit goes for shooters.
+/// A melee unit with at least this speed prefers shooters as targets.
 const FAST: i32 = 3;
 
-/// The part of a unit's lure that never changes.
+/// The part of a unit's attractiveness as a target that is fixed for the whole battle.
 pub(in crate::battle) fn menace(kit: &Kit, content: &Content) -> i32 {
     let infects = kit.tags.has(Tag::Contagious)
         || kit.skills.iter().any(|&skill| content.skill(skill).impact.infect.is_some())
@@ -28,7 +29,7 @@ pub(super) fn is_fast(f: &Field, id: Id) -> bool {
     !f[id].is_ranged() && f[id].speed >= FAST
 }
 
-/// A ranged unit with no melee ally in contact.
+/// Whether a unit is ranged and has no melee ally in contact.
 pub(super) fn is_unguarded_shooter(f: &Field, id: Id) -> bool {
     f.kinds.ranged.has(id) && (f.touching(f[id].cell) & f.allies(id) & !f.kinds.ranged).is_empty()
 }
@@ -41,7 +42,7 @@ pub(super) fn neighbours(f: &Field, id: Id) -> i32 {
         .count() as i32
 }
 
-/// How much a unit wants to strike an enemy, wherever that stands.
+/// How much a unit wants to strike an enemy, ignoring the distance to it.
 #[inline(always)]
 pub(super) fn lure(f: &Field, id: Id, enemy: Id) -> i32 {
     let unit = &f[id];
@@ -72,7 +73,7 @@ pub(super) fn choose(b: &mut Battle<'_, impl Out>, id: Id, enemies: Ids) -> Opti
     least(b, enemies, |f, enemy| rank(f, id, enemy))
 }
 
-/// An engaged unit keeps to its foe. Without one, it takes the nearest.
+/// Chooses a target among the enemies that engage a unit: its current foe, or else the nearest.
 pub(super) fn among_holders(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids) -> Option<Id> {
     let foe = b[id].foe.map(Id::from).filter(|&foe| holders.has(foe));
     foe.or_else(|| least(b, holders, |f, enemy| f.distance(id, enemy)))

@@ -101,7 +101,7 @@ fn burnout_casts_during_a_cooldown_for_a_tenth_of_full_hp() {
     );
 }
 
-/// In which of five turns a mage uses its skill.
+/// For each of five turns, whether a mage uses its skill.
 fn casts(legend: &str) -> [bool; 5] {
     let mut scene = scene(RANGE, &format!("A mage attack=5; A {legend}"));
     [(); 5].map(|()| {

@@ -5,7 +5,7 @@ use crate::content::Contagion::*;
 
 const SPREAD: &str = "contagion_spread contagion";
 
-/// `A` has a contagion, and the draw for its neighbour `B` is the lowest.
+/// Gives `A` a contagion, forces the lowest draw for its spread to `B`, and checks the effects.
 #[track_caller]
 fn check_spread(legend: &str, kind: Contagion, expected: &str) {
     scene("A B C . . z", legend)

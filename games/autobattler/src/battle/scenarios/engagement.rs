@@ -1,4 +1,4 @@
-//! Control, leaving it, and the ways of moving that bend it.
+//! Tests of control, of leaving it, and of the movement tags that are exceptions to it.
 
 use super::*;
 use crate::effect::Exit;

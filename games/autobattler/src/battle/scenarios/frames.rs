@@ -1,4 +1,4 @@
-//! What frames and hits tell a picture.
+//! Tests of the data that frames and hits give the viewer.
 
 use serde_json::{Value, json};
 

@@ -1,7 +1,8 @@
 //! One scenario for each thing that a skill can do.
 
 use super::*;
-/// `A` is a mage with one skill, `B` an archer, and `c` and `d` their enemies.
+/// A scene in which `A` is a mage with one skill, `B` is an archer, and `c` and `d` are their
+/// enemies.
 fn skilled(legend: &str, target: &str, impact: &str) -> Scene {
     let toml =
         format!("skills.own = {{ target = '{target}', cooldown = 2, impact = {{ {impact} }} }}");

@@ -1,4 +1,4 @@
-//! Blows at a unit that steps into control.
+//! Tests of intercepts: strikes at a unit that steps onto a controlled cell.
 
 use super::*;
 const PAST: &str = ". / . / . b / . / A";

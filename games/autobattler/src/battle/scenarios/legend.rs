@@ -87,7 +87,7 @@ pub(super) fn read(marks: &[(char, Spot)], legend: &str, toml: &str) -> Cast {
     Cast { content, teams, lead: u32::from(!given[&'0'].contains(&"leads")) }
 }
 
-/// One of a faction's leaders, stripped of the passive.
+/// Removes the passive from one of a faction's leaders, and returns that leader.
 fn idle_leader(content: &mut Content, faction: &str) -> u8 {
     let faction = content.faction_named(faction).unwrap();
     let id = content.leaders.iter().position(|leader| leader.faction == faction).unwrap();
@@ -101,7 +101,7 @@ fn name(letter: char) -> String {
     format!("dummy_{letter}")
 }
 
-/// A letter's unit, in TOML.
+/// The TOML definition of the unit that a letter stands for.
 fn dummy(letter: char, words: &[&str]) -> String {
     let words = [DUMMY].into_iter().chain(words.iter().copied()).map(|word| match word {
         "archer" => "range=4 ammo=6 arc_fire",

@@ -1,9 +1,10 @@
-//! Effects as lines: the kind, and then the values in order, with letters for units and `-` for
-//! none.
+//! Formats effects as lines for tests to compare. A line is the effect's kind and then its values
+//! in order, with letters for units and `-` for none.
 //!
-//! What to show is a list such as `"hit damage shock, riposte, resolve=recovery change"`. A kind
-//! alone shows every field. With fields after it, it shows its units and then those. `=` keeps only
-//! the effects that have that value, such as a cause or a letter.
+//! A test selects what to show with a list such as `"hit damage shock, riposte, resolve=recovery
+//! change"`. A kind alone shows every field. A kind followed by field names shows the effect's
+//! units and then those fields. `=` keeps only the effects that have that value, such as a cause or
+//! a letter.
 
 use serde_json::Value;
 use strum::VariantNames;

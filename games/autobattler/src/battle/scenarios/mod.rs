@@ -55,11 +55,12 @@ pub(super) struct Scene {
     battle: Battle<'static, Vec<Effect>>,
     letters: Vec<(char, Id)>,
     draws: Rc<RefCell<VecDeque<(&'static str, u32)>>>,
-    /// The deployment's effects are dropped when the first thing happens.
+    /// True until the test first acts. The effects of the deployment are discarded at that point.
     is_fresh: bool,
 }
 
-/// Deploys a drawing. Everyone is vigilant and has a round's reactions, and no spell has fired.
+/// Deploys the units of a drawn board. Every unit is vigilant and has all its reactions, and no
+/// spell has fired.
 pub(super) fn scene(drawing: &str, legend: &str) -> Scene {
     scene_with(drawing, legend, "")
 }
@@ -74,7 +75,7 @@ pub(super) fn scene_with(drawing: &str, legend: &str, toml: &str) -> Scene {
     let marks: Vec<_> = marks.filter(|&(mark, _)| mark != '.').collect();
     let legend::Cast { content, teams, lead } = legend::read(&marks, legend, toml);
 
-    // A battle borrows these, and a test's process is short-lived.
+    // The battle borrows these. Leaking them is harmless in a test.
     let content = &*Box::leak(Box::new(content));
     let board = &*Box::leak(Box::new(Board::new(content.board)));
     let sink = Box::leak(Box::new(Vec::new()));
@@ -111,7 +112,7 @@ impl Scene {
         &self.battle[self.id(letter)]
     }
 
-    /// Does anything to the battle, with the number of one unit at hand.
+    /// Runs a closure on the battle and the number of the unit that `letter` stands for.
     pub(super) fn with(
         &mut self,
         letter: char,
@@ -181,8 +182,8 @@ impl Scene {
         })
     }
 
-    /// Scripts the next draws of a name. Any other draw gives its highest value, so no chance
-    /// below 100% comes up.
+    /// Sets the results of the next draws with this name. Every other draw gives its highest value,
+    /// so a chance below 100% never succeeds.
     pub(super) fn draws(&mut self, name: &'static str, values: &[u32]) -> &mut Self {
         self.draws.borrow_mut().extend(values.iter().map(|&value| (name, value)));
         self
@@ -194,13 +195,13 @@ impl Scene {
         self
     }
 
-    /// One attack and the answers to it, outside any turn.
+    /// Plays one attack and the reactions to it, outside any turn.
     pub(super) fn attack(&mut self, letter: char, target: char) -> &mut Self {
         let target = self.id(target);
         self.with(letter, |b, id| strike::attack(b, id, target, None))
     }
 
-    /// The unit's first skill, outside any turn.
+    /// Uses the unit's first skill, outside any turn.
     pub(super) fn cast(&mut self, letter: char, centre: char) -> &mut Self {
         let centre = self.id(centre);
         self.with(letter, |b, id| super::skills::cast(b, id, 0, centre))
@@ -216,34 +217,34 @@ impl Scene {
         steps.chars().map(step).collect()
     }
 
-    /// A move with no action, outside any turn.
+    /// Plays a move with no action, outside any turn.
     pub(super) fn walk(&mut self, letter: char, steps: &str) -> &mut Self {
         let plan = Plan::FallBack(self.path(letter, steps));
         self.with(letter, |b, id| turn::carry_out(b, id, plan))
     }
 
-    /// A move at an enemy and then an action, outside any turn.
+    /// Plays a move toward an enemy and then an action, outside any turn.
     pub(super) fn rush(&mut self, letter: char, steps: &str, prey: char) -> &mut Self {
         let plan = Plan::Fight { path: self.path(letter, steps), prey: Some(self.id(prey)) };
         self.with(letter, |b, id| turn::carry_out(b, id, plan))
     }
 
-    /// A whole turn, as the unit chooses.
+    /// Plays a whole turn, as the unit's AI chooses.
     pub(super) fn turn(&mut self, letter: char) -> &mut Self {
         self.with(letter, turn::play)
     }
 
-    /// A whole turn with a given plan.
+    /// Plays a whole turn with the given plan.
     pub(super) fn turn_by(&mut self, letter: char, plan: Plan) -> &mut Self {
         self.with(letter, |b, id| turn::play_by(b, id, |_, _| plan))
     }
 
-    /// A whole turn in which the unit neither moves, acts nor rests.
+    /// Plays a whole turn in which the unit does not move, act or rest.
     pub(super) fn pass(&mut self, letter: char) -> &mut Self {
         self.turn_by(letter, Plan::FallBack(Path::new()))
     }
 
-    /// A whole round, as the units choose.
+    /// Plays a whole round, as the units' AI chooses.
     pub(super) fn round(&mut self) -> &mut Self {
         round::play(self.begin());
         self

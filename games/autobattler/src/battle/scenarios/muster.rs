@@ -3,8 +3,8 @@
 use super::*;
 const STATS: &str = "deploy=A hp attack armour";
 
-/// The synergies of a team with these roles, and the HP, attack, armour, speed, initiative and
-/// dodge that they make of 100, 20, 10, 4, 10 and 10.
+/// Checks the synergies of a team with these roles. `expected` is the resulting HP, attack, armour,
+/// speed, initiative and dodge of a unit that starts with 100, 20, 10, 4, 10 and 10.
 #[track_caller]
 fn check_synergy(roles: &str, names: &str, expected: [i32; 6]) {
     let units = || "ABCD".chars().zip(roles.split(' '));

@@ -1,4 +1,4 @@
-//! Vigilance, and shots out of turn.
+//! Tests of overwatch: the shots that vigilant units fire outside their own turn.
 
 use super::*;
 const FIELD: &str = "z / . / . / . / . / . / A B";

@@ -1,4 +1,4 @@
-//! One scenario for each perk. Those of the factions are with the muster.
+//! One scenario for each perk. The faction perks are tested with deployment.
 
 use super::*;
 const SHOT: &str = "b / . / A";

@@ -1,4 +1,4 @@
-//! The blow back at a melee attack.
+//! Tests of the riposte: a defender's hit back at a melee attacker.
 
 use super::*;
 

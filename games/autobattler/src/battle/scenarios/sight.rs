@@ -1,7 +1,7 @@
 //! Lines of fire.
 
 use super::*;
-/// `A` takes its turn without moving.
+/// Plays a turn in which `A` does not move, and checks the effects.
 #[track_caller]
 fn check_fire(drawing: &str, legend: &str, expected: &str) {
     scene(drawing, legend).status('A', Status::Rooted, 1).turn('A').check("hit damage", expected);

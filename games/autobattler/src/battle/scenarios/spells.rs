@@ -1,7 +1,7 @@
 //! When a leader's spells fire, and where they land.
 
 use super::*;
-/// Side 0 opens with a spell of the test's own.
+/// A scene in which side 0 starts the battle with a spell that the test defines.
 fn aimed(drawing: &str, legend: &str, spell: &str) -> Scene {
     scene_with(drawing, &format!("0 early=own; {legend}"), &format!("spells.own = {{ {spell} }}"))
 }

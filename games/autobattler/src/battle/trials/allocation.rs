@@ -1,4 +1,4 @@
-//! A battle that nobody listens to leaves the heap alone.
+//! Checks that a battle makes no heap allocation when its sink ignores effects.
 
 use std::hint::black_box;
 

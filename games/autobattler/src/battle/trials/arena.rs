@@ -28,7 +28,8 @@ pub(super) static ODD_BOARDS: LazyLock<[Arena; 6]> = LazyLock::new(|| {
     })
 });
 
-/// Runs a trial on `count` battles of each ruleset, and on a quarter as many on each other board.
+/// Runs a check on `count` battles of each ruleset, and on a quarter as many for each other board
+/// size.
 pub(super) fn everywhere(count: u32, trial: impl Fn(&Bout)) {
     [&STANDARD, &DUEL].iter().for_each(|arena| arena.each(count, &trial));
     ODD_BOARDS.iter().for_each(|arena| arena.each(count / 4, &trial));
@@ -83,7 +84,8 @@ impl Arena {
         Self::new(name, Content::load(&files).unwrap())
     }
 
-    /// Runs a trial on the first seeds, and prints the one on which it fails.
+    /// Runs a check on the battles of the first `count` seeds, and prints the seed on which it
+    /// fails.
     pub(super) fn each(&self, count: u32, mut trial: impl FnMut(&Bout)) {
         for seed in 0..count {
             let bout = self.bout(seed, Host::default());
@@ -94,7 +96,7 @@ impl Arena {
         }
     }
 
-    /// Two random teams, of which the first includes `host`.
+    /// Sets up a battle of two random teams. The first team includes what `host` requires.
     pub(super) fn bout(&self, seed: u32, host: Host) -> Bout<'_> {
         let random = &mut stream("teams", seed);
         let teams = [host, Host::default()].map(|host| self.team(host, random));

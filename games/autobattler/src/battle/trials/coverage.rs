@@ -1,4 +1,5 @@
-//! Nothing in the content is idle. A thing fires if some battle plays differently without it.
+//! Checks that everything in the content has an effect. A skill, tag or other feature is said to
+//! fire if some battle plays differently without it.
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -10,10 +11,12 @@ use super::arena::{Arena, Bout, DUEL, Host, STANDARD};
 use crate::content::{AuraEffect, Body, Content, Impact, Kit, Perk, Tag, Tags};
 use crate::effect::Effect;
 
-/// The most battles that one thing gets. The search stops at the first in which it fires.
+/// The most battles that are tried for one feature. The search stops at the first in which it
+/// fires.
 const TRIES: u32 = 3000;
 
-/// A hash of what units do and suffer. It leaves out whatever only announces a thing or counts it.
+/// A hash of what units do and what happens to them. It leaves out effects that only announce or
+/// count a feature.
 #[derive(Default)]
 struct Course(DefaultHasher);
 
@@ -40,7 +43,7 @@ fn course(bout: &Bout) -> u64 {
     course.0.finish()
 }
 
-/// Collects the things that never fire.
+/// Collects the features that never fire.
 struct Search<'a> {
     arena: &'a Arena,
     idle: Vec<String>,
@@ -53,7 +56,7 @@ impl<'a> Search<'a> {
         this.idle
     }
 
-    /// Fights with and without a thing, with each of its hosts in turn.
+    /// Fights battles with and without a feature, on teams that include each of `hosts` in turn.
     fn probe(&mut self, name: String, hosts: &[Host], switch_off: impl FnOnce(&mut Content)) {
         let mut without = self.arena.clone();
         switch_off(&mut without.content);
@@ -73,7 +76,7 @@ fn leader(id: u8) -> Host {
     Host { unit: None, leader: Some(id) }
 }
 
-/// The units and the leaders that bring a team something.
+/// The units and leaders that give a team the feature that `has` tests for.
 fn hosts(content: &Content, has: impl Fn(&Kit) -> bool) -> Vec<Host> {
     let units = (0..).zip(&content.units).filter_map(|(id, it)| {
         [1, 3].into_iter().find(|&tier| has(it.kit(tier))).map(|tier| unit(id, tier))
@@ -89,7 +92,7 @@ fn kits(content: &mut Content) -> impl Iterator<Item = &mut Kit> {
     content.units.iter_mut().flat_map(|unit| &mut unit.kits)
 }
 
-/// A shot that does not arc is direct.
+/// Removes a tag. A shooter needs some kind of fire, so arc fire is replaced by direct fire.
 fn remove(tags: &mut Tags, tag: Tag) {
     if tag == Tag::ArcFire && tags.has(tag) {
         *tags = tags.with(Tags::of(&[Tag::DirectFire]));
@@ -119,7 +122,8 @@ fn tags_and_perks(search: &mut Search, content: &Content) {
 
 fn powers(search: &mut Search, content: &Content) {
     for (id, aura) in (0..).zip(&content.auras) {
-        // An aura of no strength stays in its place: being hunted or avoided is not firing.
+        // The aura is kept with no strength. Units hunt its carrier or avoid its cells either way,
+        // and that alone must not count as firing.
         let is_avoided = aura.effect.is_hostile() && aura.effect != AuraEffect::Reveal;
         let effect = match aura.value {
             0 if is_avoided => AuraEffect::Enfeeble,
@@ -136,7 +140,8 @@ fn powers(search: &mut Search, content: &Content) {
     for (id, skill) in (0..).zip(&content.skills) {
         let hosts = hosts(content, |kit| kit.skills.contains(&id));
         search.probe(format!("skill {}", skill.name), &hosts, |off| {
-            // It keeps its contagion, for which its user is hunted, and is never affordable.
+            // The skill is made unaffordable instead of being removed, because its contagion makes
+            // enemies hunt its user, and that must not change.
             off.skills[usize::from(id)].resolve_cost = u8::MAX;
         });
     }
@@ -203,7 +208,7 @@ fn all_fire(arena: &Arena, search: fn(&mut Search, &Content)) {
     assert!(idle.is_empty(), "never fired: {idle:?}");
 }
 
-/// The kinds of effect that a battle can report, and that none of the first battles does.
+/// The kinds of effect that a battle can report, but that none of the first `battles` battles does.
 fn unseen_kinds(arena: &Arena, battles: u32) -> BTreeSet<&'static str> {
     let mut unseen: BTreeSet<_> = Effect::VARIANTS.iter().copied().collect();
     unseen.retain(|kind| !["offer", "gold", "rating"].contains(kind));
@@ -254,7 +259,7 @@ fn every_tier_3_ability_fires() {
 fn each_tag_and_perk_of_each_unit_fires() {
     let mut idle = Search::run(&STANDARD, each_units_own);
     idle.extend(Search::run(&DUEL, each_units_own).iter().map(|it| format!("duel {it}")));
-    // A priest is a purifier too, and always stands in its own aura.
+    // A priest always stands in its own purity aura, so its immunity to curses never matters.
     idle.retain(|it| it != "priest: CurseImmune");
     assert!(idle.is_empty(), "never fired: {idle:?}");
 }
@@ -263,7 +268,8 @@ fn each_tag_and_perk_of_each_unit_fires() {
 fn all_that_never_fires_is_listed() {
     let mut arena = DUEL.clone();
     let content = &mut arena.content;
-    // Nobody in a duel is undead, and a warlock has no ammunition.
+    // No duel unit is undead and a warlock has no ammunition, so features that need those never
+    // fire.
     let aura = content.auras[0].name;
     let skill = content.skill_named("hex").unwrap();
     content.auras[0].only = Some(Body::Undead);

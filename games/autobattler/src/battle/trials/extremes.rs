@@ -1,4 +1,5 @@
-//! Content with every number at an end of its range still plays soundly.
+//! Checks that battles keep their invariants when every number in the content is at its minimum or
+//! maximum.
 
 use toml::{Table, Value};
 
@@ -10,8 +11,9 @@ const OTHER_PERKS: &str = "dodge range hits ammo magic riposte reaction momentum
     slayer anti_cavalry fury pierce shred dread cleave lifesteal feast ward thorns regen courage \
     barrier revive blast flammable healing haste";
 
-/// The ends of a number's range, by its key and that of its table. A low end is raised where
-/// another rule needs it: a shield needs armour, and a shooter stays one.
+/// The minimum and maximum of a number, given its key and the name of its table. The minimum is
+/// raised where another rule needs it: a shielded unit needs armour, and a shooter must stay
+/// ranged.
 fn ends(table: &str, key: &str, value: i64) -> Option<[i64; 2]> {
     Some(match (table, key) {
         ("board" | "needs", _) => return None,

@@ -1,4 +1,4 @@
-//! Neither a team's side nor the order in which it is stored favours it.
+//! Checks that a team gains nothing from the side that it plays, or from the order of its units.
 
 use reprise_engine::Silent;
 use serde_json::{Value, json};
@@ -49,7 +49,8 @@ fn seen_from(side: u8, mut effects: Vec<Effect>) -> Vec<Effect> {
     effects
 }
 
-/// Where the battle with its sides swapped first departs from the mirror image.
+/// Fights the battle again with the sides swapped, and describes the first difference from the
+/// mirror image of the original.
 fn asymmetry(bout: &Bout, flip_lead: bool) -> Option<String> {
     let mut swapped = bout.clone();
     let mut dice = bout.dice();
@@ -89,7 +90,7 @@ fn a_team_beats_its_own_copy_as_often_from_either_side() {
                 wins[usize::from(side)] += 1;
             }
         });
-        // Four standard deviations of a fair coin.
+        // The gap in wins must be within four standard deviations of a fair coin.
         let gap = wins[0] - wins[1];
         let decided = wins[0] + wins[1];
         assert!(decided > 800 && gap * gap < 16 * decided, "{wins:?}");

@@ -1,4 +1,4 @@
-//! A reader of effects, who knows nothing else of the battle and checks every sum.
+//! Tracks a battle from its effects alone, and checks that every reported number adds up.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Ledger {
     pub(super) units: BTreeMap<u8, Entry>,
-    /// What a barrier has taken of the damage that is reported next.
+    /// How much of the next reported damage a barrier has absorbed.
     absorbed: i32,
 }
 
@@ -86,7 +86,7 @@ impl Sink<Effect> for Ledger {
     }
 }
 
-/// The arithmetic that [`Hit`] documents.
+/// Checks a hit against the formula in the documentation of [`Hit`].
 fn adds_up(hit: &Hit) {
     assert_eq!(hit.power, hit.base + hit.charge + hit.bonus, "{hit:?}");
     let armour = hit.armour - hit.shred + hit.phalanx + hit.cover;

@@ -1,4 +1,4 @@
-//! Trials over many seeded battles.
+//! Property tests, which check invariants over many seeded random battles.
 
 mod allocation;
 mod arena;

@@ -1,4 +1,4 @@
-//! What holds after every turn of every battle.
+//! Checks the invariants that hold after every turn of every battle.
 
 use reprise_engine::{Draw, Silent, Sink};
 
@@ -9,7 +9,7 @@ use crate::battle::prelude::*;
 use crate::battle::{ROUND_LIMIT, auras, round, spells, status, turn};
 use crate::content::Contagion;
 
-/// What it takes to play a battle again one turn at a time.
+/// A recorded step of a battle, from which the battle can be replayed one turn at a time.
 enum Beat {
     Round,
     Order { bound: u32 },
@@ -32,8 +32,8 @@ impl Sink<Effect> for Beats {
     }
 }
 
-/// Steps through a battle, and inspects the field after every turn. The digest shows that the
-/// battle inspected is the real one.
+/// Replays a battle and inspects the field after every turn. Comparing digests at the end proves
+/// that the replay matches the real battle.
 pub(super) fn audit(bout: &Bout) {
     let mut beats = Beats(Vec::new());
     let mut ledger = Ledger::default();
