@@ -11,7 +11,7 @@ use super::ship::Ship;
 use super::{drawing, view};
 
 pub(super) const TICK_LIMIT: u8 = 250;
-/// The number of the first enemy, which at the boss is the flagship.
+/// The number of the first enemy ship. In the boss battle, that ship is the flagship.
 pub(super) const FIRST_ENEMY: u8 = 10;
 const ACCURACY_PER_RADAR: i32 = 3;
 /// Every reload is a multiple of this, so nothing happens in the ticks between.
@@ -26,7 +26,7 @@ pub enum Grade {
     S = 4,
 }
 
-/// How one side fared.
+/// The totals of one side in a battle.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Tally {
     pub(super) ships: u32,
@@ -56,7 +56,8 @@ pub(super) struct Fighter {
     pub(super) ship: Ship,
     pub(super) is_afloat: bool,
     stats: Stats,
-    /// What hits cannot take it below: 0 unless it is protected.
+    /// Hits cannot take the ship below this many hit points. It is 0 unless the ship is protected
+    /// from sinking.
     floor: u16,
 }
 
@@ -68,7 +69,7 @@ impl Fighter {
 
 pub(super) struct Battle<'a> {
     content: &'a Content,
-    /// The sortie, then the enemies.
+    /// The player's ships, followed by the enemy's.
     pub(super) fighters: ArrayVec<Fighter, 6>,
     tallies: [Tally; 2],
     tick: u8,
@@ -124,7 +125,7 @@ impl<'a> Battle<'a> {
         (has_won || own).then_some(has_won)
     }
 
-    /// Of the last tick, the number of draws, and every ship's end state.
+    /// A hash of the last tick, the number of random draws, and every ship's end state.
     pub(super) fn digest(&self) -> [u8; 16] {
         let mut bytes = vec![self.tick];
         bytes.extend_from_slice(&self.random.draws().to_le_bytes());
@@ -141,7 +142,8 @@ impl<'a> Battle<'a> {
         (0..self.fighters.len()).filter(move |&at| is_in(&self.fighters[at]))
     }
 
-    /// Ships sink only once the tick is over, which makes its shots simultaneous.
+    /// Fires the weapons that are ready in this tick. Ships sink only after the tick, so its shots
+    /// are simultaneous.
     fn salvo(&mut self, sink: &mut impl Sink<Effect>) {
         for at in 0..self.fighters.len() {
             for slot in 0..self.fighters[at].ship.slots.len() {
@@ -190,7 +192,8 @@ impl<'a> Battle<'a> {
         });
     }
 
-    /// A ship without hit points uses up its first damage control, or sinks.
+    /// Each ship with no hit points uses up its first piece of damage control equipment, or sinks
+    /// if it has none.
     fn settle(&mut self, sink: &mut impl Sink<Effect>) {
         let content = self.content;
         let tick = self.tick;
@@ -222,7 +225,7 @@ impl<'a> Battle<'a> {
         view::unit(self.fighters[at].number, &self.fighters[at].ship, self.content)
     }
 
-    /// Gives an effect, and the frame after it.
+    /// Reports an effect, and then a frame of the battle if the sink wants frames.
     #[inline(always)]
     pub(super) fn report<S: Sink<Effect>>(&self, sink: &mut S, effect: impl FnOnce() -> Effect) {
         if S::LISTENING {
@@ -252,7 +255,7 @@ impl<'a> Battle<'a> {
     }
 }
 
-/// In percent.
+/// The chance to hit, as a percentage.
 pub(super) fn hit_chance(accuracy: i32, evasion: i32) -> u32 {
     (accuracy - evasion).clamp(5, 95) as u32
 }

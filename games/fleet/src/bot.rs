@@ -1,4 +1,4 @@
-//! A greedy player. It is given only [`State::known`], and is no part of the rules.
+//! A greedy bot. It sees only what the player knows, and is not part of the rules.
 
 use reprise_engine::Stream;
 
@@ -35,7 +35,8 @@ struct Bot<'a> {
 }
 
 impl Bot<'_> {
-    /// For a weapon, about the damage that it does in a battle.
+    /// Scores a piece of equipment. A weapon's score is roughly the damage that it does in a
+    /// battle.
     fn worth(&self, item: u8) -> i32 {
         let item = &self.content.equipment[item];
         let stats = item.stats;
@@ -68,7 +69,8 @@ impl Bot<'_> {
         self.best_slot(item).map_or(0, |(gain, ..)| gain)
     }
 
-    /// What a hull could do with the best that the fleet owns. Refitting leaves it alone.
+    /// Scores a ship as if it had the fleet's best equipment, so that refitting does not change the
+    /// score.
     fn promise(&self, ship: &Ship) -> i32 {
         let fitted = self.state.ships().flat_map(|(_, ship)| ship.items());
         let mut owned: Vec<u8> = fitted.chain(self.state.inventory.iter().copied()).collect();
@@ -81,7 +83,8 @@ impl Bot<'_> {
         best.sum()
     }
 
-    /// Sends the best ships, and before the boss none that could sink while another is safe.
+    /// Swaps the best ships into the sortie, the three that fight. Before the boss, it leaves out a
+    /// ship that could sink if a safe one is available.
     fn muster(&self) -> Option<Command> {
         let is_safe = |ship: &Ship| !ship.is_heavily_damaged(self.content);
         let is_all_in =
@@ -98,7 +101,8 @@ impl Bot<'_> {
         (rank(&best) > rank(&worst)).then_some(Command::Swap { ship, with })
     }
 
-    /// Moves to the sortie whatever improves it, from the inventory or the reserve.
+    /// Fits the fighting ships with any better equipment from the inventory or from ships in
+    /// reserve.
     fn refit(&self) -> Option<Command> {
         let stowed = self.state.inventory.iter().filter_map(|&id| Some((self.best_slot(id)?, id)));
         if let Some(((_, ship, slot), item)) = stowed.max() {
@@ -173,7 +177,8 @@ impl Bot<'_> {
         best.map(|(choice, _)| Command::Choose { choice: choice.to_owned() })
     }
 
-    /// Seeks fights while the fleet is fresh, and dockyards once it is worn.
+    /// Chooses the next node: a fight while the fleet is healthy, and a dockyard once it is
+    /// damaged.
     fn steer(&self, random: &mut Stream) -> Option<Command> {
         let wear = self.wear();
         let value = |&id: &u8| match self.state.node(id).kind {

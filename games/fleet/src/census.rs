@@ -1,4 +1,4 @@
-//! The counts for `stats`.
+//! Collects the counts for the `stats` command.
 
 use reprise_engine::Sink;
 use reprise_engine::stats::Counts;
@@ -8,7 +8,7 @@ use super::effect::Effect;
 
 pub(super) struct Census<'a> {
     counts: &'a mut Counts,
-    /// The enemy squadron and the player's hulls in the battle at hand.
+    /// The enemy squadron and the player's hulls in the current battle.
     present: Vec<(&'static str, String)>,
 }
 

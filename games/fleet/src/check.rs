@@ -1,4 +1,4 @@
-//! What content must keep to, so that the rules never draw from nothing or ignore a number.
+//! Validates content, so that the rules never draw from an empty list or ignore a number in a file.
 
 use reprise_engine::content::ContentError;
 

@@ -22,7 +22,7 @@ const BUILT_IN: [(&str, &str); 5] = [
     ("squadrons.toml", include_str!("data/squadrons.toml")),
 ];
 
-/// Entries in the order of their names. An entry's id is its place.
+/// Named entries, sorted by name. An entry's id is its index.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "BTreeMap<String, T>")]
 pub(super) struct Table<T>(Vec<(String, T)>);
@@ -145,7 +145,7 @@ pub(super) enum Slot {
 }
 
 impl Slot {
-    /// A gun slot also takes lighter guns.
+    /// Whether this slot accepts a kind of equipment. A gun slot also accepts lighter guns.
     pub(super) fn takes(self, kind: Kind) -> bool {
         match self {
             Self::LightGun => kind == Kind::LightGun,
@@ -258,7 +258,8 @@ impl Content {
         check::all(&content).map(|()| content)
     }
 
-    /// A squadron's ships. Each carries the first piece, by name, of each kind that it lists.
+    /// Builds a squadron's ships. For each kind of equipment that a ship lists, it carries the
+    /// piece whose name sorts first.
     pub(super) fn launch(&self, squadron: &Squadron, is_elite: bool) -> Vec<Ship> {
         let tier = squadron.tier + u8::from(is_elite);
         let launch = |design: &Design| {

@@ -28,7 +28,7 @@ impl Service {
 }
 
 impl<S: Sink<Effect>> Voyage<'_, S> {
-    /// Does a service, after which `left` charges remain.
+    /// Performs a service. `left` is the number of charges that the dockyard has afterwards.
     pub(super) fn serve(&mut self, service: Service, left: u8) {
         let content = self.content;
         let here = self.state.here();

@@ -1,4 +1,4 @@
-//! What happens inside an event. No effect tells the player more than the view after it.
+//! The effects that a command produces. No effect reveals more than the player's view after it.
 
 use reprise_engine::Sink;
 use serde::Serialize;
@@ -42,7 +42,7 @@ pub enum Effect {
     End { ending: Ending },
 }
 
-/// Builds an effect only for a sink that listens.
+/// Reports an effect. It is not built if the sink ignores effects.
 #[inline(always)]
 pub(super) fn emit<S: Sink<Effect>>(sink: &mut S, effect: impl FnOnce() -> Effect) {
     if S::LISTENING {

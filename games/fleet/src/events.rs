@@ -19,7 +19,8 @@ pub(super) struct Event {
 }
 
 impl Event {
-    /// While such an event waits for its answer, the fleet cannot be rearranged.
+    /// Whether a choice of this event requires radar. While such an event waits for its answer, the
+    /// fleet cannot be rearranged.
     pub(super) fn checks_radar(&self) -> bool {
         self.choices.iter().any(|(_, choice)| choice.radar > 0)
     }
@@ -34,7 +35,7 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    /// Whether every cost has something to fall on, so that no reward is free.
+    /// Whether the fleet can pay every cost of this choice, so that its reward is never free.
     pub(super) fn is_payable(&self, state: &State, content: &Content) -> bool {
         self.results.iter().all(|result| match result {
             Consequence::Lose => {
@@ -101,7 +102,8 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         }
     }
 
-    /// `one` is the berth that the choice has singled out.
+    /// Applies one consequence of a choice. `one` is the berth of the ship that the choice has
+    /// singled out.
     fn befall(&mut self, result: Consequence, one: u8, random: &mut Stream) -> Option<()> {
         let content = self.content;
         match result {

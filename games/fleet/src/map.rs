@@ -1,7 +1,8 @@
 //! The chart: a port, eight rows of nodes, and the boss.
 //!
-//! A plain route enters nine nodes. Skips all leave one row and lateral paths all lie in one, with
-//! no two in a chain, so a route takes at most one of each and enters eight to ten.
+//! A route with no skip or lateral path enters nine nodes. All skips start in the same row, and all
+//! lateral paths lie in one row with no two joined end to end. So a route takes at most one of
+//! each, and enters eight to ten nodes.
 
 use std::ops::Range;
 
@@ -36,14 +37,17 @@ impl Place {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Node {
-    /// Ten times the row plus the column, which says nothing of the nodes out of sight.
+    /// Ten times the row plus the column. Unlike an index, this reveals nothing about nodes that
+    /// the player cannot see.
     pub(super) id: u8,
     pub(super) kind: Place,
-    /// At most five to the next row, a skip and a lateral path.
+    /// The nodes that this one leads to: at most five in the next row, one skip and one lateral
+    /// path.
     pub(super) edges: ArrayVec<u8, 7>,
     /// How many enemies wait here.
     pub(super) ships: u8,
-    /// The squadron, the event, or the dockyard's charges.
+    /// What the node hides from the player: the id of its squadron or event, or its dockyard's
+    /// charges.
     pub(super) secret: Option<u8>,
 }
 
@@ -136,7 +140,8 @@ fn assign_kinds(nodes: &mut [Node], random: &mut Stream, sink: &mut impl Sink<Ef
     let count = nodes.len();
     nodes[0].kind = Place::Port;
     nodes[count - 1].kind = Place::Boss;
-    // The share of combat holds whether or not the port is counted.
+    // Rounding keeps the share of combat nodes in range whether or not the port is counted as a
+    // node.
     let least = count.div_ceil(2);
     let most = (count - 1) * 3 / 5;
     let combat = least + random.roll("combat", (most - least + 1) as u32, sink) as usize;

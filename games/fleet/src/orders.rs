@@ -1,5 +1,5 @@
-//! Which commands are legal. A command is checked whole before it changes anything, and from only
-//! what the player knows.
+//! Decides which commands are legal. A command is fully checked before it changes anything, and the
+//! check uses only what the player knows.
 
 use super::content::{Content, TOP_TIER};
 use super::dockyard::Service;
@@ -14,7 +14,7 @@ pub(super) enum Stowage {
     Fitted { ship: u8, slot: u8 },
 }
 
-/// A command that has passed, with its names looked up.
+/// A command that has passed its check, with names resolved to ids.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Order {
     Sail(u8),
@@ -143,7 +143,7 @@ fn service(command: &Command, state: &State, content: &Content) -> Result<Servic
     }
 }
 
-/// The first such piece on `ship`, or without a ship in the inventory.
+/// Finds the first piece with this name on `ship`, or in the inventory if no ship is given.
 fn locate(
     name: &str,
     ship: Option<u8>,

@@ -77,7 +77,8 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         });
     }
 
-    /// A new hull takes the first free berth of the reserve, else of the sortie, or else waits.
+    /// Adds a ship to the first free berth of the reserve, or else of the sortie. If all are full,
+    /// it waits until a ship is scrapped.
     pub(super) fn welcome(&mut self, ship: Ship) {
         let mut berths = (SORTIE..BERTHS).chain(0..SORTIE);
         let berth = berths.find(|&berth| self.state.ship(berth).is_err()).unwrap_or(BERTHS);
@@ -86,7 +87,8 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
             Some(ship);
     }
 
-    /// The waiting hull takes the berth, and the equipment goes to the inventory.
+    /// Scraps a ship. Its equipment goes to the inventory, and the waiting new ship takes its
+    /// berth.
     pub(super) fn scrap(&mut self, berth: u8) {
         for slot in 0..self.state.ship(berth).map_or(0, |ship| ship.slots.len() as u8) {
             self.unfit(berth, slot);

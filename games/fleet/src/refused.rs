@@ -1,4 +1,4 @@
-//! Each way in which the rules refuse a command. A variant's name is its code.
+//! The reasons why the rules refuse a command. A variant's name in snake case is its error code.
 
 use reprise_engine::Refusal;
 

@@ -12,7 +12,7 @@ pub(super) struct Ship {
     pub(super) hull: u8,
     pub(super) hp: u16,
     pub(super) slots: ArrayVec<Option<u8>, MOST_SLOTS>,
-    /// In order, and each at most once.
+    /// The ids of the ship's mods, sorted and without duplicates.
     pub(super) mods: Vec<u8>,
 }
 
@@ -27,12 +27,13 @@ impl Ship {
         content.hulls[self.hull].hp
     }
 
-    /// A percentage of the whole hull, rounded up.
+    /// A percentage of the ship's maximum hit points, rounded up.
     pub(super) fn share(&self, percent: u32, content: &Content) -> u16 {
         (u32::from(self.max_hp(content)) * percent.min(100)).div_ceil(100) as u16
     }
 
-    /// At 25% or less, a ship of the player's can sink in its next battle.
+    /// Whether the ship has 25% of its hit points or less. Only then can a player's ship sink in
+    /// its next battle.
     pub(super) fn is_heavily_damaged(&self, content: &Content) -> bool {
         self.hp <= self.max_hp(content) / 4
     }
@@ -49,7 +50,8 @@ impl Ship {
         items.chain(mods).fold(content.hulls[self.hull].stats, |sum, more| sum + more)
     }
 
-    /// The flaws, or else the good mods, that it lacks.
+    /// The mods that the ship does not have: the flaws if `flaw` is true, and otherwise the good
+    /// mods.
     pub(super) fn lacking(&self, flaw: bool, content: &Content) -> Vec<u8> {
         let mut mods = content.mods.ids(|it| it.flaw == flaw);
         mods.retain(|id| !self.mods.contains(id));

@@ -9,7 +9,7 @@ use super::refused::Refused;
 use super::ship::Ship;
 use super::wire::{Ending, Outcome};
 
-/// The first berths are the sortie.
+/// The number of berths whose ships fight, called the sortie. They are the first berths.
 pub(super) const SORTIE: u8 = 3;
 pub(super) const BERTHS: u8 = 6;
 const NONE: u8 = u8::MAX;
@@ -20,7 +20,7 @@ pub(super) enum Phase {
     Sailing,
     Sortie,
     Loot([u8; 3]),
-    /// With the charges that are left.
+    /// At a dockyard, with the number of charges that it has left.
     Dockyard(u8),
     Event(u8),
 }
@@ -44,7 +44,7 @@ pub struct State {
     pub(super) berths: [Option<Ship>; BERTHS as usize],
     /// A seventh hull, while it waits for a ship to be scrapped.
     pub(super) newcomer: Option<Ship>,
-    /// In order.
+    /// The ids of the spare equipment, sorted.
     pub(super) inventory: Vec<u8>,
     pub(super) merit: u8,
     pub(super) fought: Option<Fought>,
@@ -67,7 +67,7 @@ impl State {
         }
     }
 
-    /// The node with this id, which is on the map.
+    /// The node with this id. The id must be on the map.
     pub(super) fn node(&self, id: u8) -> &Node {
         &self.map[self.map.partition_point(|node| node.id < id)]
     }
@@ -110,7 +110,8 @@ impl State {
         Some(Outcome { ending, row: self.here().row(), battles: self.battles(), merit: self.merit })
     }
 
-    /// The state without what is hidden. Views and the bot are given nothing else.
+    /// A copy of the state without what is hidden from the player. Views and the bot are given only
+    /// this.
     pub(super) fn known(&self) -> Self {
         let ahead = |ids: &[u8]| -> Vec<u8> {
             ids.iter().flat_map(|&id| self.node(id).edges.iter().copied().chain([id])).collect()

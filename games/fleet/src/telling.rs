@@ -1,4 +1,4 @@
-//! Effects in words.
+//! Describes effects in words.
 
 use reprise_engine::Description;
 use reprise_engine::description::word;

@@ -1,4 +1,5 @@
-//! A state as JSON. The player's view is that of [`State::known`].
+//! A state as JSON. The player's view is built from [`State::known`], which leaves out everything
+//! hidden.
 
 use serde_json::{Value, json};
 

@@ -14,7 +14,7 @@ use super::wire::Ending;
 /// From this row on, loot and new equipment are better.
 pub(super) const DEEP_ROW: u8 = 5;
 
-/// A run while it carries out one order.
+/// The state of a run, with everything needed to carry out one order.
 pub(super) struct Voyage<'a, S> {
     pub(super) content: &'a Content,
     pub(super) state: &'a mut State,
@@ -27,7 +27,8 @@ pub(super) fn end(state: &mut State, ending: Ending, sink: &mut impl Sink<Effect
     emit(sink, || Effect::End { ending });
 }
 
-/// Each step raises one offer by a tier, in turn.
+/// The tiers of the three loot offers. Each step of the loot's quality raises the next offer in
+/// turn by one tier.
 pub(super) fn loot_tiers(grade: Grade, row: u8, is_elite: bool) -> [u8; 3] {
     let steps = grade as u8 + u8::from(row >= DEEP_ROW) + u8::from(is_elite);
     [2, 1, 0].map(|lead| (1 + (steps + lead) / 3).min(TOP_TIER))
@@ -59,7 +60,7 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         }
     }
 
-    /// One of `options`, if there are any.
+    /// Draws one of `options` at random, if there are any.
     pub(super) fn pick<T: Copy>(
         &mut self,
         name: &'static str,
@@ -129,7 +130,7 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
             (Place::Boss, Some(true)) => end(self.state, Ending::Won, self.sink),
             _ if self.state.ships().next().is_none() => end(self.state, Ending::Sunk, self.sink),
             (Place::Boss, None) => end(self.state, Ending::Repelled, self.sink),
-            // The reserve may still try.
+            // The run goes on, because the ships in reserve may still fight the boss.
             (Place::Boss, Some(false)) => {}
             _ => self.offer_loot(grade),
         }
@@ -170,7 +171,7 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         emit(self.sink, || Effect::Loot { items: offers.map(|id| equipment.name(id)) });
     }
 
-    /// Takes a piece from where it is, without a word.
+    /// Removes a piece of equipment from where it is, without reporting an effect.
     pub(super) fn remove(&mut self, from: Stowage) -> Option<u8> {
         match from {
             Stowage::Inventory(at) => Some(self.state.inventory.remove(at)),

@@ -1,4 +1,5 @@
-//! What a log holds of a run. The order of fields and variants belongs to the rules version.
+//! The run's setup, commands and outcome, as a log stores them. Changing the order of fields or
+//! variants needs a new rules version.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

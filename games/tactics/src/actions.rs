@@ -25,7 +25,8 @@ fn check_range(from: Cell, to: Cell, range: u16) -> Result<(), Refused> {
     if u16::from(distance) > range { Err(Refused::OutOfRange { distance, range }) } else { Ok(()) }
 }
 
-/// Takes what empowers and weakens the unit's next blow, and gives that blow's power from its base.
+/// Uses up the unit's empowered and weakened statuses. Returns a function that applies them to a
+/// base power.
 fn take_edge(state: &mut State, index: usize) -> impl Fn(u16) -> u16 + use<> {
     let unit = &mut state.units[index];
     let more = std::mem::take(&mut unit.empowered);
@@ -47,7 +48,7 @@ impl Tactics {
         check_range(from, at, self.kind(state, index).range.into()).map(|()| at)
     }
 
-    /// An attack that has passed its check.
+    /// Performs an attack that has already been checked.
     pub(super) fn attack(
         &self,
         state: &mut State,
@@ -103,7 +104,8 @@ impl Tactics {
         check_range(from, at, leap.map_or(ability.range.into(), |step| step.amount(charges)))
     }
 
-    /// A cast that has passed its check. Each step is done to every unit that the ability reaches.
+    /// Performs a cast that has already been checked. Each step applies to every unit that the
+    /// ability reaches.
     pub(super) fn cast(
         &self,
         state: &mut State,

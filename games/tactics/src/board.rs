@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::wire::Effect;
 
 pub(super) const SIZE: u8 = 8;
-/// Walls come in pairs, half a turn apart.
+/// Walls come in pairs, placed so that the board looks the same when rotated by 180 degrees.
 const WALL_PAIRS: usize = 3;
 
 /// A bit for each cell.
@@ -81,7 +81,8 @@ pub(super) fn walls(seed: &Seed, sink: &mut impl Sink<Effect>) -> Cells {
         random.shuffle("wall", &mut places, sink);
         let half = places[..WALL_PAIRS].iter().fold(0, |set: Cells, place| set | 1 << place);
         let walls = half | half.reverse_bits();
-        // Six walls can shut in one cell at an edge, and never more.
+        // Accept the walls only if no cell is cut off. Six walls can enclose one cell at an edge,
+        // but never a larger area.
         if around(!walls) | walls == Cells::MAX {
             return walls;
         }

@@ -1,5 +1,5 @@
-//! A greedy player: for one unit at a time it tries each move with each action, and keeps the best.
-//! It is no part of the rules.
+//! A greedy bot: for one unit at a time it tries each move with each action, and keeps the best. It
+//! is not part of the rules.
 
 use reprise_engine::{Silent, Stream};
 
@@ -11,7 +11,8 @@ use super::state::{Phase, State};
 use super::wire::Command;
 
 const NOISE: u32 = 8;
-/// One choice in so many is any action at all, so that matches reach what greed would not.
+/// One choice out of this many is a random action, so that matches also use what a greedy bot never
+/// would.
 const WHIM: u32 = 20;
 
 /// The steps from each cell to the nearest enemy, around walls.
@@ -26,7 +27,8 @@ impl Tactics {
         }
         let waiting = state.standing(state.turn).filter(|it| !state.units[it.0].is_done);
         let distances = distances(state.held_by(1 - state.turn), state.walls);
-        // A unit that has begun goes on, and otherwise the front goes first.
+        // A unit that has begun its turn finishes it. Otherwise the unit nearest the front goes
+        // first.
         let (index, from) = waiting.min_by_key(|&(index, at)| {
             let unit = &state.units[index];
             (!(unit.has_moved || unit.has_acted), distances[at.index()])
@@ -71,7 +73,8 @@ impl Tactics {
         })
     }
 
-    /// Any pick will do. Casters stand behind, and nobody in a corner.
+    /// Whether a draft or placement command is reasonable. Any draft pick is. Casters are placed in
+    /// the back row, and no unit in a corner.
     fn is_sensible(&self, state: &State, command: &Command) -> bool {
         let &Command::Place { ref unit, x, y } = command else {
             return *command != Command::Resign;
@@ -80,7 +83,7 @@ impl Tactics {
         (1..7).contains(&x) && (Cell { x, y }.depth(state.turn) == 0) == is_caster
     }
 
-    /// How far the side to act is ahead.
+    /// Scores how far the side to act is ahead of its opponent.
     fn lead(&self, state: &State) -> i32 {
         let worth = state.units.iter().filter(|it| it.at.is_some()).map(|it| {
             let [hp, shield, more, less, fast, slow] =
@@ -92,7 +95,8 @@ impl Tactics {
         worth.sum()
     }
 
-    /// Being in position, and at the distance from which the unit fights best.
+    /// Scores a unit's cell: whether it meets its colour's charge condition there, and how near it
+    /// is to its best fighting distance.
     fn footing(&self, state: &State, index: usize, distances: &Distances) -> i32 {
         let unit = &state.units[index];
         let kind = self.kind(state, index);

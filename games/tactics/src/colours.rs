@@ -1,4 +1,5 @@
-//! Each colour's charge condition. It is read live from the board, and never stored.
+//! The condition under which a unit of each colour gains a charge. It is computed from the board
+//! when needed, and never stored.
 
 use super::Tactics;
 use super::board::{SIZE, around};

@@ -24,7 +24,7 @@ pub(super) enum Colour {
     Green,
 }
 
-/// A Green's own trait.
+/// The special trait of a Green unit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trait {
@@ -36,7 +36,7 @@ pub enum Trait {
     Phasing,
 }
 
-/// A Green's own condition.
+/// The condition under which a Green unit gains a charge. Each Green unit names its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Condition {
@@ -97,7 +97,7 @@ pub(super) struct Ability {
     pub(super) target: Target,
     #[serde(default)]
     pub(super) range: u8,
-    /// It also reaches the units of the target's side within this of the target.
+    /// The ability also reaches the units on the target's side within this distance of the target.
     #[serde(default)]
     pub(super) radius: u8,
     #[serde(default)]

@@ -1,4 +1,5 @@
-//! What attacks and abilities do to a unit. One that changes nothing has no effect.
+//! Applies damage, healing, statuses and forced moves to a unit. If nothing changes, no effect is
+//! reported.
 
 use reprise_engine::Sink;
 
@@ -9,7 +10,8 @@ use super::state::State;
 use super::wire::Effect;
 
 impl Tactics {
-    /// Power less armour, and at least 1. A shield takes it first. Gives the HP that is lost.
+    /// Deals damage equal to power minus armour, and at least 1. A shield absorbs it first. Returns
+    /// the HP that is lost.
     pub(super) fn hurt(
         &self,
         state: &mut State,
@@ -59,7 +61,8 @@ impl Tactics {
         }
     }
 
-    /// A status does not stack: the greater amount stands. Mana is restored up to the pool.
+    /// Applies a status or restores mana. A status does not stack: the greater amount is kept. Mana
+    /// never exceeds the unit's maximum.
     pub(super) fn afflict(
         &self,
         state: &mut State,
@@ -87,8 +90,9 @@ impl Tactics {
         }
     }
 
-    /// Straight away from a cell or toward it, along the axis of the greater gap, and of two equal
-    /// ones across the rows. Anything in the way stops it, and so does drawing level.
+    /// Pushes a unit straight away from `source`, or pulls it closer. It moves along the axis on
+    /// which it is farther from `source`, or along y on a tie. It stops at any obstacle, and a pull
+    /// also stops level with `source`.
     pub(super) fn shove(
         &self,
         state: &mut State,
@@ -114,7 +118,7 @@ impl Tactics {
         }
     }
 
-    /// Carries a unit with no regard for zones of control.
+    /// Moves a unit to a cell, ignoring zones of control.
     pub(super) fn shift(
         &self,
         state: &mut State,

@@ -7,7 +7,7 @@ use super::content::Target;
 use super::state::{Phase, State};
 use super::wire::Command;
 
-/// An action that passes its check.
+/// A legal action of a unit.
 #[derive(Clone, Copy)]
 pub(super) enum Act<'a> {
     Attack(usize),

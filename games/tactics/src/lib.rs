@@ -1,4 +1,5 @@
-//! Colour tactics: a unit's colour says where it wants to stand. `docs/rules/tactics.md` is the rulebook.
+//! Colour tactics: a two-player game on a grid, in which a unit's colour decides where it must
+//! stand to gain charges. `docs/rules/tactics.md` is the rulebook.
 
 mod actions;
 mod board;
@@ -54,7 +55,8 @@ impl Tactics {
         self.kind(state, index).name.clone()
     }
 
-    /// Reports an effect about a unit, whose name is taken only if somebody listens.
+    /// Reports an effect about a unit. The unit's name is not looked up if the sink ignores
+    /// effects.
     fn report<S: Sink<Effect>>(
         &self,
         state: &State,

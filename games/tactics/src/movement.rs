@@ -1,4 +1,5 @@
-//! Where a unit can move: zone of control, sticky Greys, and Orange's diagonals.
+//! Where a unit can move, allowing for zones of control, Grey units that hold their neighbours, and
+//! the diagonal steps of Orange units.
 
 use reprise_engine::Sink;
 

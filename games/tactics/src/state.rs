@@ -31,7 +31,7 @@ pub struct State {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Unit {
-    /// Its place in the content.
+    /// The index of the unit's definition in the content.
     pub(super) kind: u8,
     pub(super) side: u8,
     /// `None` before it is placed, and once it is dead.
@@ -40,10 +40,11 @@ pub(super) struct Unit {
     pub(super) mana: u8,
     pub(super) charges: u8,
     pub(super) shield: u16,
-    /// These two change its next attack, or next ability that deals damage.
+    /// `empowered` and `weakened` change the unit's next attack, or its next ability that deals
+    /// damage.
     pub(super) empowered: u16,
     pub(super) weakened: u16,
-    /// These two change its movement until its turn ends.
+    /// `hasted` and `slowed` change the unit's movement until its turn ends.
     pub(super) hasted: u16,
     pub(super) slowed: u16,
     pub(super) has_moved: bool,
@@ -74,7 +75,7 @@ impl State {
         self.standing(side).fold(0, |set, (_, at)| set | at.bit())
     }
 
-    /// The cells on which nothing can be put.
+    /// The cells that hold a wall or a unit.
     pub(super) fn taken(&self) -> Cells {
         self.walls | self.held_by(0) | self.held_by(1)
     }

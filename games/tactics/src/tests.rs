@@ -17,7 +17,8 @@ fn at(word: &str) -> Cell {
 }
 
 impl Table {
-    /// Such as `pikeman 33, mender 23 / bulwark 34 / 45 46`: each side's units by x and y, then walls.
+    /// Sets up a battle from a layout such as `pikeman 33, mender 23 / bulwark 34 / 45 46`: each
+    /// side's units with their x and y, and then the walls.
     fn new(layout: &str) -> Self {
         let game = Tactics::v1().unwrap();
         let mut parts = layout.split('/');
@@ -53,7 +54,8 @@ impl Table {
         self.0.condition_is_met(&self.1, self.index(name))
     }
 
-    /// Such as `move pikeman 34` or `use mender mend 33 2`. A refusal gives its code, and changes nothing.
+    /// Plays a command such as `move pikeman 34` or `use mender mend 33 2`. Returns the refusal's
+    /// code, or an empty string if it is legal. Checks that a refusal changes nothing.
     fn give(&mut self, line: &str) -> &'static str {
         let command = match line.split_whitespace().collect::<Vec<_>>()[..] {
             [verb @ ("move" | "place"), unit, to] => {
@@ -74,7 +76,8 @@ impl Table {
         refusal.map_or("", |it| it.code)
     }
 
-    /// Commands with `;` between, each legal or followed by `!` and its refusal.
+    /// Plays commands separated by `;`. Each must be legal, or be followed by `!` and the code of
+    /// the expected refusal.
     #[track_caller]
     fn play(&mut self, script: &str) -> &mut Self {
         for step in script.split(';').map(str::trim) {

@@ -1,4 +1,5 @@
-//! Seeded matches between bots: balance, and that all of the content does something.
+//! Property tests over seeded matches between bots. They check balance, and that all of the content
+//! has an effect.
 
 use std::collections::BTreeSet;
 

@@ -131,7 +131,7 @@ impl Tactics {
         Ok(())
     }
 
-    /// What follows by itself from a command of the battle.
+    /// Applies the automatic consequences of a command during the battle.
     fn settle(&self, state: &mut State, sink: &mut impl Sink<Effect>) {
         if let Some(loser) = (0..2).find(|&side| state.held_by(side) == 0) {
             return end(state, Some(1 - loser), Reason::Elimination, sink);
@@ -160,7 +160,8 @@ impl Tactics {
         }
     }
 
-    /// Ends a unit's turn. It banks a charge if it is in position and has used no ability.
+    /// Ends a unit's turn. It gains a charge if it meets its colour's condition and has used no
+    /// ability.
     fn finish(&self, state: &mut State, index: usize, sink: &mut impl Sink<Effect>) {
         if !state.units[index].has_used_ability && self.condition_is_met(state, index) {
             state.units[index].charges += 1;
@@ -214,7 +215,8 @@ impl Tactics {
         if is_own { Ok(index) } else { Err(Refused::NotYourUnit(self.name(state, index))) }
     }
 
-    /// A unit whose turn is not over, and its cell.
+    /// Looks up a unit by name and checks that its turn is not over. Returns its index and its
+    /// cell.
     fn ready(&self, state: &State, name: &str) -> Result<(usize, Cell), Refused> {
         let index = self.own(state, name)?;
         match state.units[index] {

@@ -45,7 +45,8 @@ impl Tactics {
         })
     }
 
-    /// Such as `YEL3●`: the colour, in capitals for player 0, any charges, and the condition.
+    /// A unit's label, such as `YEL3●`: its colour, in capitals for player 0, any charges, and a
+    /// mark for whether it meets its charge condition.
     fn badge(&self, state: &State, index: usize) -> String {
         let unit = &state.units[index];
         let colour = match self.kind(state, index).colour {

@@ -1,5 +1,5 @@
-//! What a log holds of a match, and its effects. The order of the fields and variants of setup,
-//! command and outcome belongs to the rules version.
+//! The match's setup, commands, outcome and effects. Changing the order of the fields or variants
+//! of the setup, a command or the outcome needs a new rules version.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -10,7 +10,7 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 use reprise_xiangqi::perft;
 
 const OPENING: &str = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1";
-/// The published count.
+/// The published number of move sequences of depth 5 from the opening.
 const NODES: u64 = 133_312_995;
 
 fn check_table(folder: &Path) {

@@ -66,8 +66,8 @@ const fn pawn_origins(to: Square, side: Side) -> Bitboard {
     if to.is_in(half(side)) { behind } else { behind | step(to, -1, 0) | step(to, 1, 0) }
 }
 
-/// The squares that a piece reaches while one square, the horse's leg or the elephant's eye, is
-/// empty.
+/// A horse's or an elephant's move in one direction: the square that blocks it if occupied (the
+/// horse's leg or the elephant's eye), and the squares that it reaches otherwise.
 #[derive(Clone, Copy)]
 pub(super) struct Leap {
     pub(super) over: Bitboard,
@@ -98,18 +98,20 @@ static ELEPHANT: [[Leap; 4]; SQUARES] = leaps!(DIAGONAL, |from, x, y| step(from,
 static HORSE: [[Leap; 4]; SQUARES] = leaps!(ORTHOGONAL, |from, x, y| {
     step(from, 2 * x + y, 2 * y + x) | step(from, 2 * x - y, 2 * y - x)
 });
-/// The leg of a horse that attacks a square is a diagonal neighbour of that square.
+/// For each square, where a horse can attack it from. Such a horse is blocked by a piece on a
+/// diagonal neighbour of the attacked square.
 static HORSE_ORIGINS: [[Leap; 4]; SQUARES] =
     leaps!(DIAGONAL, |to, x, y| step(to, 2 * x, y) | step(to, x, 2 * y));
 static PAWN: [[Bitboard; 2]; SQUARES] =
     table!([0; 2], |from| [pawn_steps(from, Side::Red), pawn_steps(from, Side::Black)]);
 static PAWN_ORIGINS: [[Bitboard; 2]; SQUARES] =
     table!([0; 2], |to| [pawn_origins(to, Side::Red), pawn_origins(to, Side::Black)]);
-/// Indexes rise along the first two rays, and fall along the last two.
+/// The four straight rays from each square. Square indexes increase along the first two, and
+/// decrease along the last two.
 static RAYS: [[Bitboard; 4]; SQUARES] =
     table!([0; 4], |from| [ray(from, 0, 1), ray(from, 1, 0), ray(from, 0, -1), ray(from, -1, 0)]);
 
-/// The squares that `piece` could move to from `from`, were every other piece an enemy.
+/// The squares that `piece` could move to from `from` if every other piece were an enemy.
 #[inline(always)]
 pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     let at = from.index();
@@ -138,20 +140,21 @@ pub(super) fn open_leaps(leaps: &[Leap; 4], occupied: Bitboard) -> Bitboard {
     leaps.iter().fold(0, |set, leap| if leap.over & occupied == 0 { set | leap.ends } else { set })
 }
 
-/// A rising ray, up to and including its first piece.
+/// The squares of a ray whose indexes increase, up to and including its first piece.
 #[inline(always)]
 fn rise(ray: Bitboard, occupied: Bitboard) -> Bitboard {
     let pieces = ray & occupied;
     ray & (pieces ^ pieces.wrapping_sub(1))
 }
 
-/// A falling ray, down to and including its first piece.
+/// The squares of a ray whose indexes decrease, up to and including its first piece.
 #[inline(always)]
 fn fall(ray: Bitboard, occupied: Bitboard) -> Bitboard {
     ray & Bitboard::MAX << (ray & occupied | 1).ilog2()
 }
 
-/// The empty squares before a cannon's screen, and the first piece behind it.
+/// A cannon's targets along a ray: the empty squares before the first piece (its screen), and the
+/// next piece behind the screen.
 #[inline(always)]
 fn fire(
     ray: Bitboard,
@@ -177,7 +180,7 @@ pub(super) fn diagonal_steps(from: Square) -> Bitboard {
     ADVISOR[from.index()]
 }
 
-/// Every square from which some piece, under some hero, could attack this one.
+/// Every square from which a piece could attack this one, allowing for the skills of any hero.
 pub(super) fn near(square: Square) -> Bitboard {
     let at = square.index();
     lines(square) | ADVISOR[at] | open_leaps(&ELEPHANT[at], 0) | open_leaps(&HORSE[at], 0)
@@ -202,7 +205,7 @@ pub(super) fn pawn_attackers(to: Square, side: Side) -> Bitboard {
     PAWN_ORIGINS[to.index()][side as usize]
 }
 
-/// The leg or eye that a horse or an elephant passes over, if the move has that piece's shape.
+/// The square that can block a horse's or an elephant's move, if the move has that piece's shape.
 pub(super) fn leapt_square(role: Role, from: Square, to: Square) -> Option<Square> {
     let leaps = if role == Role::Horse { &HORSE } else { &ELEPHANT };
     Square::first(leaps[from.index()].iter().find(|leap| to.is_in(leap.ends))?.over)

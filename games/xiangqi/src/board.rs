@@ -13,7 +13,8 @@ const MOST_MOVES: usize = 4 * 17 + 2 * 8 + 5 * 4 + 5 * 3;
 
 pub(super) type MoveList = ArrayVec<Move, MOST_MOVES>;
 
-/// A position. Once set up, it has both kings, and the side that has just moved is safe.
+/// A position. After setup it always has both kings, and the side that has just moved is not in
+/// check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Board {
     by_side: [Bitboard; 2],
@@ -23,7 +24,8 @@ pub(super) struct Board {
     turn: Side,
 }
 
-/// A move can expose the king only if it leaves a square of `from` or lands on a square of `to`.
+/// The squares that matter for the king's safety. A move can expose the king only if it leaves a
+/// square of `from` or lands on a square of `to`.
 struct Risks {
     from: Bitboard,
     to: Bitboard,
@@ -81,7 +83,7 @@ impl Board {
         self.codes[square.index() / 2] ^= piece.code() << (square.index() % 2 * 4);
     }
 
-    /// Makes a move without judging it, and gives the piece that it captures.
+    /// Makes a move without checking that it is legal, and returns the piece that it captures.
     #[inline]
     pub(super) fn play(&mut self, Move { from, to }: Move) -> Option<Piece> {
         let piece = self.piece_at(from)?;
@@ -100,7 +102,8 @@ impl Board {
         Square::first(self.pieces(side, Role::King))
     }
 
-    /// The pieces that attack the king of `side`, a facing king among them.
+    /// The pieces that attack the king of `side`, including the other king if the two face each
+    /// other.
     pub(super) fn checkers(&self, side: Side) -> Bitboard {
         let enemies = self.by_side[side.other() as usize];
         self.king(side).map_or(0, |king| self.attackers(king, side, enemies, self.occupied()))
@@ -110,8 +113,9 @@ impl Board {
         self.checkers(self.turn) != 0
     }
 
-    /// Those of `enemies` that would attack a king of `side` on `king`. Advisors and elephants
-    /// never reach the other palace, and two kings never share a rank.
+    /// The pieces among `enemies` that would attack a king of `side` on the square `king`. Advisors
+    /// and elephants are ignored because they never reach the other palace, and two kings never
+    /// share a rank.
     #[inline]
     fn attackers(
         &self,
@@ -134,7 +138,7 @@ impl Board {
         found
     }
 
-    /// The pieces on the lines of `king` that could attack along them.
+    /// The pieces on the king's file or rank that could attack along it.
     #[inline]
     fn snipers(&self, king: Square) -> Bitboard {
         let all = |role: Role| self.by_role[role as usize];
@@ -149,7 +153,8 @@ impl Board {
         self.attackers(if from == king { to } else { king }, self.turn, enemies, occupied) == 0
     }
 
-    /// Where one of the mover's pieces can go, whatever becomes of the king.
+    /// The squares that a piece of the side to move can go to, even if the move would leave its
+    /// king in check.
     #[inline(always)]
     pub(super) fn targets(&self, piece: Piece, from: Square) -> Bitboard {
         reach(piece, from, self.occupied()) & !self.by_side[piece.side as usize]
@@ -235,7 +240,7 @@ impl Board {
         }
     }
 
-    /// The position after a move, which is not judged.
+    /// The position after a move. The move is not checked.
     #[inline]
     pub(super) fn after(mut self, step: Move) -> Self {
         self.play(step);
@@ -243,7 +248,8 @@ impl Board {
     }
 }
 
-/// For a saved state. A hero's board need not be one that a FEN may give.
+/// Serialises the board for a saved state. A FEN would not do, because heroes can reach positions
+/// that the FEN parser refuses.
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (&self.codes[..], self.turn).serialize(serializer)

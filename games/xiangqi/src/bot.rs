@@ -1,5 +1,5 @@
-//! A quick player: it mates in one, takes what is free, keeps its pieces safe and presses toward
-//! the enemy king. It is no part of the rules.
+//! A fast bot: it mates in one, captures undefended pieces, keeps its own safe and advances toward
+//! the enemy king. It is not part of the rules.
 
 use reprise_engine::Stream;
 use serde_json::{Map, Value, json};
@@ -13,18 +13,20 @@ use super::square::{Move, Square, squares};
 use super::state::State;
 use super::wire::{Command, Hero, Outcome, Reason};
 
-/// A game is dull after this many plies without a capture, and long after this many in all.
+/// The bot counts a game as dull after this many plies without a capture. The next constant is the
+/// total number of plies after which it counts a game as long.
 const DULL: u16 = 40;
 const LONG: u16 = 200;
-/// The bot resigns here if nobody has taken its offers.
+/// The bot resigns at this ply if the opponent has not accepted any of its draw offers.
 const LAST_PLY: u16 = 400;
-/// A deficit that is lost in a dull or long game, and one that is lost at any time.
+/// The material deficit at which the bot gives up a dull or long game. The next constant is the
+/// deficit at which it gives up any game.
 const LOSING: i32 = 400;
 const HOPELESS: i32 = 2200;
 /// The spread of the random part of a move's score, which varies the games.
 const NOISE: u32 = 40;
 
-/// The next command of the side to move. A record is imported, and never played.
+/// The next command of the side to move. The bot does not play in imported records.
 pub(super) fn choose(state: &State, random: &mut Stream) -> Option<Command> {
     if state.record {
         return None;
@@ -58,7 +60,8 @@ pub(super) fn choose(state: &State, random: &mut Stream) -> Option<Command> {
     })
 }
 
-/// Half of the games are classic. In the others each side has a hero, or now and then none.
+/// Chooses a setup. Half of the games are classic. In the others each side has a hero, or
+/// occasionally none.
 pub(super) fn setup(setup: &mut Map<String, Value>, random: &mut Stream) {
     if !setup.contains_key("heroes") && !setup.contains_key("record") && random.below(2) == 0 {
         let mut hero =
@@ -101,7 +104,8 @@ pub(super) fn material(board: &Board, side: Side) -> i32 {
     board.army(side).map(|(at, piece)| value(piece, at)).sum()
 }
 
-/// How much nearer to the enemy's king a move that has been made has brought its piece.
+/// How much closer to the enemy king a move has brought its piece. `after` is the board after the
+/// move.
 pub(super) fn approach(after: &Board, Move { from, to }: Move, enemy: Side) -> i32 {
     match (after.piece_at(to).map(|piece| piece.role), after.king(enemy)) {
         (Some(Role::King), _) => -4,

@@ -1,23 +1,25 @@
-//! The two claims. Neither ends a game by itself.
+//! The two claims that a player can make: repetition, and too many moves without a capture. Neither
+//! condition ends a game unless a player claims it.
 
 use super::board::Board;
 use super::piece::Side;
 use super::square::Move;
 use super::wire::{GameResult, Outcome, Reason};
 
-/// So many plies without a capture allow a claim.
+/// A draw may be claimed after this many plies without a capture.
 pub(super) const QUIET_PLIES: u16 = 120;
 
-/// The start of a turn, this one or an earlier.
+/// The position at the start of this turn or an earlier one.
 #[derive(Clone, Copy)]
 pub(super) struct Earlier {
-    /// Whether the position is the present one.
+    /// Whether the position equals the current one.
     pub(super) is_same: bool,
     pub(super) in_check: bool,
 }
 
-/// How a claim of repetition by `side` ends the game, given the turns' starts from this one back.
-/// It looks at the plies since the first of the last three times that the position stood.
+/// The outcome of a claim of repetition by `side`, if the claim is valid. `history` gives the start
+/// of each turn, newest first. Only the plies since the first of the position's last three
+/// occurrences count.
 pub(super) fn repetition(side: Side, history: impl Iterator<Item = Earlier>) -> Option<Outcome> {
     let mut times = 0;
     let mut always_checked = [true; 2];
@@ -35,7 +37,7 @@ pub(super) fn repetition(side: Side, history: impl Iterator<Item = Earlier>) -> 
     None
 }
 
-/// A classic game's history, from taking back its moves since the last capture.
+/// Rebuilds a classic game's history, newest first, by undoing its moves since the last capture.
 pub(super) fn classic_history(now: Board, moves: &[[u8; 2]]) -> impl Iterator<Item = Earlier> {
     let back = moves.iter().rev().filter_map(|&[from, to]| Move::from_bytes([to, from]));
     let earlier = back.scan(now, |board, step| {

@@ -71,7 +71,8 @@ enum CommandJson {
     CiJue { piece: Role, to: Square },
 }
 
-// In binary, a command's first byte is the square that a move leaves, or else one of these.
+// In binary, a command's first byte is the square that a move starts from, or else one of these
+// tags.
 const RESIGN: u8 = 0x80;
 const OFFER_DRAW: u8 = 0x81;
 const ACCEPT_DRAW: u8 = 0x82;

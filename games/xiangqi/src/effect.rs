@@ -1,4 +1,4 @@
-//! What happens inside an event.
+//! The effects that a command produces.
 
 use serde::Serialize;
 use strum::{VariantArray, VariantNames};
@@ -57,7 +57,7 @@ pub enum Effect {
     },
 }
 
-/// Every `kind` that an effect can have. That of [`Effect::Skill`] is the skill's name.
+/// Every `kind` that an effect can have. The kind of an [`Effect::Skill`] is the skill's name.
 pub(super) fn kinds() -> Vec<String> {
     let tagged = Effect::VARIANTS.iter().filter(|&&name| name != "skill").map(ToString::to_string);
     tagged.chain(Skill::VARIANTS.iter().map(ToString::to_string)).collect()

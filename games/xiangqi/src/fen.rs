@@ -1,4 +1,4 @@
-//! Positions as FEN, and which of them can be played from.
+//! Reads and writes positions as FEN, and checks that a game can start from them.
 
 use std::sync::LazyLock;
 
@@ -43,7 +43,8 @@ impl Fen {
         };
         let board = place(placement, turn)?;
 
-        // The two dashes are chess's castling and en passant fields, which some writers drop.
+        // The two dashes are the castling and en passant fields of chess, which some programs leave
+        // out.
         let mut counters = fields.skip_while(|&field| field == "-");
         let mut counter = || match counters.next() {
             None => Ok(0),
@@ -119,7 +120,7 @@ fn check(board: &Board) -> Result<(), BadSetup> {
     }
 }
 
-/// Whether some play from the opening brings `piece` to `square`.
+/// Whether a piece can ever stand on `square` in a game played from the opening.
 pub(super) fn may_stand(Piece { side, role }: Piece, square: Square) -> bool {
     let file = square.file();
     let rank = if side == Side::Red { square.rank() } else { RANKS - 1 - square.rank() };

@@ -53,7 +53,7 @@ impl Role {
         Self::Pawn,
     ];
 
-    /// How many a side starts with.
+    /// How many pieces of this kind a side starts with.
     pub(super) fn supply(self) -> u32 {
         match self {
             Self::King => 1,

@@ -112,7 +112,7 @@ impl From<BadCommand> for Refusal {
     }
 }
 
-/// Says why a move is not legal. It only words the refusal: the board decides.
+/// Explains why a move is illegal. It only builds the message: the board has already decided that.
 #[cold]
 pub(super) fn illegal_move(board: &Board, step: Move) -> Refusal {
     let error = diagnose(board, step);

@@ -23,9 +23,10 @@ pub struct State {
     /// The side whose offer of a draw stands.
     pub(super) offer: Option<Side>,
     pub(super) outcome: Option<Outcome>,
-    /// A classic game's moves since the last capture, for claims. Earlier events' hashes cover them.
+    /// A classic game's moves since the last capture, kept for claims. They are not hashed here,
+    /// because the hashes of earlier events already cover them.
     recent: Vec<[u8; 2]>,
-    /// With heroes, `position` follows this board.
+    /// The state of the heroes, if there are any. `position` then holds a copy of their board.
     pub(super) heroes: Option<Box<Heroes>>,
 }
 
@@ -199,7 +200,8 @@ impl State {
         }
     }
 
-    /// Counts the turn that has ended. The board has passed the move already.
+    /// Updates the counters for the turn that has ended. The board has already switched the side to
+    /// move.
     #[inline]
     fn next_turn(&mut self, has_removed: bool, sink: &mut impl Sink<Effect>) {
         let Fen { board, quiet, move_number } = &mut self.position;
@@ -209,7 +211,8 @@ impl State {
         self.begin_turn(sink);
     }
 
-    /// A side with no complete turn loses, in check or not.
+    /// Starts a turn. A side that cannot complete a legal turn loses, whether or not it is in
+    /// check.
     #[inline]
     fn begin_turn<S: Sink<Effect>>(&mut self, sink: &mut S) {
         let side = self.turn();
@@ -228,7 +231,7 @@ impl State {
         sink.effect(Effect::End { result: outcome.result, reason: outcome.reason });
     }
 
-    /// 56 bytes in a classic game, so that the hash takes one blake3 block.
+    /// Writes the bytes that are hashed. A classic game has 56, which fit in one blake3 block.
     #[inline]
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
         let offer = self.offer.map_or(0, |side| side as u8 + 1);

@@ -11,7 +11,7 @@ fn duel(index: u32, own: Ship, enemy: Ship) -> Vec<Value> {
     effects.iter().map(|effect| json!(effect)).collect()
 }
 
-/// A battle that the sortie cannot bear.
+/// Fights a battle against enemies far too strong for these ships.
 fn ordeal(ships: impl IntoIterator<Item = (usize, Ship)>) -> (Table, Vec<Value>) {
     let mut table = Table::new(0).with(ships).meet(Place::Normal, "leviathan_force");
     let effects = table.play(json!("lock"));

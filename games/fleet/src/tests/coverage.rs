@@ -1,4 +1,4 @@
-//! All content is reached in play and takes effect, and bad content is refused.
+//! Checks that all content is reached in play and takes effect, and that bad content is refused.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Tests of the rules, and the table that they play on.
+//! Tests of the rules, and the fixture that they share.
 
 mod battles;
 mod chart;
@@ -61,7 +61,7 @@ impl Table {
         self
     }
 
-    /// Sails from the port to a node that is made to be of this kind.
+    /// Turns a node next to the port into one of this kind, and sails there.
     fn enter(mut self, kind: Place, secret: u8) -> Self {
         self.state.map[1].kind = kind;
         self.state.map[1].secret = Some(secret);
@@ -99,8 +99,9 @@ impl Table {
         self.state.ships().map(|(_, ship)| ship.hp).collect()
     }
 
-    /// Plays to the end, and shows `each` the table before a command, the command and its effects.
-    /// Half of the commands are any legal one but `abandon`, and half are the bot's.
+    /// Plays to the end. After each command, calls `each` with the table as it was before, the
+    /// command and its effects. Half of the commands are random legal ones other than `abandon`,
+    /// and half are the bot's.
     fn wander(mut self, mut each: impl FnMut(&Self, &Command, &[Value])) -> Self {
         let mut random = self.seed.stream("wander", 0);
         while self.state.ending.is_none() {

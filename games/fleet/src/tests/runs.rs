@@ -1,4 +1,4 @@
-//! Whole runs, and their bytes.
+//! Tests of whole runs, and of their binary encoding.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,5 @@
-//! The bot's choice of a stage. It weighs material one capture ahead, and now and then tries a skill
-//! for its own sake. It is no part of the rules.
+//! The bot for games with heroes. It chooses each stage of a turn by the material balance one
+//! capture ahead, and occasionally uses a skill at random. It is not part of the rules.
 
 use reprise_engine::{Silent, Stream};
 
@@ -12,13 +12,13 @@ use crate::piece::Role;
 use crate::square::squares;
 use crate::wire::Command;
 
-/// One turn in so many is given to a skill, if one can be used.
+/// In one turn out of this many, the bot uses a random skill if it can.
 const WHIM: u32 = 12;
 const NOISE: u32 = 40;
 const MATE: i32 = 100_000;
-/// What Hu Zhu is worth.
+/// The value of an unspent Hu Zhu, the skill that undoes one capture of the king.
 const SHIELD: i32 = 700;
-/// What another move in the same turn is worth.
+/// The value of having another move in the same turn.
 const RESERVE: i32 = 80;
 
 pub(crate) fn choose(heroes: &Heroes, random: &mut Stream) -> Option<Command> {
@@ -27,7 +27,8 @@ pub(crate) fn choose(heroes: &Heroes, random: &mut Stream) -> Option<Command> {
     let is_skill = |it: &Command| !matches!(it, Command::Move(_) | Command::Pass);
     let has_whim = position.stage == Stage::End || random.below(WHIM) == 0;
     if has_whim && legal.iter().any(is_skill) {
-        // First a skill, so that one with many squares does not crowd out the others.
+        // Choose the skill first and then its squares, so that a skill with many squares is not
+        // chosen more often than the others.
         let mut kinds: Vec<_> =
             legal.iter().filter(|it| is_skill(it)).map(std::mem::discriminant).collect();
         kinds.dedup();

@@ -41,7 +41,8 @@ pub(super) fn any_exchange(position: &Position, visit: Visit<'_>) -> bool {
     })
 }
 
-/// The king stays on `at`. The attacker, who has been lifted, goes home or is removed.
+/// Undoes a capture of the king, who stays on `at`. The attacker, already taken off its square,
+/// returns to its home square or is removed.
 pub(super) fn hu_zhu(
     position: &mut Position,
     attacker: Man,
@@ -68,7 +69,8 @@ pub(super) fn is_awake(position: &Position, side: Side) -> bool {
     position.is_spent(side, Skill::WuJian) && position.is_spent(side, Skill::HuZhu)
 }
 
-/// Of several removed pieces of the kind, the one with the lowest home comes back.
+/// Brings back a removed piece. If several of that kind are removed, it is the one whose home
+/// square has the lowest index.
 pub(super) fn ci_jue(
     position: &mut Position,
     role: Role,

@@ -1,5 +1,6 @@
-//! Hanxin. Dian Bing turns markers into pawns, and five force a purge. Yi Shan earns a marker for
-//! each death of a piece that can cross the river. Yong Bing swaps a pawn with another piece.
+//! The hero Hanxin. Dian Bing spends markers to drop pawns, and holding five markers forces a
+//! purge. Yi Shan earns a marker for each death of a piece that can cross the river. Yong Bing
+//! swaps a pawn with another piece.
 
 use reprise_engine::Sink;
 
@@ -29,7 +30,8 @@ pub(super) fn muster(board: &mut Board, side: Side, powers: &mut Powers, is_open
     }
 }
 
-/// The purge. Its victims earn nobody a marker.
+/// Starts the purge if Hanxin holds five markers. The pieces that it removes earn no markers for
+/// either side.
 pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect>) {
     if position.own().markers < PURGE {
         return;
@@ -60,7 +62,7 @@ pub(super) fn on_death(position: &mut Position, man: Man, sink: &mut impl Sink<E
     }
 }
 
-/// The squares that take a pawn now.
+/// The squares on which a pawn may be dropped now.
 fn ground(position: &Position) -> Result<Bitboard, Refused> {
     match position.stage {
         Stage::Purge { .. } => Ok(PAWN_RANKS),
@@ -128,8 +130,9 @@ pub(super) fn swap(
     Ok(Stage::Done)
 }
 
-/// A swap leaves the same squares occupied. So it saves a king only by moving it, or by attacking a
-/// horse that checks through Ba Wang, and a search tries no other.
+/// Visits the possible Yong Bing swaps. A swap leaves the same squares occupied, so it can save a
+/// king only by moving it, or by attacking a horse whose check depends on Ba Wang (which an
+/// attacked horse cannot use). With `only_rescues`, no other swap is tried.
 pub(super) fn any_swap(position: &Position, only_rescues: bool, visit: Visit<'_>) -> bool {
     let side = position.side();
     let board = &position.board;

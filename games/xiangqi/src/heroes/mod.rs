@@ -1,6 +1,7 @@
-//! A game with heroes. It is a position of its own beside the classic one, which never pays for it.
+//! A game with heroes. Its position type is separate from the classic board, so classic games are
+//! not slowed by it.
 //!
-//! `turn.rs` owns the order of a turn, and each hero's file owns the rules of their skills.
+//! `turn.rs` defines the order of a turn, and each hero's file has the rules of that hero's skills.
 
 mod bot;
 mod fankui;
@@ -34,7 +35,8 @@ use super::wire::{Command, Hero};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Heroes {
     position: Position,
-    /// Each turn's start since a piece was last removed: its digest, and whether it is in check.
+    /// For each turn since a piece was last removed: the hash of its starting position, and whether
+    /// the side to move was in check.
     starts: Vec<(Hash, bool)>,
     /// Whether the side to move has begun its turn.
     has_acted: bool,
@@ -47,7 +49,8 @@ pub(super) enum Progress {
 }
 
 impl Heroes {
-    /// `is_opening` leaves Hanxin's pawns off. Any other position stands as it is given.
+    /// Sets up the heroes. If `is_opening` is true, Hanxin's pawns are taken off the board. Any
+    /// other position is used as given.
     pub(super) fn new(
         board: Board,
         heroes: [Option<Hero>; 2],
@@ -68,7 +71,8 @@ impl Heroes {
         self.position.checkers(self.position.side()) != 0
     }
 
-    /// Whether the side that is not to move could not have ended its turn in this check.
+    /// Whether the side that has just moved is in a check that it could not legally have ended its
+    /// turn in.
     pub(super) fn waits_in_check(&self) -> bool {
         let waiting = self.position.side().other();
         !self.position.has(waiting, Skill::HuZhu) && self.position.checkers(waiting) != 0
@@ -86,7 +90,7 @@ impl Heroes {
         self.position.legal()
     }
 
-    /// A stage is legal only if the turn can still be finished after it.
+    /// Checks one stage of a turn. It is legal only if the turn can still be finished after it.
     pub(super) fn check(&self, command: Command) -> Result<(), Refusal> {
         let mut trial = self.position;
         let stepped = trial.step(command, &mut Silent);
@@ -104,7 +108,7 @@ impl Heroes {
         Progress::Ended { has_removed: self.begin_turn(sink) }
     }
 
-    /// Tells whether a piece has left the board since the last turn began.
+    /// Starts a turn, and returns whether a piece has left the board since the previous turn began.
     fn begin_turn(&mut self, sink: &mut impl Sink<Effect>) -> bool {
         self.position.begin_turn(sink);
         let has_removed = std::mem::take(&mut self.position.has_removed);
@@ -119,7 +123,7 @@ impl Heroes {
         has_removed
     }
 
-    /// The starts of turns, from this one back.
+    /// The position at the start of each turn, newest first.
     pub(super) fn history(&self) -> impl Iterator<Item = Earlier> {
         let now = self.starts.last().map(|start| start.0);
         self.starts

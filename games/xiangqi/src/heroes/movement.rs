@@ -9,8 +9,8 @@ use crate::square::{Bitboard, Square, squares};
 use crate::wire::Hero;
 
 impl Position {
-    /// The squares that a piece attacks or can move to, were every other piece an enemy. Only with
-    /// `leaping` may a horse use Ba Wang.
+    /// The squares that a piece attacks or can move to if every other piece were an enemy.
+    /// `leaping` allows a horse to use Ba Wang, the skill that lets it jump over a blocking piece.
     pub(super) fn reach(&self, piece: Piece, from: Square, leaping: bool) -> Bitboard {
         let powers = self.of(piece.side);
         let occupied = self.board.occupied();
@@ -57,7 +57,8 @@ impl Position {
         red.file() == black.file() && between(red, black) & self.board.occupied() == 0
     }
 
-    /// Whether the side to move may end its turn here. Hu Zhu forgives a check, and not facing kings.
+    /// Whether the side to move may end its turn in this position. With Hu Zhu unspent it may stay
+    /// in check, but the kings may never face each other.
     pub(super) fn is_safe(&self) -> bool {
         !self.kings_face()
             && (self.has(self.side(), Skill::HuZhu) || self.checkers(self.side()) == 0)

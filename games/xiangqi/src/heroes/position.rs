@@ -1,4 +1,5 @@
-//! The board with each piece's identity, and the state of both heroes. It is copied to try a command.
+//! The position of a game with heroes: the board, each piece's identity, and the state of both
+//! heroes. It is copied to try out a command.
 
 use reprise_engine::Sink;
 use serde::{Deserialize, Serialize};
@@ -19,9 +20,10 @@ const NONE: u8 = 0xff;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Position {
     pub(super) board: Board,
-    /// The board as the run began, which says whose home each square is.
+    /// The board at the start of the run. A piece's home is the square that it stood on then.
     pub(super) origin: Board,
-    /// The home of the piece on each square, which is its identity. A created piece has none.
+    /// The home (starting square) of the piece on each square, which identifies that piece. A piece
+    /// created by a skill has none.
     homes: [[Option<Square>; FILES as usize]; RANKS as usize],
     /// The homes of the pieces that are off the board.
     removed: Bitboard,
@@ -35,21 +37,22 @@ pub(super) struct Position {
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Powers {
     pub(super) hero: Option<Hero>,
-    /// A bit for each skill that works once, and has.
+    /// A bit for each once-a-game skill that has been used.
     spent: u32,
     pub(super) markers: u8,
-    /// Qin Zheng has left this side's king outside its palace.
+    /// Whether the enemy's Qin Zheng has dragged this side's king outside its palace.
     pub(super) is_frozen: bool,
-    /// No horse moves in this side's current or next turn.
+    /// Whether this side's horses may not move in its current or next turn.
     pub(super) horses_rest: bool,
-    /// This turn answers the side's first check.
+    /// Whether this turn is the reply to the first check against this side.
     pub(super) first_check: bool,
-    /// The homes of Yue Xia's two pieces: until they return, and then of those that did.
+    /// The home squares of the two pieces that Yue Xia calls home. After the return, it lists only
+    /// the pieces that did return.
     pub(super) summoned: Option<[Square; 2]>,
     pub(super) returned: [Option<Square>; 2],
 }
 
-/// A piece with its identity.
+/// A piece together with its home square, which identifies it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Man {
     pub(super) piece: Piece,
@@ -154,7 +157,7 @@ impl Position {
         self.removed &= !man.home.map_or(0, Square::bit);
     }
 
-    /// Puts down a piece that a skill has lifted from `from`, or brings onto the board.
+    /// Puts down a piece that a skill has moved from `from`, or has brought onto the board.
     pub(super) fn place(
         &mut self,
         man: Man,
@@ -166,25 +169,26 @@ impl Position {
         sink.effect(Effect::Place { side: man.piece.side, piece: man.piece.role, from, at });
     }
 
-    /// A removed piece, by its home.
+    /// The removed piece whose home square is `home`.
     pub(super) fn fallen(&self, home: Square) -> Option<Man> {
         self.origin.piece_at(home).map(|piece| Man { piece, home: Some(home) })
     }
 
-    /// Takes a piece that has been lifted out of the game, with no trigger.
+    /// Marks a piece that is already off its square as removed, without triggering any skill.
     pub(super) fn bury(&mut self, man: Man) {
         self.removed |= man.home.map_or(0, Square::bit);
         self.has_removed = true;
         xiaohe::on_death(self, man);
     }
 
-    /// The same, with the triggers of a death.
+    /// Marks a piece that is already off its square as removed, and triggers the skills that react
+    /// to a death.
     pub(super) fn kill(&mut self, man: Man, sink: &mut impl Sink<Effect>) {
         self.bury(man);
         hanxin::on_death(self, man, sink);
     }
 
-    /// A skill removes any piece on a square.
+    /// Removes the piece on a square, if there is one, as the result of a skill.
     pub(super) fn remove(&mut self, at: Square, sink: &mut impl Sink<Effect>) {
         if let Some(man) = self.lift(at) {
             sink.effect(Effect::Remove { side: man.piece.side, piece: man.piece.role, at });
@@ -196,7 +200,8 @@ impl Position {
         self.board.piece_at(at).is_some_and(|piece| piece.role == Role::King)
     }
 
-    /// What follows the classic state's bytes. The rulebook gives the layout.
+    /// Writes the hashed bytes that follow those of the classic state. The rulebook gives the
+    /// layout.
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
         let byte = |square: Option<Square>| square.map_or(NONE, |it| it.index() as u8);
         out.extend(self.stage.bytes().into_iter().chain([self.has_removed.into()]));

@@ -29,7 +29,8 @@ pub(super) enum Refused {
     NotYourPiece { role: Role, at: Square, owner: Side },
     #[error("a piece stands on {0}")]
     SquareTaken(Square),
-    /// [`explain`] puts the classic game's words in its place.
+    /// The piece cannot reach the square. [`explain`] replaces this with the classic game's more
+    /// exact message.
     #[error("the piece does not move that way")]
     #[strum(serialize = "wrong_shape")]
     OutOfReach,

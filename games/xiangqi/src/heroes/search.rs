@@ -13,7 +13,7 @@ use crate::attacks::palace;
 use crate::square::{ALL, Bitboard, Move, squares};
 use crate::wire::Command;
 
-/// Takes a command, and says whether to stop.
+/// A callback that takes a command and returns true to stop the search.
 pub(super) type Visit<'a> = &'a mut dyn FnMut(Command) -> bool;
 
 impl Position {
@@ -34,7 +34,9 @@ impl Position {
         self.can_finish_dropping(ALL)
     }
 
-    /// The order of drops makes no difference, so each is tried only on squares above the last.
+    /// Whether the turn can be finished if pawns may be dropped only on `open`. The order of drops
+    /// makes no difference, so each drop is tried only on squares with a higher index than the
+    /// previous one.
     fn can_finish_dropping(&self, open: Bitboard) -> bool {
         if self.stage == Stage::Done {
             return self.is_safe();
@@ -48,8 +50,9 @@ impl Position {
         })
     }
 
-    /// Visits commands that may be legal, the plainest first, until told to stop. A search gives the
-    /// squares that are open to drops, and is spared what cannot save a king.
+    /// Visits the commands that may be legal, simplest first, until `visit` returns true. `search`
+    /// is set when the caller only asks whether the turn can be finished: it holds the squares open
+    /// to drops, and commands that cannot save the king are skipped.
     fn any_candidate(&self, search: Option<Bitboard>, visit: Visit<'_>) -> bool {
         let side = self.side();
         let open = search.unwrap_or(ALL);

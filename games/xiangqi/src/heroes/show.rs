@@ -14,7 +14,8 @@ fn spent(position: &Position, side: Side) -> Vec<Skill> {
     Skill::VARIANTS.iter().copied().filter(|&skill| position.is_spent(side, skill)).collect()
 }
 
-/// The awakening skills whose time has come, spent or not.
+/// The skills that unlock during a game and whose condition is now met, whether or not they have
+/// been used.
 fn awakened(position: &Position, side: Side) -> Vec<Skill> {
     let is_offered = side == position.side() && matches!(position.stage, Stage::ShiLv { .. });
     let all = [

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use crate::wire::Hero;
 
-/// A skill, whose name is also the kind of its effect. The order is that of the bits of spent skills.
+/// A skill. Its name is also the `kind` of its effect, and its position in this enum is its bit in
+/// the set of spent skills.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

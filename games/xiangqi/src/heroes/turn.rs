@@ -20,25 +20,27 @@ pub(super) enum Stage {
     Start {
         drops: u8,
     },
-    /// The pawns of a purge.
+    /// Hanxin places the pawns of a purge.
     Purge {
         left: u8,
     },
     /// The main move, after which the turn stays open for an end skill.
     Held,
-    /// The king's second step, and whether its first has earned Cheng Ye.
+    /// The king's second step under Bai Ye. The field is whether the first step has earned Cheng
+    /// Ye's extra move.
     BaiYe {
         has_captured: bool,
     },
     ChengYe {
         at: Square,
     },
-    /// `is_first_step` leaves Yun Chou or Jue Sheng to follow.
+    /// The choice whether to copy the piece that the king has captured (Shi Lv). If `is_first_step`
+    /// is true, a follow-up move by Yun Chou or Jue Sheng may come next.
     ShiLv {
         role: Role,
         is_first_step: bool,
     },
-    /// Yun Chou or Jue Sheng.
+    /// An extra move after the king's move, by Yun Chou or Jue Sheng.
     FollowUp,
     /// An end skill.
     End,
@@ -75,7 +77,7 @@ pub(super) struct Moved {
 }
 
 impl Position {
-    /// The skills that act by themselves as a turn starts.
+    /// Starts a turn, and applies the skills that trigger automatically then.
     pub(super) fn begin_turn(&mut self, sink: &mut impl Sink<Effect>) {
         self.stage = Stage::Start { drops: 0 };
         xiaohe::on_turn_start(self, sink);
@@ -88,7 +90,8 @@ impl Position {
         self.board.pass();
     }
 
-    /// Plays one stage, whatever becomes of the king. After a refusal the position is of no use.
+    /// Plays one stage of a turn without checking the king's safety. After a refusal the position
+    /// may be half changed, and must be discarded.
     pub(super) fn step(
         &mut self,
         command: Command,
@@ -134,7 +137,7 @@ impl Position {
         [Skill::YongBing, Skill::WuJian].into_iter().any(|skill| self.has(self.side(), skill))
     }
 
-    /// A move of any stage, and the stage that follows it.
+    /// Makes a move in any stage of the turn, and returns the next stage.
     fn make_move(&mut self, step: Move, sink: &mut impl Sink<Effect>) -> Result<Stage, Refused> {
         let stage = self.stage;
         let side = self.side();
@@ -170,7 +173,7 @@ impl Position {
         })
     }
 
-    /// Carries a piece to a square that it reaches.
+    /// Moves a piece to a square that it can reach.
     fn shift(
         &mut self,
         piece: Piece,

@@ -1,13 +1,14 @@
-//! Xiangyu. Bei Shui gives his pawns a second step. Ba Wang frees the legs of a horse that is not
-//! under attack, and rests his horses for a turn after one has moved, which `turn.rs` keeps.
+//! The hero Xiangyu. Bei Shui gives his pawns a second step. Ba Wang lets a horse that is not under
+//! attack jump over a blocking piece. It also stops his horses from moving in the turn after one
+//! has moved, which `turn.rs` enforces.
 
 use super::position::Position;
 use crate::attacks::{half, reach};
 use crate::piece::Piece;
 use crate::square::{Bitboard, Square, squares};
 
-/// Two ordinary steps over an empty square: straight across the river, or beyond it with at most one
-/// of them forward.
+/// A pawn's extra targets under Bei Shui: two ordinary steps through an empty square. They go
+/// straight across the river or, beyond it, at most one of them goes forward.
 pub(super) fn pawn(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     let own_half = half(piece.side);
     let one = reach(piece, from, occupied);
@@ -19,7 +20,8 @@ pub(super) fn pawn(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     two.filter(is_allowed).fold(one, |set, to| set | to.bit())
 }
 
-/// Whether it is under attack is judged with ordinary horses.
+/// A horse's targets under Ba Wang. When deciding whether the horse is under attack, enemy horses
+/// move by the ordinary rule.
 pub(super) fn horse(position: &Position, piece: Piece, from: Square) -> Bitboard {
     let free = reach(piece, from, 0);
     let blocked = reach(piece, from, position.board.occupied());

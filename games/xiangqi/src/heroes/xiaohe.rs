@@ -1,5 +1,6 @@
-//! Xiaohe. Yue Xia calls a standing and a removed piece home. Cheng Ye gives one of them, once, a
-//! move after a capture. Bai Ye makes his king step twice.
+//! The hero Xiaohe. Yue Xia returns one piece on the board and one removed piece to their home
+//! squares. Cheng Ye gives one of those two, once, an extra move after a capture. Bai Ye makes his
+//! king step twice.
 
 use reprise_engine::Sink;
 
@@ -13,7 +14,7 @@ use crate::piece::{Piece, Role};
 use crate::square::{Move, Square, squares};
 use crate::wire::Command;
 
-/// `removed` is that piece's home.
+/// Uses Yue Xia. `removed` is the home square of the removed piece that is to return.
 pub(super) fn summon(
     position: &mut Position,
     at: Square,
@@ -38,7 +39,8 @@ pub(super) fn any_summons(position: &Position, visit: Visit<'_>) -> bool {
     })
 }
 
-/// The standing piece returns first, and so is out of the other's way.
+/// Returns Yue Xia's two pieces to their home squares. The piece on the board goes first, so that
+/// it cannot block the other.
 pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect>) {
     let Some([home, other]) = position.own().summoned.take() else { return };
     position.announce(Skill::YueXia, sink);

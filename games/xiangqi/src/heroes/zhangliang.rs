@@ -18,7 +18,8 @@ pub(super) fn on_turn_start(position: &mut Position) {
         position.has(side, Skill::JueSheng) && position.checkers(side) != 0;
 }
 
-/// The first check comes once, whether or not Jue Sheng answers it.
+/// Ends the chance to use Jue Sheng. Only the first check offers it, whether or not the player uses
+/// it.
 pub(super) fn on_turn_end(position: &mut Position) {
     if std::mem::take(&mut position.own().first_check) {
         position.spend(position.side(), Skill::JueSheng);
@@ -35,7 +36,8 @@ pub(super) fn after_move(position: &Position, moved: Moved, is_first_step: bool)
     }
 }
 
-/// The stage after the king's step and any Shi Lv. With no piece that may follow, there is none.
+/// The stage that follows the king's step and any Shi Lv. The follow-up stage is skipped if no
+/// piece may make that move.
 pub(super) fn follow_up(position: &Position, is_first_step: bool) -> Stage {
     let side = position.side();
     let mut army = position.board.army(side);
@@ -58,7 +60,8 @@ pub(super) fn follow(
     Ok(())
 }
 
-/// `None` declines it. The king's first capture comes once, so that spends it too.
+/// Places a copy of the piece that the king has captured, or declines with `None`. Only the king's
+/// first capture offers the skill, so declining also spends it.
 pub(super) fn shi_lv(
     position: &mut Position,
     role: Role,

@@ -1,5 +1,5 @@
-//! Turns a game's bytes into text. No record names its encoding, and joined files may differ, so
-//! one that is not UTF-8 is guessed by itself.
+//! Decodes a game's bytes as text. Records do not name their encoding, and files that were joined
+//! may differ, so the encoding of each game that is not UTF-8 is guessed separately.
 
 use std::borrow::Cow;
 
@@ -20,7 +20,7 @@ const EXPECT_CHINESE: &[u8] = b"sg";
 /// A game's text.
 pub(super) struct Reading<'a> {
     pub(super) text: Cow<'a, str>,
-    /// Whether some bytes were no character, and have been replaced.
+    /// Whether some bytes were invalid in the encoding, and have been replaced.
     pub(super) damaged: bool,
     pub(super) guessed: Option<&'static Encoding>,
 }
@@ -37,8 +37,8 @@ pub(super) fn decode(chunk: &Chunk) -> Reading<'_> {
     Reading { text, damaged: replaced || chunk.lossy, guessed }
 }
 
-/// A game without the comments that end it. They may open the next of several joined files, in
-/// another encoding, and decoding them as GBK or Big5 could swallow a closing brace.
+/// Strips the comments at the end of a game. They may belong to the next of several joined files
+/// and be in another encoding, and decoding them as GBK or Big5 could swallow a closing brace.
 fn without_last_comments(game: &[u8]) -> &[u8] {
     if !game.ends_with(b"}") {
         return game;
@@ -73,8 +73,9 @@ pub(super) fn guess(game: &[u8]) -> Option<&'static Encoding> {
     Some(detector.guess(has_wide_text.then_some(EXPECT_CHINESE), Utf8Detection::Allow))
 }
 
-/// The first tag values and moves that are not ASCII. Comments are left out: they must not change
-/// which run a record is, and they may be cut in the middle of a character.
+/// Collects the first tag values and moves that are not ASCII, as a sample for guessing the
+/// encoding. Comments are left out: they must not affect which run a record becomes, and they may
+/// be cut in the middle of a character.
 fn tags_and_moves(game: &[u8]) -> Vec<u8> {
     let mut lexer = Lexer::default();
     let mut masked = Vec::new();
@@ -87,7 +88,7 @@ fn tags_and_moves(game: &[u8]) -> Vec<u8> {
             match token {
                 Token::Result(_) => return sample,
                 Token::Tag { name, .. } if name.is_ascii() => text = &text[name.len() + 1..],
-                // A full-width number is judged with its dot.
+                // A full-width move number goes into the sample together with its dot.
                 Token::Number(_) => {
                     let dot = lex::dots(rest).map_or(0, |(_, length)| length);
                     text = &line[line.len() - left..][..text.len() + dot];

@@ -1,6 +1,7 @@
-//! The tokens of PGN, read a line at a time. Comments and annotations give none.
+//! Splits PGN into tokens, a line at a time. Comments and annotations produce no token.
 //!
-//! A line is UTF-8, or else has been through [`mask`](super::mask::mask).
+//! A line must be UTF-8, or else have been through [`mask`](super::mask::mask), which makes GBK and
+//! Big5 safe to split.
 
 use reprise_engine::log::binary::MAGIC;
 
@@ -14,7 +15,8 @@ pub(super) enum Token<'a> {
         name: &'a [u8],
         value: &'a [u8],
     },
-    /// `[Name value]` with an unusual name: a tag among tags, and prose after a result.
+    /// `[Name value]` with an unusual name. It counts as a tag among other tags, and as free text
+    /// after a result.
     BracketedWords {
         name: &'a [u8],
         value: &'a [u8],
@@ -24,7 +26,7 @@ pub(super) enum Token<'a> {
         name: &'a [u8],
         value: &'a [u8],
     },
-    /// The rest of a line that begins like a tag and is none.
+    /// The rest of a line that begins like a tag but is not a valid one.
     BrokenTag(&'a [u8]),
     /// A move number, unless it is too large to be one.
     Number(Option<u32>),
@@ -45,7 +47,7 @@ pub(super) struct Lexer {
     pub(super) comments: u64,
     /// How many dots stand before the latest token, as three do before the move in `1... h9g7`.
     pub(super) dots: usize,
-    /// The dots that have been passed since that token.
+    /// How many dots have been skipped since the latest token.
     dots_ahead: usize,
     in_wxf_header: bool,
     /// Whether a WXF game is waiting for its `}END`.
@@ -53,12 +55,14 @@ pub(super) struct Lexer {
 }
 
 impl Lexer {
-    /// What is to be read of a whole line: nothing, if `%` in its first column escapes it.
+    /// The part of a line that should be read. It is empty if the line starts with `%`, which
+    /// escapes it.
     pub(super) fn readable<'a>(&self, line: &'a [u8]) -> &'a [u8] {
         if line.starts_with(b"%") && !self.in_comment { &[] } else { line }
     }
 
-    /// Takes the next token off `line`. With it comes the length of the line from its first byte.
+    /// Takes the next token off `line`. Also returns how many bytes the line had left at the start
+    /// of that token.
     pub(super) fn next<'a>(&mut self, line: &mut &'a [u8]) -> Option<(Token<'a>, usize)> {
         loop {
             if self.in_comment {
@@ -105,7 +109,8 @@ impl Lexer {
         }
     }
 
-    /// A line of a WXF header and its length. Anything else ends the header.
+    /// Reads a line of a WXF header, and returns its token and its length. Any other line ends the
+    /// header.
     fn wxf_header<'a>(&mut self, text: &'a [u8]) -> (Option<Token<'a>>, usize) {
         let start = wxf::start(text);
         if let (None, Some((name, value))) = (start, wxf::field(text)) {
@@ -118,7 +123,8 @@ impl Lexer {
 
 fn begins_log(text: &[u8]) -> bool {
     const KEY: &[u8] = b"\"reprise\"";
-    // Looking only at the start keeps a line of many comments linear.
+    // Only the start of the line is examined, so that a line with many comments still takes linear
+    // time.
     let is_header = || {
         text[1..].trim_ascii_start().starts_with(b"\"")
             && text.windows(KEY.len()).take(1024).any(|window| window == KEY)
@@ -170,14 +176,14 @@ pub(super) fn tag(text: &[u8]) -> Option<(Token<'_>, usize)> {
     })
 }
 
-/// A value that has no quotes, and what follows its tag.
+/// Splits off a tag value that has no quotes. Returns the value and the text after the tag.
 fn unquoted_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let end = text.iter().position(|byte| matches!(byte, b'"' | b'[' | b']'))?;
     Some((text[..end].trim_ascii(), text[end..].strip_prefix(b"]")?))
 }
 
-/// A value and what follows its tag. Writers often leave quotes and backslashes unescaped, so the
-/// value ends only at a quote before a `]`.
+/// Splits off a quoted tag value, and returns it and the text after the tag. Programs often leave
+/// quotes and backslashes unescaped, so the value ends only at a quote before a `]`.
 fn tag_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let mut escaped = false;
     for (at, &byte) in text.iter().enumerate() {
@@ -222,7 +228,8 @@ fn word(text: &[u8]) -> (Option<Token<'_>>, usize) {
             || space(&text[at..]).is_some()
             || text[at] == b'}' && text[at..].starts_with(wxf::END)
     };
-    // A move number may touch its move. `25.6` is none: in WXF it moves the second pawn on file 5.
+    // A move number may have no space before its move. `25.6` is not a move number: in WXF it moves
+    // the second pawn on file 5.
     let mut number = Some(0_u32);
     let mut digits = 0;
     let mut end = 0;

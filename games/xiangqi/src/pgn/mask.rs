@@ -1,12 +1,12 @@
-//! Lets a line be cut into tokens before its game is decoded. The games of a stream may differ in
-//! their encodings, so they must be told apart first.
+//! Lets a line be split into tokens before its game is decoded. The games of a stream may have
+//! different encodings, so they must be separated before any is decoded.
 
 use encoding_rs::{BIG5, Encoding, GB18030, UTF_8};
 
 /// The encodings in which a Chinese move or result is recognised while games are told apart.
 pub(super) const CHINESE: [&Encoding; 3] = [UTF_8, GB18030, BIG5];
 
-/// Whether a text is UTF-8, but for a few stray bytes among many Chinese characters.
+/// Whether a text is UTF-8, allowing a few invalid bytes among many Chinese characters.
 fn is_utf8(bytes: &[u8]) -> bool {
     // On a short line the first test is far cheaper.
     if bytes.is_ascii() || str::from_utf8(bytes).is_ok() {
@@ -35,9 +35,9 @@ fn pairs(bytes: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Copies a line so that it can be cut into tokens before its encoding is known. The second byte
-/// of a GBK or Big5 character may be a brace, a bracket or a backslash: in the copy it is not
-/// ASCII. Every byte keeps its place.
+/// Copies a line so that it can be split into tokens before its encoding is known. The second byte
+/// of a GBK or Big5 character may look like a brace, a bracket or a backslash, so the copy replaces
+/// it with a byte that is not ASCII. Every byte keeps its offset.
 pub(super) fn mask(line: &[u8], copy: &mut Vec<u8>) {
     copy.clear();
     copy.extend_from_slice(line);

@@ -7,7 +7,8 @@ use super::super::piece::{Role, Side};
 use super::super::square::{FILES, Move, RANKS, Square, squares};
 use super::written::{Direction, Place, Relative, San};
 
-/// One for each of five pawns, and one for a word that is ICCS too.
+/// The capacity allows one move for each of five pawns, and one more for a word that is also valid
+/// ICCS.
 pub(super) type Meanings = ArrayVec<Move, 6>;
 
 impl Relative {
@@ -21,7 +22,8 @@ impl Relative {
         })
     }
 
-    /// Whether the piece on `at` has this place among `all` of its kind.
+    /// Whether the piece on `at` matches `place`, such as front or rear, among `all` the pieces of
+    /// its kind.
     fn stands(self, place: Place, at: Square, side: Side, all: u128) -> bool {
         let on_file = |of: Square| squares(all).filter(move |other| other.file() == of.file());
         let count = on_file(at).count();
@@ -32,7 +34,8 @@ impl Relative {
                 Place::Middle => 2 * ahead + 1 == count,
                 Place::Rear => ahead + 1 == count,
                 Place::Nth(nth) if self.file.is_some() => ahead + 1 == usize::from(nth),
-                // With no file named, the count runs through every doubled file from the right.
+                // If no file is named, pieces are counted across every file that has two or more,
+                // from the right.
                 Place::Nth(nth) => {
                     let earlier = squares(all).filter(|&other| {
                         file_number(side, other) < file_number(side, at)

@@ -1,8 +1,10 @@
 //! Game records in PGN, and in WXF files. `docs/pgn.md` says what is read and written.
 //!
-//! A stream is `split` into games, and each is decoded and `parse`d into `written` moves. `numbering`
-//! looks for a missing move, `ranks` decides how ranks are counted, `resolve` picks the legal one of
-//! each move's `meanings`, and `record` makes the log.
+//! A record passes through the modules in this order. `split` cuts a stream into games, and
+//! `encoding` decodes each. `parse` reads its tags and moves, and `written` reads each move's
+//! notation. `numbering` looks for a missing move, and `ranks` decides whether ranks count from 0
+//! or 1. `meanings` lists the moves that a word could mean, `resolve` picks the legal one, and
+//! `record` builds the log.
 
 mod encoding;
 mod lex;
@@ -40,7 +42,8 @@ impl Notation for Pgn {
         &["wxf"]
     }
 
-    /// After any comments, a record begins with a tag or a move. JSON would pass for a comment.
+    /// After any comments, a record begins with a tag or a move. That is required because JSON, in
+    /// braces, looks like a PGN comment.
     fn detect(&self, start: &[u8]) -> bool {
         if let [b'{', rest @ ..] = lex::skip_spaces(start)
             && rest.trim_ascii_start().starts_with(b"\"")
@@ -93,7 +96,8 @@ impl Notation for Pgn {
 fn read(chunk: &Chunk) -> Result<UnverifiedLog, Malformed> {
     limits::check(chunk.bytes.len(), limits::RUN_BYTES, "bytes in a game or a line")
         .map_err(|limit| Malformed::at_line(chunk.start, "limit", limit))?;
-    // No encoding keeps the first byte of a binary log.
+    // A binary log is recognised before decoding, because no text encoding preserves its first
+    // byte.
     if chunk.bytes.starts_with(&MAGIC[..4]) {
         return Err(parse::mixed_forms(chunk.start));
     }

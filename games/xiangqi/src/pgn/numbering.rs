@@ -9,7 +9,8 @@ use super::super::piece::Side;
 use super::resolve::Ply;
 use super::written::Written;
 
-/// A record with this many moves numbered one by one keeps that numbering even if a move is illegal.
+/// A record that gives each ply its own number, for at least this many plies, is read that way even
+/// if a move is illegal.
 const PLAINLY_NUMBERED_SINGLY: usize = 8;
 
 /// A move number that stands directly before a move.
@@ -29,11 +30,11 @@ enum Scheme {
     RedThenBlack,
     /// Black's move and then Red's, in a game that Black begins.
     BlackThenRed,
-    /// One move.
+    /// One ply: each side's move has its own number.
     Singly,
 }
 
-/// Where the numbers and the moves part ways.
+/// The first place where the move numbers disagree with the moves.
 struct Mismatch {
     ply: usize,
     cause: String,
@@ -44,7 +45,7 @@ pub(super) struct Numbering<'a> {
     pub(super) first: Side,
     pub(super) plies: &'a [Ply<'a>],
     pub(super) numbers: &'a [MoveNumber],
-    /// Whether so many of the first moves are legal. It is asked only about unusual records.
+    /// Tests whether the first `n` moves are legal. It is called only for unusual records.
     pub(super) is_legal: &'a dyn Fn(usize) -> bool,
 }
 
@@ -58,7 +59,8 @@ impl Numbering<'_> {
         }
     }
 
-    /// None if some scheme fits the whole record, and else that of the scheme that fits longest.
+    /// Returns `None` if some numbering scheme fits the whole record. Otherwise returns the
+    /// mismatch of the scheme that fits longest.
     fn mismatch_of_numbers(&self) -> Option<Mismatch> {
         let mut furthest = self.mismatch(Scheme::RedThenBlack)?;
         let others = [
@@ -74,8 +76,8 @@ impl Numbering<'_> {
         Some(furthest)
     }
 
-    /// `1. C2=5 2. H2+3` may as well be a list of Red's moves alone. So in a record that numbers
-    /// every move, each must be spelt as its own side's.
+    /// Whether each ply has its own number. `1. C2=5 2. H2+3` could also be a list of Red's moves
+    /// alone, so no move may be spelt in the other side's style.
     fn is_numbered_singly(&self) -> bool {
         let count = self.plies.len();
         self.numbers.len() == count
@@ -85,13 +87,14 @@ impl Numbering<'_> {
     }
 
     fn mismatch(&self, scheme: Scheme) -> Option<Mismatch> {
-        // How many numbers lie behind a move, and whether it is the first move of its own.
+        // For a ply: how many whole move numbers come before it, and whether it is the first ply of
+        // its number.
         let position = |ply: usize| match scheme {
             Scheme::RedThenBlack => ((self.first as usize + ply) / 2, self.mover(ply) == Side::Red),
             Scheme::BlackThenRed => (ply / 2, ply.is_multiple_of(2)),
             Scheme::Singly => (ply, true),
         };
-        // The number at which the record began, if this one is right.
+        // The move number at which the record must have started, if this number is correct.
         let origin = |number: &MoveNumber| i64::from(number.value) - position(number.ply).0 as i64;
         let mut start =
             self.numbers.first().map(|first| if first.ply == 0 { origin(first) } else { 1 })?;
@@ -126,12 +129,13 @@ impl Numbering<'_> {
                     )
                 }
             } else if self.numbers.get(index + 1).is_some_and(|next| origin(next) == start) {
-                // If this number is wrong, it is only mistyped.
+                // The next number is right, so this one is at worst a typing error.
                 continue;
             } else if i64::from(value) > expected && index > 0 {
                 format!("{side}'s move {expected} is missing; `{word}` has the number {value}")
             } else {
-                // A number that is used again leaves no move out.
+                // A repeated or lower number does not mean that a move is missing. Count on from
+                // it.
                 start = origin(number);
                 continue;
             };
@@ -140,8 +144,9 @@ impl Numbering<'_> {
         None
     }
 
-    /// Numbers cannot show a gap that no number follows. It shows where the spelling that tells
-    /// the colours apart changes sides for the rest of the game.
+    /// Finds a missing move that no move number follows, which the numbers cannot reveal. Red's and
+    /// Black's moves are often spelt differently, and after such a gap the two spellings are
+    /// swapped for the rest of the game.
     fn mismatch_of_spelling(&self) -> Option<Mismatch> {
         let count = self.plies.len();
         let is_swapped = |&ply: &usize| self.spelt_for(ply) == Some(self.mover(ply).other());
@@ -167,7 +172,7 @@ impl Numbering<'_> {
         if ply.is_multiple_of(2) { self.first } else { self.first.other() }
     }
 
-    /// Whether a move looks like one of the side that is not to move.
+    /// Whether a move is spelt in the style of the side that is not to move.
     fn is_opponents(&self, ply: usize) -> bool {
         match self.spelt_for(ply).filter(|_| self.spells_both_colours()) {
             Some(side) => side != self.mover(ply),
@@ -180,8 +185,9 @@ impl Numbering<'_> {
         Side::BOTH.into_iter().all(is_spelt)
     }
 
-    /// By custom Red's moves have Chinese numerals or, in WXF, capital letters, and Black's have
-    /// digits or small letters. Many records use one spelling for both.
+    /// The side whose style a move is spelt in. By custom Red's moves have Chinese numerals or, in
+    /// WXF, capital letters, and Black's have digits or small letters. Many records use one style
+    /// for both.
     fn spelt_for(&self, ply: usize) -> Option<Side> {
         let Ply { written: Written::Relative(_), word, .. } = self.plies[ply] else { return None };
         let is_red = match word.chars().find(|character| character.is_alphabetic())? {

@@ -16,7 +16,7 @@ use super::words::{self, excerpt, unescape};
 use super::written::Written;
 use super::wxf;
 
-/// The game begins on line `start`.
+/// Parses one game. `start` is the line of the file on which it begins.
 pub(super) fn parse<'a>(reading: &'a Reading, start: u64) -> Result<Record<'a>, Malformed> {
     let mut parser = Parser {
         record: Record {
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
         Malformed::at_line(self.line, code, cause)
     }
 
-    /// `dots` is how many stand before the token.
+    /// Handles one token. `dots` is the number of dots before it.
     fn take(&mut self, token: Token<'a>, dots: usize) -> Result<(), Malformed> {
         match token {
             Token::Log => return Err(mixed_forms(self.line)),
@@ -140,7 +140,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Passes over what follows the result, unless it is plainly a move.
+    /// Skips a token that follows the result, such as an advertisement, unless it is clearly a
+    /// move.
     fn advert(&mut self, token: Token) -> Result<(), Malformed> {
         let numbered = self.awaits_move.take().is_some();
         match token {
@@ -229,7 +230,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// The tag and the text may each state the result, and must not disagree.
+    /// Records the game's result. Both the tag and the move text may state it, and they must agree.
     fn state(&mut self, result: GameResult) -> Result<(), Malformed> {
         match self.record.result {
             GameResult::Unknown => self.record.result = result,

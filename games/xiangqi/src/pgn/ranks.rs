@@ -8,7 +8,8 @@ use super::super::square::Move;
 use super::resolve::{Played, Ply, Unresolved, resolve};
 use super::written::{Ranks, San, Written};
 
-/// Plays a main line with the ranks that it uses. `is_iccs` tells that a tag names ICCS.
+/// Plays a main line, after working out whether its ranks count from 0 or 1. `is_iccs` is true if a
+/// tag says that the notation is ICCS.
 pub(super) fn play(
     start: Option<Board>,
     plies: &[Ply],
@@ -27,7 +28,8 @@ pub(super) fn play(
     let is_san = |ply: &Ply| matches!(ply.written, Written::San(_));
     let from_zero = resolve(start, plies);
     let is_settled = is_iccs
-        // Coordinates that are legal as ICCS are ICCS: each names the square that its piece is on.
+        // A record in coordinates that is legal as ICCS is taken as ICCS. That is no coincidence,
+        // because every move names the square that its piece is on.
         || legal_moves(&from_zero) == plies.len() && !plies.iter().any(is_san)
         || plies.iter().any(is_spelt_from_zero);
     let shifted = if is_settled { None } else { counted_from_one(plies).ok() };
@@ -40,7 +42,7 @@ pub(super) fn play(
         {
             choose_by_marks(board, plies, from_zero, from_one)
         }
-        // A faulty record is reported in the reading that follows it furthest.
+        // If neither reading is legal, report the error of the one that gets further.
         (from_zero, from_one) => {
             let is_from_one = legal_moves(&from_one) > legal_moves(&from_zero);
             if is_from_one { from_one } else { from_zero }.map_err(|unresolved| unresolved.error)
@@ -48,7 +50,7 @@ pub(super) fn play(
     }
 }
 
-/// The moves with rank 1 as Red's back rank, or else the first that names rank 0.
+/// Reads the moves with rank 1 as Red's back rank. The error is the first move that names rank 0.
 fn counted_from_one<'a, 'b>(plies: &'b [Ply<'a>]) -> Result<Vec<Ply<'a>>, &'b Ply<'a>> {
     let shift = |ply: &'b Ply<'a>| {
         let written = Written::parse_with(ply.word, Ranks::FromOne).ok_or(ply)?;
@@ -57,7 +59,8 @@ fn counted_from_one<'a, 'b>(plies: &'b [Ply<'a>]) -> Result<Vec<Ply<'a>>, &'b Pl
     plies.iter().map(shift).collect()
 }
 
-/// Fairy-Stockfish never writes a file in capitals, as in `H2-E2`, or a pawn's move without `P`.
+/// Whether a move's spelling shows that ranks count from 0. Fairy-Stockfish, which counts from 1,
+/// never writes a file in capitals, as in `H2-E2`, or a pawn's move without `P`.
 fn is_spelt_from_zero(ply: &Ply) -> bool {
     match ply.written {
         Written::Iccs(_) => ply.word.contains(char::is_uppercase),
@@ -87,7 +90,8 @@ fn choose_by_marks(
         return Ok(from_zero);
     };
     let fits = |played: &Played| marks_fit(start, plies, &played.moves);
-    // Marks are often left out, so a record that has none decides nothing by them.
+    // Capture and check marks are often left out, so their absence from a whole record proves
+    // nothing.
     let has_marks = plies.iter().any(|ply| ply.word.contains(['x', '+', '#']));
     match (has_marks, fits(&from_zero), fits(&from_one)) {
         (true, true, false) => Ok(from_zero),

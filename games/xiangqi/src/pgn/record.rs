@@ -40,7 +40,7 @@ impl Record<'_> {
     pub(super) fn into_log(self, line: u64) -> Result<UnverifiedLog, Malformed> {
         let fen = self.filled_tag("FEN").map(str::to_owned);
         let setup = Setup { fen, record: true, ..Setup::default() };
-        // A setup that the rules refuse goes into the log as it is, for the verifier to report.
+        // An invalid setup goes into the log unchanged, so that the verifier reports it.
         let start = State::new(&setup, &mut Silent).ok().map(|state| *state.board());
         let is_iccs =
             self.filled_tag("Format").is_some_and(|name| name.eq_ignore_ascii_case("ICCS"));
@@ -99,8 +99,8 @@ impl Record<'_> {
     }
 }
 
-/// The result counts as the last of the moves: two records that differ only there have different
-/// events, and so must be different runs.
+/// Derives a record's seed from its tags, moves and result. The result is included because two
+/// records that differ only in it have different events, and so must be different runs.
 pub(super) fn seed(
     tags: &BTreeMap<String, String>,
     moves: &[Move],

@@ -12,7 +12,7 @@ use super::written::{Ranks, Written};
 #[derive(Clone, Copy)]
 pub(super) struct Ply<'a> {
     pub(super) written: Written,
-    /// How `written` has read the ranks.
+    /// Whether `written` was read with ranks from 0 or from 1.
     pub(super) ranks: Ranks,
     pub(super) word: &'a str,
     pub(super) line: u64,
@@ -37,7 +37,8 @@ pub(super) struct Unresolved {
     pub(super) error: Malformed,
 }
 
-/// `start` is `None` for a position that the rules refuse.
+/// Resolves each written move to a legal move. `start` is `None` if the starting position is
+/// invalid.
 pub(super) fn resolve(start: Option<Board>, plies: &[Ply]) -> Result<Played, Unresolved> {
     let mut played = Played { moves: Vec::with_capacity(plies.len()), ..Played::default() };
     if let Some(board) = start {
@@ -45,7 +46,8 @@ pub(super) fn resolve(start: Option<Board>, plies: &[Ply]) -> Result<Played, Unr
             .follow(board, plies)
             .map_err(|error| Unresolved { ply: played.moves.len(), error })?;
     }
-    // Past a fault there is no board to go by, and only ICCS still names its squares.
+    // After an illegal move the board is unknown, so only ICCS moves, which name both squares, can
+    // still be read.
     played.moves.extend(plies[played.moves.len()..].iter().map_while(|ply| match ply.written {
         Written::Iccs(step) => Some(step),
         _ => None,
@@ -94,7 +96,8 @@ impl Played {
     }
 }
 
-/// A word that is both ICCS and SAN follows the game's other moves, if they are of one kind.
+/// The moves that a word can mean. A word that is valid as both ICCS and SAN is read like the
+/// game's other moves, if those all use one notation.
 fn meanings(written: Written, board: &Board, in_iccs: bool, in_san: bool) -> Meanings {
     match written {
         Written::Iccs(step) => Meanings::from_iter([step]),
@@ -122,7 +125,7 @@ fn either(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ")
 }
 
-/// Why a move means nothing on this board.
+/// Explains why a written move matches no move on this board.
 fn lack(written: Written, board: &Board) -> String {
     let side = board.turn();
     match written {

@@ -11,7 +11,8 @@ use super::mask::mask;
 use super::written::Written;
 use super::{words, wxf};
 
-/// The most that is held of a line or a game: enough to tell that it is past the limit.
+/// The most bytes kept of a line or a game. One byte over the size limit is enough to show that it
+/// is too long.
 const HELD: usize = RUN_BYTES + 1;
 
 pub(super) struct Games<R> {
@@ -22,9 +23,9 @@ pub(super) struct Games<R> {
     /// The line as the lexer reads it.
     masked: Vec<u8>,
     line_number: u64,
-    /// How much of the line is in a game already.
+    /// How many bytes of the line have already been added to a game.
     taken: usize,
-    /// Whether the line is longer than what is held of it.
+    /// Whether the line was too long to keep whole.
     line_cut: bool,
     game: Chunk,
     progress: Progress,
@@ -38,7 +39,7 @@ struct Progress {
     /// Whether a blank line has stood between two tags.
     spaced_tags: bool,
     in_moves: bool,
-    /// The words of the main line.
+    /// How many words the main line has so far.
     moves: u64,
     depth: u64,
     has_result: bool,
@@ -75,8 +76,9 @@ impl Progress {
             }
             Token::BrokenTag(text) if self.has_result => text.contains(&b'"'),
             Token::BrokenTag(_) => self.in_moves && self.gap >= Gap::NewLine,
-            // Adverts may follow a result, but no move is passed over. Prose can look like any
-            // notation but ICCS, so those count only where a move would stand.
+            // Free text may follow a result, but a move there must start a new game instead of
+            // being skipped. Prose can look like any notation except ICCS, so the others count only
+            // where a move is expected.
             Token::Word(word) if self.has_result => match Written::sniff(&original[..word.len()]) {
                 Some(Written::Iccs(_)) => true,
                 Some(_) => self.gap > Gap::Space,
@@ -116,7 +118,7 @@ impl Progress {
         self.in_moves = true;
     }
 
-    /// Whether a line is so plainly the head of a game that it ends a comment left open.
+    /// Whether a line so clearly starts a new game that it ends an unclosed comment.
     fn is_heading(&self, line: &[u8]) -> bool {
         let line = lex::skip_spaces(line);
         wxf::opens_game(line)
@@ -157,7 +159,8 @@ impl<R: BufRead> Games<R> {
         }
     }
 
-    /// Takes at once the empty lines that another follows, so that an endless run of them is cheap.
+    /// Skips a run of empty lines in one step, all but the last, so that a very long run is cheap
+    /// to read.
     fn take_empty_lines(&mut self) -> io::Result<()> {
         let pairs = self.input.fill_buf()?.windows(2);
         let count = pairs.take_while(|&pair| matches!(pair, b"\n\n" | b"\r\r")).count();
@@ -188,7 +191,8 @@ impl<R: BufRead> Games<R> {
         Ok(length > 0)
     }
 
-    /// Adds the rest of the line to the game, or stops where the next game begins and gives this.
+    /// Adds the rest of the line to the current game. If the next game begins in the line, stops
+    /// there and returns the finished game.
     fn scan_line(&mut self) -> Option<Chunk> {
         let mut rest = &self.masked[self.taken..];
         if self.taken == 0 {
@@ -210,7 +214,8 @@ impl<R: BufRead> Games<R> {
         }
         self.take_up_to(self.line.len());
         if self.line_cut {
-            // Part of the line is gone, so the game must read as too long and never as whole.
+            // Part of the line was discarded. Pad the game past the size limit, so that it is
+            // refused as too long instead of being read as complete.
             self.game.bytes.resize(HELD, b' ');
         }
         None

@@ -13,7 +13,7 @@ const CHINESE_RESULTS: [(&str, GameResult); 3] = [
     ("和棋 和局 和 红先和 紅先和 黑先和", GameResult::Draw),
 ];
 
-/// A word without the marks of check and of praise or blame that may end it.
+/// Strips the check marks and annotations, such as `+` or `!?`, from the end of a word.
 pub(super) fn without_marks(mut word: &[u8]) -> &[u8] {
     while let [rest @ .., b'+' | b'#' | b'!' | b'?'] = word {
         word = rest;
@@ -53,7 +53,7 @@ pub(super) fn chinese_result(word: &[u8]) -> Option<GameResult> {
     if word.is_ascii() { None } else { ENCODED.get(word).copied() }
 }
 
-/// Whether a name is so surely a tag's that its value needs no quotes to show it.
+/// Whether a tag name is common enough to be recognised even if its value has no quotes.
 pub(super) fn is_usual_tag(name: &[u8]) -> bool {
     let usual = [
         "Game", "Event", "Site", "Date", "Round", "Red", "White", "Black", "Result", "FEN",

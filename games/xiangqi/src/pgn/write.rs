@@ -27,7 +27,8 @@ pub(super) fn write(log: &Log) -> Result<Vec<u8>, Unwritable> {
     let first = State::new(&setup, &mut Silent).map_err(Unwritable::new)?.board().turn();
     let seal = log.seal.as_ref().ok_or_else(|| Unwritable::new("it has not ended"))?;
     let Outcome { mut result, .. } = codec::decode(&seal.claim).map_err(Unwritable::new)?;
-    // The outcome of a void run only closes its log, and counts for nobody.
+    // A voided run has an outcome only so that its log is closed. It is not a result for either
+    // player.
     if log.events.last().is_some_and(|last| last.action.voids_run()) {
         result = GameResult::Unknown;
     }
@@ -42,7 +43,8 @@ pub(super) fn write(log: &Log) -> Result<Vec<u8>, Unwritable> {
             "{name:?} cannot be a tag, which has one word for a name and one line for a value"
         )));
     }
-    // A record may leave a mate unstated, and only its seed remembers that.
+    // An imported record may end in mate without stating a result. Only its seed, which hashes the
+    // stated result, shows that.
     if record::seed(&tags, &moves, GameResult::Unknown) == Ok(header.seed) {
         result = GameResult::Unknown;
     }
@@ -57,7 +59,8 @@ pub(super) fn write(log: &Log) -> Result<Vec<u8>, Unwritable> {
     Ok(chunk.bytes)
 }
 
-/// PGN has no place for offers, claims and the like: the result stands for them.
+/// The moves of a log. PGN has no notation for offers, claims and the like, so only their result is
+/// written.
 fn moves(log: &Log) -> Result<Vec<Move>, CodecError> {
     let mut moves = Vec::with_capacity(log.events.len());
     for event in &log.events {
@@ -70,7 +73,8 @@ fn moves(log: &Log) -> Result<Vec<Move>, CodecError> {
     Ok(moves)
 }
 
-/// The tags of a game that was played here: its labels, and what the log itself says.
+/// The tags of a game that was played here instead of imported: its labels, and the facts in its
+/// log.
 fn tags(header: &Header, setup: &Setup, result: GameResult) -> Tags {
     let fen = setup.fen.as_ref().map(|fen| fen.split_whitespace().collect::<Vec<_>>().join(" "));
     let own = [
@@ -100,7 +104,7 @@ fn text(tags: &Tags, first: Side, moves: &[Move], result: GameResult) -> String 
     if !tags.is_empty() {
         text.push('\n');
     } else if moves.is_empty() {
-        // A result alone would pass for part of the game before it.
+        // Without a move number, a game with no moves would be read as part of the game before it.
         text += "1. ";
     }
     for (ply, step) in (first as usize..).zip(moves) {

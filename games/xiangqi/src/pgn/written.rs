@@ -7,7 +7,7 @@ use super::super::square::{Move, Square};
 use super::mask::CHINESE;
 use super::words;
 
-/// The number of Red's back rank in coordinates and SAN.
+/// Whether Red's back rank is numbered 0 or 1 in coordinates and SAN.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ranks {
     FromZero,
@@ -33,17 +33,17 @@ pub(super) struct Relative {
     pub(super) file: Option<u8>,
     pub(super) place: Option<Place>,
     pub(super) direction: Direction,
-    /// The ranks to go along a file, and otherwise the file to land on.
+    /// For a move along a file, the number of ranks. For any other move, the destination file.
     pub(super) number: u8,
 }
 
-/// Which of several like pieces on a file.
+/// Identifies one of several pieces of the same kind on a file.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Place {
     Front,
     Middle,
     Rear,
-    /// From 1, at the front.
+    /// The position on the file, counting from 1 at the front.
     Nth(u8),
 }
 
@@ -119,7 +119,7 @@ impl Written {
     }
 }
 
-/// A move whose ranks run from 1 to 10, with them from 0 to 9.
+/// Rewrites a move whose ranks run from 1 to 10 so that they run from 0 to 9.
 fn lower_ranks(mut text: &[u8]) -> Option<ArrayVec<u8, LONGEST>> {
     let mut lowered = ArrayVec::new();
     loop {
@@ -135,7 +135,8 @@ fn lower_ranks(mut text: &[u8]) -> Option<ArrayVec<u8, LONGEST>> {
     }
 }
 
-/// What WXF has for a character of Chinese notation. A glyph does not tell the colour.
+/// The WXF symbol for a character of Chinese notation. The form of a piece's character is not taken
+/// to show its colour.
 fn in_wxf(character: char) -> Option<u8> {
     Some(match character {
         '帅' | '帥' | '将' | '將' => b'K',
@@ -178,7 +179,8 @@ impl Relative {
             [letter, file @ b'1'..=b'9'] if letter.is_ascii_alphabetic() => {
                 (letter, Some(file), None)
             }
-            // Only pawns are doubled on two files, so the file can stand in for the piece.
+            // Only pawns can stand two to a file on two different files, so a file number in place
+            // of the piece means a pawn.
             [place, file @ b'1'..=b'9'] | [file @ b'1'..=b'9', place @ (b'+' | b'-')] => {
                 (b'P', Some(file), Some(place))
             }

@@ -1,5 +1,5 @@
-//! The frame of a WXF file, as PlayOK saves it: a line `FORMAT WXF`, more lines of a name and a
-//! value, and the moves between `START{` and `}END`.
+//! The layout of a WXF file, as PlayOK saves it: the line `FORMAT WXF`, header lines with a name
+//! and a value, and the moves between `START{` and `}END`.
 
 pub(super) const END: &[u8] = b"}END";
 
@@ -22,7 +22,7 @@ pub(super) fn field(line: &[u8]) -> Option<(&[u8], &[u8])> {
     is_field.then(|| (name, value.trim_ascii()))
 }
 
-/// The PGN tags that a line of the header stands for. A player's is `name ; rating ; …`.
+/// The PGN tags that a header line stands for. A player's line has the form `name ; rating ; …`.
 pub(super) fn tags<'a>(name: &str, value: &'a str) -> Vec<(String, &'a str)> {
     let (initial, rest) = name.split_at(1);
     let name = match name {

@@ -11,7 +11,7 @@ fn encoded(text: &str, encoding: &'static Encoding) -> Vec<u8> {
     bytes.into_owned()
 }
 
-/// The text is detected and gives `count` games, the same as in UTF-8.
+/// Checks that `text` in this encoding is detected, and gives the same `count` games as in UTF-8.
 #[track_caller]
 fn check(text: &str, encoding: &'static Encoding, count: usize) {
     let bytes = encoded(text, encoding);

@@ -1,4 +1,5 @@
-//! Golden vectors, worked out from the layouts in the rulebook. They belong to rules version 1.
+//! Golden vectors, worked out from the layouts in the rulebook. They must not change within rules
+//! version 1.
 
 use reprise_engine::{Actor, Game, Part, Seed, Silent, Start};
 use reprise_xiangqi::Xiangqi;

@@ -15,7 +15,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Table, ruleset};
 
-/// `pieces` is such as `Ke0 kd9`, with `b` at the end if Black moves first, or empty for the opening.
+/// Sets up a game. `pieces` lists pieces such as `Ke0 kd9`, with `b` at the end if Black moves
+/// first. It is empty for the opening.
 fn table(heroes: &str, pieces: &str) -> Table {
     let heroes: Vec<_> = heroes.split(' ').map(|it| Some(it).filter(|it| *it != "-")).collect();
     let mut rows = [[b'1'; 9]; 10];
@@ -230,7 +231,8 @@ scripts! {
     yong_bing_ends_a_check_by_attacking_a_leaping_horse:
         "hanxin xiangyu", "Ke0 kd9 nd2 Nd1 Ad0 Af0 Ra4", "dian_bing:d4 hold a4a5 pass!king_in_check yong_bing:d4,d0!outside_zone yong_bing:d4,a5";
     repetition_compares_the_state_of_skills:
-        // The first time, Jue Sheng was unspent.
+        // At the position's first occurrence Jue Sheng was unspent, so it does not count as the
+        // same position.
         "- zhangliang", "Kf0 kd9 Ra8", "a8a9 d9d8 pass a9a8 d8d9 a8a9 d9d8 a9a8 d8d9 claim_repetition!no_repetition a8a9 d9d8 claim_repetition";
 }
 

@@ -11,7 +11,7 @@ fn read(fen: &str, moves: &str) -> Result<UnverifiedLog, Malformed> {
     game
 }
 
-/// Each of `words` is the legal move `expected`.
+/// Checks that each of `words` is read as the legal move `expected`.
 #[track_caller]
 fn means(fen: &str, words: &str, expected: &str) {
     for word in words.split(' ') {

@@ -85,7 +85,7 @@ pub(crate) fn moves_of(log: &UnverifiedLog) -> String {
     moves.collect::<Vec<_>>().join(" ")
 }
 
-/// Plays a draft, and says in a few words what came of it.
+/// Replays an unverified log, and summarises the result in a few words.
 pub(crate) fn judge(log: &UnverifiedLog) -> String {
     let ruleset = ruleset();
     let mut run = match Run::start(&ruleset, &log.header) {
