@@ -55,7 +55,7 @@ fn duel(rules: &Ruleset, units: &[String], size: usize, seed: Seed) -> Log {
 }
 
 /// Replays a log up to its battle, and returns the run and the action that starts the battle.
-fn poised<'a>(rules: &Ruleset, log: &'a Log) -> (Run, &'a Action) {
+fn before_battle<'a>(rules: &Ruleset, log: &'a Log) -> (Run, &'a Action) {
     let (last, earlier) = log.events.split_last().unwrap();
     let mut run = Run::start(rules, &log.header).unwrap();
     earlier.iter().for_each(|event| run.apply(&event.action).unwrap());
@@ -77,7 +77,7 @@ fn main() {
         group.throughput(Throughput::Elements(turns));
         group.bench_function(format!("{size} a side"), |bencher| {
             bencher.iter_batched_ref(
-                || logs.iter().map(|log| poised(&rules, log)).collect::<Vec<_>>(),
+                || logs.iter().map(|log| before_battle(&rules, log)).collect::<Vec<_>>(),
                 |runs| runs.iter_mut().for_each(|(run, lock)| run.apply(lock).unwrap()),
                 BatchSize::PerIteration,
             );

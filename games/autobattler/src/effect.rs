@@ -231,7 +231,7 @@ pub enum Effect {
         unit: u8,
     },
 
-    // Fields.
+    // Effects that cover an area.
     Aura {
         unit: u8,
         carrier: u8,

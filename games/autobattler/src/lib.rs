@@ -5,15 +5,15 @@
 //! `duel` is a single battle between two players, on the same engine.
 
 mod battle;
-mod census;
 mod content;
+mod description;
 mod duel;
 mod effect;
 mod ruleset;
 mod run;
+mod stats;
 mod tactics;
 mod team;
-mod telling;
 mod zone;
 
 pub use self::duel::Duel;

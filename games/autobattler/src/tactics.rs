@@ -21,16 +21,16 @@ pub(super) fn worth(unit: &Unit) -> i32 {
 }
 
 /// Chooses the best addition to `team`, by value for its cost and its card, team balance and
-/// synergies. Each choice gets up to `whim` random points; for scale, value alone is about 130.
+/// synergies. Each choice gets up to `noise` random points; for scale, value alone is about 130.
 pub(super) fn recruit<T>(
     choices: impl Iterator<Item = (T, UnitId)>,
     team: &[UnitId],
-    whim: u32,
+    noise: u32,
     content: &Content,
     random: &mut Stream,
 ) -> Option<T> {
     let scored =
-        choices.map(|(it, id)| (it, appeal(id, team, content) + random.below(whim) as i32));
+        choices.map(|(it, id)| (it, appeal(id, team, content) + random.below(noise) as i32));
     scored.max_by_key(|&(_, score)| score).map(|(it, _)| it)
 }
 

@@ -6,7 +6,7 @@ use super::team::Spot;
 /// Why a unit may not stand on a cell. A variant's name in snake case is its error code.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum Misplaced {
+pub(super) enum PlacementRefusal {
     #[error("({x}, {y}) is outside the deployment zone of {width} by {rows}")]
     OutsideZone { x: u8, y: u8, width: u8, rows: u8 },
     #[error("another unit stands on ({x}, {y})")]
@@ -18,11 +18,15 @@ pub(super) fn check(
     spot @ Spot { x, y }: Spot,
     mut taken: impl Iterator<Item = Spot>,
     board: BoardSize,
-) -> Result<(), Misplaced> {
+) -> Result<(), PlacementRefusal> {
     if !board.in_zone(spot) {
-        return Err(Misplaced::OutsideZone { x, y, width: board.width, rows: board.zone });
+        return Err(PlacementRefusal::OutsideZone { x, y, width: board.width, rows: board.zone });
     }
-    if taken.any(|other| other == spot) { Err(Misplaced::CellTaken { x, y }) } else { Ok(()) }
+    if taken.any(|other| other == spot) {
+        Err(PlacementRefusal::CellTaken { x, y })
+    } else {
+        Ok(())
+    }
 }
 
 /// A line for each row, the front one first, with a number on each unit's cell.

@@ -101,10 +101,10 @@ impl<'a> Battle<'a> {
     }
 
     pub(super) fn fight(&mut self, sink: &mut impl Sink<Effect>) -> Grade {
-        for (at, it) in self.fighters.iter().enumerate() {
-            let side = it.side();
-            let hp = it.ship.hp;
-            let protected = it.floor > 0;
+        for (at, fighter) in self.fighters.iter().enumerate() {
+            let side = fighter.side();
+            let hp = fighter.ship.hp;
+            let protected = fighter.floor > 0;
             self.report(sink, || Effect::Deploy { unit: self.unit(at), side, hp, protected });
         }
         while self.won().is_none() && self.tick < TICK_LIMIT {
@@ -120,7 +120,8 @@ impl<'a> Battle<'a> {
     /// Whether the player has won. It is `None` while both sides can fight.
     pub(super) fn won(&self) -> Option<bool> {
         let [own, enemy] = self.tallies.map(|tally| tally.sunk == tally.ships);
-        let is_sunk_flagship = |it: &Fighter| it.number == FIRST_ENEMY && !it.is_afloat;
+        let is_sunk_flagship =
+            |fighter: &Fighter| fighter.number == FIRST_ENEMY && !fighter.is_afloat;
         let has_won = enemy || self.is_boss && self.fighters.iter().any(is_sunk_flagship);
         (has_won || own).then_some(has_won)
     }
@@ -138,7 +139,7 @@ impl<'a> Battle<'a> {
     }
 
     fn afloat(&self, side: u8) -> impl Iterator<Item = usize> {
-        let is_in = move |it: &Fighter| it.is_afloat && it.side() == side;
+        let is_in = move |fighter: &Fighter| fighter.is_afloat && fighter.side() == side;
         (0..self.fighters.len()).filter(move |&at| is_in(&self.fighters[at]))
     }
 

@@ -12,18 +12,18 @@ use super::wire::Command;
 pub(super) fn command(state: &State, content: &Content, random: &mut Stream) -> Option<Command> {
     let bot = Bot { state, content };
     if state.newcomer.is_some() {
-        let weakest = state.ships().min_by_key(|(_, ship)| bot.promise(ship));
+        let weakest = state.ships().min_by_key(|(_, ship)| bot.potential(ship));
         return weakest.map(|(ship, _)| Command::Scrap { ship });
     }
     match state.phase {
-        Phase::Sortie => bot.muster().or_else(|| bot.refit()).or(Some(Command::Lock)),
+        Phase::Sortie => bot.choose_sortie().or_else(|| bot.refit()).or(Some(Command::Lock)),
         Phase::Loot(offers) => {
             let best = offers.into_iter().max_by_key(|&item| (bot.gain(item), bot.worth(item)))?;
             Some(Command::Take { item: content.equipment.name(best) })
         }
         Phase::Event(event) => bot.answer(event, random),
         Phase::Dockyard(charges @ 1..) => {
-            bot.muster().or_else(|| bot.refit()).or_else(|| Some(bot.shop(charges, random)))
+            bot.choose_sortie().or_else(|| bot.refit()).or_else(|| Some(bot.shop(charges, random)))
         }
         Phase::Sailing | Phase::Dockyard(0) => bot.refit().or_else(|| bot.steer(random)),
     }
@@ -71,7 +71,7 @@ impl Bot<'_> {
 
     /// Scores a ship as if it had the fleet's best equipment, so that refitting does not change the
     /// score.
-    fn promise(&self, ship: &Ship) -> i32 {
+    fn potential(&self, ship: &Ship) -> i32 {
         let fitted = self.state.ships().flat_map(|(_, ship)| ship.items());
         let mut owned: Vec<u8> = fitted.chain(self.state.inventory.iter().copied()).collect();
         owned.sort_by_key(|&item| (-self.worth(item), item));
@@ -85,12 +85,12 @@ impl Bot<'_> {
 
     /// Swaps the best ships into the sortie, the three that fight. Before the boss, it leaves out a
     /// ship that could sink if a safe one is available.
-    fn muster(&self) -> Option<Command> {
+    fn choose_sortie(&self) -> Option<Command> {
         let is_safe = |ship: &Ship| !ship.is_heavily_damaged(self.content);
-        let is_all_in =
-            self.state.here().kind == Place::Boss || !self.state.ships().any(|it| is_safe(it.1));
+        let is_all_in = self.state.here().kind == Place::Boss
+            || !self.state.ships().any(|(_, ship)| is_safe(ship));
         let rank = |berth: &u8| match self.state.ship(*berth) {
-            Ok(ship) if is_all_in || is_safe(ship) => 1 + self.promise(ship),
+            Ok(ship) if is_all_in || is_safe(ship) => 1 + self.potential(ship),
             Ok(_) => -1,
             Err(_) => 0,
         };
@@ -119,7 +119,7 @@ impl Bot<'_> {
         let Self { state, content } = *self;
         let offered = content.hulls.ids(|hull| hull.offered).into_iter();
         if state.ships().count() < SORTIE.into()
-            && let Some(hull) = offered.max_by_key(|&id| self.promise(&Ship::new(id, content)))
+            && let Some(hull) = offered.max_by_key(|&id| self.potential(&Ship::new(id, content)))
         {
             return Command::NewHull { hull: content.hulls.name(hull) };
         }
@@ -146,9 +146,9 @@ impl Bot<'_> {
 
     /// The percentage of the fleet's hit points that is missing.
     fn wear(&self) -> i32 {
-        let ships = self.state.ships().map(|(_, it)| (it.hp, it.max_hp(self.content)));
-        let (hp, most) =
-            ships.fold((0, 0), |sum, it| (sum.0 + i32::from(it.0), sum.1 + i32::from(it.1)));
+        let hp: i32 = self.state.ships().map(|(_, ship)| i32::from(ship.hp)).sum();
+        let most: i32 =
+            self.state.ships().map(|(_, ship)| i32::from(ship.max_hp(self.content))).sum();
         100 - 100 * hp / most.max(1)
     }
 
@@ -169,11 +169,14 @@ impl Bot<'_> {
             }
         };
         let radar = self.state.radar(self.content);
-        let open =
-            self.content.events[event].choices.iter().filter(|it| radar >= it.1.radar.into());
-        let open = open.filter(|it| it.1.is_payable(self.state, self.content));
-        let best = open
-            .max_by_key(|it| it.1.results.iter().map(value).sum::<i32>() + random.below(8) as i32);
+        let open = self.content.events[event]
+            .choices
+            .iter()
+            .filter(|(_, choice)| radar >= choice.radar.into());
+        let open = open.filter(|(_, choice)| choice.is_payable(self.state, self.content));
+        let best = open.max_by_key(|(_, choice)| {
+            choice.results.iter().map(value).sum::<i32>() + random.below(8) as i32
+        });
         best.map(|(choice, _)| Command::Choose { choice: choice.to_owned() })
     }
 

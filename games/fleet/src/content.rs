@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::check;
 use super::events::Event;
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::ship::Ship;
 
 pub(super) const TOP_TIER: u8 = 3;
@@ -48,15 +48,19 @@ impl<T> Table<T> {
     }
 
     pub(super) fn name(&self, id: u8) -> String {
-        self.0[usize::from(id)].0.clone()
+        let (name, _) = &self.0[usize::from(id)];
+        name.clone()
     }
 
-    pub(super) fn find(&self, what: &'static str, name: &str) -> Result<u8, Refused> {
-        let place = self.0.binary_search_by(|entry| entry.0.as_str().cmp(name));
-        let unknown = |_| Refused::UnknownName {
+    pub(super) fn find(&self, what: &'static str, name: &str) -> Result<u8, RefusalReason> {
+        let place = self.0.binary_search_by(|(known, _)| known.as_str().cmp(name));
+        let unknown = |_| RefusalReason::UnknownName {
             what,
             name: name.chars().take(40).collect(),
-            hint: reprise_engine::spelling::hint(name, self.0.iter().map(|entry| &*entry.0)),
+            hint: reprise_engine::spelling::hint(
+                name,
+                self.0.iter().map(|(known, _)| known.as_str()),
+            ),
         };
         place.map(|id| id as u8).map_err(unknown)
     }
@@ -66,7 +70,8 @@ impl<T> Index<u8> for Table<T> {
     type Output = T;
 
     fn index(&self, id: u8) -> &T {
-        &self.0[usize::from(id)].1
+        let (_, entry) = &self.0[usize::from(id)];
+        entry
     }
 }
 
@@ -239,7 +244,8 @@ impl Content {
     }
 
     pub(super) fn load(sources: &[Source]) -> Result<Self, ContentError> {
-        if let Some((name, _)) = sources.iter().find(|it| BUILT_IN.iter().all(|own| own.0 != it.0))
+        if let Some((name, _)) =
+            sources.iter().find(|(name, _)| BUILT_IN.iter().all(|(known, _)| known != name))
         {
             return Err(ContentError::new(name, "`fleet` has no content file of this name"));
         }
@@ -280,6 +286,7 @@ fn read<T: DeserializeOwned>(
     sources: &[Source],
     name: &str,
 ) -> Result<T, ContentError> {
-    let source = sources.iter().find(|source| source.0 == name);
-    files.read(name, &source.ok_or_else(|| ContentError::new(name, "the file is missing"))?.1)
+    let source = sources.iter().find(|(file, _)| file == name);
+    let (_, text) = source.ok_or_else(|| ContentError::new(name, "the file is missing"))?;
+    files.read(name, text)
 }

@@ -4,7 +4,7 @@ use reprise_engine::Sink;
 
 use super::content::TOP_TIER;
 use super::effect::{Effect, emit};
-use super::orders::Stowage;
+use super::orders::ItemLocation;
 use super::ship::Ship;
 use super::state::Phase;
 use super::voyage::{DEEP_ROW, Voyage};
@@ -12,8 +12,8 @@ use super::voyage::{DEEP_ROW, Voyage};
 #[derive(Debug, Clone, Copy, strum::IntoStaticStr, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Service {
-    Upgrade(u8, Stowage),
-    Trade(u8, Stowage),
+    Upgrade(u8, ItemLocation),
+    Trade(u8, ItemLocation),
     NewEquipment,
     NewHull(u8),
     ApplyMod { ship: u8, id: u8 },
@@ -44,8 +44,8 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
                 let Some(better) = self.pick("upgrade", &pool, random) else { return };
                 self.lose(at);
                 match at {
-                    Stowage::Inventory(_) => self.gain(better),
-                    Stowage::Fitted { ship, slot } => self.fit(ship, slot, better),
+                    ItemLocation::Inventory(_) => self.gain(better),
+                    ItemLocation::Fitted { ship, slot } => self.fit(ship, slot, better),
                 }
             }
             Service::Trade(id, at) => {
@@ -60,7 +60,7 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
                 let Some(item) = self.pick("equipment", &pool, random) else { return };
                 self.gain(item);
             }
-            Service::NewHull(hull) => self.welcome(Ship::new(hull, content)),
+            Service::NewHull(hull) => self.add_ship(Ship::new(hull, content)),
             Service::ApplyMod { ship, id } => self.add_mod(ship, id),
             Service::RemoveMod { ship, id } => self.remove_mod(ship, id),
             Service::TradeMod { ship, id } => {

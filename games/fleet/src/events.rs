@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Table};
 use super::effect::{Effect, emit};
-use super::orders::Stowage;
+use super::orders::ItemLocation;
 use super::ship::Ship;
 use super::state::{BERTHS, Phase, State};
 use super::view;
@@ -39,10 +39,11 @@ impl Choice {
     pub(super) fn is_payable(&self, state: &State, content: &Content) -> bool {
         self.results.iter().all(|result| match result {
             Consequence::Lose => {
-                !state.inventory.is_empty() || state.ships().any(|it| it.1.items().next().is_some())
+                !state.inventory.is_empty()
+                    || state.ships().any(|(_, ship)| ship.items().next().is_some())
             }
             Consequence::Mod { flaw: true } => {
-                state.ships().all(|it| !it.1.lacking(true, content).is_empty())
+                state.ships().all(|(_, ship)| !ship.lacking(true, content).is_empty())
             }
             _ => true,
         })
@@ -98,13 +99,18 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         let berths: Vec<u8> = self.state.ships().map(|(berth, _)| berth).collect();
         let one = self.pick("ship", &berths, random).unwrap_or(0);
         for &result in &choices[choice].results {
-            self.befall(result, one, random);
+            self.apply_consequence(result, one, random);
         }
     }
 
     /// Applies one consequence of a choice. `one` is the berth of the ship that the choice has
     /// singled out.
-    fn befall(&mut self, result: Consequence, one: u8, random: &mut Stream) -> Option<()> {
+    fn apply_consequence(
+        &mut self,
+        result: Consequence,
+        one: u8,
+        random: &mut Stream,
+    ) -> Option<()> {
         let content = self.content;
         match result {
             Consequence::Gain { tier } => {
@@ -114,10 +120,10 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
             }
             Consequence::Lose => {
                 let mut owned: Vec<_> =
-                    (0..self.state.inventory.len()).map(Stowage::Inventory).collect();
+                    (0..self.state.inventory.len()).map(ItemLocation::Inventory).collect();
                 for (ship, own) in self.state.ships() {
                     let filled = (0..).zip(&own.slots).filter(|(_, held)| held.is_some());
-                    owned.extend(filled.map(|(slot, _)| Stowage::Fitted { ship, slot }));
+                    owned.extend(filled.map(|(slot, _)| ItemLocation::Fitted { ship, slot }));
                 }
                 let lost = self.pick("loss", &owned, random)?;
                 self.lose(lost);
@@ -125,7 +131,7 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
             Consequence::Hull { health } => {
                 let hull = self.pick("hull", &content.hulls.ids(|it| it.offered), random)?;
                 let ship = Ship::new(hull, content);
-                self.welcome(Ship { hp: ship.share(health.into(), content), ..ship });
+                self.add_ship(Ship { hp: ship.share(health.into(), content), ..ship });
             }
             Consequence::Damage { whom, least, most } => {
                 let berths = match whom {

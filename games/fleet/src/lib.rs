@@ -4,9 +4,9 @@
 
 mod battle;
 mod bot;
-mod census;
 mod check;
 mod content;
+mod description;
 mod dockyard;
 mod drawing;
 mod effect;
@@ -14,11 +14,11 @@ mod events;
 mod map;
 mod orders;
 mod refit;
-mod refused;
+mod refusals;
 mod ruleset;
 mod ship;
 mod state;
-mod telling;
+mod stats;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -36,12 +36,12 @@ use reprise_engine::{
 };
 use serde_json::Value;
 
-use self::census::Census;
 use self::content::Content;
 use self::effect::Effect;
-use self::refused::Refused;
+use self::refusals::RefusalReason;
 pub use self::ruleset::ruleset;
 use self::state::State;
+use self::stats::StatsCollector;
 use self::voyage::Voyage;
 use self::wire::{Command, Ending, Outcome, Setup};
 
@@ -103,7 +103,7 @@ impl Game for Fleet {
         sink: &mut impl Sink<Effect>,
     ) -> Result<(), Refusal> {
         if !self.actors(state).contains(by) {
-            return Err(Refused::OutOfTurn.into());
+            return Err(RefusalReason::OutOfTurn.into());
         }
         let order = orders::check(command, state, &self.content)?;
         Voyage { content: &self.content, state, seed, sink }.carry_out(order);
@@ -140,7 +140,7 @@ impl Game for Fleet {
     }
 
     fn tell(&self, effects: &[Value]) -> Vec<Description> {
-        effects.iter().map(telling::tell).collect()
+        effects.iter().map(description::describe).collect()
     }
 
     fn last_battle(&self, state: &State) -> Option<Battle> {
@@ -167,7 +167,7 @@ impl Game for Fleet {
     }
 
     fn count(&self, replay: &VerifiedRun<'_>, counts: &mut Counts) -> Result<State, Refusal> {
-        replay.play(self, &mut Census::new(counts))
+        replay.play(self, &mut StatsCollector::new(counts))
     }
 
     fn bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {

@@ -3,13 +3,13 @@
 
 use super::content::{Content, TOP_TIER};
 use super::dockyard::Service;
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::state::{BERTHS, Phase, State};
 use super::wire::Command;
 
 /// Where a piece of equipment is.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Stowage {
+pub(super) enum ItemLocation {
     Inventory(usize),
     Fitted { ship: u8, slot: u8 },
 }
@@ -21,7 +21,7 @@ pub(super) enum Order {
     Lock,
     Take(Option<u8>),
     Choose { event: u8, choice: u8 },
-    Fit { ship: u8, slot: u8, from: Stowage },
+    Fit { ship: u8, slot: u8, from: ItemLocation },
     Unfit { ship: u8, slot: u8 },
     Swap { ship: u8, with: u8 },
     Scrap(u8),
@@ -29,12 +29,12 @@ pub(super) enum Order {
     Abandon,
 }
 
-fn need(holds: bool, refused: impl FnOnce() -> Refused) -> Result<(), Refused> {
+fn need(holds: bool, refused: impl FnOnce() -> RefusalReason) -> Result<(), RefusalReason> {
     if holds { Ok(()) } else { Err(refused()) }
 }
 
-fn wrong_phase(state: &State) -> Refused {
-    Refused::WrongPhase(match state.phase {
+fn wrong_phase(state: &State) -> RefusalReason {
+    RefusalReason::WrongPhase(match state.phase {
         _ if state.newcomer.is_some() => "scrap one of its seven hulls",
         Phase::Sailing => "sail on",
         Phase::Sortie => "lock its sortie",
@@ -44,30 +44,37 @@ fn wrong_phase(state: &State) -> Refused {
     })
 }
 
-pub(super) fn check(command: &Command, state: &State, content: &Content) -> Result<Order, Refused> {
+pub(super) fn check(
+    command: &Command,
+    state: &State,
+    content: &Content,
+) -> Result<Order, RefusalReason> {
     let may_refit = !matches!(state.phase, Phase::Event(id) if content.events[id].checks_radar());
     let slot_of = |ship, slot: u8| {
         let own = state.ship(ship)?;
-        let held = own.slots.get(usize::from(slot)).ok_or(Refused::NoSlot { ship, slot })?;
+        let held = own.slots.get(usize::from(slot)).ok_or(RefusalReason::NoSlot { ship, slot })?;
         Ok((content.hulls[own.hull].slots[usize::from(slot)], *held))
     };
     match (command, state.phase) {
         (Command::Abandon, _) => Ok(Order::Abandon),
         (&Command::Scrap { ship }, _) if state.newcomer.is_some() => {
-            need(ship <= BERTHS, || Refused::NoBerth(ship)).map(|()| Order::Scrap(ship))
+            need(ship <= BERTHS, || RefusalReason::NoBerth(ship)).map(|()| Order::Scrap(ship))
         }
         _ if state.newcomer.is_some() => Err(wrong_phase(state)),
         (&Command::Sail { node }, Phase::Sailing | Phase::Dockyard(_)) => {
             let here = state.here();
-            need(here.edges.contains(&node), || Refused::NoRoute { from: here.id, to: node })?;
+            need(here.edges.contains(&node), || RefusalReason::NoRoute {
+                from: here.id,
+                to: node,
+            })?;
             Ok(Order::Sail(node))
         }
         (Command::Lock, Phase::Sortie) => {
-            state.sortie().next().map(|_| Order::Lock).ok_or(Refused::EmptySortie)
+            state.sortie().next().map(|_| Order::Lock).ok_or(RefusalReason::EmptySortie)
         }
         (Command::Take { item }, Phase::Loot(offers)) => {
             let id = content.equipment.find("equipment", item)?;
-            need(offers.contains(&id), || Refused::NotOffered(item.clone()))?;
+            need(offers.contains(&id), || RefusalReason::NotOffered(item.clone()))?;
             Ok(Order::Take(Some(id)))
         }
         (Command::Decline, Phase::Loot(_)) => Ok(Order::Take(None)),
@@ -76,44 +83,49 @@ pub(super) fn check(command: &Command, state: &State, content: &Content) -> Resu
             let choice = choices.find("choice", choice)?;
             let have = state.radar(content);
             let least = choices[choice].radar;
-            need(have >= least.into(), || Refused::NotEnoughRadar { have, need: least })?;
-            need(choices[choice].is_payable(state, content), || Refused::CannotPay)?;
+            need(have >= least.into(), || RefusalReason::NotEnoughRadar { have, need: least })?;
+            need(choices[choice].is_payable(state, content), || RefusalReason::CannotPay)?;
             Ok(Order::Choose { event, choice })
         }
         (&Command::Fit { ship, slot, ref item }, _) if may_refit => {
             let (mount, held) = slot_of(ship, slot)?;
             let (id, from) = locate(item, None, state, content)?;
             let kind = content.equipment[id].kind;
-            need(mount.takes(kind), || Refused::WrongSlot { slot: mount, kind })?;
-            need(held != Some(id), || Refused::NoChange).map(|()| Order::Fit { ship, slot, from })
+            need(mount.takes(kind), || RefusalReason::WrongSlot { slot: mount, kind })?;
+            need(held != Some(id), || RefusalReason::NoChange).map(|()| Order::Fit {
+                ship,
+                slot,
+                from,
+            })
         }
-        (&Command::Unfit { ship, slot }, _) if may_refit => {
-            slot_of(ship, slot)?.1.map(|_| Order::Unfit { ship, slot }).ok_or(Refused::NoChange)
-        }
+        (&Command::Unfit { ship, slot }, _) if may_refit => slot_of(ship, slot)?
+            .1
+            .map(|_| Order::Unfit { ship, slot })
+            .ok_or(RefusalReason::NoChange),
         (&Command::Swap { ship, with }, _) if may_refit => {
             state.ship(ship)?;
-            need(with < BERTHS, || Refused::NoBerth(with))?;
-            need(ship != with, || Refused::NoChange).map(|()| Order::Swap { ship, with })
+            need(with < BERTHS, || RefusalReason::NoBerth(with))?;
+            need(ship != with, || RefusalReason::NoChange).map(|()| Order::Swap { ship, with })
         }
         (_, Phase::Dockyard(have)) => {
             let service = service(command, state, content)?;
-            let short = Refused::NotEnoughCharges { have, need: service.cost() };
+            let short = RefusalReason::NotEnoughCharges { have, need: service.cost() };
             Ok(Order::Service { service, left: have.checked_sub(service.cost()).ok_or(short)? })
         }
         _ => Err(wrong_phase(state)),
     }
 }
 
-fn service(command: &Command, state: &State, content: &Content) -> Result<Service, Refused> {
+fn service(command: &Command, state: &State, content: &Content) -> Result<Service, RefusalReason> {
     let held_mod = |ship, name: &str| {
         let id = content.mods.find("mod", name)?;
-        let lacks = || Refused::NotOwned { name: name.to_owned(), place: "on that ship" };
+        let lacks = || RefusalReason::NotOwned { name: name.to_owned(), place: "on that ship" };
         need(state.ship(ship)?.mods.contains(&id), lacks).map(|()| id)
     };
     match *command {
         Command::Upgrade { ref item, ship } => {
             let (id, at) = locate(item, ship, state, content)?;
-            need(content.equipment[id].tier < TOP_TIER, || Refused::TopTier(item.clone()))?;
+            need(content.equipment[id].tier < TOP_TIER, || RefusalReason::TopTier(item.clone()))?;
             Ok(Service::Upgrade(id, at))
         }
         Command::Trade { ref item, ship } => {
@@ -122,13 +134,13 @@ fn service(command: &Command, state: &State, content: &Content) -> Result<Servic
         Command::NewEquipment => Ok(Service::NewEquipment),
         Command::NewHull { ref hull } => {
             let id = content.hulls.find("hull", hull)?;
-            need(content.hulls[id].offered, || Refused::NotOffered(hull.clone()))?;
+            need(content.hulls[id].offered, || RefusalReason::NotOffered(hull.clone()))?;
             Ok(Service::NewHull(id))
         }
         Command::ApplyMod { ship, ref name } => {
             let id = content.mods.find("mod", name)?;
-            need(!content.mods[id].flaw, || Refused::NotOffered(name.clone()))?;
-            need(!state.ship(ship)?.mods.contains(&id), || Refused::NoChange)?;
+            need(!content.mods[id].flaw, || RefusalReason::NotOffered(name.clone()))?;
+            need(!state.ship(ship)?.mods.contains(&id), || RefusalReason::NoChange)?;
             Ok(Service::ApplyMod { ship, id })
         }
         Command::RemoveMod { ship, ref name } => {
@@ -137,7 +149,8 @@ fn service(command: &Command, state: &State, content: &Content) -> Result<Servic
         Command::TradeMod { ship, ref name } => {
             let id = held_mod(ship, name)?;
             let others = state.ship(ship)?.lacking(content.mods[id].flaw, content);
-            need(!others.is_empty(), || Refused::NoChange).map(|()| Service::TradeMod { ship, id })
+            need(!others.is_empty(), || RefusalReason::NoChange)
+                .map(|()| Service::TradeMod { ship, id })
         }
         _ => Err(wrong_phase(state)),
     }
@@ -149,19 +162,19 @@ fn locate(
     ship: Option<u8>,
     state: &State,
     content: &Content,
-) -> Result<(u8, Stowage), Refused> {
+) -> Result<(u8, ItemLocation), RefusalReason> {
     let id = content.equipment.find("equipment", name)?;
     let (found, place) = match ship {
         Some(ship) => {
             let slot = state.ship(ship)?.slots.iter().position(|&it| it == Some(id));
-            (slot.map(|slot| Stowage::Fitted { ship, slot: slot as u8 }), "on that ship")
+            (slot.map(|slot| ItemLocation::Fitted { ship, slot: slot as u8 }), "on that ship")
         }
         None => (
-            state.inventory.iter().position(|&it| it == id).map(Stowage::Inventory),
+            state.inventory.iter().position(|&it| it == id).map(ItemLocation::Inventory),
             "in the inventory",
         ),
     };
-    found.map(|at| (id, at)).ok_or_else(|| Refused::NotOwned { name: name.to_owned(), place })
+    found.map(|at| (id, at)).ok_or_else(|| RefusalReason::NotOwned { name: name.to_owned(), place })
 }
 
 /// Every command that [`check`] passes.

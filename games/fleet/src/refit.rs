@@ -3,7 +3,7 @@
 use reprise_engine::Sink;
 
 use super::effect::{Effect, emit};
-use super::orders::Stowage;
+use super::orders::ItemLocation;
 use super::ship::Ship;
 use super::state::{BERTHS, SORTIE};
 use super::view::unit;
@@ -15,13 +15,14 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         emit(self.sink, || Effect::Gain { item: self.content.equipment.name(item) });
     }
 
-    pub(super) fn lose(&mut self, from: Stowage) {
+    pub(super) fn lose(&mut self, from: ItemLocation) {
         let Some(item) = self.remove(from) else { return };
         emit(self.sink, || Effect::Lose { item: self.content.equipment.name(item) });
     }
 
     pub(super) fn fit(&mut self, berth: u8, slot: u8, item: u8) {
-        let (content, Some(ship)) = (self.content, self.state.ship_mut(berth)) else { return };
+        let content = self.content;
+        let Some(ship) = self.state.ship_mut(berth) else { return };
         ship.slots[usize::from(slot)] = Some(item);
         emit(self.sink, || Effect::Fit {
             unit: unit(berth, ship, content),
@@ -31,9 +32,10 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
     }
 
     pub(super) fn unfit(&mut self, berth: u8, slot: u8) {
-        let Some(item) = self.remove(Stowage::Fitted { ship: berth, slot }) else { return };
+        let Some(item) = self.remove(ItemLocation::Fitted { ship: berth, slot }) else { return };
         self.state.stow(item);
-        let (content, Ok(ship)) = (self.content, self.state.ship(berth)) else { return };
+        let content = self.content;
+        let Ok(ship) = self.state.ship(berth) else { return };
         emit(self.sink, || Effect::Unfit {
             unit: unit(berth, ship, content),
             slot,
@@ -60,7 +62,8 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
     }
 
     pub(super) fn add_mod(&mut self, berth: u8, id: u8) {
-        let (content, Some(ship)) = (self.content, self.state.ship_mut(berth)) else { return };
+        let content = self.content;
+        let Some(ship) = self.state.ship_mut(berth) else { return };
         ship.mods.insert(ship.mods.partition_point(|&it| it < id), id);
         emit(self.sink, || Effect::ModAdded {
             unit: unit(berth, ship, content),
@@ -69,7 +72,8 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
     }
 
     pub(super) fn remove_mod(&mut self, berth: u8, id: u8) {
-        let (content, Some(ship)) = (self.content, self.state.ship_mut(berth)) else { return };
+        let content = self.content;
+        let Some(ship) = self.state.ship_mut(berth) else { return };
         ship.mods.retain(|&it| it != id);
         emit(self.sink, || Effect::ModRemoved {
             unit: unit(berth, ship, content),
@@ -79,7 +83,7 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
 
     /// Adds a ship to the first free berth of the reserve, or else of the sortie. If all are full,
     /// it waits until a ship is scrapped.
-    pub(super) fn welcome(&mut self, ship: Ship) {
+    pub(super) fn add_ship(&mut self, ship: Ship) {
         let mut berths = (SORTIE..BERTHS).chain(0..SORTIE);
         let berth = berths.find(|&berth| self.state.ship(berth).is_err()).unwrap_or(BERTHS);
         emit(self.sink, || Effect::NewHull { unit: unit(berth, &ship, self.content), hp: ship.hp });

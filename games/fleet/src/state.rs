@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::battle::Grade;
 use super::content::Content;
 use super::map::{Node, Place};
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::ship::Ship;
 use super::wire::{Ending, Outcome};
 
@@ -27,7 +27,7 @@ pub(super) enum Phase {
 
 /// The latest battle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Fought {
+pub(super) struct LastBattle {
     pub(super) number: u8,
     pub(super) node: u8,
     pub(super) grade: Grade,
@@ -47,7 +47,7 @@ pub struct State {
     /// The ids of the spare equipment, sorted.
     pub(super) inventory: Vec<u8>,
     pub(super) merit: u8,
-    pub(super) fought: Option<Fought>,
+    pub(super) fought: Option<LastBattle>,
     pub(super) ending: Option<Ending>,
 }
 
@@ -76,9 +76,9 @@ impl State {
         self.node(self.route.last().copied().unwrap_or(0))
     }
 
-    pub(super) fn ship(&self, berth: u8) -> Result<&Ship, Refused> {
-        let ship = self.berths.get(usize::from(berth)).ok_or(Refused::NoBerth(berth))?;
-        ship.as_ref().ok_or(Refused::NoShip(berth))
+    pub(super) fn ship(&self, berth: u8) -> Result<&Ship, RefusalReason> {
+        let ship = self.berths.get(usize::from(berth)).ok_or(RefusalReason::NoBerth(berth))?;
+        ship.as_ref().ok_or(RefusalReason::NoShip(berth))
     }
 
     pub(super) fn ship_mut(&mut self, berth: u8) -> Option<&mut Ship> {
@@ -161,7 +161,7 @@ impl State {
         out.extend_from_slice(&(self.inventory.len() as u32).to_le_bytes());
         out.extend_from_slice(&self.inventory);
         out.extend([self.merit, self.ending.map_or(NONE, |ending| ending as u8), self.battles()]);
-        if let Some(Fought { node, grade, digest, .. }) = self.fought {
+        if let Some(LastBattle { node, grade, digest, .. }) = self.fought {
             out.extend([node, grade as u8]);
             out.extend_from_slice(&digest);
         }

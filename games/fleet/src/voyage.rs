@@ -6,8 +6,8 @@ use super::battle::{Battle, FIRST_ENEMY, Grade};
 use super::content::{Content, Kind, TOP_TIER};
 use super::effect::{Effect, emit};
 use super::map::Place;
-use super::orders::{Order, Stowage};
-use super::state::{BERTHS, Fought, Phase, State};
+use super::orders::{ItemLocation, Order};
+use super::state::{BERTHS, LastBattle, Phase, State};
 use super::view;
 use super::wire::Ending;
 
@@ -112,7 +112,7 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
             squadron: content.enemies.name(squadron),
         });
         let grade = battle.fight(self.sink);
-        self.state.fought = Some(Fought { number, node, grade, digest: battle.digest() });
+        self.state.fought = Some(LastBattle { number, node, grade, digest: battle.digest() });
         let won = battle.won();
         let mut wrecked = Vec::new();
         for fighter in battle.fighters.into_iter().filter(|it| it.number < BERTHS) {
@@ -172,10 +172,10 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
     }
 
     /// Removes a piece of equipment from where it is, without reporting an effect.
-    pub(super) fn remove(&mut self, from: Stowage) -> Option<u8> {
+    pub(super) fn remove(&mut self, from: ItemLocation) -> Option<u8> {
         match from {
-            Stowage::Inventory(at) => Some(self.state.inventory.remove(at)),
-            Stowage::Fitted { ship, slot } => {
+            ItemLocation::Inventory(at) => Some(self.state.inventory.remove(at)),
+            ItemLocation::Fitted { ship, slot } => {
                 self.state.ship_mut(ship)?.slots[usize::from(slot)].take()
             }
         }

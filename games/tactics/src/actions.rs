@@ -5,8 +5,8 @@ use reprise_engine::Sink;
 use super::Tactics;
 use super::board::Cell;
 use super::colours::condition_in_words;
-use super::content::{Ability, Deed, Target, Trait};
-use super::refused::Refused;
+use super::content::{Ability, StepKind, Target, Trait};
+use super::refusals::RefusalReason;
 use super::state::{State, TEAM};
 use super::wire::Effect;
 
@@ -20,14 +20,18 @@ pub(super) struct Cast<'a> {
     pub(super) charges: u8,
 }
 
-fn check_range(from: Cell, to: Cell, range: u16) -> Result<(), Refused> {
+fn check_range(from: Cell, to: Cell, range: u16) -> Result<(), RefusalReason> {
     let distance = from.distance(to);
-    if u16::from(distance) > range { Err(Refused::OutOfRange { distance, range }) } else { Ok(()) }
+    if u16::from(distance) > range {
+        Err(RefusalReason::OutOfRange { distance, range })
+    } else {
+        Ok(())
+    }
 }
 
 /// Uses up the unit's empowered and weakened statuses. Returns a function that applies them to a
 /// base power.
-fn take_edge(state: &mut State, index: usize) -> impl Fn(u16) -> u16 + use<> {
+fn take_power_modifier(state: &mut State, index: usize) -> impl Fn(u16) -> u16 + use<> {
     let unit = &mut state.units[index];
     let more = std::mem::take(&mut unit.empowered);
     let less = std::mem::take(&mut unit.weakened);
@@ -41,10 +45,10 @@ impl Tactics {
         index: usize,
         from: Cell,
         target: usize,
-    ) -> Result<Cell, Refused> {
+    ) -> Result<Cell, RefusalReason> {
         let victim = &state.units[target];
         let at = victim.at.filter(|_| victim.side != state.units[index].side);
-        let at = at.ok_or(Refused::WrongTarget("a living enemy"))?;
+        let at = at.ok_or(RefusalReason::WrongTarget("a living enemy"))?;
         check_range(from, at, self.kind(state, index).range.into()).map(|()| at)
     }
 
@@ -61,10 +65,10 @@ impl Tactics {
             target: self.name(state, target),
         });
         state.units[index].has_acted = true;
-        let power = take_edge(state, index)(self.kind(state, index).attack.into());
+        let power = take_power_modifier(state, index)(self.kind(state, index).attack.into());
         self.hurt(state, target, power, sink);
         let distance =
-            state.units[index].at.zip(state.units[target].at).map(|(a, b)| a.distance(b));
+            state.units[index].at.zip(state.units[target].at).map(|(from, to)| from.distance(to));
         if self.kind(state, target).r#trait == Some(Trait::Thorns) && distance == Some(1) {
             self.report(state, target, sink, |unit| Effect::Trait { unit, r#trait: Trait::Thorns });
             self.hurt(state, index, THORNS, sink);
@@ -77,18 +81,18 @@ impl Tactics {
         index: usize,
         from: Cell,
         cast: Cast<'_>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         let unit = &state.units[index];
         let Cast { ability, at, charges } = cast;
         if !self.condition_is_met(state, index) {
             let words = condition_in_words(self.kind(state, index));
-            return Err(Refused::ConditionNotMet(self.name(state, index), words));
+            return Err(RefusalReason::ConditionNotMet(self.name(state, index), words));
         }
         if ability.mana > unit.mana {
-            return Err(Refused::NotEnoughMana { have: unit.mana, need: ability.mana });
+            return Err(RefusalReason::NotEnoughMana { have: unit.mana, need: ability.mana });
         }
         if charges > unit.charges {
-            return Err(Refused::NotEnoughCharges { have: unit.charges, need: charges });
+            return Err(RefusalReason::NotEnoughCharges { have: unit.charges, need: charges });
         }
         let side = state.unit_at(at).map(|other| state.units[other].side);
         let (fits, words) = match ability.target {
@@ -98,9 +102,9 @@ impl Tactics {
             Target::Cell => (!at.is_in(state.taken()), "an empty cell"),
         };
         if !fits {
-            return Err(Refused::WrongTarget(words));
+            return Err(RefusalReason::WrongTarget(words));
         }
-        let leap = ability.steps.iter().find(|step| step.does == Deed::Leap);
+        let leap = ability.steps.iter().find(|step| step.does == StepKind::Leap);
         check_range(from, at, leap.map_or(ability.range.into(), |step| step.amount(charges)))
     }
 
@@ -116,8 +120,8 @@ impl Tactics {
     ) {
         let unit = &mut state.units[index];
         let Cast { ability, at, charges } = cast;
-        unit.mana = unit.mana - ability.mana;
-        unit.charges = unit.charges - charges;
+        unit.mana -= ability.mana;
+        unit.charges -= charges;
         unit.has_acted = true;
         unit.has_used_ability = true;
         let side = unit.side ^ u8::from(ability.target == Target::Enemy);
@@ -128,31 +132,33 @@ impl Tactics {
             charges,
         });
         if ability.target == Target::Cell {
-            return self.shift(state, index, Deed::Leap, at, sink);
+            return self.shift(state, index, StepKind::Leap, at, sink);
         }
 
         let reached =
             state.standing(side).filter(|(_, other)| other.distance(at) <= ability.radius);
-        let reached: arrayvec::ArrayVec<usize, TEAM> = reached.map(|it| it.0).collect();
-        let hurts =
-            ability.steps.iter().any(|step| matches!(step.does, Deed::Damage | Deed::Drain));
-        let edge = hurts.then(|| take_edge(state, index));
+        let reached: arrayvec::ArrayVec<usize, TEAM> = reached.map(|(index, _)| index).collect();
+        let hurts = ability
+            .steps
+            .iter()
+            .any(|step| matches!(step.does, StepKind::Damage | StepKind::Drain));
+        let edge = hurts.then(|| take_power_modifier(state, index));
         for step in &ability.steps {
             let amount = step.amount(charges);
             let power = edge.as_ref().map_or(amount, |edge| edge(amount));
             for &target in &reached {
                 match step.does {
                     _ if state.units[target].at.is_none() => {}
-                    Deed::Damage => drop(self.hurt(state, target, power, sink)),
-                    Deed::Drain => {
+                    StepKind::Damage => drop(self.hurt(state, target, power, sink)),
+                    StepKind::Drain => {
                         let lost = self.hurt(state, target, power, sink);
                         self.heal(state, index, lost, sink);
                     }
-                    Deed::Heal => self.heal(state, target, amount, sink),
-                    Deed::Push | Deed::Pull => {
+                    StepKind::Heal => self.heal(state, target, amount, sink),
+                    StepKind::Push | StepKind::Pull => {
                         self.shove(state, target, from, step.does, amount, sink)
                     }
-                    status => self.afflict(state, target, status, amount, sink),
+                    status => self.apply_status(state, target, status, amount, sink),
                 }
             }
         }

@@ -13,7 +13,7 @@ use super::wire::Command;
 const NOISE: u32 = 8;
 /// One choice out of this many is a random action, so that matches also use what a greedy bot never
 /// would.
-const WHIM: u32 = 20;
+const RANDOM_ACTION_ODDS: u32 = 20;
 
 /// The steps from each cell to the nearest enemy, around walls.
 type Distances = [u8; 64];
@@ -25,7 +25,7 @@ impl Tactics {
             legal.retain(|it| self.is_sensible(state, it));
             return random.pick(&legal).cloned();
         }
-        let waiting = state.standing(state.turn).filter(|it| !state.units[it.0].is_done);
+        let waiting = state.standing(state.turn).filter(|&(index, _)| !state.units[index].is_done);
         let distances = distances(state.held_by(1 - state.turn), state.walls);
         // A unit that has begun its turn finishes it. Otherwise the unit nearest the front goes
         // first.
@@ -34,7 +34,7 @@ impl Tactics {
             (!(unit.has_moved || unit.has_acted), distances[at.index()])
         })?;
 
-        if random.below(WHIM) == 0
+        if random.below(RANDOM_ACTION_ODDS) == 0
             && let Some(&act) = random.pick(&self.acts(state, index, from))
         {
             return Some(self.command(state, index, act));
@@ -42,7 +42,9 @@ impl Tactics {
 
         let moves =
             if state.units[index].has_moved { 0 } else { self.reach(state, index, from).cells };
-        let mut best = (i32::MIN, from, None);
+        let mut best_score = i32::MIN;
+        let mut best_cell = from;
+        let mut best_act = None;
         for at in cells(moves | from.bit()) {
             let mut there = state.clone();
             there.units[index].at = Some(at);
@@ -58,17 +60,19 @@ impl Tactics {
                     None => {}
                 }
                 let score = self.lead(&after)
-                    + self.footing(&after, index, &distances)
+                    + self.position_score(&after, index, &distances)
                     + random.below(NOISE) as i32;
-                if score > best.0 {
-                    best = (score, at, act);
+                if score > best_score {
+                    best_score = score;
+                    best_cell = at;
+                    best_act = act;
                 }
             }
         }
         let unit = self.kind(state, index).name.to_string();
-        Some(match best {
-            (_, Cell { x, y }, _) if best.1 != from => Command::Move { unit, x, y },
-            (_, _, Some(act)) => self.command(state, index, act),
+        Some(match best_act {
+            _ if best_cell != from => Command::Move { unit, x: best_cell.x, y: best_cell.y },
+            Some(act) => self.command(state, index, act),
             _ => Command::Finish { unit },
         })
     }
@@ -97,7 +101,7 @@ impl Tactics {
 
     /// Scores a unit's cell: whether it meets its colour's charge condition there, and how near it
     /// is to its best fighting distance.
-    fn footing(&self, state: &State, index: usize, distances: &Distances) -> i32 {
+    fn position_score(&self, state: &State, index: usize, distances: &Distances) -> i32 {
         let unit = &state.units[index];
         let kind = self.kind(state, index);
         let Some(at) = unit.at else { return 0 };

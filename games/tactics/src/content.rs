@@ -60,7 +60,7 @@ pub(super) enum Target {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs, reason = "the rulebook gives each")]
-pub enum Deed {
+pub enum StepKind {
     Damage,
     Drain,
     Weaken,
@@ -78,7 +78,7 @@ pub enum Deed {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Step {
-    pub(super) does: Deed,
+    pub(super) does: StepKind,
     pub(super) power: u8,
     #[serde(default)]
     pub(super) per_charge: u8,
@@ -198,18 +198,21 @@ fn flaw(kind: &Kind, earlier: &[Kind]) -> Option<&'static str> {
             "a spell costs from 1 to the unit's mana, and nothing else costs any",
         ),
     ];
-    let broken = rules.into_iter().find(|rule| !rule.0).map(|rule| rule.1);
+    let broken = rules.into_iter().find(|&(holds, _)| !holds).map(|(_, message)| message);
     broken.or_else(|| kind.abilities.iter().find_map(ability_flaw))
 }
 
 fn ability_flaw(ability: &Ability) -> Option<&'static str> {
     let fits = |step: &Step| match step.does {
-        Deed::Leap => {
+        StepKind::Leap => {
             ability.target == Target::Cell && ability.steps.len() == 1 && ability.radius == 0
         }
-        Deed::Damage | Deed::Drain | Deed::Weaken | Deed::Slow | Deed::Push | Deed::Pull => {
-            ability.target == Target::Enemy
-        }
+        StepKind::Damage
+        | StepKind::Drain
+        | StepKind::Weaken
+        | StepKind::Slow
+        | StepKind::Push
+        | StepKind::Pull => ability.target == Target::Enemy,
         _ => matches!(ability.target, Target::Ally | Target::Itself),
     };
     let rules = [
@@ -223,5 +226,5 @@ fn ability_flaw(ability: &Ability) -> Option<&'static str> {
             "only an ability for an enemy or an ally has a range",
         ),
     ];
-    rules.into_iter().find(|rule| !rule.0).map(|rule| rule.1)
+    rules.into_iter().find(|&(holds, _)| !holds).map(|(_, message)| message)
 }

@@ -42,7 +42,9 @@ impl Tactics {
                 }
             }
             Phase::Battle => {
-                for (index, at) in state.standing(side).filter(|it| !state.units[it.0].is_done) {
+                for (index, at) in
+                    state.standing(side).filter(|&(index, _)| !state.units[index].is_done)
+                {
                     let reach = if state.units[index].has_moved {
                         0
                     } else {
@@ -74,7 +76,7 @@ impl Tactics {
         }
         let targets = state
             .standing(1 - unit.side)
-            .filter(|it| self.check_attack(state, index, from, it.0).is_ok());
+            .filter(|&(target, _)| self.check_attack(state, index, from, target).is_ok());
         let mut acts: Vec<_> = targets.map(|(target, _)| Act::Attack(target)).collect();
         for ability in
             self.kind(state, index).abilities.iter().filter(|_| self.condition_is_met(state, index))

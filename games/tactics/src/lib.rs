@@ -6,16 +6,16 @@ mod board;
 mod bot;
 mod colours;
 mod content;
-mod deeds;
+mod effect_application;
 mod legal;
 mod movement;
-mod refused;
+#[cfg(test)]
+mod property_tests;
+mod refusals;
 mod ruleset;
 mod state;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod trials;
 mod turn;
 mod view;
 mod wire;

@@ -6,7 +6,7 @@ use reprise_engine::Sink;
 use super::Tactics;
 use super::board::{Cell, Cells, around, cells};
 use super::content::{Colour, Trait};
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::state::State;
 use super::wire::Effect;
 
@@ -32,8 +32,9 @@ impl Tactics {
         let enemies = state.held_by(enemy);
         let blockers = enemies | if kind.r#trait == Some(Trait::Phasing) { 0 } else { state.walls };
         let control = if is_orange { 0 } else { around(enemies) };
-        let greys =
-            state.standing(enemy).filter(|it| self.kind(state, it.0).colour == Colour::Grey);
+        let greys = state
+            .standing(enemy)
+            .filter(|&(other, _)| self.kind(state, other).colour == Colour::Grey);
         let greys = greys.fold(0, |set, (_, at)| set | at.bit());
 
         let movement = self.movement(state, index);
@@ -66,16 +67,16 @@ impl Tactics {
         from: Cell,
         to: Cell,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         if state.units[index].has_moved {
-            return Err(Refused::AlreadyMoved(self.name(state, index)));
+            return Err(RefusalReason::AlreadyMoved(self.name(state, index)));
         }
         if to.is_in(state.taken()) {
-            return Err(Refused::CellTaken(to));
+            return Err(RefusalReason::CellTaken(to));
         }
         let reach = self.reach(state, index, from);
         if !to.is_in(reach.cells) {
-            return Err(Refused::Unreachable { to, movement: self.movement(state, index) });
+            return Err(RefusalReason::Unreachable { to, movement: self.movement(state, index) });
         }
         state.units[index].at = Some(to);
         state.units[index].has_moved = true;

@@ -91,17 +91,24 @@ impl State {
             .map_or([0, 0], |it| [it.winner.map_or(3, |side| side + 1), it.reason as u8]);
         out.extend_from_slice(&self.walls.to_le_bytes());
         out.extend_from_slice(&[self.phase as u8, self.turn, self.round, end[0], end[1]]);
-        for it in &self.units {
-            let flags = [it.has_moved, it.has_acted, it.has_used_ability, it.is_done, it.side == 1];
+        for unit in &self.units {
+            let flags = [
+                unit.has_moved,
+                unit.has_acted,
+                unit.has_used_ability,
+                unit.is_done,
+                unit.side == 1,
+            ];
             let flags = flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | u8::from(flag));
             out.extend_from_slice(&[
-                it.kind,
-                it.at.map_or(0xff, |at| at.index() as u8),
+                unit.kind,
+                unit.at.map_or(0xff, |at| at.index() as u8),
                 flags,
-                it.mana,
-                it.charges,
+                unit.mana,
+                unit.charges,
             ]);
-            let counts = [it.hp, it.shield, it.empowered, it.weakened, it.hasted, it.slowed];
+            let counts =
+                [unit.hp, unit.shield, unit.empowered, unit.weakened, unit.hasted, unit.slowed];
             out.extend_from_slice(counts.map(u16::to_le_bytes).as_flattened());
         }
     }

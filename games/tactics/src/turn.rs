@@ -6,15 +6,15 @@ use super::Tactics;
 use super::actions::Cast;
 use super::board::{Cell, home};
 use super::content::Trait;
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::state::{Phase, State, Unit};
 use super::wire::{Command, Effect, Outcome, Reason};
 
 const ROUNDS: u8 = 50;
 const REGROWTH: u16 = 2;
 
-fn cell(x: u8, y: u8) -> Result<Cell, Refused> {
-    Cell::new(x, y).ok_or(Refused::OffBoard(x, y))
+fn cell(x: u8, y: u8) -> Result<Cell, RefusalReason> {
+    Cell::new(x, y).ok_or(RefusalReason::OffBoard(x, y))
 }
 
 pub(super) fn end(
@@ -35,7 +35,7 @@ impl Tactics {
         state: &mut State,
         command: &Command,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         match (state.phase, command) {
             (_, Command::Resign) => end(state, Some(1 - state.turn), Reason::Resignation, sink),
             (Phase::Draft, Command::Draft { unit }) => self.draft(state, unit, sink)?,
@@ -46,7 +46,7 @@ impl Tactics {
                 self.fight(state, command, sink)?;
                 self.settle(state, sink);
             }
-            (phase, _) => return Err(Refused::WrongPhase(phase)),
+            (phase, _) => return Err(RefusalReason::WrongPhase(phase)),
         }
         Ok(())
     }
@@ -56,16 +56,23 @@ impl Tactics {
         state: &mut State,
         name: &str,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         let kinds = &self.content.kinds;
         let found = (0..=u8::MAX).zip(kinds).find(|(_, it)| *it.name == *name);
-        let (kind, it) =
-            found.ok_or_else(|| Refused::unknown("unit", name, kinds.iter().map(|it| &it.name)))?;
+        let (kind, stats) = found.ok_or_else(|| {
+            RefusalReason::unknown("unit", name, kinds.iter().map(|known| &known.name))
+        })?;
         if state.units.iter().any(|unit| unit.kind == kind) {
-            return Err(Refused::AlreadyDrafted(it.name.clone()));
+            return Err(RefusalReason::AlreadyDrafted(stats.name.clone()));
         }
         let side = state.turn;
-        state.units.push(Unit { kind, side, hp: it.hp.into(), mana: it.mana, ..Unit::default() });
+        state.units.push(Unit {
+            kind,
+            side,
+            hp: stats.hp.into(),
+            mana: stats.mana,
+            ..Unit::default()
+        });
         self.report(state, state.units.len() - 1, sink, |unit| Effect::Draft { unit, side });
         state.turn ^= 1;
         if state.units.is_full() {
@@ -80,12 +87,12 @@ impl Tactics {
         name: &str,
         at: Cell,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         let index = self.own(state, name)?;
         match state.units[index].at {
-            Some(_) => return Err(Refused::AlreadyPlaced(self.name(state, index))),
-            None if !at.is_in(home(state.turn)) => return Err(Refused::OutsideHome(at)),
-            None if at.is_in(state.taken()) => return Err(Refused::CellTaken(at)),
+            Some(_) => return Err(RefusalReason::AlreadyPlaced(self.name(state, index))),
+            None if !at.is_in(home(state.turn)) => return Err(RefusalReason::OutsideHome(at)),
+            None if at.is_in(state.taken()) => return Err(RefusalReason::CellTaken(at)),
             None => state.units[index].at = Some(at),
         }
         self.report(state, index, sink, |unit| Effect::Place { unit, at });
@@ -102,7 +109,7 @@ impl Tactics {
         state: &mut State,
         command: &Command,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         match *command {
             Command::Move { ref unit, x, y } => {
                 let (index, from) = self.ready(state, unit)?;
@@ -118,7 +125,7 @@ impl Tactics {
                 let (index, from) = self.ready_to_act(state, unit)?;
                 let abilities = &self.kind(state, index).abilities;
                 let unknown =
-                    || Refused::unknown("ability", name, abilities.iter().map(|it| &it.name));
+                    || RefusalReason::unknown("ability", name, abilities.iter().map(|it| &it.name));
                 let ability = abilities.iter().find(|it| *it.name == **name).ok_or_else(unknown)?;
                 let cast = Cast { ability, at: cell(x, y)?, charges };
                 self.check_cast(state, index, from, cast)?;
@@ -126,7 +133,7 @@ impl Tactics {
             }
             Command::Finish { ref unit } => self.finish(state, self.ready(state, unit)?.0, sink),
             Command::EndTurn => self.finish_each(state, |_| true, sink),
-            _ => return Err(Refused::WrongPhase(Phase::Battle)),
+            _ => return Err(RefusalReason::WrongPhase(Phase::Battle)),
         }
         Ok(())
     }
@@ -179,7 +186,7 @@ impl Tactics {
 
     fn begin_turn(&self, state: &mut State, side: u8, sink: &mut impl Sink<Effect>) {
         state.turn = side;
-        state.round = state.round + u8::from(side == 0);
+        state.round += u8::from(side == 0);
         sink.effect(Effect::Turn { side, round: state.round });
         for index in 0..state.units.len() {
             let kind = self.kind(state, index);
@@ -202,35 +209,35 @@ impl Tactics {
         }
     }
 
-    fn find(&self, state: &State, name: &str) -> Result<usize, Refused> {
+    fn find(&self, state: &State, name: &str) -> Result<usize, RefusalReason> {
         let names = || (0..state.units.len()).map(|index| &self.kind(state, index).name);
         names()
             .position(|it| **it == *name)
-            .ok_or_else(|| Refused::unknown("drafted unit", name, names()))
+            .ok_or_else(|| RefusalReason::unknown("drafted unit", name, names()))
     }
 
-    fn own(&self, state: &State, name: &str) -> Result<usize, Refused> {
+    fn own(&self, state: &State, name: &str) -> Result<usize, RefusalReason> {
         let index = self.find(state, name)?;
         let is_own = state.units[index].side == state.turn;
-        if is_own { Ok(index) } else { Err(Refused::NotYourUnit(self.name(state, index))) }
+        if is_own { Ok(index) } else { Err(RefusalReason::NotYourUnit(self.name(state, index))) }
     }
 
     /// Looks up a unit by name and checks that its turn is not over. Returns its index and its
     /// cell.
-    fn ready(&self, state: &State, name: &str) -> Result<(usize, Cell), Refused> {
+    fn ready(&self, state: &State, name: &str) -> Result<(usize, Cell), RefusalReason> {
         let index = self.own(state, name)?;
         match state.units[index] {
-            Unit { at: None, .. } => Err(Refused::UnitDead(self.name(state, index))),
-            Unit { is_done: true, .. } => Err(Refused::UnitDone(self.name(state, index))),
+            Unit { at: None, .. } => Err(RefusalReason::UnitDead(self.name(state, index))),
+            Unit { is_done: true, .. } => Err(RefusalReason::UnitDone(self.name(state, index))),
             Unit { at: Some(at), .. } => Ok((index, at)),
         }
     }
 
-    fn ready_to_act(&self, state: &State, name: &str) -> Result<(usize, Cell), Refused> {
+    fn ready_to_act(&self, state: &State, name: &str) -> Result<(usize, Cell), RefusalReason> {
         let (index, at) = self.ready(state, name)?;
         let has_acted = state.units[index].has_acted;
         if has_acted {
-            Err(Refused::AlreadyActed(self.name(state, index)))
+            Err(RefusalReason::AlreadyActed(self.name(state, index)))
         } else {
             Ok((index, at))
         }

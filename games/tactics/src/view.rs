@@ -10,29 +10,29 @@ use super::state::{Phase, State};
 impl Tactics {
     pub(super) fn json(&self, state: &State) -> Value {
         let unit = |index: usize| {
-            let it = &state.units[index];
+            let unit = &state.units[index];
             let kind = self.kind(state, index);
             json!({
                 "unit": kind.name,
-                "side": it.side,
+                "side": unit.side,
                 "colour": kind.colour,
-                "x": it.at.map(|at| at.x),
-                "y": it.at.map(|at| at.y),
-                "hp": it.hp,
+                "x": unit.at.map(|at| at.x),
+                "y": unit.at.map(|at| at.y),
+                "hp": unit.hp,
                 "max_hp": kind.hp,
-                "mana": it.mana,
+                "mana": unit.mana,
                 "max_mana": kind.mana,
                 "condition": self.condition_is_met(state, index),
-                "charges": it.charges,
-                "shield": it.shield,
-                "empowered": it.empowered,
-                "weakened": it.weakened,
-                "hasted": it.hasted,
-                "slowed": it.slowed,
-                "moved": it.has_moved,
-                "acted": it.has_acted,
-                "used_ability": it.has_used_ability,
-                "done": it.is_done,
+                "charges": unit.charges,
+                "shield": unit.shield,
+                "empowered": unit.empowered,
+                "weakened": unit.weakened,
+                "hasted": unit.hasted,
+                "slowed": unit.slowed,
+                "moved": unit.has_moved,
+                "acted": unit.has_acted,
+                "used_ability": unit.has_used_ability,
+                "done": unit.is_done,
             })
         };
         json!({
@@ -84,36 +84,40 @@ impl Tactics {
             "● in position, ○ not; a number is banked charges; (…) has ended its turn\n".to_owned(),
         );
         for side in 0..2 {
-            for (index, it) in state.units.iter().enumerate().filter(|(_, it)| it.side == side) {
+            for (index, unit) in
+                state.units.iter().enumerate().filter(|(_, unit)| unit.side == side)
+            {
                 let kind = self.kind(state, index);
-                if it.hp == 0 {
+                if unit.hp == 0 {
                     lines.push(format!("{:<8} {:<12} dead", "", kind.name));
                     continue;
                 }
-                let place = it.at.map(|at| at.to_string()).unwrap_or_default();
+                let place = unit.at.map(|at| at.to_string()).unwrap_or_default();
                 let mut line = format!(
                     "{:<8} {:<12} {place:<5} hp {}/{}",
                     self.badge(state, index),
                     kind.name,
-                    it.hp,
+                    unit.hp,
                     kind.hp
                 );
                 let counts = [
-                    ("mana", it.mana.into()),
-                    ("shield", it.shield),
-                    ("empowered", it.empowered),
-                    ("weakened", it.weakened),
-                    ("hasted", it.hasted),
-                    ("slowed", it.slowed),
+                    ("mana", unit.mana.into()),
+                    ("shield", unit.shield),
+                    ("empowered", unit.empowered),
+                    ("weakened", unit.weakened),
+                    ("hasted", unit.hasted),
+                    ("slowed", unit.slowed),
                 ];
                 line.extend(
                     counts
                         .iter()
-                        .filter(|it| it.1 > 0)
+                        .filter(|&&(_, count)| count > 0)
                         .map(|(name, count)| format!(", {name} {count}")),
                 );
-                let deeds = [(", moved", it.has_moved), (", acted", it.has_acted)];
-                line.extend(deeds.iter().filter(|deed| deed.1).map(|deed| deed.0));
+                let flags = [(", moved", unit.has_moved), (", acted", unit.has_acted)];
+                line.extend(
+                    flags.into_iter().filter(|&(_, is_set)| is_set).map(|(label, _)| label),
+                );
                 lines.push(line);
             }
         }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::board::Cell;
-use super::content::{Deed, Name, Trait};
+use super::content::{Name, StepKind, Trait};
 
 /// A match has nothing to choose before it starts.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -78,8 +78,8 @@ pub enum Effect {
     Ability { unit: Name, ability: Name, at: Cell, charges: u8 },
     Damage { unit: Name, power: u16, armour: u8, absorbed: u16, amount: u16, hp: u16 },
     Heal { unit: Name, amount: u16, hp: u16 },
-    Status { unit: Name, status: Deed, amount: u16 },
-    Shift { unit: Name, by: Deed, from: Cell, to: Cell },
+    Status { unit: Name, status: StepKind, amount: u16 },
+    Shift { unit: Name, by: StepKind, from: Cell, to: Cell },
     Trait { unit: Name, r#trait: Trait },
     Death { unit: Name },
     Bank { unit: Name, charges: u8 },

@@ -43,8 +43,15 @@ const fn step(from: Square, files: i8, ranks: i8) -> Bitboard {
     }
 }
 
-const fn steps(from: Square, [a, b, c, d]: [(i8, i8); 4]) -> Bitboard {
-    step(from, a.0, a.1) | step(from, b.0, b.1) | step(from, c.0, c.1) | step(from, d.0, d.1)
+const fn steps(from: Square, directions: [(i8, i8); 4]) -> Bitboard {
+    let mut targets = 0;
+    let mut index = 0;
+    while index < directions.len() {
+        let (files, ranks) = directions[index];
+        targets |= step(from, files, ranks);
+        index += 1;
+    }
+    targets
 }
 
 const fn ray(mut from: Square, files: i8, ranks: i8) -> Bitboard {
@@ -81,11 +88,11 @@ macro_rules! leaps {
     ($directions:expr, |$from:ident, $x:ident, $y:ident| $ends:expr) => {
         table!(NO_LEAPS, |$from| {
             let mut leaps = NO_LEAPS;
-            let mut n = 0;
-            while n < 4 {
-                let ($x, $y) = $directions[n];
-                leaps[n] = Leap { over: step($from, $x, $y), ends: $ends };
-                n += 1;
+            let mut index = 0;
+            while index < 4 {
+                let ($x, $y) = $directions[index];
+                leaps[index] = Leap { over: step($from, $x, $y), ends: $ends };
+                index += 1;
             }
             leaps
         })
@@ -121,15 +128,15 @@ pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard 
         Role::Elephant => open_leaps(&ELEPHANT[at], occupied) & half(piece.side),
         Role::Horse => open_leaps(&HORSE[at], occupied),
         Role::Chariot => {
-            let [a, b, c, d] = RAYS[at];
-            rise(a, occupied) | rise(b, occupied) | fall(c, occupied) | fall(d, occupied)
+            let [up, right, down, left] = RAYS[at];
+            rise(up, occupied) | rise(right, occupied) | fall(down, occupied) | fall(left, occupied)
         }
         Role::Cannon => {
-            let [a, b, c, d] = RAYS[at];
-            fire(a, occupied, rise)
-                | fire(b, occupied, rise)
-                | fire(c, occupied, fall)
-                | fire(d, occupied, fall)
+            let [up, right, down, left] = RAYS[at];
+            fire(up, occupied, rise)
+                | fire(right, occupied, rise)
+                | fire(down, occupied, fall)
+                | fire(left, occupied, fall)
         }
         Role::Pawn => PAWN[at][piece.side as usize],
     }
@@ -168,8 +175,8 @@ fn fire(
 /// The other squares of a square's file and rank.
 #[inline]
 pub(super) fn lines(square: Square) -> Bitboard {
-    let [a, b, c, d] = RAYS[square.index()];
-    a | b | c | d
+    let [up, right, down, left] = RAYS[square.index()];
+    up | right | down | left
 }
 
 pub(super) fn orthogonal_steps(from: Square) -> Bitboard {
@@ -188,9 +195,9 @@ pub(super) fn near(square: Square) -> Bitboard {
 
 /// The squares strictly between two that share a file or a rank.
 #[inline]
-pub(super) fn between(a: Square, b: Square) -> Bitboard {
-    let low = &RAYS[a.index().min(b.index())];
-    let high = &RAYS[a.index().max(b.index())];
+pub(super) fn between(one: Square, other: Square) -> Bitboard {
+    let low = &RAYS[one.index().min(other.index())];
+    let high = &RAYS[one.index().max(other.index())];
     low[0] & high[2] | low[1] & high[3]
 }
 

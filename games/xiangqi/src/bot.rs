@@ -13,15 +13,15 @@ use super::square::{Move, Square, squares};
 use super::state::State;
 use super::wire::{Command, Hero, Outcome, Reason};
 
-/// The bot counts a game as dull after this many plies without a capture. The next constant is the
-/// total number of plies after which it counts a game as long.
+/// The bot counts a game as dull after this many plies without a capture.
 const DULL: u16 = 40;
+/// The bot counts a game as long after this many plies in all.
 const LONG: u16 = 200;
 /// The bot resigns at this ply if the opponent has not accepted any of its draw offers.
 const LAST_PLY: u16 = 400;
-/// The material deficit at which the bot gives up a dull or long game. The next constant is the
-/// deficit at which it gives up any game.
+/// The material deficit at which the bot gives up a dull or long game.
 const LOSING: i32 = 400;
+/// The material deficit at which the bot gives up any game.
 const HOPELESS: i32 = 2200;
 /// The spread of the random part of a move's score, which varies the games.
 const NOISE: u32 = 40;

@@ -143,25 +143,25 @@ impl<'de> Visitor<'de> for CommandBytes {
 
     #[inline]
     fn visit_seq<A: SeqAccess<'de>>(self, mut bytes: A) -> Result<Command, A::Error> {
-        let it = &mut bytes;
-        Ok(match next(it)? {
+        let input = &mut bytes;
+        Ok(match next(input)? {
             RESIGN => Command::Resign,
             OFFER_DRAW => Command::OfferDraw,
             ACCEPT_DRAW => Command::AcceptDraw,
-            RESULT => Command::Result(next(it)?),
+            RESULT => Command::Result(next(input)?),
             CLAIM_REPETITION => Command::ClaimRepetition,
             CLAIM_NO_CAPTURE => Command::ClaimNoCapture,
             HOLD => Command::Hold,
             PASS => Command::Pass,
             QIN_ZHENG => Command::QinZheng,
-            DIAN_BING => Command::DianBing(next(it)?),
-            SHI_LV => Command::ShiLv(next(it)?),
-            YONG_BING => Command::YongBing { pawn: next(it)?, piece: next(it)? },
-            YUE_XIA => Command::YueXia { piece: next(it)?, removed: next(it)? },
-            WU_JIAN => Command::WuJian { piece: next(it)?, enemy: next(it)? },
-            CI_JUE => Command::CiJue { piece: next(it)?, to: next(it)? },
+            DIAN_BING => Command::DianBing(next(input)?),
+            SHI_LV => Command::ShiLv(next(input)?),
+            YONG_BING => Command::YongBing { pawn: next(input)?, piece: next(input)? },
+            YUE_XIA => Command::YueXia { piece: next(input)?, removed: next(input)? },
+            WU_JIAN => Command::WuJian { piece: next(input)?, enemy: next(input)? },
+            CI_JUE => Command::CiJue { piece: next(input)?, to: next(input)? },
             from => {
-                let step = Move::from_bytes([from, next(it)?]);
+                let step = Move::from_bytes([from, next(input)?]);
                 Command::Move(step.ok_or_else(|| de::Error::custom("no such square"))?)
             }
         })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::attacks::{half, palace};
 use super::board::Board;
 use super::piece::{Piece, Role, Side};
-use super::refusals::BadSetup;
+use super::refusals::SetupRefusal;
 use super::square::{FILES, RANKS, Square};
 
 const OPENING: &str = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1";
@@ -24,12 +24,12 @@ pub(super) struct Fen {
 
 impl Fen {
     /// Reads a position, or gives the opening if there is none.
-    pub(super) fn or_opening(text: Option<&str>) -> Result<Self, BadSetup> {
-        static PARSED: LazyLock<Result<Fen, BadSetup>> = LazyLock::new(|| Fen::parse(OPENING));
+    pub(super) fn or_opening(text: Option<&str>) -> Result<Self, SetupRefusal> {
+        static PARSED: LazyLock<Result<Fen, SetupRefusal>> = LazyLock::new(|| Fen::parse(OPENING));
         text.map_or_else(|| PARSED.clone(), Self::parse)
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self, BadSetup> {
+    pub(super) fn parse(text: &str) -> Result<Self, SetupRefusal> {
         let mut fields = text.split_whitespace();
         let placement = fields.next().ok_or_else(|| unreadable("it is empty"))?;
         let turn = match fields.next() {
@@ -62,11 +62,11 @@ impl Fen {
     }
 }
 
-fn unreadable(cause: impl Into<String>) -> BadSetup {
-    BadSetup::BadFen(cause.into())
+fn unreadable(cause: impl Into<String>) -> SetupRefusal {
+    SetupRefusal::BadFen(cause.into())
 }
 
-fn place(placement: &str, turn: Side) -> Result<Board, BadSetup> {
+fn place(placement: &str, turn: Side) -> Result<Board, SetupRefusal> {
     let rows = placement.split('/').count();
     if rows != usize::from(RANKS) {
         return Err(unreadable(format!("a board has {RANKS} ranks, and it has {rows}")));
@@ -94,29 +94,29 @@ fn place(placement: &str, turn: Side) -> Result<Board, BadSetup> {
     Ok(board)
 }
 
-fn check(board: &Board) -> Result<(), BadSetup> {
+fn check(board: &Board) -> Result<(), SetupRefusal> {
     for side in Side::BOTH {
         for role in Role::ALL {
             let count = board.pieces(side, role).count_ones();
             let most = role.supply();
             if role == Role::King && count != 1 {
-                return Err(BadSetup::KingCount { side, count });
+                return Err(SetupRefusal::KingCount { side, count });
             }
             if count > most {
-                return Err(BadSetup::TooManyPieces { side, role, count, most });
+                return Err(SetupRefusal::TooManyPieces { side, role, count, most });
             }
         }
         if let Some((at, piece)) = board.army(side).find(|&(at, piece)| !may_stand(piece, at)) {
-            return Err(BadSetup::MisplacedPiece { side, role: piece.role, at });
+            return Err(SetupRefusal::MisplacedPiece { side, role: piece.role, at });
         }
     }
     let waiting = board.turn().other();
     match board.checkers(waiting) {
         0 => Ok(()),
         checkers if checkers & board.pieces(board.turn(), Role::King) != 0 => {
-            Err(BadSetup::KingsFace)
+            Err(SetupRefusal::KingsFace)
         }
-        _ => Err(BadSetup::WaitingSideInCheck(waiting)),
+        _ => Err(SetupRefusal::WaitingSideInCheck(waiting)),
     }
 }
 

@@ -27,7 +27,7 @@ use serde_json::{Map, Value};
 use self::effect::Effect;
 use self::fen::Fen;
 use self::piece::Side;
-use self::refusals::BadSetup;
+use self::refusals::SetupRefusal;
 pub use self::ruleset::ruleset;
 use self::state::State;
 use self::wire::{Command, GameResult, Outcome, Reason, Setup};
@@ -72,7 +72,7 @@ impl Game for Xiangqi {
         sink: &mut impl Sink<Effect>,
     ) -> Result<State, Refusal> {
         if setup.record && start.custody.is_some() {
-            return Err(BadSetup::RecordInCustody.into());
+            return Err(SetupRefusal::RecordInCustody.into());
         }
         Ok(State::new(setup, sink)?)
     }

@@ -9,7 +9,7 @@ use super::square::{Move, Square, squares};
 
 #[derive(Debug, Clone, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum BadSetup {
+pub(super) enum SetupRefusal {
     #[error("the FEN cannot be read: {0}")]
     BadFen(String),
     #[error("{side} has {count} kings, and must have one")]
@@ -30,7 +30,7 @@ pub(super) enum BadSetup {
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum BadCommand {
+pub(super) enum CommandRefusal {
     #[error("{0} has already offered a draw this turn, and must move")]
     DrawAlreadyOffered(Side),
     #[error("{0} has offered a draw: accept it, or move to decline it")]
@@ -57,7 +57,7 @@ pub(super) enum BadCommand {
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum BadMove {
+pub(super) enum MoveRefusal {
     #[error("there is no piece on {0}")]
     NoPiece(Square),
     #[error("the {role} on {at} is {owner}'s, and it is {}'s move", owner.other())]
@@ -100,14 +100,14 @@ fn shape(role: Role) -> &'static str {
     }
 }
 
-impl From<BadSetup> for Refusal {
-    fn from(error: BadSetup) -> Self {
+impl From<SetupRefusal> for Refusal {
+    fn from(error: SetupRefusal) -> Self {
         Self::new((&error).into(), error)
     }
 }
 
-impl From<BadCommand> for Refusal {
-    fn from(error: BadCommand) -> Self {
+impl From<CommandRefusal> for Refusal {
+    fn from(error: CommandRefusal) -> Self {
         Self::new((&error).into(), error)
     }
 }
@@ -119,13 +119,13 @@ pub(super) fn illegal_move(board: &Board, step: Move) -> Refusal {
     Refusal::new((&error).into(), format_args!("{step} is illegal: {error}"))
 }
 
-fn diagnose(board: &Board, step: Move) -> BadMove {
+fn diagnose(board: &Board, step: Move) -> MoveRefusal {
     let Move { from, to } = step;
     let Some(piece @ Piece { side, role }) = board.piece_at(from) else {
-        return BadMove::NoPiece(from);
+        return MoveRefusal::NoPiece(from);
     };
     if side != board.turn() {
-        return BadMove::NotYourPiece { role, at: from, owner: side };
+        return MoveRefusal::NotYourPiece { role, at: from, owner: side };
     }
     if !to.is_in(board.targets(piece, from)) {
         return out_of_reach(board, piece, step);
@@ -135,7 +135,7 @@ fn diagnose(board: &Board, step: Move) -> BadMove {
     after
         .army(side.other())
         .find(|&(at, piece)| at.is_in(checkers) && piece.role != Role::King)
-        .map_or(BadMove::KingsWouldFace, |(at, Piece { role, .. })| BadMove::KingInCheck {
+        .map_or(MoveRefusal::KingsWouldFace, |(at, Piece { role, .. })| MoveRefusal::KingInCheck {
             side,
             role,
             at,
@@ -146,7 +146,7 @@ pub(super) fn out_of_reach(
     board: &Board,
     Piece { side, role }: Piece,
     Move { from, to }: Move,
-) -> BadMove {
+) -> MoveRefusal {
     let distance = (from.file().abs_diff(to.file()), from.rank().abs_diff(to.rank()));
     let has_shape = match role {
         Role::King | Role::Pawn => matches!(distance, (0, 1) | (1, 0)),
@@ -155,26 +155,26 @@ pub(super) fn out_of_reach(
         Role::Chariot | Role::Cannon => to.is_in(lines(from)),
     };
     if !has_shape {
-        return BadMove::WrongShape(role);
+        return MoveRefusal::WrongShape(role);
     }
     let target = board.piece_at(to);
     if let Some(own) = target.filter(|target| target.side == side) {
-        return BadMove::OwnPiece { side, role: own.role, at: to };
+        return MoveRefusal::OwnPiece { side, role: own.role, at: to };
     }
     let leapt = || leapt_square(role, from, to).unwrap_or(to);
     let in_the_way = between(from, to) & board.occupied();
     match role {
-        Role::King | Role::Advisor => BadMove::LeavesPalace(role),
-        Role::Elephant if !to.is_in(half(side)) => BadMove::CrossesRiver(role),
-        Role::Elephant => BadMove::EyeBlocked(leapt()),
-        Role::Horse => BadMove::LegBlocked(leapt()),
-        Role::Cannon if target.is_some() => BadMove::ScreenCount(in_the_way.count_ones()),
+        Role::King | Role::Advisor => MoveRefusal::LeavesPalace(role),
+        Role::Elephant if !to.is_in(half(side)) => MoveRefusal::CrossesRiver(role),
+        Role::Elephant => MoveRefusal::EyeBlocked(leapt()),
+        Role::Horse => MoveRefusal::LegBlocked(leapt()),
+        Role::Cannon if target.is_some() => MoveRefusal::ScreenCount(in_the_way.count_ones()),
         Role::Chariot | Role::Cannon => {
             let nearest =
                 squares(in_the_way).min_by_key(|square| square.index().abs_diff(from.index()));
-            BadMove::PathBlocked(role, nearest.unwrap_or(to))
+            MoveRefusal::PathBlocked(role, nearest.unwrap_or(to))
         }
-        Role::Pawn if distance == (0, 1) => BadMove::PawnBackward,
-        Role::Pawn => BadMove::PawnSideways,
+        Role::Pawn if distance == (0, 1) => MoveRefusal::PawnBackward,
+        Role::Pawn => MoveRefusal::PawnSideways,
     }
 }

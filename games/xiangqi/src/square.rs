@@ -130,9 +130,11 @@ impl Move {
     /// Reads ICCS in either case, with or without a dash: `h2e2`, `H2-E2`.
     pub(super) fn from_iccs(text: &[u8]) -> Option<Self> {
         match *text {
-            [a, b, c, d] | [a, b, b'-', c, d] => {
-                Some(Self { from: Square::named(a, b)?, to: Square::named(c, d)? })
-            }
+            [from_file, from_rank, to_file, to_rank]
+            | [from_file, from_rank, b'-', to_file, to_rank] => Some(Self {
+                from: Square::named(from_file, from_rank)?,
+                to: Square::named(to_file, to_rank)?,
+            }),
             _ => None,
         }
     }

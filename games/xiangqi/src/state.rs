@@ -9,7 +9,7 @@ use super::effect::Effect;
 use super::fen::Fen;
 use super::heroes::{Heroes, Progress};
 use super::piece::Side;
-use super::refusals::{BadCommand, BadSetup, illegal_move};
+use super::refusals::{CommandRefusal, SetupRefusal, illegal_move};
 use super::square::Move;
 use super::wire::{Command, GameResult, Outcome, Reason, Setup};
 
@@ -31,10 +31,10 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new(setup: &Setup, sink: &mut impl Sink<Effect>) -> Result<Self, BadSetup> {
+    pub(super) fn new(setup: &Setup, sink: &mut impl Sink<Effect>) -> Result<Self, SetupRefusal> {
         let has_heroes = setup.heroes != [None; 2];
         if has_heroes && setup.record {
-            return Err(BadSetup::HeroesInRecord);
+            return Err(SetupRefusal::HeroesInRecord);
         }
         let mut position = Fen::or_opening(setup.fen.as_deref())?;
         let is_opening =
@@ -42,7 +42,7 @@ impl State {
         let heroes =
             has_heroes.then(|| Heroes::new(position.board, setup.heroes, is_opening, sink));
         if heroes.as_ref().is_some_and(Heroes::waits_in_check) {
-            return Err(BadSetup::WaitingSideInCheck(position.board.turn().other()));
+            return Err(SetupRefusal::WaitingSideInCheck(position.board.turn().other()));
         }
         position.board = heroes.as_ref().map_or(position.board, |it| *it.board());
         let record = setup.record;
@@ -115,12 +115,12 @@ impl State {
         let side = self.turn();
         let by_referee = by == Actor::Referee;
         match command {
-            Command::Result(_) if !self.record => Err(BadCommand::NotARecord)?,
-            Command::Result(_) if !by_referee => Err(BadCommand::RefereeOnly)?,
+            Command::Result(_) if !self.record => Err(CommandRefusal::NotARecord)?,
+            Command::Result(_) if !by_referee => Err(CommandRefusal::RefereeOnly)?,
             Command::Result(result) => self.end(Outcome::stated(result), sink),
-            _ if by_referee => Err(BadCommand::PlayersOnly)?,
+            _ if by_referee => Err(CommandRefusal::PlayersOnly)?,
             Command::Move(step) if self.heroes.is_none() => self.play(step, sink)?,
-            _ if self.record => Err(BadCommand::NotInRecord)?,
+            _ if self.record => Err(CommandRefusal::NotInRecord)?,
             Command::Resign => self.end(Outcome::loss(side, Reason::Resignation), sink),
             Command::OfferDraw
             | Command::AcceptDraw
@@ -128,20 +128,20 @@ impl State {
             | Command::ClaimNoCapture
                 if self.has_acted() =>
             {
-                Err(BadCommand::TurnUnderWay)?
+                Err(CommandRefusal::TurnUnderWay)?
             }
             Command::ClaimRepetition => {
-                self.end(self.repetition().ok_or(BadCommand::NoRepetition)?, sink)
+                self.end(self.repetition().ok_or(CommandRefusal::NoRepetition)?, sink)
             }
             Command::ClaimNoCapture => match self.position.quiet {
                 QUIET_PLIES.. => {
                     self.end(Outcome { result: GameResult::Draw, reason: Reason::NoCapture }, sink)
                 }
-                plies => Err(BadCommand::TooFewPlies(plies))?,
+                plies => Err(CommandRefusal::TooFewPlies(plies))?,
             },
             Command::OfferDraw => match self.offer {
-                Some(from) if from == side => Err(BadCommand::DrawAlreadyOffered(side))?,
-                Some(from) => Err(BadCommand::DrawOfferStands(from))?,
+                Some(from) if from == side => Err(CommandRefusal::DrawAlreadyOffered(side))?,
+                Some(from) => Err(CommandRefusal::DrawOfferStands(from))?,
                 None => {
                     self.offer = Some(side);
                     sink.effect(Effect::DrawOffered { side });
@@ -150,7 +150,7 @@ impl State {
             Command::AcceptDraw if self.offer == Some(side.other()) => {
                 self.end(Outcome { result: GameResult::Draw, reason: Reason::Agreement }, sink);
             }
-            Command::AcceptDraw => Err(BadCommand::NoDrawOffer(side.other()))?,
+            Command::AcceptDraw => Err(CommandRefusal::NoDrawOffer(side.other()))?,
             _ => self.play_stage(command, sink)?,
         }
         Ok(())
@@ -181,7 +181,7 @@ impl State {
         command: Command,
         sink: &mut impl Sink<Effect>,
     ) -> Result<(), Refusal> {
-        self.heroes.as_ref().ok_or(BadCommand::NoHeroes)?.check(command)?;
+        self.heroes.as_ref().ok_or(CommandRefusal::NoHeroes)?.check(command)?;
         self.decline_offer(sink);
         let Some(heroes) = &mut self.heroes else { return Ok(()) };
         let progress = heroes.play(command, sink);

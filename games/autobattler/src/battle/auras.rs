@@ -45,12 +45,12 @@ pub(super) struct Auras {
 }
 
 /// Adds a unit's auras, as it is deployed.
-pub(super) fn enrol(f: &mut Field, id: Id, auras: &[AuraId]) {
+pub(super) fn register(field: &mut Field, id: Id, auras: &[AuraId]) {
     for &aura in auras {
-        let Aura { effect, value, only, .. } = *f.content.aura(aura);
+        let Aura { effect, value, only, .. } = *field.content.aura(aura);
         let carrier = id as u8;
         let side = side_of(id) as u8 ^ u8::from(effect.is_hostile());
-        f.auras.zones.push(Zone {
+        field.auras.zones.push(Zone {
             aura,
             effect,
             value,
@@ -62,39 +62,39 @@ pub(super) fn enrol(f: &mut Field, id: Id, auras: &[AuraId]) {
             cells: 0,
         });
     }
-    let amplifies = f[id].has(Tag::AuraAmplifier);
-    f.auras.carriers.set(id, !auras.is_empty());
-    f.auras.amplifiers.set(id, amplifies);
+    let amplifies = field[id].has(Tag::AuraAmplifier);
+    field.auras.carriers.set(id, !auras.is_empty());
+    field.auras.amplifiers.set(id, amplifies);
 }
 
 /// Moves a unit's auras with it after it has moved.
 #[inline(always)]
-pub(super) fn follow(f: &mut Field, id: Id) {
-    if (f.auras.carriers | f.auras.amplifiers).has(id) {
-        refresh(f);
+pub(super) fn follow(field: &mut Field, id: Id) {
+    if (field.auras.carriers | field.auras.amplifiers).has(id) {
+        refresh(field);
     }
 }
 
-pub(super) fn is_anywhere(f: &Field, effect: AuraEffect) -> bool {
-    (f.auras.effects[0] | f.auras.effects[1]) & 1 << effect as u8 != 0
+pub(super) fn is_anywhere(field: &Field, effect: AuraEffect) -> bool {
+    (field.auras.effects[0] | field.auras.effects[1]) & 1 << effect as u8 != 0
 }
 
 /// Works out the cells of every zone.
-pub(super) fn refresh(f: &mut Field) {
+pub(super) fn refresh(field: &mut Field) {
     let mut any_opposed = false;
-    for index in 0..f.auras.zones.len() {
-        let Zone { aura, carrier, .. } = f.auras.zones[index];
-        let aura = f.content.aura(aura);
+    for index in 0..field.auras.zones.len() {
+        let Zone { aura, carrier, .. } = field.auras.zones[index];
+        let aura = field.content.aura(aura);
         let carrier = Id::from(carrier);
-        let amplifiers = f.auras.amplifiers & f.allies(carrier);
-        let amplified = amplifiers.any(|it| f.distance(it, carrier) <= AMPLIFIER_RANGE);
-        let reach = f.board.within(f[carrier].cell, aura.radius + u8::from(amplified));
-        f.auras.zones[index].reach = reach;
-        f.auras.zones[index].cells = reach;
+        let amplifiers = field.auras.amplifiers & field.allies(carrier);
+        let amplified = amplifiers.any(|it| field.distance(it, carrier) <= AMPLIFIER_RANGE);
+        let reach = field.board.within(field[carrier].cell, aura.radius + u8::from(amplified));
+        field.auras.zones[index].reach = reach;
+        field.auras.zones[index].cells = reach;
         any_opposed |= aura.opposed.is_some();
     }
-    let content = f.content;
-    let Auras { zones, effects, covered, .. } = &mut f.auras;
+    let content = field.content;
+    let Auras { zones, effects, covered, .. } = &mut field.auras;
     for one in 0..if any_opposed { zones.len() } else { 0 } {
         for other in 0..zones.len() {
             if content.aura(zones[one].aura).opposed == Some(zones[other].aura) {
@@ -112,39 +112,39 @@ pub(super) fn refresh(f: &mut Field) {
 }
 
 /// Ends the auras of a unit that has died, except for relics, which stay on its cell.
-pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id) {
-    let content = b.content;
+pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    let content = battle.content;
     let carried = |zone: &Zone| Id::from(zone.carrier) == id;
-    b.auras.zones.retain(|zone| !carried(zone) || content.aura(zone.aura).relic > 0);
-    follow(b, id);
-    for index in 0..b.auras.zones.len() {
-        if carried(&b.auras.zones[index]) {
-            let Aura { name, relic: rounds, .. } = *content.aura(b.auras.zones[index].aura);
-            b.auras.zones[index].rounds = rounds;
-            b.emit(|_| Effect::Relic { carrier: id as u8, name, rounds });
+    battle.auras.zones.retain(|zone| !carried(zone) || content.aura(zone.aura).relic > 0);
+    follow(battle, id);
+    for index in 0..battle.auras.zones.len() {
+        if carried(&battle.auras.zones[index]) {
+            let Aura { name, relic: rounds, .. } = *content.aura(battle.auras.zones[index].aura);
+            battle.auras.zones[index].rounds = rounds;
+            battle.emit(|_| Effect::Relic { carrier: id as u8, name, rounds });
         }
     }
 }
 
 /// Counts down each relic at the end of a round. The round in which its carrier died does not
 /// count.
-pub(super) fn age_relics(f: &mut Field) {
-    let alive = f.alive;
-    let before = f.auras.zones.len();
-    f.auras.zones.retain(|zone| {
+pub(super) fn age_relics(field: &mut Field) {
+    let alive = field.alive;
+    let before = field.auras.zones.len();
+    field.auras.zones.retain(|zone| {
         let stays = alive.has(zone.carrier.into()) || zone.rounds > 0;
         zone.rounds = zone.rounds.saturating_sub(1);
         stays
     });
-    if f.auras.zones.len() < before {
-        refresh(f);
+    if field.auras.zones.len() < before {
+        refresh(field);
     }
 }
 
 /// Whether a zone would act on a unit inside it.
 #[inline(always)]
-fn suits(f: &Field, id: Id, zone: &Zone) -> bool {
-    let unit = &f[id];
+fn suits(field: &Field, id: Id, zone: &Zone) -> bool {
+    let unit = &field[id];
     let only = zone.only;
     usize::from(zone.side) == side_of(id)
         && only.is_none_or(|body| body == unit.body)
@@ -158,23 +158,27 @@ fn suits(f: &Field, id: Id, zone: &Zone) -> bool {
 /// The strongest zone that reaches any of `cells` and would apply `effect` to the unit.
 #[inline(always)]
 fn strongest<'a>(
-    f: &'a Field,
+    field: &'a Field,
     id: Id,
     effect: AuraEffect,
     cells: impl FnOnce() -> Cells,
 ) -> Option<&'a Zone> {
-    if f.auras.effects[side_of(id)] & 1 << effect as u8 == 0 {
+    if field.auras.effects[side_of(id)] & 1 << effect as u8 == 0 {
         return None;
     }
     let cells = cells();
-    if f.auras.covered[side_of(id)] & cells == 0 { None } else { search(f, id, effect, cells) }
+    if field.auras.covered[side_of(id)] & cells == 0 {
+        None
+    } else {
+        search(field, id, effect, cells)
+    }
 }
 
 #[inline(never)]
-fn search<'a>(f: &'a Field, id: Id, effect: AuraEffect, cells: Cells) -> Option<&'a Zone> {
+fn search<'a>(field: &'a Field, id: Id, effect: AuraEffect, cells: Cells) -> Option<&'a Zone> {
     let mut best: Option<&Zone> = None;
-    for zone in f.auras.zones.iter().filter(|it| it.effect == effect && it.cells & cells != 0) {
-        if suits(f, id, zone) && best.is_none_or(|best| zone.value >= best.value) {
+    for zone in field.auras.zones.iter().filter(|it| it.effect == effect && it.cells & cells != 0) {
+        if suits(field, id, zone) && best.is_none_or(|best| zone.value >= best.value) {
             best = Some(zone);
         }
     }
@@ -183,57 +187,58 @@ fn search<'a>(f: &'a Field, id: Id, effect: AuraEffect, cells: Cells) -> Option<
 
 /// Whether any zone acts on a unit's side where it stands.
 #[inline(always)]
-fn is_near(f: &Field, id: Id) -> bool {
-    f.auras.covered[side_of(id)] & bit(f[id].cell) != 0
+fn is_near(field: &Field, id: Id) -> bool {
+    field.auras.covered[side_of(id)] & bit(field[id].cell) != 0
 }
 
 #[inline(always)]
-pub(super) fn covers(f: &Field, id: Id, effect: AuraEffect) -> bool {
-    strongest(f, id, effect, || bit(f[id].cell)).is_some()
+pub(super) fn covers(field: &Field, id: Id, effect: AuraEffect) -> bool {
+    strongest(field, id, effect, || bit(field[id].cell)).is_some()
 }
 
 /// The strength of an aura effect on a unit, or 0 if no aura applies it.
 #[inline(always)]
-pub(super) fn value(f: &Field, id: Id, effect: AuraEffect) -> i32 {
-    let zone = strongest(f, id, effect, || bit(f[id].cell));
+pub(super) fn value(field: &Field, id: Id, effect: AuraEffect) -> i32 {
+    let zone = strongest(field, id, effect, || bit(field[id].cell));
     zone.map_or(0, |zone| zone.value.into())
 }
 
 /// The chance that a shot misses because a storm aura covers the shooter or its target.
-pub(super) fn storm(f: &Field, id: Id, target: Id) -> i32 {
-    let zone = strongest(f, id, AuraEffect::Storm, || bit(f[id].cell) | bit(f[target].cell));
+pub(super) fn storm(field: &Field, id: Id, target: Id) -> i32 {
+    let zone =
+        strongest(field, id, AuraEffect::Storm, || bit(field[id].cell) | bit(field[target].cell));
     zone.map_or(0, |zone| zone.value.into())
 }
 
 /// The cells on which an enemy's aura would act on a unit.
 #[inline(always)]
-pub(super) fn hostile(f: &Field, id: Id) -> Cells {
-    let has_any = f.auras.effects[side_of(id)] >> AuraEffect::Terror as u8 != 0;
-    if has_any { hostile_zones(f, id) } else { 0 }
+pub(super) fn hostile(field: &Field, id: Id) -> Cells {
+    let has_any = field.auras.effects[side_of(id)] >> AuraEffect::Terror as u8 != 0;
+    if has_any { hostile_zones(field, id) } else { 0 }
 }
 
-fn hostile_zones(f: &Field, id: Id) -> Cells {
+fn hostile_zones(field: &Field, id: Id) -> Cells {
     let matters = |zone: &&Zone| match zone.effect {
-        AuraEffect::Storm => f[id].ammo > 0,
+        AuraEffect::Storm => field[id].ammo > 0,
         effect => effect.is_hostile(),
     };
-    let zones = f.auras.zones.iter().filter(matters).filter(|zone| suits(f, id, zone));
+    let zones = field.auras.zones.iter().filter(matters).filter(|zone| suits(field, id, zone));
     zones.fold(0, |cells, zone| cells | zone.cells)
 }
 
 /// The cells on which an aura applies `effect` to units of `side`.
 #[inline]
-pub(super) fn cells_with(f: &Field, side: usize, effect: AuraEffect) -> Cells {
-    if f.auras.effects[side % 2] & 1 << effect as u8 == 0 {
+pub(super) fn cells_with(field: &Field, side: usize, effect: AuraEffect) -> Cells {
+    if field.auras.effects[side % 2] & 1 << effect as u8 == 0 {
         return 0;
     }
     let zones =
-        f.auras.zones.iter().filter(|it| it.effect == effect && usize::from(it.side) == side);
+        field.auras.zones.iter().filter(|it| it.effect == effect && usize::from(it.side) == side);
     zones.fold(0, |cells, zone| cells | zone.cells)
 }
 
 /// An aura on the field, with the details that the viewer draws.
-pub(super) struct Shown<'a> {
+pub(super) struct AuraView<'a> {
     pub(super) aura: &'a Aura,
     pub(super) carrier: Id,
     pub(super) cells: Cells,
@@ -243,47 +248,51 @@ pub(super) struct Shown<'a> {
     pub(super) relic: Option<u8>,
 }
 
-pub(super) fn all<'a>(f: &'a Field) -> impl Iterator<Item = Shown<'a>> {
-    f.auras.zones.iter().map(move |zone| {
+pub(super) fn all<'a>(field: &'a Field) -> impl Iterator<Item = AuraView<'a>> {
+    field.auras.zones.iter().map(move |zone| {
         let counts = |id: Id| match zone.effect {
-            AuraEffect::Infect => suits(f, id, zone),
-            effect => strongest(f, id, effect, || bit(f[id].cell))
+            AuraEffect::Infect => suits(field, id, zone),
+            effect => strongest(field, id, effect, || bit(field[id].cell))
                 .is_some_and(|it| std::ptr::eq(it, zone)),
         };
-        let aura = f.content.aura(zone.aura);
+        let aura = field.content.aura(zone.aura);
         let carrier = Id::from(zone.carrier);
-        Shown {
+        AuraView {
             aura,
             carrier,
             cells: zone.cells,
-            units: f.on(zone.cells).only(counts),
-            relic: (aura.relic > 0 && !f.alive.has(carrier)).then_some(zone.rounds),
+            units: field.on(zone.cells).only(counts),
+            relic: (aura.relic > 0 && !field.alive.has(carrier)).then_some(zone.rounds),
         }
     })
 }
 
 /// Whether a unit carries an aura with an effect.
-pub(super) fn carries(f: &Field, id: Id, effect: AuraEffect) -> bool {
-    f.auras.carriers.has(id)
-        && f.auras.zones.iter().any(|zone| Id::from(zone.carrier) == id && zone.effect == effect)
+pub(super) fn carries(field: &Field, id: Id, effect: AuraEffect) -> bool {
+    field.auras.carriers.has(id)
+        && field
+            .auras
+            .zones
+            .iter()
+            .any(|zone| Id::from(zone.carrier) == id && zone.effect == effect)
 }
 
 /// Reports the auras that affect a unit as its turn starts.
-pub(super) fn announce<S: Out>(b: &mut Battle<'_, S>, id: Id) {
-    for index in 0..if S::LISTENING { b.auras.zones.len() } else { 0 } {
-        let zone = &b.auras.zones[index];
-        let counts = strongest(b, id, zone.effect, || bit(b[id].cell));
+pub(super) fn announce<S: BattleSink>(battle: &mut Battle<'_, S>, id: Id) {
+    for index in 0..if S::LISTENING { battle.auras.zones.len() } else { 0 } {
+        let zone = &battle.auras.zones[index];
+        let counts = strongest(battle, id, zone.effect, || bit(battle[id].cell));
         if counts.is_some_and(|it| std::ptr::eq(it, zone)) {
-            let &Aura { name, value, .. } = b.content.aura(zone.aura);
+            let &Aura { name, value, .. } = battle.content.aura(zone.aura);
             let carrier = zone.carrier;
-            b.emit(|_| Effect::Aura { unit: id as u8, carrier, name, value });
+            battle.emit(|_| Effect::Aura { unit: id as u8, carrier, name, value });
         }
     }
 }
 
 /// Applies the pulsing auras to a unit at the start of its turn. Recovery auras are applied by
 /// [`resolve::recover`] instead.
-pub(super) fn pulse(b: &mut Battle<'_, impl Out>, id: Id) {
+pub(super) fn pulse(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     const PULSES: u32 = {
         use AuraEffect::*;
         1 << Heal as u8
@@ -292,22 +301,22 @@ pub(super) fn pulse(b: &mut Battle<'_, impl Out>, id: Id) {
             | 1 << Harm as u8
             | 1 << Infect as u8
     };
-    if b.auras.effects[side_of(id)] & PULSES == 0 || !is_near(b, id) {
+    if battle.auras.effects[side_of(id)] & PULSES == 0 || !is_near(battle, id) {
         return;
     }
-    health::heal(b, id, value(b, id, AuraEffect::Heal), Cause::Aura);
-    ammunition::restore(b, id, value(b, id, AuraEffect::Supply));
-    resolve::frighten(b, id, value(b, id, AuraEffect::Terror), Cause::Aura);
+    health::heal(battle, id, value(battle, id, AuraEffect::Heal), Cause::Aura);
+    ammunition::restore(battle, id, value(battle, id, AuraEffect::Supply));
+    resolve::frighten(battle, id, value(battle, id, AuraEffect::Terror), Cause::Aura);
     // Auras that infect with different contagions do not replace each other, so each one applies.
-    for index in 0..b.auras.zones.len() {
-        let zone = &b.auras.zones[index];
+    for index in 0..battle.auras.zones.len() {
+        let zone = &battle.auras.zones[index];
         if zone.effect == AuraEffect::Infect
-            && zone.cells & bit(b[id].cell) != 0
-            && suits(b, id, zone)
-            && let Some(kind) = b.content.aura(zone.aura).contagion
+            && zone.cells & bit(battle[id].cell) != 0
+            && suits(battle, id, zone)
+            && let Some(kind) = battle.content.aura(zone.aura).contagion
         {
-            contagion::infect(b, id, kind);
+            contagion::infect(battle, id, kind);
         }
     }
-    health::hurt(b, id, value(b, id, AuraEffect::Harm), Cause::Aura, None);
+    health::hurt(battle, id, value(battle, id, AuraEffect::Harm), Cause::Aura, None);
 }

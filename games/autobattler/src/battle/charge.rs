@@ -32,58 +32,64 @@ pub(super) fn momentum(unit: &Fighter, cells: usize) -> i32 {
 }
 
 /// Returns the charge that walking `path` toward `prey` makes, if the move qualifies as one.
-pub(super) fn declare(f: &Field, id: Id, path: &[Cell], prey: Option<Id>) -> Option<Charge> {
-    let unit = &f[id];
+pub(super) fn declare(field: &Field, id: Id, path: &[Cell], prey: Option<Id>) -> Option<Charge> {
+    let unit = &field[id];
     let target = prey?;
     let &end = path.last()?;
     if !unit.can_charge() || path.len() < SHORTEST {
         return None;
     }
-    let (dx, dy) = f.board.offset(unit.cell, end);
+    let (dx, dy) = field.board.offset(unit.cell, end);
     let is_straight = dx.abs().max(dy.abs()) == path.len() as i32;
-    let is_open = path.iter().all(|&cell| f.free() & bit(cell) != 0);
+    let is_open = path.iter().all(|&cell| field.free() & bit(cell) != 0);
     let percent = momentum(unit, path.len());
-    (is_straight && is_open && f.board.contact(end) & bit(f[target].cell) != 0).then_some(Charge {
-        target,
-        cells: path.len() as u8,
-        percent,
-    })
+    (is_straight && is_open && field.board.contact(end) & bit(field[target].cell) != 0)
+        .then_some(Charge { target, cells: path.len() as u8, percent })
 }
 
 /// Cancels the charge in progress, if there is one, so that it gives no bonus.
 pub(super) fn block(
-    b: &mut Battle<'_, impl Out>,
+    battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
     charge: &mut Option<Charge>,
     by: Option<Id>,
     reason: Block,
 ) {
     if charge.take().is_some() {
-        b.emit(|_| Effect::ChargeBlocked { unit: id as u8, by: by.map(|by| by as u8), reason });
+        battle.emit(|_| Effect::ChargeBlocked {
+            unit: id as u8,
+            by: by.map(|by| by as u8),
+            reason,
+        });
     }
 }
 
 /// Finds a vigilant spear wall that negates a charge ending on `cell`: the target itself, or a pike
 /// unit with the cell in its front arc. It counts even if it has used its intercept.
-pub(super) fn negated_by(f: &Field, id: Id, cell: Cell, target: Id) -> Option<Id> {
-    (f.enemies(id) & f.vigilant & f.kinds.spear_walls).into_iter().find(|&enemy| {
-        let unit = &f[enemy];
-        let covers = unit.has(Tag::Pike) && f.board.front(unit.cell, unit.facing) & bit(cell) != 0;
+pub(super) fn negated_by(field: &Field, id: Id, cell: Cell, target: Id) -> Option<Id> {
+    (field.enemies(id) & field.vigilant & field.kinds.spear_walls).into_iter().find(|&enemy| {
+        let unit = &field[enemy];
+        let covers =
+            unit.has(Tag::Pike) && field.board.front(unit.cell, unit.facing) & bit(cell) != 0;
         enemy == target || covers
     })
 }
 
 /// Resolves a charge when the move ends. Returns the charge if it keeps its bonus.
-pub(super) fn arrive(b: &mut Battle<'_, impl Out>, id: Id, charge: Charge) -> Option<Charge> {
+pub(super) fn arrive(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    charge: Charge,
+) -> Option<Charge> {
     let Charge { target, cells, percent } = charge;
-    if !b.alive.has(target) {
+    if !battle.alive.has(target) {
         return None;
     }
-    if let Some(spears) = negated_by(b, id, b[id].cell, target) {
-        block(b, id, &mut Some(charge), Some(spears), Block::SpearWall);
+    if let Some(spears) = negated_by(battle, id, battle[id].cell, target) {
+        block(battle, id, &mut Some(charge), Some(spears), Block::SpearWall);
         return None;
     }
-    b.emit(|_| Effect::Charge { unit: id as u8, target: target as u8, cells, percent });
-    resolve::frighten(b, target, SHOCK, Cause::Charge);
+    battle.emit(|_| Effect::Charge { unit: id as u8, target: target as u8, cells, percent });
+    resolve::frighten(battle, target, SHOCK, Cause::Charge);
     Some(charge)
 }

@@ -13,7 +13,7 @@ const PAIN: i32 = 5;
 const WATCHING_ALLY_BURN: i32 = 3;
 const CURE_BY_REST: i32 = 50;
 
-struct Course {
+struct Profile {
     chance: i32,
     damage: i32,
     turns: u8,
@@ -21,7 +21,7 @@ struct Course {
 
 /// The numbers that define a contagion. Besides these, a curse lowers attack by 20% and maximum
 /// resolve by 10, and frost lowers speed by 1.
-fn course(kind: Contagion) -> Course {
+fn profile(kind: Contagion) -> Profile {
     let (chance, damage, turns) = match kind {
         Fire => (50, 8, 3),
         Poison => (30, 5, 5),
@@ -29,154 +29,165 @@ fn course(kind: Contagion) -> Course {
         Frost => (25, 3, 3),
         Plague => (60, 10, 2),
     };
-    Course { chance, damage, turns }
+    Profile { chance, damage, turns }
 }
 
-pub(super) fn can_catch(f: &Field, id: Id, kind: Contagion) -> bool {
-    let unit = &f[id];
+pub(super) fn can_catch(field: &Field, id: Id, kind: Contagion) -> bool {
+    let unit = &field[id];
     let immune = match kind {
-        Fire => unit.has(Tag::FireImmune) || f.water & bit(unit.cell) != 0,
+        Fire => unit.has(Tag::FireImmune) || field.water & bit(unit.cell) != 0,
         Poison => unit.has(Tag::PoisonImmune) || unit.body != Body::Living,
         Curse => unit.has(Tag::CurseImmune),
         Frost | Plague => false,
     };
-    unit.hp > 0 && !immune && !auras::covers(f, id, AuraEffect::Purity)
+    unit.hp > 0 && !immune && !auras::covers(field, id, AuraEffect::Purity)
 }
 
-pub(super) fn infect(b: &mut Battle<'_, impl Out>, id: Id, contagion: Contagion) {
-    if can_catch(b, id, contagion) {
-        let turns = course(contagion).turns;
-        b[id].infections[contagion as usize] = turns;
-        review(b, id);
-        if b.active == Some(id) {
-            b[id].due &= !(1 << contagion as u8);
+pub(super) fn infect(battle: &mut Battle<'_, impl BattleSink>, id: Id, contagion: Contagion) {
+    if can_catch(battle, id, contagion) {
+        let turns = profile(contagion).turns;
+        battle[id].infections[contagion as usize] = turns;
+        update_sets(battle, id);
+        if battle.active == Some(id) {
+            battle[id].due &= !(1 << contagion as u8);
         }
-        b.emit(|_| Effect::Infect { unit: id as u8, contagion, turns });
-        resolve::shift(b, id, (resolve::most(b, id) - b[id].resolve).min(0), Cause::Contagion);
+        battle.emit(|_| Effect::Infect { unit: id as u8, contagion, turns });
+        resolve::shift(
+            battle,
+            id,
+            (resolve::most(battle, id) - battle[id].resolve).min(0),
+            Cause::Contagion,
+        );
     }
 }
 
 /// Spreads a unit's contagions and applies their harm, at the start of its turn.
 #[inline(always)]
-pub(super) fn tick(b: &mut Battle<'_, impl Out>, id: Id) {
-    if b.infected.has(id) {
-        run_courses(b, id);
+pub(super) fn tick(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if battle.infected.has(id) {
+        run_courses(battle, id);
     }
 }
 
-fn run_courses(b: &mut Battle<'_, impl Out>, id: Id) {
+fn run_courses(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     for kind in ALL {
-        if !b[id].carries(kind) || !b.alive.has(id) {
+        if !battle[id].carries(kind) || !battle.alive.has(id) {
             continue;
         }
-        b[id].due |= 1 << kind as u8;
-        spread(b, id, kind);
-        if !b[id].suffers(kind) {
+        battle[id].due |= 1 << kind as u8;
+        spread(battle, id, kind);
+        if !battle[id].suffers(kind) {
             continue;
         }
         if kind == Fire {
-            for ally in b.on(b.board.contact(b[id].cell) & b.ally_cells(id)) {
-                resolve::lose(b, ally, WATCHING_ALLY_BURN, Cause::AllyBurning);
+            for ally in battle.on(battle.board.contact(battle[id].cell) & battle.ally_cells(id)) {
+                resolve::lose(battle, ally, WATCHING_ALLY_BURN, Cause::AllyBurning);
             }
         }
-        health::hurt(b, id, course(kind).damage, Cause::Contagion, None);
+        health::hurt(battle, id, profile(kind).damage, Cause::Contagion, None);
         if matches!(kind, Fire | Poison) {
-            resolve::lose(b, id, PAIN, Cause::Contagion);
+            resolve::lose(battle, id, PAIN, Cause::Contagion);
         }
     }
 }
 
 /// At the end of a unit's turn, takes one turn off each contagion that acted in this turn and has
 /// not been renewed since.
-pub(super) fn wear_off(f: &mut Field, id: Id) {
-    let due = std::mem::take(&mut f[id].due);
+pub(super) fn wear_off(field: &mut Field, id: Id) {
+    let due = std::mem::take(&mut field[id].due);
     if due != 0 {
-        for (kind, turns) in f[id].infections.iter_mut().enumerate() {
+        for (kind, turns) in field[id].infections.iter_mut().enumerate() {
             *turns = turns.saturating_sub(due >> kind & 1);
         }
-        review(f, id);
+        update_sets(field, id);
     }
 }
 
 /// Updates the set of infected units after this unit's contagions have changed.
-pub(super) fn review(f: &mut Field, id: Id) {
-    let is_infected = f[id].is_infected();
-    f.infected.set(id, is_infected);
+pub(super) fn update_sets(field: &mut Field, id: Id) {
+    let is_infected = field[id].is_infected();
+    field.infected.set(id, is_infected);
 }
 
-fn is_sealed(f: &Field, id: Id) -> bool {
-    auras::covers(f, id, AuraEffect::HolyGround) || auras::covers(f, id, AuraEffect::Purity)
+fn is_sealed(field: &Field, id: Id) -> bool {
+    auras::covers(field, id, AuraEffect::HolyGround) || auras::covers(field, id, AuraEffect::Purity)
 }
 
 /// Whether a contagion that a unit does not have may spread to it from a neighbour.
-pub(super) fn threatens(f: &Field, id: Id, kind: Contagion) -> bool {
-    let is_source = |other: Id| f[other].carries(kind) && !is_sealed(f, other);
-    !f[id].carries(kind)
-        && f.on(f.board.beside(f[id].cell)).any(is_source)
-        && can_catch(f, id, kind)
-        && !is_sealed(f, id)
+pub(super) fn threatens(field: &Field, id: Id, kind: Contagion) -> bool {
+    let is_source = |other: Id| field[other].carries(kind) && !is_sealed(field, other);
+    !field[id].carries(kind)
+        && field.on(field.board.beside(field[id].cell)).any(is_source)
+        && can_catch(field, id, kind)
+        && !is_sealed(field, id)
 }
 
-fn spread(b: &mut Battle<'_, impl Out>, id: Id, contagion: Contagion) {
-    if is_sealed(b, id) {
+fn spread(battle: &mut Battle<'_, impl BattleSink>, id: Id, contagion: Contagion) {
+    if is_sealed(battle, id) {
         return;
     }
-    for other in b.on(b.board.beside(b[id].cell)).starting_with(side_of(id)) {
+    for other in battle.on(battle.board.beside(battle[id].cell)).starting_with(side_of(id)) {
         let among_allies = contagion == Fire && side_of(other) == side_of(id);
-        let chance =
-            course(contagion).chance + i32::from(among_allies) * b[other].perk(Perk::Flammable);
-        if can_catch(b, other, contagion) && !is_sealed(b, other) && b.chance("spread", chance) {
-            b.emit(|_| Effect::ContagionSpread {
+        let chance = profile(contagion).chance
+            + i32::from(among_allies) * battle[other].perk(Perk::Flammable);
+        if can_catch(battle, other, contagion)
+            && !is_sealed(battle, other)
+            && battle.chance("spread", chance)
+        {
+            battle.emit(|_| Effect::ContagionSpread {
                 unit: other as u8,
                 from: id as u8,
                 contagion,
                 chance,
             });
-            infect(b, other, contagion);
+            infect(battle, other, contagion);
         }
     }
 }
 
 /// Passes on the striker's contagion if it is contagious and the hit was in melee.
-pub(super) fn by_hit(b: &mut Battle<'_, impl Out>, &Strike { by, target, melee, .. }: &Strike) {
-    if let Some(kind) = b[by].contagion.filter(|_| melee && b[by].has(Tag::Contagious)) {
-        infect(b, target, kind);
+pub(super) fn by_hit(
+    battle: &mut Battle<'_, impl BattleSink>,
+    &Strike { by, target, melee, .. }: &Strike,
+) {
+    if let Some(kind) = battle[by].contagion.filter(|_| melee && battle[by].has(Tag::Contagious)) {
+        infect(battle, target, kind);
     }
 }
 
-pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id) {
-    if let Some(kind) = b[id].contagion.filter(|_| b[id].has(Tag::DeathSpread)) {
-        for other in b.on(b.board.contact(b[id].cell)).starting_with(side_of(id)) {
-            infect(b, other, kind);
+pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if let Some(kind) = battle[id].contagion.filter(|_| battle[id].has(Tag::DeathSpread)) {
+        for other in battle.on(battle.board.contact(battle[id].cell)).starting_with(side_of(id)) {
+            infect(battle, other, kind);
         }
     }
 }
 
-fn cure(b: &mut Battle<'_, impl Out>, id: Id, contagion: Contagion, cause: Cause) {
-    if b[id].carries(contagion) {
-        b[id].infections[contagion as usize] = 0;
-        review(b, id);
-        b.emit(|_| Effect::Cure { unit: id as u8, contagion, cause });
+fn cure(battle: &mut Battle<'_, impl BattleSink>, id: Id, contagion: Contagion, cause: Cause) {
+    if battle[id].carries(contagion) {
+        battle[id].infections[contagion as usize] = 0;
+        update_sets(battle, id);
+        battle.emit(|_| Effect::Cure { unit: id as u8, contagion, cause });
     }
 }
 
-pub(super) fn cleanse(b: &mut Battle<'_, impl Out>, id: Id, cause: Cause) {
-    ALL.into_iter().for_each(|kind| cure(b, id, kind, cause));
+pub(super) fn cleanse(battle: &mut Battle<'_, impl BattleSink>, id: Id, cause: Cause) {
+    ALL.into_iter().for_each(|kind| cure(battle, id, kind, cause));
 }
 
 /// Gives a resting unit a chance to recover from the first of its contagions.
-pub(super) fn rest(b: &mut Battle<'_, impl Out>, id: Id) {
-    if let Some(kind) = ALL.into_iter().find(|&kind| b[id].carries(kind))
-        && b.chance("cure", CURE_BY_REST)
+pub(super) fn rest(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if let Some(kind) = ALL.into_iter().find(|&kind| battle[id].carries(kind))
+        && battle.chance("cure", CURE_BY_REST)
     {
-        cure(b, id, kind, Cause::Rest);
+        cure(battle, id, kind, Cause::Rest);
     }
 }
 
 /// Water puts out fire at once.
 #[inline(always)]
-pub(super) fn soak(b: &mut Battle<'_, impl Out>, id: Id) {
-    if b.infected.has(id) && b.water & bit(b[id].cell) != 0 {
-        cure(b, id, Fire, Cause::Water);
+pub(super) fn extinguish_in_water(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if battle.infected.has(id) && battle.water & bit(battle[id].cell) != 0 {
+        cure(battle, id, Fire, Cause::Water);
     }
 }

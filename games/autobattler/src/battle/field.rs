@@ -55,7 +55,7 @@ pub(super) struct Field<'a> {
     pub(super) lead: usize,
     pub(super) round: u8,
     /// The last round in which a unit lost HP.
-    pub(super) last_blood: u8,
+    pub(super) last_wound_round: u8,
 }
 
 impl<'a> Field<'a> {
@@ -85,11 +85,11 @@ impl<'a> Field<'a> {
             active: None,
             lead: 0,
             round: 0,
-            last_blood: 0,
+            last_wound_round: 0,
         }
     }
 
-    pub(super) fn goes_on(&self) -> bool {
+    pub(super) fn continues(&self) -> bool {
         !(self.alive & Ids::side(0)).is_empty() && !(self.alive & Ids::side(1)).is_empty()
     }
 

@@ -28,18 +28,18 @@ pub(super) struct Fighter {
     pub(super) perks: Perks,
     pub(super) skills: [Option<SkillId>; POWERS],
     pub(super) contagion: Option<Contagion>,
-    /// `foes` is every unit of the other side. The next field is those whose control can stop this
-    /// unit.
+    /// Every unit of the other side.
     pub(super) foes: Ids,
-    pub(super) binders: Ids,
-    /// Whether the unit has a skill that targets allies. `has_bonus` is whether it has a perk that
-    /// adds to a strike.
-    pub(super) tends: bool,
+    /// The enemies whose control can stop this unit.
+    pub(super) stopped_by: Ids,
+    /// Whether the unit has a skill that targets allies.
+    pub(super) has_ally_skill: bool,
+    /// Whether the unit has a perk that adds to a strike.
     pub(super) has_bonus: bool,
     /// The unit's cost, scaled by its tier in the same way as its stats.
     pub(super) worth: i32,
     /// How much its auras and contagions raise its priority as a target.
-    pub(super) menace: i32,
+    pub(super) threat: i32,
     pub(super) full_hp: i32,
     pub(super) attack: i32,
     pub(super) armour: i32,
@@ -74,7 +74,7 @@ pub(super) struct Fighter {
     pub(super) has_risen: bool,
     /// Whether it has just started to retreat, and the enemies in contact have yet to take their
     /// free strike.
-    pub(super) turning_tail: bool,
+    pub(super) has_just_broken: bool,
     /// Whether it has already withdrawn from a hopeless melee, which it may do only once.
     pub(super) has_withdrawn: bool,
 }
@@ -82,7 +82,7 @@ pub(super) struct Fighter {
 /// The bonuses that a unit gets from the allies beside and behind it in a phalanx.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Support {
-    /// The supporting allies on the left and right. The next field is the ally behind.
+    /// The supporting allies on the left and right.
     pub(super) flanks: Ids,
     pub(super) rear: Ids,
     pub(super) armour: i32,

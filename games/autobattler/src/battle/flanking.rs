@@ -22,8 +22,8 @@ pub(super) fn arc_of(facing: Way, offset: (i32, i32)) -> Arc {
 }
 
 /// Whether `from` lies to a unit's front, flank or rear.
-pub(super) fn arc(f: &Field, id: Id, from: Cell) -> Arc {
-    f.board.pair(f[id].cell, from).arcs[f[id].facing as usize]
+pub(super) fn arc(field: &Field, id: Id, from: Cell) -> Arc {
+    field.board.pair(field[id].cell, from).arcs[field[id].facing as usize]
 }
 
 /// The directions in which an offset points. Both are the same unless it is an exact diagonal: then
@@ -37,21 +37,21 @@ pub(super) fn ways((dx, dy): (i32, i32)) -> [Way; 2] {
 
 /// The direction from one cell to another. On an exact diagonal it is the unit's current facing if
 /// that fits, and otherwise north or south.
-pub(super) fn toward(f: &Field, id: Id, from: Cell, to: Cell) -> Way {
-    let [way, other] = f.board.pair(from, to).ways;
-    if f[id].facing == other { other } else { way }
+pub(super) fn toward(field: &Field, id: Id, from: Cell, to: Cell) -> Way {
+    let [way, other] = field.board.pair(from, to).ways;
+    if field[id].facing == other { other } else { way }
 }
 
 /// Keeps the enemies that are in a unit's front arc.
-pub(super) fn in_front(f: &Field, id: Id, enemies: Ids) -> Ids {
-    enemies.only(|enemy| arc(f, id, f[enemy].cell) == Arc::Front)
+pub(super) fn in_front(field: &Field, id: Id, enemies: Ids) -> Ids {
+    enemies.only(|enemy| arc(field, id, field[enemy].cell) == Arc::Front)
 }
 
 /// Turns a unit toward the cell that it attacks, unless an enemy engages it from the front.
-pub(super) fn face(f: &mut Field, id: Id, cell: Cell) {
-    let way = toward(f, id, f[id].cell, cell);
-    if way != f[id].facing && in_front(f, id, engagement::holders(f, id)).is_empty() {
-        f[id].facing = way;
+pub(super) fn face(field: &mut Field, id: Id, cell: Cell) {
+    let way = toward(field, id, field[id].cell, cell);
+    if way != field[id].facing && in_front(field, id, engagement::holders(field, id)).is_empty() {
+        field[id].facing = way;
     }
 }
 
@@ -66,6 +66,6 @@ pub(super) fn shock(strike: &Strike) -> i32 {
 }
 
 /// The points of shield armour that a strike from the flank or the rear ignores.
-pub(super) fn shield_bypassed(f: &Field, strike: &Strike) -> i32 {
-    if is_flanking(strike) && f[strike.target].has(Tag::Shielded) { SHIELD } else { 0 }
+pub(super) fn shield_bypassed(field: &Field, strike: &Strike) -> i32 {
+    if is_flanking(strike) && field[strike.target].has(Tag::Shielded) { SHIELD } else { 0 }
 }

@@ -32,63 +32,64 @@ pub(super) fn share(unit: &Fighter) -> Option<i32> {
 /// The guards that would intercept a moving unit. Incorporeal units ignore all intercepts,
 /// skirmishers ignore soft ones, and unstoppable units ignore the hard intercepts of infantry.
 #[inline(always)]
-fn guards(f: &Field, mover: Id) -> Ids {
-    let unit = &f[mover];
-    let ready = f.may_intercept & f.vigilant & f.enemies(mover);
+fn guards(field: &Field, mover: Id) -> Ids {
+    let unit = &field[mover];
+    let ready = field.may_intercept & field.vigilant & field.enemies(mover);
     if ready.is_empty() || unit.has(Tag::Incorporeal) {
         return Ids::NONE;
     }
-    let mut hard = ready & f.kinds.spear_walls;
-    let soft = ready & !f.kinds.spear_walls;
+    let mut hard = ready & field.kinds.spear_walls;
+    let soft = ready & !field.kinds.spear_walls;
     if unit.has(Tag::Unstoppable) {
-        hard = hard.only(|id| !f[id].has(Tag::Infantry));
+        hard = hard.only(|id| !field[id].has(Tag::Infantry));
     }
     if unit.has(Tag::Skirmisher) { hard } else { hard | soft }
 }
 
 /// The free cells that a guard's intercept covers.
-pub(super) fn cover(f: &Field, id: Id) -> Cells {
-    let is_ready = (f.may_intercept & f.vigilant & f.alive).has(id);
-    if is_ready { engagement::zone(f, id) & f.free() } else { 0 }
+pub(super) fn cover(field: &Field, id: Id) -> Cells {
+    let is_ready = (field.may_intercept & field.vigilant & field.alive).has(id);
+    if is_ready { engagement::zone(field, id) & field.free() } else { 0 }
 }
 
 /// The cells on which a spear wall would intercept and stop a moving unit.
-pub(super) fn spears(f: &Field, mover: Id) -> Cells {
-    let hard = guards(f, mover) & f.kinds.spear_walls;
-    hard.into_iter().fold(0, |cells, id| cells | engagement::zone(f, id))
+pub(super) fn spears(field: &Field, mover: Id) -> Cells {
+    let hard = guards(field, mover) & field.kinds.spear_walls;
+    hard.into_iter().fold(0, |cells, id| cells | engagement::zone(field, id))
 }
 
 /// Lets each guard strike a unit that has just stepped.
 #[inline(always)]
-pub(super) fn meet(b: &mut Battle<'_, impl Out>, mover: Id, walk: &mut Walk) {
-    let near = guards(b, mover) & (b.touching(b[mover].cell) | b.kinds.long_reach);
+pub(super) fn meet(battle: &mut Battle<'_, impl BattleSink>, mover: Id, walk: &mut Walk) {
+    let near =
+        guards(battle, mover) & (battle.touching(battle[mover].cell) | battle.kinds.long_reach);
     if !near.is_empty() {
-        strike_at(b, mover, near, walk);
+        strike_at(battle, mover, near, walk);
     }
 }
 
-fn strike_at(b: &mut Battle<'_, impl Out>, mover: Id, guards: Ids, walk: &mut Walk) {
-    let cell = b[mover].cell;
+fn strike_at(battle: &mut Battle<'_, impl BattleSink>, mover: Id, guards: Ids, walk: &mut Walk) {
+    let cell = battle[mover].cell;
     for id in guards {
-        let is_ready = (b.alive & b.vigilant).has(id) && b.alive.has(mover);
-        let meets = is_ready && engagement::controls(b, id, cell);
-        let Some(percent) = share(&b[id]).filter(|_| meets) else { continue };
-        let hard = b[id].has(Tag::SpearWall);
-        b.may_intercept.set(id, false);
-        b.emit(|_| Effect::Intercept { unit: id as u8, target: mover as u8, hard, percent });
-        strike::hit(b, Strike::melee(b, id, mover, StrikeKind::Intercept, percent));
+        let is_ready = (battle.alive & battle.vigilant).has(id) && battle.alive.has(mover);
+        let meets = is_ready && engagement::controls(battle, id, cell);
+        let Some(percent) = share(&battle[id]).filter(|_| meets) else { continue };
+        let hard = battle[id].has(Tag::SpearWall);
+        battle.may_intercept.set(id, false);
+        battle.emit(|_| Effect::Intercept { unit: id as u8, target: mover as u8, hard, percent });
+        strike::hit(battle, Strike::melee(battle, id, mover, StrikeKind::Intercept, percent));
         walk.stopped_by = walk.stopped_by.or(hard.then_some(id));
-        if !b.alive.has(mover) {
+        if !battle.alive.has(mover) {
             return;
         }
         if !std::mem::replace(&mut walk.shocked, true) {
-            resolve::lose(b, mover, SHOCK, Cause::Intercept);
+            resolve::lose(battle, mover, SHOCK, Cause::Intercept);
         }
-        if engagement::holders(b, mover).has(id) {
-            engagement::engage(b, mover, id);
+        if engagement::holders(battle, mover).has(id) {
+            engagement::engage(battle, mover, id);
         }
-        if b[id].has(Tag::Sticky) {
-            status::apply(b, mover, Status::Rooted, 1);
+        if battle[id].has(Tag::Sticky) {
+            status::apply(battle, mover, Status::Rooted, 1);
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct Kinds {
 }
 
 impl Kinds {
-    pub(super) fn enrol(&mut self, id: Id, unit: &Fighter) {
+    pub(super) fn register(&mut self, id: Id, unit: &Fighter) {
         let one = |holds: bool| if holds { Ids::one(id) } else { Ids::NONE };
         *self = Self {
             ranged: self.ranged | one(unit.is_ranged()),

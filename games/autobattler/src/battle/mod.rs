@@ -12,6 +12,7 @@ mod board;
 mod charge;
 mod contagion;
 mod corridors;
+mod deployment;
 mod dice;
 mod engagement;
 mod field;
@@ -24,12 +25,13 @@ mod impact;
 mod intercept;
 mod kinds;
 mod movement;
-mod muster;
 mod overwatch;
 mod pairs;
 mod perks;
 mod phalanx;
 mod preview;
+#[cfg(test)]
+mod property_tests;
 mod resolve;
 mod riposte;
 mod round;
@@ -42,8 +44,6 @@ mod spells;
 mod status;
 mod strike;
 mod synergy;
-#[cfg(test)]
-mod trials;
 mod turn;
 
 use std::ops::{Deref, DerefMut};
@@ -81,14 +81,14 @@ pub(crate) fn fight(
     sink: &mut impl Sink<Effect>,
 ) -> Report {
     let mut battle = Battle { field: Field::new(content, board), dice: Dice::new(random), sink };
-    muster::deploy(&mut battle, teams);
+    deployment::deploy(&mut battle, teams);
     battle.play()
 }
 
 /// A sink for a battle's effects.
-trait Out: Sink<Effect> {}
+trait BattleSink: Sink<Effect> {}
 
-impl<S: Sink<Effect>> Out for S {}
+impl<S: Sink<Effect>> BattleSink for S {}
 
 /// The field, with what it takes to change it: dice, and a sink to report to.
 struct Battle<'a, S> {
@@ -97,11 +97,11 @@ struct Battle<'a, S> {
     sink: &'a mut S,
 }
 
-impl<S: Out> Battle<'_, S> {
+impl<S: BattleSink> Battle<'_, S> {
     /// Plays the battle from just after deployment to its end.
     fn play(&mut self) -> Report {
         spells::open(self);
-        while self.round < ROUND_LIMIT && self.goes_on() {
+        while self.round < ROUND_LIMIT && self.continues() {
             round::play(self);
         }
         let winner = match self.occupied.map(|cells| cells != 0) {
@@ -156,7 +156,7 @@ mod prelude {
     pub(super) use super::board::{Cell, Cells, bit};
     pub(super) use super::field::Field;
     pub(super) use super::ids::{Id, Ids, side_of};
-    pub(super) use super::{Battle, Out};
+    pub(super) use super::{Battle, BattleSink};
     pub(super) use crate::content::{AuraEffect, Body, Perk, Status, Tag};
     pub(super) use crate::effect::{Cause, Effect};
 }

@@ -18,50 +18,50 @@ pub(super) type Path = ArrayVec<Cell, { FASTEST as usize }>;
 /// successful charge.
 #[inline(always)]
 pub(super) fn walk(
-    b: &mut Battle<'_, impl Out>,
+    battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
     path: &[Cell],
     prey: Option<Id>,
 ) -> Option<Charge> {
-    if path.is_empty() { None } else { follow(b, id, path, prey) }
+    if path.is_empty() { None } else { follow(battle, id, path, prey) }
 }
 
-fn follow<S: Out>(
-    b: &mut Battle<'_, S>,
+fn follow<S: BattleSink>(
+    battle: &mut Battle<'_, S>,
     id: Id,
     path: &[Cell],
     prey: Option<Id>,
 ) -> Option<Charge> {
-    let flies = b[id].has(Tag::Flyer);
-    let skirmishes = b[id].has(Tag::Skirmisher);
-    let mut charge = charge::declare(b, id, path, prey);
-    let mut speed = status::speed(b, id);
+    let flies = battle[id].has(Tag::Flyer);
+    let skirmishes = battle[id].has(Tag::Skirmisher);
+    let mut charge = charge::declare(battle, id, path, prey);
+    let mut speed = status::speed(battle, id);
     let mut rest = path;
-    let mut holders = engagement::holders(b, id);
+    let mut holders = engagement::holders(battle, id);
     let mut walk = intercept::Walk::default();
-    if !S::LISTENING && holders.is_empty() && can_move(b, id) {
+    if !S::LISTENING && holders.is_empty() && can_move(battle, id) {
         let (quiet, after) =
-            path.split_at(quiet_steps(b, id, &path[..path.len().min(speed as usize)]));
-        stride(b, id, quiet);
-        speed = speed - quiet.len() as i32;
+            path.split_at(quiet_steps(battle, id, &path[..path.len().min(speed as usize)]));
+        stride(battle, id, quiet);
+        speed -= quiet.len() as i32;
         rest = after;
     }
 
     // A hop is one step, or the steps through other units up to the next free cell.
-    while let Some(last) = rest.iter().position(|&cell| b.free() & bit(cell) != 0) {
+    while let Some(last) = rest.iter().position(|&cell| battle.free() & bit(cell) != 0) {
         let (hop, after) = rest.split_at(last + 1);
         speed -= hop.len() as i32 + i32::from(skirmishes && !holders.is_empty());
-        if speed < 0 || !can_move(b, id) {
+        if speed < 0 || !can_move(battle, id) {
             break;
         }
-        engagement::leave(b, id, holders, hop[last]);
-        if !can_move(b, id) {
+        engagement::leave(battle, id, holders, hop[last]);
+        if !can_move(battle, id) {
             break;
         }
-        step(b, id, hop);
+        step(battle, id, hop);
         rest = after;
-        speed -= overwatch::fire(b, id);
-        if !b.alive.has(id) {
+        speed -= overwatch::fire(battle, id);
+        if !battle.alive.has(id) {
             return None;
         }
         holders = Ids::NONE;
@@ -69,17 +69,17 @@ fn follow<S: Out>(
             continue;
         }
 
-        intercept::meet(b, id, &mut walk);
-        holders = engagement::holders(b, id);
+        intercept::meet(battle, id, &mut walk);
+        holders = engagement::holders(battle, id);
         // The charge's target does not stop the charger with its long reach.
-        if let Some(Charge { target, .. }) = charge.filter(|it| !b.in_contact(id, it.target)) {
+        if let Some(Charge { target, .. }) = charge.filter(|it| !battle.in_contact(id, it.target)) {
             holders = holders.without(target);
         }
         if walk.stopped_by.is_some() {
             break;
         }
         if let Some(holder) = holders.into_iter().next().filter(|_| !rest.is_empty()) {
-            charge::block(b, id, &mut charge, Some(holder), Block::Control);
+            charge::block(battle, id, &mut charge, Some(holder), Block::Control);
             if !skirmishes {
                 break;
             }
@@ -87,81 +87,87 @@ fn follow<S: Out>(
     }
 
     if flies && rest.len() < path.len() {
-        intercept::meet(b, id, &mut walk);
+        intercept::meet(battle, id, &mut walk);
     }
     if walk.stopped_by.is_some() {
-        charge::block(b, id, &mut charge, walk.stopped_by, Block::SpearWall);
+        charge::block(battle, id, &mut charge, walk.stopped_by, Block::SpearWall);
     } else if !rest.is_empty() {
-        charge::block(b, id, &mut charge, None, Block::Halted);
+        charge::block(battle, id, &mut charge, None, Block::Halted);
     }
-    if !b.able().has(id) {
+    if !battle.able().has(id) {
         return None;
     }
-    engagement::lock(b, id);
-    charge::arrive(b, id, charge?)
+    engagement::lock(battle, id);
+    charge::arrive(battle, id, charge?)
 }
 
 /// Counts the steps at the start of `path` that cannot trigger anything: they cross free cells,
 /// outside all enemy control and overwatch, and the unit has no fire for water to put out.
 #[inline(always)]
-fn quiet_steps(f: &Field, id: Id, path: &[Cell]) -> usize {
-    if f.infected.has(id) {
+fn quiet_steps(field: &Field, id: Id, path: &[Cell]) -> usize {
+    if field.infected.has(id) {
         return 0;
     }
-    let enemies = f.enemies(id);
-    let mut open = f.free();
-    for enemy in enemies & (f.kinds.long_reach | f.may_watch & f.vigilant) {
-        open &= !f.board.within(f[enemy].cell, f[enemy].range.max(2));
+    let enemies = field.enemies(id);
+    let mut open = field.free();
+    for enemy in enemies & (field.kinds.long_reach | field.may_watch & field.vigilant) {
+        open &= !field.board.within(field[enemy].cell, field[enemy].range.max(2));
     }
     let is_quiet =
-        |&&cell: &&Cell| open & bit(cell) != 0 && (f.touching(cell) & enemies).is_empty();
+        |&&cell: &&Cell| open & bit(cell) != 0 && (field.touching(cell) & enemies).is_empty();
     path.iter().take_while(is_quiet).count()
 }
 
 /// Takes several steps that trigger nothing in one go. It is used when the sink ignores effects.
 #[inline(always)]
-fn stride(f: &mut Field, id: Id, steps: &[Cell]) {
+fn stride(field: &mut Field, id: Id, steps: &[Cell]) {
     if let Some((&cell, before)) = steps.split_last() {
-        f[id].facing = flanking::toward(f, id, before.last().copied().unwrap_or(f[id].cell), cell);
-        relocate(f, id, cell);
+        field[id].facing =
+            flanking::toward(field, id, before.last().copied().unwrap_or(field[id].cell), cell);
+        relocate(field, id, cell);
     }
 }
 
 #[inline(always)]
-pub(super) fn can_move(f: &Field, id: Id) -> bool {
-    f.able().has(id) && !f[id].is(Status::Rooted) && f.goes_on()
+pub(super) fn can_move(field: &Field, id: Id) -> bool {
+    field.able().has(id) && !field[id].is(Status::Rooted) && field.continues()
 }
 
 /// Moves a unit over `hop`, which is one step or several through other units, and turns it to face
 /// the way that it went.
 #[inline(always)]
-pub(super) fn step(b: &mut Battle<'_, impl Out>, id: Id, hop: &[Cell]) {
+pub(super) fn step(battle: &mut Battle<'_, impl BattleSink>, id: Id, hop: &[Cell]) {
     let Some((&cell, through)) = hop.split_last() else { return };
-    b[id].facing = flanking::toward(b, id, through.last().copied().unwrap_or(b[id].cell), cell);
-    relocate(b, id, cell);
-    b.emit(|f| Effect::Step { unit: id as u8, x: f.board.xy(cell).0, y: f.board.xy(cell).1 });
-    contagion::soak(b, id);
-    engagement::trample(b, id, through);
+    battle[id].facing =
+        flanking::toward(battle, id, through.last().copied().unwrap_or(battle[id].cell), cell);
+    relocate(battle, id, cell);
+    battle.emit(|field| {
+        let (x, y) = field.board.xy(cell);
+        Effect::Step { unit: id as u8, x, y }
+    });
+    contagion::extinguish_in_water(battle, id);
+    engagement::trample(battle, id, through);
 }
 
 /// Pushes a unit straight away from a cell, until something is in the way. Nothing reacts to it.
-pub(super) fn push(b: &mut Battle<'_, impl Out>, id: Id, from: Cell, cells: u8) {
-    let way = flanking::toward(b, id, from, b[id].cell);
+pub(super) fn push(battle: &mut Battle<'_, impl BattleSink>, id: Id, from: Cell, cells: u8) {
+    let way = flanking::toward(battle, id, from, battle[id].cell);
     for _ in 0..cells {
-        let next = b.board.next(b[id].cell, way).filter(|&cell| b.free() & bit(cell) != 0);
+        let next =
+            battle.board.next(battle[id].cell, way).filter(|&cell| battle.free() & bit(cell) != 0);
         let Some(cell) = next else { return };
-        relocate(b, id, cell);
-        let (x, y) = b.board.xy(cell);
-        b.emit(|_| Effect::Knockback { unit: id as u8, x, y });
-        contagion::soak(b, id);
+        relocate(battle, id, cell);
+        let (x, y) = battle.board.xy(cell);
+        battle.emit(|_| Effect::Knockback { unit: id as u8, x, y });
+        contagion::extinguish_in_water(battle, id);
     }
 }
 
 /// Puts a unit on another cell. Any move, even a forced one, ends its vigilance and moves its
 /// auras.
-fn relocate(f: &mut Field, id: Id, cell: Cell) {
-    f.lift(id);
-    f.put(id, cell);
-    f.vigilant.set(id, false);
-    auras::follow(f, id);
+fn relocate(field: &mut Field, id: Id, cell: Cell) {
+    field.lift(id);
+    field.put(id, cell);
+    field.vigilant.set(id, false);
+    auras::follow(field, id);
 }

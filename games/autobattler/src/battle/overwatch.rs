@@ -8,47 +8,51 @@ use super::{ai, ammunition, engagement, sight};
 use crate::effect::StrikeKind;
 
 /// Whether a unit stands ready to fire on a mover.
-pub(super) fn is_watching(f: &Field, id: Id) -> bool {
-    (f.may_watch & f.vigilant & f.alive).has(id)
-        && f[id].can_shoot()
-        && engagement::holders(f, id).is_empty()
+pub(super) fn is_watching(field: &Field, id: Id) -> bool {
+    (field.may_watch & field.vigilant & field.alive).has(id)
+        && field[id].can_shoot()
+        && engagement::holders(field, id).is_empty()
 }
 
 /// The free cells that a unit's overwatch covers.
-pub(super) fn cover(f: &Field, id: Id) -> Cells {
-    let from = f[id].cell;
-    let near = if is_watching(f, id) { f.board.within(from, f[id].range) & f.free() } else { 0 };
-    each(near, 0).filter(|&cell| f.board.line(from, cell) & !f.free() == 0).map(bit).sum()
+pub(super) fn cover(field: &Field, id: Id) -> Cells {
+    let from = field[id].cell;
+    let near = if is_watching(field, id) {
+        field.board.within(from, field[id].range) & field.free()
+    } else {
+        0
+    };
+    each(near, 0).filter(|&cell| field.board.line(from, cell) & !field.free() == 0).map(bit).sum()
 }
 
 /// Lets each enemy on overwatch fire at a unit that has just stepped. Returns the speed that the
 /// unit loses.
 #[inline(always)]
-pub(super) fn fire(b: &mut Battle<'_, impl Out>, mover: Id) -> i32 {
-    let watchers = b.may_watch & b.vigilant & b.enemies(mover);
-    match watchers.only(|id| b.distance(id, mover) <= b[id].range.into()) {
+pub(super) fn fire(battle: &mut Battle<'_, impl BattleSink>, mover: Id) -> i32 {
+    let watchers = battle.may_watch & battle.vigilant & battle.enemies(mover);
+    match watchers.only(|id| battle.distance(id, mover) <= battle[id].range.into()) {
         Ids::NONE => 0,
-        in_range => volley(b, mover, in_range),
+        in_range => volley(battle, mover, in_range),
     }
 }
 
-fn volley(b: &mut Battle<'_, impl Out>, mover: Id, watchers: Ids) -> i32 {
+fn volley(battle: &mut Battle<'_, impl BattleSink>, mover: Id, watchers: Ids) -> i32 {
     let mut lost = 0;
     for id in watchers {
-        let fires = b.alive.has(mover)
-            && is_watching(b, id)
-            && sight::obstacles(b, id, mover) == 0
-            && !ai::holds_fire(b, id, mover);
+        let fires = battle.alive.has(mover)
+            && is_watching(battle, id)
+            && sight::obstacles(battle, id, mover) == 0
+            && !ai::holds_fire(battle, id, mover);
         if !fires {
             continue;
         }
-        b.may_watch.set(id, false);
-        b.emit(|_| Effect::Overwatch { unit: id as u8, target: mover as u8 });
-        let landed = strike::hit(b, Strike::shot(b, id, mover, StrikeKind::Overwatch));
-        ammunition::spend(b, id, 1, !b.alive.has(mover));
-        if landed && b.alive.has(mover) {
+        battle.may_watch.set(id, false);
+        battle.emit(|_| Effect::Overwatch { unit: id as u8, target: mover as u8 });
+        let landed = strike::hit(battle, Strike::shot(battle, id, mover, StrikeKind::Overwatch));
+        ammunition::spend(battle, id, 1, !battle.alive.has(mover));
+        if landed && battle.alive.has(mover) {
             lost += 1;
-            b.emit(|_| Effect::Suppress { unit: mover as u8 });
+            battle.emit(|_| Effect::Suppress { unit: mover as u8 });
         }
     }
     lost

@@ -32,8 +32,8 @@ fn table<T: Clone>(blank: T) -> Box<[T; 128 * 128]> {
 
 impl Pairs {
     pub(super) fn new(width: u8, count: u8) -> Self {
-        let of = |offset: (i32, i32)| Pair {
-            distance: (offset.0.abs() + offset.1.abs()) as u8,
+        let of = |offset @ (dx, dy): (i32, i32)| Pair {
+            distance: (dx.abs() + dy.abs()) as u8,
             ways: flanking::ways(offset),
             arcs: Way::ALL.map(|facing| flanking::arc_of(facing, offset)),
         };
@@ -41,7 +41,9 @@ impl Pairs {
         let mut lines = table(0);
         let xy = |cell: Cell| (i32::from(cell % width), i32::from(cell / width));
         for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
-            let offset = (xy(to).0 - xy(from).0, xy(to).1 - xy(from).1);
+            let (from_x, from_y) = xy(from);
+            let (to_x, to_y) = xy(to);
+            let offset = (to_x - from_x, to_y - from_y);
             pairs[index(from, to)] = of(offset);
             if pairs[index(from, to)].distance <= FARTHEST {
                 let cell = |(dx, dy)| bit((i32::from(from) + dy * i32::from(width) + dx) as Cell);

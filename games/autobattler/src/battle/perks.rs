@@ -14,10 +14,10 @@ pub(super) const BONUSES: [Perk; 8] = {
 };
 
 /// The percentage that the striker's perks add to a hit.
-pub(super) fn bonus(f: &Field, strike: &Strike) -> i32 {
+pub(super) fn bonus(field: &Field, strike: &Strike) -> i32 {
     use StrikeKind::*;
-    let unit = &f[strike.by];
-    let target = &f[strike.target];
+    let unit = &field[strike.by];
+    let target = &field[strike.target];
     let when = |perk, holds: bool| if holds { unit.perk(perk) } else { 0 };
     when(Perk::Magic, strike.magic)
         + when(Perk::Riposte, strike.kind == Riposte)
@@ -30,57 +30,65 @@ pub(super) fn bonus(f: &Field, strike: &Strike) -> i32 {
 }
 
 /// Applies lifesteal after a hit, and cleave if the hit is part of a normal attack.
-pub(super) fn after_hit(b: &mut Battle<'_, impl Out>, strike: &Strike, damage: i32) {
+pub(super) fn after_hit(battle: &mut Battle<'_, impl BattleSink>, strike: &Strike, damage: i32) {
     let Strike { by, target, kind, .. } = *strike;
-    if !b[by].perks.has_any(&[Perk::Lifesteal, Perk::Cleave]) {
+    if !battle[by].perks.has_any(&[Perk::Lifesteal, Perk::Cleave]) {
         return;
     }
-    health::heal(b, by, damage * b[by].perk(Perk::Lifesteal) / 100, Cause::Lifesteal);
-    let cleave = damage * b[by].perk(Perk::Cleave) / 100;
+    health::heal(battle, by, damage * battle[by].perk(Perk::Lifesteal) / 100, Cause::Lifesteal);
+    let cleave = damage * battle[by].perk(Perk::Cleave) / 100;
     if cleave > 0 && kind == StrikeKind::Attack {
-        for other in b.on(b.board.beside(b[target].cell) & b.enemy_cells(by)) {
-            health::hurt(b, other, cleave, Cause::Cleave, Some(by));
+        for other in battle.on(battle.board.beside(battle[target].cell) & battle.enemy_cells(by)) {
+            health::hurt(battle, other, cleave, Cause::Cleave, Some(by));
         }
     }
 }
 
 /// Deals the target's thorns damage to the attacker, once for each melee attack that lands, even
 /// one that kills the target.
-pub(super) fn thorns(b: &mut Battle<'_, impl Out>, &Strike { by, target, .. }: &Strike) {
-    health::hurt(b, by, b[target].perk(Perk::Thorns), Cause::Thorns, Some(target));
-    spells::cast_due(b);
+pub(super) fn thorns(
+    battle: &mut Battle<'_, impl BattleSink>,
+    &Strike { by, target, .. }: &Strike,
+) {
+    health::hurt(battle, by, battle[target].perk(Perk::Thorns), Cause::Thorns, Some(target));
+    spells::cast_due(battle);
 }
 
 /// Heals a unit with the `regen` perk at the start of its turn.
-pub(super) fn regenerate(b: &mut Battle<'_, impl Out>, id: Id) {
-    if let percent @ 1.. = b[id].perk(Perk::Regen) {
-        health::heal(b, id, (b[id].full_hp - b[id].hp) * percent / 100, Cause::Regen);
+pub(super) fn regenerate(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if let percent @ 1.. = battle[id].perk(Perk::Regen) {
+        health::heal(
+            battle,
+            id,
+            (battle[id].full_hp - battle[id].hp) * percent / 100,
+            Cause::Regen,
+        );
     }
 }
 
 /// Revives a unit with no HP if it has an unused `revive` perk, and returns whether it did.
-pub(super) fn revive(b: &mut Battle<'_, impl Out>, id: Id) -> bool {
-    let unit = &mut b[id];
+pub(super) fn revive(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> bool {
+    let unit = &mut battle[id];
     let rises = unit.perk(Perk::Revive) > 0 && !unit.has_risen;
     if rises {
         unit.has_risen = true;
         unit.hp = (unit.full_hp * unit.perk(Perk::Revive) / 100).clamp(1, unit.full_hp);
-        b.emit(|f| Effect::Revive { unit: id as u8, hp: f[id].hp });
+        battle.emit(|field| Effect::Revive { unit: id as u8, hp: field[id].hp });
     }
     rises
 }
 
 /// Heals the killer by its `feast` perk, and then deals the dead unit's `blast` damage.
-pub(super) fn on_death(b: &mut Battle<'_, impl Out>, id: Id, killer: Option<Id>) {
+pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, id: Id, killer: Option<Id>) {
     if let Some(killer) = killer {
         health::heal(
-            b,
+            battle,
             killer,
-            b[killer].full_hp * b[killer].perk(Perk::Feast) / 100,
+            battle[killer].full_hp * battle[killer].perk(Perk::Feast) / 100,
             Cause::Feast,
         );
     }
-    for enemy in b.touching(b[id].cell) & b.enemies(id) {
-        health::hurt(b, enemy, b[id].perk(Perk::Blast), Cause::Blast, None);
+    for enemy in battle.touching(battle[id].cell) & battle.enemies(id) {
+        health::hurt(battle, enemy, battle[id].perk(Perk::Blast), Cause::Blast, None);
     }
 }

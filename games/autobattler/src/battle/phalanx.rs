@@ -24,83 +24,89 @@ pub(super) fn stands_in_ranks(unit: &Fighter) -> bool {
 }
 
 /// Finds a unit's supporters, and refills its buffer.
-pub(super) fn form(b: &mut Battle<'_, impl Out>, id: Id) {
-    if !b.kinds.ranks.has(id) {
+pub(super) fn form(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if !battle.kinds.ranks.has(id) {
         return;
     }
-    if (b.touching(b[id].cell) & b.allies(id)).is_empty() {
-        b[id].phalanx = Support::default();
+    if (battle.touching(battle[id].cell) & battle.allies(id)).is_empty() {
+        battle[id].phalanx = Support::default();
         return;
     }
-    let able = if b.helpless.has(id) { Ids::NONE } else { b.allies(id) & b.able() };
+    let able = if battle.helpless.has(id) { Ids::NONE } else { battle.allies(id) & battle.able() };
     let beside = |quarters| {
-        b.board.next(b[id].cell, b[id].facing.turned(quarters)).map_or(Ids::NONE, |cell| b.at(cell))
+        battle
+            .board
+            .next(battle[id].cell, battle[id].facing.turned(quarters))
+            .map_or(Ids::NONE, |cell| battle.at(cell))
     };
-    let flanks = (beside(1) | beside(3)) & able & b.kinds.ranks;
-    let rear = (beside(2) & able).only(|ally| b.kinds.ranks.has(ally) || b[ally].has(Tag::Officer));
-    let support = support(b, id, flanks, rear);
-    b[id].phalanx = support;
+    let flanks = (beside(1) | beside(3)) & able & battle.kinds.ranks;
+    let rear = (beside(2) & able)
+        .only(|ally| battle.kinds.ranks.has(ally) || battle[ally].has(Tag::Officer));
+    let support = support(battle, id, flanks, rear);
+    battle[id].phalanx = support;
     if support != Support::default() {
         let Support { armour, resolve, .. } = support;
         let supporters = (flanks | rear).size() as u8;
-        b.emit(|_| Effect::Phalanx { unit: id as u8, supporters, armour, resolve });
+        battle.emit(|_| Effect::Phalanx { unit: id as u8, supporters, armour, resolve });
     }
 }
 
-fn support(f: &Field, id: Id, flanks: Ids, rear: Ids) -> Support {
+fn support(field: &Field, id: Id, flanks: Ids, rear: Ids) -> Support {
     if (flanks | rear).is_empty() {
         return Support::default();
     }
     let mut armour = FLANK_ARMOUR * flanks.size() + REAR_ARMOUR * rear.size();
-    armour += (flanks | rear).only(|ally| f[ally].has(Tag::Shielded)).size();
-    armour += SHIELDWALL_ARMOUR * i32::from(f[id].has(Tag::Shieldwall));
+    armour += (flanks | rear).only(|ally| field[ally].has(Tag::Shielded)).size();
+    armour += SHIELDWALL_ARMOUR * i32::from(field[id].has(Tag::Shieldwall));
     let mut resolve = FLANK_RESOLVE * flanks.size() + REAR_RESOLVE * rear.size();
-    resolve *= if rear.any(|ally| f[ally].has(Tag::Officer)) { 2 } else { 1 };
-    resolve += SKELETON_RESOLVE * i32::from(f[id].has(Tag::Skeleton));
+    resolve *= if rear.any(|ally| field[ally].has(Tag::Officer)) { 2 } else { 1 };
+    resolve += SKELETON_RESOLVE * i32::from(field[id].has(Tag::Skeleton));
     Support { flanks, rear, armour, resolve }
 }
 
 /// A supporter's death takes its part of the bonuses away at once.
-pub(super) fn on_death(b: &mut Battle<'_, impl Out>, dead: Id) {
-    for id in b.allies(dead) & b.kinds.ranks {
-        let Support { flanks, rear, resolve: buffer, .. } = b[id].phalanx;
+pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, dead: Id) {
+    for id in battle.allies(dead) & battle.kinds.ranks {
+        let Support { flanks, rear, resolve: buffer, .. } = battle[id].phalanx;
         if (flanks | rear).has(dead) {
-            let left = support(b, id, flanks.without(dead), rear.without(dead));
+            let left = support(battle, id, flanks.without(dead), rear.without(dead));
             let armour = left.armour;
             let resolve = left.resolve.min(buffer);
-            b[id].phalanx = Support { resolve, ..left };
-            b.emit(|_| Effect::PhalanxBroken { unit: id as u8, armour, resolve });
+            battle[id].phalanx = Support { resolve, ..left };
+            battle.emit(|_| Effect::PhalanxBroken { unit: id as u8, armour, resolve });
         }
     }
 }
 
 /// The arc that a strike counts as coming from. A unit with `unbreakable_square` treats every
 /// physical melee strike as frontal, until its resolve breaks.
-pub(super) fn arc_against(f: &Field, strike: &Strike) -> Option<Arc> {
-    let is_square = f[strike.target].has(Tag::UnbreakableSquare) && !f.helpless.has(strike.target);
+pub(super) fn arc_against(field: &Field, strike: &Strike) -> Option<Arc> {
+    let is_square =
+        field[strike.target].has(Tag::UnbreakableSquare) && !field.helpless.has(strike.target);
     strike.arc.map(|arc| if is_square && strike.melee && !strike.magic { Arc::Front } else { arc })
 }
 
-fn sharers(f: &Field, id: Id) -> Ids {
-    let Support { flanks, rear, .. } = f[id].phalanx;
-    let supporters = if f[id].body == Body::Undead { (flanks | rear) & f.alive } else { Ids::NONE };
-    supporters.only(|ally| f[ally].body == Body::Undead && f.in_contact(id, ally))
+fn sharers(field: &Field, id: Id) -> Ids {
+    let Support { flanks, rear, .. } = field[id].phalanx;
+    let supporters =
+        if field[id].body == Body::Undead { (flanks | rear) & field.alive } else { Ids::NONE };
+    supporters.only(|ally| field[ally].body == Body::Undead && field.in_contact(id, ally))
 }
 
 /// The part of a frontal hit's damage that an undead unit passes to its undead supporters.
-pub(super) fn shared_part(f: &Field, id: Id, damage: i32) -> i32 {
-    if sharers(f, id).is_empty() { 0 } else { damage * SHARED / 100 }
+pub(super) fn shared_part(field: &Field, id: Id, damage: i32) -> i32 {
+    if sharers(field, id).is_empty() { 0 } else { damage * SHARED / 100 }
 }
 
 /// Divides `left` damage evenly among a unit's undead supporters. Any remainder goes to those with
 /// the lowest numbers.
-pub(super) fn share(b: &mut Battle<'_, impl Out>, id: Id, mut left: i32, by: Id) {
+pub(super) fn share(battle: &mut Battle<'_, impl BattleSink>, id: Id, mut left: i32, by: Id) {
     if left > 0 {
-        let allies = sharers(b, id);
+        let allies = sharers(battle, id);
         for (remaining, ally) in (1..=allies.size()).rev().zip(allies) {
             let part = (left + remaining - 1) / remaining;
             left -= part;
-            health::hurt(b, ally, part, Cause::Shared, Some(by));
+            health::hurt(battle, ally, part, Cause::Shared, Some(by));
         }
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::board::{Way, each};
 use super::dice::Dice;
 use super::prelude::*;
-use super::{Board, auras, charge, corridors, engagement, intercept, muster, status};
+use super::{Board, auras, charge, corridors, deployment, engagement, intercept, status};
 use crate::content::Content;
 use crate::team::{Placed, Team};
 
@@ -29,8 +29,8 @@ impl<'a> Preview<'a> {
     /// The team's synergies, and each unit with the bonuses that its position gives it.
     pub(crate) fn formation(&self) -> Value {
         let mut effects = Vec::new();
-        let f = &self.muster(&self.team, &mut effects);
-        let units: Value = f.deployed.into_iter().map(|id| unit(f, id)).collect();
+        let field = &self.deploy(&self.team, &mut effects);
+        let units: Value = field.deployed.into_iter().map(|id| unit(field, id)).collect();
         let synergies = effects.iter().filter_map(|effect| match effect {
             Effect::Synergy { name, .. } => Some(name),
             _ => None,
@@ -40,24 +40,24 @@ impl<'a> Preview<'a> {
 
     /// The stats that a unit would have in this team, before auras and the phalanx.
     pub(crate) fn stats(&self, unit: Placed) -> Value {
-        self.with(unit, |f, id| stats(f, id))
+        self.with(unit, |field, id| stats(field, id))
     }
 
     /// For each cell that a unit may stand on, the bonuses that it would get there and whose fire
     /// it would block. Cells with neither are left out.
     pub(crate) fn moves(&self, unit: Placed) -> Value {
-        self.with(unit, |f, id| {
-            let open = f.free() | bit(f[id].cell);
+        self.with(unit, |field, id| {
+            let open = field.free() | bit(field[id].cell);
             let mut moves = Vec::new();
             let cells = self.content.board.spots().map(|spot| self.board.cell(spot, 0));
             for cell in cells.filter(|&cell| open & bit(cell) != 0) {
-                f.lift(id);
-                f.put(id, cell);
-                let blocks = f.deployed.only(|other| blocker(f, other) == Some(id));
-                if f[id].is_ranged() || f[id].can_charge() || !blocks.is_empty() {
-                    let blocks = list(f.cells_of(blocks));
-                    let fire = fire(f, id);
-                    let charge = lane(f, id);
+                field.lift(id);
+                field.put(id, cell);
+                let blocks = field.deployed.only(|other| blocker(field, other) == Some(id));
+                if field[id].is_ranged() || field[id].can_charge() || !blocks.is_empty() {
+                    let blocks = list(field.cells_of(blocks));
+                    let fire = fire(field, id);
+                    let charge = lane(field, id);
                     moves.push(
                         json!({"cell": cell, "fire": fire, "charge": charge, "blocks": blocks}),
                     );
@@ -74,17 +74,17 @@ impl<'a> Preview<'a> {
         let mut sink = Silent;
         team.units.retain(|other| other.at != unit.at);
         team.units.try_push(unit).ok();
-        let mut field = self.muster(&team, &mut sink);
+        let mut field = self.deploy(&team, &mut sink);
         let id = field.at(self.board.cell(unit.at, 0)).into_iter().next();
         id.map(|id| look(&mut field, id)).into()
     }
 
-    fn muster<'b, S: Out>(&'b self, team: &Team, sink: &'b mut S) -> Field<'b> {
+    fn deploy<'b, S: BattleSink>(&'b self, team: &Team, sink: &'b mut S) -> Field<'b> {
         // Deployment draws only which side goes first. The preview does not show that, so any seed
         // will do.
         let dice = Dice::new(Seed([0; 32]).stream("preview", 0));
         let mut battle = Battle { field: Field::new(self.content, self.board), dice, sink };
-        muster::deploy(&mut battle, [team, &Team::default()]);
+        deployment::deploy(&mut battle, [team, &Team::default()]);
         battle.field
     }
 }
@@ -93,8 +93,8 @@ fn list(cells: Cells) -> Vec<Cell> {
     each(cells, 0).collect()
 }
 
-fn stats(f: &Field, id: Id) -> Value {
-    let unit = &f[id];
+fn stats(field: &Field, id: Id) -> Value {
+    let unit = &field[id];
     json!({
         "hp": unit.full_hp,
         "attack": unit.attack,
@@ -108,67 +108,72 @@ fn stats(f: &Field, id: Id) -> Value {
     })
 }
 
-fn unit(f: &Field, id: Id) -> Value {
-    let unit = &f[id];
-    let support = f[id].phalanx;
+fn unit(field: &Field, id: Id) -> Value {
+    let unit = &field[id];
+    let support = field[id].phalanx;
     let supporters = support.flanks | support.rear;
     let phalanx = (!supporters.is_empty()).then(|| {
         json!({
-            "supporters": list(f.cells_of(supporters)),
+            "supporters": list(field.cells_of(supporters)),
             "armour": support.armour,
             "resolve": support.resolve,
             "is_full": supporters.size() == 3,
         })
     });
-    let auras = auras::all(f).filter(|it| it.carrier == id).map(|it| {
+    let auras = auras::all(field).filter(|it| it.carrier == id).map(|it| {
         let aura = it.aura;
         let cells = it.cells;
         json!({"name": aura.name, "cells": list(cells), "is_hostile": aura.effect.is_hostile()})
     });
-    let guards = intercept::share(unit).map(|_| list(engagement::zone(f, id) & f.free()));
+    let guards = intercept::share(unit).map(|_| list(engagement::zone(field, id) & field.free()));
     json!({
         "cell": unit.cell,
-        "stats": stats(f, id),
-        "fire": fire(f, id),
-        "approach": unit.is_ranged().then(|| corridors::to(f, id)),
-        "charge": lane(f, id),
+        "stats": stats(field, id),
+        "fire": fire(field, id),
+        "approach": unit.is_ranged().then(|| corridors::to(field, id)),
+        "charge": lane(field, id),
         "phalanx": phalanx,
         "auras": auras.collect::<Value>(),
         "intercepts": guards,
-        "spreads_to": list(f.board.beside(unit.cell) & !f.free()),
+        "spreads_to": list(field.board.beside(unit.cell) & !field.free()),
     })
 }
 
 /// The cells straight ahead of a unit, the nearest first.
-fn ahead<'a>(f: &'a Field, id: Id) -> impl Iterator<Item = Cell> + 'a {
-    let next = |&cell: &Cell| f.board.next(cell, Way::North);
-    std::iter::successors(next(&f[id].cell), next)
+fn ahead<'a>(field: &'a Field, id: Id) -> impl Iterator<Item = Cell> + 'a {
+    let next = |&cell: &Cell| field.board.next(cell, Way::North);
+    std::iter::successors(next(&field[id].cell), next)
 }
 
 /// The ally that stands straight ahead of a direct-fire shooter and blocks its shots.
-fn blocker(f: &Field, id: Id) -> Option<Id> {
-    let reach = if f[id].has(Tag::DirectFire) { f[id].range } else { 0 };
-    ahead(f, id).take(reach.into()).find_map(|cell| f.at(cell).into_iter().next())
+fn blocker(field: &Field, id: Id) -> Option<Id> {
+    let reach = if field[id].has(Tag::DirectFire) { field[id].range } else { 0 };
+    ahead(field, id).take(reach.into()).find_map(|cell| field.at(cell).into_iter().next())
 }
 
 /// The empty cells in range on the enemy's side of a shooter, split into those that a shot reaches
 /// and those that are blocked.
-fn fire(f: &Field, id: Id) -> Option<Value> {
-    let from = f[id].cell;
-    let cells = each(f.board.within(from, f[id].range) & f.free(), 0);
-    let is_clear =
-        |&cell: &Cell| !f[id].has(Tag::DirectFire) || f.board.line(from, cell) & !f.free() == 0;
-    let (clear, blocked): (Vec<_>, Vec<_>) =
-        cells.filter(|&cell| f.board.offset(from, cell).1 > 0).partition(is_clear);
-    let by = blocker(f, id).map(|ally| f[ally].cell);
-    f[id].is_ranged().then(|| json!({"clear": clear, "blocked": blocked, "blocked_by": by}))
+fn fire(field: &Field, id: Id) -> Option<Value> {
+    let from = field[id].cell;
+    let cells = each(field.board.within(from, field[id].range) & field.free(), 0);
+    let is_clear = |&cell: &Cell| {
+        !field[id].has(Tag::DirectFire) || field.board.line(from, cell) & !field.free() == 0
+    };
+    let is_ahead = |&cell: &Cell| {
+        let (_, dy) = field.board.offset(from, cell);
+        dy > 0
+    };
+    let (clear, blocked): (Vec<_>, Vec<_>) = cells.filter(is_ahead).partition(is_clear);
+    let by = blocker(field, id).map(|ally| field[ally].cell);
+    field[id].is_ranged().then(|| json!({"clear": clear, "blocked": blocked, "blocked_by": by}))
 }
 
 /// A charger's longest run straight ahead. `percent`, the charge bonus, is absent if the run is too
 /// short.
-fn lane(f: &Field, id: Id) -> Option<Value> {
-    let open = ahead(f, id).take_while(|&cell| f.free() & bit(cell) != 0);
-    let path: Vec<_> = open.take(status::speed(f, id) as usize).collect();
-    let percent = (path.len() >= charge::SHORTEST).then(|| charge::momentum(&f[id], path.len()));
-    f[id].can_charge().then(|| json!({"path": path, "percent": percent}))
+fn lane(field: &Field, id: Id) -> Option<Value> {
+    let open = ahead(field, id).take_while(|&cell| field.free() & bit(cell) != 0);
+    let path: Vec<_> = open.take(status::speed(field, id) as usize).collect();
+    let percent =
+        (path.len() >= charge::SHORTEST).then(|| charge::momentum(&field[id], path.len()));
+    field[id].can_charge().then(|| json!({"path": path, "percent": percent}))
 }

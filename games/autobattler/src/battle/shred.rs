@@ -11,49 +11,66 @@ const ADAMANTINE_FLOOR: i32 = 80;
 
 /// The most stacks of shred that a unit can have. The higher floor of an adamantine unit applies
 /// even to rending hits.
-pub(super) fn most(f: &Field, id: Id, rending: bool) -> i32 {
-    let floor = match f[id].tags {
+pub(super) fn most(field: &Field, id: Id, rending: bool) -> i32 {
+    let floor = match field[id].tags {
         tags if tags.has(Tag::Ethereal) => 100,
         tags if tags.has(Tag::Adamantine) => ADAMANTINE_FLOOR,
         _ if rending => RENDING_FLOOR,
         _ => FLOOR,
     };
-    f[id].armour - f[id].armour * floor / 100
+    field[id].armour - field[id].armour * floor / 100
 }
 
 /// Adds stacks of shred up to the unit's limit, and returns whether any were added.
-pub(super) fn add(b: &mut Battle<'_, impl Out>, id: Id, stacks: i32, rending: bool) -> bool {
-    if stacks == 0 || b[id].armour == 0 {
+pub(super) fn add(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    stacks: i32,
+    rending: bool,
+) -> bool {
+    if stacks == 0 || battle[id].armour == 0 {
         return false;
     }
-    let stacks = stacks.min(most(b, id, rending) - b[id].shred);
+    let stacks = stacks.min(most(battle, id, rending) - battle[id].shred);
     if stacks > 0 {
-        b[id].shred += stacks;
-        b.emit(|f| Effect::Shred { unit: id as u8, stacks, armour: f[id].armour - f[id].shred });
+        battle[id].shred += stacks;
+        battle.emit(|field| Effect::Shred {
+            unit: id as u8,
+            stacks,
+            armour: field[id].armour - field[id].shred,
+        });
     }
     stacks > 0
 }
 
 /// Shreds the target's armour after a hit has dealt its damage.
-pub(super) fn by_hit(b: &mut Battle<'_, impl Out>, &Strike { by, target, magic, .. }: &Strike) {
-    if !magic && add(b, target, 1 + b[by].perk(Perk::Shred), b[by].has(Tag::Rending)) {
-        b[target].blighted |= b[by].has(Tag::CursedBlades);
+pub(super) fn by_hit(
+    battle: &mut Battle<'_, impl BattleSink>,
+    &Strike { by, target, magic, .. }: &Strike,
+) {
+    if !magic && add(battle, target, 1 + battle[by].perk(Perk::Shred), battle[by].has(Tag::Rending))
+    {
+        battle[target].blighted |= battle[by].has(Tag::CursedBlades);
     }
 }
 
 /// Removes stacks of shred. Removing the last one also ends the penalty from cursed blades.
-pub(super) fn repair(b: &mut Battle<'_, impl Out>, id: Id, stacks: i32) {
-    let stacks = stacks.min(b[id].shred);
+pub(super) fn repair(battle: &mut Battle<'_, impl BattleSink>, id: Id, stacks: i32) {
+    let stacks = stacks.min(battle[id].shred);
     if stacks > 0 {
-        b[id].shred -= stacks;
-        b[id].blighted &= b[id].shred > 0;
-        b.emit(|f| Effect::Repair { unit: id as u8, stacks, armour: f[id].armour - f[id].shred });
+        battle[id].shred -= stacks;
+        battle[id].blighted &= battle[id].shred > 0;
+        battle.emit(|field| Effect::Repair {
+            unit: id as u8,
+            stacks,
+            armour: field[id].armour - field[id].shred,
+        });
     }
 }
 
 /// Removes one stack from a regenerating unit at the start of its turn.
-pub(super) fn regenerate(b: &mut Battle<'_, impl Out>, id: Id) {
-    if b[id].has(Tag::Regenerating) {
-        repair(b, id, 1);
+pub(super) fn regenerate(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if battle[id].has(Tag::Regenerating) {
+        repair(battle, id, 1);
     }
 }

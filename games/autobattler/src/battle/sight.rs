@@ -16,24 +16,30 @@ pub(super) fn line((dx, dy): (i32, i32)) -> impl Iterator<Item = (i32, i32)> {
 }
 
 /// The units, of either side, that stand in the line from `id` to a `target` in range.
-pub(super) fn obstacles(f: &Field, id: Id, target: Id) -> Cells {
-    f.board.line(f[id].cell, f[target].cell) & !f.free()
+pub(super) fn obstacles(field: &Field, id: Id, target: Id) -> Cells {
+    field.board.line(field[id].cell, field[target].cell) & !field.free()
 }
 
 /// Whether a unit could fire on `target` if it stood on `cell`, which is in range.
 #[inline]
-pub(super) fn can_fire_from(f: &Field, id: Id, cell: Cell, target: Id) -> bool {
-    !f[id].has(Tag::DirectFire)
-        || f.board.line(cell, f[target].cell) & !f.free() & !bit(f[id].cell) == 0
+pub(super) fn can_fire_from(field: &Field, id: Id, cell: Cell, target: Id) -> bool {
+    !field[id].has(Tag::DirectFire)
+        || field.board.line(cell, field[target].cell) & !field.free() & !bit(field[id].cell) == 0
 }
 
 /// Reports each enemy in `hidden`, which are in range but out of the unit's line of sight.
-pub(super) fn report_blocked<S: Out>(b: &mut Battle<'_, S>, id: Id, hidden: Ids) {
+pub(super) fn report_blocked<S: BattleSink>(battle: &mut Battle<'_, S>, id: Id, hidden: Ids) {
     for target in if S::LISTENING { hidden } else { Ids::NONE } {
-        if let Some(by) =
-            b.on(obstacles(b, id, target)).into_iter().min_by_key(|&it| b.distance(id, it))
+        if let Some(by) = battle
+            .on(obstacles(battle, id, target))
+            .into_iter()
+            .min_by_key(|&it| battle.distance(id, it))
         {
-            b.emit(|_| Effect::SightBlocked { unit: id as u8, target: target as u8, by: by as u8 });
+            battle.emit(|_| Effect::SightBlocked {
+                unit: id as u8,
+                target: target as u8,
+                by: by as u8,
+            });
         }
     }
 }

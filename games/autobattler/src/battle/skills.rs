@@ -35,74 +35,76 @@ pub(super) fn can_pay(unit: &Fighter, skill: &Skill) -> bool {
 }
 
 /// The cells on which a skill may be centred, if its user stood on `cell`.
-pub(super) fn range(f: &Field, id: Id, skill: &Skill, cell: Cell) -> Cells {
-    match skill.range.unwrap_or(f[id].range) {
-        1 => f.board.contact(cell) | bit(cell),
-        range => f.board.within(cell, range),
+pub(super) fn range(field: &Field, id: Id, skill: &Skill, cell: Cell) -> Cells {
+    match skill.range.unwrap_or(field[id].range) {
+        1 => field.board.contact(cell) | bit(cell),
+        range => field.board.within(cell, range),
     }
 }
 
 /// The units that a skill reaches when it is centred on a unit. A radius of 1 around the user
 /// takes in all who are in contact.
-pub(super) fn reached(f: &Field, id: Id, skill: &Skill, centre: Id) -> Ids {
+pub(super) fn reached(field: &Field, id: Id, skill: &Skill, centre: Id) -> Ids {
     if skill.radius == 0 && skill.impact.only.is_none() {
         return Ids::one(centre)
-            & if skill.target == Target::Ally { f.allies(id) } else { f.enemies(id) };
+            & if skill.target == Target::Ally { field.allies(id) } else { field.enemies(id) };
     }
-    let mut cells = f.board.within(f[centre].cell, skill.radius);
+    let mut cells = field.board.within(field[centre].cell, skill.radius);
     if skill.range == Some(0) && skill.radius == 1 {
-        cells |= f.board.contact(f[centre].cell);
+        cells |= field.board.contact(field[centre].cell);
     }
-    impact::reached(f, side_of(id), skill.target, cells, &skill.impact)
+    impact::reached(field, side_of(id), skill.target, cells, &skill.impact)
 }
 
 /// Uses a skill. Using it during its cooldown, called burnout, costs a tenth of the unit's full HP.
-pub(super) fn cast(b: &mut Battle<'_, impl Out>, id: Id, slot: usize, centre: Id) {
-    let Some(skill) = b[id].skills[slot].map(|skill| b.content.skill(skill)) else { return };
-    let cell = b[centre].cell;
-    let burns_out = b[id].cooldowns[slot] > 0;
+pub(super) fn cast(battle: &mut Battle<'_, impl BattleSink>, id: Id, slot: usize, centre: Id) {
+    let Some(skill) = battle[id].skills[slot].map(|skill| battle.content.skill(skill)) else {
+        return;
+    };
+    let cell = battle[centre].cell;
+    let burns_out = battle[id].cooldowns[slot] > 0;
     if skill.target == Target::Enemy && centre != id {
-        flanking::face(b, id, cell);
+        flanking::face(battle, id, cell);
     }
-    b[id].cooldowns[slot] = cooldown(&b[id], skill);
-    let (x, y) = b.board.xy(cell);
-    b.emit(|_| Effect::Skill { unit: id as u8, name: skill.name, x, y });
-    resolve::shift(b, id, -i32::from(skill.resolve_cost), Cause::Skill);
+    battle[id].cooldowns[slot] = cooldown(&battle[id], skill);
+    let (x, y) = battle.board.xy(cell);
+    battle.emit(|_| Effect::Skill { unit: id as u8, name: skill.name, x, y });
+    resolve::shift(battle, id, -i32::from(skill.resolve_cost), Cause::Skill);
 
-    let targets = reached(b, id, skill, centre);
+    let targets = reached(battle, id, skill, centre);
     for target in targets {
-        land(b, id, skill, target);
+        land(battle, id, skill, target);
     }
-    ammunition::spend(b, id, skill.ammo_cost.into(), targets & b.alive != targets);
+    ammunition::spend(battle, id, skill.ammo_cost.into(), targets & battle.alive != targets);
     if burns_out {
-        health::hurt(b, id, b[id].full_hp * BURNOUT_PERCENT / 100, Cause::Burnout, None);
+        health::hurt(battle, id, battle[id].full_hp * BURNOUT_PERCENT / 100, Cause::Burnout, None);
     }
-    spells::cast_due(b);
+    spells::cast_due(battle);
 }
 
-fn land(b: &mut Battle<'_, impl Out>, id: Id, skill: &Skill, target: Id) {
+fn land(battle: &mut Battle<'_, impl BattleSink>, id: Id, skill: &Skill, target: Id) {
     let Impact { damage, physical, piercing, heal, barrier, hasten, push, .. } = skill.impact;
     if damage > 0 {
-        let shot = Strike::shot(b, id, target, StrikeKind::Skill);
-        let melee = skill.range.unwrap_or(b[id].range) <= 1;
+        let shot = Strike::shot(battle, id, target, StrikeKind::Skill);
+        let melee = skill.range.unwrap_or(battle[id].range) <= 1;
         let share = damage.into();
         let arc = shot.arc.filter(|_| skill.radius == 0);
-        if !strike::hit(b, Strike { share, melee, magic: !physical, piercing, arc, ..shot }) {
+        if !strike::hit(battle, Strike { share, melee, magic: !physical, piercing, arc, ..shot }) {
             return;
         }
     }
-    let attack = status::attack(b, id);
+    let attack = status::attack(battle, id);
     let points = |percent: u16, bonus: i32| {
         (attack * i32::from(percent) / 100 * (100 + bonus) / 100).min(u16::MAX.into()) as u16
     };
     let scaled = Impact {
-        heal: points(heal, b[id].perk(Perk::Healing)),
+        heal: points(heal, battle[id].perk(Perk::Healing)),
         barrier: points(barrier, 0),
         hasten: if target == id { 0 } else { hasten },
         ..skill.impact
     };
-    impact::apply(b, target, &scaled, Cause::Skill);
-    if push > 0 && b.alive.has(target) {
-        movement::push(b, target, b[id].cell, push);
+    impact::apply(battle, target, &scaled, Cause::Skill);
+    if push > 0 && battle.alive.has(target) {
+        movement::push(battle, target, battle[id].cell, push);
     }
 }

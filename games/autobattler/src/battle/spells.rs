@@ -32,93 +32,103 @@ impl Spells {
     fn take_due(&mut self, side: usize) -> Option<SpellId> {
         let reached = self.reached[side];
         let mut held = self.held[side].iter_mut();
-        held.find_map(|slot| slot.take_if(|(_, timing)| (*timing as u8) < reached)).map(|it| it.0)
+        held.find_map(|slot| slot.take_if(|(_, timing)| (*timing as u8) < reached))
+            .map(|(spell, _)| spell)
     }
 }
 
 /// Fires the early spells, starting with the side that goes first in this battle.
-pub(super) fn open(b: &mut Battle<'_, impl Out>) {
-    b.spells.reached = [1; 2];
-    b.spells.first = Some(b.lead);
-    for side in [b.lead, 1 - b.lead] {
-        let early = b.spells.held[side].each_mut().map(|it| it.take_if(|it| it.1 == Timing::Early));
-        early.into_iter().flatten().for_each(|(spell, _)| cast(b, side, spell));
+pub(super) fn open(battle: &mut Battle<'_, impl BattleSink>) {
+    battle.spells.reached = [1; 2];
+    battle.spells.first = Some(battle.lead);
+    for side in [battle.lead, 1 - battle.lead] {
+        let early = battle.spells.held[side]
+            .each_mut()
+            .map(|slot| slot.take_if(|(_, timing)| *timing == Timing::Early));
+        early.into_iter().flatten().for_each(|(spell, _)| cast(battle, side, spell));
     }
-    cast_due(b);
+    cast_due(battle);
 }
 
 /// Checks whether a unit's loss of HP makes its side's mid or late spell due. A killing blow
 /// counts.
-pub(super) fn note_wound(f: &mut Field, id: Id) {
-    if f.spells.reached[side_of(id)] > Timing::Late as u8 && f.spells.first.is_none() {
+pub(super) fn note_wound(field: &mut Field, id: Id) {
+    if field.spells.reached[side_of(id)] > Timing::Late as u8 && field.spells.first.is_none() {
         return;
     }
     let side = side_of(id);
-    let reached = 1 + u8::from(f[id].is_below(MID)) + u8::from(f[id].is_below(LATE));
-    if reached > f.spells.reached[side] || f.spells.first.is_some() {
-        f.spells.reached[side] = reached.max(f.spells.reached[side]);
-        f.spells.first = Some(side);
+    let reached = 1 + u8::from(field[id].is_below(MID)) + u8::from(field[id].is_below(LATE));
+    if reached > field.spells.reached[side] || field.spells.first.is_some() {
+        field.spells.reached[side] = reached.max(field.spells.reached[side]);
+        field.spells.first = Some(side);
     }
 }
 
 /// Fires every spell that is due, including those that become due as a result.
 #[inline]
-pub(super) fn cast_due(b: &mut Battle<'_, impl Out>) {
-    while let Some(first) = b.spells.first {
-        let due = |side| Some((side, b.spells.take_due(side)?));
+pub(super) fn cast_due(battle: &mut Battle<'_, impl BattleSink>) {
+    while let Some(first) = battle.spells.first {
+        let due = |side| Some((side, battle.spells.take_due(side)?));
         match [first, 1 - first].into_iter().find_map(due) {
-            Some((side, spell)) => cast(b, side, spell),
-            None => b.spells.first = None,
+            Some((side, spell)) => cast(battle, side, spell),
+            None => battle.spells.first = None,
         }
     }
 }
 
-fn cast(b: &mut Battle<'_, impl Out>, side: usize, spell: SpellId) {
-    if !b.goes_on() {
+fn cast(battle: &mut Battle<'_, impl BattleSink>, side: usize, spell: SpellId) {
+    if !battle.continues() {
         return;
     }
-    let spell = b.content.spell(spell);
+    let spell = battle.content.spell(spell);
     let target = spell.aim.target();
-    let centre = centre(b, side, spell);
+    let centre = centre(battle, side, spell);
     let cells = match centre {
-        Some(id) => b.board.within(b[id].cell, spell.radius),
-        None => b.cells_of(impact::reached(b, side, target, b.board.all, &spell.impact)),
+        Some(id) => battle.board.within(battle[id].cell, spell.radius),
+        None => {
+            battle.cells_of(impact::reached(battle, side, target, battle.board.all, &spell.impact))
+        }
     };
-    b.emit(|_| Effect::Spell {
+    battle.emit(|_| Effect::Spell {
         side: side as u8,
         name: spell.name,
         target: centre.map(|id| id as u8),
     });
     if spell.impact.flood {
-        b.water |= cells;
-        b.emit(|_| Effect::Flood { cells: cells.count_ones() });
-        b.on(cells).starting_with(side).for_each(|id| contagion::soak(b, id));
+        battle.water |= cells;
+        battle.emit(|_| Effect::Flood { cells: cells.count_ones() });
+        battle
+            .on(cells)
+            .starting_with(side)
+            .for_each(|id| contagion::extinguish_in_water(battle, id));
     }
-    for id in impact::reached(b, side, target, cells, &spell.impact) {
+    for id in impact::reached(battle, side, target, cells, &spell.impact) {
         if target == Target::Enemy && spell.impact.damage > 0 {
             health::hurt(
-                b,
+                battle,
                 id,
-                status::felt(b, id, spell.impact.damage.into(), true),
+                status::damage_taken(battle, id, spell.impact.damage.into(), true),
                 Cause::Spell,
                 None,
             );
         }
-        impact::apply(b, id, &spell.impact, Cause::Spell);
+        impact::apply(battle, id, &spell.impact, Cause::Spell);
     }
 }
 
 /// The unit that a spell is centred on. A tie goes to the lowest number.
-fn centre(f: &Field, side: usize, spell: &Spell) -> Option<Id> {
-    let reached = |cells| impact::reached(f, side, spell.aim.target(), cells, &spell.impact);
-    let units = reached(f.board.all).into_iter();
+fn centre(field: &Field, side: usize, spell: &Spell) -> Option<Id> {
+    let reached = |cells| impact::reached(field, side, spell.aim.target(), cells, &spell.impact);
+    let units = reached(field.board.all).into_iter();
     match spell.aim {
         Aim::AllEnemies | Aim::AllAllies => None,
         Aim::DensestEnemy => units.min_by_key(|&id| {
-            Reverse(reached(f.board.within(f[id].cell, spell.radius.max(1))).size())
+            Reverse(reached(field.board.within(field[id].cell, spell.radius.max(1))).size())
         }),
-        Aim::StrongestEnemy | Aim::StrongestAlly => units.min_by_key(|&id| Reverse(f[id].worth)),
-        Aim::WeakestEnemy => units.min_by_key(|&id| f[id].hp),
-        Aim::WeakestAlly => units.min_by_key(|&id| f[id].hp * 100 / f[id].full_hp),
+        Aim::StrongestEnemy | Aim::StrongestAlly => {
+            units.min_by_key(|&id| Reverse(field[id].worth))
+        }
+        Aim::WeakestEnemy => units.min_by_key(|&id| field[id].hp),
+        Aim::WeakestAlly => units.min_by_key(|&id| field[id].hp * 100 / field[id].full_hp),
     }
 }

@@ -33,15 +33,15 @@ pub(super) struct Strike {
 
 impl Strike {
     /// A hit with the unit's own weapon, in melee. A ranged unit's is weak, and never magic.
-    pub(super) fn melee(f: &Field, by: Id, target: Id, kind: StrikeKind, share: i32) -> Self {
-        let weak = f[by].is_ranged();
-        let magic = f[by].is_magic() && !weak;
+    pub(super) fn melee(field: &Field, by: Id, target: Id, kind: StrikeKind, share: i32) -> Self {
+        let weak = field[by].is_ranged();
+        let magic = field[by].is_magic() && !weak;
         let share = if weak { share * WEAK_MELEE / 100 } else { share };
-        Self { share, melee: true, magic, ..Self::shot(f, by, target, kind) }
+        Self { share, melee: true, magic, ..Self::shot(field, by, target, kind) }
     }
 
     /// A hit with the unit's own weapon, from afar.
-    pub(super) fn shot(f: &Field, by: Id, target: Id, kind: StrikeKind) -> Self {
+    pub(super) fn shot(field: &Field, by: Id, target: Id, kind: StrikeKind) -> Self {
         Self {
             by,
             target,
@@ -49,90 +49,102 @@ impl Strike {
             share: 100,
             momentum: 0,
             melee: false,
-            magic: f[by].is_magic(),
+            magic: field[by].is_magic(),
             piercing: false,
-            arc: Some(flanking::arc(f, target, f[by].cell)),
+            arc: Some(flanking::arc(field, target, field[by].cell)),
             follows: false,
         }
     }
 }
 
 /// Plays a unit's attack: each of its hits, and then the target's thorns and riposte.
-pub(super) fn attack(b: &mut Battle<'_, impl Out>, id: Id, target: Id, charge: Option<Charge>) {
-    let cell = b[target].cell;
-    flanking::face(b, id, cell);
-    b[id].foe = Some(target as u8);
-    let shoots = b[id].can_shoot() && engagement::holders(b, id).is_empty();
+pub(super) fn attack(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    target: Id,
+    charge: Option<Charge>,
+) {
+    let cell = battle[target].cell;
+    flanking::face(battle, id, cell);
+    battle[id].foe = Some(target as u8);
+    let shoots = battle[id].can_shoot() && engagement::holders(battle, id).is_empty();
     let mut strike = match shoots {
-        true => Strike::shot(b, id, target, StrikeKind::Attack),
-        false => Strike::melee(b, id, target, StrikeKind::Attack, 100),
+        true => Strike::shot(battle, id, target, StrikeKind::Attack),
+        false => Strike::melee(battle, id, target, StrikeKind::Attack, 100),
     };
     strike.momentum = charge.map_or(0, |charge| charge.percent);
-    for _ in 0..b[id].hits {
-        strike.follows |= hit(b, strike);
+    for _ in 0..battle[id].hits {
+        strike.follows |= hit(battle, strike);
     }
     if shoots {
-        ammunition::spend(b, id, 1, !b.alive.has(target));
+        ammunition::spend(battle, id, 1, !battle.alive.has(target));
     } else if strike.follows {
-        perks::thorns(b, &strike);
-        riposte::answer(b, &strike, charge.is_some());
+        perks::thorns(battle, &strike);
+        riposte::answer(battle, &strike, charge.is_some());
     }
 }
 
 /// Rolls and deals one hit, and tells whether it landed.
-pub(super) fn hit(b: &mut Battle<'_, impl Out>, mut strike: Strike) -> bool {
+pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) -> bool {
     let Strike { by, target, .. } = strike;
-    if !b.able().has(by) || !b.alive.has(target) || (!strike.magic && is_avoided(b, &strike)) {
+    if !battle.able().has(by)
+        || !battle.alive.has(target)
+        || (!strike.magic && is_avoided(battle, &strike))
+    {
         return false;
     }
-    strike.arc = phalanx::arc_against(b, &strike);
-    let mut hit = reckon(b, &strike);
+    strike.arc = phalanx::arc_against(battle, &strike);
+    let mut hit = calculate_hit(battle, &strike);
     if let Some(arc @ (Arc::Flank | Arc::Rear)) = strike.arc.filter(|_| !strike.follows) {
-        b.emit(|_| Effect::Flank { unit: by as u8, target: target as u8, arc });
+        battle.emit(|_| Effect::Flank { unit: by as u8, target: target as u8, arc });
     }
 
-    b[target].phalanx.resolve -= hit.absorbed;
-    health::lose(b, target, hit.damage);
-    hit.hp = b[target].hp;
-    b.emit(|f| Effect::Hit(Hit { no_riposte: riposte::denied(f, &strike), ..hit }));
+    battle[target].phalanx.resolve -= hit.absorbed;
+    health::lose(battle, target, hit.damage);
+    hit.hp = battle[target].hp;
+    battle.emit(|field| Effect::Hit(Hit { no_riposte: riposte::denied(field, &strike), ..hit }));
     if hit.hp > 0 {
-        shred::by_hit(b, &strike);
-        resolve::lose(b, target, hit.shock, Cause::Hit);
-        contagion::by_hit(b, &strike);
+        shred::by_hit(battle, &strike);
+        resolve::lose(battle, target, hit.shock, Cause::Hit);
+        contagion::by_hit(battle, &strike);
     }
-    phalanx::share(b, target, hit.shared, by);
-    health::settle(b, target, Some(by));
-    perks::after_hit(b, &strike, hit.damage);
-    spells::cast_due(b);
+    phalanx::share(battle, target, hit.shared, by);
+    health::settle(battle, target, Some(by));
+    perks::after_hit(battle, &strike, hit.damage);
+    spells::cast_due(battle);
     true
 }
 
 /// A storm may spoil a physical shot, and any physical hit may be dodged.
-fn is_avoided(b: &mut Battle<'_, impl Out>, &Strike { by, target, melee, .. }: &Strike) -> bool {
+fn is_avoided(
+    battle: &mut Battle<'_, impl BattleSink>,
+    &Strike { by, target, melee, .. }: &Strike,
+) -> bool {
     let unit = by as u8;
     let other = target as u8;
-    let chance = if melee { 0 } else { auras::storm(b, by, target) };
-    if b.chance("storm", chance) {
-        b.emit(|_| Effect::Miss { unit, target: other, chance });
+    let chance = if melee { 0 } else { auras::storm(battle, by, target) };
+    if battle.chance("storm", chance) {
+        battle.emit(|_| Effect::Miss { unit, target: other, chance });
         return true;
     }
-    let chance = status::dodge(b, target);
-    let dodged = b.chance("dodge", chance);
+    let chance = status::dodge(battle, target);
+    let dodged = battle.chance("dodge", chance);
     if dodged {
-        b.emit(|_| Effect::Dodge { unit: other, attacker: unit, chance });
+        battle.emit(|_| Effect::Dodge { unit: other, attacker: unit, chance });
     }
     dodged
 }
 
 /// Calculates a hit's damage, following the formula in the documentation of [`Hit`].
 #[inline(always)]
-fn reckon(f: &Field, strike: &Strike) -> Hit {
+fn calculate_hit(field: &Field, strike: &Strike) -> Hit {
     let Strike { by, target, arc, magic, .. } = *strike;
     let frontal = arc == Some(Arc::Front);
-    let attack = status::attack(f, by);
+    let attack = status::attack(field, by);
     let base = if strike.share == 100 { attack } else { attack * strike.share / 100 };
     let charge = if strike.momentum == 0 { 0 } else { base * strike.momentum / 100 };
-    let bonus = if f[by].has_bonus { (base + charge) * perks::bonus(f, strike) / 100 } else { 0 };
+    let bonus =
+        if field[by].has_bonus { (base + charge) * perks::bonus(field, strike) / 100 } else { 0 };
     let power = base + charge + bonus;
 
     let mut armour = 0;
@@ -141,22 +153,22 @@ fn reckon(f: &Field, strike: &Strike) -> Hit {
     let mut bypassed = 0;
     let mut protection = 0;
     if !magic {
-        armour = f[target].armour;
-        shred = f[target].shred;
-        phalanx = if frontal { f[target].phalanx.armour } else { 0 };
-        bypassed = flanking::shield_bypassed(f, strike);
-        let held = status::armour(f, target) + phalanx - bypassed;
-        protection = if strike.piercing { 0 } else { (held - f[by].perk(Perk::Pierce)).max(0) };
+        armour = field[target].armour;
+        shred = field[target].shred;
+        phalanx = if frontal { field[target].phalanx.armour } else { 0 };
+        bypassed = flanking::shield_bypassed(field, strike);
+        let held = status::armour(field, target) + phalanx - bypassed;
+        protection = if strike.piercing { 0 } else { (held - field[by].perk(Perk::Pierce)).max(0) };
     }
     let through = (power - protection).max(1);
-    let felt = status::felt(f, target, through, magic);
-    let shared = if frontal { phalanx::shared_part(f, target, felt) } else { 0 };
+    let damage_taken = status::damage_taken(field, target, through, magic);
+    let shared = if frontal { phalanx::shared_part(field, target, damage_taken) } else { 0 };
 
-    let dread = f[by].perk(Perk::Dread);
-    let dread = if dread == 0 || resolve::is_fearless(f, target) { 0 } else { dread };
+    let dread = field[by].perk(Perk::Dread);
+    let dread = if dread == 0 || resolve::is_fearless(field, target) { 0 } else { dread };
     let flanking = flanking::shock(strike);
     let shock = power + flanking + dread;
-    let absorbed = if frontal { shock.min(f[target].phalanx.resolve) } else { 0 };
+    let absorbed = if frontal { shock.min(field[target].phalanx.resolve) } else { 0 };
     Hit {
         unit: by as u8,
         target: target as u8,
@@ -177,14 +189,14 @@ fn reckon(f: &Field, strike: &Strike) -> Hit {
         bypassed,
         protection,
         through,
-        scaled: felt - through,
+        scaled: damage_taken - through,
         shared,
-        damage: felt - shared,
+        damage: damage_taken - shared,
         shock: shock - absorbed,
         flanking,
         dread,
         absorbed,
-        hp: f[target].hp,
+        hp: field[target].hp,
         no_riposte: None,
     }
 }

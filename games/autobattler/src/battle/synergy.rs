@@ -6,8 +6,8 @@ use crate::content::{Percents, Role};
 use crate::team::Team;
 
 /// The sum of a team's synergies.
-pub(super) fn of(b: &mut Battle<'_, impl Out>, side: usize, team: &Team) -> Percents {
-    let content = b.content;
+pub(super) fn of(battle: &mut Battle<'_, impl BattleSink>, side: usize, team: &Team) -> Percents {
+    let content = battle.content;
     let mut counts = [0_u8; 6];
     let mut sum = Percents::default();
     team.units.iter().for_each(|each| counts[content.unit(each.unit).role as usize] += 1);
@@ -24,7 +24,7 @@ pub(super) fn of(b: &mut Battle<'_, impl Out>, side: usize, team: &Team) -> Perc
                 initiative: sum.initiative.saturating_add(add.initiative),
                 dodge: sum.dodge.saturating_add(add.dodge),
             };
-            b.emit(|_| Effect::Synergy { side: side as u8, name: synergy.name });
+            battle.emit(|_| Effect::Synergy { side: side as u8, name: synergy.name });
         }
     }
     sum

@@ -9,82 +9,91 @@ use super::{
     spells, status, strike,
 };
 
-pub(super) fn play(b: &mut Battle<'_, impl Out>, id: Id) {
-    play_by(b, id, ai::plan);
+pub(super) fn play(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    play_by(battle, id, ai::plan);
 }
 
 /// Plays a turn with the plan that `choose` returns, unless the unit is stunned or retreating.
-pub(super) fn play_by<'a, S: Out>(
-    b: &mut Battle<'a, S>,
+pub(super) fn play_by<'a, S: BattleSink>(
+    battle: &mut Battle<'a, S>,
     id: Id,
     choose: impl FnOnce(&mut Battle<'a, S>, Id) -> Plan,
 ) {
-    b.active = Some(id);
-    b.waiting.set(id, false);
-    b.emit(|_| Effect::Turn { unit: id as u8 });
-    upkeep(b, id);
+    battle.active = Some(id);
+    battle.waiting.set(id, false);
+    battle.emit(|_| Effect::Turn { unit: id as u8 });
+    upkeep(battle, id);
 
-    let start = b[id].cell;
-    if !b.alive.has(id) || !b.goes_on() || b[id].is(Status::Stunned) {
+    let start = battle[id].cell;
+    if !battle.alive.has(id) || !battle.continues() || battle[id].is(Status::Stunned) {
         // The unit loses its turn.
-    } else if b[id].morale == Morale::Retreating {
-        resolve::flee(b, id);
+    } else if battle[id].morale == Morale::Retreating {
+        resolve::flee(battle, id);
     } else {
-        let plan = choose(b, id);
-        carry_out(b, id, plan);
+        let plan = choose(battle, id);
+        carry_out(battle, id, plan);
         // A unit that holds its ground is vigilant until its next turn.
-        let vigilant = b[id].cell == start && b.able().has(id);
-        b.vigilant.set(id, vigilant);
+        let vigilant = battle[id].cell == start && battle.able().has(id);
+        battle.vigilant.set(id, vigilant);
     }
 
-    contagion::wear_off(b, id);
-    status::wear_off(b, id);
-    b.active = None;
+    contagion::wear_off(battle, id);
+    status::wear_off(battle, id);
+    battle.active = None;
 }
 
 /// The start of a turn: first everything that restores the unit, and then everything that harms it.
-fn upkeep(b: &mut Battle<'_, impl Out>, id: Id) {
-    let rested = !std::mem::take(&mut b[id].was_attacked);
-    b.vigilant.set(id, false);
-    skills::cool_down(&mut b[id], 1);
-    phalanx::form(b, id);
-    auras::announce(b, id);
+fn upkeep(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    let rested = !std::mem::take(&mut battle[id].was_attacked);
+    battle.vigilant.set(id, false);
+    skills::cool_down(&mut battle[id], 1);
+    phalanx::form(battle, id);
+    auras::announce(battle, id);
 
-    shred::regenerate(b, id);
-    perks::regenerate(b, id);
-    resolve::recover(b, id, rested);
-    auras::pulse(b, id);
+    shred::regenerate(battle, id);
+    perks::regenerate(battle, id);
+    resolve::recover(battle, id, rested);
+    auras::pulse(battle, id);
 
-    resolve::surrounded(b, id);
-    contagion::tick(b, id);
-    resolve::crumble(b, id);
-    spells::cast_due(b);
+    resolve::surrounded(battle, id);
+    contagion::tick(battle, id);
+    resolve::crumble(battle, id);
+    spells::cast_due(battle);
 }
 
-pub(super) fn carry_out(b: &mut Battle<'_, impl Out>, id: Id, plan: Plan) {
+pub(super) fn carry_out(battle: &mut Battle<'_, impl BattleSink>, id: Id, plan: Plan) {
     match plan {
-        Plan::Disengage(cell, reason) => engagement::disengage(b, id, cell, reason),
-        Plan::Rest => ammunition::rest(b, id),
-        Plan::FallBack(path) => drop(movement::walk(b, id, &path, None)),
+        Plan::Disengage(cell, reason) => engagement::disengage(battle, id, cell, reason),
+        Plan::Rest => ammunition::rest(battle, id),
+        Plan::FallBack(path) => drop(movement::walk(battle, id, &path, None)),
         Plan::Fight { path, prey } => {
-            let start = b[id].cell;
-            let charge = movement::walk(b, id, &path, prey);
-            if b.able().has(id) && b.goes_on() && !act(b, id, prey, charge) && b[id].cell == start {
-                ammunition::rest(b, id);
+            let start = battle[id].cell;
+            let charge = movement::walk(battle, id, &path, prey);
+            if battle.able().has(id)
+                && battle.continues()
+                && !act(battle, id, prey, charge)
+                && battle[id].cell == start
+            {
+                ammunition::rest(battle, id);
             }
         }
     }
 }
 
 /// Performs the unit's action, and returns whether it had one.
-fn act(b: &mut Battle<'_, impl Out>, id: Id, prey: Option<Id>, charge: Option<Charge>) -> bool {
+fn act(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    prey: Option<Id>,
+    charge: Option<Charge>,
+) -> bool {
     let action = match charge {
         Some(charge) => Some(Action::Attack(charge.target)),
-        None => ai::action(b, id, prey),
+        None => ai::action(battle, id, prey),
     };
     match action {
-        Some(Action::Attack(target)) => strike::attack(b, id, target, charge),
-        Some(Action::Skill { slot, centre }) => skills::cast(b, id, slot, centre),
+        Some(Action::Attack(target)) => strike::attack(battle, id, target, charge),
+        Some(Action::Skill { slot, centre }) => skills::cast(battle, id, slot, centre),
         None => return false,
     }
     true

@@ -57,13 +57,18 @@ struct LeaderEntry {
 /// Entries from every file, in order of name, each with the number of its file.
 type Merged<T> = BTreeMap<Name, (usize, T)>;
 
-type Fault = Box<dyn std::error::Error>;
+type EntryError = Box<dyn std::error::Error>;
 
 struct Sources<'a>(&'a [(&'a str, &'a str)]);
 
 impl Sources<'_> {
-    fn fault(&self, file: usize, name: Name, cause: impl std::fmt::Display) -> ContentError {
-        ContentError::new(self.0[file].0, format_args!("`{name}`: {cause}"))
+    fn file_name(&self, file: usize) -> &str {
+        let (name, _) = self.0[file];
+        name
+    }
+
+    fn error(&self, file: usize, name: Name, cause: impl std::fmt::Display) -> ContentError {
+        ContentError::new(self.file_name(file), format_args!("`{name}`: {cause}"))
     }
 
     fn merge<T, I: IntoIterator<Item = (Name, T)>>(
@@ -75,10 +80,14 @@ impl Sources<'_> {
         for (file, each) in files.iter_mut().enumerate() {
             for (name, entry) in table(each) {
                 if let Some((first, _)) = merged.insert(name, (file, entry)) {
-                    return Err(self.fault(file, name, format!("{} has it too", self.0[first].0)));
+                    return Err(self.error(
+                        file,
+                        name,
+                        format!("{} has it too", self.file_name(first)),
+                    ));
                 }
                 if merged.len() > usize::from(u8::MAX) {
-                    return Err(self.fault(file, name, "a table has at most 255 entries"));
+                    return Err(self.error(file, name, "a table has at most 255 entries"));
                 }
             }
         }
@@ -89,10 +98,10 @@ impl Sources<'_> {
     fn link<T, U>(
         &self,
         merged: Merged<T>,
-        link: impl Fn(Name, usize, T) -> Result<U, Fault>,
+        link: impl Fn(Name, usize, T) -> Result<U, EntryError>,
     ) -> Result<Vec<U>, ContentError> {
         let linked = |(name, (file, entry))| {
-            link(name, file, entry).map_err(|cause| self.fault(file, name, cause))
+            link(name, file, entry).map_err(|cause| self.error(file, name, cause))
         };
         merged.into_iter().map(linked).collect()
     }
@@ -193,7 +202,7 @@ impl Content {
         Ok(content)
     }
 
-    fn kit(&self, unit: &Unit, ability: Option<&Ability>) -> Result<Kit, Fault> {
+    fn kit(&self, unit: &Unit, ability: Option<&Ability>) -> Result<Kit, EntryError> {
         let too_many = |_| format!("a unit has at most {POWERS} skills and {POWERS} auras");
         let mut kit = Kit { tags: unit.tags, perks: unit.perks, ..Kit::default() };
         if let Some(ability) = ability {

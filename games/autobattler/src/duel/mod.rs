@@ -4,7 +4,7 @@
 
 mod bot;
 mod overlay;
-mod refused;
+mod refusals;
 mod side;
 #[cfg(test)]
 mod tests;
@@ -23,13 +23,13 @@ use reprise_engine::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::refused::Refused;
+use self::refusals::RefusalReason;
 use self::side::Side;
 use self::wire::{Command, Outcome, Reason, Setup};
 use super::battle::{self, Board, Report};
-use super::census;
 use super::content::Content;
 use super::effect::Effect;
+use super::stats;
 
 /// The `duel` ruleset.
 #[derive(Debug)]
@@ -110,7 +110,7 @@ impl Game for Duel {
         seed: &Seed,
         sink: &mut impl Sink<Effect>,
     ) -> Result<(), Refusal> {
-        let player = state.choosing(by).ok_or(Refused::OutOfTurn)?;
+        let player = state.choosing(by).ok_or(RefusalReason::OutOfTurn)?;
         state.sides[usize::from(player)].choose(command, &self.content)?;
         if *command == Command::Resign {
             state.concede(player, Reason::Resignation);
@@ -163,7 +163,7 @@ impl Game for Duel {
     }
 
     fn tell(&self, effects: &[Value]) -> Vec<Description> {
-        super::telling::tell(effects)
+        super::description::describe(effects)
     }
 
     fn last_battle(&self, state: &State) -> Option<Battle> {
@@ -180,7 +180,7 @@ impl Game for Duel {
     }
 
     fn count(&self, replay: &VerifiedRun<'_>, counts: &mut Counts) -> Result<State, Refusal> {
-        census::count(self, replay, counts)
+        stats::count(self, replay, counts)
     }
 
     fn bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::wire::Command;
 use crate::content::{Content, UnitId};
 use crate::team::{Placed, Spot, TEAM, Team};
@@ -34,7 +34,11 @@ impl Side {
     }
 
     /// Applies a command to this side's team. A resignation changes nothing here.
-    pub(super) fn choose(&mut self, command: &Command, content: &Content) -> Result<(), Refused> {
+    pub(super) fn choose(
+        &mut self,
+        command: &Command,
+        content: &Content,
+    ) -> Result<(), RefusalReason> {
         match command {
             Command::Buy { unit } => self.buy(content.unit_named(unit)?, content)?,
             Command::Sell { unit } => {
@@ -44,13 +48,13 @@ impl Side {
                 let id = self.bought(unit, content)?;
                 let spot = Spot { x, y };
                 if self.units[&id] == Some(spot) {
-                    return Err(Refused::NoChange);
+                    return Err(RefusalReason::NoChange);
                 }
                 zone::check(spot, self.units.values().flatten().copied(), content.board)?;
                 self.units.insert(id, Some(spot));
             }
             Command::Lock if self.units.values().all(Option::is_none) => {
-                return Err(Refused::EmptyField);
+                return Err(RefusalReason::EmptyField);
             }
             Command::Lock => self.locked = true,
             Command::Resign => {}
@@ -58,28 +62,28 @@ impl Side {
         Ok(())
     }
 
-    fn buy(&mut self, id: UnitId, content: &Content) -> Result<(), Refused> {
+    fn buy(&mut self, id: UnitId, content: &Content) -> Result<(), RefusalReason> {
         let unit = content.unit(id);
         let have = self.points(content);
         if self.units.contains_key(&id) {
-            return Err(Refused::DuplicateUnit(unit.name));
+            return Err(RefusalReason::DuplicateUnit(unit.name));
         }
         if unit.cost > have {
-            return Err(Refused::OverBudget { have, need: unit.cost });
+            return Err(RefusalReason::OverBudget { have, need: unit.cost });
         }
         if self.units.len() == TEAM {
-            return Err(Refused::TeamSize);
+            return Err(RefusalReason::TeamSize);
         }
         self.units.insert(id, None);
         Ok(())
     }
 
-    fn bought(&self, name: &str, content: &Content) -> Result<UnitId, Refused> {
+    fn bought(&self, name: &str, content: &Content) -> Result<UnitId, RefusalReason> {
         let id = content.unit_named(name)?;
         if self.units.contains_key(&id) {
             Ok(id)
         } else {
-            Err(Refused::NotBought(content.unit(id).name))
+            Err(RefusalReason::NotBought(content.unit(id).name))
         }
     }
 

@@ -138,8 +138,8 @@ fn time_spell(state: &State, content: &Content) -> Option<Command> {
     })
 }
 
-/// Chooses when a spell fires. A healing spell waits until allies are hurt, and a short-lived one
-/// until the armies meet. Any other is best at the start, while units stand close together.
+/// Chooses when a spell fires. One that restores allies or soon wears off waits until units are hurt. Any
+/// other is best at the start, while units stand close together.
 fn timing(spell: &Spell) -> Timing {
     let impact = spell.impact;
     let restores = impact.heal > 0

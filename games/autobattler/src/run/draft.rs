@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use reprise_engine::{Seed, Sink};
 
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::state::{Phase, Place, State};
 use crate::content::Content;
 use crate::effect::Effect;
@@ -38,10 +38,10 @@ pub(super) fn open(
 }
 
 /// Takes a card. After the last pick, the rest of the offer goes back into the deck.
-pub(super) fn pick(state: &mut State, card: u8) -> Result<(), Refused> {
-    let Phase::Draft { picks } = state.phase else { return Err(Refused::NoDraft) };
+pub(super) fn pick(state: &mut State, card: u8) -> Result<(), RefusalReason> {
+    let Phase::Draft { picks } = state.phase else { return Err(RefusalReason::NoDraft) };
     if state.card(card)?.place != Place::Offer {
-        return Err(Refused::NotOffered(card));
+        return Err(RefusalReason::NotOffered(card));
     }
     state.cards[usize::from(card)].place = Place::Hand;
     state.phase = Phase::Draft { picks: picks - 1 };

@@ -10,7 +10,7 @@ mod play_tests;
 mod prepare;
 mod progress;
 mod rating;
-mod refused;
+mod refusals;
 mod setup;
 mod snapshot;
 mod state;
@@ -32,13 +32,13 @@ use reprise_engine::{
 };
 use serde_json::{Map, Value};
 
-use self::refused::Refused;
+use self::refusals::RefusalReason;
 use self::state::{Phase, State};
 use self::wire::{Command, Outcome, Setup, Status};
 use super::battle::{self, Board};
-use super::census;
 use super::content::Content;
 use super::effect::Effect;
+use super::stats;
 use super::team::{Spot, TEAM, Team, Timing};
 
 /// The `autobattler` ruleset.
@@ -64,7 +64,7 @@ impl Autobattler {
         state: &mut State,
         command: &Command,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         let content = &self.content;
         match *command {
             Command::Pick { card } => draft::pick(state, card),
@@ -79,7 +79,7 @@ impl Autobattler {
                 progress::leave(state, Status::Abandoned, sink);
                 Ok(())
             }
-            Command::Assign { .. } => Err(Refused::RefereeOnly),
+            Command::Assign { .. } => Err(RefusalReason::RefereeOnly),
         }
     }
 
@@ -181,7 +181,7 @@ impl Game for Autobattler {
                 });
                 self.fight(state, assigned.transpose()?, seed, sink);
             }
-            (Actor::Referee, _) => return Err(Refused::PlayerOnly.into()),
+            (Actor::Referee, _) => return Err(RefusalReason::PlayerOnly.into()),
         }
         Ok(())
     }
@@ -220,7 +220,7 @@ impl Game for Autobattler {
     }
 
     fn tell(&self, effects: &[Value]) -> Vec<Description> {
-        super::telling::tell(effects)
+        super::description::describe(effects)
     }
 
     fn last_battle(&self, state: &State) -> Option<Battle> {
@@ -267,7 +267,7 @@ impl Game for Autobattler {
     }
 
     fn count(&self, replay: &VerifiedRun<'_>, counts: &mut Counts) -> Result<State, Refusal> {
-        census::count(self, replay, counts)
+        stats::count(self, replay, counts)
     }
 
     fn bot(&self, state: &State, _player: u8, random: &mut Stream) -> Option<Command> {

@@ -145,9 +145,9 @@ impl Post {
 fn formation(from_back: bool, content: &Content) -> impl Iterator<Item = Spot> {
     let width = content.board.width;
     let rows = content.board.zone;
-    let column = move |n: u8| {
-        if n.is_multiple_of(2) { width / 2 + n / 2 } else { width / 2 - n.div_ceil(2) }
+    let column = move |index: u8| {
+        if index.is_multiple_of(2) { width / 2 + index / 2 } else { width / 2 - index.div_ceil(2) }
     };
-    let row = move |n: u8| if from_back { n } else { rows - 1 - n };
+    let row = move |index: u8| if from_back { index } else { rows - 1 - index };
     (0..rows).flat_map(move |y| (0..width).map(move |x| Spot { x: column(x), y: row(y) }))
 }

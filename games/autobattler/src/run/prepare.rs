@@ -3,7 +3,7 @@
 use reprise_engine::Sink;
 
 use super::economy;
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::state::{Card, Phase, Place, State};
 use crate::content::Content;
 use crate::effect::Effect;
@@ -17,10 +17,10 @@ pub(super) fn place(
     spot: Spot,
     content: &Content,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     let card = drafted(state, number)?;
     if card.spot() == Some(spot) {
-        return Err(Refused::NoChange);
+        return Err(RefusalReason::NoChange);
     }
     zone::check(spot, state.cards.iter().filter_map(Card::spot), content.board)?;
     if card.place == Place::Hand {
@@ -37,10 +37,10 @@ pub(super) fn upgrade(
     number: u8,
     content: &Content,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     let card = drafted(state, number)?;
     if card.tier == TOP_TIER {
-        return Err(Refused::TopTier(number));
+        return Err(RefusalReason::TopTier(number));
     }
     let cost = economy::upgrade(content.unit(card.unit).cost, card.tier);
     let left = afford(state, cost)?;
@@ -49,7 +49,7 @@ pub(super) fn upgrade(
         let held = state.cards.iter().filter(|card| card.is_drafted());
         let need = held.map(|card| content.unit(card.unit).cost.into()).min().unwrap_or(0);
         if left < need {
-            return Err(Refused::NoneToField { left, need });
+            return Err(RefusalReason::NoneToField { left, need });
         }
     }
     pay(state, cost, sink);
@@ -57,12 +57,13 @@ pub(super) fn upgrade(
     Ok(())
 }
 
-pub(super) fn time_spell(state: &mut State, slot: u8, timing: Timing) -> Result<(), Refused> {
+pub(super) fn time_spell(state: &mut State, slot: u8, timing: Timing) -> Result<(), RefusalReason> {
     let slot = spell_slot(state, slot)?;
-    if state.spells[slot].1 == timing {
-        return Err(Refused::NoChange);
+    let (_, current) = &mut state.spells[slot];
+    if *current == timing {
+        return Err(RefusalReason::NoChange);
     }
-    state.spells[slot].1 = timing;
+    *current = timing;
     Ok(())
 }
 
@@ -72,39 +73,44 @@ pub(super) fn swap_spell(
     state: &mut State,
     slot: u8,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     let slot = spell_slot(state, slot)?;
     if state.battles() == 0 {
-        return Err(Refused::ShopClosed);
+        return Err(RefusalReason::ShopClosed);
     }
     afford(state, economy::SPELL_SWAP)?;
     pay(state, economy::SPELL_SWAP, sink);
-    state.spells[slot].0 = state.spare_spell();
+    let (_, timing) = state.spells[slot];
+    state.spells[slot] = (state.spare_spell(), timing);
     Ok(())
 }
 
-pub(super) fn check_ready(state: &State) -> Result<(), Refused> {
+pub(super) fn check_ready(state: &State) -> Result<(), RefusalReason> {
     check_draft_done(state)?;
-    if state.field_is_empty() { Err(Refused::EmptyField) } else { Ok(()) }
+    if state.field_is_empty() { Err(RefusalReason::EmptyField) } else { Ok(()) }
 }
 
-fn check_draft_done(state: &State) -> Result<(), Refused> {
-    if let Phase::Draft { picks } = state.phase { Err(Refused::DraftOpen(picks)) } else { Ok(()) }
+fn check_draft_done(state: &State) -> Result<(), RefusalReason> {
+    if let Phase::Draft { picks } = state.phase {
+        Err(RefusalReason::DraftOpen(picks))
+    } else {
+        Ok(())
+    }
 }
 
-fn drafted(state: &State, number: u8) -> Result<Card, Refused> {
+fn drafted(state: &State, number: u8) -> Result<Card, RefusalReason> {
     check_draft_done(state)?;
-    Some(state.card(number)?).filter(Card::is_drafted).ok_or(Refused::NotDrafted(number))
+    Some(state.card(number)?).filter(Card::is_drafted).ok_or(RefusalReason::NotDrafted(number))
 }
 
-fn spell_slot(state: &State, slot: u8) -> Result<usize, Refused> {
+fn spell_slot(state: &State, slot: u8) -> Result<usize, RefusalReason> {
     check_draft_done(state)?;
-    if slot < 2 { Ok(slot.into()) } else { Err(Refused::NoSuchSlot(slot)) }
+    if slot < 2 { Ok(slot.into()) } else { Err(RefusalReason::NoSuchSlot(slot)) }
 }
 
 /// Checks that the player has `need` gold, and returns the gold that would be left.
-fn afford(state: &State, need: u16) -> Result<u16, Refused> {
-    state.gold.checked_sub(need).ok_or(Refused::NotEnoughGold { have: state.gold, need })
+fn afford(state: &State, need: u16) -> Result<u16, RefusalReason> {
+    state.gold.checked_sub(need).ok_or(RefusalReason::NotEnoughGold { have: state.gold, need })
 }
 
 fn pay(state: &mut State, cost: u16, sink: &mut impl Sink<Effect>) {

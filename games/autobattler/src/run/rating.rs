@@ -2,7 +2,7 @@
 
 pub(super) use reprise_engine::ladder::league;
 
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 
 pub(super) const START: u32 = reprise_engine::ladder::FIRST_RATING;
 /// The highest rating. It is far above any real rating, and far below where arithmetic could
@@ -11,8 +11,8 @@ pub(super) const MOST: u32 = 1_000_000;
 const FOR_WIN: i32 = 25;
 const FOR_LOSS: i32 = -15;
 
-pub(super) fn check(rating: u32) -> Result<(), Refused> {
-    if rating > MOST { Err(Refused::RatingTooHigh { rating, most: MOST }) } else { Ok(()) }
+pub(super) fn check(rating: u32) -> Result<(), RefusalReason> {
+    if rating > MOST { Err(RefusalReason::RatingTooHigh { rating, most: MOST }) } else { Ok(()) }
 }
 
 /// The rating after a battle. Against a stronger opponent, a win gains more and a loss costs less.

@@ -1,7 +1,7 @@
 //! Checks a setup and builds the first state from it, and does the same for an opponent's snapshot
 //! and team.
 
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::state::{Card, Phase, Place, State};
 use super::wire::{Setup, Snapshot};
 use super::{economy, rating};
@@ -13,19 +13,23 @@ use crate::zone;
 pub(super) const RATING_GAP: u32 = 200;
 
 /// The state before the first cards are offered.
-pub(super) fn start(setup: &Setup, refereed: bool, content: &Content) -> Result<State, Refused> {
+pub(super) fn start(
+    setup: &Setup,
+    refereed: bool,
+    content: &Content,
+) -> Result<State, RefusalReason> {
     let faction = content.faction_named(&setup.faction)?;
     let leader = content.leader_named(&setup.leader)?;
     if content.leader(leader).faction != faction {
         let name = content.leader(leader).name;
         let faction = content.faction(faction).name;
-        return Err(Refused::WrongFaction { name, faction });
+        return Err(RefusalReason::WrongFaction { name, faction });
     }
     rating::check(setup.rating)?;
     let mut deck = content.faction(faction).starter;
     if let Some(names) = &setup.deck {
         if names.len() != TEAM {
-            return Err(Refused::DeckSize(names.len()));
+            return Err(RefusalReason::DeckSize(names.len()));
         }
         for (card, name) in names.iter().enumerate() {
             deck[card] = unit(name, faction, deck[..card].iter().copied(), content)?;
@@ -57,17 +61,17 @@ pub(super) fn opponent(
     snapshot: &Snapshot,
     state: &State,
     content: &Content,
-) -> Result<Team, Refused> {
+) -> Result<Team, RefusalReason> {
     if snapshot.wins != state.wins {
-        return Err(Refused::OtherWins { theirs: snapshot.wins, own: state.wins });
+        return Err(RefusalReason::OtherWins { theirs: snapshot.wins, own: state.wins });
     }
     if snapshot.rating.abs_diff(state.rating) > RATING_GAP {
         let theirs = snapshot.rating;
         let own = state.rating;
-        return Err(Refused::RatingGap { theirs, own, most: RATING_GAP });
+        return Err(RefusalReason::RatingGap { theirs, own, most: RATING_GAP });
     }
     if !(1..=TEAM).contains(&snapshot.units.len()) {
-        return Err(Refused::TeamSize(snapshot.units.len()));
+        return Err(RefusalReason::TeamSize(snapshot.units.len()));
     }
     let leader = content.leader_named(&snapshot.leader)?;
     let mut team = Team { leader: Some(leader), ..Team::default() };
@@ -77,7 +81,7 @@ pub(super) fn opponent(
         let at = Spot { x: each.x, y: each.y };
         zone::check(at, team.units.iter().map(|placed| placed.at), content.board)?;
         if !(1..=TOP_TIER).contains(&each.tier) {
-            return Err(Refused::NoSuchTier(each.tier));
+            return Err(RefusalReason::NoSuchTier(each.tier));
         }
         team.units.push(Placed { unit, tier: each.tier, at });
     }
@@ -94,24 +98,29 @@ fn unit(
     faction: FactionId,
     earlier: impl Iterator<Item = UnitId>,
     content: &Content,
-) -> Result<UnitId, Refused> {
+) -> Result<UnitId, RefusalReason> {
     let id = content.unit_named(name)?;
     let name = content.unit(id).name;
     if content.unit(id).faction != Some(faction) {
-        return Err(Refused::WrongFaction { name, faction: content.faction(faction).name });
+        return Err(RefusalReason::WrongFaction { name, faction: content.faction(faction).name });
     }
     let copies = earlier.filter(|&other| other == id).count();
-    if copies < COPIES { Ok(id) } else { Err(Refused::TooManyCopies(name)) }
+    if copies < COPIES { Ok(id) } else { Err(RefusalReason::TooManyCopies(name)) }
 }
 
 /// The indexes of two spells among the leader's three.
-fn spells(names: [&String; 2], leader: LeaderId, content: &Content) -> Result<[u8; 2], Refused> {
+fn spells(
+    names: [&String; 2],
+    leader: LeaderId,
+    content: &Content,
+) -> Result<[u8; 2], RefusalReason> {
     let leader = content.leader(leader);
     let [first, second] = names.map(|name| {
         let id = content.spell_named(name)?;
-        let wrong = Refused::WrongSpell { spell: content.spell(id).name, leader: leader.name };
+        let wrong =
+            RefusalReason::WrongSpell { spell: content.spell(id).name, leader: leader.name };
         leader.spells.iter().position(|&spell| spell == id).map(|place| place as u8).ok_or(wrong)
     });
     let places = [first?, second?];
-    if places[0] == places[1] { Err(Refused::RepeatedSpell) } else { Ok(places) }
+    if places[0] == places[1] { Err(RefusalReason::RepeatedSpell) } else { Ok(places) }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::wire::Status;
 use crate::battle::Report;
 use crate::content::{Content, LeaderId, SpellId, UnitId};
@@ -73,8 +73,8 @@ impl State {
         self.wins + self.losses
     }
 
-    pub(super) fn card(&self, card: u8) -> Result<Card, Refused> {
-        self.cards.get(usize::from(card)).copied().ok_or(Refused::NoSuchCard(card))
+    pub(super) fn card(&self, card: u8) -> Result<Card, RefusalReason> {
+        self.cards.get(usize::from(card)).copied().ok_or(RefusalReason::NoSuchCard(card))
     }
 
     /// Each card with its number.
@@ -88,7 +88,8 @@ impl State {
 
     /// The index of the leader's third spell, which is the one in the shop.
     pub(super) fn spare_spell(&self) -> u8 {
-        3 - self.spells[0].0 - self.spells[1].0
+        let [(first, _), (second, _)] = self.spells;
+        3 - first - second
     }
 
     pub(super) fn spell_id(&self, place: u8, content: &Content) -> SpellId {

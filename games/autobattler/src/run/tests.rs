@@ -55,7 +55,11 @@ impl Table {
     }
 
     fn cards(&self, place: Place) -> Vec<u8> {
-        self.state.numbered().filter(|(_, card)| card.place == place).map(|it| it.0).collect()
+        self.state
+            .numbered()
+            .filter(|(_, card)| card.place == place)
+            .map(|(number, _)| number)
+            .collect()
     }
 
     /// Records a battle for each letter, `w` for won, `l` for lost or `d` for drawn, and returns
@@ -180,7 +184,7 @@ fn the_shop_swaps_a_spell_for_five_gold_between_battles() {
     assert_eq!(table.play(swap(2)), Err("no_such_slot"));
     assert_eq!((table.play(swap(0)), table.state.gold), (Ok(()), 14));
     assert_eq!(table.state.spells, [(2, Timing::Early), (1, Timing::Mid)]);
-    assert_eq!((table.play(swap(1)), table.state.spells[1].0), (Ok(()), 0));
+    assert_eq!((table.play(swap(1)), table.state.spells[1]), (Ok(()), (0, Timing::Mid)));
     assert_eq!((table.play(swap(1)), table.state.gold), (Ok(()), 4));
     assert_eq!(table.play(swap(1)), Err("not_enough_gold"));
 }

@@ -12,7 +12,7 @@ fn duel(index: u32, own: Ship, enemy: Ship) -> Vec<Value> {
 }
 
 /// Fights a battle against enemies far too strong for these ships.
-fn ordeal(ships: impl IntoIterator<Item = (usize, Ship)>) -> (Table, Vec<Value>) {
+fn hopeless_battle(ships: impl IntoIterator<Item = (usize, Ship)>) -> (Table, Vec<Value>) {
     let mut table = Table::new(0).with(ships).meet(Place::Normal, "leviathan_force");
     let effects = table.play(json!("lock"));
     (table, effects)
@@ -43,9 +43,14 @@ fn weapons_first_fire_after_one_reload_and_stop_at_tick_250() {
 
 #[test]
 fn chance_and_damage_keep_their_bounds() {
-    assert_eq!([(80, 20), (120, 0), (10, 40)].map(|(a, e)| battle::hit_chance(a, e)), [60, 95, 5]);
     assert_eq!(
-        [(50, 80, 5), (50, 120, 5), (5, 120, 9)].map(|(f, p, a)| battle::damage(f, p, a)),
+        [(80, 20), (120, 0), (10, 40)]
+            .map(|(accuracy, evasion)| battle::hit_chance(accuracy, evasion)),
+        [60, 95, 5]
+    );
+    assert_eq!(
+        [(50, 80, 5), (50, 120, 5), (5, 120, 9)]
+            .map(|(firepower, percent, armour)| battle::damage(firepower, percent, armour)),
         [35, 55, 1]
     );
     let battles = (0..60)
@@ -67,15 +72,17 @@ fn the_shots_of_a_tick_are_simultaneous() {
 
 #[test]
 fn a_ship_sinks_at_exactly_a_quarter_and_not_just_above() {
-    let (table, _) = ordeal([(0, ship("destroyer", 20, &["deck_gun"]))]);
+    let (table, _) = hopeless_battle([(0, ship("destroyer", 20, &["deck_gun"]))]);
     assert_eq!((table.state.ending, table.state.inventory.len()), (Some(Ending::Sunk), 0));
-    assert_eq!(ordeal([(0, ship("destroyer", 21, &[]))]).0.hp(), [1]);
+    let (table, _) = hopeless_battle([(0, ship("destroyer", 21, &[]))]);
+    assert_eq!(table.hp(), [1]);
     // 1% of 210 is rounded up, and the damage lasts.
     let (mut table, _) =
-        ordeal([(0, ship("battleship", 53, &[])), (1, ship("battleship", 52, &[]))]);
+        hopeless_battle([(0, ship("battleship", 53, &[])), (1, ship("battleship", 52, &[]))]);
     table.play(json!("decline"));
     assert_eq!(table.hp(), [3]);
-    assert_eq!(ordeal([(0, ship("carrier", 45, &[]))]).0.hp(), [2]);
+    let (table, _) = hopeless_battle([(0, ship("carrier", 45, &[]))]);
+    assert_eq!(table.hp(), [2]);
 }
 
 #[test]
@@ -89,7 +96,7 @@ fn enemies_have_no_protection() {
 #[test]
 fn damage_control_saves_once() {
     for (name, hp) in [("pump_crew", 26), ("repair_party", 65), ("salvage_corps", 130)] {
-        let (table, effects) = ordeal([(0, ship("cruiser", 5, &[name]))]);
+        let (table, effects) = hopeless_battle([(0, ship("cruiser", 5, &[name]))]);
         let rescues: Vec<_> =
             of_kind(&effects, "rescue").iter().map(|it| it["hp"].clone()).collect();
         assert_eq!((rescues, table.state.ending), (vec![json!(hp)], Some(Ending::Sunk)));
@@ -98,7 +105,7 @@ fn damage_control_saves_once() {
 
 #[test]
 fn planes_rebase_while_a_carrier_has_room() {
-    let (table, effects) = ordeal([
+    let (table, effects) = hopeless_battle([
         (0, ship("carrier", 1, &["strike_wing", "dive_bomber", "boiler"])),
         (3, ship("carrier", 150, &["biplane", "biplane"])),
     ]);
@@ -190,23 +197,31 @@ fn sinking_the_flagship_is_enough() {
 #[test]
 fn a_public_frame_follows_each_effect_of_a_battle() {
     #[derive(Default)]
-    struct Film(Vec<Value>, Vec<reprise_engine::Frame>);
-    impl Sink<Effect> for Film {
+    struct EffectCollector {
+        effects: Vec<Value>,
+        frames: Vec<reprise_engine::Frame>,
+    }
+    impl Sink<Effect> for EffectCollector {
         fn effect(&mut self, effect: Effect) {
-            self.0.push(json!(effect));
+            self.effects.push(json!(effect));
         }
         fn wants_frame(&self) -> bool {
             true
         }
         fn frame(&mut self, frame: reprise_engine::Frame) {
-            self.1.push(frame);
+            self.frames.push(frame);
         }
     }
     let mut table = Table::new(0).meet(Place::Normal, "patrol");
-    let mut film = Film::default();
-    FLEET.apply(&mut table.state, PLAYER, &Command::Lock, &table.seed, &mut film).unwrap();
-    assert_eq!(film.0[film.1.len() - 1]["kind"], "battle_end");
-    for (effect, frame) in film.0.iter().zip(&film.1).filter(|it| it.0["kind"] == "hit") {
+    let mut collector = EffectCollector::default();
+    FLEET.apply(&mut table.state, PLAYER, &Command::Lock, &table.seed, &mut collector).unwrap();
+    assert_eq!(collector.effects[collector.frames.len() - 1]["kind"], "battle_end");
+    for (effect, frame) in collector
+        .effects
+        .iter()
+        .zip(&collector.frames)
+        .filter(|(effect, _)| effect["kind"] == "hit")
+    {
         let ships = frame.state["ships"].as_array().unwrap();
         let target = ships.iter().find(|ship| ship["name"] == effect["target"]).unwrap();
         assert_eq!((&target["hp"], &frame.state["tick"]), (&effect["hp"], &effect["tick"]));

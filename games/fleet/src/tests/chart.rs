@@ -12,7 +12,9 @@ fn lengths(state: &State, id: u8, depth: u8, known: &mut [Option<(u8, u8)>; 91])
     }
     if known[usize::from(id)].is_none() {
         let ways = state.node(id).edges.iter().map(|&to| lengths(state, to, depth + 1, known));
-        let (least, most) = ways.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap();
+        let (least, most) = ways
+            .reduce(|(least, most), (shortest, longest)| (least.min(shortest), most.max(longest)))
+            .unwrap();
         known[usize::from(id)] = Some((least + 1, most + 1));
     }
     known[usize::from(id)].unwrap()

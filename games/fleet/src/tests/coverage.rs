@@ -51,14 +51,14 @@ fn play_reaches_every_piece_mod_service_choice_enemy_and_effect() {
     let content = &FLEET.content;
     assert!(content.equipment.iter().count() >= 25 && content.events.iter().count() >= 5);
     let mut missing = BTreeSet::new();
-    missing.extend(content.equipment.iter().map(|it| format!("fit {}", it.0)));
-    missing.extend(content.mods.iter().map(|it| format!("mod_added {}", it.0)));
-    missing.extend(content.enemies.iter().map(|it| format!("battle_start {}", it.0)));
+    missing.extend(content.equipment.iter().map(|(name, _)| format!("fit {name}")));
+    missing.extend(content.mods.iter().map(|(name, _)| format!("mod_added {name}")));
+    missing.extend(content.enemies.iter().map(|(name, _)| format!("battle_start {name}")));
     missing.extend(Service::VARIANTS.iter().map(|it| format!("service {it}")));
     // A rebase needs two carriers, and has a test of its own.
     missing.extend(Effect::VARIANTS.iter().filter(|&&it| it != "rebase").map(|it| it.to_string()));
-    for (event, it) in content.events.iter() {
-        missing.extend(it.choices.iter().map(|choice| format!("choice {event} {}", choice.0)));
+    for (name, event) in content.events.iter() {
+        missing.extend(event.choices.iter().map(|(choice, _)| format!("choice {name} {choice}")));
     }
     for index in 0..3000 {
         Table::new(index).wander(|_, _, effects| {
@@ -93,9 +93,9 @@ fn play_reaches_every_piece_mod_service_choice_enemy_and_effect() {
 fn edited_content_is_checked_and_hashed() {
     let edit = |file: &str, from: &str, to: &str| {
         let mut sources = FLEET.sources();
-        let source = sources.iter_mut().find(|source| source.0 == file).unwrap();
-        assert!(source.1.contains(from), "{from}");
-        source.1 = source.1.replacen(from, to, 1);
+        let (_, text) = sources.iter_mut().find(|(name, _)| name == file).unwrap();
+        assert!(text.contains(from), "{from}");
+        *text = text.replacen(from, to, 1);
         FLEET.with_sources(&sources).unwrap()
     };
     assert_eq!(edit("hulls.toml", "Destroyer", "Tin can").unwrap().identity(), FLEET.identity());

@@ -31,7 +31,8 @@ fn ship(hull: &str, hp: u16, items: &[&str]) -> Ship {
         let mut slots = ship.slots.iter_mut().zip(&content.hulls[ship.hull].slots);
         let free =
             slots.find(|(held, slot)| held.is_none() && slot.takes(content.equipment[id].kind));
-        *free.unwrap().0 = Some(id);
+        let (held, _) = free.unwrap();
+        *held = Some(id);
     }
     ship
 }

@@ -55,10 +55,10 @@ fn any_state_is_saved_played_in_silence_abandoned_or_forfeited() {
 }
 
 #[test]
-fn the_census_counts_battles_and_shots() {
+fn the_stats_count_battles_and_shots() {
     let mut counts = Counts::default();
     let mut effects = Vec::new();
-    let state = bot_run(0, &mut Census::new(&mut counts));
+    let state = bot_run(0, &mut StatsCollector::new(&mut counts));
     bot_run(0, &mut effects);
     let shots = effects.iter().filter(|it| matches!(it, Effect::Hit { .. } | Effect::Miss { .. }));
     assert_eq!((counts.battles, counts.unit_turns), (state.battles().into(), shots.count() as u64));
@@ -108,7 +108,7 @@ fn the_hashed_state_keeps_its_bytes() {
     state.map[0].edges = [10, 11].into_iter().collect();
     state.inventory = vec![7];
     state.merit = 4;
-    state.fought = Some(super::super::state::Fought {
+    state.fought = Some(super::super::state::LastBattle {
         number: 1,
         node: 10,
         grade: battle::Grade::S,
@@ -134,8 +134,8 @@ fn a_ship_count_never_tells_which_squadron_waits() {
     let catalogue = FLEET.catalogue();
     let enemies: Vec<_> = catalogue["enemies"].as_object().unwrap().values().collect();
     for (row, size) in (1..=9).flat_map(|row| [1, 2, 3].map(|size| (Some(row), size))) {
-        let is_met = |it: &&&serde_json::Value| {
-            (it["rows"][0].as_u64()..=it["rows"][1].as_u64()).contains(&row)
+        let is_met = |squadron: &&&serde_json::Value| {
+            (squadron["rows"][0].as_u64()..=squadron["rows"][1].as_u64()).contains(&row)
         };
         let alike = enemies
             .iter()
@@ -153,8 +153,8 @@ fn the_rulebook_names_every_refusal_effect_and_piece_of_content() {
     let tables = ["equipment", "hulls", "mods", "events", "enemies"];
     let names =
         tables.iter().flat_map(|&it| catalogue[it].as_object().unwrap().keys().map(String::as_str));
-    for name in names.chain(Refused::VARIANTS.iter().chain(Effect::VARIANTS).copied()) {
+    for name in names.chain(RefusalReason::VARIANTS.iter().chain(Effect::VARIANTS).copied()) {
         assert!(rulebook.contains(&format!("`{name}`")), "{name}");
     }
-    assert!(Effect::VARIANTS.iter().all(|kind| telling::template(kind).is_some()));
+    assert!(Effect::VARIANTS.iter().all(|kind| description::template(kind).is_some()));
 }

@@ -13,7 +13,7 @@ use crate::square::squares;
 use crate::wire::Command;
 
 /// In one turn out of this many, the bot uses a random skill if it can.
-const WHIM: u32 = 12;
+const RANDOM_SKILL_ODDS: u32 = 12;
 const NOISE: u32 = 40;
 const MATE: i32 = 100_000;
 /// The value of an unspent Hu Zhu, the skill that undoes one capture of the king.
@@ -25,7 +25,7 @@ pub(crate) fn choose(heroes: &Heroes, random: &mut Stream) -> Option<Command> {
     let position = &heroes.position;
     let mut legal = heroes.legal();
     let is_skill = |it: &Command| !matches!(it, Command::Move(_) | Command::Pass);
-    let has_whim = position.stage == Stage::End || random.below(WHIM) == 0;
+    let has_whim = position.stage == Stage::End || random.below(RANDOM_SKILL_ODDS) == 0;
     if has_whim && legal.iter().any(is_skill) {
         // Choose the skill first and then its squares, so that a skill with many squares is not
         // chosen more often than the others.
@@ -41,7 +41,7 @@ pub(crate) fn choose(heroes: &Heroes, random: &mut Stream) -> Option<Command> {
         let noise = random.below(NOISE) as i32;
         Some((score(position, position.after(command)?, command) + noise, command))
     });
-    scored.max_by_key(|it| it.0).map(|it| it.1)
+    scored.max_by_key(|&(score, _)| score).map(|(_, command)| command)
 }
 
 fn score(before: &Position, mut after: Position, command: Command) -> i32 {

@@ -3,8 +3,8 @@
 
 use reprise_engine::Sink;
 
-use super::position::{Man, Position};
-use super::refused::Refused;
+use super::position::{Position, TrackedPiece};
+use super::refusals::RefusalReason;
 use super::search::Visit;
 use super::skill::Skill;
 use super::turn::Stage;
@@ -18,13 +18,13 @@ pub(super) fn wu_jian(
     own: Square,
     enemy: Square,
     sink: &mut impl Sink<Effect>,
-) -> Result<Stage, Refused> {
+) -> Result<Stage, RefusalReason> {
     let Piece { side, role } = position.own_piece(own)?;
     if role == Role::King {
-        return Err(Refused::KingExchange);
+        return Err(RefusalReason::KingExchange);
     }
     if position.board.piece_at(enemy) != Some(Piece { side: side.other(), role }) {
-        return Err(Refused::OtherKind(role, enemy));
+        return Err(RefusalReason::OtherKind(role, enemy));
     }
     position.use_once(Skill::WuJian, sink);
     position.remove(own, sink);
@@ -45,10 +45,10 @@ pub(super) fn any_exchange(position: &Position, visit: Visit<'_>) -> bool {
 /// returns to its home square or is removed.
 pub(super) fn hu_zhu(
     position: &mut Position,
-    attacker: Man,
+    attacker: TrackedPiece,
     at: Square,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     let Piece { side, role } = attacker.piece;
     position.spend(side.other(), Skill::HuZhu);
     position.has_removed = true;
@@ -56,7 +56,7 @@ pub(super) fn hu_zhu(
     sink.effect(Effect::Place { side: side.other(), piece: Role::King, from: None, at });
     match attacker.home.filter(|&home| position.require_empty(home).is_ok()) {
         Some(home) => position.place(attacker, Some(at), home, sink),
-        None if role == Role::King => return Err(Refused::KingHasNoHome),
+        None if role == Role::King => return Err(RefusalReason::KingHasNoHome),
         None => {
             sink.effect(Effect::Remove { side, piece: role, at });
             position.kill(attacker, sink);
@@ -76,16 +76,18 @@ pub(super) fn ci_jue(
     role: Role,
     to: Square,
     sink: &mut impl Sink<Effect>,
-) -> Result<Stage, Refused> {
+) -> Result<Stage, RefusalReason> {
     let side = position.side();
     if !is_awake(position, side) {
-        return Err(Refused::NotAwake);
+        return Err(RefusalReason::NotAwake);
     }
     let home = Square::first(position.removed(side) & position.origin.pieces(side, role));
-    let man = home.and_then(|home| position.fallen(home)).ok_or(Refused::NoRemovedPiece(role))?;
+    let tracked = home
+        .and_then(|home| position.removed_piece(home))
+        .ok_or(RefusalReason::NoRemovedPiece(role))?;
     position.require_empty(to)?;
     position.use_once(Skill::CiJue, sink);
-    position.place(man, None, to, sink);
+    position.place(tracked, None, to, sink);
     Ok(Stage::Done)
 }
 

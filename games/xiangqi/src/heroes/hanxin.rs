@@ -4,8 +4,8 @@
 
 use reprise_engine::Sink;
 
-use super::position::{Man, Position, Powers};
-use super::refused::Refused;
+use super::position::{Position, Powers, TrackedPiece};
+use super::refusals::RefusalReason;
 use super::search::Visit;
 use super::skill::Skill;
 use super::turn::Stage;
@@ -23,15 +23,15 @@ const PURGE: u8 = 5;
 const RANK: Bitboard = (1 << 9) - 1;
 const PAWN_RANKS: Bitboard = RANK << 27 | RANK << 54;
 
-pub(super) fn muster(board: &mut Board, side: Side, powers: &mut Powers, is_opening: bool) {
+pub(super) fn set_up(board: &mut Board, side: Side, powers: &mut Powers, is_opening: bool) {
     powers.markers = FIRST_MARKERS;
     for at in squares(board.pieces(side, Role::Pawn)).filter(|_| is_opening) {
         board.toggle(at, Piece { side, role: Role::Pawn });
     }
 }
 
-/// Starts the purge if Hanxin holds five markers. The pieces that it removes earn no markers for
-/// either side.
+/// Starts the purge if Hanxin holds five markers: every piece on the two pawn ranks except a king is removed,
+/// and he must drop five pawns. The removed pieces earn no markers for either side.
 pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect>) {
     if position.own().markers < PURGE {
         return;
@@ -40,19 +40,23 @@ pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect
     position.announce(Skill::DianBing, sink);
     for at in squares(PAWN_RANKS) {
         if !position.is_king(at)
-            && let Some(man) = position.lift(at)
+            && let Some(tracked) = position.lift(at)
         {
-            sink.effect(Effect::Remove { side: man.piece.side, piece: man.piece.role, at });
-            position.bury(man);
+            sink.effect(Effect::Remove { side: tracked.piece.side, piece: tracked.piece.role, at });
+            position.mark_removed(tracked);
         }
     }
     position.stage = Stage::Purge { left: PURGE };
 }
 
-pub(super) fn on_death(position: &mut Position, man: Man, sink: &mut impl Sink<Effect>) {
-    let counts = match man.piece.role {
+pub(super) fn on_death(
+    position: &mut Position,
+    tracked: TrackedPiece,
+    sink: &mut impl Sink<Effect>,
+) {
+    let counts = match tracked.piece.role {
         Role::Chariot | Role::Horse | Role::Cannon => true,
-        role => role == Role::Pawn && man.home.is_some(),
+        role => role == Role::Pawn && tracked.home.is_some(),
     };
     for side in Side::BOTH {
         if counts && position.has(side, Skill::YiShan) {
@@ -63,13 +67,15 @@ pub(super) fn on_death(position: &mut Position, man: Man, sink: &mut impl Sink<E
 }
 
 /// The squares on which a pawn may be dropped now.
-fn ground(position: &Position) -> Result<Bitboard, Refused> {
+fn ground(position: &Position) -> Result<Bitboard, RefusalReason> {
     match position.stage {
         Stage::Purge { .. } => Ok(PAWN_RANKS),
-        Stage::Start { drops: DROPS.. } => Err(Refused::DropLimit),
-        Stage::Start { .. } if position.of(position.side()).markers == 0 => Err(Refused::NoMarkers),
+        Stage::Start { drops: DROPS.. } => Err(RefusalReason::DropLimit),
+        Stage::Start { .. } if position.of(position.side()).markers == 0 => {
+            Err(RefusalReason::NoMarkers)
+        }
         Stage::Start { .. } => Ok(half(position.side())),
-        stage => Err(Refused::WrongStage(stage)),
+        stage => Err(RefusalReason::WrongStage(stage)),
     }
 }
 
@@ -77,19 +83,24 @@ pub(super) fn drop_pawn(
     position: &mut Position,
     at: Square,
     sink: &mut impl Sink<Effect>,
-) -> Result<Stage, Refused> {
+) -> Result<Stage, RefusalReason> {
     let side = position.side();
     let ground = ground(position)?;
     if !at.is_in(ground) {
         return Err(if ground == PAWN_RANKS {
-            Refused::OffPawnRanks
+            RefusalReason::OffPawnRanks
         } else {
-            Refused::AcrossRiver
+            RefusalReason::AcrossRiver
         });
     }
     position.require_empty(at)?;
     position.announce(Skill::DianBing, sink);
-    position.place(Man { piece: Piece { side, role: Role::Pawn }, home: None }, None, at, sink);
+    position.place(
+        TrackedPiece { piece: Piece { side, role: Role::Pawn }, home: None },
+        None,
+        at,
+        sink,
+    );
     Ok(match position.stage {
         Stage::Start { drops } => {
             position.own().markers -= 1;
@@ -110,17 +121,17 @@ pub(super) fn swap(
     pawn: Square,
     other: Square,
     sink: &mut impl Sink<Effect>,
-) -> Result<Stage, Refused> {
+) -> Result<Stage, RefusalReason> {
     let first = position.own_piece(pawn)?;
     let second = position.own_piece(other)?;
     if first.role != Role::Pawn || second.role == Role::Pawn {
-        return Err(Refused::NotPawnAndOther);
+        return Err(RefusalReason::NotPawnAndOther);
     }
     if second.role == Role::King && position.own().is_frozen {
-        return Err(Refused::KingFrozen);
+        return Err(RefusalReason::KingFrozen);
     }
     if !may_stand(second, pawn) {
-        return Err(Refused::OutsideZone(second.role, pawn));
+        return Err(RefusalReason::OutsideZone(second.role, pawn));
     }
     position.use_once(Skill::YongBing, sink);
     if let Some((first, second)) = position.lift(pawn).zip(position.lift(other)) {

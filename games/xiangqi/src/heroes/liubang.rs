@@ -4,7 +4,7 @@
 use reprise_engine::Sink;
 
 use super::position::Position;
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::skill::Skill;
 use super::turn::Stage;
 use crate::attacks::{self, between, half, palace};
@@ -25,18 +25,19 @@ pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard 
 pub(super) fn qin_zheng(
     position: &mut Position,
     sink: &mut impl Sink<Effect>,
-) -> Result<Stage, Refused> {
+) -> Result<Stage, RefusalReason> {
     let side = position.side();
     let board = &position.board;
     let kings = board.king(side).zip(board.king(side.other()));
     let (own, from) =
-        kings.filter(|(own, enemy)| own.file() != enemy.file()).ok_or(Refused::SameFile)?;
-    let to =
-        Square::at(own.file(), from.rank()).filter(|&to| to != own).ok_or(Refused::SameRank)?;
+        kings.filter(|(own, enemy)| own.file() != enemy.file()).ok_or(RefusalReason::SameFile)?;
+    let to = Square::at(own.file(), from.rank())
+        .filter(|&to| to != own)
+        .ok_or(RefusalReason::SameRank)?;
 
     position.use_once(Skill::QinZheng, sink);
     squares(between(from, to) | to.bit()).for_each(|at| position.remove(at, sink));
-    let king = position.lift(from).ok_or(Refused::NoPiece(from))?;
+    let king = position.lift(from).ok_or(RefusalReason::NoPiece(from))?;
     position.place(king, Some(from), to, sink);
     position.powers[side.other() as usize].is_frozen = !to.is_in(palace(side.other()));
     Ok(Stage::Done)

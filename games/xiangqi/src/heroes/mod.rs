@@ -9,7 +9,7 @@ mod hanxin;
 mod liubang;
 mod movement;
 mod position;
-mod refused;
+mod refusals;
 mod search;
 mod show;
 mod skill;
@@ -94,8 +94,8 @@ impl Heroes {
     pub(super) fn check(&self, command: Command) -> Result<(), Refusal> {
         let mut trial = self.position;
         let stepped = trial.step(command, &mut Silent);
-        stepped.map_err(|refused| refused::explain(&self.position, command, refused))?;
-        if trial.can_finish() { Ok(()) } else { Err(refused::unsafe_end(&trial, command)) }
+        stepped.map_err(|reason| refusals::explain(&self.position, command, reason))?;
+        if trial.can_finish() { Ok(()) } else { Err(refusals::unsafe_end(&trial, command)) }
     }
 
     /// Plays a command that has passed [`check`](Self::check).
@@ -125,7 +125,7 @@ impl Heroes {
 
     /// The position at the start of each turn, newest first.
     pub(super) fn history(&self) -> impl Iterator<Item = Earlier> {
-        let now = self.starts.last().map(|start| start.0);
+        let now = self.starts.last().map(|&(digest, _)| digest);
         self.starts
             .iter()
             .rev()

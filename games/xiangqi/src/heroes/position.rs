@@ -4,7 +4,7 @@
 use reprise_engine::Sink;
 use serde::{Deserialize, Serialize};
 
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::skill::Skill;
 use super::turn::Stage;
 use super::{hanxin, xiaohe};
@@ -54,7 +54,7 @@ pub(super) struct Powers {
 
 /// A piece together with its home square, which identifies it.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Man {
+pub(super) struct TrackedPiece {
     pub(super) piece: Piece,
     pub(super) home: Option<Square>,
 }
@@ -63,7 +63,7 @@ impl Position {
     pub(super) fn new(mut board: Board, heroes: [Option<Hero>; 2], is_opening: bool) -> Self {
         let mut powers = heroes.map(|hero| Powers { hero, ..Powers::default() });
         for side in Side::BOTH.into_iter().filter(|&it| heroes[it as usize] == Some(Hero::Hanxin)) {
-            hanxin::muster(&mut board, side, &mut powers[side as usize], is_opening);
+            hanxin::set_up(&mut board, side, &mut powers[side as usize], is_opening);
         }
         let mut homes = [[None; FILES as usize]; RANKS as usize];
         squares(board.occupied()).for_each(|at| homes.as_flattened_mut()[at.index()] = Some(at));
@@ -93,11 +93,11 @@ impl Position {
         self.of(side).hero == Some(skill.hero()) && !self.is_spent(side, skill)
     }
 
-    pub(super) fn require(&self, skill: Skill) -> Result<(), Refused> {
+    pub(super) fn require(&self, skill: Skill) -> Result<(), RefusalReason> {
         match self.side() {
             side if self.has(side, skill) => Ok(()),
-            side if self.is_spent(side, skill) => Err(Refused::SkillSpent(skill)),
-            side => Err(Refused::NoSuchSkill(side, skill)),
+            side if self.is_spent(side, skill) => Err(RefusalReason::SkillSpent(skill)),
+            side => Err(RefusalReason::NoSuchSkill(side, skill)),
         }
     }
 
@@ -131,68 +131,75 @@ impl Position {
     }
 
     /// The piece of the side to move on a square.
-    pub(super) fn own_piece(&self, at: Square) -> Result<Piece, Refused> {
+    pub(super) fn own_piece(&self, at: Square) -> Result<Piece, RefusalReason> {
         match self.board.piece_at(at) {
             Some(piece) if piece.side == self.side() => Ok(piece),
-            Some(Piece { side: owner, role }) => Err(Refused::NotYourPiece { role, at, owner }),
-            None => Err(Refused::NoPiece(at)),
+            Some(Piece { side: owner, role }) => {
+                Err(RefusalReason::NotYourPiece { role, at, owner })
+            }
+            None => Err(RefusalReason::NoPiece(at)),
         }
     }
 
-    pub(super) fn require_empty(&self, at: Square) -> Result<(), Refused> {
-        if at.is_in(self.board.occupied()) { Err(Refused::SquareTaken(at)) } else { Ok(()) }
+    pub(super) fn require_empty(&self, at: Square) -> Result<(), RefusalReason> {
+        if at.is_in(self.board.occupied()) { Err(RefusalReason::SquareTaken(at)) } else { Ok(()) }
     }
 
     /// Picks a piece up, to put it down elsewhere.
-    pub(super) fn lift(&mut self, at: Square) -> Option<Man> {
+    pub(super) fn lift(&mut self, at: Square) -> Option<TrackedPiece> {
         let piece = self.board.piece_at(at)?;
         self.board.toggle(at, piece);
-        Some(Man { piece, home: self.homes.as_flattened_mut()[at.index()].take() })
+        Some(TrackedPiece { piece, home: self.homes.as_flattened_mut()[at.index()].take() })
     }
 
     /// Puts a piece on an empty square.
-    pub(super) fn put(&mut self, at: Square, man: Man) {
-        self.board.toggle(at, man.piece);
-        self.homes.as_flattened_mut()[at.index()] = man.home;
-        self.removed &= !man.home.map_or(0, Square::bit);
+    pub(super) fn put(&mut self, at: Square, tracked: TrackedPiece) {
+        self.board.toggle(at, tracked.piece);
+        self.homes.as_flattened_mut()[at.index()] = tracked.home;
+        self.removed &= !tracked.home.map_or(0, Square::bit);
     }
 
     /// Puts down a piece that a skill has moved from `from`, or has brought onto the board.
     pub(super) fn place(
         &mut self,
-        man: Man,
+        tracked: TrackedPiece,
         from: Option<Square>,
         at: Square,
         sink: &mut impl Sink<Effect>,
     ) {
-        self.put(at, man);
-        sink.effect(Effect::Place { side: man.piece.side, piece: man.piece.role, from, at });
+        self.put(at, tracked);
+        sink.effect(Effect::Place {
+            side: tracked.piece.side,
+            piece: tracked.piece.role,
+            from,
+            at,
+        });
     }
 
     /// The removed piece whose home square is `home`.
-    pub(super) fn fallen(&self, home: Square) -> Option<Man> {
-        self.origin.piece_at(home).map(|piece| Man { piece, home: Some(home) })
+    pub(super) fn removed_piece(&self, home: Square) -> Option<TrackedPiece> {
+        self.origin.piece_at(home).map(|piece| TrackedPiece { piece, home: Some(home) })
     }
 
     /// Marks a piece that is already off its square as removed, without triggering any skill.
-    pub(super) fn bury(&mut self, man: Man) {
-        self.removed |= man.home.map_or(0, Square::bit);
+    pub(super) fn mark_removed(&mut self, tracked: TrackedPiece) {
+        self.removed |= tracked.home.map_or(0, Square::bit);
         self.has_removed = true;
-        xiaohe::on_death(self, man);
+        xiaohe::on_death(self, tracked);
     }
 
     /// Marks a piece that is already off its square as removed, and triggers the skills that react
     /// to a death.
-    pub(super) fn kill(&mut self, man: Man, sink: &mut impl Sink<Effect>) {
-        self.bury(man);
-        hanxin::on_death(self, man, sink);
+    pub(super) fn kill(&mut self, tracked: TrackedPiece, sink: &mut impl Sink<Effect>) {
+        self.mark_removed(tracked);
+        hanxin::on_death(self, tracked, sink);
     }
 
     /// Removes the piece on a square, if there is one, as the result of a skill.
     pub(super) fn remove(&mut self, at: Square, sink: &mut impl Sink<Effect>) {
-        if let Some(man) = self.lift(at) {
-            sink.effect(Effect::Remove { side: man.piece.side, piece: man.piece.role, at });
-            self.kill(man, sink);
+        if let Some(tracked) = self.lift(at) {
+            sink.effect(Effect::Remove { side: tracked.piece.side, piece: tracked.piece.role, at });
+            self.kill(tracked, sink);
         }
     }
 
@@ -205,14 +212,14 @@ impl Position {
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
         let byte = |square: Option<Square>| square.map_or(NONE, |it| it.index() as u8);
         out.extend(self.stage.bytes().into_iter().chain([self.has_removed.into()]));
-        for it in &self.powers {
-            let flags = u8::from(it.is_frozen)
-                | u8::from(it.horses_rest) << 1
-                | u8::from(it.first_check) << 2;
-            out.extend([it.hero.map_or(NONE, |hero| hero as u8), it.markers, flags]);
-            out.extend(it.spent.to_le_bytes());
-            out.extend(it.summoned.map_or([None; 2], |both| both.map(Some)).map(byte));
-            out.extend(it.returned.map(byte));
+        for powers in &self.powers {
+            let flags = u8::from(powers.is_frozen)
+                | u8::from(powers.horses_rest) << 1
+                | u8::from(powers.first_check) << 2;
+            out.extend([powers.hero.map_or(NONE, |hero| hero as u8), powers.markers, flags]);
+            out.extend(powers.spent.to_le_bytes());
+            out.extend(powers.summoned.map_or([None; 2], |both| both.map(Some)).map(byte));
+            out.extend(powers.returned.map(byte));
         }
         out.extend(squares(self.board.occupied()).map(|at| byte(self.home(at))));
     }

@@ -1,7 +1,7 @@
-//! Which commands are legal: those after which the turn can still be finished.
+//! Finds the legal commands, which are those after which the turn can still be finished.
 //!
-//! Nearly always the first move that is tried finishes it. The worst case is a mate of Hanxin with a
-//! purge to place: 8,568 sets of squares, each with all of his moves.
+//! Nearly always, the first move that is tried finishes the turn. The worst case is when Hanxin is mated
+//! while he has five pawns to drop after a purge: 8,568 sets of squares, each with all of his moves.
 
 use reprise_engine::Silent;
 

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::position::Position;
 use super::skill::Skill;
 use super::turn::Stage;
-use super::{Heroes, fankui, refused};
+use super::{Heroes, fankui, refusals};
 use crate::piece::Side;
 use crate::square::squares;
 
@@ -29,19 +29,20 @@ fn awakened(position: &Position, side: Side) -> Vec<Skill> {
 /// Adds to the classic state's JSON.
 pub(crate) fn json(Heroes { position, .. }: &Heroes, state: &mut Value) {
     let side = |side| {
-        let it = position.of(side);
-        let removed = squares(position.removed(side)).filter_map(|home| position.fallen(home));
+        let powers = position.of(side);
+        let removed =
+            squares(position.removed(side)).filter_map(|home| position.removed_piece(home));
         json!({
-            "hero": it.hero,
-            "markers": it.markers,
+            "hero": powers.hero,
+            "markers": powers.markers,
             "spent": spent(position, side),
             "awakened": awakened(position, side),
-            "king_frozen": it.is_frozen,
-            "horses_rest": it.horses_rest,
-            "first_check": it.first_check,
-            "summoned": it.summoned,
-            "returned": it.returned.iter().flatten().collect::<Vec<_>>(),
-            "removed": removed.map(|it| json!({"piece": it.piece.role, "home": it.home})).collect::<Value>(),
+            "king_frozen": powers.is_frozen,
+            "horses_rest": powers.horses_rest,
+            "first_check": powers.first_check,
+            "summoned": powers.summoned,
+            "returned": powers.returned.iter().flatten().collect::<Vec<_>>(),
+            "removed": removed.map(|lost| json!({"piece": lost.piece.role, "home": lost.home})).collect::<Value>(),
         })
     };
     let mut stage = json!({"name": <&str>::from(position.stage)});
@@ -62,21 +63,24 @@ pub(crate) fn json(Heroes { position, .. }: &Heroes, state: &mut Value) {
 pub(crate) fn lines(Heroes { position, .. }: &Heroes) -> String {
     let mut text = String::new();
     for side in Side::BOTH {
-        let it = position.of(side);
+        let powers = position.of(side);
         let mut notes = Vec::new();
-        notes.extend(it.hero.map(|hero| hero.to_string()));
-        notes
-            .extend(position.has(side, Skill::DianBing).then(|| format!("markers {}", it.markers)));
+        notes.extend(powers.hero.map(|hero| hero.to_string()));
+        notes.extend(
+            position.has(side, Skill::DianBing).then(|| format!("markers {}", powers.markers)),
+        );
         notes.extend(spent(position, side).iter().map(|skill| format!("{skill} spent")));
-        notes.extend(it.is_frozen.then(|| "king frozen".to_owned()));
-        notes.extend(it.horses_rest.then(|| "horses rest".to_owned()));
-        notes.extend(it.summoned.map(|[one, other]| format!("{one} and {other} are called home")));
+        notes.extend(powers.is_frozen.then(|| "king frozen".to_owned()));
+        notes.extend(powers.horses_rest.then(|| "horses rest".to_owned()));
+        notes.extend(
+            powers.summoned.map(|[one, other]| format!("{one} and {other} are called home")),
+        );
         if !notes.is_empty() {
             text += &format!("{side}: {}\n", notes.join(", "));
         }
     }
     if !matches!(position.stage, Stage::Start { .. }) {
-        text += &format!("The turn waits for {}\n", refused::awaited(position.stage));
+        text += &format!("The turn waits for {}\n", refusals::awaited(position.stage));
     }
     text
 }

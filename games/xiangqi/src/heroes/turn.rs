@@ -4,7 +4,7 @@ use reprise_engine::Sink;
 use serde::{Deserialize, Serialize};
 
 use super::position::Position;
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::skill::Skill;
 use super::{fankui, hanxin, liubang, xiaohe, zhangliang};
 use crate::effect::Effect;
@@ -96,7 +96,7 @@ impl Position {
         &mut self,
         command: Command,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         if let Some(skill) = skill_of(command) {
             self.require(skill)?;
         }
@@ -120,7 +120,7 @@ impl Position {
             }
             (Command::CiJue { piece, to }, _) if at_start => fankui::ci_jue(self, piece, to, sink)?,
             (Command::Hold, _) if !self.has_end_skill() => {
-                return Err(Refused::NoEndSkill(self.side()));
+                return Err(RefusalReason::NoEndSkill(self.side()));
             }
             (Command::Hold, _) if at_start => Stage::Held,
             (Command::Pass, Stage::ShiLv { role, is_first_step }) => {
@@ -128,7 +128,7 @@ impl Position {
                 zhangliang::follow_up(self, is_first_step)
             }
             (Command::Pass, stage) if stage.may_pass() => Stage::Done,
-            (_, stage) => return Err(Refused::WrongStage(stage)),
+            (_, stage) => return Err(RefusalReason::WrongStage(stage)),
         };
         Ok(())
     }
@@ -138,22 +138,28 @@ impl Position {
     }
 
     /// Makes a move in any stage of the turn, and returns the next stage.
-    fn make_move(&mut self, step: Move, sink: &mut impl Sink<Effect>) -> Result<Stage, Refused> {
+    fn make_move(
+        &mut self,
+        step: Move,
+        sink: &mut impl Sink<Effect>,
+    ) -> Result<Stage, RefusalReason> {
         let stage = self.stage;
         let side = self.side();
         let is_main = matches!(stage, Stage::Start { .. } | Stage::Held);
         if !is_main
             && !matches!(stage, Stage::BaiYe { .. } | Stage::ChengYe { .. } | Stage::FollowUp)
         {
-            return Err(Refused::WrongStage(stage));
+            return Err(RefusalReason::WrongStage(stage));
         }
         let piece = self.own_piece(step.from)?;
         match piece.role {
-            Role::King if self.of(side).is_frozen => return Err(Refused::KingFrozen),
-            Role::Horse if self.of(side).horses_rest => return Err(Refused::HorsesRest),
-            _ if !step.to.is_in(self.targets(piece, step.from)) => return Err(Refused::OutOfReach),
+            Role::King if self.of(side).is_frozen => return Err(RefusalReason::KingFrozen),
+            Role::Horse if self.of(side).horses_rest => return Err(RefusalReason::HorsesRest),
+            _ if !step.to.is_in(self.targets(piece, step.from)) => {
+                return Err(RefusalReason::OutOfReach);
+            }
             _ if self.is_king(step.to) && !(is_main && self.has(side.other(), Skill::HuZhu)) => {
-                return Err(Refused::KingCapture);
+                return Err(RefusalReason::KingCapture);
             }
             _ => {}
         }
@@ -179,21 +185,21 @@ impl Position {
         piece: Piece,
         Move { from, to }: Move,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<Moved, Refused> {
+    ) -> Result<Moved, RefusalReason> {
         if let Some(skill) = self.skill_of(piece, from, to) {
             self.announce(skill, sink);
         }
         sink.effect(Effect::Move { side: piece.side, piece: piece.role, from, to });
-        let man = self.lift(from).ok_or(Refused::NoPiece(from))?;
+        let tracked = self.lift(from).ok_or(RefusalReason::NoPiece(from))?;
         if let Some(Piece { side, role }) = self.board.piece_at(to) {
             sink.effect(Effect::Capture { side, piece: role, at: to });
         }
         if self.is_king(to) {
-            fankui::hu_zhu(self, man, to, sink)?;
+            fankui::hu_zhu(self, tracked, to, sink)?;
             return Ok(Moved { piece, to, captured: None });
         }
         let victim = self.lift(to);
-        self.put(to, man);
+        self.put(to, tracked);
         victim.into_iter().for_each(|victim| self.kill(victim, sink));
         Ok(Moved { piece, to, captured: victim.map(|it| it.piece.role) })
     }

@@ -4,8 +4,8 @@
 
 use reprise_engine::Sink;
 
-use super::position::{Man, Position};
-use super::refused::Refused;
+use super::position::{Position, TrackedPiece};
+use super::refusals::RefusalReason;
 use super::search::Visit;
 use super::skill::Skill;
 use super::turn::{Moved, Stage};
@@ -20,12 +20,12 @@ pub(super) fn summon(
     at: Square,
     removed: Square,
     sink: &mut impl Sink<Effect>,
-) -> Result<Stage, Refused> {
+) -> Result<Stage, RefusalReason> {
     if position.own_piece(at)?.role == Role::King && position.own().is_frozen {
-        return Err(Refused::KingFrozen);
+        return Err(RefusalReason::KingFrozen);
     }
     if !removed.is_in(position.removed(position.side())) {
-        return Err(Refused::NoRemovedHome(removed));
+        return Err(RefusalReason::NoRemovedHome(removed));
     }
     position.own().summoned = position.home(at).map(|home| [home, removed]);
     position.use_once(Skill::YueXia, sink);
@@ -49,22 +49,22 @@ pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect
         !(position.is_king(at) && is_frozen) && (at == home || !position.is_king(home))
     };
     if let Some(from) = position.find(home).filter(may_go)
-        && let Some(man) = position.lift(from)
+        && let Some(tracked) = position.lift(from)
     {
         position.remove(home, sink);
-        position.place(man, Some(from), home, sink);
+        position.place(tracked, Some(from), home, sink);
         position.own().returned[0] = Some(home);
     }
-    if let Some(man) = position.fallen(other).filter(|_| !position.is_king(other)) {
+    if let Some(tracked) = position.removed_piece(other).filter(|_| !position.is_king(other)) {
         position.remove(other, sink);
-        position.place(man, None, other, sink);
+        position.place(tracked, None, other, sink);
         position.own().returned[1] = Some(other);
     }
 }
 
-pub(super) fn on_death(position: &mut Position, man: Man) {
-    let returned = &mut position.powers[man.piece.side as usize].returned;
-    *returned = returned.map(|home| home.filter(|_| home != man.home));
+pub(super) fn on_death(position: &mut Position, tracked: TrackedPiece) {
+    let returned = &mut position.powers[tracked.piece.side as usize].returned;
+    *returned = returned.map(|home| home.filter(|_| home != tracked.home));
 }
 
 /// Checks and announces a move that follows the main one.
@@ -73,14 +73,14 @@ pub(super) fn follow(
     piece: Piece,
     step: Move,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     match position.stage {
-        Stage::ChengYe { at } if at != step.from => return Err(Refused::OnlyThatPiece(at)),
+        Stage::ChengYe { at } if at != step.from => return Err(RefusalReason::OnlyThatPiece(at)),
         Stage::ChengYe { .. } if step.to.is_in(position.board.occupied()) => {
-            return Err(Refused::NoSecondCapture);
+            return Err(RefusalReason::NoSecondCapture);
         }
         Stage::ChengYe { .. } => position.use_once(Skill::ChengYe, sink),
-        _ if piece.role != Role::King => return Err(Refused::KingMustStep),
+        _ if piece.role != Role::King => return Err(RefusalReason::KingMustStep),
         _ => position.announce(Skill::BaiYe, sink),
     }
     Ok(())

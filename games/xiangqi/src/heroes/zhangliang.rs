@@ -3,8 +3,8 @@
 
 use reprise_engine::Sink;
 
-use super::position::{Man, Position};
-use super::refused::Refused;
+use super::position::{Position, TrackedPiece};
+use super::refusals::RefusalReason;
 use super::skill::Skill;
 use super::turn::{Moved, Stage};
 use crate::attacks::palace;
@@ -50,11 +50,11 @@ pub(super) fn follow(
     position: &mut Position,
     piece: Piece,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     match piece.role {
         Role::King if position.own().first_check => position.use_once(Skill::JueSheng, sink),
-        Role::King => return Err(Refused::NotFirstCheck),
-        Role::Chariot => return Err(Refused::ChariotFollows),
+        Role::King => return Err(RefusalReason::NotFirstCheck),
+        Role::Chariot => return Err(RefusalReason::ChariotFollows),
         _ => position.announce(Skill::YunChou, sink),
     }
     Ok(())
@@ -67,15 +67,15 @@ pub(super) fn shi_lv(
     role: Role,
     at: Option<Square>,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     let side = position.side();
     position.spend(side, Skill::ShiLv);
     let Some(at) = at else { return Ok(()) };
     if !at.is_in(palace(side)) {
-        return Err(Refused::OutsidePalace(at));
+        return Err(RefusalReason::OutsidePalace(at));
     }
     position.require_empty(at)?;
     position.announce(Skill::ShiLv, sink);
-    position.place(Man { piece: Piece { side, role }, home: None }, None, at, sink);
+    position.place(TrackedPiece { piece: Piece { side, role }, home: None }, None, at, sink);
     Ok(())
 }

@@ -235,8 +235,8 @@ fn word(text: &[u8]) -> (Option<Token<'_>>, usize) {
     let mut end = 0;
     while let Some((digit @ b'0'..=b'9', length)) = narrow(&text[end..]) {
         number = number.and_then(|it| it.checked_mul(10)?.checked_add(u32::from(digit - b'0')));
-        digits = digits + 1;
-        end = end + length;
+        digits += 1;
+        end += length;
     }
     if digits > 0 && matches!(dots(&text[end..]), Some((3, _))) {
         return (Some(Token::Number(number)), end);

@@ -95,7 +95,10 @@ impl Numbering<'_> {
             Scheme::Singly => (ply, true),
         };
         // The move number at which the record must have started, if this number is correct.
-        let origin = |number: &MoveNumber| i64::from(number.value) - position(number.ply).0 as i64;
+        let origin = |number: &MoveNumber| {
+            let (behind, _) = position(number.ply);
+            i64::from(number.value) - behind as i64
+        };
         let mut start =
             self.numbers.first().map(|first| if first.ply == 0 { origin(first) } else { 1 })?;
         for (index, number) in self.numbers.iter().enumerate() {

@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
                 self.state(result)?;
                 self.has_result = true;
             }
-            _ if self.has_result => self.advert(token)?,
+            _ if self.has_result => self.skip_trailing_text(token)?,
             Token::Tag { name, value } => self.tag(name, &unescape(value))?,
             Token::BracketedWords { name, value } if self.record.plies.is_empty() => {
                 self.tag(name, value)?;
@@ -142,7 +142,7 @@ impl<'a> Parser<'a> {
 
     /// Skips a token that follows the result, such as an advertisement, unless it is clearly a
     /// move.
-    fn advert(&mut self, token: Token) -> Result<(), Malformed> {
+    fn skip_trailing_text(&mut self, token: Token) -> Result<(), Malformed> {
         let numbered = self.awaits_move.take().is_some();
         match token {
             Token::Number(_) => self.awaits_move = Some(self.line),

@@ -80,7 +80,8 @@ impl Played {
                 all.iter().copied().filter(|&step| has_shape(&board, step)).collect();
             let likely = if shaped.is_empty() { all } else { shaped };
             let Some(&step) = likely.first() else {
-                let cause = format!("{name}, cannot be played: {}", lack(ply.written, &board));
+                let cause =
+                    format!("{name}, cannot be played: {}", explain_no_match(ply.written, &board));
                 return Err(Malformed::at_line(ply.line, "impossible_move", cause));
             };
             let mut place = format!("line {}: {name}", ply.line);
@@ -126,7 +127,7 @@ fn either(moves: &[Move]) -> String {
 }
 
 /// Explains why a written move matches no move on this board.
-fn lack(written: Written, board: &Board) -> String {
+fn explain_no_match(written: Written, board: &Board) -> String {
     let side = board.turn();
     match written {
         _ if ending(board).is_some() => "the game has ended".to_owned(),

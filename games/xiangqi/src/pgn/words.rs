@@ -45,7 +45,10 @@ pub(super) fn chinese_result(word: &[u8]) -> Option<GameResult> {
                 ]
             };
             for word in words.split(' ').flat_map(punctuated) {
-                encoded.extend(CHINESE.map(|encoding| (encoding.encode(&word).0.into(), result)));
+                encoded.extend(CHINESE.map(|encoding| {
+                    let (bytes, ..) = encoding.encode(&word);
+                    (bytes.into(), result)
+                }));
             }
         }
         encoded

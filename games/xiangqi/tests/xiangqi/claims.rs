@@ -29,7 +29,8 @@ fn claims_agree_but_for_chases_and_the_count_of_plies() {
         let mut ours = None;
         let mut quiet = 0;
         let mut checks = Vec::new();
-        for (ply, step) in (1..=theirs.map_or(usize::MAX, |it| it.0)).zip(row[1].split_whitespace())
+        for (ply, step) in
+            (1..=theirs.map_or(usize::MAX, |(ply, _)| ply)).zip(row[1].split_whitespace())
         {
             table.play(step);
             let state = table.run.inspect();
@@ -37,7 +38,7 @@ fn claims_agree_but_for_chases_and_the_count_of_plies() {
             ours = ours.or(state["repetition"]["result"].as_str().map(|it| (ply, it.to_owned())));
             quiet = table.fen().split(' ').nth(4).unwrap().parse().unwrap();
         }
-        match (ours.as_ref().map(|it| (it.0, it.1.as_str())), theirs) {
+        match (ours.as_ref().map(|(ply, ruling)| (*ply, ruling.as_str())), theirs) {
             (None, None) => {}
             (ours, theirs) if ours == theirs => same += 1,
             (Some((ply, "1/2-1/2")), Some((theirs, result))) if ply == theirs => {

@@ -68,7 +68,7 @@ fn play(heroes: &str, pieces: &str, script: &str) {
             }
             _ => {
                 let (word, code) =
-                    word.split_once('!').map_or((word, None), |it| (it.0, Some(it.1)));
+                    word.split_once('!').map_or((word, None), |(word, code)| (word, Some(code)));
                 let bytes = ruleset().from_json(Part::Command, &command(word)).unwrap();
                 let is_listed = table.run.legal(table.mover()).contains(&bytes);
                 let given = table.give(command(word));

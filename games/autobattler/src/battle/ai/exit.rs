@@ -17,64 +17,71 @@ const CHARGER_CHANCE: i32 = 30;
 const BETTER_PREY: i32 = 8;
 const PREY_RANGE: i32 = 4;
 
-pub(super) fn plan(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids) -> Plan {
-    let in_reach = engagement::in_reach(b, id) & holders;
-    if !in_reach.is_empty() && !has_motive(b, id) {
+pub(super) fn plan(battle: &mut Battle<'_, impl BattleSink>, id: Id, holders: Ids) -> Plan {
+    let in_reach = engagement::in_reach(battle, id) & holders;
+    if !in_reach.is_empty() && !has_motive(battle, id) {
         return Plan::stand(None);
     }
-    let steps = if status::speed(b, id) > 0 { b.board.beside(b[id].cell) & b.free() } else { 0 };
+    let steps = if status::speed(battle, id) > 0 {
+        battle.board.beside(battle[id].cell) & battle.free()
+    } else {
+        0
+    };
     // An exit is a free cell that no enemy controls.
-    let is_exit = |&cell: &Cell| engagement::holders_at(b, id, cell).is_empty();
-    let exits = if may_leave(b, id) { each(steps, 0).filter(is_exit).map(bit).sum() } else { 0 };
-    let escapes = b[id].can_shoot() && exits != 0;
+    let is_exit = |&cell: &Cell| engagement::holders_at(battle, id, cell).is_empty();
+    let exits =
+        if may_leave(battle, id) { each(steps, 0).filter(is_exit).map(bit).sum() } else { 0 };
+    let escapes = battle[id].can_shoot() && exits != 0;
     if !escapes && in_reach.is_empty() {
-        let closer = steps & b.board.around(b.cells_of(holders));
+        let closer = steps & battle.board.around(battle.cells_of(holders));
         let path = (closer != 0).then(|| first(closer, side_of(id))).into_iter().collect::<Path>();
         return Plan::Fight { path, prey: None };
     }
-    let Some((reason, exits)) = reason(b, id, holders, exits) else { return Plan::stand(None) };
+    let Some((reason, exits)) = reason(battle, id, holders, exits) else {
+        return Plan::stand(None);
+    };
 
     // Flyers and skirmishers can leave without disengaging, so they go where they can attack in
     // this same turn.
     if matches!(reason, Exit::Shooter | Exit::Prey)
-        && (b[id].has(Tag::Flyer) || b[id].has(Tag::Skirmisher))
+        && (battle[id].has(Tag::Flyer) || battle[id].has(Tag::Skirmisher))
     {
-        let routes = Routes::new(b, id);
-        if let Plan::Fight { path, prey: Some(prey) } = seek(b, id, &routes)
-            && path.last().is_some_and(|&end| routes.spots(b, id, prey) & bit(end) != 0)
+        let routes = Routes::new(battle, id);
+        if let Plan::Fight { path, prey: Some(prey) } = seek(battle, id, &routes)
+            && path.last().is_some_and(|&end| routes.spots(battle, id, prey) & bit(end) != 0)
         {
             return Plan::Fight { path, prey: Some(prey) };
         }
     }
-    Plan::Disengage(first(prefer(exits, !route::hazards(b, id)), side_of(id)), reason)
+    Plan::Disengage(first(prefer(exits, !route::hazards(battle, id)), side_of(id)), reason)
 }
 
 /// A cheap test of whether [`reason`] could return a reason to leave. Most units have none, and
 /// skip the search for exits.
-fn has_motive(f: &Field, id: Id) -> bool {
-    let unit = &f[id];
+fn has_motive(field: &Field, id: Id) -> bool {
+    let unit = &field[id];
     let may_withdraw = || {
-        auras::cells_with(f, 1 - side_of(id), AuraEffect::NoCrumble) & bit(unit.cell) != 0
-            || needs_relief(f, id)
+        auras::cells_with(field, 1 - side_of(id), AuraEffect::NoCrumble) & bit(unit.cell) != 0
+            || needs_relief(field, id)
     };
     unit.can_shoot()
-        || hold::has_patience(f)
+        || hold::has_patience(field)
             && (unit.has(Tag::Stalker)
                 || unit.can_charge()
-                || blocks_a_stronger_ally(f, id)
+                || blocks_a_stronger_ally(field, id)
                 || !unit.has_withdrawn && may_withdraw())
 }
 
 /// A shooter may always leave a melee. Other units may only early in the battle, and only while
 /// units are still being wounded.
-fn may_leave(f: &Field, id: Id) -> bool {
-    f[id].can_shoot() || hold::has_patience(f)
+fn may_leave(field: &Field, id: Id) -> bool {
+    field[id].can_shoot() || hold::has_patience(field)
 }
 
 /// Returns the unit's reason to leave the melee, if it has one, and the exits that suit that
 /// reason.
 fn reason(
-    b: &mut Battle<'_, impl Out>,
+    battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
     holders: Ids,
     exits: Cells,
@@ -82,58 +89,62 @@ fn reason(
     if exits == 0 {
         return None;
     }
-    if b[id].can_shoot() {
+    if battle[id].can_shoot() {
         return Some((Exit::Shooter, exits));
     }
-    if !b[id].has_withdrawn {
-        let defiled = auras::cells_with(b, 1 - side_of(id), AuraEffect::NoCrumble);
-        if defiled & bit(b[id].cell) != 0 && exits & !defiled != 0 {
+    if !battle[id].has_withdrawn {
+        let defiled = auras::cells_with(battle, 1 - side_of(id), AuraEffect::NoCrumble);
+        if defiled & bit(battle[id].cell) != 0 && exits & !defiled != 0 {
             return Some((Exit::DefiledGround, exits & !defiled));
         }
-        if needs_relief(b, id) {
+        if needs_relief(battle, id) {
             return Some((Exit::Rotation, exits));
         }
     }
-    if b[id].has(Tag::Stalker)
-        && has_better_prey(b, id, holders)
-        && b.chance("disengage", STALKER_CHANCE)
+    if battle[id].has(Tag::Stalker)
+        && has_better_prey(battle, id, holders)
+        && battle.chance("disengage", STALKER_CHANCE)
     {
         return Some((Exit::Prey, exits));
     }
-    if b[id].can_charge() && holders.size() == 1 && !b[id].is_below(50) {
+    if battle[id].can_charge() && holders.size() == 1 && !battle[id].is_below(50) {
         let lanes =
-            each(exits, 0).filter(|&cell| lanes::best(b, id, cell).is_some()).map(bit).sum();
-        if lanes != 0 && b.chance("disengage", CHARGER_CHANCE) {
+            each(exits, 0).filter(|&cell| lanes::best(battle, id, cell).is_some()).map(bit).sum();
+        if lanes != 0 && battle.chance("disengage", CHARGER_CHANCE) {
             return Some((Exit::Charge, lanes));
         }
     }
-    (blocks_a_stronger_ally(b, id) && b.chance("disengage", BLOCKER_CHANCE))
+    (blocks_a_stronger_ally(battle, id) && battle.chance("disengage", BLOCKER_CHANCE))
         .then_some((Exit::Blocking, exits))
 }
 
 /// Allies in contact that could take a unit's place in the melee.
-fn reserves(f: &Field, id: Id) -> Ids {
-    (f.touching(f[id].cell) & f.allies(id) & !f.kinds.ranged).only(|ally| hold::is_loose(f, ally))
+fn reserves(field: &Field, id: Id) -> Ids {
+    (field.touching(field[id].cell) & field.allies(id) & !field.kinds.ranged)
+        .only(|ally| hold::is_loose(field, ally))
 }
 
 /// Whether the unit should let an ally take its place: its armour is fully shredded, it is below
 /// half its HP, and a healthy ally is next to it.
-fn needs_relief(f: &Field, id: Id) -> bool {
-    f[id].shred > 1
-        && f[id].shred >= shred::most(f, id, false)
-        && f[id].is_below(50)
-        && reserves(f, id).any(|ally| !f[ally].is_below(50))
+fn needs_relief(field: &Field, id: Id) -> bool {
+    field[id].shred > 1
+        && field[id].shred >= shred::most(field, id, false)
+        && field[id].is_below(50)
+        && reserves(field, id).any(|ally| !field[ally].is_below(50))
 }
 
-fn has_better_prey(f: &Field, id: Id, holders: Ids) -> bool {
-    let held_by = holders.into_iter().map(|enemy| target::lure(f, id, enemy)).max().unwrap_or(0);
-    (f.enemies(id) & !holders).any(|enemy| {
-        f.distance(id, enemy) <= PREY_RANGE && target::lure(f, id, enemy) >= held_by + BETTER_PREY
+fn has_better_prey(field: &Field, id: Id, holders: Ids) -> bool {
+    let held_by =
+        holders.into_iter().map(|enemy| target::lure(field, id, enemy)).max().unwrap_or(0);
+    (field.enemies(id) & !holders).any(|enemy| {
+        field.distance(id, enemy) <= PREY_RANGE
+            && target::lure(field, id, enemy) >= held_by + BETTER_PREY
     })
 }
 
 /// Whether a more valuable ally stands right behind the unit with nobody to fight.
-fn blocks_a_stronger_ally(f: &Field, id: Id) -> bool {
-    let behind = || f.board.next(f[id].cell, f[id].facing.turned(2));
-    reserves(f, id).any(|ally| f[ally].worth > f[id].worth && Some(f[ally].cell) == behind())
+fn blocks_a_stronger_ally(field: &Field, id: Id) -> bool {
+    let behind = || field.board.next(field[id].cell, field[id].facing.turned(2));
+    reserves(field, id)
+        .any(|ally| field[ally].worth > field[id].worth && Some(field[ally].cell) == behind())
 }

@@ -12,64 +12,66 @@ const TOO_NEAR: u8 = 3;
 
 /// Splits the enemies in range into those that the unit can fire on and those that it cannot see.
 #[inline(always)]
-pub(super) fn targets(f: &Field, id: Id) -> (Ids, Ids) {
-    let in_range = f.on(f.board.within(f[id].cell, f[id].range) & f.enemy_cells(id));
-    if !f[id].has(Tag::DirectFire) {
+pub(super) fn targets(field: &Field, id: Id) -> (Ids, Ids) {
+    let in_range =
+        field.on(field.board.within(field[id].cell, field[id].range) & field.enemy_cells(id));
+    if !field[id].has(Tag::DirectFire) {
         return (in_range, Ids::NONE);
     }
-    let seen = in_range.only(|enemy| sight::can_fire_from(f, id, f[id].cell, enemy));
+    let seen = in_range.only(|enemy| sight::can_fire_from(field, id, field[id].cell, enemy));
     (seen, in_range & !seen)
 }
 
 /// Plans a shot from the unit's current cell. Returns `None` if it has no target there or stands on
 /// a hazard, so that the caller looks for a better cell.
-pub(super) fn from_here(b: &mut Battle<'_, impl Out>, id: Id) -> Option<Plan> {
-    let (seen, hidden) = targets(b, id);
-    sight::report_blocked(b, id, hidden);
-    if seen.is_empty() || route::hazards(b, id) & bit(b[id].cell) != 0 {
+pub(super) fn from_here(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> Option<Plan> {
+    let (seen, hidden) = targets(battle, id);
+    sight::report_blocked(battle, id, hidden);
+    if seen.is_empty() || route::hazards(battle, id) & bit(battle[id].cell) != 0 {
         return None;
     }
-    let only_fodder = (seen & !b.kinds.fodder).is_empty();
-    if b[id].ammo == 1
-        && b[id].full_ammo > 1
+    let only_fodder = (seen & !battle.kinds.fodder).is_empty();
+    if battle[id].ammo == 1
+        && battle[id].full_ammo > 1
         && only_fodder
-        && has_better(b, id)
-        && hold::has_patience(b)
+        && has_better(battle, id)
+        && hold::has_patience(battle)
     {
-        return Some(save_last_shot(b, id));
+        return Some(save_last_shot(battle, id));
     }
-    Some(Plan::stand(target::choose(b, id, seen)))
+    Some(Plan::stand(target::choose(battle, id, seen)))
 }
 
-fn has_better(f: &Field, id: Id) -> bool {
-    !(f.enemies(id) & !f.kinds.fodder).is_empty()
+fn has_better(field: &Field, id: Id) -> bool {
+    !(field.enemies(id) & !field.kinds.fodder).is_empty()
 }
 
 /// Plans a turn without a shot: fall back from melee enemies if there is a safe cell, or else rest.
-fn save_last_shot(f: &Field, id: Id) -> Plan {
-    let melee = f.enemies(id) & !f.kinds.ranged;
-    let near = melee.into_iter().fold(0, |cells, it| cells | f.board.within(f[it].cell, TOO_NEAR));
-    if near & bit(f[id].cell) == 0 {
+fn save_last_shot(field: &Field, id: Id) -> Plan {
+    let melee = field.enemies(id) & !field.kinds.ranged;
+    let near =
+        melee.into_iter().fold(0, |cells, it| cells | field.board.within(field[it].cell, TOO_NEAR));
+    if near & bit(field[id].cell) == 0 {
         return Plan::Rest;
     }
-    let routes = Routes::new(f, id);
+    let routes = Routes::new(field, id);
     match routes.ends & !near & !routes.control {
         0 => Plan::Rest,
-        safe => Plan::FallBack(routes.to(f, id, routes.safest(f, id, safe))),
+        safe => Plan::FallBack(routes.to(field, id, routes.safest(field, id, safe))),
     }
 }
 
 /// Whether a unit on overwatch lets a moving enemy pass. It does not fire at fodder when it is
 /// short of shots, and it waits if an enemy worth twice as much has yet to move and could come into
 /// range.
-pub(in crate::battle) fn holds_fire(f: &Field, id: Id, mover: Id) -> bool {
-    let range = i32::from(f[id].range);
+pub(in crate::battle) fn holds_fire(field: &Field, id: Id, mover: Id) -> bool {
+    let range = i32::from(field[id].range);
     let is_coming = |enemy: Id| {
-        f[enemy].worth >= 2 * f[mover].worth
-            && hold::is_loose(f, enemy)
-            && f.distance(id, enemy) <= range + status::speed(f, enemy)
+        field[enemy].worth >= 2 * field[mover].worth
+            && hold::is_loose(field, enemy)
+            && field.distance(id, enemy) <= range + status::speed(field, enemy)
     };
-    let is_scarce = f[id].full_ammo > 0 && f[id].ammo <= SCARCE;
-    (is_scarce && f[mover].is_fodder() && has_better(f, id))
-        || (f.enemies(id) & f.waiting & !f.kinds.ranged).any(is_coming)
+    let is_scarce = field[id].full_ammo > 0 && field[id].ammo <= SCARCE;
+    (is_scarce && field[mover].is_fodder() && has_better(field, id))
+        || (field.enemies(id) & field.waiting & !field.kinds.ranged).any(is_coming)
 }

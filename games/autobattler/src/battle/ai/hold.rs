@@ -9,47 +9,52 @@ const LULL: u8 = 2;
 /// After this round nobody waits or takes a detour, and support units stop moving to help allies.
 const LAST_CAREFUL_ROUND: u8 = 25;
 
-pub(super) fn has_patience(f: &Field) -> bool {
-    f.round - f.last_blood <= LULL && f.round <= LAST_CAREFUL_ROUND
+/// Whether units may still wait or take detours. That ends in a long or stalled battle.
+pub(super) fn has_patience(field: &Field) -> bool {
+    field.round - field.last_wound_round <= LULL && field.round <= LAST_CAREFUL_ROUND
 }
 
 /// Whether a unit can act and is in contact with no enemy.
-pub(super) fn is_loose(f: &Field, id: Id) -> bool {
-    f.able().has(id) && (f.touching(f[id].cell) & f.enemies(id)).is_empty()
+pub(super) fn is_loose(field: &Field, id: Id) -> bool {
+    field.able().has(id) && (field.touching(field[id].cell) & field.enemies(id)).is_empty()
 }
 
 /// Whether a unit stays where it is instead of walking `path`.
-pub(super) fn waits(f: &Field, id: Id, path: &[Cell]) -> bool {
-    let (unit, Some(&end)) = (&f[id], path.last()) else { return false };
-    if !has_patience(f) {
+pub(super) fn waits(field: &Field, id: Id, path: &[Cell]) -> bool {
+    let Some(&end) = path.last() else { return false };
+    let unit = &field[id];
+    if !has_patience(field) {
         return false;
     }
     let arrives = |enemy: Id, range: i32| {
-        f.distance(id, enemy) <= range + status::speed(f, enemy) && is_loose(f, enemy)
+        field.distance(id, enemy) <= range + status::speed(field, enemy) && is_loose(field, enemy)
     };
     if unit.can_shoot() {
         // A shooter stays on overwatch if a melee enemy can come into its range.
-        return (f.enemies(id) & !f.kinds.ranged).any(|enemy| arrives(enemy, unit.range.into()));
+        return (field.enemies(id) & !field.kinds.ranged)
+            .any(|enemy| arrives(enemy, unit.range.into()));
     }
     // Spears brace for a charge.
-    if unit.has(Tag::SpearWall) && (f.enemies(id) & f.kinds.chargers).any(|enemy| arrives(enemy, 2))
+    if unit.has(Tag::SpearWall)
+        && (field.enemies(id) & field.kinds.chargers).any(|enemy| arrives(enemy, 2))
     {
         return true;
     }
-    !unit.is_fodder() && fodder_goes_first(f, id, end)
+    !unit.is_fodder() && fodder_goes_first(field, id, end)
 }
 
 /// Whether a move would end in range of an enemy's overwatch while allied fodder, which has yet to
 /// move, could draw that shot first.
-fn fodder_goes_first(f: &Field, id: Id, end: Cell) -> bool {
-    let fodder = f.allies(id) & f.waiting & f.kinds.fodder & !f.kinds.ranged;
+fn fodder_goes_first(field: &Field, id: Id, end: Cell) -> bool {
+    let fodder = field.allies(id) & field.waiting & field.kinds.fodder & !field.kinds.ranged;
     let can_draw = |watcher: Id| {
-        let range = i32::from(f[watcher].range);
-        f.board.distance(end, f[watcher].cell) <= range
-            && overwatch::is_watching(f, watcher)
+        let range = i32::from(field[watcher].range);
+        field.board.distance(end, field[watcher].cell) <= range
+            && overwatch::is_watching(field, watcher)
             && fodder.any(|it| {
-                is_loose(f, it) && f.distance(it, watcher) <= range + status::speed(f, it)
+                is_loose(field, it)
+                    && field.distance(it, watcher) <= range + status::speed(field, it)
             })
     };
-    !fodder.is_empty() && (f.enemies(id) & f.may_watch & f.vigilant).any(can_draw)
+    !fodder.is_empty() && (field.enemies(id) & field.may_watch & field.vigilant).any(can_draw)
 }

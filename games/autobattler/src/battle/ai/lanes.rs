@@ -10,41 +10,45 @@ use crate::battle::prelude::*;
 use crate::battle::{charge, engagement, intercept, status};
 
 #[inline(always)]
-pub(super) fn charge(f: &Field, id: Id) -> Option<Plan> {
-    let (path, prey) = f[id].can_charge().then(|| best(f, id, f[id].cell))??;
+pub(super) fn charge(field: &Field, id: Id) -> Option<Plan> {
+    let (path, prey) = field[id].can_charge().then(|| best(field, id, field[id].cell))??;
     Some(Plan::Fight { path, prey: Some(prey) })
 }
 
 /// Returns the best lane from a cell, and its target. Ties are broken by the target's priority,
 /// then its HP, and then by direction: forward, right, back, left.
-pub(super) fn best(f: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
-    let speed = status::speed(f, id);
-    if f.board.within(from, speed as u8 + 2) & f.enemy_cells(id) == 0 {
+pub(super) fn best(field: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
+    let speed = status::speed(field, id);
+    if field.board.within(from, speed as u8 + 2) & field.enemy_cells(id) == 0 {
         return None;
     }
-    let open = (f.free() | bit(f[id].cell)) & !intercept::spears(f, id);
+    let open = (field.free() | bit(field[id].cell)) & !intercept::spears(field, id);
     let mut best: Option<(_, Path, Id)> = None;
     for way in (0..4).map(|quarters| Way::forward(side_of(id)).turned(quarters)) {
         // Once the lane enters an enemy's long reach, `allowed` holds only that enemy.
         let mut path = Path::new();
         let mut cell = from;
-        let mut allowed = f.enemies(id);
+        let mut allowed = field.enemies(id);
         while (path.len() as i32) < speed && !allowed.is_empty() {
-            let Some(next) = f.board.next(cell, way).filter(|&next| open & bit(next) != 0) else {
+            let Some(next) = field.board.next(cell, way).filter(|&next| open & bit(next) != 0)
+            else {
                 break;
             };
             cell = next;
             path.push(cell);
-            let touched = f.touching(cell) & f.enemies(id);
+            let touched = field.touching(cell) & field.enemies(id);
             for prey in if path.len() >= charge::SHORTEST { touched & allowed } else { Ids::NONE } {
-                let key = (Reverse(path.len()), target::rank(f, id, prey), f[prey].hp);
+                let key = (Reverse(path.len()), target::rank(field, id, prey), field[prey].hp);
                 let is_better = best.as_ref().is_none_or(|(best, ..)| key < *best);
-                if is_better && charge::negated_by(f, id, cell, prey).is_none() {
+                if is_better && charge::negated_by(field, id, cell, prey).is_none() {
                     best = Some((key, path.clone(), prey));
                 }
             }
-            let holders =
-                if f[id].has(Tag::Flyer) { Ids::NONE } else { engagement::holders_at(f, id, cell) };
+            let holders = if field[id].has(Tag::Flyer) {
+                Ids::NONE
+            } else {
+                engagement::holders_at(field, id, cell)
+            };
             if !holders.is_empty() {
                 allowed =
                     if holders.size() == 1 { allowed & holders & !touched } else { Ids::NONE };

@@ -13,7 +13,7 @@ mod target;
 
 pub(super) use self::fire::holds_fire;
 use self::route::Routes;
-pub(super) use self::target::menace;
+pub(super) use self::target::threat;
 use super::movement::{self, Path};
 use super::prelude::*;
 use super::{engagement, flanking};
@@ -45,46 +45,46 @@ pub(super) enum Action {
     Skill { slot: usize, centre: Id },
 }
 
-pub(super) fn plan(b: &mut Battle<'_, impl Out>, id: Id) -> Plan {
-    if !movement::can_move(b, id) {
+pub(super) fn plan(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> Plan {
+    if !movement::can_move(battle, id) {
         return Plan::stand(None);
     }
-    let holders = engagement::holders(b, id);
+    let holders = engagement::holders(battle, id);
     if !holders.is_empty() {
-        return exit::plan(b, id, holders);
+        return exit::plan(battle, id, holders);
     }
-    if let Some(path) = powers::errand(b, id) {
+    if let Some(path) = powers::errand(battle, id) {
         return Plan::Fight { path, prey: None };
     }
-    if b[id].can_shoot()
-        && let Some(plan) = fire::from_here(b, id)
+    if battle[id].can_shoot()
+        && let Some(plan) = fire::from_here(battle, id)
     {
         return plan;
     }
-    if let Some(plan) = lanes::charge(b, id) {
+    if let Some(plan) = lanes::charge(battle, id) {
         return plan;
     }
-    seek(b, id, &Routes::new(b, id))
+    seek(battle, id, &Routes::new(battle, id))
 }
 
 /// Goes for the best enemy that it can strike this turn, and otherwise holds or advances.
-fn seek(b: &mut Battle<'_, impl Out>, id: Id, routes: &Routes) -> Plan {
-    if let Some(plan) = routes.dive(b, id) {
+fn seek(battle: &mut Battle<'_, impl BattleSink>, id: Id, routes: &Routes) -> Plan {
+    if let Some(plan) = routes.dive(battle, id) {
         return plan;
     }
-    let near = routes.within_reach(b, id, routes.ends);
-    let clear = if routes.ends & routes.spears == 0 || near.is_empty() || b[id].is_fodder() {
+    let near = routes.within_reach(battle, id, routes.ends);
+    let clear = if routes.ends & routes.spears == 0 || near.is_empty() || battle[id].is_fodder() {
         near
     } else {
-        routes.within_reach(b, id, routes.ends & !routes.spears)
+        routes.within_reach(battle, id, routes.ends & !routes.spears)
     };
-    if let Some(prey) = target::choose(b, id, clear.or_else(near)) {
-        return Plan::Fight { path: routes.attack(b, id, prey), prey: Some(prey) };
+    if let Some(prey) = target::choose(battle, id, clear.or_else(near)) {
+        return Plan::Fight { path: routes.attack(battle, id, prey), prey: Some(prey) };
     }
-    match target::choose(b, id, b.enemies(id)) {
+    match target::choose(battle, id, battle.enemies(id)) {
         Some(prey) => {
-            let path = routes.advance(b, id, prey);
-            if hold::waits(b, id, &path) {
+            let path = routes.advance(battle, id, prey);
+            if hold::waits(battle, id, &path) {
                 Plan::stand(None)
             } else {
                 Plan::Fight { path, prey: Some(prey) }
@@ -95,23 +95,32 @@ fn seek(b: &mut Battle<'_, impl Out>, id: Id, routes: &Routes) -> Plan {
 }
 
 /// Chooses what a unit does after its move: a skill if one is useful, and otherwise an attack.
-pub(super) fn action(b: &mut Battle<'_, impl Out>, id: Id, prey: Option<Id>) -> Option<Action> {
-    let holders = engagement::holders(b, id);
-    let in_melee = engagement::in_reach(b, id);
+pub(super) fn action(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    prey: Option<Id>,
+) -> Option<Action> {
+    let holders = engagement::holders(battle, id);
+    let in_melee = engagement::in_reach(battle, id);
     // An engaged unit fights the enemies that engage it, and prefers those in front of it.
     let bound = match holders & in_melee {
-        bound if bound.is_several() => flanking::in_front(b, id, bound).or_else(bound),
+        bound if bound.is_several() => flanking::in_front(battle, id, bound).or_else(bound),
         bound => bound,
     };
-    if let Some(skill) = powers::choose(b, id, (!holders.is_empty()).then_some(bound)) {
+    if let Some(skill) = powers::choose(battle, id, (!holders.is_empty()).then_some(bound)) {
         return Some(skill);
     }
     let target = if !bound.is_empty() {
-        target::among_holders(b, id, bound)
+        target::among_holders(battle, id, bound)
     } else {
-        let shoots = b[id].can_shoot() && holders.is_empty();
-        let candidates = if shoots { fire::targets(b, id).0 } else { in_melee };
-        prey.filter(|&prey| candidates.has(prey)).or_else(|| target::choose(b, id, candidates))
+        let shoots = battle[id].can_shoot() && holders.is_empty();
+        let candidates = if shoots {
+            let (seen, _hidden) = fire::targets(battle, id);
+            seen
+        } else {
+            in_melee
+        };
+        prey.filter(|&prey| candidates.has(prey)).or_else(|| target::choose(battle, id, candidates))
     };
     target.map(Action::Attack)
 }

@@ -23,133 +23,136 @@ pub(super) struct Routes {
 
 /// The cells that a unit would rather not stand on: in a hostile aura, or beside a contagion.
 #[inline(always)]
-pub(super) fn hazards(f: &Field, id: Id) -> Cells {
-    let infected = f.alive.without(id) & f.infected;
-    if infected.is_empty() { auras::hostile(f, id) } else { hazards_among(f, id, infected) }
+pub(super) fn hazards(field: &Field, id: Id) -> Cells {
+    let infected = field.alive.without(id) & field.infected;
+    if infected.is_empty() { auras::hostile(field, id) } else { hazards_among(field, id, infected) }
 }
 
-fn hazards_among(f: &Field, id: Id, infected: Ids) -> Cells {
-    let catching = f.board.spread(f.cells_of(infected));
+fn hazards_among(field: &Field, id: Id, infected: Ids) -> Cells {
+    let catching = field.board.spread(field.cells_of(infected));
     // A unit with the purity aura seeks out infected units instead of avoiding them.
-    auras::hostile(f, id) | if auras::carries(f, id, AuraEffect::Purity) { 0 } else { catching }
+    auras::hostile(field, id)
+        | if auras::carries(field, id, AuraEffect::Purity) { 0 } else { catching }
 }
 
 impl Routes {
-    pub(super) fn new(f: &Field, id: Id) -> Self {
-        let unit = &f[id];
-        let here = bit(f[id].cell);
-        let control = engagement::control(f, id);
-        let spears = intercept::spears(f, id);
+    pub(super) fn new(field: &Field, id: Id) -> Self {
+        let unit = &field[id];
+        let here = bit(field[id].cell);
+        let control = engagement::control(field, id);
+        let spears = intercept::spears(field, id);
         let (stops, tolls) = match unit.tags {
             tags if tags.has(Tag::Flyer) => (0, 0),
             tags if tags.has(Tag::Skirmisher) => (spears & !here, control),
             _ => ((control | spears) & !here, 0),
         };
-        let passable = f.free() | engagement::passable(f, id);
-        let speed = status::speed(f, id) as usize;
+        let passable = field.free() | engagement::passable(field, id);
+        let speed = status::speed(field, id) as usize;
         let mut layers = [0; _];
         let mut unseen = passable & !here;
         layers[0] = here;
         let mut last = here;
         let mut paid = 0;
-        let goes_on = !stops;
+        let continues = !stops;
         for layer in layers.iter_mut().skip(1).take(speed) {
-            let mut from = last & goes_on;
+            let mut from = last & continues;
             if tolls != 0 {
                 (from, paid) = (from & !tolls | paid, from & tolls);
             }
-            last = f.board.spread(from) & unseen;
+            last = field.board.spread(from) & unseen;
             *layer = last;
-            unseen = unseen ^ last;
+            unseen ^= last;
         }
-        let ends = !unseen & f.free() | here;
-        let hazards = hazards(f, id);
+        let ends = !unseen & field.free() | here;
+        let hazards = hazards(field, id);
         Self { layers, speed, stops, tolls, passable, ends, control, spears, hazards }
     }
 
     /// The cells from which a unit could strike an enemy, whether or not it can walk there this
     /// turn.
     #[inline(always)]
-    fn stands(&self, f: &Field, id: Id, enemy: Id) -> Cells {
-        let unit = &f[id];
-        let cell = f[enemy].cell;
+    fn stands(&self, field: &Field, id: Id, enemy: Id) -> Cells {
+        let unit = &field[id];
+        let cell = field[enemy].cell;
         if unit.can_shoot() {
-            f.board.within(cell, unit.range) & !self.control
+            field.board.within(cell, unit.range) & !self.control
         } else if unit.has(Tag::LongReach) {
-            f.board.contact(cell) | f.board.across(cell, f.free() | bit(unit.cell))
+            field.board.contact(cell) | field.board.across(cell, field.free() | bit(unit.cell))
         } else {
-            f.board.contact(cell)
+            field.board.contact(cell)
         }
     }
 
     /// Keeps the cells from which the unit has a line of fire to `enemy`.
-    fn in_line(f: &Field, id: Id, enemy: Id, cells: Cells) -> Cells {
-        if !f[id].has(Tag::DirectFire) || !f[id].can_shoot() {
+    fn in_line(field: &Field, id: Id, enemy: Id, cells: Cells) -> Cells {
+        if !field[id].has(Tag::DirectFire) || !field[id].can_shoot() {
             return cells;
         }
-        each(cells, 0).filter(|&cell| sight::can_fire_from(f, id, cell, enemy)).map(bit).sum()
+        each(cells, 0).filter(|&cell| sight::can_fire_from(field, id, cell, enemy)).map(bit).sum()
     }
 
     /// The enemies that it can strike after a move to one of `ends`.
-    pub(super) fn within_reach(&self, f: &Field, id: Id, ends: Cells) -> Ids {
-        let unit = &f[id];
+    pub(super) fn within_reach(&self, field: &Field, id: Id, ends: Cells) -> Ids {
+        let unit = &field[id];
         let farthest = self.speed as u8 + unit.range.max(2);
-        let near = f.board.within(unit.cell, farthest) & f.enemy_cells(id);
+        let near = field.board.within(unit.cell, farthest) & field.enemy_cells(id);
         if near == 0 && farthest <= FARTHEST {
             return Ids::NONE;
         }
         if !unit.can_shoot() && !unit.has(Tag::LongReach) {
-            return f.on(f.board.around(ends) & f.enemy_cells(id));
+            return field.on(field.board.around(ends) & field.enemy_cells(id));
         }
-        f.enemies(id).only(|enemy| {
-            let cells = || each(self.stands(f, id, enemy) & ends, 0);
-            f.distance(id, enemy) <= farthest.into()
-                && cells().any(|cell| !unit.can_shoot() || sight::can_fire_from(f, id, cell, enemy))
+        field.enemies(id).only(|enemy| {
+            let cells = || each(self.stands(field, id, enemy) & ends, 0);
+            field.distance(id, enemy) <= farthest.into()
+                && cells()
+                    .any(|cell| !unit.can_shoot() || sight::can_fire_from(field, id, cell, enemy))
         })
     }
 
     /// The cells where the unit can end this move and then strike `enemy`.
-    pub(super) fn spots(&self, f: &Field, id: Id, enemy: Id) -> Cells {
-        match self.stands(f, id, enemy) & self.ends {
+    pub(super) fn spots(&self, field: &Field, id: Id, enemy: Id) -> Cells {
+        match self.stands(field, id, enemy) & self.ends {
             0 => 0,
-            cells => Self::in_line(f, id, enemy, cells),
+            cells => Self::in_line(field, id, enemy, cells),
         }
     }
 
     /// The path to the best cell from which to strike `enemy`: clear of spears and hazards and, in
     /// melee, outside the enemy's front arc.
-    pub(super) fn attack(&self, f: &Field, id: Id, enemy: Id) -> Path {
-        let mut spots = self.safest(f, id, self.spots(f, id, enemy));
+    pub(super) fn attack(&self, field: &Field, id: Id, enemy: Id) -> Path {
+        let mut spots = self.safest(field, id, self.spots(field, id, enemy));
         // A skirmisher pays speed for each enemy-controlled cell that it leaves, so it does not
         // walk around its target.
-        if !f[id].can_shoot() && self.tolls == 0 {
+        if !field[id].can_shoot() && self.tolls == 0 {
             spots = prefer(
                 spots,
-                f.board.contact(f[enemy].cell) & !f.board.front(f[enemy].cell, f[enemy].facing),
+                field.board.contact(field[enemy].cell)
+                    & !field.board.front(field[enemy].cell, field[enemy].facing),
             );
         }
-        self.to(f, id, spots)
+        self.to(field, id, spots)
     }
 
     /// Narrows `cells` to the safest ones. Fodder does not avoid spear walls, because it is there
     /// to use up their intercepts.
-    pub(super) fn safest(&self, f: &Field, id: Id, cells: Cells) -> Cells {
-        let cells = if f[id].is_fodder() { cells } else { prefer(cells, !self.spears) };
+    pub(super) fn safest(&self, field: &Field, id: Id, cells: Cells) -> Cells {
+        let cells = if field[id].is_fodder() { cells } else { prefer(cells, !self.spears) };
         prefer(cells, !self.hazards)
     }
 
     /// Returns the cells of `ends` that are the fewest steps from `goal` when walking over
     /// `ground`, and the number of those steps.
-    fn nearest(f: &Field, goal: Cells, ends: Cells, ground: Cells) -> Option<(Cells, usize)> {
+    fn nearest(field: &Field, goal: Cells, ends: Cells, ground: Cells) -> Option<(Cells, usize)> {
         let mut near = goal;
         let mut steps = 0;
         while near & ends == 0 {
-            let wider = near | f.board.spread(near) & (ground | ends);
+            let wider = near | field.board.spread(near) & (ground | ends);
             if wider == near {
                 return None;
             }
             near = wider;
-            steps = steps + 1;
+            steps += 1;
         }
         Some((near & ends, steps))
     }
@@ -157,10 +160,10 @@ impl Routes {
     /// The path toward an enemy that is out of reach this turn. It avoids hazards and
     /// enemy-controlled cells if it can, otherwise only units, and failing that gets as near as it
     /// can.
-    pub(super) fn advance(&self, f: &Field, id: Id, enemy: Id) -> Path {
-        let here = bit(f[id].cell);
-        let wary = !f[id].is_fodder() && hold::has_patience(f);
-        let shunned = if f[id].can_shoot() {
+    pub(super) fn advance(&self, field: &Field, id: Id, enemy: Id) -> Path {
+        let here = bit(field[id].cell);
+        let wary = !field[id].is_fodder() && hold::has_patience(field);
+        let shunned = if field[id].can_shoot() {
             self.control
         } else if wary {
             self.spears
@@ -168,52 +171,56 @@ impl Routes {
             0
         };
         let ends = self.ends & !shunned | here;
-        let goal = Self::in_line(f, id, enemy, self.stands(f, id, enemy) & f.free());
+        let goal = Self::in_line(field, id, enemy, self.stands(field, id, enemy) & field.free());
         let open = self.passable & !self.stops;
-        let detour = (self.hazards != 0 && hold::has_patience(f)).then(|| {
-            Self::nearest(f, goal & !self.hazards, ends & !self.hazards, open & !self.hazards)
+        let detour = (self.hazards != 0 && hold::has_patience(field)).then(|| {
+            Self::nearest(field, goal & !self.hazards, ends & !self.hazards, open & !self.hazards)
         });
         let found = (detour.flatten())
-            .or_else(|| Self::nearest(f, goal, ends, open))
-            .or_else(|| Self::nearest(f, bit(f[enemy].cell), ends, f.board.all));
-        self.to(f, id, self.safest(f, id, found.map_or(here, |(cells, _)| cells)))
+            .or_else(|| Self::nearest(field, goal, ends, open))
+            .or_else(|| Self::nearest(field, bit(field[enemy].cell), ends, field.board.all));
+        self.to(field, id, self.safest(field, id, found.map_or(here, |(cells, _)| cells)))
     }
 
     /// Lets a fast unit ignore nearer enemies and head for an unguarded shooter that it can reach
     /// next turn.
-    pub(super) fn dive(&self, f: &Field, id: Id) -> Option<Plan> {
-        if !target::is_fast(f, id) || self.control & bit(f[id].cell) != 0 {
+    pub(super) fn dive(&self, field: &Field, id: Id) -> Option<Plan> {
+        if !target::is_fast(field, id) || self.control & bit(field[id].cell) != 0 {
             return None;
         }
-        if (f.enemies(id) & f.kinds.ranged).is_empty() || !hold::has_patience(f) {
+        if (field.enemies(id) & field.kinds.ranged).is_empty() || !hold::has_patience(field) {
             return None;
         }
-        let prey =
-            f.enemies(id).into_iter().min_by_key(|&it| (target::rank(f, id, it), f[it].hp))?;
-        let is_prize =
-            target::is_unguarded_shooter(f, prey) || f[prey].menace > 0 && f[prey].is_ranged();
-        if !is_prize || self.spots(f, id, prey) != 0 {
+        let prey = field
+            .enemies(id)
+            .into_iter()
+            .min_by_key(|&it| (target::rank(field, id, it), field[it].hp))?;
+        let is_prize = target::is_unguarded_shooter(field, prey)
+            || field[prey].threat > 0 && field[prey].is_ranged();
+        if !is_prize || self.spots(field, id, prey) != 0 {
             return None;
         }
-        let ends = self.ends & !self.control & !bit(f[id].cell);
+        let ends = self.ends & !self.control & !bit(field[id].cell);
         let open = self.passable & !self.stops;
-        let (cells, steps) = Self::nearest(f, self.stands(f, id, prey) & f.free(), ends, open)?;
-        let path = (steps <= self.speed).then(|| self.to(f, id, self.safest(f, id, cells)))?;
+        let (cells, steps) =
+            Self::nearest(field, self.stands(field, id, prey) & field.free(), ends, open)?;
+        let path =
+            (steps <= self.speed).then(|| self.to(field, id, self.safest(field, id, cells)))?;
         Some(Plan::Fight { path, prey: Some(prey) })
     }
 
     /// The path to the cheapest of `cells`, which must be among `ends`. Infantry prefers a cell
     /// beside other infantry.
-    pub(super) fn to(&self, f: &Field, id: Id, cells: Cells) -> Path {
+    pub(super) fn to(&self, field: &Field, id: Id, cells: Cells) -> Path {
         let side = side_of(id);
         let mut path = Path::new();
         let Some(mut cost) = self.layers.iter().position(|layer| layer & cells != 0) else {
             return path;
         };
         let mut cells = cells & self.layers[cost];
-        if cells & (cells - 1) != 0 && f.kinds.ranks.has(id) {
-            let ranks = f.allies(id).without(id) & f.kinds.ranks;
-            cells = prefer(cells, f.board.spread(f.cells_of(ranks)));
+        if cells & (cells - 1) != 0 && field.kinds.ranks.has(id) {
+            let ranks = field.allies(id).without(id) & field.kinds.ranks;
+            cells = prefer(cells, field.board.spread(field.cells_of(ranks)));
         }
         // Of equally good cells, take the farthest forward. The path is traced backward from there
         // through the nearest row, so that the last step is forward and the unit ends up facing the
@@ -224,7 +231,7 @@ impl Routes {
             if cost == 1 {
                 break;
             }
-            let before = f.board.beside(cell) & !self.stops;
+            let before = field.board.beside(cell) & !self.stops;
             cost -= 1;
             let mut from = before & self.layers[cost];
             if self.tolls != 0 {

@@ -116,11 +116,11 @@ fn direct_fire_finds_a_line_and_uses_one_that_opens() {
 #[test]
 fn a_fast_unit_takes_a_corridor_to_an_unguarded_shooter() {
     let board = ". . b / . . . / . . . / c . . / . . . / . . A";
-    strikes(scene(board, "b mage").unwary('b'), 'b');
-    strikes(scene(board, "A speed=2; b mage").unwary('b'), 'c');
+    strikes(scene(board, "b mage").end_vigilance('b'), 'b');
+    strikes(scene(board, "A speed=2; b mage").end_vigilance('b'), 'c');
     let far = ". . . b / . / . / . / c / . . . A";
     let mut dive = scene(far, "A speed=3; b mage");
-    dive.unwary('b').turn('A').check("step, hit", "step A 3 1; step A 3 2; step A 3 3");
+    dive.end_vigilance('b').turn('A').check("step, hit", "step A 3 1; step A 3 2; step A 3 3");
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn vigilant_spears_are_avoided_by_all_but_fodder() {
     let board = "b /././ A . . . . c";
     scene(board, "A cavalry; b spear_wall").turn('A').check("intercept, charge", "charge A c 4 80");
     strikes(&mut scene(board, "b spear_wall"), 'c');
-    strikes(scene(board, "b spear_wall").unwary('b'), 'b');
+    strikes(scene(board, "b spear_wall").end_vigilance('b'), 'b');
     scene(board, "A cost=3; b spear_wall").turn('A').check("intercept", "intercept b A true 100");
 }
 
@@ -321,5 +321,5 @@ fn haste_does_not_make_a_stun_endless() {
 #[test]
 fn a_shooter_with_no_way_out_of_a_long_reach_closes_in() {
     let mut scene = scene("b . / . . / A B", "A archer; b long_reach");
-    scene.unwary('b').turn('A').check("step, hit=attack base", "step A 0 1; hit A b 10");
+    scene.end_vigilance('b').turn('A').check("step, hit=attack base", "step A 0 1; hit A b 10");
 }

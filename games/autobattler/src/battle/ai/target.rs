@@ -18,36 +18,37 @@ const A_NEIGHBOUR_TO_INFECT: i32 = 4;
 const FAST: i32 = 3;
 
 /// The part of a unit's attractiveness as a target that is fixed for the whole battle.
-pub(in crate::battle) fn menace(kit: &Kit, content: &Content) -> i32 {
+pub(in crate::battle) fn threat(kit: &Kit, content: &Content) -> i32 {
     let infects = kit.tags.has(Tag::Contagious)
         || kit.skills.iter().any(|&skill| content.skill(skill).impact.infect.is_some())
         || kit.auras.iter().any(|&aura| content.aura(aura).contagion.is_some());
     AURA_CARRIER * i32::from(!kit.auras.is_empty()) + CONTAGION_SOURCE * i32::from(infects)
 }
 
-pub(super) fn is_fast(f: &Field, id: Id) -> bool {
-    !f[id].is_ranged() && f[id].speed >= FAST
+pub(super) fn is_fast(field: &Field, id: Id) -> bool {
+    !field[id].is_ranged() && field[id].speed >= FAST
 }
 
 /// Whether a unit is ranged and has no melee ally in contact.
-pub(super) fn is_unguarded_shooter(f: &Field, id: Id) -> bool {
-    f.kinds.ranged.has(id) && (f.touching(f[id].cell) & f.allies(id) & !f.kinds.ranged).is_empty()
+pub(super) fn is_unguarded_shooter(field: &Field, id: Id) -> bool {
+    field.kinds.ranged.has(id)
+        && (field.touching(field[id].cell) & field.allies(id) & !field.kinds.ranged).is_empty()
 }
 
 /// How many of a unit's own side stand a step from it.
-pub(super) fn neighbours(f: &Field, id: Id) -> i32 {
-    (f.touching(f[id].cell) & f.allies(id))
+pub(super) fn neighbours(field: &Field, id: Id) -> i32 {
+    (field.touching(field[id].cell) & field.allies(id))
         .into_iter()
-        .filter(|&it| f.distance(id, it) == 1)
+        .filter(|&it| field.distance(id, it) == 1)
         .count() as i32
 }
 
 /// How much a unit wants to strike an enemy, ignoring the distance to it.
 #[inline(always)]
-pub(super) fn lure(f: &Field, id: Id, enemy: Id) -> i32 {
-    let unit = &f[id];
-    let other = &f[enemy];
-    let mut lure = other.menace;
+pub(super) fn lure(field: &Field, id: Id, enemy: Id) -> i32 {
+    let unit = &field[id];
+    let other = &field[enemy];
+    let mut lure = other.threat;
     if !unit.is_magic() {
         lure += (A_STACK_OF_SHRED * other.shred).min(MOST_FOR_SHRED);
         lure += ARMOUR_TO_SHRED * i32::from(unit.hits > 1 && other.armour >= HEAVY_ARMOUR);
@@ -56,31 +57,35 @@ pub(super) fn lure(f: &Field, id: Id, enemy: Id) -> i32 {
         lure += other.worth;
     }
     if unit.contagion.is_some() {
-        lure += A_NEIGHBOUR_TO_INFECT * neighbours(f, enemy);
+        lure += A_NEIGHBOUR_TO_INFECT * neighbours(field, enemy);
     }
-    if is_fast(f, id) && is_unguarded_shooter(f, enemy) {
+    if is_fast(field, id) && is_unguarded_shooter(field, enemy) {
         lure += UNGUARDED_SHOOTER;
     }
     lure
 }
 
 #[inline(always)]
-pub(super) fn rank(f: &Field, id: Id, enemy: Id) -> i32 {
-    A_CELL * f.distance(id, enemy) - lure(f, id, enemy)
+pub(super) fn rank(field: &Field, id: Id, enemy: Id) -> i32 {
+    A_CELL * field.distance(id, enemy) - lure(field, id, enemy)
 }
 
-pub(super) fn choose(b: &mut Battle<'_, impl Out>, id: Id, enemies: Ids) -> Option<Id> {
-    least(b, enemies, |f, enemy| rank(f, id, enemy))
+pub(super) fn choose(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: Ids) -> Option<Id> {
+    least(battle, enemies, |field, enemy| rank(field, id, enemy))
 }
 
 /// Chooses a target among the enemies that engage a unit: its current foe, or else the nearest.
-pub(super) fn among_holders(b: &mut Battle<'_, impl Out>, id: Id, holders: Ids) -> Option<Id> {
-    let foe = b[id].foe.map(Id::from).filter(|&foe| holders.has(foe));
-    foe.or_else(|| least(b, holders, |f, enemy| f.distance(id, enemy)))
+pub(super) fn among_holders(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    holders: Ids,
+) -> Option<Id> {
+    let foe = battle[id].foe.map(Id::from).filter(|&foe| holders.has(foe));
+    foe.or_else(|| least(battle, holders, |field, enemy| field.distance(id, enemy)))
 }
 
 fn least(
-    b: &mut Battle<'_, impl Out>,
+    battle: &mut Battle<'_, impl BattleSink>,
     enemies: Ids,
     key: impl Fn(&Field, Id) -> i32,
 ) -> Option<Id> {
@@ -88,7 +93,7 @@ fn least(
     if enemies.is_several() {
         let mut lowest = i64::MAX;
         for enemy in enemies {
-            let key = i64::from(key(b, enemy)) << 32 | i64::from(b[enemy].hp as u32);
+            let key = i64::from(key(battle, enemy)) << 32 | i64::from(battle[enemy].hp as u32);
             if key <= lowest {
                 tied = Ids::one(enemy) | if key == lowest { tied } else { Ids::NONE };
                 lowest = key;
@@ -96,7 +101,7 @@ fn least(
         }
     }
     match tied.is_several() {
-        true => tied.into_iter().nth(b.roll("target", tied.size() as u32) as usize),
+        true => tied.into_iter().nth(battle.roll("target", tied.size() as u32) as usize),
         false => tied.into_iter().next(),
     }
 }

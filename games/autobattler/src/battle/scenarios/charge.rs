@@ -72,7 +72,7 @@ fn a_vigilant_spear_wall_strikes_first_and_cancels_it() {
 #[test]
 fn a_spear_wall_that_has_moved_does_nothing() {
     scene(LANE, "A cavalry; b spear_wall long_reach")
-        .unwary('b')
+        .end_vigilance('b')
         .rush('A', "NNNN", 'b')
         .check("intercept, opportunity_attack, hit=attack damage", "hit A b 36");
 }
@@ -92,7 +92,7 @@ fn pikes_negate_a_charge_in_their_front_arc() {
         ("c spear_wall", "charge A b 2 40"),
     ] {
         scene("b c / . / . / A", &format!("A cavalry; {legend}"))
-            .with('c', |b, id| b.may_intercept.set(id, false))
+            .with('c', |battle, id| battle.may_intercept.set(id, false))
             .rush('A', "NN", 'b')
             .check("charge, charge_blocked", line);
     }

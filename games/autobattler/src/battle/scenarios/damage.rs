@@ -54,13 +54,13 @@ fn a_unit_moves_and_then_acts() {
 #[test]
 fn a_hundred_rounds_are_a_draw() {
     scene("b / A", "Ab hp=250 attack=1 +regen=50")
-        .with('A', |b, _| assert_eq!(b.play().winner, None))
+        .with('A', |battle, _| assert_eq!(battle.play().winner, None))
         .check("battle_end", "battle_end - 100");
 }
 
 #[test]
 fn the_last_side_standing_wins() {
     scene("b / A", "b hp=20 initiative=1")
-        .with('A', |b, _| assert_eq!(b.play().winner, Some(0)))
+        .with('A', |battle, _| assert_eq!(battle.play().winner, Some(0)))
         .check("death, battle_end", "death b; battle_end 0 1");
 }

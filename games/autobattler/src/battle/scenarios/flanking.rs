@@ -39,7 +39,7 @@ fn a_flank_gets_around_a_shield() {
 #[test]
 fn a_unit_faces_the_way_it_last_moved() {
     scene("z / . / A .", "z archer")
-        .unwary('z')
+        .end_vigilance('z')
         .walk('A', "E")
         .attack('z', 'A')
         .check("hit arc", "hit z A flank");

@@ -43,7 +43,7 @@ fn only_the_vigilant_cover_cells_and_overwatch_needs_a_clear_line() {
     let covered = [[4, 0], [5, 0], [0, 2]].map(|spot| watches.contains(&json!(spot)));
     assert_eq!(covered, [true, false, false]);
     assert_eq!(shown(&scene, 'B')["intercepts"], json!([[1, 0], [1, 1], [0, 2], [1, 2]]));
-    scene.unwary('A').unwary('B');
+    scene.end_vigilance('A').end_vigilance('B');
     assert_eq!(shown(&scene, 'A')["watches"], json!([]));
     assert_eq!(shown(&scene, 'B')["intercepts"], json!([]));
 }

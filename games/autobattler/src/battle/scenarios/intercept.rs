@@ -27,7 +27,7 @@ fn shooters_and_mages_have_none() {
 
 #[test]
 fn a_guard_that_has_moved_has_none() {
-    scene(AHEAD, "b spear_wall").unwary('b').walk('A', "N").check("intercept", "");
+    scene(AHEAD, "b spear_wall").end_vigilance('b').walk('A', "N").check("intercept", "");
 }
 
 #[test]

@@ -40,7 +40,8 @@ pub(super) struct Cast {
 }
 
 pub(super) fn read(marks: &[(char, Spot)], legend: &str, toml: &str) -> Cast {
-    let mut given: BTreeMap<char, Vec<&str>> = marks.iter().map(|it| (it.0, vec![])).collect();
+    let mut given: BTreeMap<char, Vec<&str>> =
+        marks.iter().map(|&(letter, _)| (letter, vec![])).collect();
     assert_eq!(given.len(), marks.len(), "a letter is drawn once");
     given.extend([('0', vec![]), ('1', vec![])]);
     for entry in legend.split([';', '\n']) {

@@ -20,7 +20,10 @@ fn fields(effect: &Effect, letters: &[(char, Id)]) -> Vec<(String, String)> {
     let text = |key: &str, value| match value {
         Value::Null => "-".into(),
         Value::String(word) => word,
-        id if UNITS.contains(&key) => letters.iter().find(|it| id == it.1).unwrap().0.into(),
+        id if UNITS.contains(&key) => {
+            let &(letter, _) = letters.iter().find(|&&(_, unit)| id == unit).unwrap();
+            letter.into()
+        }
         other => other.to_string(),
     };
     fields.into_iter().map(|(key, value)| (key.clone(), text(&key, value))).collect()
@@ -45,12 +48,15 @@ pub(super) fn render(effects: &[Effect], shown: &str, letters: &[(char, Id)]) ->
     let filters: Vec<_> = filters.collect();
     let render = |effect| {
         let fields = fields(effect, letters);
+        let (_, effect_kind) = &fields[0];
         let (.., keys) = filters.iter().find(|(kind, value, _)| {
-            fields[0].1 == *kind && value.is_none_or(|value| fields.iter().any(|it| it.1 == value))
+            effect_kind == kind
+                && value.is_none_or(|value| fields.iter().any(|(_, text)| text == value))
         })?;
         let is_head = |key: &str| keys.is_empty() || key == "kind" || UNITS.contains(&key);
-        let named = |key: &&str| fields.iter().find(|it| it.0 == *key).expect("it has the field");
-        Some(line(fields.iter().filter(|it| is_head(&it.0)).chain(keys.iter().map(named))))
+        let named =
+            |key: &&str| fields.iter().find(|(name, _)| name == key).expect("it has the field");
+        Some(line(fields.iter().filter(|(name, _)| is_head(name)).chain(keys.iter().map(named))))
     };
     effects.iter().filter_map(render).collect()
 }

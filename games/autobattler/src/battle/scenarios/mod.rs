@@ -18,12 +18,12 @@ mod auras;
 mod charge;
 mod contagion;
 mod damage;
+mod deployment;
 mod engagement;
 mod flanking;
 mod frames;
 mod impacts;
 mod intercept;
-mod muster;
 mod overwatch;
 mod perks;
 mod phalanx;
@@ -89,7 +89,7 @@ pub(super) fn scene_with(drawing: &str, legend: &str, toml: &str) -> Scene {
         next.and_then(|place| script.remove(place)).map_or(bound - 1, |(_, value)| value)
     }));
     let mut battle = Battle { field: Field::new(content, board), dice, sink };
-    super::muster::deploy(&mut battle, teams.each_ref());
+    super::deployment::deploy(&mut battle, teams.each_ref());
     round::begin(&mut battle);
     battle.round = 0;
     battle.sink.pop();
@@ -105,7 +105,9 @@ fn way(letter: char) -> Way {
 
 impl Scene {
     pub(super) fn id(&self, letter: char) -> Id {
-        self.letters.iter().find(|it| it.0 == letter).expect("the letter is drawn").1
+        let found = self.letters.iter().find(|&&(drawn, _)| drawn == letter);
+        let &(_, id) = found.expect("the letter is drawn");
+        id
     }
 
     pub(super) fn unit(&self, letter: char) -> &Fighter {
@@ -132,10 +134,10 @@ impl Scene {
 
     /// Changes a unit's state, and reports nothing.
     pub(super) fn set(&mut self, letter: char, change: impl FnOnce(&mut Fighter)) -> &mut Self {
-        self.with(letter, |b, id| {
-            change(&mut b[id]);
-            super::status::review(b, id);
-            super::contagion::review(b, id);
+        self.with(letter, |battle, id| {
+            change(&mut battle[id]);
+            super::status::update_sets(battle, id);
+            super::contagion::update_sets(battle, id);
         })
     }
 
@@ -149,7 +151,9 @@ impl Scene {
 
     /// Takes all of a unit's resolve, so that it retreats or crumbles, and reports nothing.
     pub(super) fn broken(&mut self, letter: char) -> &mut Self {
-        self.quietly(letter, |b, id| super::resolve::lose(b, id, b[id].resolve, Cause::Hit))
+        self.quietly(letter, |battle, id| {
+            super::resolve::lose(battle, id, battle[id].resolve, Cause::Hit)
+        })
     }
 
     /// `toward` is `N`, `E`, `S` or `W`.
@@ -158,7 +162,7 @@ impl Scene {
     }
 
     pub(super) fn infect(&mut self, letter: char, kind: Contagion) -> &mut Self {
-        self.quietly(letter, |b, id| super::contagion::infect(b, id, kind))
+        self.quietly(letter, |battle, id| super::contagion::infect(battle, id, kind))
     }
 
     pub(super) fn status(&mut self, letter: char, status: Status, turns: u8) -> &mut Self {
@@ -166,8 +170,8 @@ impl Scene {
     }
 
     /// Ends a unit's vigilance, as if it had moved.
-    pub(super) fn unwary(&mut self, letter: char) -> &mut Self {
-        self.with(letter, |b, id| b.vigilant.set(id, false))
+    pub(super) fn end_vigilance(&mut self, letter: char) -> &mut Self {
+        self.with(letter, |battle, id| battle.vigilant.set(id, false))
     }
 
     fn quietly(
@@ -175,10 +179,10 @@ impl Scene {
         letter: char,
         act: impl FnOnce(&mut Battle<'static, Vec<Effect>>, Id),
     ) -> &mut Self {
-        self.with(letter, |b, id| {
-            let before = b.sink.len();
-            act(b, id);
-            b.sink.truncate(before);
+        self.with(letter, |battle, id| {
+            let before = battle.sink.len();
+            act(battle, id);
+            battle.sink.truncate(before);
         })
     }
 
@@ -198,13 +202,13 @@ impl Scene {
     /// Plays one attack and the reactions to it, outside any turn.
     pub(super) fn attack(&mut self, letter: char, target: char) -> &mut Self {
         let target = self.id(target);
-        self.with(letter, |b, id| strike::attack(b, id, target, None))
+        self.with(letter, |battle, id| strike::attack(battle, id, target, None))
     }
 
     /// Uses the unit's first skill, outside any turn.
     pub(super) fn cast(&mut self, letter: char, centre: char) -> &mut Self {
         let centre = self.id(centre);
-        self.with(letter, |b, id| super::skills::cast(b, id, 0, centre))
+        self.with(letter, |battle, id| super::skills::cast(battle, id, 0, centre))
     }
 
     /// The cells of steps such as `"NNE"`.
@@ -220,13 +224,13 @@ impl Scene {
     /// Plays a move with no action, outside any turn.
     pub(super) fn walk(&mut self, letter: char, steps: &str) -> &mut Self {
         let plan = Plan::FallBack(self.path(letter, steps));
-        self.with(letter, |b, id| turn::carry_out(b, id, plan))
+        self.with(letter, |battle, id| turn::carry_out(battle, id, plan))
     }
 
     /// Plays a move toward an enemy and then an action, outside any turn.
     pub(super) fn rush(&mut self, letter: char, steps: &str, prey: char) -> &mut Self {
         let plan = Plan::Fight { path: self.path(letter, steps), prey: Some(self.id(prey)) };
-        self.with(letter, |b, id| turn::carry_out(b, id, plan))
+        self.with(letter, |battle, id| turn::carry_out(battle, id, plan))
     }
 
     /// Plays a whole turn, as the unit's AI chooses.
@@ -236,7 +240,7 @@ impl Scene {
 
     /// Plays a whole turn with the given plan.
     pub(super) fn turn_by(&mut self, letter: char, plan: Plan) -> &mut Self {
-        self.with(letter, |b, id| turn::play_by(b, id, |_, _| plan))
+        self.with(letter, |battle, id| turn::play_by(battle, id, |_, _| plan))
     }
 
     /// Plays a whole turn in which the unit does not move, act or rest.

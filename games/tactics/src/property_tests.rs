@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use reprise_engine::{Seed, Silent};
 use serde_json::json;
 
-use super::content::{Colour, Deed, Name, Trait};
+use super::content::{Colour, Name, StepKind, Trait};
 use super::state::State;
 use super::wire::Effect;
 use super::{Tactics, board};
@@ -37,7 +37,7 @@ fn the_first_player_wins_40_to_60_percent_of_decided_matches() {
 #[test]
 fn every_step_of_every_ability_takes_effect_in_the_bot_s_matches() {
     let game = Tactics::v1().unwrap();
-    let key = |ability: &Name, deed: Deed| format!("{ability} {}", json!(deed));
+    let key = |ability: &Name, step_kind: StepKind| format!("{ability} {}", json!(step_kind));
     let mut missing = BTreeSet::from([Trait::Regrowth, Trait::Thorns].map(|it| format!("{it:?}")));
     for ability in game.content.kinds.iter().flat_map(|kind| &kind.abilities) {
         missing.extend(ability.steps.iter().map(|step| key(&ability.name, step.does)));
@@ -45,11 +45,11 @@ fn every_step_of_every_ability_takes_effect_in_the_bot_s_matches() {
     for (_, effects) in matches(&game, 1500) {
         let mut current = None;
         for effect in effects {
-            let deeds: &[Deed] = match &effect {
-                Effect::Damage { .. } => &[Deed::Damage],
-                Effect::Heal { .. } => &[Deed::Heal, Deed::Drain],
-                Effect::Status { status: deed, .. } | Effect::Shift { by: deed, .. } => {
-                    std::slice::from_ref(deed)
+            let step_kinds: &[StepKind] = match &effect {
+                Effect::Damage { .. } => &[StepKind::Damage],
+                Effect::Heal { .. } => &[StepKind::Heal, StepKind::Drain],
+                Effect::Status { status: step_kind, .. } | Effect::Shift { by: step_kind, .. } => {
+                    std::slice::from_ref(step_kind)
                 }
                 Effect::Death { .. } => &[],
                 Effect::Ability { ability, .. } => {
@@ -64,8 +64,8 @@ fn every_step_of_every_ability_takes_effect_in_the_bot_s_matches() {
                     &[]
                 }
             };
-            for (ability, &deed) in current.iter().cycle().zip(deeds) {
-                missing.remove(&key(ability, deed));
+            for (ability, &step_kind) in current.iter().cycle().zip(step_kinds) {
+                missing.remove(&key(ability, step_kind));
             }
         }
     }
@@ -80,11 +80,11 @@ fn each_colour_has_three_units_and_no_two_kits_are_alike() {
     {
         assert!(kinds.iter().filter(|it| it.colour == colour).count() >= 3, "{colour}");
     }
-    let kit = |it: &super::Kind| {
+    let kit = |kind: &super::Kind| {
         json!(
-            it.abilities
+            kind.abilities
                 .iter()
-                .map(|it| (it.target, it.range, it.radius, &it.steps))
+                .map(|ability| (ability.target, ability.range, ability.radius, &ability.steps))
                 .collect::<Vec<_>>()
         )
         .to_string()

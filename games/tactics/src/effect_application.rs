@@ -5,7 +5,7 @@ use reprise_engine::Sink;
 
 use super::Tactics;
 use super::board::Cell;
-use super::content::Deed;
+use super::content::StepKind;
 use super::state::State;
 use super::wire::Effect;
 
@@ -24,8 +24,8 @@ impl Tactics {
         let damage = power.saturating_sub(armour.into()).max(1);
         let absorbed = damage.min(unit.shield);
         let amount = (damage - absorbed).min(unit.hp);
-        unit.shield = unit.shield - absorbed;
-        unit.hp = unit.hp - amount;
+        unit.shield -= absorbed;
+        unit.hp -= amount;
         let hp = unit.hp;
         self.report(state, index, sink, |unit| Effect::Damage {
             unit,
@@ -63,11 +63,11 @@ impl Tactics {
 
     /// Applies a status or restores mana. A status does not stack: the greater amount is kept. Mana
     /// never exceeds the unit's maximum.
-    pub(super) fn afflict(
+    pub(super) fn apply_status(
         &self,
         state: &mut State,
         index: usize,
-        status: Deed,
+        status: StepKind,
         amount: u16,
         sink: &mut impl Sink<Effect>,
     ) {
@@ -76,15 +76,15 @@ impl Tactics {
         let unit = &mut state.units[index];
         let raise = |held: &mut u16| *held = amount.max(*held);
         match status {
-            Deed::Shield => raise(&mut unit.shield),
-            Deed::Empower => raise(&mut unit.empowered),
-            Deed::Weaken => raise(&mut unit.weakened),
-            Deed::Haste => raise(&mut unit.hasted),
-            Deed::Slow => raise(&mut unit.slowed),
+            StepKind::Shield => raise(&mut unit.shield),
+            StepKind::Empower => raise(&mut unit.empowered),
+            StepKind::Weaken => raise(&mut unit.weakened),
+            StepKind::Haste => raise(&mut unit.hasted),
+            StepKind::Slow => raise(&mut unit.slowed),
             _ => unit.mana = amount.saturating_add(unit.mana.into()).min(pool.into()) as u8,
         }
         let amount =
-            if status == Deed::Restore { (unit.mana - before.mana).into() } else { amount };
+            if status == StepKind::Restore { (unit.mana - before.mana).into() } else { amount };
         if *unit != before {
             self.report(state, index, sink, |unit| Effect::Status { unit, status, amount });
         }
@@ -98,17 +98,17 @@ impl Tactics {
         state: &mut State,
         index: usize,
         source: Cell,
-        by: Deed,
+        by: StepKind,
         amount: u16,
         sink: &mut impl Sink<Effect>,
     ) {
         let Some(from) = state.units[index].at else { return };
         let (x, y) = (from.x as i8 - source.x as i8, from.y as i8 - source.y as i8);
-        let (away, gap) =
+        let ((away_x, away_y), gap) =
             if x.abs() > y.abs() { ((x.signum(), 0), x) } else { ((0, y.signum()), y) };
         let (step, most) = match by {
-            Deed::Push => (away, amount),
-            _ => ((-away.0, -away.1), amount.min(gap.unsigned_abs().into())),
+            StepKind::Push => ((away_x, away_y), amount),
+            _ => ((-away_x, -away_y), amount.min(gap.unsigned_abs().into())),
         };
         let taken = state.taken();
         let path =
@@ -123,7 +123,7 @@ impl Tactics {
         &self,
         state: &mut State,
         index: usize,
-        by: Deed,
+        by: StepKind,
         to: Cell,
         sink: &mut impl Sink<Effect>,
     ) {

@@ -3,17 +3,17 @@
 use reprise_engine::Silent;
 use serde_json::{Value, json};
 
-use super::arena::{Bout, DUEL, STANDARD, everywhere, shuffle, stream};
+use super::arena::{DUEL, STANDARD, TestBattle, everywhere, shuffle, stream};
 use crate::content::BoardSize;
 use crate::effect::Effect;
 
 #[test]
 fn the_order_of_storage_changes_nothing() {
-    everywhere(100, |bout| {
-        let mut other = bout.clone();
-        let random = &mut stream("storage", bout.seed);
+    everywhere(100, |test_battle| {
+        let mut other = test_battle.clone();
+        let random = &mut stream("storage", test_battle.seed);
         other.teams.iter_mut().for_each(|team| shuffle(&mut team.units, random));
-        assert!(other.effects() == bout.effects());
+        assert!(other.effects() == test_battle.effects());
     });
 }
 
@@ -51,18 +51,19 @@ fn seen_from(side: u8, mut effects: Vec<Effect>) -> Vec<Effect> {
 
 /// Fights the battle again with the sides swapped, and describes the first difference from the
 /// mirror image of the original.
-fn asymmetry(bout: &Bout, flip_lead: bool) -> Option<String> {
-    let mut swapped = bout.clone();
-    let mut dice = bout.dice();
+fn asymmetry(test_battle: &TestBattle, flip_lead: bool) -> Option<String> {
+    let mut swapped = test_battle.clone();
+    let mut dice = test_battle.dice();
     let mut effects = Vec::new();
     swapped.teams.reverse();
     let script = move |name, _, value| value ^ u32::from(flip_lead && name == "lead");
     dice.script = Some(Box::new(script));
     swapped.deployed(dice, &mut effects).play();
 
-    let ours = seen_from(0, bout.effects().1);
+    let (_, original) = test_battle.effects();
+    let ours = seen_from(0, original);
     let theirs = seen_from(1, effects);
-    let board = bout.arena.content.board;
+    let board = test_battle.arena.content.board;
     let at =
         ours.iter().zip(&theirs).position(|(one, other)| mirrored(one, board) != json!(other))?;
     Some(format!("{:?} became {:?}", &ours[at.saturating_sub(4)..=at], theirs[at]))
@@ -70,13 +71,13 @@ fn asymmetry(bout: &Bout, flip_lead: bool) -> Option<String> {
 
 #[test]
 fn swapping_the_sides_and_the_lead_mirrors_the_battle() {
-    everywhere(80, |bout| assert_eq!(asymmetry(bout, true), None));
+    everywhere(80, |test_battle| assert_eq!(asymmetry(test_battle, true), None));
 }
 
 #[test]
 fn a_battle_with_the_other_lead_is_no_mirror_image() {
     assert!(
-        (0..20).any(|seed| asymmetry(&STANDARD.bout(seed, Default::default()), false).is_some())
+        (0..20).any(|seed| asymmetry(&STANDARD.test_battle(seed, Default::default()), false).is_some())
     );
 }
 
@@ -84,8 +85,9 @@ fn a_battle_with_the_other_lead_is_no_mirror_image() {
 fn a_team_beats_its_own_copy_as_often_from_either_side() {
     for arena in [&STANDARD, &DUEL] {
         let mut wins = [0_i32; 2];
-        arena.each(1000, |bout| {
-            let twins = Bout { teams: [0; 2].map(|_| bout.teams[0].clone()), ..*bout };
+        arena.each(1000, |test_battle| {
+            let twins =
+                TestBattle { teams: [0; 2].map(|_| test_battle.teams[0].clone()), ..*test_battle };
             if let Some(side) = twins.fight(&mut Silent).winner {
                 wins[usize::from(side)] += 1;
             }

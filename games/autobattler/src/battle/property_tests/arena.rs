@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use reprise_engine::{Seed, Silent, Sink, Stream};
 
-use crate::battle::{self, Battle, Board, Dice, Field, Report, muster};
+use crate::battle::{self, Battle, Board, Dice, Field, Report, deployment};
 use crate::content::{Content, LeaderId, UnitId};
 use crate::effect::Effect;
 use crate::team::{Placed, TEAM, Team, Timing};
@@ -17,22 +17,24 @@ pub(super) static STANDARD: LazyLock<Arena> =
 pub(super) static DUEL: LazyLock<Arena> =
     LazyLock::new(|| Arena::new("duel", Content::duel().unwrap()));
 pub(super) static ODD_BOARDS: LazyLock<[Arena; 6]> = LazyLock::new(|| {
-    [(16, 8, 2), (6, 4, 2), (4, 32, 3), (1, 24, 12), (64, 2, 1), (7, 9, 2)].map(|(w, h, zone)| {
-        STANDARD.edited(&format!("{w}x{h}"), |file| {
-            if let Some(board) = file.get_mut("board") {
-                board["width"] = w.into();
-                board["height"] = h.into();
-                board["zone"] = zone.into();
-            }
-        })
-    })
+    [(16, 8, 2), (6, 4, 2), (4, 32, 3), (1, 24, 12), (64, 2, 1), (7, 9, 2)].map(
+        |(width, height, zone)| {
+            STANDARD.edited(&format!("{width}x{height}"), |file| {
+                if let Some(board) = file.get_mut("board") {
+                    board["width"] = width.into();
+                    board["height"] = height.into();
+                    board["zone"] = zone.into();
+                }
+            })
+        },
+    )
 });
 
 /// Runs a check on `count` battles of each ruleset, and on a quarter as many for each other board
 /// size.
-pub(super) fn everywhere(count: u32, trial: impl Fn(&Bout)) {
-    [&STANDARD, &DUEL].iter().for_each(|arena| arena.each(count, &trial));
-    ODD_BOARDS.iter().for_each(|arena| arena.each(count / 4, &trial));
+pub(super) fn everywhere(count: u32, property: impl Fn(&TestBattle)) {
+    [&STANDARD, &DUEL].iter().for_each(|arena| arena.each(count, &property));
+    ODD_BOARDS.iter().for_each(|arena| arena.each(count / 4, &property));
 }
 
 pub(super) fn stream(label: &str, seed: u32) -> Stream {
@@ -61,7 +63,7 @@ pub(super) struct Arena {
 
 /// What a random team must include.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Host {
+pub(super) struct Required {
     pub(super) leader: Option<LeaderId>,
     /// A unit, and its lowest tier.
     pub(super) unit: Option<(UnitId, u8)>,
@@ -86,31 +88,34 @@ impl Arena {
 
     /// Runs a check on the battles of the first `count` seeds, and prints the seed on which it
     /// fails.
-    pub(super) fn each(&self, count: u32, mut trial: impl FnMut(&Bout)) {
+    pub(super) fn each(&self, count: u32, mut property: impl FnMut(&TestBattle)) {
         for seed in 0..count {
-            let bout = self.bout(seed, Host::default());
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| trial(&bout))) {
-                eprintln!("failed in arena `{}` with seed {seed}: {:?}", self.name, bout.teams);
+            let test_battle = self.test_battle(seed, Required::default());
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| property(&test_battle))) {
+                eprintln!(
+                    "failed in arena `{}` with seed {seed}: {:?}",
+                    self.name, test_battle.teams
+                );
                 resume_unwind(panic);
             }
         }
     }
 
-    /// Sets up a battle of two random teams. The first team includes what `host` requires.
-    pub(super) fn bout(&self, seed: u32, host: Host) -> Bout<'_> {
+    /// Sets up a battle of two random teams. The first team includes what `required` requires.
+    pub(super) fn test_battle(&self, seed: u32, required: Required) -> TestBattle<'_> {
         let random = &mut stream("teams", seed);
-        let teams = [host, Host::default()].map(|host| self.team(host, random));
-        Bout { arena: self, seed, teams }
+        let teams = [required, Required::default()].map(|required| self.team(required, random));
+        TestBattle { arena: self, seed, teams }
     }
 
-    fn team(&self, host: Host, random: &mut Stream) -> Team {
+    fn team(&self, required: Required, random: &mut Stream) -> Team {
         let content = &self.content;
         let suits = |&id: &LeaderId| {
             let faction = Some(content.leader(id).faction);
-            host.unit.is_none_or(|(unit, _)| content.unit(unit).faction == faction)
+            required.unit.is_none_or(|(unit, _)| content.unit(unit).faction == faction)
         };
         let leaders: Vec<_> = (0..content.leaders.len() as u8).filter(suits).collect();
-        let leader = host.leader.or(random.pick(&leaders).copied());
+        let leader = required.leader.or(random.pick(&leaders).copied());
         let faction = leader.map(|id| content.leader(id).faction);
         let roster =
             (0..content.units.len() as u8).filter(|&id| content.unit(id).faction == faction);
@@ -123,7 +128,7 @@ impl Arena {
             let tier = if leader.is_some() { 1 + random.below(3) as u8 } else { 1 };
             team.units.push(Placed { unit: *random.pick(&roster).unwrap(), tier, at });
         }
-        if let Some((unit, lowest)) = host.unit {
+        if let Some((unit, lowest)) = required.unit {
             for placed in team.units.iter_mut().take(2) {
                 placed.unit = unit;
                 placed.tier = placed.tier.max(lowest);
@@ -140,13 +145,13 @@ impl Arena {
 
 /// A battle that is yet to be fought.
 #[derive(Clone)]
-pub(super) struct Bout<'a> {
+pub(super) struct TestBattle<'a> {
     pub(super) arena: &'a Arena,
     pub(super) seed: u32,
     pub(super) teams: [Team; 2],
 }
 
-impl Bout<'_> {
+impl TestBattle<'_> {
     pub(super) fn fight(&self, sink: &mut impl Sink<Effect>) -> Report {
         let Arena { content, board, .. } = self.arena;
         battle::fight(content, board, self.teams.each_ref(), stream("battle", self.seed), sink)
@@ -169,7 +174,7 @@ impl Bout<'_> {
     ) -> Battle<'a, S> {
         let field = Field::new(&self.arena.content, &self.arena.board);
         let mut battle = Battle { field, dice, sink };
-        muster::deploy(&mut battle, self.teams.each_ref());
+        deployment::deploy(&mut battle, self.teams.each_ref());
         battle
     }
 }

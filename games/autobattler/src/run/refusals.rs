@@ -4,11 +4,11 @@
 use reprise_engine::Refusal;
 
 use crate::content::{Name, Unknown};
-use crate::zone::Misplaced;
+use crate::zone::PlacementRefusal;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum Refused {
+pub(super) enum RefusalReason {
     #[error(transparent)]
     UnknownName(#[from] Unknown),
     #[error("`{name}` is not of the faction `{faction}`")]
@@ -35,7 +35,7 @@ pub(super) enum Refused {
     #[error("card {0} has not been drafted")]
     NotDrafted(u8),
     #[error(transparent)]
-    Misplaced(#[from] Misplaced),
+    Misplaced(#[from] PlacementRefusal),
     #[error("that costs {need} gold, and the player has {have}")]
     NotEnoughGold { have: u16, need: u16 },
     #[error("that would leave {left} gold and an empty field, and the cheapest unit costs {need}")]
@@ -65,10 +65,10 @@ pub(super) enum Refused {
     NoSuchTier(u8),
 }
 
-impl From<Refused> for Refusal {
-    fn from(refused: Refused) -> Self {
+impl From<RefusalReason> for Refusal {
+    fn from(refused: RefusalReason) -> Self {
         let code = match &refused {
-            Refused::Misplaced(how) => how.into(),
+            RefusalReason::Misplaced(how) => how.into(),
             other => other.into(),
         };
         Self::new(code, refused)

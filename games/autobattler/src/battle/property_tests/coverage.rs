@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use reprise_engine::Sink;
 use strum::{IntoEnumIterator, VariantNames};
 
-use super::arena::{Arena, Bout, DUEL, Host, STANDARD};
+use super::arena::{Arena, DUEL, Required, STANDARD, TestBattle};
 use crate::content::{AuraEffect, Body, Content, Impact, Kit, Perk, Tag, Tags};
 use crate::effect::Effect;
 
@@ -18,9 +18,9 @@ const TRIES: u32 = 3000;
 /// A hash of what units do and what happens to them. It leaves out effects that only announce or
 /// count a feature.
 #[derive(Default)]
-struct Course(DefaultHasher);
+struct PlayHasher(DefaultHasher);
 
-impl Sink<Effect> for Course {
+impl Sink<Effect> for PlayHasher {
     fn effect(&mut self, effect: Effect) {
         let fact = match effect {
             Effect::Step { unit, x, y } | Effect::Knockback { unit, x, y } => {
@@ -37,10 +37,10 @@ impl Sink<Effect> for Course {
     }
 }
 
-fn course(bout: &Bout) -> u64 {
-    let mut course = Course::default();
-    bout.fight(&mut course);
-    course.0.finish()
+fn play_hash(test_battle: &TestBattle) -> u64 {
+    let mut play_hash = PlayHasher::default();
+    test_battle.fight(&mut play_hash);
+    play_hash.0.finish()
 }
 
 /// Collects the features that never fire.
@@ -56,28 +56,33 @@ impl<'a> Search<'a> {
         this.idle
     }
 
-    /// Fights battles with and without a feature, on teams that include each of `hosts` in turn.
-    fn probe(&mut self, name: String, hosts: &[Host], switch_off: impl FnOnce(&mut Content)) {
+    /// Fights battles with and without a feature, on teams that include each of `requirements` in turn.
+    fn probe(
+        &mut self,
+        name: String,
+        requirements: &[Required],
+        switch_off: impl FnOnce(&mut Content),
+    ) {
         let mut without = self.arena.clone();
         switch_off(&mut without.content);
-        let fires = (0..TRIES).zip(hosts.iter().cycle()).any(|(seed, &host)| {
-            let bout = self.arena.bout(seed, host);
-            course(&bout) != course(&Bout { arena: &without, ..bout })
+        let fires = (0..TRIES).zip(requirements.iter().cycle()).any(|(seed, &required)| {
+            let test_battle = self.arena.test_battle(seed, required);
+            play_hash(&test_battle) != play_hash(&TestBattle { arena: &without, ..test_battle })
         });
         self.idle.extend((!fires).then_some(name));
     }
 }
 
-fn unit(id: u8, tier: u8) -> Host {
-    Host { unit: Some((id, tier)), leader: None }
+fn unit(id: u8, tier: u8) -> Required {
+    Required { unit: Some((id, tier)), leader: None }
 }
 
-fn leader(id: u8) -> Host {
-    Host { unit: None, leader: Some(id) }
+fn leader(id: u8) -> Required {
+    Required { unit: None, leader: Some(id) }
 }
 
 /// The units and leaders that give a team the feature that `has` tests for.
-fn hosts(content: &Content, has: impl Fn(&Kit) -> bool) -> Vec<Host> {
+fn requirements(content: &Content, has: impl Fn(&Kit) -> bool) -> Vec<Required> {
     let units = (0..).zip(&content.units).filter_map(|(id, it)| {
         [1, 3].into_iter().find(|&tier| has(it.kit(tier))).map(|tier| unit(id, tier))
     });
@@ -102,15 +107,19 @@ fn remove(tags: &mut Tags, tag: Tag) {
 
 fn tags_and_perks(search: &mut Search, content: &Content) {
     for tag in Tag::iter() {
-        search.probe(format!("tag {tag:?}"), &hosts(content, |kit| kit.tags.has(tag)), |off| {
-            kits(off).for_each(|kit| remove(&mut kit.tags, tag));
-            off.leaders.iter_mut().for_each(|it| remove(&mut it.passive.tags, tag));
-        });
+        search.probe(
+            format!("tag {tag:?}"),
+            &requirements(content, |kit| kit.tags.has(tag)),
+            |off| {
+                kits(off).for_each(|kit| remove(&mut kit.tags, tag));
+                off.leaders.iter_mut().for_each(|it| remove(&mut it.passive.tags, tag));
+            },
+        );
     }
     for perk in Perk::iter() {
         search.probe(
             format!("perk {perk:?}"),
-            &hosts(content, |kit| kit.perks[perk] != 0),
+            &requirements(content, |kit| kit.perks[perk] != 0),
             |off| {
                 kits(off).for_each(|kit| kit.perks.set(perk, 0));
                 off.leaders.iter_mut().for_each(|it| it.passive.perks.set(perk, 0));
@@ -130,16 +139,16 @@ fn powers(search: &mut Search, content: &Content) {
             0 => AuraEffect::Might,
             _ => aura.effect,
         };
-        let hosts = hosts(content, |kit| kit.auras.contains(&id));
-        search.probe(format!("aura {}", aura.name), &hosts, |off| {
+        let requirements = requirements(content, |kit| kit.auras.contains(&id));
+        search.probe(format!("aura {}", aura.name), &requirements, |off| {
             let aura = &mut off.auras[usize::from(id)];
             aura.effect = effect;
             aura.value = 0;
         });
     }
     for (id, skill) in (0..).zip(&content.skills) {
-        let hosts = hosts(content, |kit| kit.skills.contains(&id));
-        search.probe(format!("skill {}", skill.name), &hosts, |off| {
+        let requirements = requirements(content, |kit| kit.skills.contains(&id));
+        search.probe(format!("skill {}", skill.name), &requirements, |off| {
             // The skill is made unaffordable instead of being removed, because its contagion makes
             // enemies hunt its user, and that must not change.
             off.skills[usize::from(id)].resolve_cost = u8::MAX;
@@ -147,8 +156,8 @@ fn powers(search: &mut Search, content: &Content) {
     }
     for (id, spell) in (0..).zip(&content.spells) {
         let leaders = (0..).zip(&content.leaders).filter(|(_, it)| it.spells.contains(&id));
-        let hosts: Vec<_> = leaders.map(|(id, _)| leader(id)).collect();
-        search.probe(format!("spell {}", spell.name), &hosts, |off| {
+        let requirements: Vec<_> = leaders.map(|(id, _)| leader(id)).collect();
+        search.probe(format!("spell {}", spell.name), &requirements, |off| {
             off.spells[usize::from(id)].impact = Impact::default();
         });
     }
@@ -156,18 +165,18 @@ fn powers(search: &mut Search, content: &Content) {
 
 fn team_bonuses(search: &mut Search, content: &Content) {
     for (id, each) in content.leaders.iter().enumerate() {
-        let hosts = [leader(id as u8)];
-        search.probe(format!("passive {}", each.passive.name), &hosts, |off| {
+        let requirements = [leader(id as u8)];
+        search.probe(format!("passive {}", each.passive.name), &requirements, |off| {
             let passive = &mut off.leaders[id].passive;
             passive.tags = Default::default();
             passive.perks = Default::default();
         });
-        search.probe(format!("faction bonus under {}", each.name), &hosts, |off| {
+        search.probe(format!("faction bonus under {}", each.name), &requirements, |off| {
             off.factions[usize::from(each.faction)].bonus = Default::default();
         });
     }
     for (index, synergy) in content.synergies.iter().enumerate() {
-        search.probe(format!("synergy {}", synergy.name), &[Host::default()], |off| {
+        search.probe(format!("synergy {}", synergy.name), &[Required::default()], |off| {
             off.synergies.remove(index);
         });
     }
@@ -183,17 +192,21 @@ fn abilities(search: &mut Search, content: &Content) {
 
 fn each_units_own(search: &mut Search, content: &Content) {
     for (id, each) in content.units.iter().enumerate() {
-        let host = |from_the_start| [unit(id as u8, if from_the_start { 1 } else { 3 })];
+        let required = |from_the_start| [unit(id as u8, if from_the_start { 1 } else { 3 })];
         let [early, late] = &each.kits;
         for tag in Tag::iter().filter(|&tag| late.tags.has(tag)) {
-            search.probe(format!("{}: {tag:?}", each.name), &host(early.tags.has(tag)), |off| {
-                off.units[id].kits.iter_mut().for_each(|kit| remove(&mut kit.tags, tag));
-            });
+            search.probe(
+                format!("{}: {tag:?}", each.name),
+                &required(early.tags.has(tag)),
+                |off| {
+                    off.units[id].kits.iter_mut().for_each(|kit| remove(&mut kit.tags, tag));
+                },
+            );
         }
         for perk in Perk::iter().filter(|&perk| late.perks[perk] != 0) {
             search.probe(
                 format!("{}: {perk:?}", each.name),
-                &host(early.perks[perk] != 0),
+                &required(early.perks[perk] != 0),
                 |off| {
                     off.units[id].kits.iter_mut().for_each(|kit| kit.perks.set(perk, 0));
                 },
@@ -213,7 +226,8 @@ fn unseen_kinds(arena: &Arena, battles: u32) -> BTreeSet<&'static str> {
     let mut unseen: BTreeSet<_> = Effect::VARIANTS.iter().copied().collect();
     unseen.retain(|kind| !["offer", "gold", "rating"].contains(kind));
     for seed in 0..battles {
-        for effect in arena.bout(seed, Host::default()).effects().1 {
+        let (_, effects) = arena.test_battle(seed, Required::default()).effects();
+        for effect in effects {
             unseen.remove(<&str>::from(effect));
         }
         if unseen.is_empty() {
@@ -268,8 +282,8 @@ fn each_tag_and_perk_of_each_unit_fires() {
 fn all_that_never_fires_is_listed() {
     let mut arena = DUEL.clone();
     let content = &mut arena.content;
-    // No duel unit is undead and a warlock has no ammunition, so features that need those never
-    // fire.
+    // No duel unit is undead and a warlock has no ammunition, so these edits stop an aura and a skill from
+    // firing. The search must find both.
     let aura = content.auras[0].name;
     let skill = content.skill_named("hex").unwrap();
     content.auras[0].only = Some(Body::Undead);

@@ -8,13 +8,13 @@ use super::turn::Stage;
 use super::xiangyu;
 use crate::attacks::{half, reach};
 use crate::piece::{Piece, Role, Side};
-use crate::refusals::{BadMove, out_of_reach};
+use crate::refusals::{MoveRefusal, out_of_reach};
 use crate::square::{Move, Square, squares};
 use crate::wire::Command;
 
 #[derive(Debug, Clone, Copy, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum Refused {
+pub(super) enum RefusalReason {
     #[error("{0}'s hero does not have {1}")]
     NoSuchSkill(Side, Skill),
     #[error("{0} works once a game, and is spent")]
@@ -99,7 +99,7 @@ pub(super) fn awaited(stage: Stage) -> &'static str {
     }
 }
 
-fn worded(command: Command, code: &'static str, cause: impl std::fmt::Display) -> Refusal {
+fn refusal_of(command: Command, code: &'static str, cause: impl std::fmt::Display) -> Refusal {
     match command {
         Command::Move(step) => Refusal::new(code, format_args!("{step} is illegal: {cause}")),
         _ => Refusal::new(code, cause),
@@ -107,39 +107,39 @@ fn worded(command: Command, code: &'static str, cause: impl std::fmt::Display) -
 }
 
 #[cold]
-pub(super) fn explain(position: &Position, command: Command, refused: Refused) -> Refusal {
-    let finer = match (refused, command) {
-        (Refused::OutOfReach, Command::Move(step)) => unreached(position, step),
+pub(super) fn explain(position: &Position, command: Command, reason: RefusalReason) -> Refusal {
+    let finer = match (reason, command) {
+        (RefusalReason::OutOfReach, Command::Move(step)) => unreached(position, step),
         _ => None,
     };
     match finer {
-        Some(cause) => worded(command, (&cause).into(), cause),
-        None => worded(command, refused.into(), refused),
+        Some(cause) => refusal_of(command, (&cause).into(), cause),
+        None => refusal_of(command, reason.into(), reason),
     }
 }
 
-fn unreached(position: &Position, step: Move) -> Option<BadMove> {
+fn unreached(position: &Position, step: Move) -> Option<MoveRefusal> {
     let piece @ Piece { side, role } = position.board.piece_at(step.from)?;
     let board = &position.board;
     if let Some(own) =
         board.piece_at(step.to).filter(|_| step.to.is_in(position.reach(piece, step.from, true)))
     {
-        return Some(BadMove::OwnPiece { side, role: own.role, at: step.to });
+        return Some(MoveRefusal::OwnPiece { side, role: own.role, at: step.to });
     }
     let cause = out_of_reach(board, piece, step);
     match (role, &cause) {
-        (Role::Advisor, BadMove::LeavesPalace(_))
+        (Role::Advisor, MoveRefusal::LeavesPalace(_))
             if position.has(side, Skill::HongMen) && !step.to.is_in(half(side)) =>
         {
-            Some(BadMove::CrossesRiver(role))
+            Some(MoveRefusal::CrossesRiver(role))
         }
-        (Role::Pawn, BadMove::WrongShape(_)) if position.has(side, Skill::BeiShui) => {
+        (Role::Pawn, MoveRefusal::WrongShape(_)) if position.has(side, Skill::BeiShui) => {
             let is_open_way = step.to.is_in(xiangyu::pawn(piece, step.from, 0));
             let ways = squares(reach(piece, step.from, 0));
             let mut ways = ways.filter(|at| {
                 at.file().abs_diff(step.to.file()) + at.rank().abs_diff(step.to.rank()) == 1
             });
-            ways.next().filter(|_| is_open_way).map(|at| BadMove::PathBlocked(role, at))
+            ways.next().filter(|_| is_open_way).map(|at| MoveRefusal::PathBlocked(role, at))
         }
         _ => Some(cause),
     }
@@ -152,10 +152,10 @@ pub(super) fn unsafe_end(after: &Position, command: Command) -> Refusal {
     let checker = Square::first(after.checkers(side)).filter(|_| !after.has(side, Skill::HuZhu));
     let cause = match checker.and_then(|at| Some((at, after.board.piece_at(at)?))) {
         _ if after.stage != Stage::Done => {
-            return explain(after, command, Refused::TurnUnfinishable);
+            return explain(after, command, RefusalReason::TurnUnfinishable);
         }
-        Some((at, Piece { role, .. })) => BadMove::KingInCheck { side, role, at },
-        None => BadMove::KingsWouldFace,
+        Some((at, Piece { role, .. })) => MoveRefusal::KingInCheck { side, role, at },
+        None => MoveRefusal::KingsWouldFace,
     };
-    worded(command, (&cause).into(), cause)
+    refusal_of(command, (&cause).into(), cause)
 }

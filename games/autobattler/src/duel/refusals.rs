@@ -3,15 +3,15 @@
 use reprise_engine::Refusal;
 
 use crate::content::{Name, Unknown};
-use crate::zone::Misplaced;
+use crate::zone::PlacementRefusal;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum Refused {
+pub(super) enum RefusalReason {
     #[error(transparent)]
     UnknownName(#[from] Unknown),
     #[error(transparent)]
-    Misplaced(#[from] Misplaced),
+    Misplaced(#[from] PlacementRefusal),
     #[error("that costs {need} points, and the player has {have}")]
     OverBudget { have: u8, need: u8 },
     #[error("a team has one of a unit, and this one has `{0}` already")]
@@ -28,10 +28,10 @@ pub(super) enum Refused {
     OutOfTurn,
 }
 
-impl From<Refused> for Refusal {
-    fn from(refused: Refused) -> Self {
+impl From<RefusalReason> for Refusal {
+    fn from(refused: RefusalReason) -> Self {
         let code = match &refused {
-            Refused::Misplaced(how) => how.into(),
+            RefusalReason::Misplaced(how) => how.into(),
             other => other.into(),
         };
         Self::new(code, refused)

@@ -72,7 +72,7 @@ const LINES: &[(&str, &str)] = &[
     ("flood", "{cells} cells are flooded"),
 ];
 
-pub(super) fn tell(effects: &[Value]) -> Vec<Description> {
+pub(super) fn describe(effects: &[Value]) -> Vec<Description> {
     let mut names = BTreeMap::new();
     let told = |effect: &Value| {
         if effect["kind"] == "deploy" {
@@ -121,12 +121,12 @@ mod tests {
 
     #[test]
     fn every_kind_has_a_line() {
-        assert_eq!(LINES.iter().map(|line| line.0).collect::<Vec<_>>(), Effect::VARIANTS);
+        assert_eq!(LINES.iter().map(|&(kind, _)| kind).collect::<Vec<_>>(), Effect::VARIANTS);
     }
 
     #[test]
     fn a_line_names_its_units_and_leaves_out_what_is_nothing() {
-        let told = tell(&[
+        let told = describe(&[
             json!({"kind": "deploy", "unit": 0, "name": "knight"}),
             json!({"kind": "deploy", "unit": 16, "name": "zombie"}),
             json!({"kind": "hit", "unit": 16, "target": 0, "damage": 7, "hp": 0, "base": 9, "charge": 0, "magic": false, "armour": 2}),

@@ -8,7 +8,7 @@ use super::content::{Kind, Slot};
     Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr, strum::VariantNames,
 )]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum Refused {
+pub(super) enum RefusalReason {
     #[error("only the player of a run that has not ended may act")]
     OutOfTurn,
     #[error("that cannot be done now: the fleet must {0}")]
@@ -43,8 +43,8 @@ pub(super) enum Refused {
     TopTier(String),
 }
 
-impl From<Refused> for Refusal {
-    fn from(refused: Refused) -> Self {
+impl From<RefusalReason> for Refusal {
+    fn from(refused: RefusalReason) -> Self {
         Self::new((&refused).into(), refused)
     }
 }

@@ -8,7 +8,7 @@ use super::state::Phase;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum Refused {
+pub(super) enum RefusalReason {
     #[error("that is no command of the {0} phase")]
     WrongPhase(Phase),
     #[error("there is no {what} `{name:.40}`; {hint}")]
@@ -47,7 +47,7 @@ pub(super) enum Refused {
     NotEnoughCharges { have: u8, need: u8 },
 }
 
-impl Refused {
+impl RefusalReason {
     pub(super) fn unknown<'a>(
         what: &'static str,
         name: &str,
@@ -58,8 +58,8 @@ impl Refused {
     }
 }
 
-impl From<Refused> for Refusal {
-    fn from(refused: Refused) -> Self {
+impl From<RefusalReason> for Refusal {
+    fn from(refused: RefusalReason) -> Self {
         Self::new((&refused).into(), refused)
     }
 }

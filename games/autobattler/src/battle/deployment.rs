@@ -18,7 +18,7 @@ const MOST_HITS: i32 = 6;
 
 /// The bonuses that apply to every unit of a team.
 #[derive(Default)]
-struct Banner {
+struct TeamBonuses {
     faction: Perks,
     passive: Perks,
     tags: Tags,
@@ -26,38 +26,39 @@ struct Banner {
 }
 
 /// Sets out both teams. Everyone starts vigilant, in formation and at full resolve.
-pub(super) fn deploy(b: &mut Battle<'_, impl Out>, teams: [&Team; 2]) {
+pub(super) fn deploy(battle: &mut Battle<'_, impl BattleSink>, teams: [&Team; 2]) {
     for (side, team) in teams.into_iter().enumerate() {
-        deploy_side(b, side, team);
+        deploy_side(battle, side, team);
     }
-    b.lead = b.roll("lead", 2) as usize;
-    b.alive = b.deployed;
-    b.vigilant = b.deployed;
-    for id in b.deployed {
-        b[id].binders = engagement::binders(b, id);
+    battle.lead = battle.roll("lead", 2) as usize;
+    battle.alive = battle.deployed;
+    battle.vigilant = battle.deployed;
+    for id in battle.deployed {
+        battle[id].stopped_by = engagement::stopped_by(battle, id);
     }
-    auras::refresh(b);
-    for id in b.alive.starting_with(b.lead) {
-        phalanx::form(b, id);
+    auras::refresh(battle);
+    for id in battle.alive.starting_with(battle.lead) {
+        phalanx::form(battle, id);
     }
 }
 
-fn deploy_side(b: &mut Battle<'_, impl Out>, side: usize, team: &Team) {
-    let content = b.content;
+fn deploy_side(battle: &mut Battle<'_, impl BattleSink>, side: usize, team: &Team) {
+    let content = battle.content;
     let leader = team.leader.map(|id| content.leader(id));
-    b.emit(|_| Effect::Muster {
+    battle.emit(|_| Effect::Muster {
         side: side as u8,
         faction: leader.map(|it| content.faction(it.faction).name),
         leader: leader.map(|it| it.name),
         passive: leader.map(|it| it.passive.name),
     });
-    let mut banner = Banner { synergy: synergy::of(b, side, team), ..Banner::default() };
+    let mut bonuses =
+        TeamBonuses { synergy: synergy::of(battle, side, team), ..TeamBonuses::default() };
     if let Some(leader) = leader {
-        banner.faction = content.faction(leader.faction).bonus;
-        banner.passive = leader.passive.perks;
-        banner.tags = leader.passive.tags;
+        bonuses.faction = content.faction(leader.faction).bonus;
+        bonuses.passive = leader.passive.perks;
+        bonuses.tags = leader.passive.tags;
     }
-    b.spells.arm(side, &team.spells);
+    battle.spells.arm(side, &team.spells);
 
     // Units are numbered by position, so the order in which a team is stored does not affect the
     // battle.
@@ -65,44 +66,45 @@ fn deploy_side(b: &mut Battle<'_, impl Out>, side: usize, team: &Team) {
     placed.sort_unstable_by_key(|each| (each.at.y, each.at.x));
     for (id, each) in (side * SLOTS..).zip(placed) {
         let unit = content.unit(each.unit);
-        let cell = b.board.cell(each.at, side);
-        let fighter = fighter(each, side, &banner, content);
-        b.kinds.enrol(id, &fighter);
-        b[id] = fighter;
-        b.put(id, cell);
-        b.deployed.set(id, true);
-        auras::enrol(b, id, &unit.kit(each.tier).auras);
-        b.emit(|f| Effect::Deploy {
+        let cell = battle.board.cell(each.at, side);
+        let fighter = fighter(each, side, &bonuses, content);
+        battle.kinds.register(id, &fighter);
+        battle[id] = fighter;
+        battle.put(id, cell);
+        battle.deployed.set(id, true);
+        auras::register(battle, id, &unit.kit(each.tier).auras);
+        let (x, y) = battle.board.xy(cell);
+        battle.emit(|field| Effect::Deploy {
             unit: id as u8,
             side: side as u8,
             name: unit.name,
             tier: each.tier,
             ability: unit.t3.as_ref().filter(|_| each.tier == TOP_TIER).map(|it| it.name),
-            x: f.board.xy(cell).0,
-            y: f.board.xy(cell).1,
-            hp: f[id].hp,
-            attack: f[id].attack,
-            armour: f[id].armour,
+            x,
+            y,
+            hp: field[id].hp,
+            attack: field[id].attack,
+            armour: field[id].armour,
         });
     }
 }
 
-fn fighter(placed: Placed, side: usize, banner: &Banner, content: &Content) -> Fighter {
+fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content) -> Fighter {
     let unit = content.unit(placed.unit);
     let stats = unit.stats;
     let kit = unit.kit(placed.tier);
-    let synergy = banner.synergy;
-    let own = kit.perks.plus(&banner.passive);
-    let perks = own.plus(&banner.faction);
+    let synergy = bonuses.synergy;
+    let own = kit.perks.plus(&bonuses.passive);
+    let perks = own.plus(&bonuses.faction);
 
     let tiered = |stat: u8| i32::from(stat) * i32::from(placed.tier + 1) / 2;
     let scaled = |stat: u8, perk: Perk| {
-        if banner.faction.get(perk) == 0 && own.get(perk) == 0 {
+        if bonuses.faction.get(perk) == 0 && own.get(perk) == 0 {
             return tiered(stat);
         }
         // A faction's armour bonus rounds half up, or light units would get nothing from it.
         let half = if perk == Perk::Armour { 50 } else { 0 };
-        let stat = tiered(stat) + (tiered(stat) * banner.faction.get(perk) + half).div_euclid(100);
+        let stat = tiered(stat) + (tiered(stat) * bonuses.faction.get(perk) + half).div_euclid(100);
         stat + (stat * own.get(perk)).div_euclid(100)
     };
     let raised = |stat: u8, perk| i32::from(stat) + perks.get(perk);
@@ -115,15 +117,15 @@ fn fighter(placed: Placed, side: usize, banner: &Banner, content: &Content) -> F
         tier: placed.tier,
         body: unit.body,
         size: unit.size,
-        tags: kit.tags.with(banner.tags),
+        tags: kit.tags.with(bonuses.tags),
         perks,
         skills: std::array::from_fn(|slot| kit.skills.get(slot).copied()),
         contagion: unit.contagion,
         foes: Ids::side(1 - side),
-        tends: kit.skills.iter().any(|&skill| content.skill(skill).target == Target::Ally),
+        has_ally_skill: kit.skills.iter().any(|&skill| content.skill(skill).target == Target::Ally),
         has_bonus: perks.has_any(&perks::BONUSES),
         worth: tiered(unit.cost),
-        menace: ai::menace(kit, content),
+        threat: ai::threat(kit, content),
         full_hp: hp,
         attack: synergy::raise(scaled(stats.attack, Perk::Attack), synergy.attack).max(1),
         armour: synergy::raise(armour, synergy.armour),

@@ -6,19 +6,19 @@ use reprise_engine::stats::Counts;
 use super::battle::TICK_LIMIT;
 use super::effect::Effect;
 
-pub(super) struct Census<'a> {
+pub(super) struct StatsCollector<'a> {
     counts: &'a mut Counts,
     /// The enemy squadron and the player's hulls in the current battle.
     present: Vec<(&'static str, String)>,
 }
 
-impl<'a> Census<'a> {
+impl<'a> StatsCollector<'a> {
     pub(super) fn new(counts: &'a mut Counts) -> Self {
         Self { counts, present: Vec::new() }
     }
 }
 
-impl Sink<Effect> for Census<'_> {
+impl Sink<Effect> for StatsCollector<'_> {
     fn effect(&mut self, effect: Effect) {
         let kind: &str = (&effect).into();
         match self.counts.effects.get_mut(kind) {

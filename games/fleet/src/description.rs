@@ -37,7 +37,7 @@ pub(super) fn template(kind: &str) -> Option<&'static str> {
     })
 }
 
-pub(super) fn tell(effect: &Value) -> Description {
+pub(super) fn describe(effect: &Value) -> Description {
     let plain = Description::plain(effect);
     let Some(template) = effect["kind"].as_str().and_then(template) else { return plain };
     let parts = template.split(['{', '}']).enumerate().map(|(at, part)| match &effect[part] {

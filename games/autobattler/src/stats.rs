@@ -21,15 +21,17 @@ pub(super) fn count<G: Game<Effect = Effect>>(
     counts: &mut Counts,
 ) -> Result<G::State, Refusal> {
     let players = *game.players().end();
-    let mut census = Census { counts, players, kinds: [0; KINDS], present: Vec::new() };
-    let state = replay.play(game, &mut census)?;
-    for (&kind, count) in Effect::VARIANTS.iter().zip(census.kinds).filter(|it| it.1 > 0) {
+    let mut collector = StatsCollector { counts, players, kinds: [0; KINDS], present: Vec::new() };
+    let state = replay.play(game, &mut collector)?;
+    for (&kind, count) in
+        Effect::VARIANTS.iter().zip(collector.kinds).filter(|&(_, count)| count > 0)
+    {
         *counts.effects.entry(kind.to_owned()).or_default() += count;
     }
     Ok(state)
 }
 
-struct Census<'a> {
+struct StatsCollector<'a> {
     counts: &'a mut Counts,
     players: u8,
     kinds: [u64; KINDS],
@@ -37,7 +39,7 @@ struct Census<'a> {
     present: Vec<(u8, &'static str, Name)>,
 }
 
-impl Census<'_> {
+impl StatsCollector<'_> {
     fn enter(&mut self, side: u8, group: &'static str, name: Option<Name>) {
         let entry = name.map(|name| (side, group, name));
         self.present.extend(entry.filter(|it| side < self.players && !self.present.contains(it)));
@@ -52,10 +54,10 @@ impl Census<'_> {
     }
 }
 
-impl Sink<Effect> for Census<'_> {
+impl Sink<Effect> for StatsCollector<'_> {
     #[inline]
     fn effect(&mut self, effect: Effect) {
-        let mut kind = Place(0);
+        let mut kind = VariantIndex(0);
         std::mem::discriminant(&effect).hash(&mut kind);
         self.kinds[kind.0] += 1;
         match effect {
@@ -74,17 +76,17 @@ impl Sink<Effect> for Census<'_> {
 /// Reads a variant's index in its enum. A `Discriminant` exposes the index only by hashing it, so
 /// this type is a `Hasher`. The index is below 256, so at most one byte is not zero, whatever the
 /// byte order.
-struct Place(usize);
+struct VariantIndex(usize);
 
-impl Hasher for Place {
+impl Hasher for VariantIndex {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(0, |place, byte| place | byte).into();
+        self.0 = bytes.iter().fold(0, |index, byte| index | byte).into();
     }
 
     #[inline]
-    fn write_isize(&mut self, place: isize) {
-        self.0 = place as usize;
+    fn write_isize(&mut self, index: isize) {
+        self.0 = index as usize;
     }
 
     fn finish(&self) -> u64 {
@@ -99,13 +101,17 @@ mod tests {
     #[test]
     fn a_draw_at_the_limit_counts_once_for_each_name_of_a_player() {
         let mut counts = Counts::default();
-        let mut census =
-            Census { counts: &mut counts, players: 1, kinds: [0; KINDS], present: Vec::new() };
+        let mut collector = StatsCollector {
+            counts: &mut counts,
+            players: 1,
+            kinds: [0; KINDS],
+            present: Vec::new(),
+        };
         for (side, name) in [(0, "archer"), (0, "archer"), (1, "zombie")] {
-            census.enter(side, "unit", Name::from(name).ok());
+            collector.enter(side, "unit", Name::from(name).ok());
         }
-        census.effect(Effect::BattleEnd { winner: None, rounds: 100 });
-        census.effect(Effect::BattleEnd { winner: Some(0), rounds: 99 });
+        collector.effect(Effect::BattleEnd { winner: None, rounds: 100 });
+        collector.effect(Effect::BattleEnd { winner: Some(0), rounds: 99 });
         assert_eq!((counts.battles, counts.round_limit), (2, 1));
         assert_eq!(
             serde_json::json!(counts.win_rates),
