@@ -8,7 +8,7 @@ use super::piece::{Role, Side};
 use super::square::Square;
 use super::wire::{GameResult, Reason};
 
-/// Something that happens inside an event. `side` owns the piece or the king, or does the deed.
+/// Something that happens inside an event. `side` owns the piece or the king, or is the one to act.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, VariantNames)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

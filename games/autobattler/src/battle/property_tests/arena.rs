@@ -101,7 +101,7 @@ impl Arena {
         }
     }
 
-    /// Sets up a battle of two random teams. The first team includes what `required` requires.
+    /// Sets up a battle of two random teams. The first team includes whatever is `required`.
     pub(super) fn test_battle(&self, seed: u32, required: Required) -> TestBattle<'_> {
         let random = &mut stream("teams", seed);
         let teams = [required, Required::default()].map(|required| self.team(required, random));
