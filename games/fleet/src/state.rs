@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::battle::Grade;
 use super::content::Content;
 use super::map::{Node, Place};
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::ship::Ship;
 use super::wire::{Ending, Outcome};
 
-/// The first berths are the sortie.
+/// The number of berths whose ships fight, called the sortie. They are the first berths.
 pub(super) const SORTIE: u8 = 3;
 pub(super) const BERTHS: u8 = 6;
 const NONE: u8 = u8::MAX;
@@ -20,14 +20,14 @@ pub(super) enum Phase {
     Sailing,
     Sortie,
     Loot([u8; 3]),
-    /// With the charges that are left.
+    /// At a dockyard, with the number of charges that it has left.
     Dockyard(u8),
     Event(u8),
 }
 
 /// The latest battle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Fought {
+pub(super) struct LastBattle {
     pub(super) number: u8,
     pub(super) node: u8,
     pub(super) grade: Grade,
@@ -44,10 +44,10 @@ pub struct State {
     pub(super) berths: [Option<Ship>; BERTHS as usize],
     /// A seventh hull, while it waits for a ship to be scrapped.
     pub(super) newcomer: Option<Ship>,
-    /// In order.
+    /// The ids of the spare equipment, sorted.
     pub(super) inventory: Vec<u8>,
     pub(super) merit: u8,
-    pub(super) fought: Option<Fought>,
+    pub(super) fought: Option<LastBattle>,
     pub(super) ending: Option<Ending>,
 }
 
@@ -67,7 +67,7 @@ impl State {
         }
     }
 
-    /// The node with this id, which is on the map.
+    /// The node with this id. The id must be on the map.
     pub(super) fn node(&self, id: u8) -> &Node {
         &self.map[self.map.partition_point(|node| node.id < id)]
     }
@@ -76,9 +76,9 @@ impl State {
         self.node(self.route.last().copied().unwrap_or(0))
     }
 
-    pub(super) fn ship(&self, berth: u8) -> Result<&Ship, Refused> {
-        let ship = self.berths.get(usize::from(berth)).ok_or(Refused::NoBerth(berth))?;
-        ship.as_ref().ok_or(Refused::NoShip(berth))
+    pub(super) fn ship(&self, berth: u8) -> Result<&Ship, RefusalReason> {
+        let ship = self.berths.get(usize::from(berth)).ok_or(RefusalReason::NoBerth(berth))?;
+        ship.as_ref().ok_or(RefusalReason::NoShip(berth))
     }
 
     pub(super) fn ship_mut(&mut self, berth: u8) -> Option<&mut Ship> {
@@ -110,7 +110,8 @@ impl State {
         Some(Outcome { ending, row: self.here().row(), battles: self.battles(), merit: self.merit })
     }
 
-    /// The state without what is hidden. Views and the bot are given nothing else.
+    /// A copy of the state without what is hidden from the player. Views and the bot are given only
+    /// this.
     pub(super) fn known(&self) -> Self {
         let ahead = |ids: &[u8]| -> Vec<u8> {
             ids.iter().flat_map(|&id| self.node(id).edges.iter().copied().chain([id])).collect()
@@ -160,7 +161,7 @@ impl State {
         out.extend_from_slice(&(self.inventory.len() as u32).to_le_bytes());
         out.extend_from_slice(&self.inventory);
         out.extend([self.merit, self.ending.map_or(NONE, |ending| ending as u8), self.battles()]);
-        if let Some(Fought { node, grade, digest, .. }) = self.fought {
+        if let Some(LastBattle { node, grade, digest, .. }) = self.fought {
             out.extend([node, grade as u8]);
             out.extend_from_slice(&digest);
         }

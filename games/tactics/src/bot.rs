@@ -1,5 +1,5 @@
-//! A greedy player: for one unit at a time it tries each move with each action, and keeps the best.
-//! It is no part of the rules.
+//! A greedy bot: for one unit at a time it tries each move with each action, and keeps the best. It
+//! is not part of the rules.
 
 use reprise_engine::{Silent, Stream};
 
@@ -11,8 +11,9 @@ use super::state::{Phase, State};
 use super::wire::Command;
 
 const NOISE: u32 = 8;
-/// One choice in so many is any action at all, so that matches reach what greed would not.
-const WHIM: u32 = 20;
+/// One choice out of this many is a random action, so that matches also use what a greedy bot never
+/// would.
+const RANDOM_ACTION_ODDS: u32 = 20;
 
 /// The steps from each cell to the nearest enemy, around walls.
 type Distances = [u8; 64];
@@ -24,15 +25,16 @@ impl Tactics {
             legal.retain(|it| self.is_sensible(state, it));
             return random.pick(&legal).cloned();
         }
-        let waiting = state.standing(state.turn).filter(|it| !state.units[it.0].is_done);
+        let waiting = state.standing(state.turn).filter(|&(index, _)| !state.units[index].is_done);
         let distances = distances(state.held_by(1 - state.turn), state.walls);
-        // A unit that has begun goes on, and otherwise the front goes first.
+        // A unit that has begun its turn finishes it. Otherwise the unit nearest the front goes
+        // first.
         let (index, from) = waiting.min_by_key(|&(index, at)| {
             let unit = &state.units[index];
             (!(unit.has_moved || unit.has_acted), distances[at.index()])
         })?;
 
-        if random.below(WHIM) == 0
+        if random.below(RANDOM_ACTION_ODDS) == 0
             && let Some(&act) = random.pick(&self.acts(state, index, from))
         {
             return Some(self.command(state, index, act));
@@ -40,7 +42,9 @@ impl Tactics {
 
         let moves =
             if state.units[index].has_moved { 0 } else { self.reach(state, index, from).cells };
-        let mut best = (i32::MIN, from, None);
+        let mut best_score = i32::MIN;
+        let mut best_cell = from;
+        let mut best_act = None;
         for at in cells(moves | from.bit()) {
             let mut there = state.clone();
             there.units[index].at = Some(at);
@@ -56,22 +60,25 @@ impl Tactics {
                     None => {}
                 }
                 let score = self.lead(&after)
-                    + self.footing(&after, index, &distances)
+                    + self.position_score(&after, index, &distances)
                     + random.below(NOISE) as i32;
-                if score > best.0 {
-                    best = (score, at, act);
+                if score > best_score {
+                    best_score = score;
+                    best_cell = at;
+                    best_act = act;
                 }
             }
         }
         let unit = self.kind(state, index).name.to_string();
-        Some(match best {
-            (_, Cell { x, y }, _) if best.1 != from => Command::Move { unit, x, y },
-            (_, _, Some(act)) => self.command(state, index, act),
+        Some(match best_act {
+            _ if best_cell != from => Command::Move { unit, x: best_cell.x, y: best_cell.y },
+            Some(act) => self.command(state, index, act),
             _ => Command::Finish { unit },
         })
     }
 
-    /// Any pick will do. Casters stand behind, and nobody in a corner.
+    /// Whether a draft or placement command is reasonable. Any draft pick is. Casters are placed in
+    /// the back row, and no unit in a corner.
     fn is_sensible(&self, state: &State, command: &Command) -> bool {
         let &Command::Place { ref unit, x, y } = command else {
             return *command != Command::Resign;
@@ -80,7 +87,7 @@ impl Tactics {
         (1..7).contains(&x) && (Cell { x, y }.depth(state.turn) == 0) == is_caster
     }
 
-    /// How far the side to act is ahead.
+    /// Scores how far the side to act is ahead of its opponent.
     fn lead(&self, state: &State) -> i32 {
         let worth = state.units.iter().filter(|it| it.at.is_some()).map(|it| {
             let [hp, shield, more, less, fast, slow] =
@@ -92,8 +99,9 @@ impl Tactics {
         worth.sum()
     }
 
-    /// Being in position, and at the distance from which the unit fights best.
-    fn footing(&self, state: &State, index: usize, distances: &Distances) -> i32 {
+    /// Scores a unit's cell: whether it meets its colour's charge condition there, and how near it
+    /// is to its best fighting distance.
+    fn position_score(&self, state: &State, index: usize, distances: &Distances) -> i32 {
         let unit = &state.units[index];
         let kind = self.kind(state, index);
         let Some(at) = unit.at else { return 0 };

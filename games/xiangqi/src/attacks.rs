@@ -43,8 +43,15 @@ const fn step(from: Square, files: i8, ranks: i8) -> Bitboard {
     }
 }
 
-const fn steps(from: Square, [a, b, c, d]: [(i8, i8); 4]) -> Bitboard {
-    step(from, a.0, a.1) | step(from, b.0, b.1) | step(from, c.0, c.1) | step(from, d.0, d.1)
+const fn steps(from: Square, directions: [(i8, i8); 4]) -> Bitboard {
+    let mut targets = 0;
+    let mut index = 0;
+    while index < directions.len() {
+        let (files, ranks) = directions[index];
+        targets |= step(from, files, ranks);
+        index += 1;
+    }
+    targets
 }
 
 const fn ray(mut from: Square, files: i8, ranks: i8) -> Bitboard {
@@ -66,8 +73,8 @@ const fn pawn_origins(to: Square, side: Side) -> Bitboard {
     if to.is_in(half(side)) { behind } else { behind | step(to, -1, 0) | step(to, 1, 0) }
 }
 
-/// The squares that a piece reaches while one square, the horse's leg or the elephant's eye, is
-/// empty.
+/// A horse's or an elephant's move in one direction: the square that blocks it if occupied (the
+/// horse's leg or the elephant's eye), and the squares that it reaches otherwise.
 #[derive(Clone, Copy)]
 pub(super) struct Leap {
     pub(super) over: Bitboard,
@@ -81,11 +88,11 @@ macro_rules! leaps {
     ($directions:expr, |$from:ident, $x:ident, $y:ident| $ends:expr) => {
         table!(NO_LEAPS, |$from| {
             let mut leaps = NO_LEAPS;
-            let mut n = 0;
-            while n < 4 {
-                let ($x, $y) = $directions[n];
-                leaps[n] = Leap { over: step($from, $x, $y), ends: $ends };
-                n += 1;
+            let mut index = 0;
+            while index < 4 {
+                let ($x, $y) = $directions[index];
+                leaps[index] = Leap { over: step($from, $x, $y), ends: $ends };
+                index += 1;
             }
             leaps
         })
@@ -98,18 +105,20 @@ static ELEPHANT: [[Leap; 4]; SQUARES] = leaps!(DIAGONAL, |from, x, y| step(from,
 static HORSE: [[Leap; 4]; SQUARES] = leaps!(ORTHOGONAL, |from, x, y| {
     step(from, 2 * x + y, 2 * y + x) | step(from, 2 * x - y, 2 * y - x)
 });
-/// The leg of a horse that attacks a square is a diagonal neighbour of that square.
+/// For each square, where a horse can attack it from. Such a horse is blocked by a piece on a
+/// diagonal neighbour of the attacked square.
 static HORSE_ORIGINS: [[Leap; 4]; SQUARES] =
     leaps!(DIAGONAL, |to, x, y| step(to, 2 * x, y) | step(to, x, 2 * y));
 static PAWN: [[Bitboard; 2]; SQUARES] =
     table!([0; 2], |from| [pawn_steps(from, Side::Red), pawn_steps(from, Side::Black)]);
 static PAWN_ORIGINS: [[Bitboard; 2]; SQUARES] =
     table!([0; 2], |to| [pawn_origins(to, Side::Red), pawn_origins(to, Side::Black)]);
-/// Indexes rise along the first two rays, and fall along the last two.
+/// The four straight rays from each square. Square indexes increase along the first two, and
+/// decrease along the last two.
 static RAYS: [[Bitboard; 4]; SQUARES] =
     table!([0; 4], |from| [ray(from, 0, 1), ray(from, 1, 0), ray(from, 0, -1), ray(from, -1, 0)]);
 
-/// The squares that `piece` could move to from `from`, were every other piece an enemy.
+/// The squares that `piece` could move to from `from` if every other piece were an enemy.
 #[inline(always)]
 pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     let at = from.index();
@@ -119,15 +128,15 @@ pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard 
         Role::Elephant => open_leaps(&ELEPHANT[at], occupied) & half(piece.side),
         Role::Horse => open_leaps(&HORSE[at], occupied),
         Role::Chariot => {
-            let [a, b, c, d] = RAYS[at];
-            rise(a, occupied) | rise(b, occupied) | fall(c, occupied) | fall(d, occupied)
+            let [up, right, down, left] = RAYS[at];
+            rise(up, occupied) | rise(right, occupied) | fall(down, occupied) | fall(left, occupied)
         }
         Role::Cannon => {
-            let [a, b, c, d] = RAYS[at];
-            fire(a, occupied, rise)
-                | fire(b, occupied, rise)
-                | fire(c, occupied, fall)
-                | fire(d, occupied, fall)
+            let [up, right, down, left] = RAYS[at];
+            fire(up, occupied, rise)
+                | fire(right, occupied, rise)
+                | fire(down, occupied, fall)
+                | fire(left, occupied, fall)
         }
         Role::Pawn => PAWN[at][piece.side as usize],
     }
@@ -138,20 +147,21 @@ pub(super) fn open_leaps(leaps: &[Leap; 4], occupied: Bitboard) -> Bitboard {
     leaps.iter().fold(0, |set, leap| if leap.over & occupied == 0 { set | leap.ends } else { set })
 }
 
-/// A rising ray, up to and including its first piece.
+/// The squares of a ray whose indexes increase, up to and including its first piece.
 #[inline(always)]
 fn rise(ray: Bitboard, occupied: Bitboard) -> Bitboard {
     let pieces = ray & occupied;
     ray & (pieces ^ pieces.wrapping_sub(1))
 }
 
-/// A falling ray, down to and including its first piece.
+/// The squares of a ray whose indexes decrease, up to and including its first piece.
 #[inline(always)]
 fn fall(ray: Bitboard, occupied: Bitboard) -> Bitboard {
     ray & Bitboard::MAX << (ray & occupied | 1).ilog2()
 }
 
-/// The empty squares before a cannon's screen, and the first piece behind it.
+/// A cannon's targets along a ray: the empty squares before the first piece (its screen), and the
+/// next piece behind the screen.
 #[inline(always)]
 fn fire(
     ray: Bitboard,
@@ -165,8 +175,8 @@ fn fire(
 /// The other squares of a square's file and rank.
 #[inline]
 pub(super) fn lines(square: Square) -> Bitboard {
-    let [a, b, c, d] = RAYS[square.index()];
-    a | b | c | d
+    let [up, right, down, left] = RAYS[square.index()];
+    up | right | down | left
 }
 
 pub(super) fn orthogonal_steps(from: Square) -> Bitboard {
@@ -177,7 +187,7 @@ pub(super) fn diagonal_steps(from: Square) -> Bitboard {
     ADVISOR[from.index()]
 }
 
-/// Every square from which some piece, under some hero, could attack this one.
+/// Every square from which a piece could attack this one, allowing for the skills of any hero.
 pub(super) fn near(square: Square) -> Bitboard {
     let at = square.index();
     lines(square) | ADVISOR[at] | open_leaps(&ELEPHANT[at], 0) | open_leaps(&HORSE[at], 0)
@@ -185,9 +195,9 @@ pub(super) fn near(square: Square) -> Bitboard {
 
 /// The squares strictly between two that share a file or a rank.
 #[inline]
-pub(super) fn between(a: Square, b: Square) -> Bitboard {
-    let low = &RAYS[a.index().min(b.index())];
-    let high = &RAYS[a.index().max(b.index())];
+pub(super) fn between(one: Square, other: Square) -> Bitboard {
+    let low = &RAYS[one.index().min(other.index())];
+    let high = &RAYS[one.index().max(other.index())];
     low[0] & high[2] | low[1] & high[3]
 }
 
@@ -202,7 +212,7 @@ pub(super) fn pawn_attackers(to: Square, side: Side) -> Bitboard {
     PAWN_ORIGINS[to.index()][side as usize]
 }
 
-/// The leg or eye that a horse or an elephant passes over, if the move has that piece's shape.
+/// The square that can block a horse's or an elephant's move, if the move has that piece's shape.
 pub(super) fn leapt_square(role: Role, from: Square, to: Square) -> Option<Square> {
     let leaps = if role == Role::Horse { &HORSE } else { &ELEPHANT };
     Square::first(leaps[from.index()].iter().find(|leap| to.is_in(leap.ends))?.over)

@@ -1,4 +1,4 @@
-//! What happens inside an event.
+//! The effects that a command produces.
 
 use serde::Serialize;
 use strum::{VariantArray, VariantNames};
@@ -8,7 +8,7 @@ use super::piece::{Role, Side};
 use super::square::Square;
 use super::wire::{GameResult, Reason};
 
-/// Something that happens inside an event. `side` owns the piece or the king, or does the deed.
+/// Something that happens inside an event. `side` owns the piece or the king, or is the one to act.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, VariantNames)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -57,7 +57,7 @@ pub enum Effect {
     },
 }
 
-/// Every `kind` that an effect can have. That of [`Effect::Skill`] is the skill's name.
+/// Every `kind` that an effect can have. The kind of an [`Effect::Skill`] is the skill's name.
 pub(super) fn kinds() -> Vec<String> {
     let tagged = Effect::VARIANTS.iter().filter(|&&name| name != "skill").map(ToString::to_string);
     tagged.chain(Skill::VARIANTS.iter().map(ToString::to_string)).collect()

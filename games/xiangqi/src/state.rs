@@ -9,7 +9,7 @@ use super::effect::Effect;
 use super::fen::Fen;
 use super::heroes::{Heroes, Progress};
 use super::piece::Side;
-use super::refusals::{BadCommand, BadSetup, illegal_move};
+use super::refusals::{CommandRefusal, SetupRefusal, illegal_move};
 use super::square::Move;
 use super::wire::{Command, GameResult, Outcome, Reason, Setup};
 
@@ -23,17 +23,18 @@ pub struct State {
     /// The side whose offer of a draw stands.
     pub(super) offer: Option<Side>,
     pub(super) outcome: Option<Outcome>,
-    /// A classic game's moves since the last capture, for claims. Earlier events' hashes cover them.
+    /// A classic game's moves since the last capture, kept for claims. They are not hashed here,
+    /// because the hashes of earlier events already cover them.
     recent: Vec<[u8; 2]>,
-    /// With heroes, `position` follows this board.
+    /// The state of the heroes, if there are any. `position` then holds a copy of their board.
     pub(super) heroes: Option<Box<Heroes>>,
 }
 
 impl State {
-    pub(super) fn new(setup: &Setup, sink: &mut impl Sink<Effect>) -> Result<Self, BadSetup> {
+    pub(super) fn new(setup: &Setup, sink: &mut impl Sink<Effect>) -> Result<Self, SetupRefusal> {
         let has_heroes = setup.heroes != [None; 2];
         if has_heroes && setup.record {
-            return Err(BadSetup::HeroesInRecord);
+            return Err(SetupRefusal::HeroesInRecord);
         }
         let mut position = Fen::or_opening(setup.fen.as_deref())?;
         let is_opening =
@@ -41,7 +42,7 @@ impl State {
         let heroes =
             has_heroes.then(|| Heroes::new(position.board, setup.heroes, is_opening, sink));
         if heroes.as_ref().is_some_and(Heroes::waits_in_check) {
-            return Err(BadSetup::WaitingSideInCheck(position.board.turn().other()));
+            return Err(SetupRefusal::WaitingSideInCheck(position.board.turn().other()));
         }
         position.board = heroes.as_ref().map_or(position.board, |it| *it.board());
         let record = setup.record;
@@ -114,12 +115,12 @@ impl State {
         let side = self.turn();
         let by_referee = by == Actor::Referee;
         match command {
-            Command::Result(_) if !self.record => Err(BadCommand::NotARecord)?,
-            Command::Result(_) if !by_referee => Err(BadCommand::RefereeOnly)?,
+            Command::Result(_) if !self.record => Err(CommandRefusal::NotARecord)?,
+            Command::Result(_) if !by_referee => Err(CommandRefusal::RefereeOnly)?,
             Command::Result(result) => self.end(Outcome::stated(result), sink),
-            _ if by_referee => Err(BadCommand::PlayersOnly)?,
+            _ if by_referee => Err(CommandRefusal::PlayersOnly)?,
             Command::Move(step) if self.heroes.is_none() => self.play(step, sink)?,
-            _ if self.record => Err(BadCommand::NotInRecord)?,
+            _ if self.record => Err(CommandRefusal::NotInRecord)?,
             Command::Resign => self.end(Outcome::loss(side, Reason::Resignation), sink),
             Command::OfferDraw
             | Command::AcceptDraw
@@ -127,20 +128,20 @@ impl State {
             | Command::ClaimNoCapture
                 if self.has_acted() =>
             {
-                Err(BadCommand::TurnUnderWay)?
+                Err(CommandRefusal::TurnUnderWay)?
             }
             Command::ClaimRepetition => {
-                self.end(self.repetition().ok_or(BadCommand::NoRepetition)?, sink)
+                self.end(self.repetition().ok_or(CommandRefusal::NoRepetition)?, sink)
             }
             Command::ClaimNoCapture => match self.position.quiet {
                 QUIET_PLIES.. => {
                     self.end(Outcome { result: GameResult::Draw, reason: Reason::NoCapture }, sink)
                 }
-                plies => Err(BadCommand::TooFewPlies(plies))?,
+                plies => Err(CommandRefusal::TooFewPlies(plies))?,
             },
             Command::OfferDraw => match self.offer {
-                Some(from) if from == side => Err(BadCommand::DrawAlreadyOffered(side))?,
-                Some(from) => Err(BadCommand::DrawOfferStands(from))?,
+                Some(from) if from == side => Err(CommandRefusal::DrawAlreadyOffered(side))?,
+                Some(from) => Err(CommandRefusal::DrawOfferStands(from))?,
                 None => {
                     self.offer = Some(side);
                     sink.effect(Effect::DrawOffered { side });
@@ -149,7 +150,7 @@ impl State {
             Command::AcceptDraw if self.offer == Some(side.other()) => {
                 self.end(Outcome { result: GameResult::Draw, reason: Reason::Agreement }, sink);
             }
-            Command::AcceptDraw => Err(BadCommand::NoDrawOffer(side.other()))?,
+            Command::AcceptDraw => Err(CommandRefusal::NoDrawOffer(side.other()))?,
             _ => self.play_stage(command, sink)?,
         }
         Ok(())
@@ -180,7 +181,7 @@ impl State {
         command: Command,
         sink: &mut impl Sink<Effect>,
     ) -> Result<(), Refusal> {
-        self.heroes.as_ref().ok_or(BadCommand::NoHeroes)?.check(command)?;
+        self.heroes.as_ref().ok_or(CommandRefusal::NoHeroes)?.check(command)?;
         self.decline_offer(sink);
         let Some(heroes) = &mut self.heroes else { return Ok(()) };
         let progress = heroes.play(command, sink);
@@ -199,7 +200,8 @@ impl State {
         }
     }
 
-    /// Counts the turn that has ended. The board has passed the move already.
+    /// Updates the counters for the turn that has ended. The board has already switched the side to
+    /// move.
     #[inline]
     fn next_turn(&mut self, has_removed: bool, sink: &mut impl Sink<Effect>) {
         let Fen { board, quiet, move_number } = &mut self.position;
@@ -209,7 +211,8 @@ impl State {
         self.begin_turn(sink);
     }
 
-    /// A side with no complete turn loses, in check or not.
+    /// Starts a turn. A side that cannot complete a legal turn loses, whether or not it is in
+    /// check.
     #[inline]
     fn begin_turn<S: Sink<Effect>>(&mut self, sink: &mut S) {
         let side = self.turn();
@@ -228,7 +231,7 @@ impl State {
         sink.effect(Effect::End { result: outcome.result, reason: outcome.reason });
     }
 
-    /// 56 bytes in a classic game, so that the hash takes one blake3 block.
+    /// Writes the bytes that are hashed. A classic game has 56, which fit in one blake3 block.
     #[inline]
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
         let offer = self.offer.map_or(0, |side| side as u8 + 1);

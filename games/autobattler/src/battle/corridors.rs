@@ -1,5 +1,5 @@
-//! Corridors: the empty cells by which an enemy on foot could come at a shooter. They are for a
-//! picture of a deployment, and no unit's choice depends on them.
+//! Corridors: the empty cells by which an enemy on foot could reach a shooter. The deployment
+//! screen draws them. They have no effect on a battle.
 
 use serde_json::{Value, json};
 
@@ -7,23 +7,28 @@ use super::board::{each, first};
 use super::engagement;
 use super::prelude::*;
 
-/// The shortest way from the enemy's half into contact with a unit of side 0. It `is_guarded` if
-/// every way leads through an ally's control first. Null if allies wall the unit in.
-pub(super) fn to(f: &Field, id: Id) -> Value {
-    let allies = f.allies(id).without(id).into_iter();
-    let control = allies.fold(0, |cells, ally| cells | engagement::zone(f, ally));
-    let unguarded = shortest(f, id, f.free() & !control).map(|path| (path, false));
-    let way = unguarded.or_else(|| shortest(f, id, f.free()).map(|path| (path, true)));
+/// Returns, as JSON, the shortest path from the enemy's half into contact with a unit of side 0.
+/// `is_guarded` is true if every such path first crosses a cell that an ally controls. The result
+/// is null if allies surround the unit completely.
+pub(super) fn to(field: &Field, id: Id) -> Value {
+    let allies = field.allies(id).without(id).into_iter();
+    let control = allies.fold(0, |cells, ally| cells | engagement::zone(field, ally));
+    let unguarded = shortest(field, id, field.free() & !control).map(|path| (path, false));
+    let way = unguarded.or_else(|| shortest(field, id, field.free()).map(|path| (path, true)));
     way.map(|(path, is_guarded)| json!({"path": path, "is_guarded": is_guarded})).into()
 }
 
-/// A path over `open` cells. Its last is any free one in contact.
-fn shortest(f: &Field, id: Id, open: Cells) -> Option<Vec<Cell>> {
-    let board = f.board;
-    let home = f[id].cell;
-    let is_far = |&cell: &Cell| board.xy(cell).1 >= f.content.board.height / 2;
+/// The shortest path over `open` cells. Its last cell may be any free cell in contact with the
+/// unit.
+fn shortest(field: &Field, id: Id, open: Cells) -> Option<Vec<Cell>> {
+    let board = field.board;
+    let home = field[id].cell;
+    let is_far = |&cell: &Cell| {
+        let (_, y) = board.xy(cell);
+        y >= field.content.board.height / 2
+    };
     let far = each(open, 0).filter(is_far).fold(0, |cells, cell| cells | bit(cell));
-    let mut seen = board.contact(home) & f.free();
+    let mut seen = board.contact(home) & field.free();
     let mut ring = seen;
     let mut rings = Vec::new();
     while ring & far == 0 {

@@ -1,4 +1,4 @@
-//! The units that have each fixed property, so that no turn has to ask them one by one.
+//! Sets of the units that have each fixed property, so that a turn can test all units at once.
 
 use super::fighter::Fighter;
 use super::prelude::*;
@@ -9,18 +9,18 @@ pub(super) struct Kinds {
     pub(super) ranged: Ids,
     pub(super) fodder: Ids,
     pub(super) long_reach: Ids,
-    /// Those that hold the unstoppable.
+    /// The units whose control stops an unstoppable unit.
     pub(super) heavy: Ids,
-    /// Those that can intercept.
+    /// The units that can intercept.
     pub(super) guards: Ids,
     pub(super) spear_walls: Ids,
-    /// Those that stand in a phalanx.
+    /// The units that can stand in a phalanx.
     pub(super) ranks: Ids,
     pub(super) chargers: Ids,
 }
 
 impl Kinds {
-    pub(super) fn enrol(&mut self, id: Id, unit: &Fighter) {
+    pub(super) fn register(&mut self, id: Id, unit: &Fighter) {
         let one = |holds: bool| if holds { Ids::one(id) } else { Ids::NONE };
         *self = Self {
             ranged: self.ranged | one(unit.is_ranged()),

@@ -1,8 +1,9 @@
-//! The battle, which plays by itself.
+//! The battle, which runs without input from the players.
 //!
-//! `round`, `turn`, `movement` and `strike` own the order of things. Each mechanic's file owns its
-//! rule: pure functions of the [`Field`] give its numbers, and functions of the [`Battle`] make its
-//! changes and report them. `ai` only reads the field and chooses. Nothing here allocates.
+//! `round`, `turn`, `movement` and `strike` define the order in which things happen. Every other
+//! mechanic has its own file. There, pure functions of the [`Field`] compute the mechanic's
+//! numbers, and functions of the [`Battle`] change the state and report effects. `ai` only reads
+//! the field and makes choices. Nothing here allocates.
 
 mod ai;
 mod ammunition;
@@ -11,6 +12,7 @@ mod board;
 mod charge;
 mod contagion;
 mod corridors;
+mod deployment;
 mod dice;
 mod engagement;
 mod field;
@@ -23,12 +25,13 @@ mod impact;
 mod intercept;
 mod kinds;
 mod movement;
-mod muster;
 mod overwatch;
 mod pairs;
 mod perks;
 mod phalanx;
 mod preview;
+#[cfg(test)]
+mod property_tests;
 mod resolve;
 mod riposte;
 mod round;
@@ -41,8 +44,6 @@ mod spells;
 mod status;
 mod strike;
 mod synergy;
-#[cfg(test)]
-mod trials;
 mod turn;
 
 use std::ops::{Deref, DerefMut};
@@ -67,7 +68,7 @@ pub(crate) struct Report {
     /// The side that won. `None` is a draw.
     pub(crate) winner: Option<u8>,
     pub(crate) rounds: u8,
-    /// Of every unit's end state, the rounds and the random draws.
+    /// A hash of every unit's end state, the number of rounds and the number of random draws.
     pub(crate) digest: [u8; 16],
 }
 
@@ -80,14 +81,14 @@ pub(crate) fn fight(
     sink: &mut impl Sink<Effect>,
 ) -> Report {
     let mut battle = Battle { field: Field::new(content, board), dice: Dice::new(random), sink };
-    muster::deploy(&mut battle, teams);
+    deployment::deploy(&mut battle, teams);
     battle.play()
 }
 
 /// A sink for a battle's effects.
-trait Out: Sink<Effect> {}
+trait BattleSink: Sink<Effect> {}
 
-impl<S: Sink<Effect>> Out for S {}
+impl<S: Sink<Effect>> BattleSink for S {}
 
 /// The field, with what it takes to change it: dice, and a sink to report to.
 struct Battle<'a, S> {
@@ -96,11 +97,11 @@ struct Battle<'a, S> {
     sink: &'a mut S,
 }
 
-impl<S: Out> Battle<'_, S> {
-    /// Everything after deployment.
+impl<S: BattleSink> Battle<'_, S> {
+    /// Plays the battle from just after deployment to its end.
     fn play(&mut self) -> Report {
         spells::open(self);
-        while self.round < ROUND_LIMIT && self.goes_on() {
+        while self.round < ROUND_LIMIT && self.continues() {
             round::play(self);
         }
         let winner = match self.occupied.map(|cells| cells != 0) {
@@ -113,7 +114,8 @@ impl<S: Out> Battle<'_, S> {
         Report { winner, rounds, digest: self.digest(self.dice.draws()) }
     }
 
-    /// Reports a change that has just been made. With nobody listening, `effect` is not called.
+    /// Reports a change that has just been made. `effect` is not called if the sink ignores
+    /// effects.
     #[inline(always)]
     fn emit(&mut self, effect: impl FnOnce(&Field<'_>) -> Effect) {
         if S::LISTENING {
@@ -124,12 +126,12 @@ impl<S: Out> Battle<'_, S> {
         }
     }
 
-    /// A number below `bound`. Where there is no choice, nothing is drawn.
+    /// Draws a number below `bound`. If only 0 is possible, the random stream is not used.
     fn roll(&mut self, name: &'static str, bound: u32) -> u32 {
         if bound > 1 { self.dice.roll(name, bound, self.sink) } else { 0 }
     }
 
-    /// Whether a draw below 100 falls under `percent`. At 0 nothing is drawn.
+    /// Returns true with a chance of `percent` in 100. At 0 the random stream is not used.
     fn chance(&mut self, name: &'static str, percent: i32) -> bool {
         percent > 0 && (self.roll(name, 100) as i32) < percent
     }
@@ -149,12 +151,12 @@ impl<'a, S> DerefMut for Battle<'a, S> {
     }
 }
 
-/// What the file of nearly every mechanic needs.
+/// The imports that nearly every mechanic needs.
 mod prelude {
     pub(super) use super::board::{Cell, Cells, bit};
     pub(super) use super::field::Field;
     pub(super) use super::ids::{Id, Ids, side_of};
-    pub(super) use super::{Battle, Out};
+    pub(super) use super::{Battle, BattleSink};
     pub(super) use crate::content::{AuraEffect, Body, Perk, Status, Tag};
     pub(super) use crate::effect::{Cause, Effect};
 }

@@ -1,4 +1,4 @@
-//! What holds between any two cells of a board, worked out once by the mechanics' own rules.
+//! Precomputed distances, directions, arcs and lines of fire between every two cells of a board.
 
 use super::board::{Cell, Cells, FARTHEST, Way, bit};
 use super::{flanking, sight};
@@ -8,9 +8,11 @@ use crate::effect::Arc;
 #[repr(align(8))]
 pub(super) struct Pair {
     pub(super) distance: u8,
-    /// See [`flanking::ways`].
+    /// The direction from the first cell to the second. The two entries differ only on an exact
+    /// diagonal.
     pub(super) ways: [Way; 2],
-    /// The side of a unit on the first cell that the second is on, by its facing.
+    /// For each way that a unit on the first cell can face, whether the second cell is to its
+    /// front, flank or rear.
     pub(super) arcs: [Arc; 4],
 }
 
@@ -30,8 +32,8 @@ fn table<T: Clone>(blank: T) -> Box<[T; 128 * 128]> {
 
 impl Pairs {
     pub(super) fn new(width: u8, count: u8) -> Self {
-        let of = |offset: (i32, i32)| Pair {
-            distance: (offset.0.abs() + offset.1.abs()) as u8,
+        let of = |offset @ (dx, dy): (i32, i32)| Pair {
+            distance: (dx.abs() + dy.abs()) as u8,
             ways: flanking::ways(offset),
             arcs: Way::ALL.map(|facing| flanking::arc_of(facing, offset)),
         };
@@ -39,7 +41,9 @@ impl Pairs {
         let mut lines = table(0);
         let xy = |cell: Cell| (i32::from(cell % width), i32::from(cell / width));
         for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
-            let offset = (xy(to).0 - xy(from).0, xy(to).1 - xy(from).1);
+            let (from_x, from_y) = xy(from);
+            let (to_x, to_y) = xy(to);
+            let offset = (to_x - from_x, to_y - from_y);
             pairs[index(from, to)] = of(offset);
             if pairs[index(from, to)].distance <= FARTHEST {
                 let cell = |(dx, dy)| bit((i32::from(from) + dy * i32::from(width) + dx) as Cell);
@@ -53,7 +57,7 @@ impl Pairs {
         &self.pairs[index(from, to)]
     }
 
-    /// Only for cells within the longest range.
+    /// The cells that a shot passes over. It is computed only for cells within the longest range.
     pub(super) fn line(&self, from: Cell, to: Cell) -> Cells {
         self.lines[index(from, to)]
     }

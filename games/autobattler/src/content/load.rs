@@ -1,4 +1,4 @@
-//! From the text of the files to linked content.
+//! Parses the content files, and resolves the names by which entries refer to each other.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ macro_rules! data {
     ($($file:literal),*) => { [$(($file, include_str!(concat!("data/", $file)))),*] };
 }
 
-/// Any file may hold any of these tables, and the files of a ruleset add up.
+/// One content file. Any file may hold any of these tables, and the files of a ruleset are merged.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
@@ -25,7 +25,7 @@ struct File {
     auras: BTreeMap<Name, Aura>,
     skills: BTreeMap<Name, Skill>,
     spells: BTreeMap<Name, Spell>,
-    /// The file's leaders and units are this faction's.
+    /// The faction that the file's leaders and units belong to.
     faction: Option<FactionEntry>,
     leaders: BTreeMap<Name, LeaderEntry>,
     units: BTreeMap<Name, Unit>,
@@ -57,13 +57,18 @@ struct LeaderEntry {
 /// Entries from every file, in order of name, each with the number of its file.
 type Merged<T> = BTreeMap<Name, (usize, T)>;
 
-type Fault = Box<dyn std::error::Error>;
+type EntryError = Box<dyn std::error::Error>;
 
 struct Sources<'a>(&'a [(&'a str, &'a str)]);
 
 impl Sources<'_> {
-    fn fault(&self, file: usize, name: Name, cause: impl std::fmt::Display) -> ContentError {
-        ContentError::new(self.0[file].0, format_args!("`{name}`: {cause}"))
+    fn file_name(&self, file: usize) -> &str {
+        let (name, _) = self.0[file];
+        name
+    }
+
+    fn error(&self, file: usize, name: Name, cause: impl std::fmt::Display) -> ContentError {
+        ContentError::new(self.file_name(file), format_args!("`{name}`: {cause}"))
     }
 
     fn merge<T, I: IntoIterator<Item = (Name, T)>>(
@@ -75,24 +80,28 @@ impl Sources<'_> {
         for (file, each) in files.iter_mut().enumerate() {
             for (name, entry) in table(each) {
                 if let Some((first, _)) = merged.insert(name, (file, entry)) {
-                    return Err(self.fault(file, name, format!("{} has it too", self.0[first].0)));
+                    return Err(self.error(
+                        file,
+                        name,
+                        format!("{} has it too", self.file_name(first)),
+                    ));
                 }
                 if merged.len() > usize::from(u8::MAX) {
-                    return Err(self.fault(file, name, "a table has at most 255 entries"));
+                    return Err(self.error(file, name, "a table has at most 255 entries"));
                 }
             }
         }
         Ok(merged)
     }
 
-    /// Turns each entry into its final form, and names the file and the entry of a fault.
+    /// Converts each entry to its final form. An error names the file and the entry that caused it.
     fn link<T, U>(
         &self,
         merged: Merged<T>,
-        link: impl Fn(Name, usize, T) -> Result<U, Fault>,
+        link: impl Fn(Name, usize, T) -> Result<U, EntryError>,
     ) -> Result<Vec<U>, ContentError> {
         let linked = |(name, (file, entry))| {
-            link(name, file, entry).map_err(|cause| self.fault(file, name, cause))
+            link(name, file, entry).map_err(|cause| self.error(file, name, cause))
         };
         merged.into_iter().map(linked).collect()
     }
@@ -120,7 +129,7 @@ impl Content {
         Self::load(&data!["battle.toml", "duel.toml"])
     }
 
-    /// [`load`](Self::load), from text that is not built in.
+    /// Like [`load`](Self::load), for files that are not built in.
     pub(crate) fn edited(sources: &[Source]) -> Result<Self, ContentError> {
         Self::load(&sources.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>())
     }
@@ -193,7 +202,7 @@ impl Content {
         Ok(content)
     }
 
-    fn kit(&self, unit: &Unit, ability: Option<&Ability>) -> Result<Kit, Fault> {
+    fn kit(&self, unit: &Unit, ability: Option<&Ability>) -> Result<Kit, EntryError> {
         let too_many = |_| format!("a unit has at most {POWERS} skills and {POWERS} auras");
         let mut kit = Kit { tags: unit.tags, perks: unit.perks, ..Kit::default() };
         if let Some(ability) = ability {

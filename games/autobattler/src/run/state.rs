@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::wire::Status;
 use crate::battle::Report;
 use crate::content::{Content, LeaderId, SpellId, UnitId};
@@ -15,7 +15,8 @@ pub struct State {
     pub(super) leader: LeaderId,
     pub(super) phase: Phase,
     pub(super) cards: [Card; TEAM],
-    /// Each is a place among the leader's three spells, and when that spell fires.
+    /// The two chosen spells. Each is an index into the leader's three spells, and when that spell
+    /// fires.
     pub(super) spells: [(u8, Timing); 2],
     pub(super) gold: u16,
     pub(super) wins: u8,
@@ -72,8 +73,8 @@ impl State {
         self.wins + self.losses
     }
 
-    pub(super) fn card(&self, card: u8) -> Result<Card, Refused> {
-        self.cards.get(usize::from(card)).copied().ok_or(Refused::NoSuchCard(card))
+    pub(super) fn card(&self, card: u8) -> Result<Card, RefusalReason> {
+        self.cards.get(usize::from(card)).copied().ok_or(RefusalReason::NoSuchCard(card))
     }
 
     /// Each card with its number.
@@ -85,9 +86,10 @@ impl State {
         self.cards.iter().all(|card| card.spot().is_none())
     }
 
-    /// The place among the leader's spells of the one in the shop.
+    /// The index of the leader's third spell, which is the one in the shop.
     pub(super) fn spare_spell(&self) -> u8 {
-        3 - self.spells[0].0 - self.spells[1].0
+        let [(first, _), (second, _)] = self.spells;
+        3 - first - second
     }
 
     pub(super) fn spell_id(&self, place: u8, content: &Content) -> SpellId {
@@ -104,7 +106,8 @@ impl State {
         }
     }
 
-    /// The hashed bytes, at most one blake3 block. What the header fixes is left out.
+    /// Writes the bytes that are hashed, which fit in one blake3 block. Values that the log's
+    /// header fixes are left out.
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
         let (phase, detail) = match self.phase {
             Phase::Draft { picks } => (0, picks),

@@ -4,7 +4,7 @@ use reprise_engine::Sink;
 use serde::{Deserialize, Serialize};
 
 use super::position::Position;
-use super::refused::Refused;
+use super::refusals::RefusalReason;
 use super::skill::Skill;
 use super::{fankui, hanxin, liubang, xiaohe, zhangliang};
 use crate::effect::Effect;
@@ -20,25 +20,27 @@ pub(super) enum Stage {
     Start {
         drops: u8,
     },
-    /// The pawns of a purge.
+    /// Hanxin places the pawns of a purge.
     Purge {
         left: u8,
     },
     /// The main move, after which the turn stays open for an end skill.
     Held,
-    /// The king's second step, and whether its first has earned Cheng Ye.
+    /// The king's second step under Bai Ye. The field is whether the first step has earned Cheng
+    /// Ye's extra move.
     BaiYe {
         has_captured: bool,
     },
     ChengYe {
         at: Square,
     },
-    /// `is_first_step` leaves Yun Chou or Jue Sheng to follow.
+    /// The choice whether to copy the piece that the king has captured (Shi Lv). If `is_first_step`
+    /// is true, a follow-up move by Yun Chou or Jue Sheng may come next.
     ShiLv {
         role: Role,
         is_first_step: bool,
     },
-    /// Yun Chou or Jue Sheng.
+    /// An extra move after the king's move, by Yun Chou or Jue Sheng.
     FollowUp,
     /// An end skill.
     End,
@@ -75,7 +77,7 @@ pub(super) struct Moved {
 }
 
 impl Position {
-    /// The skills that act by themselves as a turn starts.
+    /// Starts a turn, and applies the skills that trigger automatically then.
     pub(super) fn begin_turn(&mut self, sink: &mut impl Sink<Effect>) {
         self.stage = Stage::Start { drops: 0 };
         xiaohe::on_turn_start(self, sink);
@@ -88,12 +90,13 @@ impl Position {
         self.board.pass();
     }
 
-    /// Plays one stage, whatever becomes of the king. After a refusal the position is of no use.
+    /// Plays one stage of a turn without checking the king's safety. After a refusal the position
+    /// may be half changed, and must be discarded.
     pub(super) fn step(
         &mut self,
         command: Command,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), RefusalReason> {
         if let Some(skill) = skill_of(command) {
             self.require(skill)?;
         }
@@ -117,7 +120,7 @@ impl Position {
             }
             (Command::CiJue { piece, to }, _) if at_start => fankui::ci_jue(self, piece, to, sink)?,
             (Command::Hold, _) if !self.has_end_skill() => {
-                return Err(Refused::NoEndSkill(self.side()));
+                return Err(RefusalReason::NoEndSkill(self.side()));
             }
             (Command::Hold, _) if at_start => Stage::Held,
             (Command::Pass, Stage::ShiLv { role, is_first_step }) => {
@@ -125,7 +128,7 @@ impl Position {
                 zhangliang::follow_up(self, is_first_step)
             }
             (Command::Pass, stage) if stage.may_pass() => Stage::Done,
-            (_, stage) => return Err(Refused::WrongStage(stage)),
+            (_, stage) => return Err(RefusalReason::WrongStage(stage)),
         };
         Ok(())
     }
@@ -134,23 +137,29 @@ impl Position {
         [Skill::YongBing, Skill::WuJian].into_iter().any(|skill| self.has(self.side(), skill))
     }
 
-    /// A move of any stage, and the stage that follows it.
-    fn make_move(&mut self, step: Move, sink: &mut impl Sink<Effect>) -> Result<Stage, Refused> {
+    /// Makes a move in any stage of the turn, and returns the next stage.
+    fn make_move(
+        &mut self,
+        step: Move,
+        sink: &mut impl Sink<Effect>,
+    ) -> Result<Stage, RefusalReason> {
         let stage = self.stage;
         let side = self.side();
         let is_main = matches!(stage, Stage::Start { .. } | Stage::Held);
         if !is_main
             && !matches!(stage, Stage::BaiYe { .. } | Stage::ChengYe { .. } | Stage::FollowUp)
         {
-            return Err(Refused::WrongStage(stage));
+            return Err(RefusalReason::WrongStage(stage));
         }
         let piece = self.own_piece(step.from)?;
         match piece.role {
-            Role::King if self.of(side).is_frozen => return Err(Refused::KingFrozen),
-            Role::Horse if self.of(side).horses_rest => return Err(Refused::HorsesRest),
-            _ if !step.to.is_in(self.targets(piece, step.from)) => return Err(Refused::OutOfReach),
+            Role::King if self.of(side).is_frozen => return Err(RefusalReason::KingFrozen),
+            Role::Horse if self.of(side).horses_rest => return Err(RefusalReason::HorsesRest),
+            _ if !step.to.is_in(self.targets(piece, step.from)) => {
+                return Err(RefusalReason::OutOfReach);
+            }
             _ if self.is_king(step.to) && !(is_main && self.has(side.other(), Skill::HuZhu)) => {
-                return Err(Refused::KingCapture);
+                return Err(RefusalReason::KingCapture);
             }
             _ => {}
         }
@@ -170,27 +179,27 @@ impl Position {
         })
     }
 
-    /// Carries a piece to a square that it reaches.
+    /// Moves a piece to a square that it can reach.
     fn shift(
         &mut self,
         piece: Piece,
         Move { from, to }: Move,
         sink: &mut impl Sink<Effect>,
-    ) -> Result<Moved, Refused> {
+    ) -> Result<Moved, RefusalReason> {
         if let Some(skill) = self.skill_of(piece, from, to) {
             self.announce(skill, sink);
         }
         sink.effect(Effect::Move { side: piece.side, piece: piece.role, from, to });
-        let man = self.lift(from).ok_or(Refused::NoPiece(from))?;
+        let tracked = self.lift(from).ok_or(RefusalReason::NoPiece(from))?;
         if let Some(Piece { side, role }) = self.board.piece_at(to) {
             sink.effect(Effect::Capture { side, piece: role, at: to });
         }
         if self.is_king(to) {
-            fankui::hu_zhu(self, man, to, sink)?;
+            fankui::hu_zhu(self, tracked, to, sink)?;
             return Ok(Moved { piece, to, captured: None });
         }
         let victim = self.lift(to);
-        self.put(to, man);
+        self.put(to, tracked);
         victim.into_iter().for_each(|victim| self.kill(victim, sink));
         Ok(Moved { piece, to, captured: victim.map(|it| it.piece.role) })
     }

@@ -1,10 +1,11 @@
-//! Xiaohe. Yue Xia calls a standing and a removed piece home. Cheng Ye gives one of them, once, a
-//! move after a capture. Bai Ye makes his king step twice.
+//! The hero Xiaohe. Yue Xia returns one piece on the board and one removed piece to their home
+//! squares. Cheng Ye gives one of those two, once, an extra move after a capture. Bai Ye makes his
+//! king step twice.
 
 use reprise_engine::Sink;
 
-use super::position::{Man, Position};
-use super::refused::Refused;
+use super::position::{Position, TrackedPiece};
+use super::refusals::RefusalReason;
 use super::search::Visit;
 use super::skill::Skill;
 use super::turn::{Moved, Stage};
@@ -13,18 +14,18 @@ use crate::piece::{Piece, Role};
 use crate::square::{Move, Square, squares};
 use crate::wire::Command;
 
-/// `removed` is that piece's home.
+/// Uses Yue Xia. `removed` is the home square of the removed piece that is to return.
 pub(super) fn summon(
     position: &mut Position,
     at: Square,
     removed: Square,
     sink: &mut impl Sink<Effect>,
-) -> Result<Stage, Refused> {
+) -> Result<Stage, RefusalReason> {
     if position.own_piece(at)?.role == Role::King && position.own().is_frozen {
-        return Err(Refused::KingFrozen);
+        return Err(RefusalReason::KingFrozen);
     }
     if !removed.is_in(position.removed(position.side())) {
-        return Err(Refused::NoRemovedHome(removed));
+        return Err(RefusalReason::NoRemovedHome(removed));
     }
     position.own().summoned = position.home(at).map(|home| [home, removed]);
     position.use_once(Skill::YueXia, sink);
@@ -38,7 +39,8 @@ pub(super) fn any_summons(position: &Position, visit: Visit<'_>) -> bool {
     })
 }
 
-/// The standing piece returns first, and so is out of the other's way.
+/// Returns Yue Xia's two pieces to their home squares. The piece on the board goes first, so that
+/// it cannot block the other.
 pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect>) {
     let Some([home, other]) = position.own().summoned.take() else { return };
     position.announce(Skill::YueXia, sink);
@@ -47,22 +49,22 @@ pub(super) fn on_turn_start(position: &mut Position, sink: &mut impl Sink<Effect
         !(position.is_king(at) && is_frozen) && (at == home || !position.is_king(home))
     };
     if let Some(from) = position.find(home).filter(may_go)
-        && let Some(man) = position.lift(from)
+        && let Some(tracked) = position.lift(from)
     {
         position.remove(home, sink);
-        position.place(man, Some(from), home, sink);
+        position.place(tracked, Some(from), home, sink);
         position.own().returned[0] = Some(home);
     }
-    if let Some(man) = position.fallen(other).filter(|_| !position.is_king(other)) {
+    if let Some(tracked) = position.removed_piece(other).filter(|_| !position.is_king(other)) {
         position.remove(other, sink);
-        position.place(man, None, other, sink);
+        position.place(tracked, None, other, sink);
         position.own().returned[1] = Some(other);
     }
 }
 
-pub(super) fn on_death(position: &mut Position, man: Man) {
-    let returned = &mut position.powers[man.piece.side as usize].returned;
-    *returned = returned.map(|home| home.filter(|_| home != man.home));
+pub(super) fn on_death(position: &mut Position, tracked: TrackedPiece) {
+    let returned = &mut position.powers[tracked.piece.side as usize].returned;
+    *returned = returned.map(|home| home.filter(|_| home != tracked.home));
 }
 
 /// Checks and announces a move that follows the main one.
@@ -71,14 +73,14 @@ pub(super) fn follow(
     piece: Piece,
     step: Move,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     match position.stage {
-        Stage::ChengYe { at } if at != step.from => return Err(Refused::OnlyThatPiece(at)),
+        Stage::ChengYe { at } if at != step.from => return Err(RefusalReason::OnlyThatPiece(at)),
         Stage::ChengYe { .. } if step.to.is_in(position.board.occupied()) => {
-            return Err(Refused::NoSecondCapture);
+            return Err(RefusalReason::NoSecondCapture);
         }
         Stage::ChengYe { .. } => position.use_once(Skill::ChengYe, sink),
-        _ if piece.role != Role::King => return Err(Refused::KingMustStep),
+        _ if piece.role != Role::King => return Err(RefusalReason::KingMustStep),
         _ => position.announce(Skill::BaiYe, sink),
     }
     Ok(())

@@ -3,8 +3,8 @@
 
 use reprise_engine::Sink;
 
-use super::position::{Man, Position};
-use super::refused::Refused;
+use super::position::{Position, TrackedPiece};
+use super::refusals::RefusalReason;
 use super::skill::Skill;
 use super::turn::{Moved, Stage};
 use crate::attacks::palace;
@@ -18,7 +18,8 @@ pub(super) fn on_turn_start(position: &mut Position) {
         position.has(side, Skill::JueSheng) && position.checkers(side) != 0;
 }
 
-/// The first check comes once, whether or not Jue Sheng answers it.
+/// Ends the chance to use Jue Sheng. Only the first check offers it, whether or not the player uses
+/// it.
 pub(super) fn on_turn_end(position: &mut Position) {
     if std::mem::take(&mut position.own().first_check) {
         position.spend(position.side(), Skill::JueSheng);
@@ -35,7 +36,8 @@ pub(super) fn after_move(position: &Position, moved: Moved, is_first_step: bool)
     }
 }
 
-/// The stage after the king's step and any Shi Lv. With no piece that may follow, there is none.
+/// The stage that follows the king's step and any Shi Lv. The follow-up stage is skipped if no
+/// piece may make that move.
 pub(super) fn follow_up(position: &Position, is_first_step: bool) -> Stage {
     let side = position.side();
     let mut army = position.board.army(side);
@@ -48,31 +50,32 @@ pub(super) fn follow(
     position: &mut Position,
     piece: Piece,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     match piece.role {
         Role::King if position.own().first_check => position.use_once(Skill::JueSheng, sink),
-        Role::King => return Err(Refused::NotFirstCheck),
-        Role::Chariot => return Err(Refused::ChariotFollows),
+        Role::King => return Err(RefusalReason::NotFirstCheck),
+        Role::Chariot => return Err(RefusalReason::ChariotFollows),
         _ => position.announce(Skill::YunChou, sink),
     }
     Ok(())
 }
 
-/// `None` declines it. The king's first capture comes once, so that spends it too.
+/// Places a copy of the piece that the king has captured, or declines with `None`. Only the king's
+/// first capture offers the skill, so declining also spends it.
 pub(super) fn shi_lv(
     position: &mut Position,
     role: Role,
     at: Option<Square>,
     sink: &mut impl Sink<Effect>,
-) -> Result<(), Refused> {
+) -> Result<(), RefusalReason> {
     let side = position.side();
     position.spend(side, Skill::ShiLv);
     let Some(at) = at else { return Ok(()) };
     if !at.is_in(palace(side)) {
-        return Err(Refused::OutsidePalace(at));
+        return Err(RefusalReason::OutsidePalace(at));
     }
     position.require_empty(at)?;
     position.announce(Skill::ShiLv, sink);
-    position.place(Man { piece: Piece { side, role }, home: None }, None, at, sink);
+    position.place(TrackedPiece { piece: Piece { side, role }, home: None }, None, at, sink);
     Ok(())
 }

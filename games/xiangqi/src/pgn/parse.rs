@@ -16,7 +16,7 @@ use super::words::{self, excerpt, unescape};
 use super::written::Written;
 use super::wxf;
 
-/// The game begins on line `start`.
+/// Parses one game. `start` is the line of the file on which it begins.
 pub(super) fn parse<'a>(reading: &'a Reading, start: u64) -> Result<Record<'a>, Malformed> {
     let mut parser = Parser {
         record: Record {
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
         Malformed::at_line(self.line, code, cause)
     }
 
-    /// `dots` is how many stand before the token.
+    /// Handles one token. `dots` is the number of dots before it.
     fn take(&mut self, token: Token<'a>, dots: usize) -> Result<(), Malformed> {
         match token {
             Token::Log => return Err(mixed_forms(self.line)),
@@ -101,7 +101,7 @@ impl<'a> Parser<'a> {
                 self.state(result)?;
                 self.has_result = true;
             }
-            _ if self.has_result => self.advert(token)?,
+            _ if self.has_result => self.skip_trailing_text(token)?,
             Token::Tag { name, value } => self.tag(name, &unescape(value))?,
             Token::BracketedWords { name, value } if self.record.plies.is_empty() => {
                 self.tag(name, value)?;
@@ -140,8 +140,9 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Passes over what follows the result, unless it is plainly a move.
-    fn advert(&mut self, token: Token) -> Result<(), Malformed> {
+    /// Skips a token that follows the result, such as an advertisement, unless it is clearly a
+    /// move.
+    fn skip_trailing_text(&mut self, token: Token) -> Result<(), Malformed> {
         let numbered = self.awaits_move.take().is_some();
         match token {
             Token::Number(_) => self.awaits_move = Some(self.line),
@@ -229,7 +230,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// The tag and the text may each state the result, and must not disagree.
+    /// Records the game's result. Both the tag and the move text may state it, and they must agree.
     fn state(&mut self, result: GameResult) -> Result<(), Malformed> {
         match self.record.result {
             GameResult::Unknown => self.record.result = result,
