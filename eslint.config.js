@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
   {
-    files: ["viewer/web/**"],
+    files: ["viewer/web/**", "games/*/web/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

@@ -7,14 +7,19 @@
 //!
 //! let registry = Registry::builtin()?;
 //! let log = Simulation::new(registry.latest("duel")?, Seed([7; 32])).play(0)?;
-//! let film = Replay::of(reprise_verifier::judge(log.into(), &registry), &registry);
-//! assert!(page::offline(&film)?.starts_with("<!doctype html>"));
+//! let replay = Replay::of(reprise_verifier::judge(log.into(), &registry), &registry);
+//! assert!(page::offline(&replay)?.starts_with("<!doctype html>"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod camera;
-mod film;
+mod builder;
+mod bundle;
+mod frames;
+mod games;
 pub mod page;
-mod reel;
+mod patch_encoder;
+mod replay;
+mod shell;
 
-pub use film::Replay;
+pub use bundle::BundleError;
+pub use replay::Replay;

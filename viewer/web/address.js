@@ -8,7 +8,7 @@ export function address(url = location.href) {
  * Changes some fields of the address, with no new entry in the history. Null takes one out.
  * @param {Record<string, string | null>} fields
  */
-export function amend(fields) {
+export function updateAddress(fields) {
   const next = address();
   for (const [name, value] of Object.entries(fields)) {
     if (value === null) next.delete(name);

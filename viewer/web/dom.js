@@ -1,8 +1,8 @@
 // Elements as values. Text and attributes only ever go in through the DOM's own setters, so no name
 // or label is read as markup.
 
-/** @typedef {{ tag: string, props: Props, children: (Sketch | string)[] }} Sketch */
-/** @typedef {Sketch | string | number | boolean | null | undefined | Children} Child */
+/** @typedef {{ tag: string, props: Props, children: (VNode | string)[] }} VNode */
+/** @typedef {VNode | string | number | boolean | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
 /**
  * Attributes, of which false, null and undefined are left out, but `aria-` ones are spelt. Also:
@@ -13,7 +13,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** @type {WeakMap<Node, Sketch>} */
+/** @type {WeakMap<Node, VNode>} */
 const drawn = new WeakMap();
 
 /**
@@ -21,7 +21,7 @@ const drawn = new WeakMap();
  * @param {string} selector
  * @param {Props | null} [props]
  * @param {Children} children
- * @returns {Sketch}
+ * @returns {VNode}
  */
 export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -31,7 +31,7 @@ export function h(selector, props, ...children) {
 
 /**
  * @param {Children} children
- * @param {(Sketch | string)[]} into
+ * @param {(VNode | string)[]} into
  */
 function flat(children, into) {
   for (const child of children) {
@@ -72,13 +72,13 @@ export function render(parent, ...children) {
   }
 }
 
-/** @param {Sketch | string} sketch */
-function kindOf(sketch) {
-  return typeof sketch === "string" ? sketch : `${sketch.tag} ${sketch.props.key}`;
+/** @param {VNode | string} vnode */
+function kindOf(vnode) {
+  return typeof vnode === "string" ? vnode : `${vnode.tag} ${vnode.props.key}`;
 }
 
 /**
- * @param {Sketch | string} child
+ * @param {VNode | string} child
  * @param {Element} parent
  */
 function create(child, parent) {
@@ -89,18 +89,18 @@ function create(child, parent) {
 
 /**
  * @param {HTMLElement} element
- * @param {Sketch} sketch
+ * @param {VNode} vnode
  */
-function update(element, sketch) {
+function update(element, vnode) {
   const old = drawn.get(element);
-  if (old === sketch) return;
-  drawn.set(element, sketch);
-  const { value, checked, ...props } = sketch.props;
+  if (old === vnode) return;
+  drawn.set(element, vnode);
+  const { value, checked, ...props } = vnode.props;
   for (const name in { ...old?.props, ...props }) {
     const isProperty = ["key", "value", "checked"].includes(name);
     if (!isProperty && props[name] !== old?.props[name]) set(element, name, props[name]);
   }
-  render(element, sketch.children);
+  render(element, vnode.children);
   // A select takes a value only once it has its options.
   const field = /** @type {HTMLInputElement} */ (element);
   if (value !== undefined && field.value !== String(value)) field.value = value;

@@ -1,12 +1,13 @@
-// A page with a film in it shows that. One without belongs to a service.
+// A page with a replay in it shows that. One without belongs to a service.
 
 import { h, render } from "./dom.js";
+import { register } from "./renderers.js";
 import { mountReplay } from "./replay/index.js";
 import { mountService } from "./service/index.js";
 
 /**
  * @param {string} packed Gzipped JSON, in base64
- * @returns {Promise<import("./film.js").Film>}
+ * @returns {Promise<import("./states.js").Replay>}
  */
 function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (it) => it.charCodeAt(0));
@@ -14,9 +15,14 @@ function unpack(packed) {
   return new Response(stream).json();
 }
 
-/** @param {HTMLElement} root */
-async function start(root) {
-  const packed = document.getElementById("film")?.textContent;
+/**
+ * The bundled script ends with a call to this.
+ * @param {[ruleset: string, renderer: import("./scene.js").Renderer][]} games
+ */
+export async function start(games) {
+  for (const [ruleset, renderer] of games) register(ruleset, renderer);
+  const root = /** @type {HTMLElement} */ (document.getElementById("page"));
+  const packed = document.getElementById("replay")?.textContent;
   if (packed === undefined) return mountService(root);
   try {
     mountReplay(root, await unpack(packed ?? ""));
@@ -25,5 +31,3 @@ async function start(root) {
     render(root, h("p.notice.fail", { role: "alert" }, words));
   }
 }
-
-start(/** @type {HTMLElement} */ (document.getElementById("page")));

@@ -1,7 +1,7 @@
 /** @typedef {{ op: "add" | "remove" | "replace", path: string, value?: unknown }[]} Patch */
 
 /**
- * A JSON Patch's result. It shares all that is unchanged with `value`, so a whole film's states fit
+ * A JSON Patch's result. It shares all that is unchanged with `value`, so a whole replay's states fit
  * in memory, and `===` finds what is the same.
  * @param {any} value
  * @param {Patch} patch

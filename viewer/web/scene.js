@@ -1,10 +1,10 @@
-// What a game's picture is drawn from. A painter holds no rules: it draws what Rust computed.
+// What a game's picture is drawn from. A renderer holds no rules: it draws what Rust computed.
 
-import { nameOf } from "./film.js";
+import { nameOf } from "./states.js";
 import { printable } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Still } from "./film.js" */
+/** @import { DecodedEvent } from "./states.js" */
 /**
  * @typedef {object} Scene
  * @property {string} ruleset
@@ -13,47 +13,47 @@ import { printable } from "./words.js";
  * @property {number | null} player The seat whose view this is, or null for whole states
  * @property {any} state What to draw: the state at this moment, as `reprise state` gives it
  * @property {any} previous The state at the stop before, or null
- * @property {Still} event The event that this moment is in or after, with its end `state` and `overlay`
- * @property {Still | undefined} before The event before that
+ * @property {DecodedEvent} event The event that this moment is in or after, with its end `state` and `overlay`
+ * @property {DecodedEvent | undefined} before The event before that
  * @property {number} effect How many of `event.effects` have happened, inside an event; else 0
  * @property {string} moment Its name, such as `12.40`: a key for what should animate once
  * @property {boolean} isMoving Whether it was reached by a step forward, and so may animate
- * @property {any} selected The painter's own value, at first null. It lasts from moment to moment
+ * @property {any} selected The renderer's own value, at first null. It lasts from moment to moment
  * @property {(selected: any) => void} select Sets it, and draws again
  * @property {(effect: number) => void} seek Pauses at an effect of this event, counted from 1
  */
 /**
- * @typedef {object} Painter
- * @property {(scene: Scene) => Child} paint
- * @property {(effect: any) => number} [beat] Milliseconds on an effect that has a frame, in play. 0 passes over it
- * @property {(event: Still, before: Still | undefined, content: any) => string | undefined} [label] A command in words
+ * @typedef {object} Renderer
+ * @property {(scene: Scene) => Child} draw
+ * @property {(effect: any) => number} [effectDuration] Milliseconds on an effect that has a frame, in play. 0 passes over it
+ * @property {(event: DecodedEvent, before: DecodedEvent | undefined, content: any) => string | undefined} [label] A command in words
  */
 
 /**
- * @param {import("./projector.js").Projector} projector
+ * @param {import("./playback.js").Playback} playback
  * @returns {Scene | undefined}
  */
-export function sceneOf(projector) {
-  const { reel, moment } = projector;
-  const { film } = reel;
-  const event = reel.event(moment.at);
-  const last = reel.stops[reel.place(moment) - 1];
+export function sceneOf(playback) {
+  const { states, moment } = playback;
+  const { replay } = states;
+  const event = states.event(moment.at);
+  const last = states.stops[states.stopIndex(moment) - 1];
   return (
     event && {
-      ruleset: film.ruleset ?? "",
-      content: film.catalogue,
-      players: film.players.map(printable),
-      player: film.player,
-      state: reel.state(moment),
-      previous: last ? reel.state(last) : null,
+      ruleset: replay.ruleset ?? "",
+      content: replay.catalogue,
+      players: replay.players.map(printable),
+      player: replay.player,
+      state: states.state(moment),
+      previous: last ? states.state(last) : null,
       event,
-      before: reel.event(moment.at - 1),
+      before: states.event(moment.at - 1),
       effect: moment.effect,
       moment: nameOf(moment),
-      isMoving: projector.isMoving,
-      selected: projector.selected,
-      select: (selected) => projector.select(selected),
-      seek: (effect) => projector.seek({ at: moment.at, effect }),
+      isMoving: playback.isMoving,
+      selected: playback.selected,
+      select: (selected) => playback.select(selected),
+      seek: (effect) => playback.seek({ at: moment.at, effect }),
     }
   );
 }

@@ -17,7 +17,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     log: OneLog,
 
-    /// The page to write, or `-` for standard output. If FILE ends in .json, the page's data (its film)
+    /// The page to write, or `-` for standard output. If FILE ends in .json, only the replay's data
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
@@ -25,7 +25,7 @@ pub(crate) struct Args {
     live: LiveRuns,
 }
 
-/// A page of a failing log is a success too: the verdict is on the page.
+/// Exits with 0 even if the log fails verification, because the verdict is shown on the page.
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let target = Target::new(context, Some(&args.out), |path| args.log.is(path))?
         .private(args.live.include_live);
@@ -48,11 +48,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     out.flush().map(|()| 0)
 }
 
-/// Writes a film's page, and gives its size.
-pub(super) fn write(film: &Replay, target: &Target) -> Result<usize> {
+/// Writes the page of a replay, or its JSON, and returns the size in bytes.
+pub(super) fn write(replay: &Replay, target: &Target) -> Result<usize> {
     let text = match target.has_ending("json") {
-        true => serde_json::to_string(film).map_err(Into::into),
-        false => page::offline(film),
+        true => serde_json::to_string(replay).map_err(Into::into),
+        false => page::offline(replay),
     };
     let text = text.map_err(|error| Error::io("making the page", error))?;
     target.put(text.as_bytes())?;

@@ -1,18 +1,64 @@
-//! What the registry takes: the rules, with the kinds of effect that they report.
+//! The game as a [`Ruleset`]: its rules, the kinds of effect that they report, and its drawing code.
 
-use reprise_engine::Ruleset;
 use reprise_engine::content::ContentError;
+use reprise_engine::{DrawingFile, Ruleset, drawing_files};
 use strum::VariantNames;
 
 use crate::effect::Effect;
 use crate::{Autobattler, Duel};
 
-/// The autobattler, as the registry takes it.
+/// Every file in `web/`.
+const DRAWING: &[DrawingFile] = drawing_files![
+    "battle/action.js",
+    "battle/board.css",
+    "battle/context.js",
+    "battle/ground.js",
+    "battle/history.js",
+    "battle/hit-card.js",
+    "battle/index.js",
+    "battle/legend.js",
+    "battle/marks.js",
+    "battle/motion.css",
+    "battle/panels.css",
+    "battle/popups.js",
+    "battle/token.js",
+    "battle/unit-card.js",
+    "glyphs.js",
+    "index.js",
+    "picture.js",
+    "play/battle.js",
+    "play/index.js",
+    "play/live-screen.js",
+    "play/live.js",
+    "play/play.css",
+    "play/result.js",
+    "play/session.js",
+    "play/setup.js",
+    "play/storage.js",
+    "screens/cards.css",
+    "screens/cards.js",
+    "screens/catalogue.js",
+    "screens/deployment.css",
+    "screens/deployment.js",
+    "screens/draft.js",
+    "screens/duel.js",
+    "screens/ending.js",
+    "screens/faction.js",
+    "screens/glossary.js",
+    "screens/lanes.js",
+    "screens/portrait.js",
+    "screens/prepare.js",
+    "screens/run.js",
+    "screens/screens.css",
+    "screens/status.js",
+];
+
+/// The autobattler, ready to be added to a registry.
 pub fn ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Autobattler::v1()?).with_effect_kinds(Effect::VARIANTS))
+    Ok(Ruleset::new(Autobattler::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
 }
 
-/// The duel mode, as the registry takes it.
+/// The duel mode, ready to be added to a registry.
 pub fn duel_ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Duel::v1()?).with_effect_kinds(Effect::VARIANTS))
+    Ok(Ruleset::new(Duel::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
 }

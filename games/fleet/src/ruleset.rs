@@ -1,13 +1,32 @@
-//! What the registry takes: the rules, with the kinds of effect that they report.
+//! The game as a [`Ruleset`]: its rules, the kinds of effect that they report, and its drawing code.
 
-use reprise_engine::Ruleset;
 use reprise_engine::content::ContentError;
+use reprise_engine::{DrawingFile, Ruleset, drawing_files};
 use strum::VariantNames;
 
 use crate::Fleet;
 use crate::effect::Effect;
 
-/// The game, as the registry takes it.
+/// Every file in `web/`.
+const DRAWING: &[DrawingFile] = drawing_files![
+    "battle.css",
+    "battle.js",
+    "chart.css",
+    "chart.js",
+    "fleet.css",
+    "glyphs.js",
+    "index.js",
+    "inspector.js",
+    "names.js",
+    "parts.js",
+    "phases.css",
+    "phases.js",
+    "roster.js",
+    "sea.js",
+    "ticks.js",
+];
+
+/// The game, ready to be added to a registry.
 pub fn ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Fleet::v1()?).with_effect_kinds(Effect::VARIANTS))
+    Ok(Ruleset::new(Fleet::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
 }

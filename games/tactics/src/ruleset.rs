@@ -1,13 +1,28 @@
-//! What the registry takes: the rules, with the kinds of effect that they report.
+//! The game as a [`Ruleset`]: its rules, the kinds of effect that they report, and its drawing code.
 
-use reprise_engine::Ruleset;
 use reprise_engine::content::ContentError;
+use reprise_engine::{DrawingFile, Ruleset, drawing_files};
 use strum::VariantNames;
 
 use crate::Tactics;
 use crate::wire::Effect;
 
-/// The game, as the registry takes it.
+/// Every file in `web/`.
+const DRAWING: &[DrawingFile] = drawing_files![
+    "board.js",
+    "effects.js",
+    "field.css",
+    "index.js",
+    "layout.css",
+    "marks.js",
+    "pool.css",
+    "roster.js",
+    "sheet.js",
+    "token.js",
+    "words.js",
+];
+
+/// The game, ready to be added to a registry.
 pub fn ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Tactics::v1()?).with_effect_kinds(Effect::VARIANTS))
+    Ok(Ruleset::new(Tactics::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
 }

@@ -1,10 +1,23 @@
-//! What the registry takes: the rules, with the kinds of effect that they report.
+//! The game as a [`Ruleset`]: its rules, the kinds of effect that they report, and its drawing code.
 
-use reprise_engine::Ruleset;
+use reprise_engine::{DrawingFile, Ruleset, drawing_files};
 
 use crate::{Xiangqi, effect};
 
-/// The game, as the registry takes it.
+/// Every file in `web/`.
+const DRAWING: &[DrawingFile] = drawing_files![
+    "board.css",
+    "board.js",
+    "effects.js",
+    "heroes.js",
+    "index.js",
+    "layout.css",
+    "lines.js",
+    "pieces.js",
+    "words.js",
+];
+
+/// The game, ready to be added to a registry.
 pub fn ruleset() -> Ruleset {
-    Ruleset::new(Xiangqi::v1()).with_effect_kinds(effect::kinds())
+    Ruleset::new(Xiangqi::v1()).with_effect_kinds(effect::kinds()).with_drawing(DRAWING)
 }

@@ -2,17 +2,18 @@
 //! command line. Those that take no token accept any query, since probes and caches add their own.
 
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Response};
 use reprise_core::{Hash, limits};
 use reprise_service::Error;
 use reprise_service::access::{self, JournalAccess};
+use reprise_viewer::BundleError;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -29,6 +30,8 @@ const HTML: &str = "text/html; charset=utf-8";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(super) fn routes() -> ApiRouter<App> {
+    let page_cache = Arc::new(PageCache::new());
+    let page = move |app| page(app, page_cache);
     ApiRouter::new()
         .api_route(
             "/v1/backup",
@@ -66,15 +69,21 @@ pub(super) fn routes() -> ApiRouter<App> {
         .route("/v1/journal/{name}", axum::routing::post(journal_call))
 }
 
+/// The page depends only on the service's games, so it is built once, at the first request.
+type PageCache = OnceLock<std::result::Result<Bytes, BundleError>>;
+
 /// The page has its own Content Security Policy inside it. These headers add what that cannot say.
-async fn page() -> Response {
+async fn page(State(app): State<App>, cache: Arc<PageCache>) -> Result<Response> {
+    let build = || reprise_viewer::page::served(app.service.registry()).map(Bytes::from);
+    let html = cache.get_or_init(build).clone();
+    let html = html.map_err(|error| Error::internal("internal", error))?;
     let headers = [
         ("content-security-policy", "frame-ancestors 'none'"),
         ("cross-origin-opener-policy", "same-origin"),
         ("referrer-policy", "no-referrer"),
         ("x-content-type-options", "nosniff"),
     ];
-    (headers, Html(reprise_viewer::page::served())).into_response()
+    Ok((headers, Html(html)).into_response())
 }
 
 /// A service that takes writes.

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import * as harness from "./harness.js";
 
-const { assertFits, DARK, film, fixture, go, open, PHONE, shoot, stateAt, view } = harness;
+const { assertFits, DARK, replayOf, fixture, go, open, PHONE, screenshot, stateAt, view } = harness;
 
 const RUN = fixture("autobattler-bot-1.rpl");
 const DUEL = fixture("duel-bot-1.rpl");
@@ -41,7 +41,7 @@ async function assertRun(page, state) {
 }
 
 test("a run's screens show what `state` gives", async (t) => {
-  const { events } = film(RUN);
+  const { events } = replayOf(RUN);
   const verbOf = ({ action }) => Object.keys(Object(action?.command))[0];
   const firstAndLast = (verb) => {
     const alike = events.filter((event) => verb(event)).map(({ at }) => at);
@@ -78,13 +78,13 @@ test("a run's screens show what `state` gives", async (t) => {
     for (const [size, each] of Object.entries({ desktop: page, phone })) {
       await go(each, at);
       await assertFits(each);
-      await shoot(each, `run-${name}-${size}`);
+      await screenshot(each, `run-${name}-${size}`);
     }
   }
 });
 
 test("a duel's screens show what `state` gives", async (t) => {
-  const last = film(DUEL).events.length - 1;
+  const last = replayOf(DUEL).events.length - 1;
   const page = await open(t, view(DUEL));
   for (const at of [0, 3, last >> 1, last - 1, last]) {
     await go(page, at);
@@ -108,7 +108,7 @@ test("a duel's screens show what `state` gives", async (t) => {
       outcome ? [`${outcome.winner ?? ""}`] : [],
     );
   }
-  await shoot(page, "duel-end-desktop");
+  await screenshot(page, "duel-end-desktop");
 });
 
 test("a deployment shows lanes, blocks, corridors and charges, and names stay text", async (t) => {
@@ -144,5 +144,5 @@ test("a deployment shows lanes, blocks, corridors and charges, and names stay te
   assert.match(await page.textContent(".details"), /HP132Attack12/);
   assert.equal(await count(".guard"), 7);
   await assertFits(page);
-  await shoot(page, "duel-lanes-phone");
+  await screenshot(page, "duel-lanes-phone");
 });

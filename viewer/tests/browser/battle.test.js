@@ -5,22 +5,22 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { nameOf, Reel } from "../../web/film.js";
+import { nameOf, ReplayStates } from "../../web/states.js";
 import * as harness from "./harness.js";
 
-const { assertFits, DARK, fixture, go, momentOf, open, PHONE, shoot, stateAt } = harness;
+const { assertFits, DARK, fixture, go, momentOf, open, PHONE, screenshot, stateAt } = harness;
 
 /** A log's page, and each moment of its battles. */
 function replay(log) {
   const file = harness.view(log);
-  const [, packed] = /id="film">([^<]*)</.exec(readFileSync(file, "utf8"));
-  const reel = new Reel(JSON.parse(gunzipSync(Buffer.from(packed, "base64"))));
-  const moments = reel.stops
-    .filter((stop) => stop.effect && reel.state(stop).phase === "battle")
+  const [, packed] = /id="replay">([^<]*)</.exec(readFileSync(file, "utf8"));
+  const states = new ReplayStates(JSON.parse(gunzipSync(Buffer.from(packed, "base64"))));
+  const moments = states.stops
+    .filter((stop) => stop.effect && states.state(stop).phase === "battle")
     .map((stop) => ({
       at: nameOf(stop),
-      state: reel.state(stop),
-      effect: reel.event(stop.at).effects[stop.effect - 1].effect,
+      state: states.state(stop),
+      effect: states.event(stop.at).effects[stop.effect - 1].effect,
     }));
   return { log, file, moments };
 }
@@ -108,7 +108,7 @@ for (const [ruleset, { log, file, moments }] of Object.entries({ duel, autobattl
       [".battle .field", ".transport"].map((it) => page.locator(it).boundingBox()),
     );
     assert.ok(board.y + board.height <= transport.y, "the board ends above the transport");
-    await shoot(page, `battle-${ruleset}`);
+    await screenshot(page, `battle-${ruleset}`);
     assert.ok(statSync(file).size < 1_000_000);
   });
 }
@@ -195,7 +195,7 @@ test("every mark and word appears when a real battle calls for it, and not befor
       assert.ok(await count(sign), `${sign.name} at ${moment.at}`);
       assert.deepEqual(await shown(page), expected(moment.state), moment.at);
       if (/^(tier|dust|full|relic|spread)/.test(sign.name))
-        await shoot(page, `battle-${sign.name}`);
+        await screenshot(page, `battle-${sign.name}`);
       missing = missing.filter((it) => it !== sign);
     }
   }
@@ -215,7 +215,7 @@ test("a charge shows its lane before the first step, and gains momentum with eac
     await go(page, at);
     assert.equal(await page.locator('.field [data-mark="charge-path"]').count(), 1);
     counts.push(await page.textContent('[data-mark="momentum"]'));
-    if (counts.length === 1) await shoot(page, "battle-charge");
+    if (counts.length === 1) await screenshot(page, "battle-charge");
   }
   assert.deepEqual(
     counts,
@@ -250,7 +250,7 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
     Range: `${it.range}`,
   });
   await assertFits(page);
-  await shoot(page, "battle-phone-unit");
+  await screenshot(page, "battle-phone-unit");
 
   await page.click(`.battle [data-hit="${at.split(".")[1]}"]`);
   const { base, charge, armour, damage, shock } = await cells("term");
@@ -269,7 +269,7 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
   assert.deepEqual(sums, [hit.damage, hit.shock]);
   await page.click(".battle .legend summary");
   await assertFits(page);
-  await shoot(page, "battle-phone-hit");
+  await screenshot(page, "battle-phone-hit");
 
   await page.getByRole("button", { name: "Go to it" }).click();
   await page.waitForSelector(`[data-moment="${at}"]`);

@@ -28,11 +28,11 @@ export async function stepTo(page, at) {
   await page.waitForSelector(`[data-moment="${at}"]`);
 }
 
-/** The first event of a film with an effect that has these fields, and that effect. */
+/** The first event of a replay with an effect that has these fields, and that effect. */
 export function first({ events }, fields) {
   const fits = (effect) => Object.entries(fields).every(([key, it]) => effect[key] === it);
   for (const { at, effects } of events) {
-    const found = effects.find((beat) => fits(beat.effect));
+    const found = effects.find((effectFrame) => fits(effectFrame.effect));
     if (found) return [at, found.effect];
   }
   throw new Error(`no effect has ${JSON.stringify(fields)}`);

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import {
   assertFits,
   DARK,
-  film,
+  replayOf,
   fixture,
   folder,
   go,
@@ -16,7 +16,7 @@ import {
   PHONE,
   reprise,
   serve,
-  shoot,
+  screenshot,
   stateAt,
   view,
 } from "./harness.js";
@@ -113,7 +113,7 @@ async function visit(t, log, moments) {
       await go(page, String(at));
       await assertShows(page, state);
       await assertFits(page);
-      await shoot(page, `fleet-${name}-${size}`);
+      await screenshot(page, `fleet-${name}-${size}`);
     }
   }
   return { ...pages, states };
@@ -140,7 +140,7 @@ function branch(name, events, commands) {
 }
 
 test("a won run is shown as it was, between battles and inside them", async (t) => {
-  const { events } = film(WON);
+  const { events } = replayOf(WON);
   const boss = events.slice(-1);
   const moments = {
     port: 0,
@@ -174,11 +174,11 @@ test("a won run is shown as it was, between battles and inside them", async (t) 
   );
   assert.ok(sheet.y >= 0 && sheet.y + sheet.height <= transport.y, "the selection is in sight");
   await assertFits(phone);
-  await shoot(phone, "fleet-selected-phone");
+  await screenshot(phone, "fleet-selected-phone");
 });
 
 test("an event, a reserve and a lost run are shown", async (t) => {
-  const { events } = film(REPELLED);
+  const { events } = replayOf(REPELLED);
   const answer = events.findIndex((it) => it.action?.command.choose);
   const reserve = events.findIndex((it) => it.action?.command.swap);
   const moments = { reserve, event: answer - 1, repelled: events.length - 1, answer };
@@ -204,11 +204,11 @@ test("a failing log opens on the state that refused its command", async (t) => {
   assert.equal(await momentOf(page), "3");
   await assertShows(page, stateAt(WON, 2).state);
   assert.equal(await page.locator(".option:is(.chosen, .passed)").count(), 0);
-  await shoot(page, "fleet-failing");
+  await screenshot(page, "fleet-failing");
 });
 
 test("the keys step through a battle, and a selection follows it", async (t) => {
-  const { events, catalogue } = film(WON);
+  const { events, catalogue } = replayOf(WON);
   const hit = first(events, (it) => it.kind === "hit");
   const [at, number] = hit.split(".").map(Number);
   const { effect } = events[at].effects[number - 1];
@@ -233,7 +233,7 @@ test("the keys step through a battle, and a selection follows it", async (t) => 
     assert.equal(readings["hit points"], `${ship.hp} / ${ship.max_hp}`);
     for (const [name, amount] of Object.entries(ship.stats)) assert.equal(+readings[name], amount);
   }
-  await shoot(page, "fleet-ship");
+  await screenshot(page, "fleet-ship");
 
   await page.click(".piece.active");
   const { stats, title } = catalogue.equipment[effect.item];
@@ -261,5 +261,5 @@ test("a player's view leaves the far chart and the enemy unknown", async (t) => 
   assert.ok(await page.isVisible(".fog"));
   await page.click(`[data-node="${here.edges[0]}"]`);
   assert.equal((await read(page)).readings.squadron, undefined);
-  await shoot(page, "fleet-player");
+  await screenshot(page, "fleet-player");
 });

@@ -1,5 +1,5 @@
 // The binary, a headless Chromium, and the checks that every page must pass.
-// `REPRISE` names the binary, `CHROMIUM` the browser, and `SHOTS` a folder for screenshots.
+// `REPRISE` names the binary, `CHROMIUM` the browser, and `SCREENSHOTS` a folder for screenshots.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
@@ -53,7 +53,7 @@ export function view(log, binary) {
 }
 
 /** A log's events and effects, to find the moments that are worth a look. */
-export function film(log) {
+export function replayOf(log) {
   const file = join(folder, `${++pages}.json`);
   reprise(["view", log, "--out", file]);
   return JSON.parse(readFileSync(file, "utf8"));
@@ -112,17 +112,16 @@ export async function assertFits(page) {
   assert.equal(Math.max(...excess), 0);
 }
 
-export async function shoot(page, name) {
-  const { SHOTS } = process.env;
-  if (SHOTS) await page.screenshot({ path: join(SHOTS, `${name}.png`), fullPage: true });
+export async function screenshot(page, name) {
+  const { SCREENSHOTS } = process.env;
+  if (SCREENSHOTS)
+    await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage: true });
 }
 
 /** Starts a service on a new journal. `call` sends JSON with the backend's key, or another token. */
 export async function serve(t, ...args) {
-  const [key, journal] = [
-    "the-key-of-a-test-backend-0123456789",
-    join(folder, `journal-${++pages}`),
-  ];
+  const key = "the-key-of-a-test-backend-0123456789";
+  const journal = join(folder, `journal-${++pages}`);
   const flags = ["serve", "--listen", "127.0.0.1:0", "--json", "--journal", journal, ...args];
   const env = { ...process.env, REPRISE_TOKEN: key };
   const service = spawn(BINARY, flags, { env, stdio: ["ignore", "pipe", "ignore"] });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFits, DARK, open, PHONE, serve, shoot } from "./harness.js";
+import { assertFits, DARK, open, PHONE, serve, screenshot } from "./harness.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
@@ -39,7 +39,7 @@ test("a pass plays a whole run, through reloads, to its rating, receipt and retr
   await page.locator("[data-spell]").last().click();
   assert.equal(await page.locator("[data-faction]").count(), 6);
   assert.equal(await page.locator("[data-choice]").count(), 3);
-  await shoot(page, "play-setup");
+  await screenshot(page, "play-setup");
   const run = await start(page);
   const turn = () => call(`/v1/runs/${run}/state`);
   const { setup } = await call(`/v1/runs/${run}`);
@@ -51,7 +51,7 @@ test("a pass plays a whole run, through reloads, to its rating, receipt and retr
   );
 
   await pick(page);
-  await shoot(page, "play-draft");
+  await screenshot(page, "play-draft");
   await pick(page);
   await pick(page);
   await page.waitForSelector(".prepare");
@@ -62,7 +62,7 @@ test("a pass plays a whole run, through reloads, to its rating, receipt and retr
   assert.equal(await page.locator("[data-target]").count(), 16);
   await act(page, page.locator('[data-target="11"]'));
   await act(page, button(page, "Late").first());
-  await shoot(page, "play-prepare");
+  await screenshot(page, "play-prepare");
   const { state } = await turn();
   assert.deepEqual([state.field[0].x, state.field[0].y, state.spells[0].timing], [3, 1, "late"]);
 
@@ -78,7 +78,7 @@ test("a pass plays a whole run, through reloads, to its rating, receipt and retr
   await page.getByLabel("Speed").selectOption("32");
   await button(page, "Play").click();
   await button(page, "Continue").waitFor();
-  await shoot(page, "play-battle");
+  await screenshot(page, "play-battle");
   await button(page, "Continue").click();
   await page.reload();
   await page.waitForSelector(".draft");
@@ -108,7 +108,7 @@ test("a pass plays a whole run, through reloads, to its rating, receipt and retr
   const receipt = await page.textContent("[data-receipt]");
   const claims = JSON.parse(Buffer.from(receipt.split(".")[1], "base64url"));
   assert.deepEqual([claims.run, claims.assurance, claims.outcome], [run, "refereed", outcome]);
-  await shoot(page, "play-end");
+  await screenshot(page, "play-end");
 
   await button(page, "Watch the replay").click();
   await page.waitForSelector(".replay [data-verdict=verified]");
@@ -152,7 +152,7 @@ test("the backend's key plays under a name, through a lost answer and a stale he
   await page.keyboard.press("Enter");
   await button(page, "Start the run").waitFor();
   await assertFits(page);
-  await shoot(page, "play-setup-phone");
+  await screenshot(page, "play-setup-phone");
   const run = await start(page);
   const turn = () => call(`/v1/runs/${run}/state`);
   assert.equal(await page.textContent(".masthead bdi"), "<i>bo</i>");
@@ -165,7 +165,7 @@ test("the backend's key plays under a name, through a lost answer and a stale he
     .first()
     .click();
   assert.match(await page.textContent("[role=alert]"), /does not answer/);
-  await shoot(page, "play-draft-phone");
+  await screenshot(page, "play-draft-phone");
   await act(page, button(page, "Try again"));
   const { at, head, state } = await turn();
   assert.deepEqual([at, state.hand.length], [1, 1]);
@@ -181,14 +181,14 @@ test("the backend's key plays under a name, through a lost answer and a stale he
   await page.locator('[data-target="3"]').press("Enter");
   await rest(page, 4);
   await assertFits(page);
-  await shoot(page, "play-prepare-phone");
+  await screenshot(page, "play-prepare-phone");
 
   await button(page, "Give up").click();
   assert.match(await page.textContent("footer"), /costs 60 rating/);
   await act(page, button(page, "Give up the run"));
   assert.equal(await page.textContent("[data-rating]"), "940");
   await assertFits(page);
-  await shoot(page, "play-end-phone");
+  await screenshot(page, "play-end-phone");
   await button(page, "Change faction").click();
   await page.waitForSelector("[data-phase=setup]");
 });

@@ -16,9 +16,9 @@ function written(name, text) {
 
 test("buttons, keys and the scrubber move through every stop", async (t) => {
   const stops = it
-    .film(DUEL)
+    .replayOf(DUEL)
     .events.flatMap(({ at, effects }) => [
-      ...effects.flatMap((beat, index) => (beat.frame ? [`${at}.${index + 1}`] : [])),
+      ...effects.flatMap((effectFrame, index) => (effectFrame.frame ? [`${at}.${index + 1}`] : [])),
       `${at}`,
     ]);
   const inBattle = stops.findIndex((stop) => stop.includes("."));
@@ -60,7 +60,7 @@ test("the address names the moment, and shows its hashes when opened again", asy
   assert.equal(await page.textContent("[data-hash=run]"), report.run);
   await page.keyboard.press("End");
   assert.equal(await page.textContent("[data-hash=head]"), report.head);
-  await it.shoot(page, "proof");
+  await it.screenshot(page, "proof");
 });
 
 const FAILING = ["xiangqi-diverged", "xiangqi-tampered", "xiangqi-false-claim"];
@@ -72,7 +72,7 @@ for (const name of [...FAILING, "autobattler-fight-in-draft", "autobattler-incom
     assert.equal(await it.momentOf(page), `${report.at ?? report.events}`);
     assert.ok((await page.textContent(".reason")).includes(report.message));
     await it.assertFits(page);
-    await it.shoot(page, name);
+    await it.screenshot(page, name);
   });
 }
 
@@ -80,11 +80,12 @@ test("a file that is no log has a page that says why", async (t) => {
   const log = readFileSync(it.fixture("xiangqi-diverged.jsonl"), "utf8");
   const page = await it.open(t, it.view(written("noise.jsonl", log.replace("h2e2", "</script>"))));
   assert.match(await page.textContent(".reason"), /Malformed: line 2.*<\/script>/);
-  await it.shoot(page, "malformed");
+  await it.screenshot(page, "malformed");
 });
 
 test("markup and escapes in names and labels stay text", async (t) => {
-  const [markup, escapes] = ["</script><img src=x onerror=alert(1)>", "\u001b[31mred\u202e"];
+  const markup = "</script><img src=x onerror=alert(1)>";
+  const escapes = "\u001b[31mred\u202e";
   const lines = readFileSync(it.fixture("xiangqi-false-claim.jsonl"), "utf8").split("\n");
   const header = { ...JSON.parse(lines[0]), players: [markup, escapes] };
   const records = [
@@ -121,7 +122,7 @@ test("a user's own game is a tree, with its changes marked", async (t) => {
     }
     was = state;
   }
-  await it.shoot(page, "own-game");
+  await it.screenshot(page, "own-game");
 });
 
 test("a full run's page is under 2 MB", () => {

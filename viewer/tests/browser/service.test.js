@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { assertFits, DARK, fixture, go, momentOf, open, PHONE } from "./harness.js";
-import { serve, shoot } from "./harness.js";
+import { serve, screenshot } from "./harness.js";
 
 const MARKUP = '</script><img src=x onerror="alert(1)">\u001b[31m';
 const SETUP = { faction: "order", leader: "high_cleric" };
@@ -64,7 +64,7 @@ test("the service's page", async (t) => {
       await page.keyboard.press("Enter");
       await page.getByRole("alert").filter({ hasText: words }).waitFor();
     }
-    await shoot(page, "service-door");
+    await screenshot(page, "service-sign-in");
     await page.getByLabel("Token").fill(` ${key} `);
     await page.keyboard.press("Enter");
     await assertRows(page, [24, 23]);
@@ -84,7 +84,7 @@ test("the service's page", async (t) => {
     assert.ok(!page.url().includes(key));
     assert.match(await page.textContent('[data-number="28"]'), /ticketed.*Forfeit: log rejected/);
     assert.match(await page.textContent('[data-number="23"]'), /ann v bo.*verified.*2 : 0/);
-    await shoot(page, "service-runs");
+    await screenshot(page, "service-runs");
     await press(page, "link", "Older");
     await page.reload();
     await assertRows(page, [3, 2, 1]);
@@ -110,7 +110,7 @@ test("the service's page", async (t) => {
     await assertRows(page, down(28, 4));
     await page.getByLabel("Verdict").selectOption("false_claim");
     await assertRows(page, []);
-    await shoot(page, "service-none");
+    await screenshot(page, "service-none");
     await press(page, "link", "rejected logs");
     await assertRows(page, [2]);
   });
@@ -127,7 +127,7 @@ test("the service's page", async (t) => {
 
     await page.click('[data-number="24"]');
     await page.getByText("This run is live").waitFor();
-    await shoot(page, "service-live");
+    await screenshot(page, "service-live");
     await press(page, "link", "As cy sees it");
     await page.locator(".replay .badge", { hasText: "as cy sees it" }).waitFor();
     await press(page, "link", "Reprise");
@@ -135,7 +135,7 @@ test("the service's page", async (t) => {
 
     await page.goto(`${url}/#list=rejections`);
     await assertRows(page, [3, 2, 1]);
-    await shoot(page, "service-rejections");
+    await screenshot(page, "service-rejections");
     await page.click('[data-number="1"]');
     await page.waitForSelector(".replay [data-verdict=diverged]");
     const { rejections } = await call("/v1/rejections");
@@ -150,7 +150,7 @@ test("the service's page", async (t) => {
     assert.equal(field(page, "run"), live.run);
     await page.goto(`${url}/#run=${game.run}`);
     assert.match(await page.getByRole("alert").textContent(), /their own run alone/);
-    await shoot(page, "service-refused");
+    await screenshot(page, "service-refused");
 
     const { pass } = await call("/v1/passes", { player: MARKUP, ruleset: "autobattler" });
     await page.goto(`${url}/#token=${pass}`);
@@ -160,7 +160,7 @@ test("the service's page", async (t) => {
     await page.reload();
     await page.getByText("Your pass opens refereed runs of Autobattler").waitFor();
     assert.match(await page.textContent("h1"), /^<\/script><img/);
-    await shoot(page, "service-home");
+    await screenshot(page, "service-home");
     await press(page, "button", "Sign out");
     await page.reload();
     await page.getByLabel("Token").waitFor();
@@ -169,11 +169,11 @@ test("the service's page", async (t) => {
   await t.test("keeps markup as text, and fits a phone", async (t) => {
     const page = await open(t, url, { ...PHONE, ...DARK });
     await assertFits(page);
-    await shoot(page, "service-door-phone");
+    await screenshot(page, "service-sign-in-phone");
     await page.goto(`${url}/#token=${key}`);
     await assertRows(page, down(28, 4));
     await assertFits(page);
-    await shoot(page, "service-runs-phone");
+    await screenshot(page, "service-runs-phone");
     const spelt = MARKUP.replace("\u001b", "\\u{1b}");
     for (const [list, numbers] of [
       ["runs", [28, 25]],
@@ -185,6 +185,6 @@ test("the service's page", async (t) => {
       assert.equal(await page.locator("img").count(), 0);
       await assertFits(page);
     }
-    await shoot(page, "service-rejections-phone");
+    await screenshot(page, "service-rejections-phone");
   });
 });

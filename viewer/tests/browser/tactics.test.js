@@ -4,19 +4,20 @@ import { first, seenBy, stepTo, texts, written } from "./boards.js";
 import {
   assertFits,
   DARK,
-  film,
+  replayOf,
   fixture,
   go,
   open,
   PHONE,
-  shoot,
+  screenshot,
   stateAt,
   view,
 } from "./harness.js";
 
 const LOG = fixture("tactics-bot-1.rpl");
-const [FILM, PAGE] = [film(LOG), view(LOG)];
-const END = FILM.events.at(-1).at;
+const REPLAY = replayOf(LOG);
+const PAGE = view(LOG);
+const END = REPLAY.events.at(-1).at;
 const STATUSES = {
   shield: "shield",
   empower: "empowered",
@@ -24,7 +25,7 @@ const STATUSES = {
   haste: "hasted",
   slow: "slowed",
 };
-const STILL = { reducedMotion: "reduce" };
+const REDUCED_MOTION = { reducedMotion: "reduce" };
 
 /** The field as it is drawn: cells from where things are, and the rest from their paint. */
 function shown(page) {
@@ -69,10 +70,12 @@ function expected({ walls, units }) {
 }
 
 test("a replay shows what `reprise state` gives, in each of the four displays", async (t) => {
-  const [page, seen] = [await open(t, PAGE, STILL), new Set()];
+  const page = await open(t, PAGE, REDUCED_MOTION);
+  const seen = new Set();
   for (const at of [0, 5, 15, 20, 28, 36, 46, 58, 72, 89, END]) {
     await stepTo(page, at);
-    const [{ state }, field] = [stateAt(LOG, at), await shown(page)];
+    const { state } = stateAt(LOG, at);
+    const field = await shown(page);
     assert.deepEqual(field, expected(state), `event ${at}`);
     for (const side of [0, 1]) {
       assert.deepEqual(
@@ -97,27 +100,27 @@ test("a replay shows what `reprise state` gives, in each of the four displays", 
   ]) {
     assert.ok(seen.has(it), it);
   }
-  const { winner } = FILM.report.outcome;
+  const { winner } = REPLAY.report.outcome;
   assert.deepEqual(await texts(page, ".standing h2"), [
-    `${FILM.players[winner]} wins by elimination`,
+    `${REPLAY.players[winner]} wins by elimination`,
   ]);
-  await shoot(page, "tactics-end");
+  await screenshot(page, "tactics-end");
 });
 
 test("each effect leaves its mark, and the draft shows who has what", async (t) => {
-  const page = await open(t, PAGE, STILL);
+  const page = await open(t, PAGE, REDUCED_MOTION);
   const kinds = "place move attack ability damage heal status shift trait death bank".split(" ");
   for (const kind of kinds) {
-    const [at, effect] = first(FILM, { kind });
+    const [at, effect] = first(REPLAY, { kind });
     await go(page, at);
     const marks = await texts(page, `.field [data-mark="${kind}"]`);
     assert.ok(marks.length > 0, kind);
     if (kind === "damage") assert.equal(marks[0], `−${effect.amount}`);
-    if (["place", "ability", "death"].includes(kind)) await shoot(page, `tactics-${kind}`);
+    if (["place", "ability", "death"].includes(kind)) await screenshot(page, `tactics-${kind}`);
   }
   await go(page, 5);
   assert.equal(await page.locator(".field [data-mark]").count(), 0);
-  assert.equal(await page.locator(".offer").count(), FILM.catalogue.units.length);
+  assert.equal(await page.locator(".offer").count(), REPLAY.catalogue.units.length);
   const picks = stateAt(LOG, 5).state.units.map((it) => it.unit);
   const taken = await texts(page, ".offer[data-taken] b");
   assert.deepEqual(taken.map((it) => it.toLowerCase()).sort(), picks.toSorted());
@@ -129,18 +132,18 @@ test("each effect leaves its mark, and the draft shows who has what", async (t) 
     all.map((it) => it.getAttribute("d")),
   );
   assert.deepEqual([new Set(hues).size, new Set(emblems).size], [6, 6]);
-  await shoot(page, "tactics-draft");
+  await screenshot(page, "tactics-draft");
 });
 
 test("the keyboard selects a unit for its stats, and a phone holds every phase", async (t) => {
-  const page = await open(t, PAGE, { ...PHONE, ...DARK, ...STILL });
+  const page = await open(t, PAGE, { ...PHONE, ...DARK, ...REDUCED_MOTION });
   for (const at of [5, 15, 46]) {
     await go(page, at);
     await assertFits(page);
-    await shoot(page, `tactics-phone-${at}`);
+    await screenshot(page, `tactics-phone-${at}`);
   }
   const unit = stateAt(LOG, 46).state.units.find((it) => it.x !== null && it.max_mana > 0);
-  const kind = FILM.catalogue.units.find((it) => it.name === unit.unit);
+  const kind = REPLAY.catalogue.units.find((it) => it.name === unit.unit);
   await page.press(`[data-unit="${unit.unit}"]`, "Enter");
   assert.deepEqual(
     await texts(page, ".stats dd"),
@@ -157,13 +160,13 @@ test("the keyboard selects a unit for its stats, and a phone holds every phase",
     new RegExp(kind.abilities[0].name.replace("_", " "), "i"),
   );
   await assertFits(page);
-  await shoot(page, "tactics-phone-sheet");
+  await screenshot(page, "tactics-phone-sheet");
   await page.keyboard.press("Escape");
   assert.equal(await page.locator(".sheet").count(), 0);
 });
 
 test("a failing log shows the refused command on the state before it", async (t) => {
-  const played = FILM.events.slice(1, 21).map(({ action }) => [action.by, action.command]);
+  const played = REPLAY.events.slice(1, 21).map(({ action }) => [action.by, action.command]);
   const own = played[0][1].draft.unit;
   const markup = "<img src=x onerror=alert(1)>";
   for (const [unit, x, arrows] of [
@@ -177,17 +180,17 @@ test("a failing log shows the refused command on the state before it", async (t)
       [...played, [0, { move: { unit, x, y: 7 } }]],
       [markup, "bob"],
     );
-    const page = await open(t, view(log), STILL);
+    const page = await open(t, view(log), REDUCED_MOTION);
     assert.deepEqual(await shown(page), expected(stateAt(log, 20).state));
     assert.ok((await page.textContent(".caption")).startsWith(`Refused ${markup} moves ${unit}`));
     assert.equal(await page.locator('.arrow[data-mark="refused"]').count(), arrows);
     await page.click(`[data-unit="${own}"]`);
-    await shoot(page, "tactics-refused");
+    await screenshot(page, "tactics-refused");
   }
 });
 
 test("a player's view has their side at the bottom, and shows what each command changed", async (t) => {
-  const page = await seenBy(t, LOG, 1, STILL);
+  const page = await seenBy(t, LOG, 1, REDUCED_MOTION);
   await go(page, 20);
   const { state } = stateAt(LOG, 20);
   assert.deepEqual(await shown(page), expected(state));
@@ -196,8 +199,8 @@ test("a player's view has their side at the bottom, and shows what each command 
   );
   assert.ok(near.y > far.y);
   for (const kind of ["place", "move", "bank", "death", "damage"]) {
-    await go(page, first(FILM, { kind })[0]);
+    await go(page, first(REPLAY, { kind })[0]);
     assert.ok((await page.locator(`.field [data-mark="${kind}"]`).count()) > 0, kind);
   }
-  await shoot(page, "tactics-seat");
+  await screenshot(page, "tactics-seat");
 });

@@ -4,12 +4,12 @@ import { first, seenBy, stepTo, texts, written } from "./boards.js";
 import {
   assertFits,
   DARK,
-  film,
+  replayOf,
   fixture,
   go,
   open,
   PHONE,
-  shoot,
+  screenshot,
   stateAt,
   view,
 } from "./harness.js";
@@ -34,7 +34,7 @@ const CHARACTERS = {
     pawn: "卒",
   },
 };
-const STILL = { reducedMotion: "reduce" };
+const REDUCED_MOTION = { reducedMotion: "reduce" };
 
 /** Each thing that a selector finds, as the square that the board's edges give it, and its character. */
 function placed(page, selector) {
@@ -91,12 +91,13 @@ async function scripted(t, setup, events, options) {
     setup,
     events.map(([by, it]) => [by, command(it)]),
   );
-  return [await open(t, view(log), { ...STILL, ...options }), log];
+  return [await open(t, view(log), { ...REDUCED_MOTION, ...options }), log];
 }
 
 test("a classic game shows what `reprise state` gives, with the last move, captures and mate", async (t) => {
   const log = fixture("xiangqi-bot-1.rpl");
-  const [page, { events }] = [await open(t, view(log), STILL), film(log)];
+  const page = await open(t, view(log), REDUCED_MOTION);
+  const { events } = replayOf(log);
   assert.deepEqual(await texts(page, ".bank"), ["楚 河", "漢 界"]);
   assert.deepEqual(
     [await page.locator(".palace").count(), await page.locator(".post").count()],
@@ -109,7 +110,9 @@ test("a classic game shows what `reprise state` gives, with the last move, captu
     const { move } = events[at].action.command;
     const ends = [await placed(page, '[data-mark="from"]'), await placed(page, '[data-mark="to"]')];
     assert.equal(ends.join(""), move);
-    const effects = events.slice(0, at + 1).flatMap((it) => it.effects.map((beat) => beat.effect));
+    const effects = events
+      .slice(0, at + 1)
+      .flatMap((it) => it.effects.map((effectFrame) => effectFrame.effect));
     const captured = effects
       .filter((it) => it.kind === "capture")
       .map((it) => CHARACTERS[it.side][it.piece]);
@@ -119,7 +122,7 @@ test("a classic game shows what `reprise state` gives, with the last move, captu
     if (at === 26) assert.deepEqual(await texts(page, '[data-mark="alarm"]'), ["Check"]);
   }
   assert.deepEqual(await texts(page, ".standing h2"), ["Black wins by checkmate"]);
-  await shoot(page, "xiangqi-mate");
+  await screenshot(page, "xiangqi-mate");
 
   await page.getByRole("button", { name: "Turn the board" }).press("Enter");
   await assertShows(page, stateAt(log, 28).state);
@@ -130,14 +133,15 @@ test("a classic game shows what `reprise state` gives, with the last move, captu
     all.map((it) => it.getAttribute("d")),
   );
   assert.deepEqual([pictures.length, new Set(pictures).size], [32, 7]);
-  await shoot(page, "xiangqi-pictures");
+  await screenshot(page, "xiangqi-pictures");
 });
 
 test("heroes show their markers, skills and called pieces, on a phone too", async (t) => {
   const log = fixture("xiangqi-heroes-2.rpl");
-  const [page, reel] = [await open(t, view(log), { ...STILL, ...PHONE, ...DARK }), film(log)];
+  const page = await open(t, view(log), { ...REDUCED_MOTION, ...PHONE, ...DARK });
+  const replay = replayOf(log);
   assert.equal(await standing(page, "cheng_ye"), "Dormant");
-  await go(page, first(reel, { kind: "bai_ye" })[0] - 1);
+  await go(page, first(replay, { kind: "bai_ye" })[0] - 1);
   assert.deepEqual(await texts(page, ".note"), ["Bai Ye: the king must step again"]);
   const marks = {
     dian_bing: '[data-mark="created"]',
@@ -145,29 +149,29 @@ test("heroes show their markers, skills and called pieces, on a phone too", asyn
     yue_xia: '[data-mark="summoned"]',
   };
   for (const [kind, mark] of Object.entries(marks)) {
-    const [at] = first(reel, { kind });
+    const [at] = first(replay, { kind });
     await go(page, at);
     await assertShows(page, stateAt(log, at).state);
     for (const selector of [mark, `[data-skill="${kind}"][data-mark]`]) {
       assert.ok((await page.locator(selector).count()) > 0, `${kind}: ${selector}`);
     }
   }
-  const [at] = first(reel, { kind: "yue_xia" });
+  const [at] = first(replay, { kind: "yue_xia" });
   const { summoned } = stateAt(log, at).state.heroes[1];
   assert.deepEqual(await placed(page, '[data-mark="home"]'), summoned.toSorted());
   assert.equal(await standing(page, "cheng_ye"), "Awakened");
   await assertFits(page);
-  await shoot(page, "xiangqi-phone");
+  await screenshot(page, "xiangqi-phone");
   await page.setViewportSize({ width: 1366, height: 860 });
   await page.emulateMedia({ colorScheme: "light" });
   await go(
     page,
-    reel.events.find(
-      (it) => it.at > at && it.effects.some((beat) => beat.effect.kind === "yue_xia"),
+    replay.events.find(
+      (it) => it.at > at && it.effects.some((effectFrame) => effectFrame.effect.kind === "yue_xia"),
     ).at,
   );
   assert.ok((await page.locator('[data-mark="returned"]').count()) > 0);
-  await shoot(page, "xiangqi-heroes");
+  await screenshot(page, "xiangqi-heroes");
 });
 
 test("Qin Zheng removes a piece and freezes the king, and Xiangyu's horses rest", async (t) => {
@@ -181,7 +185,7 @@ test("Qin Zheng removes a piece and freezes the king, and Xiangyu's horses rest"
   assert.deepEqual(await placed(page, '[data-mark="remove"]'), ["d9士"]);
   assert.deepEqual(await placed(page, '.man:has([data-mark="frozen"])'), ["c9將"]);
   assert.deepEqual(await placed(page, '.man:has([data-mark="resting"])'), ["g7馬"]);
-  await shoot(page, "xiangqi-frozen");
+  await screenshot(page, "xiangqi-frozen");
 });
 
 test("Fankui's king stands again, and Ci Jue wakes", async (t) => {
@@ -200,7 +204,7 @@ test("Fankui's king stands again, and Ci Jue wakes", async (t) => {
     [await standing(page, "hu_zhu"), await standing(page, "ci_jue")],
     ["Spent", "Awakened"],
   );
-  await shoot(page, "xiangqi-hu-zhu");
+  await screenshot(page, "xiangqi-hu-zhu");
 });
 
 test("five markers bring the purge", async (t) => {
@@ -237,22 +241,23 @@ test("a failing log shows a claim, an offer and the refused move", async (t) => 
   ]);
   assert.deepEqual(await texts(page, ".standing p"), ["Refused ann chariot a0 to a5"]);
   assert.deepEqual(await placed(page, '[data-mark="refused"][data-at]'), ["a5"]);
-  await shoot(page, "xiangqi-refused");
+  await screenshot(page, "xiangqi-refused");
 });
 
 test("Black's view has Black at the bottom, and shows Red's moves and skills", async (t) => {
   const log = fixture("xiangqi-heroes-3.rpl");
-  const [page, reel] = [await seenBy(t, log, 1, STILL), film(log)];
+  const page = await seenBy(t, log, 1, REDUCED_MOTION);
+  const replay = replayOf(log);
   await go(page, 1);
   const ends = [await placed(page, '[data-mark="from"]'), await placed(page, '[data-mark="to"]')];
-  assert.equal(ends.join(""), reel.events[1].action.command.move);
+  assert.equal(ends.join(""), replay.events[1].action.command.move);
   const top = async (name) =>
     (await page.locator(`.man[aria-label^="${name} king"]`).boundingBox()).y;
   assert.ok((await top("Black")) > (await top("Red")));
-  const [at] = first(reel, { kind: "wu_jian" });
+  const [at] = first(replay, { kind: "wu_jian" });
   await go(page, at);
   await assertShows(page, stateAt(log, at).state);
   assert.equal((await placed(page, '[data-mark="remove"]')).length, 2);
   assert.equal(await page.locator('[data-skill="wu_jian"][data-mark]').count(), 1);
-  await shoot(page, "xiangqi-seat");
+  await screenshot(page, "xiangqi-seat");
 });

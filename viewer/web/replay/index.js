@@ -1,35 +1,37 @@
 // The replay screen: the picture, the timeline and the verdict.
 
-import { address, amend } from "../address.js";
+import { address, updateAddress } from "../address.js";
 import { h, render } from "../dom.js";
-import { nameOf, Reel } from "../film.js";
-import { painterOf } from "../games/index.js";
-import { tree } from "../games/tree.js";
 import { icon } from "../icons.js";
 import { assuranceBadge, isStorable, masthead, verdictBadge } from "../masthead.js";
-import { Projector } from "../projector.js";
+import { Playback } from "../playback.js";
+import { rendererOf } from "../renderers.js";
 import { sceneOf } from "../scene.js";
+import { nameOf, ReplayStates } from "../states.js";
+import { tree } from "../tree.js";
 import { printable, titled } from "../words.js";
 import { proof, reason } from "./proof.js";
 import { stage } from "./stage.js";
 import { timeline } from "./timeline.js";
-import { press, transport } from "./transport.js";
+import { handleKey, transport } from "./transport.js";
 
-/** @import { Film } from "../film.js" */
+/** @import { Replay } from "../states.js" */
 
 /** Browsers ignore a page that changes its address too often, so it waits for this long a rest. */
 const ADDRESS_DELAY = 150;
 
 /**
  * @param {HTMLElement} root
- * @param {Film} film
+ * @param {Replay} replay
  * @param {{ back?: string }} [options] `back` is the address of the list that led here
  * @returns {() => void} Takes it down
  */
-export function mountReplay(root, film, { back } = {}) {
-  const reel = new Reel(film);
-  const projector = new Projector(reel, painterOf(film.ruleset), draw);
-  let [tab, followed, copied] = ["Timeline", "", ""];
+export function mountReplay(root, replay, { back } = {}) {
+  const states = new ReplayStates(replay);
+  const playback = new Playback(states, rendererOf(replay.ruleset), draw);
+  let tab = "Timeline";
+  let scrolledTo = "";
+  let copied = "";
   /** @type {Record<string, boolean>} */
   let open = {};
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -37,16 +39,16 @@ export function mountReplay(root, film, { back } = {}) {
 
   /** @type {Record<string, () => import("../dom.js").Child>} */
   const tabs = {
-    Timeline: () => timeline(projector),
+    Timeline: () => timeline(playback),
     State() {
-      const { state = null, previous } = sceneOf(projector) ?? {};
+      const { state = null, previous } = sceneOf(playback) ?? {};
       return tree(state, previous ?? state, { open, set: (next) => ((open = next), draw()) });
     },
-    Proof: () => proof(projector),
+    Proof: () => proof(playback),
   };
 
   function draw() {
-    const here = nameOf(projector.moment);
+    const here = nameOf(playback.moment);
     const tabButton = (/** @type {string} */ name) =>
       h("button", { "aria-pressed": name === tab, onclick: () => ((tab = name), draw()) }, name);
     const link = {
@@ -63,10 +65,10 @@ export function mountReplay(root, film, { back } = {}) {
       h(
         "div.replay",
         { key: "replay" },
-        masthead(back, heading(film)),
-        reason(projector),
-        h("main.replay-picture", null, stage(projector)),
-        reel.stops.length > 1 && transport(projector, share),
+        masthead(back, heading(replay)),
+        reason(playback),
+        h("main.replay-picture", null, stage(playback)),
+        states.stops.length > 1 && transport(playback, share),
         h(
           "aside.replay-side",
           null,
@@ -75,21 +77,21 @@ export function mountReplay(root, film, { back } = {}) {
         ),
       ),
     );
-    if (followed !== `${tab} ${here}`) follow(root);
-    followed = `${tab} ${here}`;
+    if (scrolledTo !== `${tab} ${here}`) scrollToCurrentRow(root);
+    scrolledTo = `${tab} ${here}`;
     clearTimeout(timer);
-    timer = setTimeout(note, ADDRESS_DELAY);
+    timer = setTimeout(writeAddress, ADDRESS_DELAY);
   }
 
-  function note() {
-    if (reel.events.length > 0) amend({ at: nameOf(projector.moment) });
+  function writeAddress() {
+    if (states.events.length > 0) updateAddress({ at: nameOf(playback.moment) });
   }
 
   async function copy() {
-    note();
+    writeAddress();
     try {
       await navigator.clipboard.writeText(location.href);
-      copied = nameOf(projector.moment);
+      copied = nameOf(playback.moment);
       draw();
     } catch {
       // A page from plain HTTP has no clipboard.
@@ -99,18 +101,18 @@ export function mountReplay(root, film, { back } = {}) {
 
   const listening = new AbortController();
   const { signal } = listening;
-  const linked = (url = location.href) => reel.find(address(url).get("at"));
-  // By the time that this fires, `note` may have written the old moment over the new one.
+  const linked = (url = location.href) => states.find(address(url).get("at"));
+  // By the time that this fires, `writeAddress` may have written the old moment over the new one.
   const moved = (/** @type {HashChangeEvent} */ { newURL }) =>
-    linked(newURL) && projector.seek(linked(newURL));
-  addEventListener("keydown", (event) => press(projector, event), { signal });
+    linked(newURL) && playback.seek(linked(newURL));
+  addEventListener("keydown", (event) => handleKey(playback, event), { signal });
   addEventListener("hashchange", moved, { signal });
-  document.title = `${printable(film.ruleset ?? "log")} ${film.run?.slice(0, 8) ?? ""} · Reprise`;
-  if (reel.events.length === 0) tab = "Proof";
-  projector.seek(linked() ?? opening(reel));
+  document.title = `${printable(replay.ruleset ?? "log")} ${replay.run?.slice(0, 8) ?? ""} · Reprise`;
+  if (states.events.length === 0) tab = "Proof";
+  playback.seek(linked() ?? firstMoment(states));
   return () => {
     listening.abort();
-    projector.stop();
+    playback.stop();
     clearTimeout(timer);
     render(root);
   };
@@ -118,15 +120,15 @@ export function mountReplay(root, film, { back } = {}) {
 
 /**
  * A failing log opens where it fails, which is at its end if no event is to blame.
- * @param {Reel} reel
+ * @param {ReplayStates} states
  */
-function opening(reel) {
-  const { report } = reel.film;
-  if (!report || isStorable(report.verdict)) return reel.stops[0];
-  return reel.find(String(report.at)) ?? reel.stops.at(-1);
+function firstMoment(states) {
+  const { report } = states.replay;
+  if (!report || isStorable(report.verdict)) return states.stops[0];
+  return states.find(String(report.at)) ?? states.stops.at(-1);
 }
 
-/** @param {Film} film */
+/** @param {Replay} replay */
 function heading({ ruleset, players, player, run, report }) {
   const names = players.map((name) => h("bdi", null, printable(name)));
   return [
@@ -150,11 +152,12 @@ function heading({ ruleset, players, player, run, report }) {
  * Keeps the timeline's current row in sight, and leaves the page itself where it is.
  * @param {HTMLElement} root
  */
-function follow(root) {
+function scrollToCurrentRow(root) {
   const panel = root.querySelector(".replay-panel");
   const row = panel?.querySelector("[aria-current=true]");
   if (!panel || !row) return;
-  const [outer, inner] = [panel.getBoundingClientRect(), row.getBoundingClientRect()];
+  const outer = panel.getBoundingClientRect();
+  const inner = row.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom - outer.height / 5) {
     panel.scrollTop += inner.top - outer.top - outer.height / 3;
   }

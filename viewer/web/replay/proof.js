@@ -6,10 +6,10 @@ import { toneOf } from "../masthead.js";
 import { plain, printable, titled } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Projector } from "../projector.js" */
+/** @import { Playback } from "../playback.js" */
 
 /** @type {Record<string, string>} */
-const WORTH = {
+const ASSURANCES = {
   replayed: "Nothing shows who chose the seed, or how many tries it took.",
   ticketed: "A service issued the seed, and took one continuation.",
   refereed: "A service took each command live, and kept the seed secret.",
@@ -17,13 +17,13 @@ const WORTH = {
 
 /**
  * Why a log is no pass.
- * @param {Projector} projector
+ * @param {Playback} playback
  */
-export function reason(projector) {
-  const { report } = projector.reel.film;
+export function reason(playback) {
+  const { report } = playback.states.replay;
   const tone = report && toneOf(report.verdict);
   if (!report || tone === "pass") return null;
-  const fault = projector.reel.find(String(report.at));
+  const fault = playback.states.find(String(report.at));
   const where = report.at === null ? "" : ` at event ${report.at}`;
   return h(
     "div.notice.reason",
@@ -35,14 +35,14 @@ export function reason(projector) {
       h("b", null, titled(report.verdict), where, ": "),
       printable(report.message ?? ""),
     ),
-    fault && h("button", { onclick: () => projector.seek(fault) }, "Go there"),
+    fault && h("button", { onclick: () => playback.seek(fault) }, "Go there"),
   );
 }
 
-/** @param {Projector} projector */
-export function proof({ reel, moment }) {
-  const { report, ...film } = reel.film;
-  const event = reel.event(moment.at);
+/** @param {Playback} playback */
+export function proof({ states, moment }) {
+  const { report, ...replay } = states.replay;
+  const event = states.event(moment.at);
   return h(
     "div.proof",
     null,
@@ -50,10 +50,10 @@ export function proof({ reel, moment }) {
       ? facts("Verdict", {
           Verdict: report.verdict,
           Cause: report.code,
-          Assurance: `${report.assurance}. ${WORTH[report.assurance] ?? ""}`,
+          Assurance: `${report.assurance}. ${ASSURANCES[report.assurance] ?? ""}`,
           Unproved: report.unproved.join(", "),
           Outcome: report.outcome && plain(report.outcome),
-          Claim: film.claim !== null && plain(film.claim),
+          Claim: replay.claim !== null && plain(replay.claim),
           "False fields": printable(report.fields.join(", ")),
           Scores: report.scores?.join(", "),
         })
@@ -65,11 +65,11 @@ export function proof({ reel, moment }) {
         Head: hash(event.head, "head"),
       }),
     facts("Run", {
-      Id: hash(film.run, "run"),
+      Id: hash(replay.run, "run"),
       "Last head": hash(report?.head, "last"),
-      Seed: hash(film.seed, "seed"),
-      Rules: film.ruleset && printable(`${film.ruleset} ${report?.rules_version ?? ""}`),
-      Content: hash(film.content, "content"),
+      Seed: hash(replay.seed, "seed"),
+      Rules: replay.ruleset && printable(`${replay.ruleset} ${report?.rules_version ?? ""}`),
+      Content: hash(replay.content, "content"),
       Setup: report?.setup && plain(report.setup),
       Challenge: report?.challenge && printable(report.challenge),
     }),

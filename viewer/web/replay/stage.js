@@ -1,14 +1,14 @@
 // The picture of one moment.
 
 import { h } from "../dom.js";
-import { tree } from "../games/tree.js";
 import { sceneOf } from "../scene.js";
+import { tree } from "../tree.js";
 import { printable } from "../words.js";
 
-/** @param {import("../projector.js").Projector} projector */
-export function stage(projector) {
-  const scene = sceneOf(projector);
-  const props = { class: projector.isMoving && "moving", style: { "--speed": projector.speed } };
+/** @param {import("../playback.js").Playback} playback */
+export function stage(playback) {
+  const scene = sceneOf(playback);
+  const props = { class: playback.isMoving && "moving", style: { "--speed": playback.speed } };
   if (!scene || scene.state === null) {
     const why = scene?.event.refusal ? ` ${printable(scene.event.refusal)}` : "";
     return h("div.stage", props, h("p.card.empty", null, `This log has no state to show.${why}`));
@@ -16,10 +16,10 @@ export function stage(projector) {
   const { refusal, at } = scene.event;
   const stopped =
     refusal !== null &&
-    at !== projector.reel.film.report?.at &&
+    at !== playback.states.replay.report?.at &&
     h("p.notice.warn", null, `The replay stops here: ${printable(refusal)}`);
   try {
-    return h("div.stage", props, stopped, projector.painter.paint(scene));
+    return h("div.stage", props, stopped, playback.renderer.draw(scene));
   } catch (error) {
     // A user's game may have the name of one of ours.
     console.error(error);

@@ -5,20 +5,20 @@ import { icon } from "../icons.js";
 import { counted, plain, printable, spaced } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Still } from "../film.js" */
-/** @import { Projector } from "../projector.js" */
+/** @import { DecodedEvent } from "../states.js" */
+/** @import { Playback } from "../playback.js" */
 
 /** How many rows are drawn on each side of the current one. A log may have 10,000. */
 const REACH = 100;
 
-/** @param {Projector} projector */
-export function timeline(projector) {
-  const { reel, moment } = projector;
+/** @param {Playback} playback */
+export function timeline(playback) {
+  const { states, moment } = playback;
   const go = (/** @type {number} */ index) =>
-    projector.seek({ at: reel.events[index].at, effect: 0 });
-  const row = (/** @type {Still} */ event, /** @type {number} */ index) => {
+    playback.seek({ at: states.events[index].at, effect: 0 });
+  const row = (/** @type {DecodedEvent} */ event, /** @type {number} */ index) => {
     const isHere = event.at === moment.at;
-    const isFault = event.refusal !== null || event.at === reel.film.report?.at;
+    const isFault = event.refusal !== null || event.at === states.replay.report?.at;
     const props = { "aria-current": isHere && !moment.effect, class: isFault && "fault" };
     return h(
       "li",
@@ -27,25 +27,28 @@ export function timeline(projector) {
         "button.line",
         { ...props, onclick: () => go(index) },
         h("span.number", null, event.at),
-        h("span.words", null, who(event, reel.film.players), " ", label(projector, event)),
+        h("span.words", null, who(event, states.replay.players), " ", label(playback, event)),
         isFault && icon("fail"),
         event.effects.length > 9 && h("span.muted", null, counted(event.effects.length, "effect")),
       ),
-      isHere && effects(projector, event),
+      isHere && effects(playback, event),
     );
   };
-  const here = reel.events.findIndex((event) => event.at === moment.at);
-  return h("ol.timeline", null, near(reel.events, here, row, go));
+  const here = states.events.findIndex((event) => event.at === moment.at);
+  return h("ol.timeline", null, near(states.events, here, row, go));
 }
 
 /**
- * @param {Projector} projector
- * @param {Still} event
+ * @param {Playback} playback
+ * @param {DecodedEvent} event
  */
-function effects(projector, { at, effects }) {
-  const { effect } = projector.moment;
-  const go = (/** @type {number} */ index) => projector.seek({ at, effect: index + 1 });
-  const row = (/** @type {Still["effects"][0]} */ beat, /** @type {number} */ index) =>
+function effects(playback, { at, effects }) {
+  const { effect } = playback.moment;
+  const go = (/** @type {number} */ index) => playback.seek({ at, effect: index + 1 });
+  const row = (
+    /** @type {DecodedEvent["effects"][0]} */ effectFrame,
+    /** @type {number} */ index,
+  ) =>
     h(
       "li",
       { key: index },
@@ -53,7 +56,7 @@ function effects(projector, { at, effects }) {
         "button.line.effect",
         { "aria-current": effect === index + 1, onclick: () => go(index) },
         h("span.number", null, `.${index + 1}`),
-        h("span.words", null, printable(beat.text)),
+        h("span.words", null, printable(effectFrame.text)),
       ),
     );
   return h("ol", null, near(effects, Math.max(effect - 1, 0), row, go));
@@ -68,7 +71,8 @@ function effects(projector, { at, effects }) {
  * @param {(index: number) => void} go
  */
 function near(items, here, row, go) {
-  const [from, to] = [Math.max(here - REACH, 0), Math.min(here + REACH, items.length)];
+  const from = Math.max(here - REACH, 0);
+  const to = Math.min(here + REACH, items.length);
   /** @type {(key: string, count: number, index: number) => Child} */
   const more = (key, count, index) =>
     count > 0 &&
@@ -82,7 +86,7 @@ function near(items, here, row, go) {
 
 /**
  * A lone player needs no name on each line.
- * @param {Still} event
+ * @param {DecodedEvent} event
  * @param {string[]} players
  */
 function who({ action }, players) {
@@ -92,17 +96,18 @@ function who({ action }, players) {
 }
 
 /**
- * @param {Projector} projector
- * @param {Still} event
+ * @param {Playback} playback
+ * @param {DecodedEvent} event
  */
-function label({ painter, reel }, event) {
+function label({ renderer, states }, event) {
   const { action, refusal } = event;
   if (!action) return "start";
   if (action.forfeit) return `forfeit: ${plain(action.forfeit)}`;
   if (action.command === undefined) return "gives a command that is not shown";
   // A refused command may name what does not exist.
   const own =
-    refusal === null && painter.label?.(event, reel.event(event.at - 1), reel.film.catalogue);
+    refusal === null &&
+    renderer.label?.(event, states.event(event.at - 1), states.replay.catalogue);
   const { command } = action;
   return printable(own || (typeof command === "string" ? spaced(command) : plain(command)));
 }

@@ -1,37 +1,37 @@
-// The buttons, the scrubber and the keys that move a projector.
+// The buttons, the scrubber and the keys that move a playback.
 
 import { h } from "../dom.js";
-import { nameOf } from "../film.js";
 import { icon } from "../icons.js";
-import { SPEEDS } from "../projector.js";
+import { SPEEDS } from "../playback.js";
+import { nameOf } from "../states.js";
 
 /** @import { Children } from "../dom.js" */
-/** @import { Reel } from "../film.js" */
-/** @import { Projector } from "../projector.js" */
+/** @import { ReplayStates } from "../states.js" */
+/** @import { Playback } from "../playback.js" */
 
 /**
- * @param {Projector} projector
+ * @param {Playback} playback
  * @param {Children} more
  */
-export function transport(projector, ...more) {
-  const { reel, place, isPlaying } = projector;
+export function transport(playback, ...more) {
+  const { states, stopIndex, isPlaying } = playback;
   /** @type {(name: Parameters<typeof icon>[0], label: string, keys: string, act: () => void) => any} */
   const button = (name, label, keys, onclick) =>
     h("button.square", { "aria-label": label, title: `${label} (${keys})`, onclick }, icon(name));
   const play = isPlaying ? "pause" : "play";
   const scrubber = h("input", {
     type: "range",
-    max: reel.stops.length - 1,
-    value: place,
+    max: states.stops.length - 1,
+    value: stopIndex,
     "aria-label": "Moment",
-    "aria-valuetext": nameOf(projector.moment),
-    oninput: (/** @type {any} */ event) => projector.seek(reel.stops[event.target.value]),
+    "aria-valuetext": nameOf(playback.moment),
+    oninput: (/** @type {any} */ event) => playback.seek(states.stops[event.target.value]),
   });
   const speed = {
     "aria-label": "Speed",
     title: "Speed (+ and −)",
-    value: projector.speed,
-    onchange: (/** @type {any} */ event) => projector.setSpeed(Number(event.target.value)),
+    value: playback.speed,
+    onchange: (/** @type {any} */ event) => playback.setSpeed(Number(event.target.value)),
   };
   return h(
     "div.transport",
@@ -39,14 +39,14 @@ export function transport(projector, ...more) {
     h(
       "div.transport-buttons",
       null,
-      button("skip-back", "Previous event", "Shift+←", () => projector.skip(-1)),
-      button("back", "Step back", "←", () => projector.step(-1)),
-      button(play, isPlaying ? "Pause" : "Play", "Space", () => projector.toggle()),
-      button("forward", "Step forward", "→", () => projector.step(1)),
-      button("skip-forward", "Next event", "Shift+→", () => projector.skip(1)),
+      button("skip-back", "Previous event", "Shift+←", () => playback.skip(-1)),
+      button("back", "Step back", "←", () => playback.step(-1)),
+      button(play, isPlaying ? "Pause" : "Play", "Space", () => playback.toggle()),
+      button("forward", "Step forward", "→", () => playback.step(1)),
+      button("skip-forward", "Next event", "Shift+→", () => playback.skip(1)),
     ),
-    h("div.scrubber", null, track(reel), scrubber),
-    h("output.mono", { "data-moment": nameOf(projector.moment) }, nameOf(projector.moment)),
+    h("div.scrubber", null, track(states), scrubber),
+    h("output.mono", { "data-moment": nameOf(playback.moment) }, nameOf(playback.moment)),
     h(
       "select",
       speed,
@@ -58,18 +58,19 @@ export function transport(projector, ...more) {
 
 /**
  * Shows where the events with frames lie, such as battles, and where the log fails.
- * @param {Reel} reel
+ * @param {ReplayStates} states
  */
-function track(reel) {
-  const percent = (/** @type {number} */ stops) => `${(100 * stops) / (reel.stops.length - 1)}%`;
-  let place = 0;
-  const marks = reel.events.map(({ at, effects }) => {
-    const frames = effects.filter((beat) => beat.frame).length;
-    place += frames + 1;
-    const span = { left: percent(place - frames - 1), width: percent(frames) };
+function track(states) {
+  const percent = (/** @type {number} */ stops) => `${(100 * stops) / (states.stops.length - 1)}%`;
+  let stopIndex = 0;
+  const marks = states.events.map(({ at, effects }) => {
+    const frames = effects.filter((effectFrame) => effectFrame.frame).length;
+    stopIndex += frames + 1;
+    const span = { left: percent(stopIndex - frames - 1), width: percent(frames) };
     return [
       frames > 0 && h("i.span", { style: span }),
-      at === reel.film.report?.at && h("i.fault", { style: { left: percent(place - 1) } }, "✕"),
+      at === states.replay.report?.at &&
+        h("i.fault", { style: { left: percent(stopIndex - 1) } }, "✕"),
     ];
   });
   return h("div.track", { "aria-hidden": true }, marks);
@@ -77,32 +78,33 @@ function track(reel) {
 
 /**
  * Acts on a key, unless it is meant for the element that has the focus.
- * @param {Projector} projector
+ * @param {Playback} playback
  * @param {KeyboardEvent} event
  */
-export function press(projector, event) {
+export function handleKey(playback, event) {
   const target = /** @type {Element} */ (event.target);
   const isTaken =
     target.matches("select, textarea, input:not([type=range])") ||
     (event.key === " " && target.matches("button, summary"));
   if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
 
-  const { stops } = projector.reel;
-  const move = (/** @type {1 | -1} */ way) => projector[event.shiftKey ? "skip" : "step"](way);
-  const shift = (/** @type {number} */ way) =>
-    projector.setSpeed(SPEEDS[SPEEDS.indexOf(projector.speed) + way] ?? projector.speed);
+  const { stops } = playback.states;
+  const move = (/** @type {1 | -1} */ direction) =>
+    playback[event.shiftKey ? "skip" : "step"](direction);
+  const shift = (/** @type {number} */ direction) =>
+    playback.setSpeed(SPEEDS[SPEEDS.indexOf(playback.speed) + direction] ?? playback.speed);
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = {
-    " ": () => projector.toggle(),
-    k: () => projector.toggle(),
+    " ": () => playback.toggle(),
+    k: () => playback.toggle(),
     ArrowLeft: () => move(-1),
     ArrowRight: () => move(1),
-    Home: () => projector.seek(stops[0]),
-    End: () => projector.seek(stops.at(-1)),
+    Home: () => playback.seek(stops[0]),
+    End: () => playback.seek(stops.at(-1)),
     "+": () => shift(1),
     "=": () => shift(1),
     "-": () => shift(-1),
-    Escape: () => projector.select(null),
+    Escape: () => playback.select(null),
   };
   const act = keys[event.key];
   if (!act) return;

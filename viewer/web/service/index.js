@@ -1,26 +1,26 @@
 // The service's page: signs in, and shows the screen that the address names.
 
-import { address, amend } from "../address.js";
+import { address, updateAddress } from "../address.js";
 import { render } from "../dom.js";
-import { mountPlay } from "../play/index.js";
-import { mountDoor } from "./door.js";
+import { playScreenOf } from "../renderers.js";
 import { mountList } from "./list.js";
-import { home, waiting } from "./screens.js";
-import { forget, kept, signIn } from "./session.js";
+import { home, nothingToPlay, waiting } from "./screens.js";
+import { clearSession, storedSession, signIn } from "./session.js";
+import { mountSignIn } from "./sign-in.js";
 import { mountWatch } from "./watch.js";
 
 /** @import { Problem } from "./api.js" */
 /** @import { Session } from "./session.js" */
 /**
- * What a screen has of the session. `leave` signs out, and says why if the service refused.
- * @typedef {Session & { leave: (why?: Problem) => void }} Visit
+ * What a screen has of the session. `signOut` signs out, and says why if the service refused.
+ * @typedef {Session & { signOut: (why?: Problem) => void }} ActiveSession
  */
 
 /** @param {HTMLElement} root */
 export function mountService(root) {
-  /** @type {Visit | undefined} */
-  let visit;
-  /** @type {{ name: string, takeDown: (() => void) | void } | undefined} */
+  /** @type {ActiveSession | undefined} */
+  let session;
+  /** @type {{ name: string, unmount: (() => void) | void } | undefined} */
   let screen;
   /** The address of the list as it was last seen. */
   let list = "";
@@ -33,22 +33,22 @@ export function mountService(root) {
    */
   function show(name, mount) {
     if (screen?.name === name) return;
-    screen?.takeDown?.();
+    screen?.unmount?.();
     render(root);
     scrollTo(0, 0);
     document.title = "Reprise";
-    screen = { name, takeDown: mount() };
+    screen = { name, unmount: mount() };
   }
 
   /** @param {Problem} [why] */
   function ask(why) {
-    visit = undefined;
-    show("door", () => mountDoor(root, enter, why));
+    session = undefined;
+    show("sign-in", () => mountSignIn(root, enter, why));
   }
 
   /** @param {Problem} [why] */
-  function leave(why) {
-    forget();
+  function signOut(why) {
+    clearSession();
     ask(why);
     if (!why) history.replaceState(null, "", location.pathname + location.search);
     list = "";
@@ -56,21 +56,21 @@ export function mountService(root) {
 
   /**
    * @param {string} token
-   * @param {boolean} [isNew] Whether it has just been given, and not kept from before a reload
+   * @param {boolean} [isNew] Whether it has just been given, and not storedSession from before a reload
    */
   async function enter(token, isNew = true) {
     const attempt = ++attempts;
-    const session = await signIn(token).catch((why) => {
+    const signedIn = await signIn(token).catch((why) => {
       if (attempt === attempts) throw why;
     });
-    if (!session || attempt !== attempts) return;
-    visit = { ...session, leave };
-    const { kind, run } = session.me;
+    if (!signedIn || attempt !== attempts) return;
+    session = { ...signedIn, signOut };
+    const { kind, run } = signedIn.me;
     if (isNew && !["run", "rejection", "play"].some((name) => address().has(name))) {
-      if (kind === "pass") amend({ play: "" });
-      if (kind === "player") amend({ run });
+      if (kind === "pass") updateAddress({ play: "" });
+      if (kind === "player") updateAddress({ run });
     }
-    route(visit);
+    route(session);
   }
 
   /**
@@ -78,27 +78,30 @@ export function mountService(root) {
    * @param {boolean} isNew
    */
   function resume(token, isNew) {
-    visit = undefined;
+    session = undefined;
     show("waiting", () => render(root, waiting("Signing in")));
-    enter(token, isNew).catch((why) => (why.status === 401 && !isNew ? leave(why) : ask(why)));
+    enter(token, isNew).catch((why) => (why.status === 401 && !isNew ? signOut(why) : ask(why)));
   }
 
-  /** @param {Visit} visit */
-  function route(visit) {
-    const { token, me } = visit;
+  /** @param {ActiveSession} session */
+  function route(session) {
+    const { token, me } = session;
     const [run, rejection, seat] = ["run", "rejection", "as"].map((it) => address().get(it));
     if (run) {
-      show(`run ${run} ${seat}`, () => mountWatch(root, visit, { run, seat }, list || "#"));
+      show(`run ${run} ${seat}`, () => mountWatch(root, session, { run, seat }, list || "#"));
     } else if (rejection) {
       const back = list || "#list=rejections";
-      show(`rejection ${rejection}`, () => mountWatch(root, visit, { rejection }, back));
+      show(`rejection ${rejection}`, () => mountWatch(root, session, { rejection }, back));
     } else if (address().has("play")) {
-      show("play", () => mountPlay(root, { token, me }));
+      const mountPlay = playScreenOf(me.ruleset);
+      show("play", () =>
+        mountPlay ? mountPlay(root, { token, me }) : render(root, nothingToPlay(session)),
+      );
     } else if (me.kind === "backend") {
       list = location.hash || "#";
-      show("list", () => mountList(root, visit));
+      show("list", () => mountList(root, session));
     } else {
-      show("home", () => render(root, home(visit)));
+      show("home", () => render(root, home(session)));
     }
   }
 
@@ -106,17 +109,17 @@ export function mountService(root) {
   function takeToken() {
     // In a token, a plus is no space.
     const token = address().get("token")?.replaceAll(" ", "+");
-    if (token !== undefined) amend({ token: null });
+    if (token !== undefined) updateAddress({ token: null });
     return token;
   }
 
   addEventListener("hashchange", () => {
     const token = takeToken();
     if (token) resume(token, true);
-    else if (visit) route(visit);
+    else if (session) route(session);
   });
   const linked = takeToken();
-  const token = linked || kept()?.token;
+  const token = linked || storedSession()?.token;
   if (token) resume(token, Boolean(linked));
   else ask();
 }

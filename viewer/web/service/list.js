@@ -5,13 +5,13 @@ import { icon, stroked } from "../icons.js";
 import { isStorable } from "../masthead.js";
 import { printable, titled } from "../words.js";
 import { call } from "./api.js";
-import { asked, fetchPage, linkTo } from "./query.js";
+import { currentQuery, fetchPage, linkTo } from "./query.js";
 import { table } from "./rows.js";
 import { alert, frame, GLYPHS } from "./screens.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Problem } from "./api.js" */
-/** @import { Visit } from "./index.js" */
+/** @import { ActiveSession } from "./index.js" */
 /** @import { Page, Query } from "./query.js" */
 
 const TITLES = { runs: "Runs", rejections: "Rejected logs" };
@@ -32,13 +32,16 @@ const VERDICTS = [
 
 /**
  * @param {HTMLElement} root
- * @param {Visit} visit
+ * @param {ActiveSession} session
  * @returns {() => void} Takes it down
  */
-export function mountList(root, visit) {
+export function mountList(root, session) {
   const listening = new AbortController();
   const { signal } = listening;
-  let [query, typed, loads, isBusy] = [asked(), "", 0, true];
+  let query = currentQuery();
+  let typed = "";
+  let loads = 0;
+  let isBusy = true;
   /** @type {string[]} */
   let rulesets = [];
   /**
@@ -50,19 +53,20 @@ export function mountList(root, visit) {
   async function load() {
     const mine = ++loads;
     const isWanted = () => mine === loads && !signal.aborted;
-    [query, isBusy] = [asked(), true];
+    query = currentQuery();
+    isBusy = true;
     typed = query.filters.player;
     document.title = `${TITLES[query.list]} · Reprise`;
     draw();
     try {
-      const page = await fetchPage(visit.token, query, isWanted);
+      const page = await fetchPage(session.token, query, isWanted);
       if (!isWanted()) return;
       const found = page.entries.length > 0 ? table(query.list, page.entries) : none(query, page);
       results = [found, pager(query, page)];
     } catch (error) {
       const problem = /** @type {Problem} */ (error);
       if (!isWanted()) return;
-      if (problem.status === 401) return visit.leave(problem);
+      if (problem.status === 401) return session.signOut(problem);
       results = alert(problem);
     }
     isBusy = false;
@@ -72,8 +76,8 @@ export function mountList(root, visit) {
 
   /** @param {Partial<Query["filters"]>} change */
   function filter(change) {
-    const filters = { ...asked().filters, player: typed, ...change };
-    query = { ...query, filters, trail: [] };
+    const filters = { ...currentQuery().filters, player: typed, ...change };
+    query = { ...query, filters, cursors: [] };
     location.hash = linkTo(query);
   }
 
@@ -101,7 +105,11 @@ export function mountList(root, visit) {
       oninput: (/** @type {any} */ event) => (typed = event.target.value) || filter({}),
       onchange: () => filter({}),
     });
-    const bare = linkTo({ ...query, filters: { player: "", ruleset: "", verdict: "" }, trail: [] });
+    const bare = linkTo({
+      ...query,
+      filters: { player: "", ruleset: "", verdict: "" },
+      cursors: [],
+    });
     return h(
       "div.filters",
       { role: "search" },
@@ -115,7 +123,7 @@ export function mountList(root, visit) {
   function draw() {
     if (signal.aborted) return;
     const tab = (/** @type {Query["list"]} */ list) => {
-      const href = linkTo({ ...query, list, trail: [] });
+      const href = linkTo({ ...query, list, cursors: [] });
       return h("a", { href, "aria-current": list === query.list && "page" }, TITLES[list]);
     };
     const refresh = { onclick: load, "aria-label": "Refresh", title: "Refresh" };
@@ -131,12 +139,12 @@ export function mountList(root, visit) {
       filters(),
       h("section.results", { "aria-busy": isBusy, "aria-label": TITLES[query.list] }, results),
     );
-    render(root, frame(visit, main));
+    render(root, frame(session, main));
   }
 
   addEventListener("hashchange", load, { signal });
   load();
-  call(visit.token, "v1/rules").then(
+  call(session.token, "v1/rules").then(
     (answer) => ((rulesets = answer.rulesets), draw()),
     // Whatever stops this call stops the list's own too, which reports it.
     () => {},
@@ -154,13 +162,13 @@ function isFiltered({ filters }) {
  * @param {Page} page
  */
 function none(query, { next }) {
-  const { list, filters, trail } = query;
+  const { list, filters, cursors } = query;
   const noun = TITLES[list].toLowerCase();
   /** @type {Child[]} */
   let [title, hint] = [`No ${noun} yet`, "They are listed here as the service takes them in."];
   if (next !== null) {
     [title, hint] = ["Nothing so far", "The search goes on among the older ones."];
-  } else if (trail.length > 0) {
+  } else if (cursors.length > 0) {
     [title, hint] = [`No older ${noun}`, "This is the end of the list."];
   } else if (list === "runs" && filters.verdict && !isStorable(filters.verdict)) {
     const href = linkTo({ ...query, list: "rejections" });
@@ -178,19 +186,19 @@ function none(query, { next }) {
  * @param {Page} page
  */
 function pager(query, { next }) {
-  const { trail } = query;
+  const { cursors } = query;
   const step = (/** @type {string[] | false} */ to, /** @type {Child[]} */ ...label) =>
     to
-      ? h("a.button", { href: linkTo({ ...query, trail: to }) }, label)
+      ? h("a.button", { href: linkTo({ ...query, cursors: to }) }, label)
       : h("button", { disabled: true }, label);
   return (
-    (trail.length > 0 || next !== null) &&
+    (cursors.length > 0 || next !== null) &&
     h(
       "nav.pager",
       { "aria-label": "Pages" },
-      step(trail.length > 0 && trail.slice(0, -1), icon("back"), "Newer"),
-      h("span.muted", null, `Page ${trail.length + 1}`),
-      step(next !== null && [...trail, next], "Older", icon("forward")),
+      step(cursors.length > 0 && cursors.slice(0, -1), icon("back"), "Newer"),
+      h("span.muted", null, `Page ${cursors.length + 1}`),
+      step(next !== null && [...cursors, next], "Older", icon("forward")),
     )
   );
 }

@@ -7,7 +7,7 @@ import { call } from "./api.js";
  * @typedef {object} Query
  * @property {"runs" | "rejections"} list
  * @property {{ player: string, ruleset: string, verdict: string }} filters An empty one takes all
- * @property {string[]} trail The cursor of each page after the first, up to this one
+ * @property {string[]} cursors The cursor of each page after the first, up to this one
  */
 /** @typedef {{ entries: any[], next: string | null }} Page */
 
@@ -17,12 +17,12 @@ const PAGE_SIZE = 25;
 const MOST_CALLS = 20;
 
 /** @returns {Query} */
-export function asked() {
+export function currentQuery() {
   const field = (/** @type {string} */ name) => address().get(name) ?? "";
   return {
     list: field("list") === "rejections" ? "rejections" : "runs",
     filters: { player: field("player"), ruleset: field("ruleset"), verdict: field("verdict") },
-    trail: field("page").split(".").filter(Boolean),
+    cursors: field("page").split(".").filter(Boolean),
   };
 }
 
@@ -32,8 +32,8 @@ function encoded(fields) {
 }
 
 /** @param {Query} query */
-export function linkTo({ list, filters, trail }) {
-  return `#${encoded({ list: list === "runs" ? "" : list, ...filters, page: trail.join(".") })}`;
+export function linkTo({ list, filters, cursors }) {
+  return `#${encoded({ list: list === "runs" ? "" : list, ...filters, page: cursors.join(".") })}`;
 }
 
 /**
@@ -42,9 +42,9 @@ export function linkTo({ list, filters, trail }) {
  * @param {() => boolean} isWanted
  * @returns {Promise<Page>}
  */
-export async function fetchPage(token, { list, filters, trail }, isWanted) {
+export async function fetchPage(token, { list, filters, cursors }, isWanted) {
   const entries = [];
-  let cursor = trail.at(-1) ?? "";
+  let cursor = cursors.at(-1) ?? "";
   for (let calls = 0; calls < MOST_CALLS && entries.length < PAGE_SIZE && isWanted(); calls++) {
     const limit = String(PAGE_SIZE - entries.length);
     const fields = encoded({ ...filters, order: "newest", limit, cursor });

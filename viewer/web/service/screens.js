@@ -6,7 +6,7 @@ import { masthead } from "../masthead.js";
 import { printable, titled } from "../words.js";
 
 /** @import { Child, Children } from "../dom.js" */
-/** @import { Visit } from "./index.js" */
+/** @import { ActiveSession } from "./index.js" */
 
 export const GLYPHS = {
   key: "M11 13l9-9M16.5 7.5l3 3M12 16a4 4 0 11-8 0 4 4 0 018 0z",
@@ -15,19 +15,19 @@ export const GLYPHS = {
   search: "M16 10.5a5.5 5.5 0 11-11 0 5.5 5.5 0 0111 0zM15 15l5 5",
   clock: "M20 12a8 8 0 11-16 0 8 8 0 0116 0zM12 8v4l3 2",
   refresh: "M19 12a7 7 0 11-2.5-5.4L19 9M19 4v5h-5",
-  leave: "M10 5H5v14h5M10 12h10M16 8l4 4-4 4",
+  signOut: "M10 5H5v14h5M10 12h10M16 8l4 4-4 4",
 };
 
 /**
- * @param {Visit | undefined} visit
+ * @param {ActiveSession | undefined} session
  * @param {Children} children
  */
-export function frame(visit, ...children) {
-  const tools = visit && [
-    visit.me.kind === "backend" && h("a.button.quiet", { href: "#play" }, icon("play"), "Play"),
-    h("button.quiet", { onclick: () => visit.leave() }, stroked(GLYPHS.leave), "Sign out"),
+export function frame(session, ...children) {
+  const tools = session && [
+    session.me.kind === "backend" && h("a.button.quiet", { href: "#play" }, icon("play"), "Play"),
+    h("button.quiet", { onclick: () => session.signOut() }, stroked(GLYPHS.signOut), "Sign out"),
   ];
-  return h("div.service", null, masthead(visit && "#", h("span.badges", null, tools)), children);
+  return h("div.service", null, masthead(session && "#", h("span.badges", null, tools)), children);
 }
 
 /**
@@ -61,17 +61,17 @@ export function alert(problem) {
 
 /**
  * What a pass or a player's token is good for.
- * @param {Visit} visit
+ * @param {ActiveSession} session
  */
-export function home(visit) {
-  const { kind, player, ruleset, run } = visit.me;
+export function home(session) {
+  const { kind, player, ruleset, run } = session.me;
   const game = printable(titled(ruleset));
   const [words, href, act] =
     kind === "pass"
       ? [`Your pass opens refereed runs of ${game}.`, "#play", "Play"]
       : [`Your token is for one run of ${game}.`, `#run=${run}`, "Watch the run"];
   return frame(
-    visit,
+    session,
     card(
       stroked(GLYPHS.player),
       h("bdi", null, printable(player ?? "")),
@@ -79,4 +79,10 @@ export function home(visit) {
       h("a.button.primary", { href }, icon("play"), act),
     ),
   );
+}
+
+/** @param {ActiveSession} session */
+export function nothingToPlay(session) {
+  const words = "No game of this service can be played in a browser.";
+  return frame(session, card(icon("warn"), "Nothing to play", h("p.muted", null, words)));
 }

@@ -1,4 +1,4 @@
-// Who is signed in. A token is kept until its tab closes. A pass is also kept beyond that, so that
+// Who is signed in. A token is storedSession until its tab closes. A pass is also storedSession beyond that, so that
 // a player can come back to a run.
 
 import { call, Problem } from "./api.js";
@@ -31,7 +31,7 @@ function ifAllowed(use) {
 }
 
 /** @returns {Session | undefined} */
-export function kept() {
+export function storedSession() {
   const text = ifAllowed(() => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY));
   const session = ifAllowed(() => JSON.parse(text ?? ""));
   return typeof session?.token === "string" && session.me ? session : undefined;
@@ -46,7 +46,7 @@ export async function signIn(token) {
   if (!/^[!-~]+$/.test(token)) {
     throw new Problem(401, "bad_token", "a token is ASCII text without spaces");
   }
-  const before = kept();
+  const before = storedSession();
   const me = await call(token, "v1/me").catch((problem) => {
     // A run that is open outlives the pass that opened it.
     if (problem.code === "pass_expired" && before?.token === token) return before.me;
@@ -58,6 +58,6 @@ export async function signIn(token) {
   return { token, me };
 }
 
-export function forget() {
+export function clearSession() {
   ifAllowed(() => [sessionStorage, localStorage].forEach((it) => it.removeItem(KEY)));
 }

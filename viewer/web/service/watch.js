@@ -1,4 +1,4 @@
-// Fetches the film of a run or of a rejected log, and shows it, or why there is none.
+// Fetches the replay of a run or of a rejected log, and shows it, or why there is none.
 
 import { h, render } from "../dom.js";
 import { icon, stroked } from "../icons.js";
@@ -8,34 +8,34 @@ import { call } from "./api.js";
 import { card, frame, GLYPHS, sentence, waiting } from "./screens.js";
 
 /** @import { Problem } from "./api.js" */
-/** @import { Visit } from "./index.js" */
+/** @import { ActiveSession } from "./index.js" */
 
 /**
  * @param {HTMLElement} root
- * @param {Visit} visit
+ * @param {ActiveSession} session
  * @param {{ run?: string, seat?: string | null, rejection?: string }} which
  * @param {string} back The address of the list
  * @returns {() => void} Takes it down
  */
-export function mountWatch(root, visit, { run, seat, rejection }, back) {
+export function mountWatch(root, session, { run, seat, rejection }, back) {
   const path = `v1/${run ? "runs" : "rejections"}/${encodeURIComponent(run ?? rejection ?? "")}`;
   const query = seat ? `?${new URLSearchParams({ as: seat })}` : "";
   const backLink = h("a.button.quiet", { href: back }, icon("back"), "Back");
   let isUp = true;
-  let takeDown = () => {};
+  let unmount = () => {};
 
   async function load() {
     render(root, waiting("Playing the log"));
     try {
-      const film = await call(visit.token, `${path}/replay${query}`).catch(async (problem) => {
+      const replay = await call(session.token, `${path}/replay${query}`).catch(async (problem) => {
         if (!run || problem.code !== "withheld") throw problem;
-        const { players } = await call(visit.token, path);
+        const { players } = await call(session.token, path);
         if (isUp) render(root, seats(run, players));
       });
-      if (film && isUp) takeDown = mountReplay(root, film, { back });
+      if (replay && isUp) unmount = mountReplay(root, replay, { back });
     } catch (error) {
       const problem = /** @type {Problem} */ (error);
-      if (isUp && problem.code === "bad_token") visit.leave(problem);
+      if (isUp && problem.code === "bad_token") session.signOut(problem);
       else if (isUp) render(root, refusal(problem));
     }
   }
@@ -53,23 +53,23 @@ export function mountWatch(root, visit, { run, seat, rejection }, back) {
       );
     const words = "Its seed and its whole state are withheld until it ends. Choose a seat.";
     const body = [h("p.muted", null, words), players.map(link), backLink];
-    return frame(visit, card(stroked(GLYPHS.hidden), "This run is live", body));
+    return frame(session, card(stroked(GLYPHS.hidden), "This run is live", body));
   }
 
   /** @param {Problem} problem */
   function refusal(problem) {
-    const mayPass = problem.status === 0 || problem.status >= 500;
+    const isTransient = problem.status === 0 || problem.status >= 500;
     const body = [
       h("p.muted", { role: "alert" }, sentence(problem)),
-      mayPass && h("button.primary", { onclick: load }, "Try again"),
+      isTransient && h("button.primary", { onclick: load }, "Try again"),
       backLink,
     ];
-    return frame(visit, card(icon("warn"), "No replay", body));
+    return frame(session, card(icon("warn"), "No replay", body));
   }
 
   load();
   return () => {
     isUp = false;
-    takeDown();
+    unmount();
   };
 }

@@ -1,0 +1,28 @@
+// The picture of one moment: a battle, or the screen between battles.
+
+import { h } from "reprise/dom.js";
+import * as tree from "reprise/tree.js";
+import * as battle from "./battle/index.js";
+import { duelScreen } from "./screens/duel.js";
+import { runScreen } from "./screens/run.js";
+import { statusBar } from "./screens/status.js";
+
+/** @import { Scene } from "reprise/scene.js" */
+
+export const effectDuration = battle.effectDuration;
+
+/** @param {Scene} scene */
+export function draw(scene) {
+  const isDuel = scene.ruleset === "duel";
+  // Rules of this name that give no overlay have only their battles drawn.
+  if (!scene.event.overlay) return (scene.state.phase === "battle" ? battle : tree).draw(scene);
+  if (scene.state.phase !== "battle") return isDuel ? duelScreen(scene) : runScreen(scene);
+  // The event's own state already holds the battle's result.
+  const { before, content, selected, select } = scene;
+  const bar = !isDuel && before && h("div.autobattler", null, statusBar(content, before));
+  const own = {
+    selected: selected?.battle ?? null,
+    select: (/** @type {any} */ it) => select({ battle: it }),
+  };
+  return [bar, battle.draw({ ...scene, ...own })];
+}

@@ -1,0 +1,72 @@
+// The draft: the cards on offer, and the ones taken.
+
+import { h } from "reprise/dom.js";
+import { icon } from "reprise/icons.js";
+import { counted } from "reprise/words.js";
+import { withOverlay, details, unitCard } from "./cards.js";
+import { price, unitOf } from "./catalogue.js";
+
+/** @import { Card } from "./cards.js" */
+/** @import { Controls, Screen } from "./run.js" */
+
+/**
+ * @param {Screen} scene
+ * @param {Controls} [controls]
+ */
+export function draft({ content, event, before, selected, select }, controls) {
+  const { state } = event;
+  const picked = event.action?.command?.pick?.card;
+  // A last pick sends the other cards back, so only the state before still has them.
+  const { state: was, overlay } = picked !== undefined && before ? before : event;
+  const isFirst = was.last_battle === null;
+  const cards = withOverlay(content, overlay, isFirst ? [...was.offer, ...was.hand] : was.offer);
+  const held = withOverlay(content, event.overlay, [...state.hand, ...state.field]);
+  const shown = cards.find(({ key }) => key === (selected?.offer ?? picked)) ?? cards[0];
+
+  const offer = (/** @type {Card} */ card) => {
+    const look = () => select({ offer: card.key });
+    const isTaken = held.some(({ key }) => key === card.key);
+    const isPassed = !isTaken && state.phase !== "draft";
+    const command = { pick: { card: card.key } };
+    const pick = {
+      "aria-label": `Pick ${unitOf(content, card.unit).title}`,
+      disabled: !controls?.can(command),
+      onclick: () => controls?.send(command),
+    };
+    const outer = {
+      class: [isTaken && "taken", isTaken && card.key === picked && "fresh", isPassed && "passed"],
+      "data-place": isTaken ? "hand" : isPassed ? "deck" : "offer",
+      onmouseenter: look,
+    };
+    return unitCard(
+      content,
+      card,
+      { outer, face: { onclick: look, onfocus: look, "aria-pressed": card === shown } },
+      price(card.cost),
+      isTaken
+        ? h("span.badge.pass", null, icon("pass"), "Picked")
+        : controls && h("button.primary", pick, "Pick"),
+    );
+  };
+  const chip = (/** @type {Card} */ { unit, tier }) =>
+    h("span.badge", null, unitOf(content, unit).title, tier !== 1 && ` T${tier}`);
+  const task = state.picks > 0 ? `pick ${counted(state.picks, "card")}` : "done";
+  return h(
+    "div.draft",
+    null,
+    h(
+      "header.heading",
+      null,
+      h("h2", null, `Draft: ${task}`),
+      h("p.muted", null, "Picking is free. A unit's cost is paid when it is first placed."),
+    ),
+    h("ul.offers", null, cards.map(offer)),
+    shown && details(content, shown),
+    h(
+      "section.card.held",
+      null,
+      h("h3", null, `In hand · ${state.cards_in_deck} more in the deck`),
+      h("p.chips", null, held.length > 0 ? held.map(chip) : h("span.muted", null, "Nothing yet")),
+    ),
+  );
+}

@@ -1,0 +1,54 @@
+// The end of a run: victory or defeat, the rating, and the team that got there.
+
+import { h } from "reprise/dom.js";
+import { titled } from "reprise/words.js";
+import { unitGlyph } from "../glyphs.js";
+import { TIERS } from "./cards.js";
+import { emblem, mark, signed, unitOf } from "./catalogue.js";
+
+/** @import { Child } from "reprise/dom.js" */
+/** @import { Screen } from "./run.js" */
+
+/** @type {Record<string, [string, string]>} */
+const HEADLINES = {
+  won: ["Victory", "The last battle is won, and the run with it."],
+  lost: ["Defeat", "That was one loss too many."],
+  abandoned: ["Abandoned", "The run was given up."],
+  forfeited: ["Forfeited", "The referee ended the run."],
+};
+
+/**
+ * @param {Screen} scene
+ * @param {Child} [more] What a player can do next
+ */
+export function ending({ content, event: { state, overlay } }, more) {
+  const { status, wins, losses, rating_change: change, reward } = state.outcome;
+  const [headline, words] = HEADLINES[status];
+  /** @type {(name: string, value: Child, note?: string) => Child} */
+  const figure = (name, value, note) =>
+    h("div", null, h("dt", null, name), h("dd", { "data-figure": name }, value), [
+      note && h("dd.small.muted", null, note),
+    ]);
+  const member = (/** @type {any} */ { unit: id, tier }) => {
+    const unit = unitOf(content, id);
+    const art = h("span.art", null, emblem(unitGlyph(unit)), h("b.tier", null, TIERS[tier]));
+    return h("li", { "data-tier": tier }, art, h("span.small", null, unit.title));
+  };
+  return h(
+    "section.card.ending",
+    { "data-status": status },
+    h("span.laurel", null, mark(status === "won" ? "cup" : "flag")),
+    h("h2", null, headline),
+    h("p.muted", null, words),
+    h(
+      "dl.results",
+      null,
+      figure("Record", `${wins}–${losses}`, "wins and losses"),
+      figure("Rating", signed(change), `${overlay.first_rating} → ${state.rating}`),
+      figure("League", titled(state.league)),
+      status === "won" && figure("Reward", reward, "points"),
+    ),
+    h("ul.team", { "aria-label": "The last team" }, state.field.map(member)),
+    more,
+  );
+}

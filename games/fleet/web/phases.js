@@ -1,0 +1,224 @@
+// What the fleet faces at its node, or has just decided there.
+
+import { h } from "reprise/dom.js";
+import { icon } from "reprise/icons.js";
+import { counted, printable, titled } from "reprise/words.js";
+import { sign, silhouette } from "./glyphs.js";
+import { commandOf, consequence, placeName, resultOf, tell, titleOf } from "./names.js";
+import { figures, piece, readings, selecting, shipCard } from "./parts.js";
+
+/** @import { Child } from "reprise/dom.js" */
+/** @import { Scene } from "reprise/scene.js" */
+
+const SERVICES = [
+  "upgrade",
+  "trade",
+  "new_equipment",
+  "new_hull",
+  "apply_mod",
+  "remove_mod",
+  "trade_mod",
+];
+
+/** @type {Record<string, [string, string]>} */
+const ENDINGS = {
+  won: ["Victory", "The boss's flagship is sunk."],
+  repelled: ["Repelled", "Time ran out against the boss."],
+  sunk: ["Lost with all hands", "No ship is left."],
+  abandoned: ["Abandoned", "The player gave up the run."],
+  forfeited: ["Forfeited", "The referee ended the run."],
+};
+
+/** @type {Record<string, (scene: Scene, here: any) => Child>} */
+const PANELS = {
+  sailing,
+  sortie,
+  loot: (scene) => loot(scene, scene.state.loot, "Loot: one of three, or none"),
+  event: (scene) => encounter(scene.state.event),
+  dockyard,
+  scrap: (scene) => [
+    h("h3", null, "No berth is free: one hull must be scrapped"),
+    h("div.options", null, shipCard(scene, scene.state.newcomer)),
+  ],
+  ended,
+};
+
+/**
+ * @param {Scene} scene
+ * @param {any} here The fleet's node
+ */
+export function phase(scene, here) {
+  const { state, event, content } = scene;
+  const effects = event.effects.map((effectFrame) => effectFrame.effect);
+  const end = effects.findIndex((effect) => effect.kind === "battle_end");
+  const news = effects.map((effect, at) => {
+    const words = at > end && tell(effect, content);
+    return words && h("li", { class: at + 1 === scene.effect && "active" }, words);
+  });
+  return h(
+    "section.card.phase",
+    { "data-phase": state.phase },
+    end >= 0 && debrief(scene, effects[end]),
+    h(
+      "div.matter",
+      null,
+      PANELS[state.phase](scene, here),
+      news.some(Boolean) && h("ul.news", null, news),
+    ),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {any} end The `battle_end` effect
+ */
+function debrief(scene, end) {
+  return h(
+    "div.debrief",
+    null,
+    h("b.grade", { role: "img", "aria-label": `Grade ${end.grade}` }, end.grade),
+    h("p", null, h("b", null, resultOf(end)), h("span.muted", null, `at tick ${end.tick}`)),
+    h("button", { onclick: () => scene.seek(1) }, icon("skip-back"), "See the battle"),
+  );
+}
+
+/**
+ * An answered event or loot stays on show, with the answer marked.
+ * @param {Scene} scene
+ * @param {any} here
+ */
+function sailing(scene, here) {
+  const [[verb, fields], before] = [commandOf(scene.event), scene.before?.state];
+  if (verb === "choose" && before) return encounter(before.event, fields.choice);
+  if (verb === "take" && before) return loot(scene, before.loot, "Loot taken", fields.item);
+  if (verb === "decline" && before) return loot(scene, before.loot, "Loot left behind", null);
+  const way = (/** @type {any} */ node) =>
+    h(
+      "button.way",
+      { ...selecting(scene, "node", node.id), class: node.kind },
+      sign(node.kind),
+      placeName(node),
+      h("span.muted", null, `node ${node.id}`),
+    );
+  const ahead = scene.state.map.filter((/** @type {any} */ node) => here.edges.includes(node.id));
+  return [h("h3", null, "Courses from here"), h("div.pieces", null, ahead.map(way))];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {any} here
+ */
+function sortie({ content, state }, here) {
+  const isMet = state.last_battle?.node === here.id;
+  const name = here.squadron ? titleOf(content, "enemies", here.squadron) : "Unidentified";
+  return [
+    h("h3", null, `${counted(here.ships, "enemy ship")} ahead`),
+    squadron(content, here),
+    h(
+      "p",
+      null,
+      h("b", null, name),
+      !isMet &&
+        h("span.muted", null, " · The player learns who they are once the sortie is locked."),
+    ),
+  ];
+}
+
+/**
+ * The ships at a combat node, or as many unknown ones.
+ * @param {any} content
+ * @param {any} node
+ */
+export function squadron(content, node) {
+  const designs = content?.enemies[node.squadron]?.ships ?? Array(node.ships).fill(null);
+  const contact = (/** @type {any} */ design) =>
+    design
+      ? h("li", null, silhouette(design.hull, 1), titleOf(content, "hulls", design.hull))
+      : h("li.unknown", null, h("span", null, sign("event")), "Unknown");
+  return h("ul.contacts", null, designs.map(contact));
+}
+
+/**
+ * @param {string} name
+ * @param {string | null | undefined} answer Undefined while there is none yet
+ * @param {Child[]} children
+ */
+function option(name, answer, ...children) {
+  const isChosen = name === answer;
+  return h(
+    "div.option",
+    { class: isChosen ? "chosen" : answer !== undefined && "passed", "data-option": name },
+    children,
+    isChosen && h("span.badge.pass", null, icon("pass"), "Chosen"),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string[]} offers
+ * @param {string} title
+ * @param {string | null} [taken]
+ */
+function loot(scene, offers, title, taken) {
+  const offer = (/** @type {string} */ name) =>
+    option(name, taken, piece(scene, name), readings(figures(scene.content?.equipment[name])));
+  return [h("h3", null, title), h("div.options", null, offers.map(offer))];
+}
+
+/**
+ * @param {any} event
+ * @param {string} [answer]
+ */
+function encounter(event, answer) {
+  const choices = Object.entries(event.choices).map(([name, { radar, results }]) =>
+    option(
+      name,
+      answer,
+      h(
+        "b",
+        null,
+        printable(titled(name)),
+        radar > 0 && h("span.badge", null, sign("radar"), `needs ${radar} radar`),
+      ),
+      h("p.muted", null, results.map(consequence).join(". ") || "Nothing happens", "."),
+    ),
+  );
+  return [h("h3", null, printable(event.title)), h("div.options", null, choices)];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {any} here
+ */
+function dockyard({ state, event }, here) {
+  const [verb] = commandOf(event);
+  const service = (/** @type {string} */ name) =>
+    h("li.badge", { class: name === verb && "pass" }, name === verb && icon("pass"), titled(name));
+  return [
+    h("h3", null, "Services"),
+    h(
+      "p.charges",
+      null,
+      Array.from({ length: here.charges }, (_, at) =>
+        h("i.pip", { class: at >= state.charges && "spent" }),
+      ),
+      h("b", null, `${state.charges} of ${counted(here.charges, "charge")} left`),
+    ),
+    h("ul.pieces", null, SERVICES.map(service)),
+  ];
+}
+
+/** @param {Scene} scene */
+function ended({ state }) {
+  const { ending, row, battles, merit } = state.outcome;
+  const [title, cause] = ENDINGS[ending];
+  return h(
+    "div.ending",
+    { class: ending === "won" && "won", "data-ending": ending },
+    sign(ending === "won" ? "flag" : "sunk"),
+    h("div", null, h("h2", null, title), h("p.muted", null, cause)),
+    readings(
+      Object.entries({ "row reached": row, "battles fought": battles, "final merit": merit }),
+    ),
+  );
+}

@@ -1,0 +1,162 @@
+//! Replays a log, and makes an [`EventFrame`] of each event.
+
+use json_patch::Patch;
+use reprise_core::log::chain::Chain;
+use reprise_core::log::{Action, UnverifiedLog, text};
+use reprise_core::visibility::{EffectCollector, VisibleEvent, may_see_command};
+use reprise_core::{
+    Frame, Hash, Observer, Refusal, ReplayError, Replayer, Ruleset, Run, catch_panic,
+};
+use serde_json::{Value, json};
+
+use crate::frames::{EffectFrame, EventFrame};
+use crate::patch_encoder::{PatchEncoder, with_exact_numbers};
+
+/// What a player is told in place of the reason, because a panic's message may quote hidden state.
+const HIDDEN_REASON: &str = "the rules do not play this event";
+
+pub(crate) struct ReplayBuilder<'a> {
+    log: &'a UnverifiedLog,
+    ruleset: &'a Ruleset,
+    /// The seat whose view is shown, or `None` to show everything.
+    player: Option<u8>,
+    /// `None` until the setup has been played.
+    replayer: Option<Replayer<'a>>,
+    states: PatchEncoder,
+}
+
+impl<'a> ReplayBuilder<'a> {
+    pub(crate) fn new(log: &'a UnverifiedLog, ruleset: &'a Ruleset, player: Option<u8>) -> Self {
+        Self { log, ruleset, player, replayer: None, states: PatchEncoder::default() }
+    }
+
+    /// The frames of the events from number `from` on. If the rules refuse an event or panic, that
+    /// event is the last frame, even if it comes before `from`.
+    pub(crate) fn build(mut self, from: u32) -> Vec<EventFrame> {
+        let mut frames = Vec::new();
+        for (at, head) in (0..).zip(heads(self.log)) {
+            let mut frame = EventFrame { at, head, ..EventFrame::default() };
+            let is_wanted = at >= from;
+            // The replayer catches a panic in the rules, but a game's views can panic too.
+            let played =
+                catch_panic(|| if is_wanted { self.record(&mut frame) } else { self.skip() });
+            if let Err(reason) = played.unwrap_or_else(|panic| Err(panic.to_string())) {
+                frame.refusal = Some(self.player.map_or(reason, |_| HIDDEN_REASON.to_owned()));
+                frames.push(frame);
+                break;
+            }
+            if is_wanted {
+                frames.push(frame);
+            }
+        }
+        frames
+    }
+
+    /// Plays the setup or the next event, without collecting its effects.
+    fn skip(&mut self) -> Result<(), String> {
+        let played = match &mut self.replayer {
+            Some(replayer) => replayer.step().map(drop),
+            None => Replayer::start(self.ruleset, self.log).map(|new| self.replayer = Some(new)),
+        };
+        played.or_else(reason_to_stop)
+    }
+
+    /// Plays the setup or the next event, and fills in its frame.
+    fn record(&mut self, frame: &mut EventFrame) -> Result<(), String> {
+        let ruleset = self.ruleset;
+        let player = self.player;
+        let event = self.replayer.as_ref().and_then(Replayer::next_event);
+        let action = |is_public| {
+            event
+                .map_or(Value::Null, |event| action_json(&event.action, ruleset, player, is_public))
+        };
+        // A refused event has an action too. Whether an event is public is known only afterwards.
+        frame.action = action(false);
+
+        let mut effect_states = PatchEncoder::default();
+        let before = self.replayer.as_ref().map(Replayer::run);
+        let encode = |frame: Frame| effect_states.encode(frame.state);
+        let mut collector = EffectCollector::new(before, player, encode);
+        let run = self.play_observed(&mut collector)?;
+
+        let shown = state_and_overlay(run, player).map_err(|refusal| refusal.to_string())?;
+        let visible = collector.finish(run, ruleset);
+        if player.is_none() {
+            let hash = run.state_hash();
+            frame.hash = Some(hash);
+            frame.recorded = event.and_then(|event| event.state).filter(|&state| state != hash);
+        }
+        frame.action = action(visible.is_public);
+        frame.effects = effect_frames(visible);
+        frame.patch = self.states.encode(shown);
+        Ok(())
+    }
+
+    /// Plays the setup or the next event, and returns the run after it.
+    fn play_observed(&mut self, effects: &mut dyn Observer) -> Result<&Run, String> {
+        let replayer = match self.replayer.take() {
+            Some(mut replayer) => {
+                replayer.step_observed(effects).map(drop).or_else(reason_to_stop)?;
+                replayer
+            }
+            None => Replayer::start_observed(self.ruleset, self.log, effects).map_err(reason)?,
+        };
+        Ok(self.replayer.insert(replayer).run())
+    }
+}
+
+/// A divergence does not stop the replay: the page goes on, and shows both hashes.
+fn reason_to_stop(error: ReplayError) -> Result<(), String> {
+    match error {
+        ReplayError::Diverged { .. } => Ok(()),
+        error => Err(reason(error)),
+    }
+}
+
+/// A refusal is given without the event's number, which its frame already has.
+fn reason(error: ReplayError) -> String {
+    match error {
+        ReplayError::IllegalSetup(refusal) | ReplayError::IllegalCommand { refusal, .. } => {
+            refusal.to_string()
+        }
+        error => error.to_string(),
+    }
+}
+
+/// The head of the hash chain at the start, and after each event. The chain covers state hashes, so
+/// there is no head from the first event that lacks one.
+fn heads(log: &UnverifiedLog) -> impl Iterator<Item = Option<Hash>> {
+    let mut chain = Some(Chain::new(log.header.id()));
+    let start = chain.as_ref().map(Chain::head);
+    let later = log.events.iter().map(move |event| {
+        match (&mut chain, event.state) {
+            (Some(chain), Some(state)) => chain.link(&event.action, &state),
+            _ => chain = None,
+        }
+        chain.as_ref().map(Chain::head)
+    });
+    std::iter::once(start).chain(later)
+}
+
+fn state_and_overlay(run: &Run, player: Option<u8>) -> Result<Value, Refusal> {
+    let state = player.map_or_else(|| Ok(run.inspect()), |seat| run.view(seat))?;
+    let overlay = run.overlay(player)?;
+    Ok(Value::from_iter([("state", state), ("overlay", overlay)]))
+}
+
+fn effect_frames(event: VisibleEvent<Patch>) -> Vec<EffectFrame> {
+    let frames = event.effects.into_iter().map(|visible| EffectFrame {
+        effect: with_exact_numbers(visible.effect),
+        text: visible.text,
+        frame: visible.frame,
+    });
+    frames.collect()
+}
+
+/// If a command is hidden from `player`, or the game cannot decode it, only its actor is shown.
+fn action_json(action: &Action, ruleset: &Ruleset, player: Option<u8>, is_public: bool) -> Value {
+    may_see_command(action, player, is_public)
+        .then(|| text::action_json(action, ruleset).ok())
+        .flatten()
+        .unwrap_or_else(|| json!({"by": action.by()}))
+}

@@ -1,0 +1,40 @@
+//! The page's own script and style, which all games share.
+
+use reprise_core::{DrawingFile, drawing_files};
+
+/// Every file in `web/`. Style sheets apply in this order.
+pub(crate) const SHELL: &[DrawingFile] = drawing_files![
+    "address.js",
+    "arrow.js",
+    "base.css",
+    "tree.css",
+    "dom.js",
+    "icons.js",
+    "main.js",
+    "masthead.js",
+    "patch.js",
+    "playback.js",
+    "renderers.js",
+    "replay/index.js",
+    "replay/proof.js",
+    "replay/replay.css",
+    "replay/stage.js",
+    "replay/timeline.js",
+    "replay/transport.css",
+    "replay/transport.js",
+    "scene.js",
+    "service/api.js",
+    "service/index.js",
+    "service/list.js",
+    "service/query.js",
+    "service/rows.css",
+    "service/rows.js",
+    "service/screens.js",
+    "service/service.css",
+    "service/session.js",
+    "service/sign-in.js",
+    "service/watch.js",
+    "states.js",
+    "tree.js",
+    "words.js",
+];

@@ -1,0 +1,120 @@
+/** @import { Moment, ReplayStates } from "./states.js" */
+/** @import { Renderer } from "./scene.js" */
+
+/** Milliseconds on the end of an event, and on an effect, at speed 1. */
+const EVENT_TIME = 900;
+const EFFECT_TIME = 350;
+/** Drawing more often than this is wasted, so a high speed takes several stops at once. */
+const SHORTEST = 30;
+
+export const SPEEDS = [0.5, 1, 2, 4, 8, 32];
+
+/** The moment that is on show, and the clock that moves it. */
+export class Playback {
+  isPlaying = false;
+  isMoving = false;
+  speed = 1;
+  /** @type {any} */
+  selected = null;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+
+  /**
+   * @param {ReplayStates} states
+   * @param {Renderer} renderer
+   * @param {() => void} changed Draws
+   */
+  constructor(states, renderer, changed) {
+    this.states = states;
+    this.renderer = renderer;
+    this.changed = changed;
+    /** @type {Moment} */
+    this.moment = states.stops[0] ?? { at: 0, effect: 0 };
+  }
+
+  get stopIndex() {
+    return this.states.stopIndex(this.moment);
+  }
+
+  get isAtEnd() {
+    return this.stopIndex >= this.states.stops.length - 1;
+  }
+
+  /**
+   * Pauses at a moment, if there is one.
+   * @param {Moment | undefined} moment
+   */
+  seek(moment, isMoving = false) {
+    this.stop();
+    this.moment = moment ?? this.moment;
+    this.isMoving = isMoving;
+    this.changed();
+  }
+
+  /** @param {1 | -1} direction */
+  step(direction) {
+    this.seek(this.states.stops[this.stopIndex + direction], direction > 0);
+  }
+
+  /**
+   * To the end of the next event or the last, past any battle.
+   * @param {1 | -1} direction
+   */
+  skip(direction) {
+    const at = this.moment.at + (direction > 0 && this.moment.effect ? 0 : direction);
+    this.seek(this.states.event(at) && { at, effect: 0 });
+  }
+
+  toggle() {
+    if (this.isPlaying) return this.seek(this.moment);
+    if (this.isAtEnd) this.moment = this.states.stops[0] ?? this.moment;
+    this.isPlaying = true;
+    this.#wait(SHORTEST);
+    this.changed();
+  }
+
+  /** @param {number} speed */
+  setSpeed(speed) {
+    this.speed = speed;
+    this.changed();
+  }
+
+  /** @param {any} selected */
+  select(selected) {
+    this.selected = selected;
+    this.changed();
+  }
+
+  /** Stops the clock, and draws nothing. */
+  stop() {
+    clearTimeout(this.#timer);
+    this.isPlaying = false;
+  }
+
+  /** @param {number} time */
+  #wait(time) {
+    this.#timer = setTimeout(() => this.#advance(), time);
+  }
+
+  #advance() {
+    const { stops } = this.states;
+    let stopIndex = this.stopIndex;
+    let time = 0;
+    while (time < SHORTEST && stopIndex < stops.length - 1) {
+      this.moment = stops[++stopIndex];
+      time += this.#timeOn(this.moment) / this.speed;
+    }
+    this.isMoving = true;
+    this.isPlaying = !this.isAtEnd;
+    if (this.isPlaying) this.#wait(time);
+    this.changed();
+  }
+
+  /** @param {Moment} moment */
+  #timeOn({ at, effect }) {
+    const effectFrame = this.states.event(at)?.effects[effect - 1];
+    return effectFrame
+      ? (this.renderer.effectDuration?.(effectFrame.effect) ?? EFFECT_TIME)
+      : EVENT_TIME;
+  }
+}

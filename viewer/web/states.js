@@ -1,0 +1,119 @@
+// A run's states, as Rust computed them. `Replay` in `src/replay.rs` describes each field.
+
+import { patched } from "./patch.js";
+
+/** @import { Patch } from "./patch.js" */
+/** @typedef {{ effect: any, text: string, frame?: Patch }} EffectFrame */
+/**
+ * @typedef {object} EventFrame
+ * @property {number} at
+ * @property {{ by?: number | "referee", command?: any, forfeit?: any } | null} action
+ * @property {string | null} refusal
+ * @property {EffectFrame[]} effects
+ * @property {Patch} patch
+ * @property {string | null} hash
+ * @property {string | null} recorded
+ * @property {string | null} head
+ */
+/**
+ * @typedef {object} Replay
+ * @property {string | null} run
+ * @property {string | null} ruleset
+ * @property {string[]} players
+ * @property {number | null} player
+ * @property {any} report
+ * @property {string | null} seed
+ * @property {any} claim
+ * @property {string | null} content
+ * @property {any} catalogue
+ * @property {EventFrame[]} events
+ */
+/**
+ * The state after event `at`, or if `effect` is not 0, after that effect of it, counted from 1.
+ * @typedef {{ at: number, effect: number }} Moment
+ */
+/** @typedef {EventFrame & { state: any, overlay: any }} DecodedEvent */
+
+/** A replay with its patches applied. */
+export class ReplayStates {
+  /** @type {Map<EventFrame, any[]>} */
+  #frames = new Map();
+
+  /** @param {Replay} replay */
+  constructor(replay) {
+    this.replay = replay;
+    /** @type {DecodedEvent[]} */
+    this.events = [];
+    /**
+     * Where stepping halts: each effect that has a state of its own, and each event's end.
+     * @type {Moment[]}
+     */
+    this.stops = [];
+    let shown = null;
+    for (const eventFrame of replay.events) {
+      shown = patched(shown, eventFrame.patch);
+      const { at, effects } = eventFrame;
+      this.events.push({
+        ...eventFrame,
+        state: shown?.state ?? null,
+        overlay: shown?.overlay ?? null,
+      });
+      effects.forEach(
+        (effectFrame, index) => effectFrame.frame && this.stops.push({ at, effect: index + 1 }),
+      );
+      this.stops.push({ at, effect: 0 });
+    }
+  }
+
+  /**
+   * A player's replay may begin after event 0.
+   * @param {number} at
+   * @returns {DecodedEvent | undefined}
+   */
+  event(at) {
+    return this.events[at - this.events[0]?.at];
+  }
+
+  /** @param {Moment} moment */
+  state({ at, effect }) {
+    const event = this.event(at);
+    if (!event?.effects[effect - 1]?.frame) return event?.state ?? null;
+    let frames = this.#frames.get(event);
+    if (!frames) {
+      /** @type {any} */
+      let last = null;
+      frames = event.effects.map((effectFrame) => (last = patched(last, effectFrame.frame ?? [])));
+      this.#frames.set(event, frames);
+    }
+    return frames[effect - 1];
+  }
+
+  /**
+   * The stopIndex among the stops of a moment, or of the first stop after it.
+   * @param {Moment} moment
+   */
+  stopIndex({ at, effect }) {
+    const isReached = (/** @type {Moment} */ stop) =>
+      stop.at > at || (stop.at === at && (stop.effect || Infinity) >= (effect || Infinity));
+    return this.stops.findIndex(isReached);
+  }
+
+  /**
+   * The moment that `12` or `12.40` names, if the replay has it.
+   * @param {string | null} text
+   * @returns {Moment | undefined}
+   */
+  find(text) {
+    const [, at, effect = 0] = /^(\d+)(?:\.(\d+))?$/.exec(text ?? "") ?? [];
+    const event = this.event(Number(at));
+    if (event && Number(effect) <= event.effects.length) return { at: event.at, effect: +effect };
+  }
+}
+
+/**
+ * As `reprise state --at` takes it.
+ * @param {Moment} moment
+ */
+export function nameOf({ at, effect }) {
+  return effect ? `${at}.${effect}` : String(at);
+}
