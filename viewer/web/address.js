@@ -1,11 +1,11 @@
-// What the page shows is named after the `#` of its address, as in `#run=3fa9&at=12.40`.
+// The part of the URL after `#` says what the page shows, as in `#run=3fa9&at=12.40`.
 
 export function address(url = location.href) {
   return new URLSearchParams(new URL(url).hash.slice(1));
 }
 
 /**
- * Changes some fields of the address, with no new entry in the history. Null takes one out.
+ * Changes some fields of the address, without adding to the history. Null removes a field.
  * @param {Record<string, string | null>} fields
  */
 export function updateAddress(fields) {

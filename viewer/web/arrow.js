@@ -3,12 +3,12 @@ import { h } from "./dom.js";
 const HEAD = 22;
 
 /**
- * An arrow for a board whose cells are 100 wide. One with no room is left out.
- * @param {string} mark What it stands for
+ * An SVG arrow for a board whose cells are 100 wide. Returns false if the points are too close.
+ * @param {string} mark The value of its `data-mark` attribute
  * @param {[number, number]} from
  * @param {[number, number]} to
  * @param {number} lead The gap that it leaves at its start
- * @param {number} gap The same at its point
+ * @param {number} gap The gap that it leaves at its tip
  */
 export function arrow(mark, [x, y], [u, v], lead, gap) {
   const tip = Math.hypot(u - x, v - y) - gap;

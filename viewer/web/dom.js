@@ -1,13 +1,15 @@
-// Elements as values. Text and attributes only ever go in through the DOM's own setters, so no name
-// or label is read as markup.
+// A small virtual DOM. Text and attributes reach the document only through the DOM's setters, so no
+// name or label is ever parsed as markup.
 
 /** @typedef {{ tag: string, props: Props, children: (VNode | string)[] }} VNode */
 /** @typedef {VNode | string | number | boolean | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
 /**
- * Attributes, of which false, null and undefined are left out, but `aria-` ones are spelt. Also:
- * `key`, which keeps an element from one render to the next; `class`, a list with falsy gaps or a
- * string; `style`, an object with CSS's own names; `value` and `checked`; and `onclick` and the like.
+ * An element's attributes. One that is false, null or undefined is left out, except that an `aria-`
+ * attribute is written as "true" or "false". Some names are special: `key` identifies an element
+ * from one render to the next; `class` is a string or a list, whose falsy items are skipped;
+ * `style` is an object of CSS properties; `value` and `checked` set those properties; and `onclick`
+ * and the like set handlers.
  * @typedef {Record<string, any>} Props
  */
 
@@ -17,7 +19,8 @@ const SVG = "http://www.w3.org/2000/svg";
 const drawn = new WeakMap();
 
 /**
- * An HTML element, or inside `svg` an SVG one. `div.card.wide` has two classes.
+ * Describes an HTML element, or an SVG element inside `svg`. The selector `div.card.wide` gives a
+ * tag and two classes.
  * @param {string} selector
  * @param {Props | null} [props]
  * @param {Children} children
@@ -43,7 +46,8 @@ function flat(children, into) {
 }
 
 /**
- * Makes `parent` hold `children`, and changes as little as it can.
+ * Updates the DOM so that `parent` holds `children`. It reuses nodes that have the same tag and
+ * key.
  * @param {Element} parent
  * @param {Children} children
  */
@@ -101,7 +105,7 @@ function update(element, vnode) {
     if (!isProperty && props[name] !== old?.props[name]) set(element, name, props[name]);
   }
   render(element, vnode.children);
-  // A select takes a value only once it has its options.
+  // The value is set after the children, because a select needs its options first.
   const field = /** @type {HTMLInputElement} */ (element);
   if (value !== undefined && field.value !== String(value)) field.value = value;
   if (checked !== undefined) field.checked = checked;
@@ -116,7 +120,7 @@ function set(element, name, value) {
   if (name.startsWith("on")) {
     Object.assign(element, { [name]: value || null });
   } else if (name === "style") {
-    // The page's policy refuses the attribute, and allows this.
+    // The Content Security Policy forbids the `style` attribute, but allows these calls.
     element.style.cssText = "";
     for (const key in value) element.style.setProperty(key, value[key]);
   } else if (name.startsWith("aria-") && typeof value === "boolean") {

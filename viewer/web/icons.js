@@ -21,7 +21,7 @@ export function icon(name) {
 }
 
 /**
- * An icon of the text's size and colour, from a path on a square of 24.
+ * An icon in the size and colour of the text around it, from an SVG path in a 24 × 24 box.
  * @param {string} path
  */
 export function stroked(path) {

@@ -1,4 +1,5 @@
-// A page with a replay in it shows that. One without belongs to a service.
+// The entry point. A page that contains a replay shows it. Otherwise the page came from a service,
+// and shows the service's screens.
 
 import { h, render } from "./dom.js";
 import { register } from "./renderers.js";

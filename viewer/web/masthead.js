@@ -1,4 +1,4 @@
-// The bar at the top of every screen, and the badges that stand in it.
+// The bar at the top of every screen, and its badges.
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -7,7 +7,7 @@ import { spaced } from "./words.js";
 /** @import { Children } from "./dom.js" */
 
 /**
- * @param {string | undefined} home Where the name leads
+ * @param {string | undefined} home The address that the brand name links to
  * @param {Children} children
  */
 export function masthead(home, ...children) {
@@ -41,7 +41,8 @@ export function isStorable(verdict) {
 }
 
 /**
- * Whether a verdict is a pass, a false log, or neither.
+ * The colour of a verdict: `pass` if the log is verified, `fail` if it is proved false, and `warn`
+ * if it is neither.
  * @param {string} verdict
  * @returns {"pass" | "fail" | "warn"}
  */

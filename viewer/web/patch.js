@@ -1,8 +1,8 @@
 /** @typedef {{ op: "add" | "remove" | "replace", path: string, value?: unknown }[]} Patch */
 
 /**
- * A JSON Patch's result. It shares all that is unchanged with `value`, so a whole replay's states fit
- * in memory, and `===` finds what is the same.
+ * Applies a JSON Patch without changing `value`. The result shares every unchanged part with
+ * `value`, so all the states of a run fit in memory, and `===` can tell that a part is unchanged.
  * @param {any} value
  * @param {Patch} patch
  * @returns {any}

@@ -1,15 +1,17 @@
 /** @import { Moment, ReplayStates } from "./states.js" */
 /** @import { Renderer } from "./scene.js" */
 
-/** Milliseconds on the end of an event, and on an effect, at speed 1. */
+/** How many milliseconds the end of an event, and an effect, stay on show at speed 1. */
 const EVENT_TIME = 900;
 const EFFECT_TIME = 350;
-/** Drawing more often than this is wasted, so a high speed takes several stops at once. */
+/**
+ * The shortest time between two pictures, in milliseconds. A high speed skips stops to keep to it.
+ */
 const SHORTEST = 30;
 
 export const SPEEDS = [0.5, 1, 2, 4, 8, 32];
 
-/** The moment that is on show, and the clock that moves it. */
+/** Holds the moment that is on show, and advances it on a timer while playing. */
 export class Playback {
   isPlaying = false;
   isMoving = false;
@@ -22,7 +24,7 @@ export class Playback {
   /**
    * @param {ReplayStates} states
    * @param {Renderer} renderer
-   * @param {() => void} changed Draws
+   * @param {() => void} changed Called when the page must be drawn again
    */
   constructor(states, renderer, changed) {
     this.states = states;
@@ -41,7 +43,7 @@ export class Playback {
   }
 
   /**
-   * Pauses at a moment, if there is one.
+   * Pauses at `moment`, or at the current moment if that is undefined.
    * @param {Moment | undefined} moment
    */
   seek(moment, isMoving = false) {
@@ -57,7 +59,7 @@ export class Playback {
   }
 
   /**
-   * To the end of the next event or the last, past any battle.
+   * Jumps to the end of the next or the previous event, skipping its effects.
    * @param {1 | -1} direction
    */
   skip(direction) {
@@ -85,7 +87,7 @@ export class Playback {
     this.changed();
   }
 
-  /** Stops the clock, and draws nothing. */
+  /** Stops the timer, without drawing. */
   stop() {
     clearTimeout(this.#timer);
     this.isPlaying = false;

@@ -1,4 +1,5 @@
-// What a game's picture is drawn from. A renderer holds no rules: it draws what Rust computed.
+// The interface between the page and a game's drawing code. A renderer holds no rules: it only
+// draws the states that the rules have computed in Rust.
 
 import { nameOf } from "./states.js";
 import { printable } from "./words.js";
@@ -6,35 +7,45 @@ import { printable } from "./words.js";
 /** @import { Child } from "./dom.js" */
 /** @import { DecodedEvent } from "./states.js" */
 /**
+ * Everything that a renderer needs to draw one moment.
  * @typedef {object} Scene
  * @property {string} ruleset
- * @property {any} content The game's units, spells or ships
- * @property {string[]} players Their names, safe to show
- * @property {number | null} player The seat whose view this is, or null for whole states
- * @property {any} state What to draw: the state at this moment, as `reprise state` gives it
- * @property {any} previous The state at the stop before, or null
- * @property {DecodedEvent} event The event that this moment is in or after, with its end `state` and `overlay`
- * @property {DecodedEvent | undefined} before The event before that
- * @property {number} effect How many of `event.effects` have happened, inside an event; else 0
- * @property {string} moment Its name, such as `12.40`: a key for what should animate once
- * @property {boolean} isMoving Whether it was reached by a step forward, and so may animate
- * @property {any} selected The renderer's own value, at first null. It lasts from moment to moment
- * @property {(selected: any) => void} select Sets it, and draws again
+ * @property {any} content The game's catalogue, such as its units and spells
+ * @property {string[]} players The players' names, safe to show
+ * @property {number | null} player The seat whose view this is, or null if nothing is hidden
+ * @property {any} state The state to draw, as `reprise state` gives it for this moment
+ * @property {any} previous The state one step earlier, or null
+ * @property {DecodedEvent} event The current event, with the `state` and `overlay` at its end
+ * @property {DecodedEvent | undefined} before The previous event
+ * @property {number} effect Inside an event, how many of `event.effects` have happened. Otherwise 0
+ * @property {string} moment The moment's name, such as `12.40`. Use it as the `key` of an element
+ *   that should animate once
+ * @property {boolean} isMoving Whether a step forward led here. Only then should the picture animate
+ * @property {any} selected A value of the renderer's own, such as the selected unit. It starts as
+ *   null, and is kept from one moment to the next
+ * @property {(selected: any) => void} select Sets `selected`, and draws again
  * @property {(effect: number) => void} seek Pauses at an effect of this event, counted from 1
  */
 /**
+ * What a game's `index.js` exports.
  * @typedef {object} Renderer
  * @property {(scene: Scene) => Child} draw
- * @property {(effect: any) => number} [effectDuration] Milliseconds on an effect that has a frame, in play. 0 passes over it
- * @property {(event: DecodedEvent, before: DecodedEvent | undefined, content: any) => string | undefined} [label] A command in words
+ * @property {(effect: any) => number} [effectDuration] For how many milliseconds playback shows an
+ *   effect that has a frame. 0 skips it
+ * @property {(event: DecodedEvent, before: DecodedEvent | undefined, content: any) => string | undefined} [label]
+ *   The event's command in words, for the timeline
+ * @property {(root: HTMLElement, caller: { token: string, me: any }) => () => void} [mountPlay]
+ *   Shows the screens on which a run is played against the service, and returns a function that
+ *   removes them. `me` is the answer of `GET /v1/me`
  */
 
 /**
+ * The scene of a moment, by default the one on show.
  * @param {import("./playback.js").Playback} playback
  * @returns {Scene | undefined}
  */
-export function sceneOf(playback) {
-  const { states, moment } = playback;
+export function sceneOf(playback, moment = playback.moment) {
+  const { states } = playback;
   const { replay } = states;
   const event = states.event(moment.at);
   const last = states.stops[states.stopIndex(moment) - 1];

@@ -1,4 +1,5 @@
-// A run's states, as Rust computed them. `Replay` in `src/replay.rs` describes each field.
+// The states of a run, rebuilt from the patches of its replay. The fields are described in
+// `viewer/src/replay.rs` and `viewer/src/frames.rs`.
 
 import { patched } from "./patch.js";
 
@@ -29,7 +30,8 @@ import { patched } from "./patch.js";
  * @property {EventFrame[]} events
  */
 /**
- * The state after event `at`, or if `effect` is not 0, after that effect of it, counted from 1.
+ * A point in a run: the end of event `at`, or, if `effect` is not 0, that effect of the event,
+ * counted from 1.
  * @typedef {{ at: number, effect: number }} Moment
  */
 /** @typedef {EventFrame & { state: any, overlay: any }} DecodedEvent */
@@ -45,16 +47,19 @@ export class ReplayStates {
     /** @type {DecodedEvent[]} */
     this.events = [];
     /**
-     * Where stepping halts: each effect that has a state of its own, and each event's end.
+     * The moments at which stepping stops: each effect that has a frame, and the end of each event.
      * @type {Moment[]}
      */
     this.stops = [];
     let shown = null;
     for (const eventFrame of replay.events) {
       shown = patched(shown, eventFrame.patch);
-      const { at, effects } = eventFrame;
+      const { at } = eventFrame;
+      // The effects of voiding a run would announce a winner.
+      const effects = voidsRun(eventFrame) ? [] : eventFrame.effects;
       this.events.push({
         ...eventFrame,
+        effects,
         state: shown?.state ?? null,
         overlay: shown?.overlay ?? null,
       });
@@ -65,8 +70,12 @@ export class ReplayStates {
     }
   }
 
+  get isVoid() {
+    return voidsRun(this.events.at(-1));
+  }
+
   /**
-   * A player's replay may begin after event 0.
+   * The event with this number. A player's replay may begin after event 0.
    * @param {number} at
    * @returns {DecodedEvent | undefined}
    */
@@ -89,7 +98,7 @@ export class ReplayStates {
   }
 
   /**
-   * The stopIndex among the stops of a moment, or of the first stop after it.
+   * The index in `stops` of a moment, or of the first stop after it.
    * @param {Moment} moment
    */
   stopIndex({ at, effect }) {
@@ -111,9 +120,18 @@ export class ReplayStates {
 }
 
 /**
- * As `reprise state --at` takes it.
+ * A moment's name, such as `12.40`, in the form that `reprise state --at` takes.
  * @param {Moment} moment
  */
 export function nameOf({ at, effect }) {
   return effect ? `${at}.${effect}` : String(at);
+}
+
+/**
+ * Whether the referee voids the run at this event. The rules treat that as a forfeit, so the state
+ * after it has an outcome, but that outcome counts for nothing and must not be shown as a result.
+ * @param {EventFrame | undefined} event
+ */
+export function voidsRun(event) {
+  return event?.action?.forfeit?.reason === "void" && event.refusal === null;
 }

@@ -1,4 +1,4 @@
-// Any state as a tree, with what the last step changed marked.
+// The default renderer. It shows any state as a JSON tree, and marks what the last step changed.
 
 import { h } from "./dom.js";
 import { counted, printable } from "./words.js";
@@ -11,7 +11,7 @@ import { counted, printable } from "./words.js";
  * @property {(open: Record<string, boolean>) => void} set
  */
 
-/** Branches nearer the root than this begin open, as do those with a change in them. */
+/** A branch starts open if it is within this depth of the root, or if it contains a change. */
 const OPEN_DEPTH = 2;
 
 /** @param {Scene} scene */

@@ -1,4 +1,4 @@
-// Values as words for people.
+// Formats names and values as text for people.
 
 /**
  * `not_enough_gold` as `not enough gold`.
@@ -17,8 +17,8 @@ export function titled(name) {
 }
 
 /**
- * A name or label from a log, with each control and change of text direction spelt out, so that it
- * cannot pass for another.
+ * Makes a name or label from a log safe to show. Control characters and changes of text direction
+ * become escapes, so that one name cannot imitate another.
  * @param {string} text
  */
 export function printable(text) {

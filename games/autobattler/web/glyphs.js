@@ -1,4 +1,4 @@
-// The emblems of roles and factions. Each is an SVG group on a square of 24, in the text's colour.
+// The emblems of roles and factions. Each is an SVG group in a 24 × 24 box, in the text's colour.
 
 import { h } from "reprise/dom.js";
 
@@ -55,7 +55,7 @@ const COLOURS = {
 };
 
 /**
- * By role, but riders and spears have their own.
+ * A unit's emblem is that of its role, except that riders and spears have their own.
  * @param {{ role: string, tags?: string[] } | undefined} unit An entry of the content
  */
 export function unitGlyph(unit) {

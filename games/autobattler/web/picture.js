@@ -14,10 +14,11 @@ export const effectDuration = battle.effectDuration;
 /** @param {Scene} scene */
 export function draw(scene) {
   const isDuel = scene.ruleset === "duel";
-  // Rules of this name that give no overlay have only their battles drawn.
+  // The screens between battles need the overlay. Without one, they are shown as a JSON tree.
   if (!scene.event.overlay) return (scene.state.phase === "battle" ? battle : tree).draw(scene);
   if (scene.state.phase !== "battle") return isDuel ? duelScreen(scene) : runScreen(scene);
-  // The event's own state already holds the battle's result.
+  // The status bar shows the previous event, because this event's state gives away the battle's
+  // result.
   const { before, content, selected, select } = scene;
   const bar = !isDuel && before && h("div.autobattler", null, statusBar(content, before));
   const own = {

@@ -8,7 +8,9 @@ import { selecting } from "./parts.js";
 
 /** @typedef {{ along: number, across: number }} Spot */
 
-/** The room between two nodes of a row, at most, and that of a whole row. */
+/**
+ * The greatest distance between two nodes of a row, and the greatest width of a row, in percent.
+ */
 const GAP = 30;
 const BREADTH = 78;
 
@@ -99,7 +101,7 @@ function spotOf({ row, column }, map, lastRow) {
 }
 
 /**
- * A curve between two nodes. A skip bends through a gap in the row that it jumps.
+ * A curve between two nodes. One that skips a row bends through a gap between that row's nodes.
  * @param {Spot} from
  * @param {Spot} to
  * @param {Spot[]} jumped
@@ -115,7 +117,7 @@ function course(from, to, jumped) {
   const row = jumped.map((it) => it.across);
   const walls = [Math.max(row[0] - GAP, -5), ...row, Math.min(row[row.length - 1] + GAP, 105)];
   const gaps = walls.slice(1).map((wall, at) => (wall + walls[at]) / 2);
-  // Of two gaps that are as near, the outer keeps two skips apart.
+  // If two gaps are equally near, prefer the outer one, so that two such curves do not meet.
   const detour = (/** @type {number} */ gap) =>
     Math.abs(gap - (from.across + to.across) / 2) - Math.abs(gap - 50) / 100;
   const [across] = gaps.sort((one, other) => detour(one) - detour(other));

@@ -1,4 +1,4 @@
-// The numbers of the selected ship, piece, mod or node.
+// The stats of the selected ship, piece of equipment, mod or node.
 
 import { h } from "reprise/dom.js";
 import { icon } from "reprise/icons.js";

@@ -1,4 +1,4 @@
-// The game's names as words. Edited content may have names that are not known here.
+// Display names for the game's ids. Edited content may have ids that are not listed here.
 
 import { counted, plain, printable, spaced, titled } from "reprise/words.js";
 
@@ -64,7 +64,7 @@ export function consequence(result) {
 }
 
 /**
- * An effect in words, if it tells something that its panel does not.
+ * An effect in words, unless the phase's panel already shows what it says.
  * @param {any} effect
  * @param {any} content
  * @returns {string | undefined}

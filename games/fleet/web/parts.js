@@ -9,7 +9,7 @@ import { shipName, signed, titleOf } from "./names.js";
 /** @import { Scene } from "reprise/scene.js" */
 
 /**
- * The props of a button that selects something, or lets go of it.
+ * The props of a button that selects something, or deselects it if it is selected.
  * @param {Scene} scene
  * @param {"ship" | "item" | "mod" | "node"} kind
  * @param {string | number} id
@@ -20,7 +20,7 @@ export function selecting({ selected, select }, kind, id) {
 }
 
 /**
- * A weapon, a piece or a mod's numbers, as names and values.
+ * The stats of a weapon, a piece of equipment or a mod, as names and values.
  * @param {any} entry Its place in the content
  * @returns {[string, string][]}
  */
@@ -64,7 +64,8 @@ function mod(scene, name) {
 }
 
 /**
- * Whether it has sunk, can sink or cannot. Enemies always can, which needs no saying.
+ * Says whether a ship has sunk, can sink or cannot. Enemies always can, so that is not shown for
+ * them.
  * @param {any} ship
  * @param {boolean} isFighting
  */
@@ -88,7 +89,7 @@ export function condition(ship, isFighting) {
 export function shipCard(scene, ship, { salvo = [], isFlagship } = {}) {
   const effect = salvo.at(-1);
   const isActing = effect?.unit === ship.name;
-  // Of several weapons alike, each takes its turn.
+  // If a ship has several weapons of one kind, each is shown firing in turn.
   let firing = -1;
   for (const { unit, item, target } of isActing ? salvo : []) {
     if (target && unit === ship.name && item === effect.item)

@@ -1,4 +1,4 @@
-// What the fleet faces at its node, or has just decided there.
+// The panel of the current phase: the choice at the fleet's node, or the one just made there.
 
 import { h } from "reprise/dom.js";
 import { icon } from "reprise/icons.js";
@@ -83,7 +83,7 @@ function debrief(scene, end) {
 }
 
 /**
- * An answered event or loot stays on show, with the answer marked.
+ * After an event or loot has been decided, its panel stays on show with the choice marked.
  * @param {Scene} scene
  * @param {any} here
  */
@@ -125,7 +125,7 @@ function sortie({ content, state }, here) {
 }
 
 /**
- * The ships at a combat node, or as many unknown ones.
+ * The enemy ships at a combat node. If they are hidden, each is shown as unknown.
  * @param {any} content
  * @param {any} node
  */

@@ -1,4 +1,4 @@
-// The two lines of battle, with the shots of the tick on show.
+// The two lines of ships in a battle, with the shots of the current tick.
 
 import { h } from "reprise/dom.js";
 import { profile } from "./glyphs.js";

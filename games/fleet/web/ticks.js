@@ -1,4 +1,4 @@
-// A whole battle against its ticks: a lane for each ship, and a mark for each of its shots.
+// A chart of a whole battle over time: a lane for each ship, and a mark for each of its shots.
 
 import { h } from "reprise/dom.js";
 import { shipName, tell } from "./names.js";
@@ -19,7 +19,8 @@ export function ticks({ state, content, effect: shown, seek }, effects) {
     const marks = own.map((effect) => {
       const number = effects.indexOf(effect) + 1;
       const together = own.filter((it) => it.tick === effect.tick);
-      // The arrow keys and the timeline reach the same moments, so these are no tab stops.
+      // The marks are not tab stops, because the arrow keys and the timeline reach the same
+      // moments.
       return h("i.mark", {
         class: [effect.kind, number > shown && "later", number === shown && "now"],
         style: {

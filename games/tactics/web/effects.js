@@ -1,4 +1,4 @@
-// What the last command did.
+// The effects of the latest command.
 
 /** @import { Scene } from "reprise/scene.js" */
 /** @typedef {{ x: number, y: number }} Cell */

@@ -10,11 +10,14 @@ import { named } from "./words.js";
 /** @import { Locate } from "./board.js" */
 /** @import { Cell } from "./effects.js" */
 
-/** A unit has room for one pop-up, and takes the first of these. The caption has the rest. */
+/**
+ * A unit has room for one pop-up, so it shows the first of these kinds. The caption lists the
+ * others.
+ */
 const POPUPS = ["damage", "heal", "status", "ability", "bank"];
 
 /**
- * Where a unit stood as the command was given, or else where it stands.
+ * Where a unit stood before the command, or else where it stands now.
  * @param {Scene} scene
  * @param {unknown} name
  */
@@ -32,7 +35,7 @@ function patch(mark, [x, y]) {
 }
 
 /**
- * Trails, the cells that are meant, and the fallen.
+ * The marks under the units: paths of movement, targeted cells and fallen units.
  * @param {Scene} scene
  * @param {any[]} effects
  * @param {Locate} locate

@@ -1,4 +1,4 @@
-// The selected unit's stats, and the key that stands there until one is selected.
+// The selected unit's stats, and the legend that is shown while none is selected.
 
 import { h } from "reprise/dom.js";
 import { icon, stroked } from "reprise/icons.js";
@@ -11,7 +11,8 @@ import { COLOURS, named, standing } from "./words.js";
 /** @import { Unit } from "./effects.js" */
 
 /**
- * A replay that begins late has no content, and so only the stats that the state holds.
+ * A replay that begins after event 0 has no content, so it shows only the stats that are in the
+ * state.
  * @param {Scene} scene
  */
 export function sheet({ state, content, selected, select }) {

@@ -5,7 +5,7 @@ import { h } from "reprise/dom.js";
 /** @import { Unit } from "./effects.js" */
 
 /**
- * Paths on a square of 24.
+ * SVG paths in a 24 × 24 box.
  * @type {Record<string, string>}
  */
 export const GLYPHS = {
@@ -31,7 +31,7 @@ const ROUND = "M0-30a30 30 0 100 60 30 30 0 000-60z";
 const SQUARE = "M-19-29h38l10 10v38l-10 10h-38l-10-10v-38z";
 
 /**
- * A token around the origin, of radius 30. One that no side has is a plain tile.
+ * A token of radius 30 around the origin. A unit that belongs to no side is a plain tile.
  * @param {string} colour
  * @param {number} [side]
  */
@@ -47,7 +47,7 @@ export function token(colour, side) {
 }
 
 /**
- * A token among text. Without a colour it is the sign of its side.
+ * A token to put in a line of text. Without a colour, it shows only the side's shape.
  * @param {string} colour
  * @param {number} [side]
  */
@@ -56,7 +56,7 @@ export function chip(colour, side) {
 }
 
 /**
- * The banked charges, unless there are none, and then the condition's dot, which is at the origin.
+ * A unit's banked charges, if it has any, followed by the dot for its condition at the origin.
  * @param {Pick<Unit, "condition" | "charges">} unit
  */
 export function gauge({ condition, charges }) {
@@ -72,7 +72,7 @@ export function gauge({ condition, charges }) {
 }
 
 /**
- * A gauge among text.
+ * A gauge to put in a line of text.
  * @param {Pick<Unit, "condition" | "charges">} unit
  */
 export function smallGauge(unit) {

@@ -14,7 +14,7 @@ import { disc } from "./pieces.js";
 const CORNERS = "M-48-26v-22h22M26-48h22v22M48 26v22H26M-26 48h-22V26";
 
 /**
- * The words and the sign, on a square of 24, of what may be pinned to a piece.
+ * The marks that skills can put on a piece: each has a label, and an SVG path in a 24 × 24 box.
  * @type {Record<string, [string, string]>}
  */
 export const PINS = {

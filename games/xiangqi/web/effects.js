@@ -1,10 +1,10 @@
-// What the last command did.
+// The effects of the latest command.
 
 /** @import { Scene } from "reprise/scene.js" */
 /** @typedef {"red" | "black"} Side */
 /** @typedef {{ side: Side, piece: string, at: string, home?: string | null }} Piece */
 
-/** By seat. */
+/** The sides, indexed by seat. */
 export const SIDES = /** @type {const} */ (["red", "black"]);
 
 /**

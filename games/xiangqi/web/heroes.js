@@ -1,4 +1,4 @@
-// A hero's skills, and how each stands.
+// A hero's skills, and the current state of each.
 
 import { h } from "reprise/dom.js";
 import { counted, titled } from "reprise/words.js";
@@ -59,7 +59,7 @@ export const HEROES = {
 };
 
 /**
- * `bei_shui` as `Bei Shui`, and anything but a skill as nothing.
+ * A skill's display name, such as `Bei Shui` for `bei_shui`. A name that is not a skill has none.
  * @param {string} name
  */
 export function skillName(name) {

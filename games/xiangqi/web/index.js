@@ -160,7 +160,8 @@ function camp({ state, players }, effects, seat) {
 }
 
 /**
- * The pieces of a side's set that are not on the board. Only a state with heroes lists them.
+ * The pieces that a side has lost. They are worked out here, because only a state with heroes lists
+ * them.
  * @param {Piece[]} pieces
  * @param {string} side
  * @returns {string[]}

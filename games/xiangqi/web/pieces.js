@@ -5,7 +5,8 @@ import { h } from "reprise/dom.js";
 /** @import { Side } from "./effects.js" */
 
 /**
- * Red's character and Black's, how many a set holds, and a picture on a square of 24.
+ * For each piece: Red's and Black's characters, how many a side starts with, and an SVG path in a
+ * 24 × 24 box.
  * @type {Record<string, { red: string, black: string, count: number, picture: string }>}
  */
 export const PIECES = {
@@ -58,7 +59,7 @@ export const PIECES = {
   },
 };
 
-/** How the reader likes the board. It outlasts a selection, which Escape clears. */
+/** The reader's display settings. They are not in `selected`, because Escape clears that. */
 export const preferences = { hasPictures: false, isTurned: false };
 
 /**
@@ -81,7 +82,7 @@ export function disc(side, piece, hasPicture = preferences.hasPictures) {
 }
 
 /**
- * A piece among text.
+ * A piece to put in a line of text.
  * @param {Side} side
  * @param {string} piece
  * @param {boolean} [hasPicture]

@@ -81,7 +81,7 @@ export function resultWords({ result, reason }) {
 }
 
 /**
- * What a turn that is under way waits for.
+ * Says what an unfinished turn is waiting for.
  * @param {any} stage
  */
 export function stageWords({ name, drops, left, at, role }) {

@@ -76,7 +76,7 @@ type PageCache = OnceLock<std::result::Result<Bytes, BundleError>>;
 async fn page(State(app): State<App>, cache: Arc<PageCache>) -> Result<Response> {
     let build = || reprise_viewer::page::served(app.service.registry()).map(Bytes::from);
     let html = cache.get_or_init(build).clone();
-    let html = html.map_err(|error| Error::internal("internal", error))?;
+    let html = html.map_err(|error| Error::internal("internal_error", error))?;
     let headers = [
         ("content-security-policy", "frame-ancestors 'none'"),
         ("cross-origin-opener-policy", "same-origin"),

@@ -101,7 +101,7 @@ async function assertShows(page, state) {
   if (phase === "dockyard") assert.equal(shown.charges, state.charges);
 }
 
-/** Compares each moment with `reprise state`, on a desk and on a phone. Gives the states. */
+/** Compares each moment with `reprise state`, at desktop and phone sizes. Returns the states. */
 async function visit(t, log, moments) {
   const file = view(log);
   const pages = { desk: await open(t, file), phone: await open(t, file, { ...PHONE, ...DARK }) };

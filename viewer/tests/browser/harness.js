@@ -9,6 +9,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -31,7 +32,7 @@ export function fixture(name) {
   return join(ROOT, "fixtures", name);
 }
 
-/** What a command prints. A failing verdict is no error here. */
+/** Runs the binary, and returns what it prints. A failing verdict does not fail the test. */
 export function reprise(args, binary = BINARY) {
   const ran = spawnSync(binary, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
   assert.ok(ran.stdout || ran.status === 0, `${args.join(" ")}: ${ran.error ?? ran.stderr}`);
@@ -139,4 +140,14 @@ export async function serve(t, ...args) {
     return json;
   }
   return { url, key, journal, call };
+}
+
+/** Waits up to 20 seconds for a run to end, and returns its status. `call` comes from `serve`. */
+export async function endOf(call, run) {
+  for (let tries = 0; tries < 100; tries++) {
+    const { status } = await call(`/v1/runs/${run}`);
+    if (status !== "open") return status;
+    await sleep(200);
+  }
+  return "open";
 }

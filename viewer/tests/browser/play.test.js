@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFits, DARK, open, PHONE, serve, screenshot } from "./harness.js";
+import { assertFits, DARK, endOf, open, PHONE, serve, screenshot } from "./harness.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
-/** Waits until the page is at rest after some event. */
+/** Waits until the page shows this event and has no request in progress. */
 const rest = (page, at) => page.waitForSelector(`main[aria-busy=false][data-at="${at}"]`);
 
 /** Clicks, and waits for the events that follow: a fight is also the referee's assignment. */
@@ -191,4 +191,20 @@ test("the backend's key plays under a name, through a lost answer and a stale he
   await screenshot(page, "play-end-phone");
   await button(page, "Change faction").click();
   await page.waitForSelector("[data-phase=setup]");
+});
+
+test("a run that times out before its first move is void, and costs no rating", async (t) => {
+  const { url, key, call } = await serve(t, "--deadline", "3");
+  const page = await open(t, `${url}/#token=${key}&play`);
+  await page.getByLabel("Player's name").fill("ann");
+  await page.keyboard.press("Enter");
+  const run = await start(page);
+  const rating = await page.textContent("[data-stat=rating]");
+  assert.equal(await endOf(call, run), "voided");
+  await page.reload();
+  await rest(page, 1);
+  assert.equal(await page.textContent(".ending h2"), "Void");
+  assert.equal(await page.textContent("[data-stat=rating]"), rating);
+  assert.doesNotMatch(await page.textContent("main"), /forfeit/i);
+  await screenshot(page, "play-void");
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { assertFits, DARK, fixture, go, momentOf, open, PHONE } from "./harness.js";
+import { assertFits, DARK, endOf, fixture, go, momentOf, open, PHONE } from "./harness.js";
 import { serve, screenshot } from "./harness.js";
 
 const MARKUP = '</script><img src=x onerror="alert(1)">\u001b[31m';
@@ -187,4 +187,21 @@ test("the service's page", async (t) => {
     }
     await screenshot(page, "service-rejections-phone");
   });
+});
+
+test("a run in which nobody acts is shown as void, and not as a forfeit", async (t) => {
+  const { url, key, call } = await serve(t, "--deadline", "1");
+  const request = { ruleset: "xiangqi", custody: "refereed", players: ["ann", "bo"] };
+  const { run } = await call("/v1/runs", request);
+  assert.equal(await endOf(call, run), "voided");
+  const page = await open(t, `${url}/#token=${key}&run=${run}&at=1`);
+  await page.waitForSelector('[data-moment="1"]');
+  assert.match(await page.textContent("[data-void]"), /^Void: /);
+  assert.match(await page.textContent(".masthead"), /void/);
+  assert.match(await page.textContent(".timeline"), /voids the run/);
+  assert.doesNotMatch(await page.textContent("#page"), /forfeit|wins|winner/i);
+  await screenshot(page, "void");
+  await press(page, "button", "Proof");
+  assert.match(await page.textContent(".proof"), /OutcomeVoid/);
+  assert.doesNotMatch(await page.textContent(".proof"), /forfeit|Claim/i);
 });

@@ -27,7 +27,7 @@ const STATUSES = {
 };
 const REDUCED_MOTION = { reducedMotion: "reduce" };
 
-/** The field as it is drawn: cells from where things are, and the rest from their paint. */
+/** Reads the field from the picture: cells from positions, and everything else from colours. */
 function shown(page) {
   return page.$eval(".field", (field) => {
     const labels = [...field.querySelectorAll(".axis")];

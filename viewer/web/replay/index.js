@@ -17,14 +17,17 @@ import { handleKey, transport } from "./transport.js";
 
 /** @import { Replay } from "../states.js" */
 
-/** Browsers ignore a page that changes its address too often, so it waits for this long a rest. */
+/**
+ * Browsers ignore a page that changes its address too often, so the address is updated only once
+ * the moment has stayed the same for this many milliseconds.
+ */
 const ADDRESS_DELAY = 150;
 
 /**
  * @param {HTMLElement} root
  * @param {Replay} replay
  * @param {{ back?: string }} [options] `back` is the address of the list that led here
- * @returns {() => void} Takes it down
+ * @returns {() => void} Removes the screen and its listeners
  */
 export function mountReplay(root, replay, { back } = {}) {
   const states = new ReplayStates(replay);
@@ -65,7 +68,7 @@ export function mountReplay(root, replay, { back } = {}) {
       h(
         "div.replay",
         { key: "replay" },
-        masthead(back, heading(replay)),
+        masthead(back, heading(states)),
         reason(playback),
         h("main.replay-picture", null, stage(playback)),
         states.stops.length > 1 && transport(playback, share),
@@ -102,7 +105,7 @@ export function mountReplay(root, replay, { back } = {}) {
   const listening = new AbortController();
   const { signal } = listening;
   const linked = (url = location.href) => states.find(address(url).get("at"));
-  // By the time that this fires, `writeAddress` may have written the old moment over the new one.
+  // This reads the event's URL, because `writeAddress` may already have overwritten the location.
   const moved = (/** @type {HashChangeEvent} */ { newURL }) =>
     linked(newURL) && playback.seek(linked(newURL));
   addEventListener("keydown", (event) => handleKey(playback, event), { signal });
@@ -119,7 +122,7 @@ export function mountReplay(root, replay, { back } = {}) {
 }
 
 /**
- * A failing log opens where it fails, which is at its end if no event is to blame.
+ * A failing log opens at the failing event, or at its end if the verdict names no event.
  * @param {ReplayStates} states
  */
 function firstMoment(states) {
@@ -128,8 +131,9 @@ function firstMoment(states) {
   return states.find(String(report.at)) ?? states.stops.at(-1);
 }
 
-/** @param {Replay} replay */
-function heading({ ruleset, players, player, run, report }) {
+/** @param {ReplayStates} states */
+function heading({ replay, isVoid }) {
+  const { ruleset, players, player, run, report } = replay;
   const names = players.map((name) => h("bdi", null, printable(name)));
   return [
     h("h1", null, printable(titled(ruleset ?? "unreadable log"))),
@@ -142,6 +146,7 @@ function heading({ ruleset, players, player, run, report }) {
     h(
       "span.badges",
       null,
+      isVoid && h("span.badge.warn", null, "void"),
       report && [verdictBadge(report.verdict), assuranceBadge(report.assurance)],
       player !== null && h("span.badge", null, `as ${printable(players[player])} sees it`),
     ),
@@ -149,7 +154,7 @@ function heading({ ruleset, players, player, run, report }) {
 }
 
 /**
- * Keeps the timeline's current row in sight, and leaves the page itself where it is.
+ * Scrolls the timeline to its current row, without scrolling the page.
  * @param {HTMLElement} root
  */
 function scrollToCurrentRow(root) {

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { toneOf } from "../masthead.js";
+import { isStorable, toneOf } from "../masthead.js";
 import { plain, printable, titled } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
@@ -16,7 +16,7 @@ const ASSURANCES = {
 };
 
 /**
- * Why a log is no pass.
+ * A notice that says why the log is not verified, or null if it is.
  * @param {Playback} playback
  */
 export function reason(playback) {
@@ -43,6 +43,8 @@ export function reason(playback) {
 export function proof({ states, moment }) {
   const { report, ...replay } = states.replay;
   const event = states.event(moment.at);
+  // A failing log keeps its claim on show, because the claim may be what is wrong with it.
+  const isVoid = states.isVoid && report && isStorable(report.verdict);
   return h(
     "div.proof",
     null,
@@ -52,8 +54,8 @@ export function proof({ states, moment }) {
           Cause: report.code,
           Assurance: `${report.assurance}. ${ASSURANCES[report.assurance] ?? ""}`,
           Unproved: report.unproved.join(", "),
-          Outcome: report.outcome && plain(report.outcome),
-          Claim: replay.claim !== null && plain(replay.claim),
+          Outcome: isVoid ? "Void" : report.outcome && plain(report.outcome),
+          Claim: !isVoid && replay.claim !== null && plain(replay.claim),
           "False fields": printable(report.fields.join(", ")),
           Scores: report.scores?.join(", "),
         })

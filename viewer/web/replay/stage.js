@@ -2,12 +2,21 @@
 
 import { h } from "../dom.js";
 import { sceneOf } from "../scene.js";
+import { voidsRun } from "../states.js";
 import { tree } from "../tree.js";
 import { printable } from "../words.js";
 
+const VOID = "the referee ended this run without a result. It counts for nobody.";
+
 /** @param {import("../playback.js").Playback} playback */
 export function stage(playback) {
-  const scene = sceneOf(playback);
+  const { states, moment } = playback;
+  const isVoid = voidsRun(states.event(moment.at));
+  // The game would draw a void run as a forfeit, so the picture stays at the event before.
+  const scene = sceneOf(playback, isVoid ? { at: moment.at - 1, effect: 0 } : moment);
+  const voided =
+    isVoid &&
+    h("p.notice.warn", { "data-void": true }, h("span", null, h("b", null, "Void: "), VOID));
   const props = { class: playback.isMoving && "moving", style: { "--speed": playback.speed } };
   if (!scene || scene.state === null) {
     const why = scene?.event.refusal ? ` ${printable(scene.event.refusal)}` : "";
@@ -16,18 +25,24 @@ export function stage(playback) {
   const { refusal, at } = scene.event;
   const stopped =
     refusal !== null &&
-    at !== playback.states.replay.report?.at &&
+    at !== states.replay.report?.at &&
     h("p.notice.warn", null, `The replay stops here: ${printable(refusal)}`);
   try {
-    return h("div.stage", props, stopped, playback.renderer.draw(scene));
+    return h("div.stage", props, voided, stopped, playback.renderer.draw(scene));
   } catch (error) {
-    // A user's game may have the name of one of ours.
+    // The drawing code may not fit this state, such as one from another version of the rules.
     console.error(error);
     const bare = tree(scene.state, scene.previous ?? scene.state, {
       open: scene.selected?.open ?? {},
       set: (open) => scene.select({ open }),
     });
     const words = "This state does not fit the game's picture.";
-    return h("div.stage", props, h("p.notice.warn", null, words), h("div.card", null, bare));
+    return h(
+      "div.stage",
+      props,
+      voided,
+      h("p.notice.warn", null, words),
+      h("div.card", null, bare),
+    );
   }
 }

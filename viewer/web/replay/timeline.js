@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { voidsRun } from "../states.js";
 import { counted, plain, printable, spaced } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
@@ -63,7 +64,7 @@ function effects(playback, { at, effects }) {
 }
 
 /**
- * The rows around one, and a way to those beyond.
+ * The rows around index `here`, with buttons that lead to the earlier and later ones.
  * @template T
  * @param {T[]} items
  * @param {number} here
@@ -85,7 +86,7 @@ function near(items, here, row, go) {
 }
 
 /**
- * A lone player needs no name on each line.
+ * Who gave an event's command. In a game of one player, that player is not named.
  * @param {DecodedEvent} event
  * @param {string[]} players
  */
@@ -102,9 +103,10 @@ function who({ action }, players) {
 function label({ renderer, states }, event) {
   const { action, refusal } = event;
   if (!action) return "start";
+  if (voidsRun(event)) return "voids the run";
   if (action.forfeit) return `forfeit: ${plain(action.forfeit)}`;
   if (action.command === undefined) return "gives a command that is not shown";
-  // A refused command may name what does not exist.
+  // The renderer is not asked about a refused command, which may name things that do not exist.
   const own =
     refusal === null &&
     renderer.label?.(event, states.event(event.at - 1), states.replay.catalogue);

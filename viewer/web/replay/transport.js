@@ -1,4 +1,4 @@
-// The buttons, the scrubber and the keys that move a playback.
+// The playback controls: buttons, the scrubber and keyboard shortcuts.
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";

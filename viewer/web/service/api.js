@@ -1,6 +1,6 @@
 // Calls to the service that the page came from.
 
-/** An answer other than 2xx, or none. */
+/** A request that failed: the service answered with an error, or did not answer. */
 export class Problem extends Error {
   /**
    * @param {number} status 0 if the service did not answer

@@ -12,7 +12,8 @@ import { mountWatch } from "./watch.js";
 /** @import { Problem } from "./api.js" */
 /** @import { Session } from "./session.js" */
 /**
- * What a screen has of the session. `signOut` signs out, and says why if the service refused.
+ * The session as a screen gets it. `signOut` takes the service's error, if that is the reason for
+ * signing out, and shows it on the sign-in screen.
  * @typedef {Session & { signOut: (why?: Problem) => void }} ActiveSession
  */
 
@@ -27,7 +28,8 @@ export function mountService(root) {
   let attempts = 0;
 
   /**
-   * A screen that is up stays, and follows the rest of the address itself.
+   * Switches to a screen, unless it is already on show. A screen follows other changes of the
+   * address by itself.
    * @param {string} name
    * @param {() => (() => void) | void} mount
    */
@@ -56,7 +58,7 @@ export function mountService(root) {
 
   /**
    * @param {string} token
-   * @param {boolean} [isNew] Whether it has just been given, and not storedSession from before a reload
+   * @param {boolean} [isNew] False if the token was stored before a reload
    */
   async function enter(token, isNew = true) {
     const attempt = ++attempts;
@@ -105,9 +107,9 @@ export function mountService(root) {
     }
   }
 
-  /** Takes a token out of the address before anything can copy it. */
+  /** Removes a token from the address, so that a copied link cannot contain it, and returns it. */
   function takeToken() {
-    // In a token, a plus is no space.
+    // URLSearchParams decodes `+` as a space, but a token has no spaces and may have a `+`.
     const token = address().get("token")?.replaceAll(" ", "+");
     if (token !== undefined) updateAddress({ token: null });
     return token;

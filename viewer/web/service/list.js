@@ -33,7 +33,7 @@ const VERDICTS = [
 /**
  * @param {HTMLElement} root
  * @param {ActiveSession} session
- * @returns {() => void} Takes it down
+ * @returns {() => void} Removes the screen and its listeners
  */
 export function mountList(root, session) {
   const listening = new AbortController();
@@ -45,7 +45,7 @@ export function mountList(root, session) {
   /** @type {string[]} */
   let rulesets = [];
   /**
-   * The last answer, which stays up until the next has come.
+   * The previous results stay on show until the next ones arrive.
    * @type {Child}
    */
   let results = h("p.empty", null, "Loading…");
@@ -146,7 +146,7 @@ export function mountList(root, session) {
   load();
   call(session.token, "v1/rules").then(
     (answer) => ((rulesets = answer.rulesets), draw()),
-    // Whatever stops this call stops the list's own too, which reports it.
+    // If this request fails, the request for the list fails too, and that one reports the error.
     () => {},
   );
   return () => listening.abort();

@@ -1,4 +1,5 @@
-// A list as its address names it, as in `#list=rejections&player=ann&page=75.50`, and its entries.
+// Reads a list's filters and page from the address, as in `#list=rejections&player=ann&page=75.50`,
+// and fetches its entries.
 
 import { address } from "../address.js";
 import { call } from "./api.js";
@@ -6,14 +7,17 @@ import { call } from "./api.js";
 /**
  * @typedef {object} Query
  * @property {"runs" | "rejections"} list
- * @property {{ player: string, ruleset: string, verdict: string }} filters An empty one takes all
+ * @property {{ player: string, ruleset: string, verdict: string }} filters An empty string matches everything
  * @property {string[]} cursors The cursor of each page after the first, up to this one
  */
 /** @typedef {{ entries: any[], next: string | null }} Page */
 
 const PAGE_SIZE = 25;
 
-/** The service answers a search of a long journal in parts. One page takes at most this many. */
+/**
+ * The service scans only part of a long journal for each request, so filling one page can take
+ * several requests. This is the limit.
+ */
 const MOST_CALLS = 20;
 
 /** @returns {Query} */

@@ -1,4 +1,4 @@
-// The frame of the service's own screens, and those that are one card.
+// The layout that the service's screens share, and the screens that are a single card.
 
 import { h } from "../dom.js";
 import { icon, stroked } from "../icons.js";
@@ -47,7 +47,7 @@ export function waiting(words) {
 }
 
 /**
- * The service's words as a sentence.
+ * An error's message, with a capital letter and a full stop.
  * @param {Error} problem
  */
 export function sentence({ message }) {
@@ -60,7 +60,7 @@ export function alert(problem) {
 }
 
 /**
- * What a pass or a player's token is good for.
+ * The home screen for a pass or a player's token, which says what it can be used for.
  * @param {ActiveSession} session
  */
 export function home(session) {

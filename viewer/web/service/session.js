@@ -1,5 +1,5 @@
-// Who is signed in. A token is storedSession until its tab closes. A pass is also storedSession beyond that, so that
-// a player can come back to a run.
+// The signed-in token. It is stored until its tab closes. A pass is stored for longer, so that a
+// player can come back to a run.
 
 import { call, Problem } from "./api.js";
 
@@ -38,7 +38,7 @@ export function storedSession() {
 }
 
 /**
- * Asks the service whose the token is, and keeps it.
+ * Asks the service who owns the token, and stores the session.
  * @param {string} token
  * @returns {Promise<Session>}
  */
@@ -48,7 +48,8 @@ export async function signIn(token) {
   }
   const before = storedSession();
   const me = await call(token, "v1/me").catch((problem) => {
-    // A run that is open outlives the pass that opened it.
+    // An expired pass stays signed in, because its open run can still be played with the run's
+    // token.
     if (problem.code === "pass_expired" && before?.token === token) return before.me;
     throw problem;
   });

@@ -1,4 +1,4 @@
-// The screen that asks for a token.
+// The sign-in screen, which asks for a token.
 
 import { h, render } from "../dom.js";
 import { stroked } from "../icons.js";
@@ -13,7 +13,7 @@ const KINDS = [
 /**
  * @param {HTMLElement} root
  * @param {(token: string) => Promise<void>} enter
- * @param {Error} [problem] Why the last token did not do
+ * @param {Error} [problem] Why the last token was refused
  */
 export function mountSignIn(root, enter, problem) {
   const field = () => /** @type {HTMLInputElement | null} */ (root.querySelector("#token"));

@@ -1,4 +1,4 @@
-// Fetches the replay of a run or of a rejected log, and shows it, or why there is none.
+// Fetches and shows the replay of a run or of a rejected log, or says why there is none.
 
 import { h, render } from "../dom.js";
 import { icon, stroked } from "../icons.js";
@@ -15,7 +15,7 @@ import { card, frame, GLYPHS, sentence, waiting } from "./screens.js";
  * @param {ActiveSession} session
  * @param {{ run?: string, seat?: string | null, rejection?: string }} which
  * @param {string} back The address of the list
- * @returns {() => void} Takes it down
+ * @returns {() => void} Removes the screen and its listeners
  */
 export function mountWatch(root, session, { run, seat, rejection }, back) {
   const path = `v1/${run ? "runs" : "rejections"}/${encodeURIComponent(run ?? rejection ?? "")}`;

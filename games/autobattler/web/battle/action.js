@@ -56,7 +56,8 @@ function drawn(context, effect) {
 }
 
 /**
- * The whole lane of the charge in this turn, from before its first step, with the momentum so far.
+ * Draws this turn's charge with its momentum so far. The whole lane is shown even before the first
+ * step.
  * @param {BattleContext} context
  */
 export function charge(context) {
@@ -100,7 +101,7 @@ export function charge(context) {
 }
 
 /**
- * The middle of a body on a cell.
+ * The centre of the body of a unit that stands on this cell.
  * @param {BattleContext} context
  * @param {{ x: number, y: number }} cell
  * @returns {Point}

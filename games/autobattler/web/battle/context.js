@@ -1,4 +1,4 @@
-// One moment of a battle, with what every part of its picture looks up.
+// One moment of a battle, with the lookups that all parts of the picture share.
 
 import { titled } from "reprise/words.js";
 
@@ -8,7 +8,7 @@ import { titled } from "reprise/words.js";
 
 /** The side of a cell, in the board's own units. */
 export const CELL = 64;
-/** How many effects back a word or an arrow stays on the board. */
+/** For how many effects a pop-up or an arrow stays on the board. */
 const LINGER = 5;
 
 export class BattleContext {
@@ -26,7 +26,7 @@ export class BattleContext {
     this.past = this.all.slice(0, scene.effect);
     this.now = this.past.at(-1)?.effect ?? {};
     const start = this.past.findLastIndex(({ effect }) => isBreak(effect));
-    /** This turn so far. */
+    /** The effects of the current turn, up to this moment. */
     this.turn = this.past.slice(Math.max(start, 0));
     this.recent = this.turn.slice(-LINGER);
     const chosen = scene.selected;
@@ -35,7 +35,7 @@ export class BattleContext {
   }
 
   /**
-   * Selects a unit or a hit, or nothing if it is selected already.
+   * Selects a unit or a hit. If it is already selected, this clears the selection.
    * @param {"unit" | "hit"} what
    * @param {number} number
    */
@@ -109,7 +109,7 @@ export function signed(number) {
 }
 
 /**
- * Blue, red or purple, as a class.
+ * The CSS class that gives an aura its colour.
  * @param {BattleContext} context
  * @param {{ carrier: number, hostile: boolean }} aura
  */

@@ -89,7 +89,7 @@ function area(points) {
 }
 
 /**
- * The edges of some cells that they do not share.
+ * The outline of a group of cells: each edge that no two of them share.
  * @param {Point[]} points
  */
 function outline(points) {
@@ -110,7 +110,7 @@ function outline(points) {
 }
 
 /**
- * The circle is its range, and the tint the very cells that it acts on.
+ * Draws an aura. The circle shows its range, and the tint shows the cells that it affects.
  * @param {BattleContext} context
  * @param {any} aura
  */
@@ -139,7 +139,8 @@ function aura(context, aura) {
 }
 
 /**
- * What a side guards. It is left out during that side's own turns, but for a selected unit.
+ * The cells that a side guards. During that side's own turns, only those of a selected unit are
+ * shown.
  * @param {BattleContext} context
  * @param {number} side
  */
@@ -184,7 +185,8 @@ function grave(context, unit) {
 }
 
 /**
- * A supporter that has walked off counts until the unit's next turn, but has no line.
+ * Draws lines to a unit's phalanx supporters. One that has moved away still counts until the unit's
+ * next turn, but gets no line.
  * @param {BattleContext} context
  * @param {any} unit
  */

@@ -5,7 +5,7 @@ import { printable, spaced } from "reprise/words.js";
 
 /** @import { NumberedEffect, BattleContext } from "./context.js" */
 
-/** The board shows these well enough, and they would bury the rest. */
+/** These kinds are left out of the list. They are frequent, and the board already shows them. */
 const MINOR = new Set([
   "offer",
   "gold",
@@ -21,7 +21,9 @@ const MINOR = new Set([
   "aura",
   "phalanx",
 ]);
-/** A drawn battle may have thousands. The timeline reaches the older ones. */
+/**
+ * The most effects in the list. A long battle has thousands, and the timeline can reach them all.
+ */
 const MOST = 200;
 
 /** @param {BattleContext} context */
@@ -59,7 +61,7 @@ function line(context, { number, effect, text }) {
 }
 
 /**
- * An effect's own words, with titles for its units and names for its sides.
+ * An effect's text, with the titles of units and the names of players in place of their numbers.
  * @param {BattleContext} context
  * @param {string} text
  */
@@ -74,7 +76,7 @@ function describe(context, text) {
 }
 
 /**
- * A unit's title, after the shape of its side.
+ * A unit's title, preceded by the shape that marks its side.
  * @param {BattleContext} context
  * @param {number} id
  */

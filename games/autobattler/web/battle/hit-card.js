@@ -1,4 +1,5 @@
-// The arithmetic of one hit, term by term. Every number is the effect's own.
+// The card that shows how a hit's damage was calculated. Every number comes from the effect, and
+// none is computed here.
 
 import { h } from "reprise/dom.js";
 import { titled } from "reprise/words.js";

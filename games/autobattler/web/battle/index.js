@@ -14,7 +14,10 @@ import { unitCard } from "./unit-card.js";
 
 /** @import { Scene } from "reprise/scene.js" */
 
-/** Milliseconds on each kind of effect that takes more or less than most. @type {Record<string, number>} */
+/**
+ * How many milliseconds playback shows each kind of effect, where that differs from the default.
+ * @type {Record<string, number>}
+ */
 const DURATIONS = {
   muster: 0,
   synergy: 0,
@@ -116,7 +119,7 @@ function army(context, side) {
 }
 
 /**
- * What is selected, or else the last hit.
+ * The card of the selected unit or hit, or else of the latest hit.
  * @param {BattleContext} context
  */
 function detail(context) {

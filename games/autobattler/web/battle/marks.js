@@ -8,7 +8,10 @@ const SHIELD = "M0-7.5l7 2v5c0 4-3 6.5-7 8.5-4-2-7-4.5-7-8.5v-5z";
 const BROKEN =
   "M-1-4.5l-3 1v3c0 2 1 3.5 3 4.5l-.8-3 1.3-2zM1.5-4.5l2.8 1v3c0 2-1.3 3.7-3.3 4.7l-.5-3L2-1z";
 
-/** What is filled, and what is stroked. @type {Record<string, [string, string]>} */
+/**
+ * Each sign as two SVG paths: the first is filled, and the second is stroked.
+ * @type {Record<string, [string, string]>}
+ */
 const SIGNS = {
   vigilant: ["M0-1.6a1.6 1.6 0 100 3.2 1.6 1.6 0 000-3.2z", "M-5 0q5-6.5 10 0-5 6.5-10 0z"],
   retreating: [BROKEN, ""],
@@ -105,7 +108,7 @@ export function ammoMark(shots) {
 }
 
 /**
- * A ring that fills as a skill comes back.
+ * A ring that fills as a skill's cooldown runs out.
  * @param {number} left
  * @param {number} whole
  */

@@ -21,7 +21,7 @@ const WORDS = {
   intercept: (it) => [it.target, it.hard ? "Intercepted! Stopped!" : "Intercepted!", "note"],
   overwatch: (it) => [it.unit, "Overwatch!", "note"],
   suppress: (it) => [it.unit, "Suppressed!", "note"],
-  sight_blocked: (it) => [it.unit, "No Line of BattleContext", "note"],
+  sight_blocked: (it) => [it.unit, "No Line of Sight", "note"],
   disengage: (it) => [it.unit, "Disengage!", "note"],
   trample: (it) => [it.target, "Trampled!", "note"],
   knockback: (it) => [it.unit, "Pushed!", "note"],
@@ -53,7 +53,8 @@ const LINE = 18;
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
 
 /**
- * The first place over a unit, under it or beside it that is on the board and free.
+ * Finds room for a pop-up: the first place above, below or beside the unit that is on the board and
+ * not taken.
  * @param {BattleContext} context
  * @param {any} unit
  * @param {number} width
@@ -85,7 +86,8 @@ function place(context, unit, width, taken) {
 }
 
 /**
- * None covers another, or a unit that any of them is about, where there is room.
+ * The recent pop-ups. Where there is room, they cover neither each other nor the units that they
+ * describe.
  * @param {BattleContext} context
  */
 export function popups(context) {
@@ -122,7 +124,7 @@ export function popups(context) {
 }
 
 /**
- * Words across the board, for a spell and for the end.
+ * The banner across the board that announces a spell or the end of the battle.
  * @param {BattleContext} context
  */
 export function banner(context) {

@@ -82,7 +82,7 @@ export function token(context, unit) {
 }
 
 /**
- * The emblem on its plate, with a pip for each tier above the first.
+ * The unit's emblem on its plate, with a pip for each tier above the first.
  * @param {BattleContext} context
  * @param {any} unit
  */
@@ -205,7 +205,7 @@ export function isNearMostShred({ shred, most_shred }) {
 }
 
 /**
- * Marks down one side of a cell. More than three overlap.
+ * A column of marks along one side of a cell. If there are more than three, they overlap.
  * @param {number} x
  * @param {Child[]} marks
  */

@@ -1,4 +1,4 @@
-// The stats of the selected unit, as they stand.
+// The card with the selected unit's current stats.
 
 import { h } from "reprise/dom.js";
 import { counted, spaced, titled } from "reprise/words.js";
@@ -74,7 +74,7 @@ export function unitCard(context, unit) {
 }
 
 /**
- * Each of its marks in words.
+ * Describes each status mark that the unit's token shows.
  * @param {BattleContext} context
  * @param {any} unit
  */

@@ -10,7 +10,7 @@ import * as renderer from "../picture.js";
 /** @import { Live } from "./live.js" */
 
 /**
- * A playback that holds only the battle of a run's last event, if that has one.
+ * A playback of only the battle in the run's latest event, or undefined if that event has none.
  * @param {Live} live
  * @param {() => void} changed
  */

@@ -1,4 +1,4 @@
-// Play: a whole refereed autobattler run against the service.
+// The screens on which a refereed autobattler run is played against the service.
 
 import { address } from "reprise/address.js";
 import { h, render } from "reprise/dom.js";
@@ -18,14 +18,17 @@ const NO_STORAGE = "This browser keeps nothing for the page, so a reload would l
 /**
  * @param {HTMLElement} root
  * @param {{ token: string, me: any }} caller
- * @returns {() => void} Takes it down
+ * @returns {() => void} Removes the screen and its listeners
  */
 export function mountPlay(root, { token, me }) {
   /** @type {LiveScreen | undefined} */
   let liveScreen;
   /** The setup that is being chosen. @type {any} */
   let wanted;
-  /** Takes down the replay of an ended run, while that is on show. @type {(() => void) | undefined} */
+  /**
+   * Closes the replay of an ended run. It is set while that replay is on show.
+   * @type {(() => void) | undefined}
+   */
   let closeReplay;
   let shown = "";
   const listening = new AbortController();
@@ -95,7 +98,7 @@ export function mountPlay(root, { token, me }) {
     const main = h("main", props, alert, noStorage, screen());
     render(root, h("div.play", { key: "play" }, masthead("#", heading), main));
     document.title = "Play · Reprise";
-    // A new screen is read from its top.
+    // Scroll to the top when the phase changes.
     const phase = root.querySelector("[data-phase]")?.getAttribute("data-phase") ?? "";
     if (phase !== shown) scrollTo(0, 0);
     shown = phase;

@@ -1,4 +1,4 @@
-// A live run on screen: the shared screens with their controls, and each battle as it comes.
+// Draws a live run. It uses the replay's screens with controls added, and plays back each battle.
 
 import { h } from "reprise/dom.js";
 import { handleKey } from "reprise/replay/transport.js";
@@ -11,7 +11,9 @@ import { resultScreen } from "./result.js";
 /** @import { Live } from "./live.js" */
 /** @import { PlaySession } from "./session.js" */
 
-/** Milliseconds for which a draft stays after its last pick, so that the pick is seen. */
+/**
+ * How many milliseconds the draft stays on show after its last pick, so that the pick can be seen.
+ */
 const PICK_TIME = 650;
 
 export class LiveScreen {
@@ -28,7 +30,7 @@ export class LiveScreen {
 
   /**
    * @param {PlaySession} session
-   * @param {() => void} changed Draws
+   * @param {() => void} changed Called when the page must be drawn again
    * @param {() => void} watch Opens the replay
    */
   constructor(session, changed, watch) {
@@ -37,7 +39,7 @@ export class LiveScreen {
     this.watch = watch;
   }
 
-  /** Takes up the session's run, if that has moved. */
+  /** Catches up with the session's run if that has changed, and starts playing any new battle. */
   follow() {
     const { live, saved } = this.session;
     if (live === this.#live) return;
@@ -58,7 +60,7 @@ export class LiveScreen {
     }
   }
 
-  /** Stops every clock. */
+  /** Stops all timers. */
   stop() {
     clearTimeout(this.#pick);
     this.#battle?.stop();

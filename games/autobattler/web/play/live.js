@@ -1,5 +1,5 @@
-// A refereed run, as the service last described it. Nothing here changes until every answer that
-// belongs together has come, so whatever fails can be asked for again.
+// Fetches a refereed run from the service, and sends commands to it. Each function returns a new
+// `Live` only once all its requests have succeeded, so a failed call can simply be repeated.
 
 import { call } from "reprise/service/api.js";
 import { ReplayStates } from "reprise/states.js";
@@ -12,24 +12,26 @@ import { ReplayStates } from "reprise/states.js";
  * @property {any} content
  * @property {string} head
  * @property {any[]} legal The commands that the service would take
- * @property {DecodedEvent} event The last one
+ * @property {DecodedEvent} event The latest event
  * @property {DecodedEvent | undefined} before
- * @property {ReplayStates} states The events that came last, with the frames of any battle
+ * @property {ReplayStates} states The most recently fetched events, with the frames of any battle
  * @property {any} summary The answer of `GET /v1/runs/{id}`
  */
 
 /**
- * Finds a run wherever it stands.
+ * Fetches the current state of a run.
  * @param {{ run: string, token: string }} seat
  * @returns {Promise<Live>}
  */
 export async function join({ run, token }) {
   const [turn, rules] = await Promise.all([
     call(token, `v1/runs/${run}/state?as=0`),
-    // A run may be on rules that new runs no longer take.
+    // This can fail, because an open run may use rules that the service no longer offers for new
+    // runs.
     call(token, "v1/rules/autobattler").catch(() => undefined),
   ]);
-  // Only a replay from the start has the run's own content, and that has every battle too.
+  // Only a replay from event 0 includes the run's content, but it is large, because it has every
+  // battle. So it is fetched only if the run's content differs from that of the current rules.
   let replay = await replayFrom(run, token, Math.max(turn.at - 1, 0));
   if (!replay.catalogue && replay.content !== rules?.content) {
     replay = await replayFrom(run, token, 0);
@@ -38,7 +40,7 @@ export async function join({ run, token }) {
 }
 
 /**
- * Gives a command. The service answers the same command at the same head alike, however often.
+ * Sends a command. This is idempotent: the same command at the same head gets the same answer.
  * @param {Live} live
  * @param {any} command
  */
@@ -66,7 +68,8 @@ function replayFrom(run, token, from) {
  * @returns {Promise<Live>}
  */
 async function toLive({ run, token, content }, turn, replay, earlier) {
-  // Another tab may have played on since. Its events are left for the next stale head to find.
+  // Another tab may have played further. Those events are left out here, and the next command finds
+  // them when it is refused with `stale_head`.
   const states = new ReplayStates({
     ...replay,
     catalogue: content,

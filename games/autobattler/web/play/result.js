@@ -1,4 +1,4 @@
-// What follows a run's result: the standing, the receipt, and another go.
+// The result screen: the player's rating, the receipt, and buttons to play again.
 
 import { h } from "reprise/dom.js";
 import { assuranceBadge, verdictBadge } from "reprise/masthead.js";
@@ -18,7 +18,7 @@ export function resultScreen(session, { run, summary }, watch) {
   return h(
     "div.result-screen",
     null,
-    summary.forfeit &&
+    summary.status === "forfeited" &&
       h("p.notice.warn", null, `The referee's reason: ${spaced(summary.forfeit.reason)}.`),
     ladder &&
       h(

@@ -1,4 +1,4 @@
-// One player's time at the page: the run on show, the request under way, and what went wrong.
+// One player's play session: their current run, the request in progress, and any warning to show.
 
 import { call } from "reprise/service/api.js";
 import { sentence } from "reprise/service/screens.js";
@@ -30,10 +30,10 @@ export class PlaySession {
   isStored = true;
 
   /**
-   * @param {string} token One that opens runs, or a run's own
+   * @param {string} token A token that can open runs, or the token of one run
    * @param {string} player
-   * @param {string | null} run The run of a run's own token
-   * @param {() => void} changed Draws
+   * @param {string | null} run The run that the token belongs to, if it belongs to one
+   * @param {() => void} changed Called when the page must be drawn again
    */
   constructor(token, player, run, changed) {
     this.token = token;
@@ -45,7 +45,7 @@ export class PlaySession {
     this.saved = { ...load(this.key), ...(run !== null && { run, token }) };
   }
 
-  /** Goes on from whatever the browser has kept. */
+  /** Resumes from what the browser has stored. */
   resume() {
     if (this.saved.opening) return this.open(this.saved.setup);
     return this.#attempt(() => this.#load());
@@ -98,7 +98,7 @@ export class PlaySession {
     });
   }
 
-  /** Leaves an ended run, for the choice of a faction. */
+  /** Leaves an ended run, and goes back to the choice of a faction. */
   leave() {
     if (this.#hasOtherTabsRun()) return this.#follow();
     this.#save({ setup: this.saved.setup });
@@ -112,7 +112,7 @@ export class PlaySession {
   }
 
   /**
-   * The whole of an ended run.
+   * Fetches the whole replay of an ended run.
    * @param {(replay: import("reprise/states.js").Replay) => void} show
    */
   replay(show) {
@@ -120,7 +120,7 @@ export class PlaySession {
     return this.#attempt(async () => show(await call(token, `v1/runs/${run}/replay`)));
   }
 
-  /** Whether another tab has opened a run since, whose token must not be written over. */
+  /** Whether another tab has stored a different run. Its token must not be overwritten. */
   #hasOtherTabsRun() {
     const run = load(this.key)?.run;
     return run !== undefined && run !== this.saved.run;
@@ -133,7 +133,8 @@ export class PlaySession {
 
   async #load() {
     if (this.mayOpen) {
-      // A pass knows its open run, wherever that was begun. One that has expired does not.
+      // The service tells a pass about its open run, even one from another browser, until the pass
+      // expires.
       const { open } = await call(this.token, "v1/me").catch(() => ({}));
       if (open && open.run !== this.saved.run) this.#save({ setup: this.saved.setup, ...open });
     }
@@ -167,7 +168,8 @@ export class PlaySession {
   }
 
   /**
-   * One request at a time. One that had no answer may be repeated, and has its effect only once.
+   * Runs `work`, unless other work is in progress. After a transient failure the player may try
+   * again, which is safe because every request is idempotent.
    * @param {() => Promise<void>} work
    */
   async #attempt(work) {
@@ -193,7 +195,7 @@ export class PlaySession {
 }
 
 /**
- * Whether the service gave no answer of its own to the request.
+ * Whether the failure may be temporary: no answer, a server error, or an answer that is not JSON.
  * @param {Problem} problem
  */
 function isTransient({ status, code }) {

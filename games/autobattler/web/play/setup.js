@@ -1,4 +1,5 @@
-// Before a run: a name, if the token has none, and then a faction, a leader and two spells.
+// The screens before a run: the player's name, if the token has none, and then the choice of a
+// faction, a leader and two spells.
 
 import { h } from "reprise/dom.js";
 import { icon } from "reprise/icons.js";
@@ -27,7 +28,7 @@ export function nameForm(enter) {
 }
 
 /**
- * A whole setup from as much of one as the content has.
+ * Completes a partial setup. A choice that is missing, or is not in the content, gets a default.
  * @param {any} content
  * @param {Partial<Setup> | undefined} wanted
  * @returns {Setup}

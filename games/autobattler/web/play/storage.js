@@ -1,12 +1,12 @@
-// What a browser keeps of a player's run, so that a reload finds it again. The run itself is the
-// service's: this is only its id and its token.
+// Stores the id and token of a player's run in the browser, so that a reload finds the run again.
+// The run itself is stored by the service.
 
 /**
  * @typedef {object} Saved
- * @property {any} [setup] The last one chosen
+ * @property {any} [setup] The setup that was last chosen
  * @property {string} [opening] The idempotency key of a run that was asked for and has no answer yet
  * @property {string} [run]
- * @property {string} [token] The run's own
+ * @property {string} [token] The run's token
  * @property {number} [seen] The last event whose battle has been watched or skipped
  */
 
@@ -28,7 +28,7 @@ export function load(key) {
 /**
  * @param {string} key
  * @param {unknown} value
- * @returns {boolean} Whether it is kept
+ * @returns {boolean} Whether the browser has stored it
  */
 export function store(key, value) {
   try {

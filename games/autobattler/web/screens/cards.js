@@ -1,4 +1,4 @@
-// A unit as a card, and everything about it.
+// A unit's card, and the panel with its details.
 
 import { h } from "reprise/dom.js";
 import { counted, spaced, titled } from "reprise/words.js";
@@ -25,7 +25,7 @@ export const TIERS = ["", "I", "II", "III"];
 const STATS = ["hp", "attack", "hits", "armour", "speed", "initiative", "dodge", "range", "ammo"];
 
 /**
- * Some of a run's cards, each with what the overlay adds.
+ * These cards of a run, each merged with its details from the overlay.
  * @param {any} content
  * @param {any} overlay
  * @param {any[]} cards
@@ -38,7 +38,7 @@ export function withOverlay(content, overlay, cards) {
 }
 
 /**
- * The number by which an overlay names a card's cell.
+ * The index of a card's cell, as the overlay numbers cells.
  * @param {any} content
  * @param {{ x?: number | null, y?: number | null }} card
  */

@@ -42,7 +42,7 @@ export function deployment(deployment) {
   const over = placing?.over !== undefined && actOn(placing.over) ? placing.over : undefined;
   const own = formation.units.find(({ cell }) => cell === chosen?.cell);
   const move = chosen?.moves?.find(({ cell }) => cell === over);
-  // While a cell is pointed at, the chosen unit's lanes are those that it would have there.
+  // While the pointer is over a cell, show the lanes that the selected unit would have there.
   const units = move ? [...formation.units.filter((it) => it !== own), move] : formation.units;
   const shooter = move ?? own;
   const threatened = (move?.blocks ?? []).map((/** @type {number} */ cell) => ({
@@ -142,7 +142,7 @@ function token({ content, formation, chosen, choose }, centre, card) {
 }
 
 /**
- * Names only what is on show.
+ * The legend, which lists only the marks that are on show.
  * @param {any[]} units
  * @param {any} own The chosen one
  */

@@ -16,7 +16,7 @@ import { price, unitOf } from "./catalogue.js";
 export function draft({ content, event, before, selected, select }, controls) {
   const { state } = event;
   const picked = event.action?.command?.pick?.card;
-  // A last pick sends the other cards back, so only the state before still has them.
+  // The last pick clears the offer, so the cards that were offered come from the previous state.
   const { state: was, overlay } = picked !== undefined && before ? before : event;
   const isFirst = was.last_battle === null;
   const cards = withOverlay(content, overlay, isFirst ? [...was.offer, ...was.hand] : was.offer);

@@ -1,6 +1,7 @@
 // The end of a run: victory or defeat, the rating, and the team that got there.
 
 import { h } from "reprise/dom.js";
+import { voidsRun } from "reprise/states.js";
 import { titled } from "reprise/words.js";
 import { unitGlyph } from "../glyphs.js";
 import { TIERS } from "./cards.js";
@@ -21,7 +22,9 @@ const HEADLINES = {
  * @param {Screen} scene
  * @param {Child} [more] What a player can do next
  */
-export function ending({ content, event: { state, overlay } }, more) {
+export function ending({ content, event }, more) {
+  if (voidsRun(event)) return voidEnding(more);
+  const { state, overlay } = event;
   const { status, wins, losses, rating_change: change, reward } = state.outcome;
   const [headline, words] = HEADLINES[status];
   /** @type {(name: string, value: Child, note?: string) => Child} */
@@ -49,6 +52,22 @@ export function ending({ content, event: { state, overlay } }, more) {
       status === "won" && figure("Reward", reward, "points"),
     ),
     h("ul.team", { "aria-label": "The last team" }, state.field.map(member)),
+    more,
+  );
+}
+
+/** @param {Child} [more] */
+function voidEnding(more) {
+  return h(
+    "section.card.ending",
+    { "data-status": "void" },
+    h("span.laurel", null, mark("flag")),
+    h("h2", null, "Void"),
+    h(
+      "p.muted",
+      null,
+      "The referee ended the run without a result. It does not change the rating.",
+    ),
     more,
   );
 }

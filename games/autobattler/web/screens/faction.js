@@ -11,7 +11,7 @@ import { portrait } from "./portrait.js";
 /** @import { Props } from "reprise/dom.js" */
 
 /**
- * A button, given `props`. Without them it is only shown.
+ * A faction's card. With `props` it is a button, and without them it is only for show.
  * @param {any} content
  * @param {string} id
  * @param {Props} [props]

@@ -103,7 +103,7 @@ export function perkWords(perks) {
 }
 
 /**
- * A leader's passive, or what tier 3 adds.
+ * Describes a leader's passive ability, or the ability that a unit gains at tier 3.
  * @param {any} content
  * @param {{ perks?: any, tags?: string[], skills?: string[], auras?: string[] }} ability
  */

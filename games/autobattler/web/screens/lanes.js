@@ -1,4 +1,4 @@
-// What a deployment's picture lays over its ground: fire, corridors, charges, ranks and auras.
+// The marks over a deployment zone: lines of fire, corridors, charges, ranks and auras.
 
 import { h } from "reprise/dom.js";
 
@@ -27,7 +27,8 @@ export function tile(inset = 1.5) {
 }
 
 /**
- * The cells that some shooters reach, and those that only an ally hides from them.
+ * The cells that these shooters can hit, and those that they could hit if an ally were not in the
+ * way.
  * @param {Centre} centre
  * @param {any[]} units
  */
@@ -78,7 +79,8 @@ function arrow(points, kind) {
 }
 
 /**
- * The enemy's way to a shooter, beside the middle so that a charge does not cover it.
+ * The path by which an enemy can reach a shooter. It is drawn off centre, so that a charge lane
+ * does not cover it.
  * @param {Centre} centre
  * @param {any} unit
  */
@@ -117,7 +119,7 @@ export function links(centre, { cell, phalanx }) {
 }
 
 /**
- * The sign on a shooter whose lane an ally stands in, or on a charger without room.
+ * The warning sign on a shooter that an ally blocks, or on a charger that has no room to charge.
  * @param {Centre} centre
  * @param {any} unit
  */

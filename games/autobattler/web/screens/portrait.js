@@ -1,9 +1,9 @@
-// A leader's portrait: a bust in the faction's colour, known by what it wears on its head.
+// A leader's portrait: a bust in the faction's colour. Leaders differ in their headgear.
 
 import { h } from "reprise/dom.js";
 import { factionColour, factionGlyph } from "../glyphs.js";
 
-/** On a square of 48, over a face that spans 17 to 31 across and 13 to 31 down. */
+/** SVG paths in a 48 × 48 box, in which the face spans 17 to 31 across and 13 to 31 down. */
 const HEADGEAR = {
   helm: "M15 27V19a9 9 0 0118 0v8l-4 3V20h-3.8v6h-2.4v-6H19v10zM23 10c0-6 6-8 12-5-4 0-8 1-10 5z",
   mitre: "M16 18c-1-7 3-12 8-16 5 4 9 9 8 16z",

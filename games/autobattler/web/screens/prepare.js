@@ -19,7 +19,8 @@ export function prepare({ content, event, selected, select }, controls) {
   const { state, overlay, action } = event;
   const cards = withOverlay(content, overlay, [...state.hand, ...state.field]);
   const touched = (action?.command?.place ?? action?.command?.upgrade)?.card;
-  // A replay's choice holds for one event, after which the picture follows the commands again.
+  // In a replay, the reader's selection lasts for one event. After that, the card in each command
+  // is selected again.
   const isChosen = selected?.card !== undefined && (controls || selected.at === event.at);
   const chosen = cards.find(({ key }) => key === (isChosen ? selected.card : !controls && touched));
   const choose = (/** @type {Card} */ card) =>

@@ -2,6 +2,7 @@
 
 import { h } from "reprise/dom.js";
 import { icon } from "reprise/icons.js";
+import { voidsRun } from "reprise/states.js";
 import { counted } from "reprise/words.js";
 import { factionColour } from "../glyphs.js";
 import { signed } from "./catalogue.js";
@@ -20,7 +21,7 @@ import { statusBar } from "./status.js";
  * @property {(command: any) => boolean} can Whether one is among them
  * @property {(command: any) => void} send
  * @property {boolean} showsPick Whether a draft that has just closed is still on show
- * @property {Child} resultScreen What follows the result on the last screen
+ * @property {Child} resultScreen The rating, receipt and buttons under the result
  */
 
 /** @type {Record<string, string>} */
@@ -31,7 +32,7 @@ const RESULTS = { win: "won", loss: "lost", draw: "drawn, which counts as a loss
  * @param {Controls} [controls]
  */
 export function runScreen(scene, controls) {
-  const { content, event } = scene;
+  const { content, event, before } = scene;
   const { state } = event;
   const isPick = event.action?.command?.pick && !event.refusal && (controls?.showsPick ?? true);
   const screen = () => {
@@ -41,7 +42,8 @@ export function runScreen(scene, controls) {
   return h(
     "div.autobattler",
     { "data-phase": state.phase, style: { "--faction": factionColour(state.faction) } },
-    statusBar(content, event),
+    // The rules take rating for any forfeit, but the service takes none for a void run.
+    statusBar(content, voidsRun(event) ? (before ?? event) : event),
     event.at === 0 &&
       !controls &&
       h("div.choices", null, factionCard(content, state.faction), leaderCard(content, state)),
@@ -51,7 +53,7 @@ export function runScreen(scene, controls) {
 }
 
 /**
- * What the battle in this event has brought.
+ * The notice with the result and the rewards of this event's battle, if it has one.
  * @param {Screen} scene
  */
 function battleResult({ event: { state }, before }) {
