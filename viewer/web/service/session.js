@@ -1,5 +1,5 @@
-// Who is signed in. A token is kept until its tab closes. A pass is also kept beyond that, so that
-// a player can come back to a run.
+// The signed-in token. It is stored until its tab closes. A pass is stored for longer, so that a
+// player can come back to a run.
 
 import { call, Problem } from "./api.js";
 
@@ -31,14 +31,14 @@ function ifAllowed(use) {
 }
 
 /** @returns {Session | undefined} */
-export function kept() {
+export function storedSession() {
   const text = ifAllowed(() => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY));
   const session = ifAllowed(() => JSON.parse(text ?? ""));
   return typeof session?.token === "string" && session.me ? session : undefined;
 }
 
 /**
- * Asks the service whose the token is, and keeps it.
+ * Asks the service who owns the token, and stores the session.
  * @param {string} token
  * @returns {Promise<Session>}
  */
@@ -46,9 +46,10 @@ export async function signIn(token) {
   if (!/^[!-~]+$/.test(token)) {
     throw new Problem(401, "bad_token", "a token is ASCII text without spaces");
   }
-  const before = kept();
+  const before = storedSession();
   const me = await call(token, "v1/me").catch((problem) => {
-    // A run that is open outlives the pass that opened it.
+    // An expired pass stays signed in, because its open run can still be played with the run's
+    // token.
     if (problem.code === "pass_expired" && before?.token === token) return before.me;
     throw problem;
   });
@@ -58,6 +59,6 @@ export async function signIn(token) {
   return { token, me };
 }
 
-export function forget() {
+export function clearSession() {
   ifAllowed(() => [sessionStorage, localStorage].forEach((it) => it.removeItem(KEY)));
 }
