@@ -88,7 +88,8 @@ impl Ruleset {
             |file: &str| ContentError::new(file, format_args!("`{name}` has no such file"));
         for (file, text) in edited {
             let source = sources.iter_mut().find(|(name, _)| name == file);
-            source.ok_or_else(|| foreign(file))?.1.clone_from(text);
+            let (_, old_text) = source.ok_or_else(|| foreign(file))?;
+            old_text.clone_from(text);
         }
         let fixed = || ContentError::new(name, "its content cannot be replaced");
         let edited = self.game.with_sources(&sources).ok_or_else(fixed)??.with_version(*version);

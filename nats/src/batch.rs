@@ -169,8 +169,8 @@ impl Window {
             }
         }
         let job = self.jobs.pop_front().unwrap_or_default();
-        self.first = self.first + 1;
-        self.bytes = self.bytes - job.size;
+        self.first += 1;
+        self.bytes -= job.size;
         Ok(job.report)
     }
 

@@ -51,7 +51,10 @@ fn pages(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 fn every_link_of_the_manual_resolves() {
-    let pages = ["README.md", "docs", "fixtures", "verifier/wasm/js"].map(pages).concat();
+    let pages =
+        ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "docs", "fixtures", "verifier/wasm/js"]
+            .map(pages)
+            .concat();
     let broken = pages.iter().map(|page| (page, broken_links(page)));
     let broken: Vec<_> = broken.filter(|(_, links)| !links.is_empty()).collect();
     assert!(broken.is_empty(), "{broken:#?}");

@@ -145,7 +145,7 @@ fn a_kill_loses_no_command_that_was_shown() {
 }
 
 #[test]
-fn a_run_that_another_sitting_has_played_on_is_not_forked() {
+fn a_run_that_another_session_has_played_on_is_not_forked() {
     let workdir = Workdir::new();
     let mut first = Session::new(&workdir, "xiangqi");
     first.until("Type a choice");

@@ -86,11 +86,11 @@ fn an_autobattlers_player_learns_no_seed_hash_or_undrawn_card() {
     let told = answers.iter().map(with_headers).collect::<String>() + &run.opened.to_string();
     assert_only_heads(&told, &log, &format!("{} {}", run.seat(0).token, log.header.content));
 
-    let mut replay = Run::start(offline::rules(&log.header), &log.header).unwrap();
-    let mut decks = vec![replay.inspect()["deck"].take()];
+    let mut replayed = Run::start(offline::rules(&log.header), &log.header).unwrap();
+    let mut decks = vec![replayed.inspect()["deck"].take()];
     for event in &log.events {
-        replay.apply(&event.action).unwrap();
-        decks.push(replay.inspect()["deck"].take());
+        replayed.apply(&event.action).unwrap();
+        decks.push(replayed.inspect()["deck"].take());
     }
     for (at, deck) in decks.iter().enumerate().take(list(&replay["events"]).len()) {
         let shown = shown_at(&replay, at);

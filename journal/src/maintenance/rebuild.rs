@@ -83,7 +83,7 @@ impl<'a> Rebuild<'a> {
             return Ok(());
         }
         let (hash, bytes) = commit.finish();
-        self.counters.commits = self.counters.commits + 1;
+        self.counters.commits += 1;
         self.counters.head = hash;
         self.keep(&bytes)
     }

@@ -103,7 +103,7 @@ pub fn runs(service: &Service, asked: Listing) -> Result<Runs> {
                 return Ok(Runs { runs, next: filter.after.map(|it| it.to_string()) });
             }
             filter.after = Some(info.number);
-            seen = seen + 1;
+            seen += 1;
             runs.extend(is_wanted.then(|| Summary::of(service, info)).transpose()?);
         }
         if is_last {
