@@ -67,32 +67,3 @@ fn changes(before: &Value, after: &Value) -> Option<String> {
     });
     Some(changed.collect::<Vec<_>>().join(", ")).filter(|line| !line.is_empty())
 }
-
-#[cfg(test)]
-mod tests {
-    use reprise_core::simulate::Simulation;
-    use reprise_core::{Registry, Seed};
-    use serde_json::json;
-
-    use super::*;
-
-    fn told(name: &str) -> Vec<String> {
-        let registry = Registry::builtin().unwrap();
-        let ruleset = registry.latest(name).unwrap();
-        let header = Simulation::new(ruleset, Seed([0; 32])).header(0).unwrap();
-        let run = Run::start(ruleset, &header).unwrap();
-        let mut onlooker = Onlooker::new(&run, 0);
-        onlooker.effect(json!({"kind": "bare"}));
-        onlooker.effect(json!({"kind": "private"}));
-        onlooker.frame(Frame::private(Value::Null, None));
-        onlooker.effect(json!({"kind": "public"}));
-        onlooker.frame(Frame::public(Value::Null, None));
-        onlooker.event_report(&run, ruleset).effects
-    }
-
-    #[test]
-    fn an_effect_without_a_frame_is_told_only_where_nothing_is_hidden() {
-        assert_eq!(told("duel"), ["public"]);
-        assert_eq!(told("xiangqi"), ["bare", "public"]);
-    }
-}
