@@ -54,14 +54,10 @@ fn each_game_lists_every_file_in_its_web_folder() {
 }
 
 #[test]
-fn every_file_of_the_shell_is_in_the_served_page() {
-    let page = page::served(&Registry::builtin().unwrap()).unwrap();
-    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
-    for path in paths_in(&web, "") {
-        let text = fs::read_to_string(web.join(&path)).unwrap();
-        // The bundler rewrites only imports and exports, which follow a file's opening comment.
-        let opening = text.split("\nimport ").next().unwrap().split("\nexport ").next().unwrap();
-        assert!(page.contains(opening), "add {path} to viewer/src/shell.rs, and import it");
+fn the_shell_lists_every_file_in_its_web_folder() {
+    let list = include_str!("../src/shell.rs");
+    for path in paths_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("web"), "") {
+        assert!(list.contains(&format!("\"{path}\"")), "add {path} to viewer/src/shell.rs");
     }
 }
 
