@@ -57,7 +57,11 @@ impl Fixture {
     }
 
     fn open(&self, ruleset: &str, custody: &str, players: &[&str]) -> String {
-        self.open_with(json!({"ruleset": ruleset, "custody": custody, "players": players}))
+        let mut request = json!({"ruleset": ruleset, "custody": custody, "players": players});
+        if ruleset == "autobattler" {
+            request["setup"] = json!({"faction": "order"});
+        }
+        self.open_with(request)
     }
 
     /// A duel that may last for ten seconds.

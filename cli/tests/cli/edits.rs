@@ -25,6 +25,8 @@ fn add_takes_a_failing_log_only_if_expected_and_overwrites_nothing() {
     let workdir = Workdir::new();
     workdir.write("good.jsonl", game(&["h2e2"]));
     workdir.write("bad.jsonl", game(&["a0a9"]));
+    fails(&workdir, "fixtures check", 4, "fixtures: No such file");
+    std::fs::create_dir(workdir.path("fixtures")).unwrap();
     fails(&workdir, "fixtures check", 1, "there are no fixtures");
     workdir.ok("fixtures add good.jsonl --name one");
     fails(&workdir, "fixtures add good.jsonl --name two", 1, "a fixture already");

@@ -5,8 +5,8 @@ use serde_json::Value;
 use crate::{Workdir, game};
 
 fn replay(workdir: &Workdir, log: &str) -> Value {
-    workdir.ok(&format!("view {log} --out film.json"));
-    serde_json::from_slice(&workdir.read("film.json")).unwrap()
+    workdir.ok(&format!("view {log} --out replay.json"));
+    serde_json::from_slice(&workdir.read("replay.json")).unwrap()
 }
 
 #[test]

@@ -89,11 +89,11 @@ fn the_log_is_json_and_neither_it_nor_an_open_route_holds_a_secret() {
     let open = ["/healthz", "/metrics", "/openapi.json", "/.well-known/jwks.json"];
     let public = log + &open.map(|path| service.bearing("").get(path).text()).concat();
     let revealed = lines(&run.log());
-    let beacon = service.workdir.read(".reprise/service");
+    let discovery_file = service.workdir.read(".reprise/service");
     for secret in [
         &service.token,
         service.workdir.read(".reprise/token-secret").trim(),
-        beacon.split_whitespace().last().unwrap(),
+        discovery_file.split_whitespace().last().unwrap(),
         token.rsplit('.').next().unwrap(),
         ticket.seat(0).token.rsplit('.').next().unwrap(),
         text(&ticket.header()["seed"]),

@@ -170,8 +170,8 @@ fn rebuild(logs: &[&[Value]]) -> BTreeMap<[String; 3], [i64; 2]> {
         );
         for (key, change) in keys.into_iter().zip(changes) {
             let [points, runs] = ladders.entry(key).or_default();
-            *points = *points + change;
-            *runs = *runs + 1;
+            *points += change;
+            *runs += 1;
         }
     }
     ladders

@@ -41,7 +41,7 @@ fn ends(table: &str, key: &str, value: i64) -> Option<[i64; 2]> {
     })
 }
 
-fn stretch(name: &str, table: &mut Table, high: &mut impl FnMut() -> bool) {
+fn push_to_extremes(name: &str, table: &mut Table, high: &mut impl FnMut() -> bool) {
     if name == "passive" {
         table.entry("perks").or_insert(Table::new().into());
     }
@@ -57,7 +57,7 @@ fn stretch(name: &str, table: &mut Table, high: &mut impl FnMut() -> bool) {
                     let perks = STAT_PERKS.split(' ').chain(OTHER_PERKS.split(' '));
                     inner.extend(perks.filter(|_| high()).map(|perk| (perk.into(), 1.into())));
                 }
-                stretch(key, inner, high);
+                push_to_extremes(key, inner, high);
             }
             _ => {}
         }
@@ -70,7 +70,8 @@ fn extreme_content_neither_overflows_nor_panics() {
         let base = if seed == 3 { &ODD_BOARDS[0] } else { &*STANDARD };
         let mut random = stream("extremes", seed);
         let mut high = || random.below(100) < percent_high;
-        let arena = base.edited(&format!("extremes {seed}"), |file| stretch("", file, &mut high));
+        let arena =
+            base.edited(&format!("extremes {seed}"), |file| push_to_extremes("", file, &mut high));
         arena.each(30, audit);
     }
 }
