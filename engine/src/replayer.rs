@@ -1,5 +1,5 @@
-//! The one replay loop. Whatever plays a log again does so through [`Replayer`], so the verifier,
-//! the referee and the viewer all check the same things.
+//! The one loop that replays a log against its recorded hashes. The verifier, the referee, the viewer and the
+//! debugging tools all use [`Replayer`], so they check the same things.
 
 use crate::log::{UnverifiedEvent, UnverifiedLog};
 use crate::{Hash, Observer, Panic, Refusal, Ruleset, Run, catch_panic};

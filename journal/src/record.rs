@@ -24,11 +24,12 @@ pub(crate) enum Record {
     Evidence { log: Hash },
     /// A key that signs receipts from now on. There is no payload.
     Key(PublicKey),
-    /// The payload is the value of a key. `with` is the run and head of the write that it goes with.
+    /// Sets `key` to the payload. If the note was stored together with a write to a run, `with` is that run's
+    /// id and its head after the write.
     Note { with: Option<(Hash, Hash)>, key: Vec<u8> },
-    /// The sums under a key grow. There is no payload.
+    /// Adds `by` to the counters that are stored under `key`. There is no payload.
     Count { with: (Hash, Hash), key: Vec<u8>, by: Vec<i64> },
-    /// A run without a seal is due at this time, and no longer at any other. There is no payload.
+    /// Sets an open run's deadline, in place of any earlier one. There is no payload.
     Due { run: Hash, time: u64 },
 }
 

@@ -135,7 +135,8 @@ fn lay_out(random: &mut Stream, sink: &mut impl Sink<Effect>) -> Vec<Node> {
     nodes
 }
 
-/// The first row is all normal combat, and the last has a dockyard.
+/// Gives each node its kind. The row after the port is all normal combat, and the row before the boss has a
+/// dockyard.
 fn assign_kinds(nodes: &mut [Node], random: &mut Stream, sink: &mut impl Sink<Effect>) {
     let count = nodes.len();
     nodes[0].kind = Place::Port;

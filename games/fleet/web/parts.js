@@ -21,7 +21,7 @@ export function selecting({ selected, select }, kind, id) {
 
 /**
  * The stats of a weapon, a piece of equipment or a mod, as names and values.
- * @param {any} entry Its place in the content
+ * @param {any} entry The item's definition in the game's content
  * @returns {[string, string][]}
  */
 export function figures(entry) {

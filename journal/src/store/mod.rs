@@ -191,7 +191,7 @@ impl<'a> Changes<'a> {
         self.values.insert(key, Some(bytes.into()));
     }
 
-    /// Adds the parts that hold a commit.
+    /// Adds a commit's bytes, cut into parts that each fit in one value of the store.
     pub(crate) fn put_commit(
         &mut self,
         journal_id: JournalId,

@@ -1,4 +1,5 @@
-//! One play of a run, with all that is compared after each event.
+//! One play of a run, with everything that is compared after each event. It does not use `Replayer`, because
+//! it has to disturb the run between events.
 
 use std::cell::Cell;
 

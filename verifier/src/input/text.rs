@@ -139,7 +139,7 @@ impl<R: Read> Logs<R> {
     fn ends_before(&self, item: Item) -> bool {
         match item {
             Item::Open | Item::Close | Item::Record(Kind::Header) | Item::BrokenHeader => true,
-            // A record after the seal, or text that touches it, is a fault of this log.
+            // A record after the seal, or junk directly after it, stays in this log, so that this log fails.
             Item::Gap | Item::Record(_) => false,
             Item::Junk => {
                 self.log.sealed && (self.log.separated || self.window.ahead().starts_with(b"{"))

@@ -23,7 +23,8 @@ const NEWLINE = 10;
  * @typedef {{value: any, bytes: Uint8Array<ArrayBuffer>}} Answer
  */
 
-const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 export class Engine {
   #module;
@@ -43,8 +44,9 @@ export class Engine {
   }
 
   /**
+   * Sends one JSON request to the module, and returns its answer.
    * @param {object} request
-   * @param {Uint8Array[]} [parts] The bytes that go with it.
+   * @param {Uint8Array[]} [parts] Bytes to send after the request, such as a log.
    * @returns {Answer}
    */
   call(request, parts = []) {

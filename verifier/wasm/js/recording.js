@@ -21,7 +21,9 @@ export class Recording {
     if (typeof header?.ruleset !== "string") {
       throw new RepriseError("bad_argument", "a header is an object with `ruleset` and `players`");
     }
-    const [id, moves] = [++recordings, /** @type {Move[]} */ ([])];
+    const id = ++recordings;
+    /** @type {Move[]} */
+    const moves = [];
     const seed = header.seed ?? (header.custody ? undefined : randomSeed());
     const opened = engine.open({ id, header: { ...header, seed }, moves });
     this.#engine = engine;

@@ -7,7 +7,8 @@ import { load } from "../js/index.js";
 
 const reprise = await load(readFileSync(process.env.COUNTDOWN));
 const HEADER = { ruleset: "countdown", players: ["ann"], seed: "07".repeat(32) };
-const [PANIC, OVERFLOW] = [13, 99];
+const PANIC = 13;
+const OVERFLOW = 99;
 
 function played(...takes) {
   const run = reprise.record(HEADER);
@@ -56,7 +57,8 @@ test("a broken chain outranks a panic", () => {
 });
 
 test("a trap in play, a state or a trace throws, and no recording loses a move", () => {
-  const [run, other] = [played(3), played(1, 2)];
+  const run = played(3);
+  const other = played(1, 2);
   for (const command of [PANIC, OVERFLOW]) {
     assert.throws(() => run.play({ by: 0, command }), { code: "engine_fault" });
     assert.throws(() => reprise.state(written([command])), { code: "engine_fault" });

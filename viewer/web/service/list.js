@@ -165,7 +165,8 @@ function none(query, { next }) {
   const { list, filters, cursors } = query;
   const noun = TITLES[list].toLowerCase();
   /** @type {Child[]} */
-  let [title, hint] = [`No ${noun} yet`, "They are listed here as the service takes them in."];
+  let title = `No ${noun} yet`;
+  let hint = "They are listed here as the service takes them in.";
   if (next !== null) {
     [title, hint] = ["Nothing so far", "The search goes on among the older ones."];
   } else if (cursors.length > 0) {
