@@ -9,11 +9,7 @@ use reprise_server::Client;
 
 fn vault(dir: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_vault"));
-    command
-        .current_dir(dir)
-        .env_remove("REPRISE_JOURNAL")
-        .env("REPRISE_TOKEN", KEY)
-        .arg("--json");
+    command.current_dir(dir).env_remove("REPRISE_JOURNAL").env("REPRISE_TOKEN", KEY).arg("--json");
     command
 }
 
