@@ -164,19 +164,22 @@ function isFiltered({ filters }) {
 function none(query, { next }) {
   const { list, filters, cursors } = query;
   const noun = TITLES[list].toLowerCase();
-  /** @type {Child[]} */
   let title = `No ${noun} yet`;
+  /** @type {Child} */
   let hint = "They are listed here as the service takes them in.";
   if (next !== null) {
-    [title, hint] = ["Nothing so far", "The search goes on among the older ones."];
+    title = "Nothing so far";
+    hint = "The search goes on among the older ones.";
   } else if (cursors.length > 0) {
-    [title, hint] = [`No older ${noun}`, "This is the end of the list."];
+    title = `No older ${noun}`;
+    hint = "This is the end of the list.";
   } else if (list === "runs" && filters.verdict && !isStorable(filters.verdict)) {
     const href = linkTo({ ...query, list: "rejections" });
     title = "No runs match";
     hint = ["A log that fails is kept among the ", h("a", { href }, "rejected logs"), "."];
   } else if (isFiltered(query)) {
-    [title, hint] = [`No ${noun} match`, "A player's name must be whole, and in the same case."];
+    title = `No ${noun} match`;
+    hint = "A player's name must be whole, and in the same case.";
   }
   const emblem = h("span.emblem", null, stroked(GLYPHS.search));
   return h("div.card.none", null, emblem, h("h2", null, title), h("p.muted", null, hint));
