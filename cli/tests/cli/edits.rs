@@ -42,7 +42,7 @@ fn add_takes_a_failing_log_only_if_expected_and_overwrites_nothing() {
     workdir.write("fixtures/notes.txt", "");
     fails(&workdir, "fixtures check --junit out/junit.xml", 1, "no part of a fixture");
     let junit = String::from_utf8(workdir.read("out/junit.xml")).unwrap();
-    assert!(junit.contains(r#"tests="4" failures="1""#), "{junit}");
+    assert!(junit.contains(r#"tests="4" skipped="0" failures="1""#), "{junit}");
     std::fs::remove_file(workdir.path("fixtures/notes.txt")).unwrap();
 
     fails(&workdir, "fixtures check --junit fixtures/one.jsonl", 2, "among the fixtures");
