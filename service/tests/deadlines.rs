@@ -51,17 +51,16 @@ impl Fixture {
         sweeper::sweep(&self.service, || true);
     }
 
-    fn open_with(&self, request: Value) -> String {
+    fn open_with(&self, mut request: Value) -> String {
+        if request["ruleset"] == "autobattler" {
+            request["setup"] = json!({"faction": "order", "leader": "high_cleric"});
+        }
         let opened = opening::open(&self.service, &Caller::Backend, &parse(request), None);
         json!(opened.unwrap())["run"].as_str().unwrap().to_owned()
     }
 
     fn open(&self, ruleset: &str, custody: &str, players: &[&str]) -> String {
-        let mut request = json!({"ruleset": ruleset, "custody": custody, "players": players});
-        if ruleset == "autobattler" {
-            request["setup"] = json!({"faction": "order"});
-        }
-        self.open_with(request)
+        self.open_with(json!({"ruleset": ruleset, "custody": custody, "players": players}))
     }
 
     /// A duel that may last for ten seconds.
