@@ -25,7 +25,7 @@ enum Request {
     Split {},
     Verify { index: usize },
     Locate { index: usize },
-    Panic { index: Option<usize>, panic: Panic },
+    Fault { index: Option<usize>, panic: Panic },
     State { index: usize, at: Option<String>, player: Option<Value> },
     Trace { index: usize },
     Fixtures { sizes: Vec<(String, usize)> },
@@ -61,7 +61,7 @@ impl Session {
                 }
                 Reply::json(())
             }
-            Request::Panic { index, panic } => {
+            Request::Fault { index, panic } => {
                 let log = index.and_then(|index| self.read(index).ok());
                 Reply::json(fault::report(log, panic, registry))
             }
