@@ -48,7 +48,7 @@ fn each_of_5000_logs_gets_its_verdict_while_a_worker_and_the_broker_are_killed()
     let mut broker = Broker::new();
     copy_fixtures(&broker.workdir);
     broker.workdir.ok("simulate autobattler --runs 100 --seed 1 --out logs");
-    let local = broker.workdir.run("verify logs --json").lines();
+    let local = broker.workdir.run("verify logs --json --allow-stated").lines();
     let logs: Vec<_> = local
         .iter()
         .map(|it| fs::read(broker.workdir.path(text(&it["source"]))).unwrap())
