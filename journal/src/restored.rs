@@ -3,13 +3,13 @@
 //! a restored journal must have the same head as its backup.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use crate::index::Counters;
+use crate::system;
 
 pub(crate) const FILE: &str = "restored";
-const UNFINISHED: &str = "restored.new";
 
 /// Creates the file empty. The next open fills in the number of runs, so that it covers all of them.
 pub(crate) fn mark(dir: &Path) -> io::Result<()> {
@@ -53,9 +53,5 @@ pub(crate) fn settle(dir: &Path, counters: Counters) -> io::Result<Option<Restor
 }
 
 fn write(dir: &Path, text: &str) -> io::Result<()> {
-    let mut file = crate::system::create_private(&dir.join(UNFINISHED))?;
-    file.write_all(text.as_bytes())?;
-    file.sync_all()?;
-    fs::rename(dir.join(UNFINISHED), dir.join(FILE))?;
-    crate::system::sync_dir(dir)
+    system::write_secret(&dir.join(FILE), text.as_bytes())
 }

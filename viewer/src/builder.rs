@@ -55,10 +55,10 @@ impl<'a> ReplayBuilder<'a> {
     /// Plays the setup or the next event, without collecting its effects.
     fn skip(&mut self) -> Result<(), String> {
         let played = match &mut self.replayer {
-            Some(replayer) => replayer.step().map(drop),
+            Some(replayer) => replayer.step().or_else(ReplayError::ignore_divergence).map(drop),
             None => Replayer::start(self.ruleset, self.log).map(|new| self.replayer = Some(new)),
         };
-        played.or_else(reason_to_stop)
+        played.map_err(reason)
     }
 
     /// Plays the setup or the next event, and fills in its frame.
@@ -96,20 +96,14 @@ impl<'a> ReplayBuilder<'a> {
     fn play_observed(&mut self, effects: &mut dyn Observer) -> Result<&Run, String> {
         let replayer = match self.replayer.take() {
             Some(mut replayer) => {
-                replayer.step_observed(effects).map(drop).or_else(reason_to_stop)?;
+                // A divergence does not stop the replay: the page goes on, and shows both hashes.
+                let played = replayer.step_observed(effects);
+                played.or_else(ReplayError::ignore_divergence).map_err(reason)?;
                 replayer
             }
             None => Replayer::start_observed(self.ruleset, self.log, effects).map_err(reason)?,
         };
         Ok(self.replayer.insert(replayer).run())
-    }
-}
-
-/// A divergence does not stop the replay: the page goes on, and shows both hashes.
-fn reason_to_stop(error: ReplayError) -> Result<(), String> {
-    match error {
-        ReplayError::Diverged { .. } => Ok(()),
-        error => Err(reason(error)),
     }
 }
 
