@@ -19,18 +19,20 @@ ALLOWED: dict[str, set[str]] = {
     **{game: {"engine"} for game in GAMES},
     "core": {"engine", *GAMES},
     "journal": {"engine"},
+    "sandbox": {"engine"},
     "verifier": {"core"},
     "wasm": {"verifier"},
     "viewer": {"verifier"},
     "service": {"journal", "verifier"},
     "server": {"service", "viewer"},
     "nats": {"journal", "verifier"},
-    "cli": {"server", "nats"},
+    "cli": {"server", "nats", "sandbox"},
 }
 
 # Other people's crates that only some of ours may use.
 RESERVED = {
     "sled": {"journal"},
+    "wasmtime": {"sandbox"},
     "async-nats": {"nats"},
     **{name: {"server"} for name in ["aide", "axum", "http", "hyper", "tower-http", "ureq"]},
     "tokio": {"cli", "nats", "server"},

@@ -11,6 +11,9 @@ pub use reprise_tactics as tactics;
 #[cfg(feature = "xiangqi")]
 pub use reprise_xiangqi as xiangqi;
 
+/// The names of the built-in games, whichever features are on.
+pub(crate) const NAMES: [&str; 5] = ["autobattler", "duel", "fleet", "tactics", "xiangqi"];
+
 pub(crate) fn builtin() -> Result<Vec<Ruleset>, ContentError> {
     Ok(vec![
         #[cfg(feature = "autobattler")]

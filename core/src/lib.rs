@@ -21,9 +21,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod content_pack;
+mod game_file;
+mod game_store;
 pub mod games;
 pub mod log;
 mod registry;
 
+pub use content_pack::ContentPack;
+pub use game_file::{GameFileError, ModuleLoader};
+pub use game_store::{GameInfo, GameStore};
 pub use registry::Registry;
 pub use reprise_engine::*;

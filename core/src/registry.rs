@@ -1,12 +1,17 @@
-//! The rulesets of a build, found by name, version and content hash.
+//! The rulesets that a program can play, found by name, version and content hash.
+
+use std::convert::Infallible;
+use std::sync::Arc;
 
 use reprise_engine::content::ContentError;
 use reprise_engine::log::Header;
-use reprise_engine::{Hash, Ruleset, Unsupported, spelling};
+use reprise_engine::{Hash, Identity, Ruleset, Unsupported, spelling};
 
-use crate::games;
+use crate::game_file::{self, Kind};
+use crate::game_store::LoadedGames;
+use crate::{ContentPack, GameFileError, GameInfo, GameStore, ModuleLoader, games};
 
-/// Every ruleset that a build can play.
+/// Every ruleset that a program can play: those that it was given, and those of any [`GameStore`].
 ///
 /// ```
 /// use reprise_core::Registry;
@@ -19,9 +24,20 @@ use crate::games;
 /// assert_eq!(registry.version("fleet", 1)?.identity().version, 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Registry {
     rulesets: Vec<Ruleset>,
+    load_module: Option<Arc<ModuleLoader>>,
+    store: Option<Arc<dyn GameStore>>,
+    /// Clones share this, so that a game is compiled once.
+    loaded: Arc<LoadedGames>,
+    accepts_rebuilds: bool,
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.rulesets.fmt(f)
+    }
 }
 
 impl Registry {
@@ -36,7 +52,7 @@ impl Registry {
     ///
     /// If a built-in content file is invalid, which is a bug in Reprise.
     pub fn builtin() -> Result<Self, ContentError> {
-        Ok(Self { rulesets: games::builtin()? })
+        Ok(Self { rulesets: games::builtin()?, ..Self::default() })
     }
 
     /// Adds a [`Game`](crate::Game) or a [`Ruleset`]. It takes the place of one with the same name,
@@ -48,23 +64,85 @@ impl Registry {
         self
     }
 
-    /// Every ruleset, in the order added.
+    /// Removes the ruleset with this identity, if it was added.
+    pub fn without(mut self, identity: &Identity) -> Self {
+        self.rulesets.retain(|ruleset| ruleset.identity() != identity);
+        self
+    }
+
+    /// Lets it read games that are WebAssembly modules.
+    pub fn with_modules(self, load_module: Arc<ModuleLoader>) -> Self {
+        Self { load_module: Some(load_module), ..self }
+    }
+
+    /// Makes it look in `store` for any game that it lacks, in place of any earlier store.
+    pub fn with_store(self, store: Arc<dyn GameStore>) -> Self {
+        Self { store: Some(store), ..self }
+    }
+
+    /// Lets a game that was added as a file play every log of its name and version, whichever build the log
+    /// pins. Two builds of one source differ in their bytes, so the tools that compare how logs play need
+    /// this. A verdict that anyone relies on must never use it.
+    pub fn accepting_rebuilds(self) -> Self {
+        Self { accepts_rebuilds: true, ..self }
+    }
+
+    /// Reads a game from its file, which is a module or a [`ContentPack`]. It does not add the game.
+    ///
+    /// # Errors
+    ///
+    /// If the file is not a valid game, or has the name of one that is compiled in.
+    pub fn read_game(&self, file: &[u8]) -> Result<Ruleset, GameFileError> {
+        let is_file = |known: &&Ruleset| known.file().is_some_and(|other| **other == *file);
+        let known = self.iter().chain(self.loaded.iter()).find(is_file);
+        let ruleset = known.map_or_else(|| self.load(file), |known| Ok(known.clone()))?;
+        game_file::check_identity(ruleset.identity())?;
+        let name = &ruleset.identity().name;
+        if games::NAMES.contains(&name.as_str())
+            || self.compiled_in().any(|other| other.identity().name == *name)
+        {
+            return Err(GameFileError::ReservedName(name.clone()));
+        }
+        Ok(ruleset)
+    }
+
+    /// Takes note of a game that has just been put into the store, so that it need not be loaded again.
+    pub fn note_stored(&self, ruleset: Ruleset) {
+        let Ok(_) =
+            self.loaded.get_or_load(ruleset.identity().content, || Ok::<_, Infallible>(ruleset));
+    }
+
+    /// Every ruleset that was added, in that order. It leaves out those of the store.
     pub fn iter(&self) -> impl Iterator<Item = &Ruleset> {
         self.rulesets.iter()
     }
 
-    /// The ruleset that new runs of `name` take: its highest version.
+    /// Every game that was added, and then every other one of the store. None is loaded for this.
+    ///
+    /// # Errors
+    ///
+    /// If the store cannot be read.
+    pub fn games(&self) -> Result<Vec<GameInfo>, Unsupported> {
+        let mut games: Vec<_> = self.iter().map(GameInfo::of).collect();
+        let mut stored = self.stored_games().map_err(Unsupported::Store)?;
+        stored.retain(|game| !games.contains(game));
+        games.extend(stored);
+        Ok(games)
+    }
+
+    /// The ruleset that new runs of `name` take: its highest version. The store is asked only if no
+    /// ruleset of that name was added.
     ///
     /// # Errors
     ///
     /// If there is no ruleset of that name.
     pub fn latest(&self, name: &str) -> Result<&Ruleset, Unsupported> {
-        self.named(name).max_by_key(|ruleset| ruleset.identity().version).ok_or_else(|| {
-            let mut names: Vec<&str> = self.iter().map(|each| &*each.identity().name).collect();
-            names.sort_unstable();
-            names.dedup();
-            Unsupported::Ruleset { name: name.to_owned(), hint: spelling::hint(name, names) }
-        })
+        if let Some(added) = self.named(name).max_by_key(|ruleset| ruleset.identity().version) {
+            return Ok(added);
+        }
+        let games = self.games()?;
+        let newest = games.iter().filter(|game| game.name == name).max_by_key(|game| game.version);
+        self.get(newest.ok_or_else(|| unknown_name(name, &games))?)
     }
 
     /// The ruleset that plays a log with this header.
@@ -77,7 +155,7 @@ impl Registry {
         let content = header.content;
         let ruleset = self.for_encoding(header)?;
         match ruleset.identity().content {
-            known if known == content => Ok(ruleset),
+            known if known == content || self.stands_in_for_rebuilds(ruleset) => Ok(ruleset),
             known => {
                 Err(Unsupported::Content { name: header.ruleset.clone(), version, content, known })
             }
@@ -95,26 +173,95 @@ impl Registry {
         self.nearest(name, version, None)
     }
 
-    /// That version of `name`, with this content if the registry has it, and else with any.
+    /// The ruleset of one of the [`games`](Self::games).
+    ///
+    /// # Errors
+    ///
+    /// If it is a stored game that cannot be loaded.
+    pub fn get(&self, game: &GameInfo) -> Result<&Ruleset, Unsupported> {
+        let identity = Identity::new(&game.name, game.version).with_content(game.content);
+        if let Some(added) = self.iter().find(|ruleset| *ruleset.identity() == identity) {
+            return Ok(added);
+        }
+        let store = self.store.as_ref().ok_or_else(|| unknown_name(&game.name, &[]))?;
+        let load = || match self.load(&store.file(game)?) {
+            Ok(ruleset) if *ruleset.identity() == identity => Ok(ruleset),
+            Ok(_) => Err("its file does not match its hash".to_owned()),
+            Err(error) => Err(error.to_string()),
+        };
+        (self.loaded.get_or_load(game.content, load))
+            .map_err(|cause| Unsupported::Unavailable { name: game.name.clone(), cause })
+    }
+
+    /// That version of `name`, with this content if there is such a one, and else with any.
     pub(crate) fn nearest(
         &self,
         name: &str,
         version: u32,
         content: Option<Hash>,
     ) -> Result<&Ruleset, Unsupported> {
-        let versioned = self.named(name).filter(|ruleset| ruleset.identity().version == version);
-        match versioned.max_by_key(|ruleset| Some(ruleset.identity().content) == content) {
-            Some(ruleset) => Ok(ruleset),
-            None => {
-                self.latest(name)?;
-                let known = self.named(name).map(|each| each.identity().version.to_string());
-                let known = known.collect::<Vec<_>>().join(", ");
-                Err(Unsupported::Version { name: name.to_owned(), version, known })
+        let is_version = |ruleset: &&Ruleset| {
+            ruleset.identity().name == name && ruleset.identity().version == version
+        };
+        let has_content =
+            |ruleset: &&Ruleset| content.is_none_or(|hash| hash == ruleset.identity().content);
+        let added = self.iter().filter(is_version).max_by_key(has_content);
+        // The name of a game that is compiled in is reserved, so the store has no better match for it.
+        if let Some(added) = added.filter(|added| {
+            has_content(added) || self.stands_in_for_rebuilds(added) || added.file().is_none()
+        }) {
+            return Ok(added);
+        }
+        if let Some(loaded) = self.loaded.iter().filter(is_version).find(has_content) {
+            return Ok(loaded);
+        }
+
+        let games = self.games()?;
+        let named = || games.iter().filter(|game| game.name == name);
+        let versioned = || named().filter(|game| game.version == version);
+        match (versioned().find(|game| Some(game.content) == content), added) {
+            (Some(exact), _) => self.get(exact),
+            (None, Some(added)) => Ok(added),
+            (None, None) if named().next().is_none() => Err(unknown_name(name, &games)),
+            (None, None) => self.get(versioned().next().ok_or_else(|| {
+                let known: Vec<_> = named().map(|game| game.version.to_string()).collect();
+                Unsupported::Version { name: name.to_owned(), version, known: known.join(", ") }
+            })?),
+        }
+    }
+
+    fn stands_in_for_rebuilds(&self, ruleset: &Ruleset) -> bool {
+        self.accepts_rebuilds
+            && ruleset.file().is_some()
+            && self.iter().any(|added| std::ptr::eq(added, ruleset))
+    }
+
+    fn stored_games(&self) -> Result<Vec<GameInfo>, String> {
+        self.store.as_ref().map_or(Ok(Vec::new()), |store| store.games())
+    }
+
+    fn load(&self, file: &[u8]) -> Result<Ruleset, GameFileError> {
+        match (Kind::of(file)?, &self.load_module) {
+            (Kind::ContentPack, _) => ContentPack::read(file)?.into_ruleset(self.compiled_in()),
+            (Kind::Module, Some(load_module)) => load_module(file).map_err(GameFileError::Invalid),
+            (Kind::Module, None) => {
+                Err(GameFileError::Invalid("this program has no sandbox for modules".to_owned()))
             }
         }
+    }
+
+    fn compiled_in(&self) -> impl Iterator<Item = &Ruleset> {
+        self.iter().filter(|ruleset| ruleset.file().is_none())
     }
 
     fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Ruleset> {
         self.iter().filter(move |ruleset| ruleset.identity().name == name)
     }
+}
+
+fn unknown_name(name: &str, games: &[GameInfo]) -> Unsupported {
+    let mut names: Vec<&str> = games.iter().map(|game| game.name.as_str()).collect();
+    names.sort_unstable();
+    names.dedup();
+    Unsupported::Ruleset { name: name.to_owned(), hint: spelling::hint(name, names) }
 }

@@ -1,6 +1,6 @@
 //! Who acts: a player or the referee.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::json::JsonError;
@@ -45,7 +45,7 @@ impl std::fmt::Display for Actor {
 }
 
 /// A set of actors.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Actors(u32);
 
 impl Actors {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// One effect in words.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Description {
     /// The line.

@@ -29,7 +29,7 @@ impl Snapshot {
 }
 
 /// The opponent that a run waits for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub struct Wanted {
     /// See [`Snapshot::bracket`].

@@ -1,17 +1,17 @@
 //! The kernel of Reprise: the [`Game`] trait, random streams, the canonical encoding, the log with
 //! its hash chain, and the code that records ([`Recorder`]) and replays ([`Replayer`]) a run.
 //!
-//! Nothing here sees a clock, a file, a socket, a float or the order of a hash map, so the same log
+//! Nothing here sees a clock, a file, a socket or the order of a hash map, so the same log
 //! gives the same hashes on every machine. It knows no game by name. Programs depend on
 //! `reprise-core`, which re-exports all of this.
 
 mod actor;
-mod any_state;
 mod chained_run;
 pub mod codec;
 pub mod content;
 pub mod description;
 mod drawing;
+pub mod erased;
 mod game;
 mod hash;
 mod identity;
@@ -44,12 +44,13 @@ pub use hash::{Domain, Hash, HexError, Seed};
 pub use identity::Identity;
 pub use log::Unsupported;
 pub use panic::{Panic, catch_panic, quiet_caught_panics};
+pub use payload::Part;
 pub use position::Position;
 pub use random::Stream;
 pub use recorder::Recorder;
 pub use refusal::Refusal;
 pub use replayer::{ReplayError, Replayer};
-pub use ruleset::{Part, Ruleset};
+pub use ruleset::Ruleset;
 pub use run::Run;
 pub use schemars;
 pub use sink::{Draw, Frame, Observer, Silent, Sink};

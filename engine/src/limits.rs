@@ -24,6 +24,8 @@ pub const PAYLOAD_BYTES: usize = 64 << 10;
 pub const RECORD_BYTES: usize = 512 << 10;
 /// Bytes in one record of a text log.
 pub const LINE_BYTES: usize = 2 << 20;
+/// Bytes in a game's file, such as a module.
+pub const GAME_BYTES: usize = 64 << 20;
 /// The largest magnitude of a number in JSON. JavaScript rounds larger ones.
 pub const JSON_NUMBER: u64 = 1 << 53;
 

@@ -8,15 +8,36 @@ thread_local! {
     static LAST_LOCATION: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-/// A panic that has been caught. In a game's rules it is their bug, and never the player's fault.
+/// A panic that has been caught, or the failure of a module. In a game's rules it is their bug, and never the
+/// player's fault.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the rules panicked: {0}")]
-pub struct Panic(String);
+#[error("the rules {}: {message}", if *code == PANIC { "panicked" } else { "failed" })]
+pub struct Panic {
+    code: &'static str,
+    message: String,
+}
+
+const PANIC: &str = "panic";
 
 impl Panic {
+    /// A failure of rules that cannot panic themselves, such as a module that runs out of fuel.
+    pub fn new(code: &'static str, message: impl std::fmt::Display) -> Self {
+        Self { code, message: message.to_string() }
+    }
+
+    /// Unwinds to the nearest [`catch_panic`], which returns this. Nothing is printed.
+    pub fn raise(self) -> ! {
+        panic::resume_unwind(Box::new(self))
+    }
+
+    /// The code of its `engine_fault`: `panic`, or what [`new`](Self::new) was given.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
     /// What the panic said, with its place in the source if [`quiet_caught_panics`] was called.
     pub fn message(&self) -> &str {
-        &self.0
+        &self.message
     }
 }
 
@@ -32,10 +53,13 @@ pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
 
 #[cold]
 fn describe(payload: Box<dyn std::any::Any + Send>) -> Panic {
+    if let Some(raised) = payload.downcast_ref::<Panic>() {
+        return raised.clone();
+    }
     let formatted = || payload.downcast_ref::<String>().map(String::as_str);
     let message = payload.downcast_ref::<&str>().copied().or_else(formatted);
     let place = LAST_LOCATION.take().map(|place| format!(" (at {place})")).unwrap_or_default();
-    Panic(format!("{}{place}", message.unwrap_or("no message")))
+    Panic::new(PANIC, format_args!("{}{place}", message.unwrap_or("no message")))
 }
 
 /// Stops the panics that [`catch_panic`] catches from printing, and adds their place in the source

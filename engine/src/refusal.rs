@@ -19,4 +19,11 @@ impl Refusal {
     pub fn new(code: &'static str, message: impl Display) -> Self {
         Self { code, message: message.to_string() }
     }
+
+    /// The refusal to show a player a game that [has no view](crate::Ruleset::has_view).
+    pub fn no_view() -> Self {
+        let message = "the game has no `view`, so it cannot be refereed or shown to a player: its \
+                       state may hold secrets";
+        Self::new("no_view", message)
+    }
 }

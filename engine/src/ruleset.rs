@@ -6,21 +6,18 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::any_state::{AnyState, AsJson, TypedState};
 use crate::content::{ContentError, Source};
-use crate::json::{self, JsonError};
+use crate::erased::{AnyGame, AnyState};
+use crate::json::JsonError;
 use crate::ladder::{Provenance, Snapshot};
 use crate::log::{Action, Header};
 use crate::notation::Notation;
-use crate::payload::{read_command, read_setup};
 use crate::stats::Counts;
 use crate::{
-    Actor, Description, DrawingFile, Game, Identity, Observer, Refusal, Schemas, Silent, Start,
-    Stream, VerifiedRun, codec,
+    Actor, Description, DrawingFile, Game, Identity, Observer, Part, Refusal, Schemas, Start,
+    Stream, VerifiedRun,
 };
 
 /// A game's rules and content at one version. Cloning is cheap.
@@ -30,29 +27,51 @@ pub struct Ruleset {
     game: Arc<dyn AnyGame>,
     effect_kinds: Arc<[String]>,
     drawing: &'static [DrawingFile],
-}
-
-/// The parts of a log that only the ruleset can read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Part {
-    /// The header's setup.
-    Setup,
-    /// An event's command.
-    Command,
-    /// The seal's claim.
-    Outcome,
+    file: Option<Arc<[u8]>>,
 }
 
 impl Ruleset {
     /// Wraps a game.
     pub fn new(game: impl Game) -> Self {
+        Self::erased(Arc::new(game))
+    }
+
+    /// Wraps rules that are not a [`Game`].
+    pub fn erased(game: Arc<dyn AnyGame>) -> Self {
         Self {
             identity: game.identity(),
-            game: Arc::new(game),
+            game,
             effect_kinds: Arc::default(),
             drawing: &[],
+            file: None,
         }
+    }
+
+    /// The same rules as a game that was read from `file`, under the identity that the file gives.
+    pub fn with_file(self, identity: Identity, file: Arc<[u8]>) -> Self {
+        Self { identity, file: Some(file), ..self }
+    }
+
+    /// The file that it was read from, unless it is compiled into the program.
+    pub fn file(&self) -> Option<&Arc<[u8]>> {
+        self.file.as_ref()
+    }
+
+    /// Whether the rules are a WebAssembly module. A module's setups, commands and outcomes may hold
+    /// fractions, and its state can only be restored by playing the run again.
+    pub fn is_module(&self) -> bool {
+        self.game.is_module()
+    }
+
+    /// Whether the game says what a player may see. If not, nothing of its state is shown to one.
+    pub fn has_view(&self) -> bool {
+        self.game.has_view()
+    }
+
+    /// For a module, the same rules with every run and every query in one instance, as they would be in
+    /// a player's browser. The determinism check uses this to find what leaks between them.
+    pub fn in_one_instance(&self) -> Option<Self> {
+        Some(Self { game: self.game.in_one_instance()?, ..self.clone() })
     }
 
     /// The name, version and content hash.
@@ -83,7 +102,7 @@ impl Ruleset {
     /// The same rules and version, with some of their [`sources`](Self::sources) replaced.
     pub fn with_sources(&self, edited: &[Source]) -> Result<Self, ContentError> {
         let mut sources = self.sources();
-        let Identity { name, version, .. } = &self.identity;
+        let name = &self.identity.name;
         let foreign =
             |file: &str| ContentError::new(file, format_args!("`{name}` has no such file"));
         for (file, text) in edited {
@@ -92,8 +111,9 @@ impl Ruleset {
             old_text.clone_from(text);
         }
         let fixed = || ContentError::new(name, "its content cannot be replaced");
-        let edited = self.game.with_sources(&sources).ok_or_else(fixed)??.with_version(*version);
-        Ok(Self { identity: edited.identity, game: edited.game, ..self.clone() })
+        let game = self.game.with_sources(&sources).ok_or_else(fixed)??;
+        let identity = self.identity.clone().with_content(game.identity().content);
+        Ok(Self { identity, game, file: None, ..self.clone() })
     }
 
     /// The same rules with another version number. Use it with [`with_sources`](Self::with_sources)
@@ -127,9 +147,9 @@ impl Ruleset {
         if cfg!(target_family = "wasm") { self } else { Self { drawing, ..self } }
     }
 
-    /// The files that [`with_drawing`](Self::with_drawing) was given.
+    /// The files that [`with_drawing`](Self::with_drawing) was given, or those of a module.
     pub fn drawing(&self) -> &'static [DrawingFile] {
-        self.drawing
+        if self.drawing.is_empty() { self.game.drawing() } else { self.drawing }
     }
 
     /// See [`Game::schemas`].
@@ -184,7 +204,7 @@ impl Ruleset {
     ) -> Result<Counts, Refusal> {
         let start = Start::new(header.seed, header.players.len() as u8, header.custody);
         let actions = actions.into_iter().collect();
-        self.game.count(&VerifiedRun { setup: &header.setup, start, actions })
+        Arc::clone(&self.game).count(&VerifiedRun { setup: &header.setup, start, actions })
     }
 
     pub(crate) fn start(
@@ -206,135 +226,5 @@ impl<G: Game> From<G> for Ruleset {
 impl std::fmt::Debug for Ruleset {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.identity.fmt(f)
-    }
-}
-
-trait AnyGame: Send + Sync {
-    fn players(&self) -> RangeInclusive<u8>;
-    fn summary(&self) -> &str;
-    fn catalogue(&self) -> Value;
-    fn sources(&self) -> Vec<Source>;
-    fn with_sources(&self, sources: &[Source]) -> Option<Result<Ruleset, ContentError>>;
-    fn tell(&self, effects: &[Value]) -> Vec<Description>;
-    fn schemas(&self) -> Option<Schemas>;
-    fn notation(&self) -> Option<&dyn Notation>;
-    fn bot_setup(&self, setup: &mut Map<String, Value>, random: &mut Stream);
-    fn rated_setup(&self, setup: &[u8], ratings: &[u32]) -> Result<Vec<u8>, Refusal>;
-    fn assignment(&self, snapshot: &Snapshot, from: Provenance) -> Option<Vec<u8>>;
-    fn provenance(&self, command: &[u8]) -> Option<Provenance>;
-    fn to_json(&self, part: Part, bytes: &[u8]) -> Result<Value, JsonError>;
-    fn encode_json(&self, part: Part, value: &Value) -> Result<Vec<u8>, JsonError>;
-    fn count(&self, replay: &VerifiedRun<'_>) -> Result<Counts, Refusal>;
-    fn start(
-        self: Arc<Self>,
-        setup: &[u8],
-        start: &Start,
-        effects: Option<&mut dyn Observer>,
-    ) -> Result<Box<dyn AnyState>, Refusal>;
-}
-
-impl<G: Game> AnyGame for G {
-    fn players(&self) -> RangeInclusive<u8> {
-        Game::players(self)
-    }
-
-    fn summary(&self) -> &str {
-        Game::summary(self)
-    }
-
-    fn catalogue(&self) -> Value {
-        Game::catalogue(self)
-    }
-
-    fn sources(&self) -> Vec<Source> {
-        Game::sources(self)
-    }
-
-    fn with_sources(&self, sources: &[Source]) -> Option<Result<Ruleset, ContentError>> {
-        Some(Game::with_sources(self, sources)?.map(Ruleset::new))
-    }
-
-    fn tell(&self, effects: &[Value]) -> Vec<Description> {
-        Game::tell(self, effects)
-    }
-
-    fn schemas(&self) -> Option<Schemas> {
-        Game::schemas(self)
-    }
-
-    fn notation(&self) -> Option<&dyn Notation> {
-        Game::notation(self)
-    }
-
-    fn bot_setup(&self, setup: &mut Map<String, Value>, random: &mut Stream) {
-        Game::bot_setup(self, setup, random);
-    }
-
-    fn rated_setup(&self, setup: &[u8], ratings: &[u32]) -> Result<Vec<u8>, Refusal> {
-        let mut setup = read_setup(setup)?;
-        self.rate_setup(&mut setup, ratings);
-        codec::encode(&setup).map_err(|error| Refusal::new("unreadable_setup", error))
-    }
-
-    fn assignment(&self, snapshot: &Snapshot, from: Provenance) -> Option<Vec<u8>> {
-        codec::encode(&Game::assignment(self, snapshot, from)?).ok()
-    }
-
-    fn provenance(&self, command: &[u8]) -> Option<Provenance> {
-        Game::provenance(self, &read_command(command).ok()?)
-    }
-
-    fn to_json(&self, part: Part, bytes: &[u8]) -> Result<Value, JsonError> {
-        fn convert<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Value, JsonError> {
-            json::to_value(&codec::decode::<T>(bytes).map_err(JsonError::new)?)
-        }
-        match part {
-            Part::Setup => convert::<G::Setup>(bytes),
-            Part::Command => convert::<G::Command>(bytes),
-            Part::Outcome => convert::<G::Outcome>(bytes),
-        }
-    }
-
-    fn encode_json(&self, part: Part, value: &Value) -> Result<Vec<u8>, JsonError> {
-        fn convert<T: Serialize + DeserializeOwned>(value: &Value) -> Result<Vec<u8>, JsonError> {
-            let typed: T = json::from_value(value)?;
-            json::check_shape(value, &json::to_value(&typed)?)?;
-            codec::encode(&typed).map_err(JsonError::new)
-        }
-        match part {
-            // A game without a setup declares it as `()`, which JSON writes as null.
-            Part::Setup if value.as_object().is_some_and(Map::is_empty) => {
-                convert::<G::Setup>(value)
-                    .or_else(|error| convert::<G::Setup>(&Value::Null).map_err(|_| error))
-            }
-            Part::Setup => convert::<G::Setup>(value),
-            Part::Command => convert::<G::Command>(value),
-            Part::Outcome => convert::<G::Outcome>(value),
-        }
-    }
-
-    fn count(&self, replay: &VerifiedRun<'_>) -> Result<Counts, Refusal> {
-        let mut counts = Counts::default();
-        let state = Game::count(self, replay, &mut counts)?;
-        let ending = match replay.actions.last() {
-            Some(last) if last.voids_run() => Some("void".to_owned()),
-            _ => self.outcome(&state).and_then(|outcome| self.ending(&outcome)),
-        };
-        counts.outcomes.extend(ending.map(|ending| (ending, 1)));
-        Ok(counts)
-    }
-
-    fn start(
-        self: Arc<Self>,
-        setup: &[u8],
-        start: &Start,
-        effects: Option<&mut dyn Observer>,
-    ) -> Result<Box<dyn AnyState>, Refusal> {
-        let setup = read_setup(setup)?;
-        let state = match effects {
-            None => Game::start(&*self, &setup, start, &mut Silent),
-            Some(effects) => Game::start(&*self, &setup, start, &mut AsJson(effects)),
-        }?;
-        Ok(Box::new(TypedState { game: self, seed: start.seed, state }))
     }
 }

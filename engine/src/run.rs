@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::any_state::AnyState;
 use crate::codec::{self, CodecError};
+use crate::erased::AnyState;
 use crate::json::JsonError;
 use crate::ladder::{Snapshot, Wanted};
 use crate::log::chain::StateKey;
@@ -19,6 +19,7 @@ pub struct Run {
     key: StateKey,
     players: u8,
     in_custody: bool,
+    has_view: bool,
     is_void: bool,
     tally: Tally,
     /// Holds the encoded state while it is hashed, so that no event allocates for that.
@@ -74,6 +75,7 @@ impl Run {
             key: StateKey::new(&header.seed),
             players,
             in_custody: header.custody.is_some(),
+            has_view: ruleset.has_view(),
             is_void: false,
             tally: Tally::default(),
             scratch: RefCell::new(Vec::with_capacity(128)),
@@ -132,6 +134,11 @@ impl Run {
         }
         let message = format!("there is no player {index}; the last is {}", self.players - 1);
         Err(Refusal::new("unknown_player", message))
+    }
+
+    fn check_viewer(&self, player: u8) -> Result<(), Refusal> {
+        self.check_player(player)?;
+        if self.has_view { Ok(()) } else { Err(Refusal::no_view()) }
     }
 
     fn check_turn(&self, by: Actor) -> Result<(), Refusal> {
@@ -260,7 +267,7 @@ impl Run {
 
     /// What `player` may see.
     pub fn view(&self, player: u8) -> Result<Value, Refusal> {
-        self.check_player(player).map(|()| self.state.view(player))
+        self.check_viewer(player).map(|()| self.state.view(player))
     }
 
     /// The whole state, hidden parts included.
@@ -275,12 +282,12 @@ impl Run {
 
     /// What `player` may see as text for a terminal, if the game can draw it.
     pub fn draw_view(&self, player: u8) -> Option<String> {
-        self.check_player(player).ok().and_then(|()| self.state.draw_view(player))
+        self.check_viewer(player).ok().and_then(|()| self.state.draw_view(player))
     }
 
     /// See [`Game::overlay`](crate::Game::overlay).
     pub fn overlay(&self, player: Option<u8>) -> Result<Value, Refusal> {
-        player.map_or(Ok(()), |it| self.check_player(it)).map(|()| self.state.overlay(player))
+        player.map_or(Ok(()), |seat| self.check_viewer(seat)).map(|()| self.state.overlay(player))
     }
 
     /// What the game's bot would do as `player`, who is one of the [`actors`](Self::actors).

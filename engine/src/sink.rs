@@ -14,6 +14,13 @@ pub struct Draw {
     pub value: u32,
 }
 
+impl Draw {
+    /// A draw of `value` from the numbers below `bound`.
+    pub fn new(name: &'static str, bound: u32, value: u32) -> Self {
+        Self { name, bound, value }
+    }
+}
+
 /// Receives effects and draws. A game reaches the same state whichever sink it is given.
 pub trait Sink<E> {
     /// False for a sink that throws everything away. Test it before building an effect that

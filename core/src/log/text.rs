@@ -158,6 +158,7 @@ pub fn read(bytes: &[u8], start: u64, registry: &Registry) -> Result<UnverifiedL
             }
             read => read.map_err(|error| line.unread(error))?,
         };
+        line.check_numbers(&value, ruleset)?;
         match Kind::of(&value) {
             Some(Kind::Event | Kind::Seal) if unverified.seal.is_some() => {
                 unverified.overrun = true;
@@ -209,6 +210,13 @@ impl Line {
         self.fault(if matches!(error, RecordError::Limit(_)) { "limit" } else { "bad_json" }, error)
     }
 
+    fn check_numbers(&self, record: &Value, ruleset: &Ruleset) -> Result<(), Malformed> {
+        if ruleset.is_module() {
+            return Ok(());
+        }
+        json::check_whole_numbers(record).map_err(|error| self.fault("bad_json", error))
+    }
+
     fn header<'r>(
         &self,
         value: &Value,
@@ -226,6 +234,7 @@ impl Line {
         let line: HeaderLine =
             json::from_value(value).map_err(|error| self.fault("bad_record", error))?;
         let ruleset = registry.nearest(&line.ruleset, line.rules_version, line.content)?;
+        self.check_numbers(value, ruleset)?;
         let setup = ruleset
             .from_json(Part::Setup, &line.setup)
             .map_err(|error| self.fault("bad_setup", format_args!("setup: {error}")))?;

@@ -5,8 +5,8 @@ mod verified_run;
 use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use self::verified_run::VerifiedRun;
@@ -235,7 +235,7 @@ pub trait Game: Send + Sync + 'static {
 }
 
 /// A battle that has been fought.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Battle {
     /// Its place in the run, from 1.
@@ -272,7 +272,7 @@ impl Start {
 }
 
 /// JSON Schemas of what a client sends and receives.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Schemas {
     /// Of the header's `setup`.

@@ -2,6 +2,7 @@
 
 use super::{Game, Start};
 use crate::log::{Action, Forfeit};
+use crate::stats::Counts;
 use crate::{Refusal, Sink, payload};
 
 /// A run that has passed verification, to be played again into a sink of the game's choice.
@@ -30,5 +31,16 @@ impl VerifiedRun<'_> {
             }
         }
         Ok(state)
+    }
+
+    /// Counts how the run ended. A void run counts as that, whatever the game's `ending` is.
+    pub(crate) fn count_ending(
+        &self,
+        counts: &mut Counts,
+        ending: impl FnOnce() -> Option<String>,
+    ) {
+        let is_void = self.actions.last().is_some_and(|last| last.voids_run());
+        let ending = if is_void { Some("void".to_owned()) } else { ending() };
+        counts.outcomes.extend(ending.map(|ending| (ending, 1)));
     }
 }

@@ -1,8 +1,10 @@
 //! Strict JSON, in which a text has the same meaning in every language's parser.
 //!
 //! A repeated key is refused, because parsers disagree on which copy wins: a backend could read one
-//! claim while the verifier checks another. Numbers must be whole and at most 2^53.
+//! claim while the verifier checks another. Numbers must be at most 2^53. Only a module may be given
+//! fractions, which [`check_whole_numbers`] refuses for any other game.
 
+mod canonical;
 mod fields;
 mod records;
 mod strict;
@@ -13,6 +15,7 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 use serde_json::Value;
 
+pub use self::canonical::{from_canonical, to_canonical};
 pub use self::records::{RecordError, gap, records, unbounded_records};
 use self::strict::Budget;
 use crate::spelling;
@@ -99,13 +102,25 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
 /// Writes a typed value, and refuses a number that another language would round.
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, JsonError> {
     let value = serde_json::to_value(value).map_err(JsonError::new)?;
-    // In a log the value is nested inside a record, which counts as one level of depth.
-    Budget::new(true).at(1).deserialize(value).map_err(JsonError::new)
+    let value = Budget::new(true).in_record().deserialize(value).map_err(JsonError::new)?;
+    check_whole_numbers(&value).map(|()| value)
+}
+
+/// Refuses a fraction anywhere in a value that has been parsed here. `1.0` has become `1` by then.
+pub fn check_whole_numbers(value: &Value) -> Result<(), JsonError> {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            Err(JsonError::new(format_args!("{number} is not a whole number")))
+        }
+        Value::Array(items) => items.iter().try_for_each(check_whole_numbers),
+        Value::Object(fields) => fields.values().try_for_each(check_whole_numbers),
+        _ => Ok(()),
+    }
 }
 
 /// Refuses the other shapes that serde takes for a value: an array for a struct, an object for a
 /// plain variant. A backend that looks for a field in one of those finds something else.
-pub(crate) fn check_shape(given: &Value, canonical: &Value) -> Result<(), JsonError> {
+pub fn check_shape(given: &Value, canonical: &Value) -> Result<(), JsonError> {
     match (given, canonical) {
         (Value::Object(given), Value::Object(canonical)) => (given.iter())
             .filter_map(|(key, value)| Some((value, canonical.get(key)?)))
@@ -136,7 +151,7 @@ mod tests {
         assert!(error("9007199254740993").contains("2^53"));
         assert!(error("-9007199254740993").contains("2^53"));
         assert!(error("1e300").contains("2^53"));
-        assert!(error("1.5").contains("not a whole number"));
+        assert!(to_value(&[1.5]).unwrap_err().message.contains("1.5 is not a whole number"));
         assert!(error("{} {}").contains("trailing"));
         assert!(to_value(&u64::MAX).is_err());
     }

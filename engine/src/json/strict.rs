@@ -30,6 +30,11 @@ impl Budget {
         Strict { depth, budget: self }
     }
 
+    /// The reader of a setup, a command or a claim. In a text log the record around it is one level.
+    pub(super) fn in_record(&self) -> Strict<'_> {
+        self.at(1)
+    }
+
     fn check<E: de::Error>(&self, count: usize, limit: usize, what: &'static str) -> Result<(), E> {
         limits::check(count, limit, what).map_err(|limit| {
             self.exceeded.set(Some(limit.clone()));
@@ -102,10 +107,8 @@ impl<'de> Visitor<'de> for Strict<'_> {
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
         if value.fract() == 0.0 && value.abs() < limits::JSON_NUMBER as f64 {
             Ok((value as i64).into())
-        } else if !self.budget.bounded {
+        } else if !self.budget.bounded || value.fract() != 0.0 {
             Ok(value.into())
-        } else if value.fract() != 0.0 {
-            Err(E::custom(format!("{value:?} is not a whole number")))
         } else {
             Err(too_large(format_args!("{value:e}")))
         }

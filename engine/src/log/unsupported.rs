@@ -19,6 +19,10 @@ pub enum Unsupported {
          {known:.12}"
     )]
     Content { name: String, version: u32, content: Hash, known: Hash },
+    #[error("the stored games cannot be listed: {0}")]
+    Store(String),
+    #[error("the stored game `{name}` cannot be used: {cause}")]
+    Unavailable { name: String, cause: String },
 }
 
 impl Unsupported {
@@ -29,6 +33,7 @@ impl Unsupported {
             Self::Ruleset { .. } => "unknown_ruleset",
             Self::Version { .. } => "unknown_version",
             Self::Content { .. } => "unknown_content",
+            Self::Store(_) | Self::Unavailable { .. } => "game_unavailable",
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A state with its game, and its types erased. [`Run`](crate::Run) plays through it.
+//! [`AnyState`] for the state of a [`Game`].
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::AnyState;
 use crate::codec::{self, CodecError};
 use crate::ladder::{Snapshot, Wanted};
 use crate::payload::read_command;
@@ -14,7 +15,7 @@ use crate::{
 };
 
 /// Passes a game's typed effects on to an [`Observer`], as JSON.
-pub(crate) struct AsJson<'a>(pub(crate) &'a mut dyn Observer);
+pub(super) struct AsJson<'a>(pub(super) &'a mut dyn Observer);
 
 impl<E: Serialize> Sink<E> for AsJson<'_> {
     fn effect(&mut self, effect: E) {
@@ -35,42 +36,10 @@ impl<E: Serialize> Sink<E> for AsJson<'_> {
     }
 }
 
-/// The methods of [`Game`] that take a state, for a state of any game.
-pub(crate) trait AnyState: Send {
-    fn actors(&self) -> Actors;
-    fn legal(&self, by: Actor) -> Vec<Vec<u8>>;
-    fn legal_json(&self, actors: Actors) -> serde_json::Result<Box<RawValue>>;
-    fn apply(
-        &mut self,
-        by: Actor,
-        command: &[u8],
-        effects: Option<&mut dyn Observer>,
-    ) -> Result<(), Refusal>;
-    fn forfeit(&mut self, player: u8, effects: Option<&mut dyn Observer>);
-    fn has_ended(&self) -> bool;
-    fn outcome(&self) -> Option<Vec<u8>>;
-    fn scores(&self) -> Option<Vec<i64>>;
-    fn last_battle(&self) -> Option<Battle>;
-    fn is_stated(&self) -> bool;
-    fn rating_changes(&self, ratings: &[u32]) -> Option<Vec<i32>>;
-    fn abandoned_by(&self) -> Option<u8>;
-    fn snapshot(&self, command: &[u8]) -> Option<Snapshot>;
-    fn wanted(&self) -> Option<Wanted>;
-    fn encode_state(&self, out: &mut Vec<u8>);
-    fn save(&self) -> Vec<u8>;
-    fn restore(&mut self, saved: &[u8]) -> Result<(), CodecError>;
-    fn view(&self, player: u8) -> Value;
-    fn inspect(&self) -> Value;
-    fn draw(&self) -> Option<String>;
-    fn draw_view(&self, player: u8) -> Option<String>;
-    fn overlay(&self, player: Option<u8>) -> Value;
-    fn bot(&self, player: u8, random: &mut Stream) -> Option<Vec<u8>>;
-}
-
-pub(crate) struct TypedState<G: Game> {
-    pub(crate) game: Arc<G>,
-    pub(crate) seed: Seed,
-    pub(crate) state: G::State,
+pub(super) struct TypedState<G: Game> {
+    pub(super) game: Arc<G>,
+    pub(super) seed: Seed,
+    pub(super) state: G::State,
 }
 
 /// Panics if one of the game's own values cannot be encoded. That is a bug in the game and not bad
@@ -135,6 +104,10 @@ impl<G: Game> AnyState for TypedState<G> {
 
     fn rating_changes(&self, ratings: &[u32]) -> Option<Vec<i32>> {
         self.game.rating_changes(&self.game.outcome(&self.state)?, ratings)
+    }
+
+    fn ending(&self) -> Option<String> {
+        self.game.ending(&self.game.outcome(&self.state)?)
     }
 
     fn abandoned_by(&self) -> Option<u8> {

@@ -1,0 +1,66 @@
+//! Canonical JSON (RFC 8785), in which a module's setups, commands and outcomes are stored. Each value has
+//! exactly one such text, so a run has one head however its client writes JSON.
+
+use serde::de::DeserializeSeed;
+use serde_json::Value;
+
+use super::{Budget, JsonError};
+
+/// The canonical text of a value that is within the limits of a log.
+pub fn to_canonical(value: &Value) -> Result<String, JsonError> {
+    let value = Budget::new(true).in_record().deserialize(value).map_err(JsonError::new)?;
+    serde_json_canonicalizer::to_string(&value).map_err(JsonError::new)
+}
+
+/// Parses a text, and refuses it unless it is the canonical one of its value.
+pub fn from_canonical(text: &[u8]) -> Result<Value, JsonError> {
+    let mut reader = serde_json::Deserializer::from_slice(text);
+    let value = Budget::new(true).in_record().deserialize(&mut reader).map_err(JsonError::new)?;
+    if serde_json_canonicalizer::to_vec(&value).map_err(JsonError::new)? != text {
+        return Err(JsonError::new("the JSON is not in canonical form"));
+    }
+    Ok(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json::parse;
+
+    fn canonical(text: &str) -> String {
+        to_canonical(&parse(text.as_bytes()).unwrap()).unwrap()
+    }
+
+    /// The expected texts are what `JSON.stringify` writes in Node, which is how RFC 8785 defines them.
+    #[test]
+    fn numbers_are_written_as_javascript_writes_them() {
+        let given = "[4.50, 2e-3, 1e-7, -0.0, 1E2, 333333333.33333329, 9007199254740992, 5e-324]";
+        let expected = "[4.5,0.002,1e-7,0,100,333333333.3333333,9007199254740992,5e-324]";
+        assert_eq!(canonical(given), expected);
+    }
+
+    #[test]
+    fn a_fraction_keeps_its_last_bit() {
+        let mut random = crate::Seed([3; 32]).stream("fractions", 0);
+        for _ in 0..2000 {
+            let fraction = f64::from(random.below(u32::MAX)) / f64::from(random.below(9999) + 1);
+            let text = to_canonical(&fraction.into()).unwrap();
+            assert_eq!(from_canonical(text.as_bytes()).unwrap().as_f64(), Some(fraction));
+        }
+    }
+
+    /// U+1F600 sorts before U+FB33 in UTF-16, and after it in UTF-8.
+    #[test]
+    fn keys_are_sorted_by_their_utf16_units() {
+        let sorted = canonical(r#"{"\ufb33": 1, "\ud83d\ude00": 2, "b": 3, "\n": 4, "A": 5}"#);
+        assert_eq!(sorted, "{\"\\n\":4,\"A\":5,\"b\":3,\"\u{1f600}\":2,\"\u{fb33}\":1}");
+    }
+
+    #[test]
+    fn a_value_has_one_text() {
+        assert!(from_canonical(br#"{"a":1,"b":0.5}"#).is_ok());
+        for other in [r#"{"b":0.5,"a":1}"#, r#"{"a":1.0}"#, "[1, 2]", "1 ", "1 2", r#""\u0061""#] {
+            assert!(from_canonical(other.as_bytes()).is_err(), "{other}");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! What a module says of itself.
+
+use reprise_engine::limits::PLAYERS;
+use serde::Deserialize;
+
+use crate::fault::{self, Result};
+
+const SUMMARY_CHARS: usize = 200;
+
+/// The answer to `describe`. Unknown keys and features are ignored, so that a later SDK can add some.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Description {
+    pub(crate) name: String,
+    pub(crate) version: u32,
+    /// The fewest and the most.
+    pub(crate) players: [u8; 2],
+    #[serde(default)]
+    pub(crate) summary: String,
+    #[serde(default)]
+    features: Vec<String>,
+    #[serde(default)]
+    pub(crate) effect_kinds: Vec<String>,
+}
+
+impl Description {
+    pub(crate) fn read(json: &str) -> Result<Self> {
+        let description: Self = serde_json::from_str(json).map_err(fault::trap)?;
+        let [fewest, most] = description.players;
+        if fewest == 0 || fewest > most || usize::from(most) > PLAYERS {
+            return Err(fault::trap(format_args!(
+                "`players` is [{fewest}, {most}], but must be the fewest and the most, from 1 to {PLAYERS}"
+            )));
+        }
+        if description.summary.chars().count() > SUMMARY_CHARS {
+            return Err(fault::trap(format_args!(
+                "`summary` is longer than {SUMMARY_CHARS} characters"
+            )));
+        }
+        Ok(description)
+    }
+
+    pub(crate) fn has(&self, feature: &str) -> bool {
+        self.features.iter().any(|name| name == feature)
+    }
+}
