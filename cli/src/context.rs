@@ -1,28 +1,36 @@
 //! What every command shares: the rulesets, the journal and the form of the output.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use reprise_core::{Registry, Ruleset};
-use reprise_journal::{Error as JournalError, Journal, is_journal_folder};
+use reprise_core::log::Header;
+use reprise_core::{Hash, Registry, Ruleset, Unsupported};
+use reprise_journal::{Journal, Stored, is_journal_folder};
 use reprise_server::Client;
-use reprise_service::access::{JournalAccess, LocalJournal, RemoteJournal};
+use reprise_service::access::JournalAccess;
 use reprise_verifier::input::Encoding;
 
 use crate::error::{Error, Result};
 use crate::escape::{shell_word, without_logins};
+use crate::game_files::GameOptions;
+use crate::journal_place::{JournalPlace, Opener};
+use crate::output;
 
-type Opener = fn(&Path) -> std::result::Result<Journal, JournalError>;
+/// What to tell someone whose game this program does not know.
+pub(crate) const OWN_GAME_ADVICE: &str =
+    "a game of your own needs --game FILE, or `game add FILE` once";
 
 pub(crate) struct Context {
+    /// The games that are compiled in, those of `--game`, and those that the journal stores.
     pub(crate) registry: Registry,
     pub(crate) json: bool,
     /// What `--encoding` names.
     pub(crate) encoding: Option<&'static Encoding>,
-    folder: Option<PathBuf>,
-    server: Option<String>,
-    /// Opened on first use, so that a command given only files never touches it.
-    journal: OnceLock<Box<dyn JournalAccess>>,
+    pub(crate) game_options: GameOptions,
+    place: Arc<JournalPlace>,
+    /// The games of `--game` that this command has put into the journal.
+    stored_games: Mutex<HashSet<Hash>>,
 }
 
 impl Context {
@@ -34,16 +42,24 @@ impl Context {
     ) -> Self {
         // The key is the only login that a service takes, and messages show this URL.
         let server = server.map(|url| without_logins(&url).into_owned());
-        Self { registry, json, encoding: None, folder, server, journal: OnceLock::new() }
+        let place = Arc::new(JournalPlace::new(folder, server, registry.clone()));
+        Self {
+            registry: registry.with_store(place.clone()),
+            json,
+            encoding: None,
+            game_options: GameOptions::default(),
+            place,
+            stored_games: Mutex::default(),
+        }
     }
 
     pub(crate) fn journal_folder(&self) -> &Path {
-        self.folder.as_deref().unwrap_or(Path::new(".reprise"))
+        self.place.folder()
     }
 
     /// The journal's folder, for a command that cannot work through a service.
     pub(crate) fn own_folder(&self, command: &str) -> Result<&Path> {
-        match self.server {
+        match self.place.server {
             Some(_) => {
                 Err(Error::usage(format_args!("`{command}` takes a folder, and no --server")))
             }
@@ -53,27 +69,16 @@ impl Context {
 
     /// Whether the command has used the journal so far.
     pub(crate) fn has_journal(&self) -> bool {
-        self.journal.get().is_some()
+        self.place.is_open()
     }
 
     pub(crate) fn names_journal(&self) -> bool {
-        self.folder.is_some() || self.server.is_some()
+        self.place.folder.is_some() || self.place.server.is_some()
     }
 
     /// The service that `--server` names.
     pub(crate) fn server(&self) -> Result<Option<Client>> {
-        let Some(url) = &self.server else { return Ok(None) };
-        if !url.starts_with("http://") && !url.starts_with("https://") {
-            return Err(Error::usage("--server is a URL that begins with http:// or https://"));
-        }
-        let local = || {
-            Client::holding(self.journal_folder())
-                .filter(|it| it.url() == url.trim_end_matches('/'))
-        };
-        let client = token()?.map(|key| Client::new(url, &key)).or_else(local);
-        client
-            .map(Some)
-            .ok_or_else(|| Error::usage("--server needs the backend's key in REPRISE_TOKEN"))
+        self.place.server()
     }
 
     /// Refuses a file of the user's that lies among the files of this journal, or of any other.
@@ -95,56 +100,59 @@ impl Context {
 
     /// The journal, which must exist.
     pub(crate) fn journal(&self) -> Result<&dyn JournalAccess> {
-        self.opened(|folder| Journal::open(folder))
+        self.place.keep(|folder| Journal::open(folder))
     }
 
     /// The journal, made if there is none.
     pub(crate) fn journal_to_write(&self) -> Result<&dyn JournalAccess> {
-        self.opened(|folder| Journal::open_or_create(folder))
-    }
-
-    fn opened(&self, open: Opener) -> Result<&dyn JournalAccess> {
-        if let Some(journal) = self.journal.get() {
-            return Ok(&**journal);
-        }
-        let journal = self.hold_journal(open)?;
-        Ok(&**self.journal.get_or_init(|| journal))
+        self.place.keep(|folder| Journal::open_or_create(folder))
     }
 
     /// The journal, until the caller drops it. A service that holds it is used in its place.
     pub(crate) fn hold_journal(&self, open: Opener) -> Result<Box<dyn JournalAccess>> {
-        let folder = self.journal_folder();
-        Ok(match self.server()?.or_else(|| Client::holding(folder)) {
-            Some(client) => Box::new(RemoteJournal::new(client)),
-            None => match open(folder) {
-                Ok(journal) => Box::new(LocalJournal::new(journal, self.registry.clone())),
-                // The holder may be a service that was still starting.
-                Err(error) => Box::new(RemoteJournal::new(Client::holding(folder).ok_or(error)?)),
-            },
-        })
+        self.place.hold(open)
+    }
+
+    /// The games of `--game`, in the order given.
+    pub(crate) fn given_games(&self) -> impl Iterator<Item = &Ruleset> {
+        self.registry.iter().filter(|ruleset| ruleset.file().is_some())
+    }
+
+    /// Call this before a run goes into the journal. If its game is from `--game`, that goes in first, so
+    /// that the journal never needs another file.
+    pub(crate) fn store_game_of(&self, header: &Header, journal: &dyn JournalAccess) -> Result<()> {
+        let given = self.given_games().find(|game| game.identity().content == header.content);
+        given.map_or(Ok(()), |game| self.store_game(game, journal))
+    }
+
+    pub(crate) fn store_game(&self, game: &Ruleset, journal: &dyn JournalAccess) -> Result<()> {
+        let mut stored_games = self.stored_games.lock().unwrap_or_else(PoisonError::into_inner);
+        let content = game.identity().content;
+        let Some(file) = game.file().filter(|_| !stored_games.contains(&content)) else {
+            return Ok(());
+        };
+        if let (game, Stored::New) = journal.add_game(file.to_vec())? {
+            output::aside(format_args!(
+                "note: the journal now stores `{}` {}",
+                game.name, game.version
+            ));
+        }
+        stored_games.insert(content);
+        Ok(())
     }
 
     /// The options that lead another command to the same journal, each after a space.
     pub(crate) fn journal_options(&self) -> String {
-        let folder = self.folder.iter().map(|it| ("journal", it.display().to_string()));
-        let options = folder.chain(self.server.iter().map(|url| ("server", url.clone())));
+        let folder = self.place.folder.iter().map(|it| ("journal", it.display().to_string()));
+        let options = folder.chain(self.place.server.iter().map(|url| ("server", url.clone())));
         options.map(|(name, value)| format!(" --{name} {}", shell_word(&value))).collect()
     }
 
     /// The newest version of a ruleset that the user names.
     pub(crate) fn ruleset(&self, name: &str) -> Result<&Ruleset> {
-        self.registry.latest(name).map_err(Error::usage)
+        self.registry.latest(name).map_err(|lack| match lack {
+            Unsupported::Ruleset { .. } => Error::usage(format_args!("{lack} ({OWN_GAME_ADVICE})")),
+            other => other.into(),
+        })
     }
-}
-
-/// The backend's key, if the environment gives one. It is no flag, which other users could see.
-pub(crate) fn token() -> Result<Option<String>> {
-    let key = std::env::var_os("REPRISE_TOKEN").unwrap_or_default();
-    let key = key.to_string_lossy();
-    if key.trim().is_empty() {
-        return Ok(None);
-    }
-    reprise_service::check_key(&key)
-        .map_err(|why| Error::usage(format_args!("REPRISE_TOKEN {why}")))?;
-    Ok(Some(key.into_owned()))
 }

@@ -72,6 +72,13 @@ pub(crate) fn read<'a>(
     Ok(pairs)
 }
 
+/// The newest version of the game `name`, with the edits in the folder.
+pub(crate) fn of_game(folder: &Path, name: &str, registry: &Registry) -> Result<Ruleset> {
+    let pair = read(folder, registry)?.into_iter().find(|(old, _)| old.identity().name == name);
+    let unedited = || Error::usage(format_args!("{} holds no file of `{name}`", folder.display()));
+    pair.map(|(_, edited)| edited).ok_or_else(unedited)
+}
+
 /// The registry with edited rulesets beside their originals. New runs take the edited ones.
 pub(crate) fn beside(folder: Option<&Path>, registry: &Registry) -> Result<Registry> {
     let pairs = folder.map(|folder| read(folder, registry)).transpose()?.unwrap_or_default();
@@ -81,9 +88,10 @@ pub(crate) fn beside(folder: Option<&Path>, registry: &Registry) -> Result<Regis
 /// The registry with edited rulesets in the place of their originals.
 pub(crate) fn instead(folder: Option<&Path>, registry: &Registry) -> Result<Registry> {
     let pairs = folder.map(|folder| read(folder, registry)).transpose()?.unwrap_or_default();
-    Ok(registry.iter().fold(Registry::new(), |all, ruleset| {
+    // Each is taken out and added again, which keeps their order.
+    Ok(registry.iter().fold(registry.clone(), |all, ruleset| {
         let pair = pairs.iter().find(|(old, _)| old.identity() == ruleset.identity());
-        all.with(pair.map_or(ruleset, |(_, edited)| edited).clone())
+        all.without(ruleset.identity()).with(pair.map_or(ruleset, |(_, edited)| edited).clone())
     }))
 }
 

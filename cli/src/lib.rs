@@ -52,8 +52,10 @@ mod edits;
 mod error;
 mod escape;
 mod fresh;
+mod game_files;
 mod help;
 mod inputs;
+mod journal_place;
 mod logging;
 mod options;
 mod output;
@@ -63,6 +65,7 @@ mod signals;
 mod testing;
 mod verdicts;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -73,6 +76,7 @@ pub use serde_json;
 
 use crate::commands::Command;
 use crate::context::Context;
+use crate::game_files::GameOptions;
 pub use crate::testing::assert_deterministic;
 
 /// Records deterministic games in hash-chained logs, and verifies a log by playing it again.
@@ -95,6 +99,9 @@ struct Cli {
     #[arg(long, global = true)]
     json: bool,
 
+    #[command(flatten)]
+    games: GameOptions,
+
     #[command(subcommand)]
     command: Command,
 }
@@ -110,9 +117,18 @@ pub fn main(registry: Registry) -> ExitCode {
     // With a handler, a file size limit fails the write as a full disk does, and kills nothing.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
-    let mut context = Context::new(registry, cli.journal, cli.server, cli.json);
+    ExitCode::from(run(cli, registry).unwrap_or_else(output::report))
+}
+
+fn run(cli: Cli, registry: Registry) -> error::Result<u8> {
+    let mut context = Context::new(cli.games.add_to(registry)?, cli.journal, cli.server, cli.json);
     context.encoding = cli.encoding;
-    ExitCode::from(cli.command.run(&context).unwrap_or_else(output::report))
+    context.game_options = cli.games;
+    // A module's failure unwinds without a word, so one that no command has caught is reported here.
+    panic::catch_unwind(AssertUnwindSafe(|| cli.command.run(&context))).unwrap_or_else(|payload| {
+        Err((*payload.downcast::<Panic>().unwrap_or_else(|other| panic::resume_unwind(other)))
+            .into())
+    })
 }
 
 /// Clap quotes an argument as it is. That could be a URL with a password, or the name of any file

@@ -28,7 +28,7 @@ pub fn assert_deterministic(game: impl Into<Ruleset>, runs: u32) {
         panic!("`assert_deterministic` must be called on the thread of a #[test]");
     };
     let arguments = [test, "--exact", "--include-ignored", "--nocapture"];
-    let fresh = |request: &[u8]| fresh::ask(&arguments, request);
+    let fresh = |request: &[u8]| fresh::ask(&arguments, None, request);
     let simulation = Simulation::new(&ruleset, Seed::from_phrase("0"));
     for index in 0..runs {
         let checked = Case::seeded(&simulation, index).and_then(|it| check(&ruleset, &it, &fresh));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use reprise_verifier::{Assurance, Report, Verdict};
 use serde::Serialize;
 
+use crate::context::OWN_GAME_ADVICE;
 use crate::error::{Error, exit_code};
 use crate::inputs::Origin;
 use crate::output::{self, counted};
@@ -65,17 +66,25 @@ pub(crate) struct Tally {
     verdicts: BTreeMap<Verdict, u64>,
     /// How many inputs could not be read, and so have no verdict.
     unread: u64,
+    has_unknown_game: bool,
     /// The highest exit code among them.
     pub(crate) exit: u8,
 }
 
 impl Tally {
     pub(crate) fn new(allows_stated: bool) -> Self {
-        Self { allows_stated, verdicts: BTreeMap::new(), unread: 0, exit: 0 }
+        Self {
+            allows_stated,
+            verdicts: BTreeMap::new(),
+            unread: 0,
+            has_unknown_game: false,
+            exit: 0,
+        }
     }
 
     pub(crate) fn add(&mut self, report: &Report) {
         *self.verdicts.entry(report.verdict).or_default() += 1;
+        self.has_unknown_game |= report.code.as_deref() == Some("unknown_ruleset");
         self.exit = self.exit.max(match self.allows_stated {
             true => exit_code_allowing_stated(report.verdict),
             false => exit_code(report.verdict.severity()),
@@ -100,6 +109,9 @@ impl Tally {
         }
         if skipped > 0 {
             summary += &format!("; {} skipped", counted(skipped, "other file"));
+        }
+        if self.has_unknown_game {
+            summary += &format!("; {OWN_GAME_ADVICE}");
         }
         summary
     }

@@ -48,7 +48,7 @@ impl Answer {
                 Report::engine_fault("undeliverable", why)
             }
             Some(_) => catch_panic(|| judge(log, header(headers, PLACE), registry))
-                .unwrap_or_else(|fault| Report::engine_fault("panic", fault)),
+                .unwrap_or_else(|fault| Report::engine_fault(fault.code(), fault)),
         };
         Self { id: id.map(str::to_owned), sha256: sha256(log), report }
     }

@@ -1,6 +1,6 @@
 //! Spreads a batch of logs over the workers, and puts their verdicts back in order.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::message::PublishMessage;
@@ -9,14 +9,15 @@ use async_nats::{HeaderMap, Subscriber};
 use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::future::try_join_all;
-use reprise_verifier::Report;
+use reprise_core::{Hash, Registry, catch_panic};
 use reprise_verifier::input::Entry;
+use reprise_verifier::{Report, Verdict};
 use tokio::runtime::Runtime;
 
 use crate::answer::{Answer, ID, PLACE, TOO_LARGE, sha256};
 use crate::connection::RETRY;
 use crate::queue::{ACK_WAIT, Queue};
-use crate::{Broker, Error, Result};
+use crate::{Broker, Error, Result, games};
 
 /// The most logs, and about the most bytes, that may be waiting for a verdict at once.
 const WINDOW: usize = 4096;
@@ -37,6 +38,9 @@ struct Window {
     sender: String,
     timeout: Duration,
     subscription: Option<Subscription>,
+    registry: Registry,
+    /// The games whose files have been published for the workers.
+    published: HashSet<Hash>,
     /// The id of the oldest job. Ids are consecutive.
     first: usize,
     jobs: VecDeque<Job>,
@@ -53,23 +57,38 @@ struct Job {
     /// Its headers and bytes, while it has no answer.
     log: Option<(HeaderMap, Bytes)>,
     size: usize,
+    /// The run id, if the log's game came as a file.
+    run: Option<Hash>,
     report: Option<Report>,
 }
 
 impl Batch {
     /// Connects. The batch fails if no verdict comes for `timeout`, and survives any shorter outage.
-    pub fn open(broker: Broker, timeout: Duration) -> Result<Self> {
+    ///
+    /// Any game of `registry` that came as a file is published for the workers, before its first log.
+    pub fn open(broker: Broker, registry: Registry, timeout: Duration) -> Result<Self> {
         let runtime = crate::runtime()?;
         let sender =
             format!("batch-{}", hex::encode(reprise_journal::system::random_bytes::<12>()?));
         let subscription = Some(runtime.block_on(Subscription::open(&broker, &sender))?);
         let jobs = VecDeque::new();
-        let window = Window { broker, sender, timeout, subscription, first: 0, jobs, bytes: 0 };
+        let window = Window {
+            broker,
+            sender,
+            timeout,
+            subscription,
+            registry,
+            published: HashSet::new(),
+            first: 0,
+            jobs,
+            bytes: 0,
+        };
         Ok(Self { window, runtime })
     }
 
     /// Yields each item with the verdict on its `log`, in order. There is no verdict if the item has no log,
-    /// or if the log or its verdict is too large for a NATS message. The caller verifies those itself.
+    /// or if the log or its verdict is too large for a NATS message, or if the workers cannot get its game. The
+    /// caller verifies those itself.
     pub fn verify<T>(
         mut self,
         items: impl Iterator<Item = T>,
@@ -130,6 +149,16 @@ impl Window {
         if let Some((entry, Subscription { queue, .. })) = entry.zip(self.subscription.as_ref())
             && queue.connection.fits(job.size)
         {
+            let log = catch_panic(|| entry.read(&self.registry).ok()).ok().flatten();
+            let header = log.map(|log| log.header);
+            let ruleset = header.as_ref().and_then(|header| self.registry.for_header(header).ok());
+            if let Some(ruleset) = ruleset.filter(|ruleset| ruleset.file().is_some()) {
+                job.run = header.map(|header| header.id());
+                if self.published.insert(ruleset.identity().content) {
+                    // After a failure the workers answer `unsupported`, and the caller verifies the log.
+                    games::publish(&queue.connection, ruleset).await.ok();
+                }
+            }
             let mut headers = HeaderMap::new();
             headers.insert(ID, (self.first + self.jobs.len()).to_string());
             headers.insert(PLACE, entry.place());
@@ -199,7 +228,12 @@ impl Window {
             let place = answer.id?.parse::<usize>().ok()?.checked_sub(self.first)?;
             let job = self.jobs.get_mut(place)?;
             job.log.take_if(|(_, log)| sha256(log) == answer.sha256)?;
-            job.report = Some(answer.report).filter(|it| it.code.as_deref() != Some(TOO_LARGE));
+            let report = answer.report;
+            // A worker may lack the game, or take another build of it for a log that names no content hash.
+            let is_by_other_rules = job.run.is_some()
+                && (report.verdict == Verdict::Unsupported || report.run != job.run);
+            let is_usable = !is_by_other_rules && report.code.as_deref() != Some(TOO_LARGE);
+            job.report = is_usable.then_some(report);
             Some(())
         };
         take().is_some()

@@ -6,6 +6,7 @@ mod batch;
 mod broker;
 mod commits;
 mod connection;
+mod games;
 mod mirror;
 mod part;
 mod queue;
@@ -16,6 +17,7 @@ mod worker;
 pub use batch::Batch;
 pub use broker::Broker;
 pub use commits::Commits;
+pub use games::publish_games;
 pub use mirror::{Mirror, Progress};
 pub use worker::Worker;
 

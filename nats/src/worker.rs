@@ -1,16 +1,20 @@
 //! Pulls logs, publishes their verdicts, and only then acknowledges them.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::future::try_join_all;
 use reprise_core::Registry;
+use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use crate::answer::Answer;
 use crate::connection::RETRY;
+use crate::games::PublishedGames;
 use crate::queue::{ACK_WAIT, MessageId, Queue};
 use crate::{Broker, Result, sweep, tries};
 
@@ -19,6 +23,13 @@ const BATCH: usize = 64;
 /// A log that has been delivered this often may be crashing its workers, or be too slow for a batch. It is
 /// then verified by itself.
 const SUSPECT_DELIVERIES: i64 = 3;
+/// After this long, the verdicts so far are sent, and the other pull loops get their turn at the core.
+const TURN: Duration = Duration::from_millis(500);
+/// How often the broker is told that a batch is still being worked on. A module's logs can take seconds each.
+const HEARTBEAT: Duration = Duration::from_secs(3);
+/// With no verdict for this long, the rules may hang. The heartbeat then stops, so that the logs go to
+/// another worker.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// A stateless verifier. Any number of them can share one queue.
 pub struct Worker {
@@ -43,7 +54,8 @@ impl Worker {
         let jobs =
             jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
         let queue = Queue::open(&broker).await?;
-        let registry = Arc::new(registry);
+        let published = PublishedGames { broker, runtime: Handle::current() };
+        let registry = Arc::new(registry.with_store(Arc::new(published)));
         let cores = Semaphore::new(jobs);
         let verifiers = Verifiers { registry, jobs, cores, is_stopping: AtomicBool::new(false) };
         Ok(Self { queue, verifiers })
@@ -118,14 +130,18 @@ impl Verifiers {
                 .iter()
                 .all(|it| it.info().is_ok_and(|info| info.delivered < SUSPECT_DELIVERIES))
             {
-                let judged = self.judge(queue, batch, false).await?;
-                try_join_all(judged.iter().map(|it| send(queue, it))).await?;
+                let mut left = VecDeque::from(batch);
+                while !left.is_empty() {
+                    let judged = self.judge(queue, &mut left, false).await?;
+                    try_join_all(judged.iter().map(|it| send(queue, it))).await?;
+                    keep(queue, &left).await?;
+                }
                 continue;
             }
             for message in batch {
                 let message_id = message_id(queue, &message)?;
                 let is_out_of_tries = !tries::begin(queue, message_id).await?;
-                let judged = self.judge(queue, vec![message], is_out_of_tries).await?;
+                let judged = self.judge(queue, &mut [message].into(), is_out_of_tries).await?;
                 tries::clear(queue, message_id).await?;
                 try_join_all(judged.iter().map(|it| send(queue, it))).await?;
             }
@@ -133,19 +149,52 @@ impl Verifiers {
         Ok(())
     }
 
+    /// Judges the first of the logs that are `left`, for one [`TURN`], and takes them out.
     async fn judge(
         &self,
         queue: &Queue,
-        batch: Vec<Message>,
+        left: &mut VecDeque<Message>,
         is_out_of_tries: bool,
     ) -> Result<Vec<(Answer, Message)>> {
         let registry = Arc::clone(&self.registry);
-        let _core = self.cores.acquire().await;
-        let judged = tokio::task::spawn_blocking(move || {
-            batch.into_iter().map(|it| (Answer::of(&it, is_out_of_tries, &registry), it)).collect()
-        });
-        judged.await.map_err(|error| queue.connection.broker.failed(error))
+        let logs: Vec<_> = left.iter().map(|log| log.message.clone()).collect();
+        let work = async {
+            let _core = self.cores.acquire().await;
+            let answers = tokio::task::spawn_blocking(move || {
+                let start = Instant::now();
+                let mut answers = Vec::new();
+                for log in &logs {
+                    answers.push(Answer::of(log, is_out_of_tries, &registry));
+                    if start.elapsed() > TURN {
+                        break;
+                    }
+                }
+                answers
+            });
+            answers.await.map_err(|error| queue.connection.broker.failed(error))
+        };
+        let answers = tokio::select! {
+            answers = work => answers?,
+            Err(error) = heartbeat(queue, left) => return Err(error),
+        };
+        let judged = left.drain(..answers.len());
+        Ok(answers.into_iter().zip(judged).collect())
     }
+}
+
+async fn heartbeat(queue: &Queue, logs: &VecDeque<Message>) -> Result<()> {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        tokio::time::sleep(HEARTBEAT).await;
+        keep(queue, logs).await?;
+    }
+    Ok(())
+}
+
+/// Tells the broker not to give these logs to another worker yet.
+async fn keep(queue: &Queue, logs: &VecDeque<Message>) -> Result<()> {
+    let kept = try_join_all(logs.iter().map(|log| log.ack_with(AckKind::Progress))).await;
+    kept.map(drop).map_err(|error| queue.connection.broker.failed(error))
 }
 
 /// While the verdict cannot be stored, as in a full stream, the worker keeps the log and tries again.

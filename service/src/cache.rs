@@ -2,7 +2,6 @@
 //! most recently used runs stay in memory, and the others are saved as files, which bounds memory.
 //! The files are deleted when the service stops or starts.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
@@ -15,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::blame::Activity;
 use crate::keys;
 use crate::live::{LiveRun, Terms};
+use crate::settings::Settings;
 
 const FOLDER: &str = "live";
 
@@ -28,14 +28,20 @@ struct Saved {
     state: Vec<u8>,
 }
 
+/// Runs of modules have a bound of their own, since each holds instances of megabytes.
+struct Memory {
+    compiled_in: LruCache<Hash, LiveRun>,
+    modules: LruCache<Hash, LiveRun>,
+}
+
 pub(crate) struct Cache {
     /// Its lock also covers the files, so a run is always in one place or the other.
-    memory: Mutex<LruCache<Hash, LiveRun>>,
+    memory: Mutex<Memory>,
     folder: PathBuf,
 }
 
 impl Cache {
-    pub(crate) fn new(journal: &Path, capacity: NonZeroUsize) -> io::Result<Self> {
+    pub(crate) fn new(journal: &Path, settings: &Settings) -> io::Result<Self> {
         let folder = journal.join(FOLDER);
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
@@ -44,24 +50,29 @@ impl Cache {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
         private.recursive(false).create(&folder)?;
-        let mut memory = LruCache::unbounded();
-        memory.resize(capacity);
+        let mut memory =
+            Memory { compiled_in: LruCache::unbounded(), modules: LruCache::unbounded() };
+        memory.compiled_in.resize(settings.live_runs);
+        memory.modules.resize(settings.live_module_runs.min(settings.live_runs));
         Ok(Self { memory: Mutex::new(memory), folder })
     }
 
-    fn memory(&self) -> MutexGuard<'_, LruCache<Hash, LiveRun>> {
+    fn memory(&self) -> MutexGuard<'_, Memory> {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.memory().len()
+        let memory = self.memory();
+        memory.compiled_in.len() + memory.modules.len()
     }
 
     /// Keeps a run all of whose events are stored. If that pushes another run out of memory and it
     /// cannot be saved, it is dropped, and is rebuilt from its log when next needed.
     pub(crate) fn put(&self, live: LiveRun) {
         let mut memory = self.memory();
-        let Some((id, old)) = memory.push(live.id, live) else { return };
+        let runs =
+            if live.ruleset.is_module() { &mut memory.modules } else { &mut memory.compiled_in };
+        let Some((id, old)) = runs.push(live.id, live) else { return };
         let Ok(Ok(state)) = catch_panic(|| old.chained.run().save()) else { return };
         let LiveRun { header, terms, activity, stored_head: head, .. } = old;
         let saved = Saved { header, terms, activity, head, state };
@@ -74,7 +85,7 @@ impl Cache {
 
     pub(crate) fn take(&self, id: Hash, registry: &Registry) -> Option<LiveRun> {
         let mut memory = self.memory();
-        if let Some(live) = memory.pop(&id) {
+        if let Some(live) = memory.compiled_in.pop(&id).or_else(|| memory.modules.pop(&id)) {
             return Some(live);
         }
         let bytes = fs::read(self.file(id)).ok()?;

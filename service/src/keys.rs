@@ -13,6 +13,8 @@
 //! | `d` challenge, commands, time, run | The same, to find identical play |
 //! | `v` commit | Nothing: what was open at this restored commit is voided |
 //! | `x` challenge | The time at which a restore closed it |
+//! | `g` game, version | [`GameInfo`](reprise_core::GameInfo) |
+//! | `f` content hash, number | One part of that game's file |
 //! | `s` player, ruleset, custody | The counts of a [`Standing`](crate::standing::Standing) |
 //! | `a` challenge, player | The count of attempts |
 //! | `q` player | The bytes of their refused submissions that are kept |
@@ -76,6 +78,19 @@ pub(crate) fn alike(challenge: &str, commands: Hash) -> Vec<u8> {
 
 pub(crate) fn voided(commit: u64) -> Vec<u8> {
     [b"v".as_slice(), &commit.to_be_bytes()].concat()
+}
+
+pub(crate) fn game(game: &str, version: u32) -> Vec<u8> {
+    [b"g".as_slice(), &name(game), &version.to_be_bytes()].concat()
+}
+
+/// The first and last keys that a game can have.
+pub(crate) fn games() -> (Vec<u8>, Vec<u8>) {
+    (b"g".to_vec(), last(b"g"))
+}
+
+pub(crate) fn game_file(content: Hash, part: u32) -> Vec<u8> {
+    [b"f".as_slice(), &content.0, &part.to_be_bytes()].concat()
 }
 
 pub(crate) fn standing(player: &str, ruleset: &str, custody: Custody) -> Vec<u8> {

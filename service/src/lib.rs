@@ -34,6 +34,7 @@ mod clock;
 mod ending;
 mod error;
 mod evidence;
+mod games;
 mod keys;
 mod live;
 mod locks;

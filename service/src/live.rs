@@ -193,5 +193,6 @@ pub(crate) struct Timeout {
 /// Calls a game's rules on a state that may be hidden. A panic becomes an error that does not repeat
 /// the panic's message, since that could quote the state.
 pub(crate) fn contain<T>(run: Hash, rules: impl FnOnce() -> T) -> Result<T> {
-    catch_panic(rules).map_err(|_| Error::engine_fault(run, "panic"))
+    catch_panic(rules)
+        .map_err(|fault| Error::engine_fault(run, &format!("fail [{}]", fault.code())))
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use reprise_core::log::{Header, UnverifiedLog, binary};
-use reprise_core::{Hash, Registry, Ruleset, Seed, Unsupported};
+use reprise_core::log::{Custody, Header, UnverifiedLog, binary};
+use reprise_core::{GameInfo, Hash, Refusal, Registry, Ruleset, Seed, Unsupported};
 use reprise_journal::{Journal, RunInfo, system};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -137,6 +137,11 @@ impl Service {
         self.journal().note(key)?.map(|bytes| keys::decode(&bytes)).transpose()
     }
 
+    /// Every version of every game: those of this build, and those that the journal stores.
+    pub fn games(&self) -> Result<Vec<GameInfo>> {
+        self.registry().games().map_err(|cause| Error::internal("journal_error", cause))
+    }
+
     /// The rules that a stored run is played by.
     pub(crate) fn rules_of(&self, header: &Header) -> Result<&Ruleset> {
         self.registry().for_header(header).map_err(|lack| Error::conflict(lack.code(), lack))
@@ -158,6 +163,14 @@ impl Service {
         }
         Ok(ruleset)
     }
+}
+
+/// Refuses to referee a game that does not say what a player may see.
+pub(crate) fn check_custody(ruleset: &Ruleset, custody: Custody) -> Result<()> {
+    if custody == Custody::Refereed && !ruleset.has_view() {
+        return Err(Refusal::no_view().into());
+    }
+    Ok(())
 }
 
 /// Decodes a binary log that came from the journal.

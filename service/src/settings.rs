@@ -22,6 +22,9 @@ pub struct Settings {
     pub run_life: Duration,
     /// How many live runs stay in memory. The others wait on disk.
     pub live_runs: NonZeroUsize,
+    /// The same for runs of modules, which take far more memory. One that has left it is played again from its
+    /// start when next needed.
+    pub live_module_runs: NonZeroUsize,
 }
 
 impl Default for Settings {
@@ -34,6 +37,7 @@ impl Default for Settings {
             deadline: Duration::from_secs(600),
             run_life: Duration::from_secs(24 * 3600),
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },
+            live_module_runs: const { NonZeroUsize::new(1000).unwrap() },
         }
     }
 }

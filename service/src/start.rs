@@ -42,18 +42,19 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
+        let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
         for (name, version) in &settings.allow {
-            let newest = registry.latest(name)?.identity().version;
-            registry.version(name, version.unwrap_or(newest))?;
+            let newest = access.registry.latest(name)?.identity().version;
+            access.registry.version(name, version.unwrap_or(newest))?;
         }
         let service = Self {
             secrets: Secrets::load(journal.dir(), settings.backend_key.as_deref())?,
-            cache: Cache::new(journal.dir(), settings.live_runs)?,
+            cache: Cache::new(journal.dir(), &settings)?,
             locks: Locks::default(),
             counters: Counters::default(),
             started_at: clock.now(),
             commit_at_start: journal.head().commit,
-            access: LocalJournal { journal, registry, clock: Arc::clone(&clock) },
+            access,
             settings,
             clock,
         };

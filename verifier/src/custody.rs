@@ -52,7 +52,7 @@ pub fn prove<W: Witness>(
                     Ok(checked) => checked,
                     Err(fault) => {
                         report.fail(
-                            FailedVerdict::new(Verdict::EngineFault, "panic", fault).at(event),
+                            FailedVerdict::new(Verdict::EngineFault, fault.code(), fault).at(event),
                         );
                         return Ok(());
                     }

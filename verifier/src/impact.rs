@@ -1,6 +1,6 @@
-//! What edited content does to a run: the same commands, played under both side by side.
+//! What edited content or a new build does to a run: the same commands, played under both side by side.
 
-use reprise_core::log::UnverifiedLog;
+use reprise_core::log::{Claim, UnverifiedLog};
 use reprise_core::{Panic, Part, Refusal, ReplayError, Replayer, Ruleset, Run, catch_panic};
 use serde::Serialize;
 use serde_json::Value;
@@ -68,6 +68,42 @@ pub struct Illegal {
 /// How a log that passes under `old` changes under `new`, if it does.
 pub fn impact(log: &UnverifiedLog, old: &Ruleset, new: &Ruleset) -> Result<Option<Impact>, Panic> {
     catch_panic(|| play_both(log, old, new)).flatten()
+}
+
+/// How a log changes under `new`, if it does, going by the hashes and the claim that it records. Without the
+/// old rules, this cannot name the fields or effects that differ.
+pub fn impact_on_record(log: &UnverifiedLog, new: &Ruleset) -> Result<Option<Impact>, Panic> {
+    let mut impact = Impact::default();
+    let mut diverged_at = None;
+    let replayed = Replayer::start(new, log).and_then(|mut replayer| {
+        while replayer.next_event().is_some() {
+            if let Err(error) = replayer.step() {
+                diverged_at.get_or_insert(error.event());
+                error.ignore_divergence()?;
+            }
+        }
+        Ok(replayer.into_run())
+    });
+    let outcome = match replayed {
+        Ok(run) => run.outcome(),
+        Err(error) => note_refusal(error, &mut impact).map(|()| None)?,
+    };
+    let shown = |outcome: &[u8]| new.to_json(Part::Outcome, outcome).ok();
+    impact.new_outcome = outcome.as_deref().and_then(shown);
+    if let Some(Claim::Encoded(claim)) = log.seal.as_ref().map(|seal| &seal.claim) {
+        impact.old_outcome = shown(claim);
+    }
+    Ok(impact.starting_at(diverged_at, log))
+}
+
+impl Impact {
+    /// The impact with its first differing event, or `None` if nothing differs.
+    fn starting_at(self, other_state_at: Option<u32>, log: &UnverifiedLog) -> Option<Self> {
+        let event = other_state_at
+            .or(self.illegal.as_ref().map(|illegal| illegal.event))
+            .or((self.old_outcome != self.new_outcome).then_some(log.events.len() as u32))?;
+        Some(Self { event, ..self })
+    }
 }
 
 /// Replays up to `event` under both rules, and returns the first effect of that event that differs.
@@ -156,8 +192,5 @@ fn play_both(
     let outcome = |run: &Run, rules: &Ruleset| rules.to_json(Part::Outcome, &run.outcome()?).ok();
     impact.old_outcome = outcome(old.run(), old_rules);
     impact.new_outcome = new.and_then(|new| outcome(new.run(), new_rules));
-    let first_difference = from
-        .or(impact.illegal.as_ref().map(|illegal| illegal.event))
-        .or((impact.old_outcome != impact.new_outcome).then(|| old.run().events()));
-    Ok(first_difference.map(|event| Impact { event, ..impact }))
+    Ok(impact.starting_at(from, log))
 }

@@ -95,7 +95,7 @@ fn judge_placed(
 }
 
 fn engine_fault(fault: Panic) -> FailedVerdict {
-    FailedVerdict::new(Verdict::EngineFault, "panic", fault)
+    FailedVerdict::new(Verdict::EngineFault, fault.code(), fault)
 }
 
 /// Checks the format's limits. The binary and text readers have done so already, but a log may also come from

@@ -33,7 +33,7 @@ pub fn count(judged: Judged, registry: &Registry) -> (Report, Option<Counted>) {
         let events = log.events.len() as u64;
         Ok(Counted { ruleset, events, counts })
     });
-    let counted = counted.unwrap_or_else(|panic| Err(fault("panic", panic.to_string())));
+    let counted = counted.unwrap_or_else(|panic| Err(fault(panic.code(), panic.to_string())));
     let counted = counted.map_err(|failure| report.fail(failure)).ok();
     (report, counted)
 }

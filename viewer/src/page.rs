@@ -40,9 +40,15 @@ pub fn offline(replay: &Replay) -> io::Result<String> {
 ///
 /// # Errors
 ///
-/// Fails if a game's drawing code cannot be bundled.
+/// Fails if the drawing code of a game that is compiled in cannot be bundled. A game that came as a file can
+/// never be removed from a journal, so with such code it is shown as a JSON tree instead.
 pub fn served(registry: &Registry) -> Result<String, BundleError> {
-    Ok(html(&Bundle::new(&games::drawings(registry))?, "'self'", ""))
+    let names = games::names(registry);
+    let drawings = names.iter().filter_map(|(name, &is_file)| {
+        let game = GameDrawing { name, files: games::drawing(registry, name) };
+        (!is_file || Bundle::new(std::slice::from_ref(&game)).is_ok()).then_some(game)
+    });
+    Ok(html(&Bundle::new(&Vec::from_iter(drawings))?, "'self'", ""))
 }
 
 /// `connect_src` is the policy's directive of that name, which says where the script may fetch from.

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use reprise_core::Seed;
 use reprise_core::simulate::Simulation;
+use reprise_core::{Ruleset, Seed};
 use reprise_verifier::check::{self, Case, CheckError, Finding, Origin};
 use serde_json::{Map, Value, json};
 
@@ -61,8 +61,13 @@ type Checked = std::result::Result<Option<u32>, Stop>;
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let ruleset = context.ruleset(&args.ruleset)?;
-    let registry = &context.registry;
-    let fresh = |request: &[u8]| fresh::ask(&["check-answer"], request);
+    let registry = &context.registry.clone().accepting_rebuilds();
+    let mut arguments = context.game_options.sandbox.arguments();
+    arguments.push("check-answer".to_owned());
+    let check = |ruleset: &Ruleset, case: &Case| {
+        let game = ruleset.file().map(|file| &**file);
+        check::check(ruleset, case, &|request: &[u8]| fresh::ask(&arguments, game, request))
+    };
     let pool = args.jobs.pool()?;
     let progress = output::progress(args.logs.is_empty().then_some(args.runs.into()));
     let mut runs = 0;
@@ -85,7 +90,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let mut simulation = Simulation::new(ruleset, Seed::from_phrase(&args.seed));
         simulation.setup = args.setup.clone().unwrap_or_default();
         let work = |index| -> Checked {
-            let events = check::check(ruleset, &Case::seeded(&simulation, index)?, &fresh)?;
+            let events = check(ruleset, &Case::seeded(&simulation, index)?)?;
             progress.inc(1);
             Ok(Some(events))
         };
@@ -107,7 +112,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                 true => log.header.id().to_string(),
                 false => origin.source.to_string(),
             };
-            let events = check::check(ruleset, &Case::logged(log, &source, origin.index), &fresh)?;
+            let events = check(ruleset, &Case::logged(log, &source, origin.index))?;
             progress.inc(1);
             Ok(Some(events))
         };
@@ -122,7 +127,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         Err(Stop::Failed(error)) => return Err(error),
         Err(Stop::Found(finding)) => {
             let mut repeat = repeat(&args, &finding.origin);
-            if context.has_journal() {
+            for path in &context.game_options.files {
+                repeat += &format!(" --game {}", escape::shell_word(&path.display().to_string()));
+            }
+            if context.has_journal() || (ruleset.file().is_some() && context.names_journal()) {
                 repeat += &context.journal_options();
             }
             if context.json {
@@ -172,5 +180,6 @@ fn repeat(args: &Args, origin: &Origin) -> String {
 /// The other end of the pass in a fresh process.
 pub(crate) fn answer(context: &Context) -> Result<u8> {
     let folder = fresh::asked().ok_or_else(|| Error::usage("only `check` runs this command"))?;
-    fresh::answer(&folder, &context.registry).map(|()| 0).map_err(|why| Error::new(FAULT, why))
+    let registry = context.registry.clone().accepting_rebuilds();
+    fresh::answer(&folder, &registry).map(|()| 0).map_err(|why| Error::new(FAULT, why))
 }

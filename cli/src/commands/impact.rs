@@ -1,9 +1,12 @@
 //! `reprise impact`
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use reprise_core::Ruleset;
+use reprise_verifier::Verdict;
 use reprise_verifier::golden::changed_content;
-use reprise_verifier::impact::{Impact, impact};
+use reprise_verifier::impact::{Impact, impact, impact_on_record};
 use serde::Serialize;
 use serde_json::{Map, json};
 
@@ -28,9 +31,10 @@ pub(crate) struct Args {
     #[arg(long)]
     all: bool,
 
-    /// A folder of edited content files; `rules RULESET --out DIR` writes them
+    /// A folder of edited content files; `rules RULESET --out DIR` writes them. Without it, the new rules
+    /// are those of the last --game of each name
     #[arg(long, value_name = "DIR")]
-    content: PathBuf,
+    content: Option<PathBuf>,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -57,7 +61,11 @@ struct Totals {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let pairs = edits::read(&args.content, &context.registry)?;
+    if args.content.is_none() && context.given_games().next().is_none() {
+        return Err(Error::usage("give the new rules: --content DIR, or --game FILE"));
+    }
+    let edited = args.content.as_deref().map(|folder| edits::read(folder, &context.registry));
+    let pairs = edited.transpose()?.unwrap_or_default();
     let inputs = Inputs::find(context, &args.logs, args.all)?;
     let progress = output::progress(inputs.total());
     let mut out = Out::new();
@@ -65,13 +73,24 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut exit = 0;
 
     let registry = &context.registry;
+    let lacks_old_build = AtomicBool::new(false);
     let work = |input: Input| -> Result<_> {
         let (origin, judged) = input.verify(registry)?;
-        let log = judged.log.filter(|_| judged.report.verdict.is_storable());
-        let played = log.and_then(|log| {
-            let own = registry.for_header(&log.header).ok()?;
-            let (old, new) = pairs.iter().find(|(old, _)| old.identity() == own.identity())?;
-            Some(impact(&log, old, new))
+        let played = judged.log.and_then(|log| {
+            let own = registry.for_header(&log.header).ok();
+            let edited =
+                pairs.iter().find(|(old, _)| Some(old.identity()) == own.map(Ruleset::identity));
+            let rebuilt =
+                context.given_games().filter(|new| new.identity().name == log.header.ruleset);
+            let new = edited.map(|(_, new)| new).or_else(|| rebuilt.last())?;
+            match own {
+                Some(old) => judged.report.verdict.is_storable().then(|| impact(&log, old, new)),
+                None if judged.report.verdict == Verdict::Unsupported && log.seal.is_some() => {
+                    lacks_old_build.store(true, Ordering::Relaxed);
+                    Some(impact_on_record(&log, new))
+                }
+                None => None,
+            }
         });
         Ok((origin, judged.report, played))
     };
@@ -112,6 +131,12 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         })
     })?;
     progress.finish_and_clear();
+    if lacks_old_build.into_inner() {
+        output::aside(
+            "note: some logs were compared with their recorded hashes only; to see the fields that \
+             differ, give their old build with an earlier --game, or store it in the journal",
+        );
+    }
 
     let content = pairs.iter().map(|(old, new)| (&old.identity().name, changed_content(old, new)));
     if context.json {
@@ -132,7 +157,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     }
     out.flush()?;
     if totals.compared + totals.rejected == 0 && exit == 0 {
-        return Err(Error::usage("no log is of a rules version that --content edits"));
+        return Err(Error::usage(
+            "no log is of a rules version that --content edits, or of a game that --game gives",
+        ));
     }
     Ok(exit)
 }

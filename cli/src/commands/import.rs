@@ -67,7 +67,12 @@ pub(super) fn verify_bot_run(log: Log, registry: &Registry) -> Result<(Log, Judg
 
 /// Stores logs that passed. With none to store, no journal is made.
 pub(super) fn store(context: &Context, logs: &[(Log, Judgement)]) -> Result<WriteResults> {
-    if logs.is_empty() { Ok(Vec::new()) } else { Ok(context.journal_to_write()?.accept(logs)?) }
+    if logs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let journal = context.journal_to_write()?;
+    logs.iter().try_for_each(|(log, _)| context.store_game_of(&log.header, journal))?;
+    Ok(journal.accept(logs)?)
 }
 
 /// One log on its way into the journal.

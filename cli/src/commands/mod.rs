@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod export;
 mod fixtures;
+mod game;
 mod impact;
 mod import;
 mod journal;
@@ -33,6 +34,8 @@ pub(crate) enum Command {
     Demo(demo::Args),
     /// Show the rulesets: versions, content and JSON Schemas
     Rules(rules::Args),
+    /// Store a game of your own in the journal, list those, or pack edited content as one
+    Game(game::Args),
     /// Let seeded bots play whole runs
     Simulate(simulate::Args),
     /// Play a game in the terminal, against the bot where there are two players
@@ -68,7 +71,7 @@ pub(crate) enum Command {
     Stats(stats::Args),
     /// Check, add or bless golden logs
     Fixtures(fixtures::Args),
-    /// Play logs under edited content, and show which runs change
+    /// Play logs under edited content or a new build of a module, and show which runs change
     Impact(impact::Args),
     /// Sign the results of stored runs, check such receipts, and manage their keys
     Receipt(receipt::Args),
@@ -85,6 +88,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(args, context),
             Self::Rules(args) => rules::run(args, context),
+            Self::Game(args) => game::run(args, context),
             Self::Simulate(args) => simulate::run(args, context),
             Self::Play(args) => play::run(args, context),
             Self::Verify(args) => verify::run(args, context),

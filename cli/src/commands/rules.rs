@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use reprise_core::Ruleset;
+use reprise_core::{GameInfo, Ruleset};
 use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::output::Out;
+use crate::output::{self, Out};
 use crate::save::write_new;
 
 #[derive(clap::Args)]
@@ -28,32 +28,43 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     }
 
     let mut out = Out::new();
-    for ruleset in context.registry.iter() {
-        let identity = ruleset.identity();
-        if wanted.is_some_and(|name| name != identity.name) {
-            continue;
-        }
-        let details = if wanted.is_some() { details(ruleset) } else { Vec::new() };
+    for game in games(newest, context) {
+        let details =
+            if wanted.is_some() { details(context.registry.get(&game)?) } else { Vec::new() };
         if context.json {
-            let (least, most) = ruleset.players().into_inner();
             let mut line = json!({
-                "ruleset": identity.name,
-                "rules_version": identity.version,
-                "content": identity.content,
-                "players": {"min": least, "max": most},
-                "summary": ruleset.summary(),
+                "ruleset": game.name,
+                "rules_version": game.version,
+                "content": game.content,
+                "players": {"min": game.fewest_players, "max": game.most_players},
+                "summary": game.summary,
             });
             details.into_iter().for_each(|(key, value)| line[key] = value);
             out.json(&line)?;
         } else {
-            let name = format!("{} {}", identity.name, identity.version);
-            out.line(format_args!("{name:<14} {:.12}  {}", identity.content, ruleset.summary()))?;
+            let name = format!("{} {}", game.name, game.version);
+            out.line(format_args!("{name:<14} {:.12}  {}", game.content, game.summary))?;
             for (key, value) in details.iter().filter(|(_, value)| !value.is_null()) {
                 out.lines(&format!("\n{key}: {value:#}"))?;
             }
         }
     }
     out.flush().map(|()| 0)
+}
+
+/// Every version of the game that is asked for, or else every game. A journal is opened only if the game is a
+/// stored one, or to list them all.
+fn games(wanted: Option<&Ruleset>, context: &Context) -> Vec<GameInfo> {
+    let added = || context.registry.iter().map(GameInfo::of).collect();
+    let mut games: Vec<_> = match wanted {
+        Some(ruleset) if ruleset.file().is_none() => added(),
+        _ => context.registry.games().unwrap_or_else(|cause| {
+            output::aside(format_args!("warning: {cause}"));
+            added()
+        }),
+    };
+    games.retain(|game| wanted.is_none_or(|ruleset| ruleset.identity().name == game.name));
+    games
 }
 
 fn write_sources(ruleset: &Ruleset, folder: &Path, context: &Context) -> Result<u8> {

@@ -6,19 +6,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use reprise_core::Registry;
 use reprise_journal::{Error as JournalError, Journal};
 use reprise_nats::{Broker, Mirror};
 use reprise_server::{Client, Limits, Server};
+use reprise_service::access::LocalJournal;
 use reprise_service::{Service, Settings, StartError, SystemClock};
 use serde_json::json;
 use tokio::net::TcpListener;
 
 use crate::broker::Nats;
-use crate::context::{self, Context};
+use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
 use crate::logging::Logging;
 use crate::output::Out;
-use crate::signals;
+use crate::{journal_place, signals};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -64,6 +66,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = Settings::default().live_runs)]
     live_runs: NonZeroUsize,
 
+    /// How many of those may be runs of modules; the others are played again when next needed
+    #[arg(long, value_name = "N", default_value_t = Settings::default().live_module_runs)]
+    live_module_runs: NonZeroUsize,
+
     #[command(flatten)]
     logging: Logging,
 
@@ -93,13 +99,14 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         return Err(Error::new(FAULT, format_args!("the journal in {folder} is served at {url}")));
     }
     let settings = Settings {
-        backend_key: context::token()?,
+        backend_key: journal_place::token()?,
         allow: args.allow,
         ticket_life: Duration::from_secs(args.ticket_life),
         open_tickets: args.open_tickets,
         deadline: Duration::from_secs(args.deadline),
         run_life: Duration::from_secs(args.run_life),
         live_runs: args.live_runs,
+        live_module_runs: args.live_module_runs,
     };
     let limits = Limits {
         request_time: Duration::from_secs(args.request_time),
@@ -122,8 +129,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let listener = listener
             .map_err(|error| fault(format_args!("cannot listen on {}: {error}", args.listen)))?;
         let clock = Arc::new(SystemClock::default());
-        let service =
-            Service::start(Arc::clone(&journal), context.registry.clone(), settings, clock);
+        let registry = store_given_games(&journal, context)?;
+        let service = Service::start(Arc::clone(&journal), registry, settings, clock);
         let service = service.map_err(|error| match error {
             StartError::Unsupported(lack) => Error::usage(format_args!("--allow: {lack}")),
             other => fault(other),
@@ -144,6 +151,16 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     // This waits for requests whose clients have left, so that a write of theirs which fails counts.
     drop(runtime);
     journal.failure().map_or(Ok(0), |error| Err(fault(error)))
+}
+
+/// Moves the games of `--game` into the journal, and returns the registry without them. The service then
+/// finds them there, beside any newer versions that are added while it runs.
+fn store_given_games(journal: &Arc<Journal>, context: &Context) -> Result<Registry> {
+    let clock = Arc::new(SystemClock::default());
+    let access = LocalJournal::sharing(Arc::clone(journal), context.registry.clone(), clock);
+    context.given_games().try_fold(context.registry.clone(), |registry, game| {
+        context.store_game(game, &access).map(|()| registry.without(game.identity()))
+    })
 }
 
 fn fault(cause: impl std::fmt::Display) -> Error {

@@ -65,7 +65,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let has_witness = context.has_journal() || (needs_proof && context.names_journal());
     let witness = has_witness.then(|| context.journal()).transpose()?;
     let patience = Duration::from_secs(args.nats_wait.into());
-    let batch = args.nats.broker().map(|broker| Batch::open(broker, patience)).transpose()?;
+    let batch = args
+        .nats
+        .broker()
+        .map(|broker| Batch::open(broker, registry.clone(), patience))
+        .transpose()?;
     let progress = output::progress(inputs.total());
     let mut out = Out::new();
     let mut tally = Tally::new(args.allow_stated);

@@ -16,6 +16,7 @@ mod feed;
 mod hidden;
 mod limits;
 mod listings;
+mod modules;
 mod nats;
 mod operations;
 mod opponents;

@@ -13,7 +13,8 @@ export const effectDuration = battle.effectDuration;
 
 /** @param {Scene} scene */
 export function draw(scene) {
-  const isDuel = scene.ruleset === "duel";
+  // Edited content gives either mode another name, so they are told apart by their players.
+  const isDuel = scene.players.length === 2;
   // The screens between battles need the overlay. Without one, they are shown as a JSON tree.
   if (!scene.event.overlay) return (scene.state.phase === "battle" ? battle : tree).draw(scene);
   if (scene.state.phase !== "battle") return isDuel ? duelScreen(scene) : runScreen(scene);

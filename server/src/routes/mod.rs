@@ -2,6 +2,7 @@
 
 mod challenges;
 mod feed;
+mod games;
 mod operations;
 mod players;
 mod rejections;
@@ -31,6 +32,7 @@ fn all() -> ApiRouter<App> {
         .merge(runs::routes())
         .merge(rejections::routes())
         .merge(rules::routes())
+        .merge(games::routes())
         .merge(players::routes())
         .merge(challenges::routes())
         .merge(feed::routes())

@@ -2,7 +2,7 @@
 //! command line. Those that take no token accept any query, since probes and caches add their own.
 
 use std::io::{self, BufWriter, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
@@ -11,13 +11,12 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Response};
 use reprise_core::{Hash, limits};
-use reprise_service::Error;
 use reprise_service::access::{self, JournalAccess};
-use reprise_viewer::BundleError;
+use reprise_service::{Error, Service};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tokio::sync::mpsc;
+use tokio::sync::{Mutex, mpsc};
 
 use crate::app::App;
 use crate::auth::Backend;
@@ -30,7 +29,7 @@ const HTML: &str = "text/html; charset=utf-8";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(super) fn routes() -> ApiRouter<App> {
-    let page_cache = Arc::new(PageCache::new());
+    let page_cache = Arc::new(PageCache::default());
     let page = move |app| page(app, page_cache);
     ApiRouter::new()
         .api_route(
@@ -69,14 +68,25 @@ pub(super) fn routes() -> ApiRouter<App> {
         .route("/v1/journal/{name}", axum::routing::post(journal_call))
 }
 
-/// The page depends only on the service's games, so it is built once, at the first request.
-type PageCache = OnceLock<std::result::Result<Bytes, BundleError>>;
+/// The page depends only on the service's games, and none is ever removed. So it is kept with their number,
+/// and is built again when that has grown.
+type PageCache = Mutex<Option<(usize, Bytes)>>;
 
 /// The page has its own Content Security Policy inside it. These headers add what that cannot say.
 async fn page(State(app): State<App>, cache: Arc<PageCache>) -> Result<Response> {
-    let build = || reprise_viewer::page::served(app.service.registry()).map(Bytes::from);
-    let html = cache.get_or_init(build).clone();
-    let html = html.map_err(|error| Error::internal("internal_error", error))?;
+    // Anyone may ask for the page, so requests wait here in turn, and take up one thread between them.
+    let mut cached = cache.lock_owned().await;
+    let build = move |service: &Service| {
+        let games = service.games()?.len();
+        if let Some((_, html)) = cached.as_ref().filter(|(built_for, _)| *built_for == games) {
+            return Ok(html.clone());
+        }
+        let html = reprise_viewer::page::served(service.registry());
+        let html = Bytes::from(html.map_err(|error| Error::internal("internal_error", error))?);
+        *cached = Some((games, html.clone()));
+        Ok(html)
+    };
+    let html = app.call_with(None, build).await?;
     let headers = [
         ("content-security-policy", "frame-ancestors 'none'"),
         ("cross-origin-opener-policy", "same-origin"),
@@ -126,7 +136,7 @@ async fn journal_call(
     _: Backend,
     Path(Name { name }): Path<Name>,
     _: NoQuery,
-    upload: Upload<{ 2 * limits::RUN_BYTES }>,
+    upload: Upload<{ limits::GAME_BYTES + limits::RECORD_BYTES }>,
 ) -> Result<Vec<u8>> {
     let Upload { bytes, permit } = upload;
     app.call_with(Some(permit), move |service| access::answer(service.access(), &name, &bytes))

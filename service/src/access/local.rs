@@ -4,9 +4,10 @@ use std::io::Write;
 use std::sync::Arc;
 
 use reprise_core::log::{ForfeitReason, Header, Log, UnverifiedLog, binary};
-use reprise_core::{Hash, Registry};
+use reprise_core::{GameInfo, Hash, Registry};
 use reprise_journal::{
     Checked, Filter, Journal, Judgement, NewRejection, Position, PublicKey, Rejection, RunInfo,
+    Stored,
 };
 use reprise_verifier::input::Entry;
 use reprise_verifier::receipt::{self, Claims, SigningKey};
@@ -17,6 +18,7 @@ use super::{
 };
 use crate::challenge;
 use crate::clock::{Clock, SystemClock};
+use crate::games::{self, AddError, JournalGames};
 
 /// A journal, with the rules that judge its runs.
 pub struct LocalJournal {
@@ -26,9 +28,15 @@ pub struct LocalJournal {
 }
 
 impl LocalJournal {
-    /// Takes over an open journal.
+    /// Takes over an open journal. The games that it stores join those of `registry`.
     pub fn new(journal: Journal, registry: Registry) -> Self {
-        Self { journal: Arc::new(journal), registry, clock: Arc::new(SystemClock::default()) }
+        Self::sharing(Arc::new(journal), registry, Arc::new(SystemClock::default()))
+    }
+
+    /// [`new`](Self::new), for a journal that others use too.
+    pub fn sharing(journal: Arc<Journal>, registry: Registry, clock: Arc<dyn Clock>) -> Self {
+        let registry = registry.with_store(Arc::new(JournalGames(Arc::clone(&journal))));
+        Self { journal, registry, clock }
     }
 
     fn listed(&self, run: RunInfo) -> Result<Listed> {
@@ -99,7 +107,7 @@ fn public(key: &SigningKey) -> PublicKey {
 }
 
 fn write_results(
-    answers: Vec<std::result::Result<reprise_journal::Stored, reprise_journal::InvalidWrite>>,
+    answers: Vec<std::result::Result<Stored, reprise_journal::InvalidWrite>>,
 ) -> WriteResults {
     answers.into_iter().map(|answer| answer.map_err(ImportError::from)).collect()
 }
@@ -188,6 +196,21 @@ impl JournalAccess for LocalJournal {
 
     fn evidence(&self, rejection: Rejection) -> Result<Option<Vec<u8>>> {
         Ok(self.journal.evidence(&rejection)?)
+    }
+
+    fn add_game(&self, file: Vec<u8>) -> Result<(GameInfo, Stored)> {
+        games::add(&self.journal, &self.registry, &file).map_err(|error| match error {
+            AddError::File(_) | AddError::Taken(_) => Error::usage(error),
+            AddError::Journal(_) | AddError::Record(_) => Error::fault(error),
+        })
+    }
+
+    fn games(&self) -> Result<Vec<GameInfo>> {
+        games::list(&self.journal).map_err(Error::fault)
+    }
+
+    fn game_file(&self, game: GameInfo) -> Result<Vec<u8>> {
+        games::file(&self.journal, &game).map_err(Error::fault)
     }
 
     fn check(&self, expect: Option<Hash>) -> Result<Checked> {

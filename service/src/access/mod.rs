@@ -11,7 +11,7 @@ mod remote;
 use std::io::Write;
 
 use reprise_core::log::{Header, Log, UnverifiedLog, binary};
-use reprise_core::{Hash, limits};
+use reprise_core::{GameInfo, Hash, limits};
 use reprise_journal::{
     Checked, Filter, Judgement, NewRejection, Origin, Position, PublicKey, Rejection, RunInfo,
     Stored,
@@ -105,6 +105,12 @@ calls! {
     fn rejection(number: u64) -> Option<Rejection>;
     /// The bytes of a rejected log, if they are kept.
     fn evidence(rejection: Rejection) -> Option<Vec<u8>>;
+    /// Checks a module or a content pack, and stores it.
+    fn add_game(file: Vec<u8>) -> (GameInfo, Stored);
+    /// Every stored game, by name and then by version.
+    fn games() -> Vec<GameInfo>;
+    /// The file of a stored game.
+    fn game_file(game: GameInfo) -> Vec<u8>;
     /// Checks the whole journal.
     fn check(expect: Option<Hash>) -> Checked;
     /// Every public key that is not revoked, oldest first.

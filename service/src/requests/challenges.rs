@@ -11,7 +11,7 @@ use super::opening;
 use crate::caller::Caller;
 use crate::challenge::Challenge;
 use crate::error::{Error, Result};
-use crate::service::Service;
+use crate::service::{self, Service};
 use crate::{clock, keys};
 
 const DAY_SECONDS: u32 = 86_400;
@@ -107,6 +107,7 @@ fn make(service: &Service, id: &str, request: &NewChallenge) -> Result<Challenge
     if !ruleset.players().contains(&1) {
         return Err(Error::refused("player_count", "a challenge is of a game for one player"));
     }
+    service::check_custody(ruleset, request.custody)?;
     let setup = opening::setup(ruleset, request.setup.as_ref(), &[FIRST_RATING])?;
     // The setup is tried with a throwaway seed, so that a refusal reveals nothing about the real one.
     let mut header =

@@ -6,6 +6,7 @@
 pub mod challenges;
 pub mod events;
 pub mod feed;
+pub mod games;
 pub mod leaderboard;
 pub mod listing;
 pub mod opening;

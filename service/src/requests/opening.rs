@@ -17,7 +17,7 @@ use crate::caller::{Caller, Pass};
 use crate::challenge::Challenge;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::{LiveRun, Terms};
-use crate::service::Service;
+use crate::service::{self, Service};
 use crate::standing::Standing;
 use crate::{clock, keys, referee};
 
@@ -200,6 +200,7 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
 
     let ruleset = service.rules_of(&header)?;
     let custody = header.custody.unwrap_or(Custody::Refereed);
+    service::check_custody(ruleset, custody)?;
     let standing = |player: &String| Standing::of(service, player, &header.ruleset, custody);
     let standings = players.iter().map(standing).collect::<Result<Vec<_>>>()?;
     let ratings: Vec<u32> = standings.iter().map(|it| it.rating()).collect();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::caller::{Caller, Pass};
 use crate::clock;
 use crate::error::{Error, ErrorKind, Result};
-use crate::service::Service;
+use crate::service::{self, Service};
 use crate::standing::Standing;
 
 const LIFE_SECONDS: u32 = 24 * 3600;
@@ -48,6 +48,7 @@ pub fn issue(service: &Service, grant: Grant, origin: &str) -> Result<Issued> {
     if !rules.players().contains(&1) {
         return Err(Error::refused("player_count", "passes are for games of one player"));
     }
+    service::check_custody(rules, Custody::Refereed)?;
     // The name is checked against the limits of a header now, and not when the first run fails to open.
     let header = Header::new(rules.identity(), Seed([0; 32]), vec![player.clone()], Vec::new());
     header.check().map_err(|error| Error::refused(error.code(), error))?;

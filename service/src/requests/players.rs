@@ -53,12 +53,11 @@ pub fn get(service: &Service, caller: Caller, player: String) -> Result<Player> 
         }
         _ => {}
     }
-    let games =
-        service.registry().iter().map(|it| (&it.identity().name, it.players().contains(&1)));
+    let games = service.games()?.into_iter().map(|game| (game.name, game.fewest_players == 1));
     let mut ladders = Vec::new();
     for (ruleset, is_solo) in games.collect::<BTreeMap<_, _>>() {
         for custody in is_solo.then_some(Custody::Ticketed).into_iter().chain([Custody::Refereed]) {
-            let standing = Standing::of(service, &player, ruleset, custody)?;
+            let standing = Standing::of(service, &player, &ruleset, custody)?;
             let Standing { finished, abandoned, open, .. } = standing;
             let rating = standing.rating();
             let ruleset = ruleset.clone();

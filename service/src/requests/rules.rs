@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::service::Service;
 
-/// The games of this build.
+/// The games of this build, and those that the journal stores.
 #[derive(Serialize, JsonSchema)]
 pub struct Games {
     /// Their names, whether or not the operator allows new runs of them.
@@ -19,7 +19,7 @@ pub struct Games {
 
 /// The names of the games.
 pub fn list(service: &Service) -> Result<Games> {
-    let rulesets = service.registry().iter().map(|it| it.identity().name.clone()).collect();
+    let rulesets = service.games()?.into_iter().map(|game| game.name).collect();
     Ok(Games { rulesets })
 }
 

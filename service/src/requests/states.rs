@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::referee;
 use crate::service::Service;
 
-/// StateQuery state to give.
+/// Which state to give.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StateQuery {
@@ -65,7 +65,7 @@ pub fn get(service: &Service, caller: &Caller, run: &str, query: StateQuery) -> 
     Turn::replayed(&log, service.rules_of(&log.header)?, at as usize, seat)
 }
 
-/// StateQuery seat the bot should play.
+/// Which seat the bot should play.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BotQuery {

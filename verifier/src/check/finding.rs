@@ -25,6 +25,8 @@ pub enum Pass {
     Effects,
     /// Saved, and restored into a newly started run, at every event.
     Restore,
+    /// For a module, in place of `Restore`: beside a second run in the same instance, event by event.
+    Interleaved,
     /// With refused commands between the events.
     Refusals,
     /// With views, legal lists, drawings and the bot between the events.
@@ -65,13 +67,18 @@ pub enum Cause {
          the fields shown may only depend on it"
     )]
     UnsavedField,
+    #[error(
+        "the rules keep part of a run outside its state, as in a global or module-level variable; \
+         move that into the state"
+    )]
+    HiddenState,
     #[error("`apply` changes the state before it refuses; check first, and change afterwards")]
     RefusalChangesState,
     #[error("`forfeit` must end the run, and depend on the state and the player alone")]
     Forfeit,
     #[error(
         "a view, the legal list, a drawing or the bot draws a random number or changes the state, \
-         as through a Cell"
+         as through a Cell, or by sorting or deleting in place"
     )]
     ImpureView,
     #[error("`legal` lists a command that `apply` refuses")]

@@ -10,9 +10,10 @@ mod finding;
 mod passes;
 mod playing;
 mod process;
+mod sample;
 
-use reprise_core::Ruleset;
 use reprise_core::simulate::SimulateError;
+use reprise_core::{Ruleset, catch_panic};
 
 pub use self::case::Case;
 pub use self::finding::{Cause, Finding, Origin, Pass};
@@ -36,10 +37,12 @@ pub enum CheckError {
 
 /// Puts a run through every pass, and gives the number of its events.
 pub fn check(ruleset: &Ruleset, case: &Case, fresh: &FreshProcess<'_>) -> Result<u32, CheckError> {
-    let passes = Passes::new(ruleset, case);
+    let shared = catch_panic(|| ruleset.in_one_instance())
+        .map_err(|panic| case.origin.finding(ruleset, Pass::Twice, Cause::Panic, 0, panic))?;
+    let passes = Passes::new(shared.as_ref().unwrap_or(ruleset), case);
     match passes.all(fresh) {
-        // Two plays can agree by luck, as the orders of a small hash map often do.
-        Err(CheckError::Found(finding)) if finding.pass != Pass::Twice => {
+        // Two plays can agree by luck, as the orders of a small hash map often do. A module has no luck.
+        Err(CheckError::Found(finding)) if finding.pass != Pass::Twice && shared.is_none() => {
             (0..EXTRA_REPEATS).try_for_each(|_| passes.twice().map(drop))?;
             Err(CheckError::Found(finding))
         }

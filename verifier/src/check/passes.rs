@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::compare::{mismatch, sorted};
 use super::playing::{Checkpoint, Observe, Script};
+use super::sample::Sample;
 use super::{Case, Cause, CheckError, Finding, FreshProcess, Origin, Pass, process};
 use crate::fields::changes;
 
@@ -22,6 +23,7 @@ const JUNK: [&[u8]; 6] = [&[], &[0xff], &[0x7f], &[0, 0x7f], &[1, 0x7f, 0x7f], &
 pub(super) struct Passes<'a> {
     case: &'a Case,
     script: Script<'a>,
+    sample: Sample,
     /// The current pass, and the fault that it looks for.
     pass: Cell<(Pass, Cause)>,
 }
@@ -30,7 +32,8 @@ impl<'a> Passes<'a> {
     pub(super) fn new(ruleset: &'a Ruleset, case: &'a Case) -> Self {
         let Case { header, actions, .. } = case;
         let script = Script { ruleset, header, actions, event: Cell::new(0) };
-        Self { case, script, pass: Cell::new((Pass::Twice, Cause::OutsideState)) }
+        let sample = Sample::new(ruleset, actions.len());
+        Self { case, script, sample, pass: Cell::new((Pass::Twice, Cause::OutsideState)) }
     }
 
     pub(super) fn all(&self, fresh: &FreshProcess<'_>) -> Checked {
@@ -45,12 +48,16 @@ impl<'a> Passes<'a> {
         self.pass(Pass::Twice, Cause::OutsideState, || {
             self.same(&frames_digest, &self.script.plain(Observe::Frames), "played a second time")
         })?;
-        self.pass(Pass::Restore, Cause::UnsavedField, || {
-            let play = self
-                .script
-                .play(Observe::Effects, |run, checkpoint| self.reload(run, checkpoint))?;
-            self.same(observed, &play, "with a save and a restore before the event")
-        })?;
+        if self.script.ruleset.is_module() {
+            self.pass(Pass::Interleaved, Cause::HiddenState, || self.interleaved(silent))?;
+        } else {
+            self.pass(Pass::Restore, Cause::UnsavedField, || {
+                let play = self
+                    .script
+                    .play(Observe::Effects, |run, checkpoint| self.reload(run, checkpoint))?;
+                self.same(observed, &play, "with a save and a restore before the event")
+            })?;
+        }
         self.pass(Pass::Refusals, Cause::RefusalChangesState, || {
             let play = self
                 .script
@@ -81,9 +88,13 @@ impl<'a> Passes<'a> {
             self.same(&first, &self.script.plain(observe), "played a second time")?;
             Ok(first)
         };
-        self.pass(Pass::Twice, Cause::OutsideState, || {
-            Ok([play(Observe::Off)?, play(Observe::Effects)?])
-        })
+        // In the sandbox there is no clock or entropy, so only what the first play left behind can differ.
+        let is_module = self.script.ruleset.is_module();
+        self.pass(
+            Pass::Twice,
+            if is_module { Cause::HiddenState } else { Cause::OutsideState },
+            || Ok([play(Observe::Off)?, play(Observe::Effects)?]),
+        )
     }
 
     fn process(&self, plays: &[Vec<Checkpoint>; 2], fresh: &FreshProcess<'_>) -> Checked {
@@ -97,6 +108,26 @@ impl<'a> Passes<'a> {
         }
     }
 
+    /// Plays each event in a second run too, just after the first. A variable that `start` resets goes
+    /// unnoticed in one run after another, but two runs at once get in each other's way there.
+    fn interleaved(&self, plain: &[Checkpoint]) -> Checked {
+        let Script { ruleset, header, actions, .. } = self.script;
+        let how = "beside a second run in the same instance";
+        let mut second = None::<Run>;
+        let play_second = |first: &mut Run, checkpoint: &Checkpoint| {
+            let event = first.events() as usize;
+            self.same_point(&plain[event], checkpoint, how)?;
+            let played = match second.take() {
+                None => Run::start(ruleset, header),
+                Some(mut run) => run.apply(&actions[event - 1]).map(|()| run),
+            };
+            let run =
+                played.map_err(|why| self.finding(format_args!("{how}, it is refused: {why}")))?;
+            self.unchanged(second.insert(run), &plain[event], how)
+        };
+        self.same(plain, &self.script.play(Observe::Off, play_second)?, how)
+    }
+
     fn reload(&self, run: &mut Run, checkpoint: &Checkpoint) -> Checked {
         *run = self.restored(&self.saved(run)?)?;
         self.unchanged(run, checkpoint, "after a save and a restore")
@@ -105,12 +136,15 @@ impl<'a> Passes<'a> {
     /// Sends the run commands that the rules refuse, and checks that they leave it unchanged. Each is first
     /// tried on a copy, so that one which is legal is skipped.
     fn refuse(&self, run: &mut Run, checkpoint: &Checkpoint) -> Checked {
+        if !self.sample.has_event(run.events()) {
+            return Ok(());
+        }
         let saved = self.saved(run)?;
         let mut copy = self.restored(&saved)?;
         let actions = self.script.actions;
         let mut random = self.script.header.seed.stream("check refusals", run.events());
         let mut commands = JUNK.to_vec();
-        for _ in 0..MISPLACED_COMMANDS {
+        for _ in 0..MISPLACED_COMMANDS.min(self.sample.commands) {
             if let Some(Action::Command { command, .. }) = random.pick(actions)
                 && !commands.contains(&&**command)
             {
@@ -168,10 +202,13 @@ impl<'a> Passes<'a> {
     }
 
     fn try_listed(&self, run: &Run) -> Checked {
+        if !self.sample.has_event(run.events()) {
+            return Ok(());
+        }
         let saved = self.saved(run)?;
         let mut copy = self.restored(&saved)?;
         let listed = |by: Actor| run.legal(by).into_iter().map(move |it| Action::command(by, &it));
-        for action in run.actors().iter().flat_map(listed) {
+        for action in self.sample.spread(run.actors().iter().flat_map(listed).collect()) {
             if let Some(why) = self.attempt(&mut copy, &action)? {
                 let message = format!("{} is listed next, and refused: {why}", self.shown(&action));
                 return Err(self.finding(message).into());
@@ -183,6 +220,9 @@ impl<'a> Passes<'a> {
 
     /// A service may forfeit any player at any point. That must end the run, with the same state every time.
     fn forfeit(&self, run: &Run) -> Checked {
+        if !self.sample.has_event(run.events()) {
+            return Ok(());
+        }
         let mut header = self.script.header.clone();
         header.custody.get_or_insert(Custody::Ticketed);
         let held = Run::start(self.script.ruleset, &header);
@@ -250,7 +290,8 @@ impl<'a> Passes<'a> {
         let Some(found) = mismatch(left, right) else { return Ok(()) };
         let mut finding = self.finding(format_args!("{how}, {}", found.what));
         finding.fields = found.fields;
-        if found.is_reordering && matches!(finding.pass, Pass::Twice | Pass::Process) {
+        if found.is_reordering && matches!(finding.cause, Cause::OutsideState | Cause::ProcessState)
+        {
             finding.cause = Cause::HashOrder;
         }
         Err(finding.into())

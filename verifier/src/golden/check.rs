@@ -91,6 +91,15 @@ pub fn games(files: &Files) -> BTreeSet<String> {
     files.iter().filter_map(game).collect()
 }
 
+/// The name and version in each content record of a folder.
+pub fn versions(files: &Files) -> Vec<(String, u32)> {
+    let version = |file: &String| {
+        let (game, version) = stem(file).rsplit_once('-').filter(|_| extension(file) == CONTENT)?;
+        Some((game.to_owned(), version.parse().ok()?))
+    };
+    files.keys().filter_map(version).collect()
+}
+
 /// The golden file of a log, if it has one.
 pub(super) fn stored(files: &Files, log: &str) -> Result<Option<Golden>, String> {
     let name = golden_name(log);

@@ -29,7 +29,9 @@ pub(super) fn moved(record: &[u8], ruleset: &Ruleset) -> Vec<String> {
     };
     let mut lines = fields(&record["files"], &values(ruleset));
     let hash = ruleset.identity().content;
-    if lines.is_empty() && json::from_value(&record["content"]) != Ok(hash) {
+    // The hash of a game that comes as a file changes with every build, and only its fixtures can tell more.
+    let is_pinned = ruleset.file().is_none();
+    if is_pinned && lines.is_empty() && json::from_value(&record["content"]) != Ok(hash) {
         lines.push(format!("the content hash: {} -> \"{hash}\"", record["content"]));
     }
     lines

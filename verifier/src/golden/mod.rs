@@ -14,7 +14,7 @@ mod record;
 use std::collections::BTreeMap;
 
 pub use self::change::{Blessing, add, bless};
-pub use self::check::{Case, check, games};
+pub use self::check::{Case, check, games, versions};
 pub use self::content::changed_content;
 #[cfg(feature = "parallel")]
 pub use self::record::{Coverage, RecordError, Recording, record};

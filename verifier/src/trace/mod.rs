@@ -129,7 +129,8 @@ pub fn write(
             Err(
                 ReplayError::IllegalSetup(refusal) | ReplayError::IllegalCommand { refusal, .. },
             ) => (refusal.code, refusal.message),
-            Err(panicked) => ("panic", panicked.to_string()),
+            Err(ReplayError::Panicked { panic, .. }) => (panic.code(), panic.to_string()),
+            Err(diverged) => ("state_mismatch", diverged.to_string()),
         };
         put(&json!({"event": event, "end": code, "message": message}))?;
         return Ok(Some(Stop { event, is_panic, message }));

@@ -1,7 +1,7 @@
 //! A new run, or an open one from the journal.
 
 use reprise_core::log::{Header, UnverifiedLog, binary};
-use reprise_core::{Part, Ruleset, Run, Seed};
+use reprise_core::{Part, Refusal, Ruleset, Run, Seed};
 use reprise_journal::{Filter, Journal, Origin, RunInfo};
 use reprise_service::access::JournalAccess;
 use serde_json::{Map, Value};
@@ -19,6 +19,9 @@ const SEAT: &str = "terminal_seat";
 pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Result<StoredRun<'a>> {
     let name = args.ruleset.as_deref().unwrap_or_default();
     let ruleset = context.ruleset(name)?;
+    if !ruleset.has_view() {
+        return Err(Error::usage(Refusal::no_view()));
+    }
     let seat = args.seat;
     let (fewest, most) = ruleset.players().into_inner();
     if seat >= most {
@@ -44,6 +47,7 @@ pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Res
     header.setup = encode(&setup, &header, ruleset)?;
 
     let journal = context.hold_journal(|folder| Journal::open_or_create(folder))?;
+    context.store_game_of(&header, &*journal)?;
     journal.open_played(header.clone())?;
     let stored_run = StoredRun::new(context, journal, UnverifiedLog::new(header), seat)?;
     greet(&stored_run, "New", out)?;
@@ -108,6 +112,10 @@ pub(super) fn resume<'a>(
         Some(prefix) => named(&*journal, prefix, ruleset)?,
         None => newest(&*journal, ruleset)?,
     };
+    // The run's game may have to come from the journal, which this process cannot open twice.
+    drop(journal);
+    context.registry.for_header(&log.header)?;
+    let journal = context.hold_journal(|folder| Journal::open(folder))?;
     let stored_run = StoredRun::new(context, journal, log, seat)?;
     greet(&stored_run, "Resumed", out).map(|()| stored_run)
 }

@@ -79,10 +79,7 @@ impl Played {
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut ruleset = context.ruleset(&args.ruleset)?.clone();
     if let Some(folder) = &args.content {
-        let mut pairs = edits::read(folder, &context.registry)?.into_iter();
-        let pair = pairs.find(|(old, _)| old.identity() == ruleset.identity());
-        let unedited = || format!("{} holds no file of `{}`", folder.display(), args.ruleset);
-        (_, ruleset) = pair.ok_or_else(|| Error::usage(unedited()))?;
+        ruleset = edits::of_game(folder, &args.ruleset, &context.registry)?;
     }
     let mut simulation = Simulation::new(&ruleset, Seed::from_phrase(&args.seed));
     simulation.setup = args.setup.unwrap_or_default();
@@ -92,6 +89,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     if let Some(server) = context.server()? {
         if args.out.is_some() {
             return Err(Error::usage("--server plays refereed runs, and takes no --out"));
+        }
+        if context.given_games().any(|game| game.identity() == ruleset.identity()) {
+            context.store_game(&ruleset, context.journal()?)?;
         }
         return refereed::simulate(&server, &simulation, args.runs, &args.jobs, context);
     }

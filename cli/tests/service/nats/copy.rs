@@ -12,11 +12,11 @@ use crate::{list, text, until};
 
 const LAG: &str = "reprise_nats_lag_commits";
 
-fn serve(broker: &Broker) -> Service {
+pub(super) fn serve(broker: &Broker) -> Service {
     Service::with(&format!("--nats {}", broker.url()))
 }
 
-fn catch_up(service: &Service) {
+pub(super) fn catch_up(service: &Service) {
     until("the stream to catch up", || (service.metric(LAG) == 0).then_some(()));
 }
 

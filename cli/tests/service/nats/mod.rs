@@ -3,5 +3,6 @@
 mod access;
 mod broker;
 mod copy;
+mod modules;
 mod queue;
 mod wire;

@@ -30,7 +30,7 @@ fn copy_fixtures(workdir: &Workdir) {
 }
 
 #[track_caller]
-fn assert_same_output(workdir: &Workdir, broker: &Broker, line: &str) {
+pub(super) fn assert_same_output(workdir: &Workdir, broker: &Broker, line: &str) {
     let [local, spread] =
         [line.to_owned(), format!("{line} --nats {}", broker.url())].map(|it| workdir.run(&it));
     assert!(!local.out.is_empty());

@@ -1,0 +1,99 @@
+//! `--game FILE`, and the options of the sandbox in which modules run.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+use reprise_core::{Registry, Ruleset, limits};
+use reprise_sandbox::{Limits, Sandbox};
+
+use crate::error::{Error, Result};
+use crate::inputs::read_up_to;
+
+#[derive(clap::Args, Default)]
+pub(crate) struct GameOptions {
+    /// Also play the game in this file: a WebAssembly module or a content pack. It can be repeated
+    #[arg(long = "game", global = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) sandbox: SandboxOptions,
+}
+
+#[derive(clap::Args, Default, Clone)]
+pub(crate) struct SandboxOptions {
+    /// The fuel that a module may use for one event [default: 2000000000]
+    #[arg(
+        long,
+        global = true,
+        value_name = "N",
+        env = "REPRISE_EVENT_FUEL",
+        hide_short_help = true
+    )]
+    event_fuel: Option<u64>,
+
+    /// The fuel that a module may use for one run [default: 200000000000]
+    #[arg(long, global = true, value_name = "N", env = "REPRISE_RUN_FUEL", hide_short_help = true)]
+    run_fuel: Option<u64>,
+
+    /// The memory that a module may use for one run [default: 256]
+    #[arg(
+        long,
+        global = true,
+        value_name = "MIB",
+        env = "REPRISE_GAME_MEMORY",
+        hide_short_help = true
+    )]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=4096))]
+    game_memory: Option<u32>,
+
+    /// The folder for compiled modules [default: reprise in your cache folder]
+    #[arg(long, global = true, value_name = "DIR", env = "REPRISE_CACHE", hide_short_help = true)]
+    cache: Option<PathBuf>,
+}
+
+impl SandboxOptions {
+    fn sandbox(&self) -> Sandbox {
+        let default = Limits::default();
+        let limits = Limits {
+            event_fuel: self.event_fuel.unwrap_or(default.event_fuel),
+            run_fuel: self.run_fuel.unwrap_or(default.run_fuel),
+            memory: self.game_memory.map_or(default.memory, |mib| (mib as usize) << 20),
+        };
+        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("reprise"));
+        Sandbox { limits, cache: self.cache.clone().or_else(usual) }
+    }
+
+    /// The arguments that give another process of this program the same sandbox.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let Sandbox { limits, cache } = self.sandbox();
+        let mut arguments = vec![
+            format!("--event-fuel={}", limits.event_fuel),
+            format!("--run-fuel={}", limits.run_fuel),
+            format!("--game-memory={}", limits.memory >> 20),
+        ];
+        arguments.extend(cache.map(|folder| format!("--cache={}", folder.display())));
+        arguments
+    }
+}
+
+impl GameOptions {
+    /// `registry` with a sandbox, and with the game of each `--game`.
+    pub(crate) fn add_to(&self, registry: Registry) -> Result<Registry> {
+        let sandbox = self.sandbox.sandbox();
+        let load = move |file: &[u8]| sandbox.load(file).map_err(|error| error.to_string());
+        self.files.iter().try_fold(registry.with_modules(Arc::new(load)), |registry, path| {
+            read_game(path, &registry).map(|game| registry.with(game))
+        })
+    }
+}
+
+pub(crate) fn read_game(path: &Path, registry: &Registry) -> Result<Ruleset> {
+    let refused =
+        |cause: &dyn std::fmt::Display| Error::usage(format_args!("{}: {cause}", path.display()));
+    if path.is_dir() {
+        return Err(refused(&"it is a folder; `game pack` makes one file of edited content"));
+    }
+    let file = read_up_to(path, limits::GAME_BYTES).map_err(|error| refused(&error))?;
+    registry.read_game(&file).map_err(|error| refused(&error))
+}

@@ -1,0 +1,61 @@
+//! Modules over NATS.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::broker::Broker;
+use super::copy::{catch_up, serve};
+use super::queue::assert_same_output;
+use crate::modules::tally::{TALLY, Tally};
+use crate::modules::{header, honest_log, workdir};
+use crate::{each, until};
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_running_worker_gets_the_games_that_are_published() {
+    let broker = Broker::with(workdir(&[("other.wasm", Tally { most: 1, ..TALLY })]), "");
+    let workdir = &broker.workdir;
+    let _worker = broker.worker();
+    let mut wire = broker.wire();
+    let mut submit = |count: u64| {
+        wire.submit(&count.to_string(), honest_log(&header()).as_bytes());
+        until("the verdict", || (wire.count("VERDICTS") == count).then_some(()));
+    };
+    submit(1);
+    workdir.ok(&format!("game publish tally.wasm --nats {}", broker.url()));
+    submit(2);
+    assert_eq!(each(&wire.verdicts(), "verdict"), json!(["unsupported", "verified"]));
+
+    // The log without a content hash is false under this other build, though the worker knows one that passes it.
+    workdir.ok("simulate tally --runs 5 --game other.wasm --out runs");
+    workdir.write("runs/unpinned.jsonl", honest_log(&header()));
+    assert_same_output(workdir, &broker, "verify runs --json --game other.wasm");
+
+    // That command has published its game.
+    let run = workdir.ok("simulate tally --game other.wasm --out more --json").lines().remove(0);
+    wire.submit("3", &fs::read(workdir.path(crate::text(&run["file"]))).unwrap());
+    until("the verdict", || (wire.count("VERDICTS") == 3).then_some(()));
+    let last =
+        wire.api("STREAM.INFO.REPRISE_VERDICTS", json!({}))["state"]["last_seq"].as_u64().unwrap();
+    let (_, _, verdict) = wire.message("VERDICTS", last);
+    assert_eq!(
+        serde_json::from_slice::<serde_json::Value>(&verdict).unwrap()["verdict"],
+        "verified"
+    );
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn the_copy_of_a_journal_carries_its_games() {
+    let broker = Broker::new();
+    let service = serve(&broker);
+    service.attempt("/v1/games", Some(&TALLY.file())).unwrap().ok();
+    service.referee("tally", &["ann"]).play_out();
+    catch_up(&service);
+    broker.workdir.ok(&format!("journal restore --nats {}", broker.url()));
+    assert_eq!(
+        each(&broker.workdir.ok("verify --all --json").lines(), "verdict"),
+        json!(["verified"])
+    );
+}
