@@ -13,7 +13,7 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     container:
-      image: rust:1.94-bookworm
+      image: rust:1.95-bookworm
       # The fsync test uses strace, and Chromium needs more shared memory than Docker gives.
       options: --init --cap-add SYS_PTRACE --shm-size 1g
     timeout-minutes: 90
@@ -27,7 +27,7 @@ jobs:
 
   install:
     runs-on: ubuntu-latest
-    container: rust:1.94-bookworm
+    container: rust:1.95-bookworm
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5

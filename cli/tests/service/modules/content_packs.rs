@@ -11,7 +11,7 @@ fn workdir() -> Workdir {
     let workdir = Workdir::new(None);
     workdir.ok("rules autobattler --out patch");
     workdir
-        .write("patch/order.toml", workdir.read("patch/order.toml").replace(" hp = ", " hp = 1"));
+        .write("patch/order.toml", workdir.read("patch/order.toml").replace("stats = { hp = ", "stats = { hp = 1"));
     workdir.ok("game pack autobattler --content patch --name mine --out mine.json");
     workdir
 }
