@@ -31,6 +31,7 @@ mod cache;
 mod caller;
 mod challenge;
 mod clock;
+mod cores;
 mod ending;
 mod error;
 mod evidence;

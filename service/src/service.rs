@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use reprise_core::log::{Custody, Header, UnverifiedLog, binary};
-use reprise_core::{GameInfo, Hash, Refusal, Registry, Ruleset, Seed, Unsupported};
+use reprise_core::{GameInfo, Hash, Refusal, Registry, Ruleset, Seed, Unsupported, catch_panic};
 use reprise_journal::{Journal, RunInfo, system};
+use reprise_verifier::input::Entry;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,6 +14,7 @@ use crate::access::LocalJournal;
 use crate::cache::Cache;
 use crate::caller::Caller;
 use crate::clock::Clock;
+use crate::cores::{Core, Cores};
 use crate::error::{Error, ErrorKind, Result};
 use crate::locks::Locks;
 use crate::secrets::Secrets;
@@ -26,6 +28,7 @@ pub struct Service {
     pub(crate) secrets: Secrets,
     pub(crate) cache: Cache,
     pub(crate) locks: Locks,
+    pub(crate) cores: Cores,
     pub(crate) counters: Counters,
     pub(crate) clock: Arc<dyn Clock>,
     /// When the service started, in Unix milliseconds.
@@ -140,6 +143,12 @@ impl Service {
     /// Every version of every game: those of this build, and those that the journal stores.
     pub fn games(&self) -> Result<Vec<GameInfo>> {
         self.registry().games().map_err(|cause| Error::internal("journal_error", cause))
+    }
+
+    /// If the log is of a module, waits for a core to verify it on.
+    pub(crate) fn core_for(&self, log: &Entry) -> Option<Core<'_>> {
+        let header = catch_panic(|| log.read(self.registry()).ok()).ok()??.header;
+        self.registry().for_header(&header).ok()?.is_module().then(|| self.cores.take())
     }
 
     /// The rules that a stored run is played by.

@@ -1,6 +1,7 @@
 //! Starting a service on a journal.
 
 use std::io;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use reprise_core::Registry;
@@ -9,6 +10,7 @@ use reprise_journal::Journal;
 use crate::access::{self, JournalAccess, LocalJournal};
 use crate::cache::Cache;
 use crate::clock::Clock;
+use crate::cores::Cores;
 use crate::locks::Locks;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
@@ -51,6 +53,7 @@ impl Service {
             secrets: Secrets::load(journal.dir(), settings.backend_key.as_deref())?,
             cache: Cache::new(journal.dir(), &settings)?,
             locks: Locks::default(),
+            cores: Cores::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)),
             counters: Counters::default(),
             started_at: clock.now(),
             commit_at_start: journal.head().commit,

@@ -38,6 +38,7 @@ const SEVERAL_LOGS: &str = "the body must be one log, and nothing else";
 pub fn verify(service: &Service, bytes: &[u8]) -> Result<Report> {
     let entry = Entry::only(bytes, service.registry());
     let entry = entry.ok_or_else(|| Error::invalid("several_logs", SEVERAL_LOGS))?;
+    let _core = service.core_for(&entry);
     Ok(reprise_verifier::verify(&entry, service.registry()).report)
 }
 
@@ -49,6 +50,7 @@ pub fn submit(service: &Service, caller: &Caller, bytes: &[u8]) -> Result<Submit
         submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
         return Err(Error::invalid("several_logs", SEVERAL_LOGS));
     };
+    let _core = service.core_for(&entry);
     let mut judged = reprise_verifier::verify(&entry, service.registry());
     submission.decide(&mut judged)?;
     let report = &judged.report;
