@@ -1,0 +1,75 @@
+// Bundles a game's rules, and the SDK's own code, with esbuild.
+
+import { basename, dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as esbuild from "esbuild";
+
+/** @type {esbuild.BuildOptions} */
+const COMMON = { bundle: true, format: "iife", platform: "browser", write: false, logLevel: "silent" };
+
+/** @param {esbuild.Message} message */
+function explain({ text, location, notes }) {
+  const place = location ? `${location.file}:${location.line}: ` : "";
+  const isOfNode = notes.some((note) => note.text.includes("built into node"));
+  return place + text + (isOfNode ? ". Rules have no files, network or other parts of Node" : "");
+}
+
+/**
+ * A script that leaves the rules' exports in `$exports`. Paths in it are relative to the rules.
+ * @param {string} rules
+ */
+export async function bundleRules(rules) {
+  const { outputFiles, metafile, warnings } = await esbuild
+    .build({
+      ...COMMON,
+      absWorkingDir: dirname(resolve(rules)),
+      entryPoints: [`./${basename(rules)}`],
+      outfile: "bundle.js",
+      globalName: "$exports",
+      target: "es2022",
+      // `transform.js` relies on these being rewritten in simpler syntax.
+      supported: {
+        "async-await": false,
+        "async-generator": false,
+        "dynamic-import": false,
+        "exponent-operator": false,
+        "for-await": false,
+        "optional-chain": false,
+        hashbang: false,
+      },
+      define: { "process.env.NODE_ENV": '"production"' },
+      sourcemap: "external",
+      sourcesContent: false,
+      metafile: true,
+    })
+    .catch((failure) => {
+      throw failure.errors ? new Error(failure.errors.map(explain).join("\n")) : failure;
+    });
+  const textOf = (/** @type {string} */ ending) =>
+    outputFiles.find((file) => file.path.endsWith(ending))?.text ?? "";
+  return {
+    code: textOf("bundle.js"),
+    map: textOf("bundle.js.map"),
+    inputs: Object.keys(metafile.inputs).map((input) => resolve(dirname(rules), input)),
+    warnings: warnings.map(explain),
+  };
+}
+
+/**
+ * A script that leaves the exports of one of the SDK's files in `sdk`.
+ * @param {string} entry Its path below `src`.
+ */
+export async function bundleSdk(entry) {
+  const { outputFiles } = await esbuild.build({
+    ...COMMON,
+    absWorkingDir: fileURLToPath(new URL("..", import.meta.url)),
+    entryPoints: [`./${entry}`],
+    globalName: "sdk",
+    target: "es2022",
+    loader: { ".wasm": "binary" },
+    // This also drops the comments that give each file's path.
+    minifyWhitespace: true,
+    write: false,
+  });
+  return outputFiles[0].text;
+}

@@ -1,0 +1,23 @@
+import { readFile, readdir } from "node:fs/promises";
+import { join, sep } from "node:path";
+
+/**
+ * The scripts and style sheets of a folder of drawing code, by path.
+ * @param {string} folder
+ * @returns {Promise<Record<string, string>>}
+ */
+export async function readDrawing(folder) {
+  const paths = await readdir(folder, { recursive: true }).catch((error) => {
+    throw new Error(`the drawing folder ${folder} cannot be read: ${error.code}`);
+  });
+  if (!paths.includes("index.js")) throw new Error(`the drawing folder ${folder} has no index.js`);
+  /** @type {Record<string, string>} */
+  const files = {};
+  for (const path of paths.sort()) {
+    if (!/\.(js|css)$/.test(path) || path.split(sep).includes("node_modules")) continue;
+    const text = await readFile(join(folder, path), "utf8");
+    // The viewer finds imports and exports by how their lines begin and end.
+    files[path.replaceAll(sep, "/")] = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  }
+  return files;
+}
