@@ -2,7 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/target/"] },
+  // `reprise-game build` writes a game.js.
+  { ignores: ["**/target/", "examples/**/game.js"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
   {
@@ -19,6 +20,12 @@ export default [
     },
   },
   { files: ["verifier/wasm/js/**"], languageOptions: { globals: globals.browser } },
+  // The SDK's runtime and a game's rules run in QuickJS, so they have only the language's globals.
+  { files: ["sdk/js/src/native/**"], languageOptions: { globals: globals["shared-node-browser"] } },
+  {
+    files: ["sdk/js/src/cli.js", "sdk/js/src/build/**", "sdk/js/scripts/**"],
+    languageOptions: { globals: globals.node },
+  },
   // A browser test also has functions that run in the page.
   { files: ["**/tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -24,7 +24,8 @@ function statusOf({ state, actors, outcome, scores }) {
   return {
     state: { tag: "json", val: state },
     actors: actors.map((by) => (by === "referee" ? { tag: by } : { tag: "player", val: by })),
-    ending: outcome === null ? null : { outcome, scores: scores?.map(BigInt) ?? null, isStated: false },
+    ending:
+      outcome === null ? null : { outcome, scores: scores?.map(BigInt) ?? null, isStated: false },
   };
 }
 
@@ -98,7 +99,10 @@ export function exportRules(host, bundle, drawing) {
     forfeit: reporting((run, player, isObserved) =>
       statusOf(rules.forfeit(isObserved ? observed : unobserved, matches[run], player)),
     ),
-    currentState: reporting((run) => ({ tag: "json", val: rules.currentState(unobserved, matches[run]) })),
+    currentState: reporting((run) => ({
+      tag: "json",
+      val: rules.currentState(unobserved, matches[run]),
+    })),
     query: reporting((run, feature, argument) =>
       feature === "drawing"
         ? JSON.stringify(drawing)
@@ -110,7 +114,7 @@ export function exportRules(host, bundle, drawing) {
 /** @param {Bundle} bundle */
 function evaluate(bundle) {
   try {
-    // The `Math` of QuickJS is musl's libm, which `native/libm.js` matches bit for bit.
+    // The `Math` of QuickJS is compiled code, and `native/libm.js` runs a copy of that code.
     return new Rules(bundle, /** @type {any} */ (Math));
   } catch (fault) {
     // componentize-qjs shows the message only of a real error.

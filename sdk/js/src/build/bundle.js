@@ -5,7 +5,12 @@ import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
 
 /** @type {esbuild.BuildOptions} */
-const COMMON = { bundle: true, format: "iife", platform: "browser", write: false, logLevel: "silent" };
+const COMMON = {
+  bundle: true,
+  format: "iife",
+  platform: "browser",
+  logLevel: "silent",
+};
 
 /** @param {esbuild.Message} message */
 function explain({ text, location, notes }) {
@@ -22,6 +27,7 @@ export async function bundleRules(rules) {
   const { outputFiles, metafile, warnings } = await esbuild
     .build({
       ...COMMON,
+      write: false,
       absWorkingDir: dirname(resolve(rules)),
       entryPoints: [`./${basename(rules)}`],
       outfile: "bundle.js",
@@ -66,7 +72,6 @@ export async function bundleSdk(entry) {
     entryPoints: [`./${entry}`],
     globalName: "sdk",
     target: "es2022",
-    loader: { ".wasm": "binary" },
     // This also drops the comments that give each file's path.
     minifyWhitespace: true,
     write: false,

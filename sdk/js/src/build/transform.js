@@ -16,7 +16,12 @@ import { PINNED_NAMES } from "../runtime/methods.js";
  */
 export function transform(code) {
   /** @type {Node} */
-  const program = parse(code, { ecmaVersion: "latest", sourceType: "module", ranges: true, locations: true });
+  const program = parse(code, {
+    ecmaVersion: "latest",
+    sourceType: "module",
+    ranges: true,
+    locations: true,
+  });
   const scopes = analyze(program, { ecmaVersion: 2022, sourceType: "module" });
   /** @type {Set<Node>} */
   const globals = new Set(scopes.globalScope?.through.map((reference) => reference.identifier));
@@ -55,8 +60,12 @@ function readsClock({ name }, parent) {
 /** Whether the last of these nodes is assigned to or deleted. @param {Node[]} ancestors */
 function isWritten(ancestors) {
   const [grandparent, parent, node] = ancestors.slice(-3);
-  if (parent.type === "ObjectPattern") return parent.properties.some((/** @type {Node} */ field) => field.value === node || field.argument === node);
-  if (parent.type === "Property") return grandparent.type === "ObjectPattern" && parent.value === node;
+  if (parent.type === "ObjectPattern")
+    return parent.properties.some(
+      (/** @type {Node} */ field) => field.value === node || field.argument === node,
+    );
+  if (parent.type === "Property")
+    return grandparent.type === "ObjectPattern" && parent.value === node;
   if (/^(Assignment|ForIn|ForOf)/.test(parent.type)) return parent.left === node;
   return /^(Update|ArrayPattern|Rest)/.test(parent.type) || parent.operator === "delete";
 }
@@ -82,7 +91,8 @@ function pinMethod(edited, node, ancestors) {
   const name = node.computed ? node.property.value : node.property.name;
   const parent = ancestors.at(-2);
   const isPrivate = node.property.type === "PrivateIdentifier";
-  if (!PINNED_NAMES.includes(name) || isPrivate || isWritten(ancestors) || parent.tag === node) return;
+  if (!PINNED_NAMES.includes(name) || isPrivate || isWritten(ancestors) || parent.tag === node)
+    return;
   const isCalled = parent.type === "CallExpression" && parent.callee === node;
   if (!isCalled) return wrap(edited, node, "($reprise.pinned(", "))");
   const [first] = parent.arguments;
@@ -128,7 +138,9 @@ function declareClass(edited, node, parent) {
   const name = (parent.init === node ? parent.id.name : undefined) ?? node.id?.name ?? "";
   const hasPrivateFields = node.body.body.some(
     (/** @type {Node} */ member) =>
-      member.type === "PropertyDefinition" && member.key.type === "PrivateIdentifier" && !member.static,
+      member.type === "PropertyDefinition" &&
+      member.key.type === "PrivateIdentifier" &&
+      !member.static,
   );
   const call = `$reprise.declareClass(this, ${JSON.stringify(name)}, ${hasPrivateFields})`;
   edited.appendLeft(node.body.start + 1, ` static { ${call}; }`);

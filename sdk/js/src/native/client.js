@@ -38,12 +38,19 @@ export function exportClient(bundle, game, libm = pinnedLibm) {
     const [header, ...records] = readLines(log);
     if (!header?.seed) throw new RepriseError("bad_log", "the log does not begin with a header");
     const run = record(header);
-    const events = records.filter((line, index) => index < records.length - 1 || !("claim" in Object(line)));
+    const events = records.filter(
+      (line, index) => index < records.length - 1 || !("claim" in Object(line)),
+    );
     for (const event of events) run.play(event);
     const [, ...replayed] = readLines(run.toJsonl());
-    const wrong = events.findIndex(({ state }, index) => state && state.toLowerCase() !== replayed[index].state);
+    const wrong = events.findIndex(
+      ({ state }, index) => state && state.toLowerCase() !== replayed[index].state,
+    );
     if (wrong >= 0) {
-      throw new RepriseError("wrong_state", `event ${wrong + 1} of the log does not lead to its state hash`);
+      throw new RepriseError(
+        "wrong_state",
+        `event ${wrong + 1} of the log does not lead to its state hash`,
+      );
     }
     return run;
   }
@@ -54,7 +61,8 @@ export function exportClient(bundle, game, libm = pinnedLibm) {
 
 /** @param {string} log @returns {any[]} */
 function readLines(log) {
-  if (typeof log !== "string") throw new RepriseError("bad_argument", "resume needs the text from toJsonl");
+  if (typeof log !== "string")
+    throw new RepriseError("bad_argument", "resume needs the text from toJsonl");
   const lines = log.split("\n").map((line) => line.trim());
   return checked("bad_log", () => lines.filter(Boolean).map((line) => JSON.parse(line)));
 }

@@ -11,7 +11,8 @@ import { RepriseError, checked } from "./error.js";
 /** In the order of their numbers in a binary log. */
 export const CUSTODIES = ["ticketed", "refereed"];
 
-const KEYS = "reprise ruleset rules_version content seed players setup custody challenge nonce labels";
+const KEYS =
+  "reprise ruleset rules_version content seed players setup custody challenge nonce labels";
 
 /** @param {unknown} text @param {number} least @param {number} most */
 function isText(text, least, most) {
@@ -42,7 +43,10 @@ function checkIdentity(given, game) {
     const wanted = key === "content" ? given[key]?.toLowerCase?.() : given[key];
     if (given[key] === undefined || wanted === own) continue;
     const advice = "Load the client that was built with the run's module";
-    throw new RepriseError(`${code}`, `the run's ${key} is ${given[key]}, but this client's is ${own}. ${advice}`);
+    throw new RepriseError(
+      `${code}`,
+      `the run's ${key} is ${given[key]}, but this client's is ${own}. ${advice}`,
+    );
   }
 }
 
@@ -52,15 +56,22 @@ function checkIdentity(given, game) {
  * @returns {Header}
  */
 export function completeHeader(given, game) {
-  expect(typeof given === "object" && given !== null, "record needs a header, such as {players: ['ann']}");
+  expect(
+    typeof given === "object" && given !== null,
+    "record needs a header, such as {players: ['ann']}",
+  );
   expect(!("header" in given), "record needs ticket.header, not the whole ticket");
   checkIdentity(given, game);
-  for (const key of Object.keys(given)) expect(KEYS.split(" ").includes(key), `a header has no ${key}`);
+  for (const key of Object.keys(given))
+    expect(KEYS.split(" ").includes(key), `a header has no ${key}`);
 
   const { players, setup = {}, seed = bytesToHex(randomBytes(32)) } = given;
   const labels = given.labels ?? {};
   expect(typeof seed === "string" && /^[0-9a-f]{64}$/i.test(seed), "seed must be 64 hex digits");
-  expect(Array.isArray(players) && [...players].every(isName), "players must be names of 1 to 256 bytes");
+  expect(
+    Array.isArray(players) && [...players].every(isName),
+    "players must be names of 1 to 256 bytes",
+  );
   const [fewest, most] = game.players;
   if (players.length < fewest || players.length > most) {
     throw new RepriseError("player_count", `${game.name} is for ${fewest} to ${most} players`);

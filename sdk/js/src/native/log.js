@@ -125,7 +125,9 @@ export class Log {
   toRpl(claim) {
     const records = this.events.map((event) => record(TAG.event, eventBody(event)));
     if (claim !== null) {
-      records.push(record(TAG.seal, concatBytes(varint(records.length), this.#head, string(claim))));
+      records.push(
+        record(TAG.seal, concatBytes(varint(records.length), this.#head, string(claim))),
+      );
     }
     return concatBytes(MAGIC_AND_FORMAT, record(TAG.header, headerBody(this.header)), ...records);
   }

@@ -20,7 +20,11 @@ export class Replica {
     this.#rules = rules;
     this.#log = log;
     const host = { fraction: fractions(log.seed, "module", 0) };
-    this.#match = rules.start(host, canonical(log.header.setup, "setup"), log.header.players.length);
+    this.#match = rules.start(
+      host,
+      canonical(log.header.setup, "setup"),
+      log.header.players.length,
+    );
     this.standing = rules.standing(host, this.#match);
   }
 

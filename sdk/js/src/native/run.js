@@ -60,7 +60,9 @@ export class Run {
     if (!this.#features.includes("legal")) return [];
     return this.#standing.actors
       .filter((actor) => by === undefined || actor === by)
-      .flatMap((by) => this.#ask("legal", by).map((/** @type {unknown} */ command) => ({ by, command })));
+      .flatMap((by) =>
+        this.#ask("legal", by).map((/** @type {unknown} */ command) => ({ by, command })),
+      );
   }
 
   /** @param {number} player */
@@ -112,7 +114,8 @@ export class Run {
 
   /** @param {string | URL} service @param {string} token */
   async submit(service, token) {
-    if (this.#standing.outcome === null) throw new RepriseError("run_open", "the run has not ended");
+    if (this.#standing.outcome === null)
+      throw new RepriseError("run_open", "the run has not ended");
     return submit(service, token, this.toRpl());
   }
 
@@ -123,7 +126,10 @@ export class Run {
     if (by !== "referee") this.#checkSeat(by);
     if (this.#standing.outcome !== null) throw new RepriseError("run_ended", "the run has ended");
     if (!this.#standing.actors.includes(by)) {
-      throw new RepriseError("not_your_turn", `${by === "referee" ? "the referee" : `player ${by}`} may not act now`);
+      throw new RepriseError(
+        "not_your_turn",
+        `${by === "referee" ? "the referee" : `player ${by}`} may not act now`,
+      );
     }
     if (by === "referee" && this.#log.header.custody) {
       throw new RepriseError("referee_event", "only the service may be the referee of its runs");

@@ -30,7 +30,13 @@ function* wordsOf(seed, label, index) {
   const material = concatBytes(seed, indexBytes, utf8ToBytes(label));
   const key = blake3(material, { context: "reprise 1 random stream" });
   for (let counter = 0; ; counter++) {
-    const block = chacha20(key, new Uint8Array(12), new Uint8Array(BLOCK_BYTES), undefined, counter);
+    const block = chacha20(
+      key,
+      new Uint8Array(12),
+      new Uint8Array(BLOCK_BYTES),
+      undefined,
+      counter,
+    );
     const view = new DataView(block.buffer, block.byteOffset);
     for (let offset = 0; offset < BLOCK_BYTES; offset += 4) yield view.getUint32(offset, true);
   }

@@ -16,5 +16,8 @@ export async function submit(service, token, log) {
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
   const detail = answer?.detail ?? "it is not an answer of Reprise";
-  throw new RepriseError(answer?.code ?? "bad_response", `${url} gave ${response.status}: ${detail}`);
+  throw new RepriseError(
+    answer?.code ?? "bad_response",
+    `${url} gave ${response.status}: ${detail}`,
+  );
 }

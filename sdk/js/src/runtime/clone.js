@@ -21,7 +21,11 @@ export function clone(value, copies) {
     for (const key of Object.keys(value)) {
       const item = clone(value[key], copies);
       if (key !== "__proto__") copy[key] = item;
-      else Object.defineProperty(copy, key, { ...Object.getOwnPropertyDescriptor(value, key), value: item });
+      else
+        Object.defineProperty(copy, key, {
+          ...Object.getOwnPropertyDescriptor(value, key),
+          value: item,
+        });
     }
   }
   return copy;

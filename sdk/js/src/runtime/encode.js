@@ -20,7 +20,8 @@ const classes = new WeakMap();
  * @param {boolean} hasPrivateFields
  */
 export function declareClass(constructor, name, hasPrivateFields) {
-  hasPrivateFields ||= classes.get(getPrototypeOf(constructor.prototype))?.hasPrivateFields ?? false;
+  hasPrivateFields ||=
+    classes.get(getPrototypeOf(constructor.prototype))?.hasPrivateFields ?? false;
   classes.set(constructor.prototype, { name, hasPrivateFields });
   if (typeof constructor.name === "string") {
     Object.defineProperty(constructor, "name", { value: name });
@@ -56,7 +57,7 @@ export function encodeView(view) {
  */
 function isPlain(items, depth) {
   if (depth > DEEPEST / 4) return false;
-  for (let index = items.length; index--; ) {
+  for (let index = items.length; index--;) {
     const item = items[index];
     if (typeof item === "number") {
       if (item ? item - item !== 0 : 1 / item !== Infinity) return false;
@@ -99,7 +100,9 @@ function encode(whole, root, isExact) {
 
   /** @param {string} problem @returns {never} */
   function fail(problem) {
-    const advice = isExact ? " Keep plain data there, or return plain data from inspect(state)." : "";
+    const advice = isExact
+      ? " Keep plain data there, or return plain data from inspect(state)."
+      : "";
     throw new TypeError(`${pathOf(root, steps)} ${problem}.${advice}`);
   }
 
@@ -131,7 +134,8 @@ function encode(whole, root, isExact) {
   /** @param {ArrayLike<unknown>} items */
   function convertItems(items) {
     const converted = [];
-    for (let index = 0; index < items.length; index++) converted[index] = convert(items[index], index);
+    for (let index = 0; index < items.length; index++)
+      converted[index] = convert(items[index], index);
     return converted;
   }
 
@@ -159,13 +163,17 @@ function encode(whole, root, isExact) {
     if (declared?.hasPrivateFields) fail(`is a ${declared.name}, whose private fields are hidden`);
     if (object instanceof Map) return { $map: convertItems([...object]), ...convertFields(object) };
     if (object instanceof Set) return { $set: convertItems([...object]), ...convertFields(object) };
-    if (object instanceof RegExp) return { $regexp: [object.source, object.flags, object.lastIndex] };
+    if (object instanceof RegExp)
+      return { $regexp: [object.source, object.flags, object.lastIndex] };
     if (object instanceof ArrayBuffer) return { $ArrayBuffer: [...new Uint8Array(object)] };
     if (object instanceof DataView) {
-      return { $DataView: [...new Uint8Array(object.buffer, object.byteOffset, object.byteLength)] };
+      return {
+        $DataView: [...new Uint8Array(object.buffer, object.byteOffset, object.byteLength)],
+      };
     }
     const kind = PLAIN.toString.call(object).slice("[object ".length, -1);
-    if (ArrayBuffer.isView(object)) return { [`$${kind}`]: convertItems(/** @type {any} */ (object)) };
+    if (ArrayBuffer.isView(object))
+      return { [`$${kind}`]: convertItems(/** @type {any} */ (object)) };
 
     const fields = convertFields(object);
     const isOpaque = kind !== "Object" || (!declared && keys(object).length === 0);

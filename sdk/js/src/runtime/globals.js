@@ -19,7 +19,8 @@ export const SHARED = `AggregateError Array ArrayBuffer BigInt BigInt64Array Big
 export const REPLACED = `Date FinalizationRegistry Function Math Promise WeakRef console global
   globalThis performance self structuredClone`.split(/\s+/);
 
-const CONSOLE = `assert clear count countReset debug dir error group groupCollapsed groupEnd info log
+const CONSOLE =
+  `assert clear count countReset debug dir error group groupCollapsed groupEnd info log
   table time timeEnd timeLog trace warn`.split(/\s+/);
 
 /**

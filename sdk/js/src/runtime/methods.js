@@ -38,7 +38,9 @@ for (const prototype of [Array.prototype, Object.getPrototypeOf(Int8Array.protot
     return sortInPlace(copy, compare);
   });
   replace(prototype, "toLocaleString", (list, values) =>
-    Array.from(list, (item) => (item ?? null) === null ? "" : invoke(item, "toLocaleString", ...values)).join(),
+    Array.from(list, (item) =>
+      (item ?? null) === null ? "" : invoke(item, "toLocaleString", ...values),
+    ).join(),
   );
 }
 
@@ -49,12 +51,15 @@ replace(String.prototype, "toLocaleLowerCase", (text) => `${text}`.toLowerCase()
 replace(String.prototype, "toLocaleUpperCase", (text) => `${text}`.toUpperCase());
 
 for (const prototype of [Number.prototype, BigInt.prototype]) {
-  replace(prototype, "toLocaleString", (number, [, options]) => groupDigits(number.valueOf(), options));
+  replace(prototype, "toLocaleString", (number, [, options]) =>
+    groupDigits(number.valueOf(), options),
+  );
 }
 replace(Number.prototype, "toString", (number, [radix = 10], original) => {
   // This also throws for a wrong radix.
   const text = original.call(number, radix);
-  const isExact = Math.trunc(radix) === 10 || Number.isSafeInteger(+number) || !Number.isFinite(+number);
+  const isExact =
+    Math.trunc(radix) === 10 || Number.isSafeInteger(+number) || !Number.isFinite(+number);
   return isExact ? text : inRadix(+number, Math.trunc(radix));
 });
 

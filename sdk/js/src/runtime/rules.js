@@ -50,7 +50,9 @@ export class Rules {
       pinned,
     };
     this.#control = control;
-    this.#game = /** @type {Game} */ (control.call(null, false, () => bundle.evaluate(hooks).default));
+    this.#game = /** @type {Game} */ (
+      control.call(null, false, () => bundle.evaluate(hooks).default)
+    );
     this.description = control.call(null, false, () => describe(this.#game));
   }
 
@@ -171,7 +173,12 @@ export class Rules {
     if (outcome === null) return null;
     // `isOver && result` gives false, which would end every run at its start.
     const isResult = typeof outcome !== "boolean" && !isPromise(outcome);
-    this.#expect("outcome", outcome, isResult, "null, or the result as an object, string or number");
+    this.#expect(
+      "outcome",
+      outcome,
+      isResult,
+      "null, or the result as an object, string or number",
+    );
     return canonical(outcome, "outcome");
   }
 

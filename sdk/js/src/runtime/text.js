@@ -21,7 +21,8 @@ function sortKeys(text, isNumeric) {
   const parts = [...text.normalize("NFD").matchAll(units)];
   // The first character of a key puts punctuation before digits, and digits before letters.
   const letterKey = (/** @type {string} */ unit) => {
-    if (!/\d/.test(unit)) return (/[a-z\u00c0-\u{10ffff}]/iu.test(unit) ? "c" : "a") + unit.toLowerCase();
+    if (!/\d/.test(unit))
+      return (/[a-z\u00c0-\u{10ffff}]/iu.test(unit) ? "c" : "a") + unit.toLowerCase();
     const digits = unit.replace(/^0+/, "");
     return `b${String.fromCharCode(digits.length)}${digits}`;
   };
@@ -56,7 +57,8 @@ export function collate(left, right, { numeric = false, sensitivity = "variant" 
  * @param {Intl.NumberFormatOptions} [options]
  */
 export function groupDigits(number, options = {}) {
-  const { minimumFractionDigits: fewest = 0, maximumFractionDigits: most = Math.max(fewest, 3) } = options;
+  const { minimumFractionDigits: fewest = 0, maximumFractionDigits: most = Math.max(fewest, 3) } =
+    options;
   const text = typeof number === "bigint" ? `${number}` : number.toFixed(most);
   const [, whole, fraction = ""] = /^(-?\d+)(?:\.(\d+))?$/.exec(text) ?? [];
   if (whole === undefined) return text;
@@ -80,5 +82,7 @@ export function inRadix(number, radix) {
     digits += Math.floor(fraction).toString(radix);
     fraction %= 1;
   }
-  return (number < 0 ? "-" : "") + BigInt(Math.floor(size)).toString(radix) + (digits && `.${digits}`);
+  return (
+    (number < 0 ? "-" : "") + BigInt(Math.floor(size)).toString(radix) + (digits && `.${digits}`)
+  );
 }
