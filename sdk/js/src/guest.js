@@ -16,9 +16,6 @@ import { Rules } from "./runtime/rules.js";
  * @property {(message: string) => never} fail
  */
 
-/** A WIT string cannot hold half of a surrogate pair. @param {string} text */
-const wellFormed = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
-
 /** @param {Standing} standing */
 function statusOf({ state, actors, outcome, scores }) {
   return {
@@ -62,8 +59,8 @@ export function exportRules(host, bundle, drawing) {
 
   /** @param {any} error @returns {never} */
   function report(error) {
-    if (error instanceof Refusal) throw { code: error.code, message: wellFormed(error.message) };
-    return host.fail(wellFormed(error?.message ?? "out of memory"));
+    if (error instanceof Refusal) throw { code: error.code, message: error.message.toWellFormed() };
+    return host.fail(`${error?.message ?? "out of memory"}`.toWellFormed());
   }
 
   /**

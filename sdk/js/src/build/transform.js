@@ -22,7 +22,7 @@ export function transform(code) {
     ranges: true,
     locations: true,
   });
-  const scopes = analyze(program, { ecmaVersion: 2022, sourceType: "module" });
+  const scopes = analyze(program, { ecmaVersion: 2022, sourceType: "module", ignoreEval: true });
   /** @type {Set<Node>} */
   const globals = new Set(scopes.globalScope?.through.map((reference) => reference.identifier));
   const edited = new MagicString(code);

@@ -19,7 +19,9 @@ export async function wrapRules(rules) {
   for (const position of clockReads) {
     const { source, line } = originalPositionFor(original, position);
     if (!source || source.includes("node_modules/")) continue;
-    warnings.push(`${source}:${line}: the clock always reads 0. Send any time in a command`);
+    warnings.push(
+      `${decodeURI(source)}:${line}: the clock always reads 0. Send any time in a command`,
+    );
   }
   const text = edited.toString();
   const lines = linesOf(text, edited.generateDecodedMap({ hires: "boundary" }).mappings, original);
@@ -45,7 +47,7 @@ function parsing(original, work) {
     const { loc, message } = /** @type {any} */ (error);
     if (!loc) throw error;
     const { source, line } = originalPositionFor(original, loc);
-    throw new Error(`${source}:${line}: ${message.replace(/ \(\d+:\d+\)$/, "")}`);
+    throw new Error(`${decodeURI(source ?? "")}:${line}: ${message.replace(/ \(\d+:\d+\)$/, "")}`);
   }
 }
 
@@ -71,5 +73,5 @@ function linesOf(text, mappings, original) {
     }
     return spans.join(",");
   });
-  return { files: [...files.keys()], table: rows.join(";") };
+  return { files: [...files.keys()].map(decodeURI), table: rows.join(";") };
 }

@@ -48,7 +48,7 @@ export function exportClient(bundle, game, libm = pinnedLibm) {
     );
     if (wrong >= 0) {
       throw new RepriseError(
-        "wrong_state",
+        "state_mismatch",
         `event ${wrong + 1} of the log does not lead to its state hash`,
       );
     }

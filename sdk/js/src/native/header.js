@@ -1,7 +1,6 @@
 // Completes and checks a log's header before play starts.
 
 import { bytesToHex, randomBytes } from "@noble/hashes/utils";
-import { LONE_SURROGATE } from "../runtime/encode.js";
 import { canonical, utf8Length } from "../runtime/json.js";
 import { RepriseError, checked } from "./error.js";
 
@@ -16,7 +15,7 @@ const KEYS =
 
 /** @param {unknown} text @param {number} least @param {number} most */
 function isText(text, least, most) {
-  if (typeof text !== "string" || LONE_SURROGATE.test(text)) return false;
+  if (typeof text !== "string" || !text.isWellFormed()) return false;
   return text.length >= least && utf8Length(text) <= most;
 }
 

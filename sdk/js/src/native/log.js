@@ -98,7 +98,7 @@ export class Log {
     const most = custody ? MOST_EVENTS - 1 : MOST_EVENTS;
     const share = custody && by !== "referee" ? Math.floor(most / players.length) : most;
     if (this.events.length >= most || (this.#eventsBy.get(by) ?? 0) >= share) {
-      throw new RepriseError("limit", `the log has no room for more than ${share} commands`);
+      throw new RepriseError("event_limit", `the log has no room for more than ${share} commands`);
     }
     if (this.#textBytes + utf8Length(eventLine({ by, command, state: this.id })) > MOST_BYTES) {
       throw new RepriseError("limit", "the log would be over 8 MiB");

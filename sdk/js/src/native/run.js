@@ -127,7 +127,7 @@ export class Run {
     if (this.#standing.outcome !== null) throw new RepriseError("run_ended", "the run has ended");
     if (!this.#standing.actors.includes(by)) {
       throw new RepriseError(
-        "not_your_turn",
+        "out_of_turn",
         `${by === "referee" ? "the referee" : `player ${by}`} may not act now`,
       );
     }
@@ -143,7 +143,7 @@ export class Run {
   /** @param {number} seat */
   #checkSeat(seat) {
     if (!Number.isInteger(seat) || seat < 0 || seat >= this.#log.header.players.length) {
-      throw new RepriseError("bad_argument", `the run has no seat ${quote(seat)}`);
+      throw new RepriseError("unknown_player", `the run has no seat ${quote(seat)}`);
     }
   }
 

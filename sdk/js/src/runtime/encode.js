@@ -4,10 +4,8 @@ const { getPrototypeOf, keys, values } = Object;
 const { isArray } = Array;
 const PLAIN = Object.prototype;
 
-/** The host reads a state with a parser that allows 128 levels, and a tag can add three. */
+/** To show a state, the host reads it with a parser that allows 128 levels. */
 const DEEPEST = 100;
-
-export const LONE_SURROGATE = /\p{Surrogate}/u;
 
 /** @type {WeakMap<object, {name: string, hasPrivateFields: boolean}>} By prototype. */
 const classes = new WeakMap();
@@ -33,12 +31,9 @@ export function declareClass(constructor, name, hasPrivateFields) {
  * @param {unknown} state
  */
 export function encodeState(state) {
-  if (isPlain([state], 0)) {
-    const text = JSON.stringify(state);
-    // The first may be a key that looks like a tag, and the second a lone surrogate.
-    if (!text.includes('"$') && !text.includes("\\ud")) return text;
-  }
-  return encode(state, "state", true);
+  if (isPlain([state], 0)) return JSON.stringify(state);
+  // The newline tells a tag from a plain state's key that looks like one.
+  return `${encode(state, "state", true)}\n`;
 }
 
 /**
@@ -68,7 +63,7 @@ function isPlain(items, depth) {
       } else if (getPrototypeOf(item) !== Array.prototype || !isPlain(item, depth + 1)) {
         return false;
       }
-    } else if (typeof item !== "string" && typeof item !== "boolean") {
+    } else if (typeof item === "string" ? !item.isWellFormed() : typeof item !== "boolean") {
       return false;
     }
   }
@@ -114,7 +109,7 @@ function encode(whole, root, isExact) {
       return { $number: `${value}` };
     }
     if (typeof value === "string") {
-      if (!LONE_SURROGATE.test(value)) return value;
+      if (value.isWellFormed()) return value;
       return { $utf16: value.split("").map((unit) => unit.charCodeAt(0)) };
     }
     if (value === null || typeof value === "boolean") return value;
@@ -144,7 +139,6 @@ function encode(whole, root, isExact) {
     /** @type {Record<string, unknown>} */
     const converted = Object.create(null);
     for (const key of keys(object)) {
-      if (LONE_SURROGATE.test(key)) fail("has a key with half of a surrogate pair");
       if (!isExact && object[key] === undefined) continue;
       converted[isExact && key[0] === "$" ? `$${key}` : key] = convert(object[key], key);
     }

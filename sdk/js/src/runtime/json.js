@@ -1,7 +1,7 @@
 // Setups, commands and outcomes, which must be plain JSON within the limits of a log.
 
 import canonicalize from "canonicalize";
-import { LONE_SURROGATE, pathOf } from "./encode.js";
+import { pathOf } from "./encode.js";
 
 const MOST_BYTES = 64 * 1024;
 /** A record of a text log has 32 levels, and the record itself is the first. */
@@ -39,7 +39,7 @@ function check(value, root, steps) {
   if (typeof value === "number") {
     if (!(Math.abs(value) <= LARGEST)) fail(`is ${value}, but a log's numbers are within ±2^53`);
   } else if (typeof value === "string") {
-    if (LONE_SURROGATE.test(value)) fail("has half of a surrogate pair");
+    if (!value.isWellFormed()) fail("has half of a surrogate pair");
   } else if (steps.length >= DEEPEST) {
     fail(`is nested more than ${DEEPEST} levels deep`);
   } else if (Array.isArray(value)) {

@@ -20,6 +20,8 @@ export function mathFor(libm, random) {
   const math = { random, hypot };
   for (const name of EXACT) math[name] = Reflect.get(Math, name);
   for (const name of INEXACT) math[name] = libm[name];
+  // musl gives a number for some negative arguments.
+  math.acosh = (/** @type {number} */ x) => (x < 1 ? NaN : libm.acosh(x));
   return math;
 }
 
@@ -27,6 +29,7 @@ export function mathFor(libm, random) {
  * QuickJS's own `hypot` cannot be cut out as a function, so both sides use this one. It needs only
  * operations that IEEE 754 rounds in one way.
  * @param {number[]} sides
+ * @returns {number}
  */
 function hypot(...sides) {
   let sum = 0;
