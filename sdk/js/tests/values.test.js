@@ -24,6 +24,12 @@ test("a plain state is its JSON, with its keys in their own order", () => {
   assert.equal(encodeState(state), JSON.stringify(state));
 });
 
+test("numbers are written as V8 writes them", () => {
+  const powers = Array.from({ length: 2098 }, (_, index) => 2 ** (index - 1074));
+  assert.equal(encodeState(powers), JSON.stringify(powers));
+  assert.equal(encodeState(["5.6843418860808015e-14"]), '["5.684341886080802e-14"]');
+});
+
 test("different values never encode alike", () => {
   const values = [
     ...[null, undefined, NaN, Infinity, -Infinity, 0, -0, 0n, 1n, "0", "NaN", "\ud800", "\ud801"],

@@ -35,6 +35,8 @@ export function transform(code) {
     if (globals.has(node)) {
       if (readsClock(node, parent)) clockReads.push(node.loc.start);
       redirectGlobal(edited, node, ancestors);
+    } else if (globals.has(node.object) && isLastMatch(node)) {
+      edited.update(node.start, node.end, `($reprise.read("RegExp.${node.property.name}"))`);
     } else if (node.type === "MemberExpression") pinMethod(edited, node, ancestors);
     else if (node.type === "VariableDeclarator") pinPower(edited, node);
     else if (node.type === "ThrowStatement") wrap(edited, node.argument, "$reprise.thrown((", "))");
@@ -55,6 +57,12 @@ function wrap(edited, node, before, after) {
 function readsClock({ name }, parent) {
   if (name === "Date" && parent.type === "NewExpression") return parent.arguments.length === 0;
   return (name === "Date" || name === "performance") && parent.property?.name === "now";
+}
+
+/** Whether this is `RegExp.$1` or the like, which QuickJS would give as undefined. @param {Node} node */
+function isLastMatch({ object, property }) {
+  const names = /^(\$[1-9_]|input|lastMatch|lastParen|leftContext|rightContext)$/;
+  return object.name === "RegExp" && names.test(property.name);
 }
 
 /** Whether the last of these nodes is assigned to or deleted. @param {Node[]} ancestors */

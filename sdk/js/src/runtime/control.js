@@ -26,7 +26,7 @@ export class Fault {
 
 /** What V8, QuickJS, SpiderMonkey and JavaScriptCore say when they reach a limit of their own. */
 const EXHAUSTED =
-  /call stack|stack overflow|recursion|out of memory|string length|too long|allocat|BigInt.* (size|big)/i;
+  /call stack|stack overflow|recursion|out of memory|string length|too (long|many)|allocat|BigInt.* (size|big)/i;
 
 /** Each engine words its errors differently, so rules that catch one see this text. */
 const ENGINE_MESSAGE = "the JavaScript engine refused an operation";

@@ -1,5 +1,7 @@
 // Writes a state as JSON without losing what `JSON.stringify` would drop.
 
+import { shortenNumbers } from "./digits.js";
+
 const { getPrototypeOf, keys, values } = Object;
 const { isArray } = Array;
 const PLAIN = Object.prototype;
@@ -31,9 +33,9 @@ export function declareClass(constructor, name, hasPrivateFields) {
  * @param {unknown} state
  */
 export function encodeState(state) {
-  if (isPlain([state], 0)) return JSON.stringify(state);
+  if (isPlain([state], 0)) return shortenNumbers(JSON.stringify(state));
   // The newline tells a tag from a plain state's key that looks like one.
-  return `${encode(state, "state", true)}\n`;
+  return `${shortenNumbers(encode(state, "state", true))}\n`;
 }
 
 /**

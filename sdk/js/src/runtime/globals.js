@@ -4,6 +4,7 @@
 import { clone } from "./clone.js";
 import { utcDate } from "./date.js";
 import { mathFor } from "./math.js";
+import { parseInteger } from "./text.js";
 
 /** @import { Control } from "./control.js" */
 
@@ -12,12 +13,12 @@ export const SHARED = `AggregateError Array ArrayBuffer BigInt BigInt64Array Big
   DataView Error EvalError Float32Array Float64Array Infinity Int16Array Int32Array Int8Array JSON Map
   NaN Number Object Proxy RangeError ReferenceError Reflect RegExp Set String Symbol SyntaxError
   TypeError URIError Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakSet decodeURI
-  decodeURIComponent encodeURI encodeURIComponent escape isFinite isNaN parseFloat parseInt undefined
+  decodeURIComponent encodeURI encodeURIComponent escape isFinite isNaN parseFloat undefined
   unescape`.split(/\s+/);
 
 /** Globals that the rules get in another form. */
 export const REPLACED = `Date FinalizationRegistry Function Math Promise WeakRef console global
-  globalThis performance self structuredClone`.split(/\s+/);
+  globalThis parseInt performance self structuredClone`.split(/\s+/);
 
 const CONSOLE =
   `assert clear count countReset debug dir error group groupCollapsed groupEnd info log
@@ -44,6 +45,7 @@ export function globalsFor(control, libm) {
     console: Object.fromEntries(CONSOLE.map((name) => [name, printer(name)])),
     global: globals,
     globalThis: globals,
+    parseInt: parseInteger,
     performance: { now: () => 0, timeOrigin: 0 },
     self: globals,
     structuredClone: (/** @type {unknown} */ value) => clone(value, new Map()),

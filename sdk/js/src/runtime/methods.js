@@ -2,9 +2,10 @@
 // ours to change, so the build routes every use of these names through `invoke` or `pinned`.
 
 import { sortInPlace } from "./sort.js";
-import { collate, groupDigits, inRadix } from "./text.js";
+import { collate, groupDigits, inRadix, parseInteger } from "./text.js";
 
-export const PINNED_NAMES = `sort toSorted localeCompare toLocaleLowerCase toLocaleUpperCase
+export const PINNED_NAMES =
+  `parseInt sort toSorted localeCompare toLocaleLowerCase toLocaleUpperCase
   toLocaleString toString`.split(/\s+/);
 
 /** @type {Map<unknown, Function>} */
@@ -50,11 +51,14 @@ replace(String.prototype, "localeCompare", (text, [other, , options]) =>
 replace(String.prototype, "toLocaleLowerCase", (text) => `${text}`.toLowerCase());
 replace(String.prototype, "toLocaleUpperCase", (text) => `${text}`.toUpperCase());
 
-for (const prototype of [Number.prototype, BigInt.prototype]) {
-  replace(prototype, "toLocaleString", (number, [, options]) =>
-    groupDigits(number.valueOf(), options),
-  );
+// In QuickJS, a BigInt inherits this method from Object.
+for (const prototype of [Number.prototype, BigInt.prototype, Object.prototype]) {
+  replace(prototype, "toLocaleString", (target, [, options]) => {
+    const isNumeric = typeof target === "number" || typeof target === "bigint";
+    return isNumeric ? groupDigits(target, options) : target.toString();
+  });
 }
+replacements.set(Number.parseInt, parseInteger);
 replace(Number.prototype, "toString", (number, [radix = 10], original) => {
   // This also throws for a wrong radix.
   const text = original.call(number, radix);

@@ -2,6 +2,7 @@
 // the rules see the same calls in the same order in both.
 
 import { Control, quote } from "./control.js";
+import { shortenNumbers } from "./digits.js";
 import { declareClass, encodeState, encodeView } from "./encode.js";
 import { globalsFor } from "./globals.js";
 import { canonical } from "./json.js";
@@ -179,7 +180,7 @@ export class Rules {
       isResult,
       "null, or the result as an object, string or number",
     );
-    return canonical(outcome, "outcome");
+    return shortenNumbers(canonical(outcome, "outcome"));
   }
 
   /** @param {unknown} state @param {number} players */

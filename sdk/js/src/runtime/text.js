@@ -86,3 +86,23 @@ export function inRadix(number, radix) {
     (number < 0 ? "-" : "") + BigInt(Math.floor(size)).toString(radix) + (digits && `.${digits}`)
   );
 }
+
+/**
+ * `parseInt`. Beyond 2^53, engines round differently in most radices.
+ * @param {unknown} value
+ * @param {number} [radix]
+ */
+export function parseInteger(value, radix) {
+  const text = `${value}`;
+  const rough = parseInt(text, radix);
+  if (!(Math.abs(rough) > Number.MAX_SAFE_INTEGER)) return rough;
+  const unsigned = text.trim().replace(/^[+-]/, "");
+  const base = (radix ?? 0) | 0 || (/^0x/i.test(unsigned) ? 16 : 10);
+  let exact = 0n;
+  for (const character of base === 16 ? unsigned.replace(/^0x/i, "") : unsigned) {
+    const digit = parseInt(character, base);
+    if (Number.isNaN(digit)) break;
+    exact = exact * BigInt(base) + BigInt(digit);
+  }
+  return Math.sign(rough) * Number(exact);
+}

@@ -58,6 +58,7 @@ export const FAULTS = {
   intl: [() => new Intl.Collator(), /Intl is not defined/],
   codeFromText: [() => new Function("return Math.sin(1)"), /cannot make code from text/],
   evaluates: [(state, context) => eval("state") && context, /eval is not defined/],
+  lastMatch: [() => /(a)/.test("a") && RegExp.$1, /RegExp.\$1 is not defined/],
   promise: [blaming(() => Promise.resolve().then(loop)), /cannot wait for a promise/],
   awaits: [() => void (async () => await 1)(), /cannot wait for a promise/],
   badCode: [(state, { refuse }) => refuse("Not Now"), /snake-case code/],

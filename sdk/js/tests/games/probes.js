@@ -23,7 +23,8 @@ export const STANDARD = {
     }
     const absent = null;
     const own = { sort: (x) => x + 1, toString: 1 };
-    own.sort = own["sort"];
+    const { sort } = { sort: own["sort"] };
+    own.sort = sort;
     own.toString++;
     [own.toSorted] = [2];
     return [
@@ -101,6 +102,13 @@ export const STANDARD = {
     [1234567.891, -0.5, 1000, 12n ** 9n].map((number) => number.toLocaleString("en-US")),
     (1234.5).toLocaleString("en-US", { minimumFractionDigits: 2 }),
     [(255).toString(16), (-10.625).toString(2), (2 ** 70).toString(16), (0.1).toString(10)],
+  ],
+  integers: () => [
+    ["12px", " -0x20000000000001f!", "99999999999999999999", "x"].map(
+      (text) => `${parseInt(text)}`,
+    ),
+    [Number.parseInt("1".repeat(70) + "2", 2), ["7", "7", "11"].map(Number.parseInt).join()],
+    [{}.toLocaleString(), true.toLocaleString()],
   ],
   isoDates: () =>
     ["2024-02-29", "2024-02-29T23:59:59.5Z", "0099-01-01T00:00+05:30", "2024-13-01", "x"].map(
@@ -181,8 +189,19 @@ export const SEEDED = {
         parseFloat(digits),
         Number(BigInt(digits)),
       ];
-      return [...numbers, parseInt(digits), parseInt(digits, 2 + below(35)), +`0x${digits}`];
+      return [
+        ...numbers,
+        parseInt(digits),
+        parseInt(digits, 2 + below(35)),
+        Number.parseInt(digits, 36),
+        +`0x${digits}`,
+      ];
     }),
+  powersOfTwo: () =>
+    repeat(2098, (_, index) => 2 ** (index - 1074)).map((power) => [
+      [power, -power, power * (1 + Number.EPSILON), power * (1 - Number.EPSILON / 2)],
+      { [`at ${power}`]: true },
+    ]),
   aliases() {
     const { sin } = Math;
     return repeat(300, () => [
