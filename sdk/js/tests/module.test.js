@@ -260,12 +260,26 @@ test("the optional functions and the drawing code reach the binary", () => {
   assert.match(withGame("rules").stdout, /Runs the code that its commands name/);
   assert.match(withGame("state", log, "--at", "1", "--as", "0").stdout, /2 results for 0/);
   assert.match(withGame("trace", log).stdout, /rolled/);
+  const frame = JSON.parse(withGame("state", log, "--at", "1.1", "--json").stdout);
+  assert.deepEqual(frame.state.results, play(["roll"]).view(0));
   assert.equal(withGame("view", log, "--out", "run.html").status, 0);
   assert.match(readFileSync(join(folder, "run.html"), "utf8"), /probe-results/);
   assert.equal(withGame("simulate", "probe", "--runs", "2", "--out", "simulated").status, 0);
   assert.match(withGame("stats", "simulated").stdout, /finished/);
   const { stdout } = withGame("verify", "simulated", "--json");
   assert.deepEqual(JSON.parse(stdout.split("\n")[0]).setup, { level: 1 });
+});
+
+test("a forfeit ends the run as the rules say", () => {
+  const records = [
+    start({ custody: "ticketed" }).header,
+    { by: "referee", forfeit: { player: 0, reason: "lapse" } },
+    { claim: { score: -1 } },
+  ];
+  const [{ verdict, scores }] = game.verify([
+    records.map((line) => JSON.stringify(line)).join("\n"),
+  ]);
+  assert.deepEqual([verdict, scores], ["verified", [-1]]);
 });
 
 test("a ticket is played natively and submitted", async (t) => {

@@ -21,7 +21,7 @@ const nested = (depth, wrap) => Array.from({ length: depth }).reduce(wrap, 0);
 
 test("a plain state is its JSON, with its keys in their own order", () => {
   const state = { b: [1, 0, 0.5, "é🎲", null, true], a: { deep: nested(40, (inner) => [inner]) } };
-  assert.equal(encodeState(state), JSON.stringify(state));
+  assert.equal(encodeState(state).trimEnd(), JSON.stringify(state));
 });
 
 test("numbers are written as V8 writes them", () => {

@@ -80,7 +80,8 @@ function functionFor(control, globals) {
   function fromText(...source) {
     // This is how many libraries find the global object.
     if (/^return this;?$/.test(source.join())) return () => globals;
-    return control.lack(new EvalError("rules cannot make code from text"));
+    // Libraries such as zod try this in the middle of an event, and do without if it throws.
+    throw control.thrown(new EvalError("rules cannot make code from text"));
   }
   fromText.prototype = Function.prototype;
   return fromText;

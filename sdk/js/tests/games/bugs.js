@@ -83,6 +83,14 @@ export const REFUSALS = {
     state.results.push(Math.random());
     refuse("first");
   },
+  afterProbing(state, { refuse }) {
+    try {
+      new Function("");
+    } catch {
+      state.mayCompile = false;
+    }
+    refuse("first");
+  },
   swallowed(state, { refuse }) {
     try {
       refuse("first");
