@@ -208,6 +208,7 @@ test("the client refuses what a log cannot hold, and the verifier takes the rest
 test("rules that run away are an engine fault, even if they catch it and refuse", () => {
   for (const [name, { verdict, message }] of verdictsOf({ ...RUNAWAYS, ...RECURSIONS })) {
     assert.equal(verdict, "engine_fault", `${name}: ${message}`);
+    assert.match(message, name in RECURSIONS ? /stack/ : /fuel|memory|output|string length/, name);
   }
   for (const bug of ["recurse", "caughtRecursion", "recursionThenFinally", "caughtHugeString"]) {
     assert.throws(() => play([{ bug }]), { code: "engine_fault" }, bug);

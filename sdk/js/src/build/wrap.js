@@ -31,7 +31,7 @@ ${text}
 return $exports; }, below: () => new Error(),
 lines: ${JSON.stringify(lines)},
 }`;
-  return { source, inputs, warnings };
+  return { source, inputs, warnings: [...new Set(warnings)] };
 }
 
 /**
