@@ -1,9 +1,6 @@
 // Chess on chess.js. A command is a move in UCI notation, such as "e7e8q", or "resign".
 import { Chess } from "chess.js";
 
-// chess.js's own count of repetitions tells positions apart by an en passant capture that is
-// illegal. Its FEN does not, and nor do the laws of chess.
-const position = (fen) => fen.split(" ", 4).join(" ");
 const turn = (state) => (state.board.turn() === "w" ? 0 : 1);
 const inspect = ({ fens, commands }) => ({ fen: fens.at(-1), commands: commands.join(" ") });
 
@@ -18,13 +15,14 @@ function tryMove(board, command) {
 }
 
 function ending({ board, fens, commands }) {
-  const now = position(fens.at(-1));
   if (commands.at(-1) === "resign") return "resignation";
   if (board.isCheckmate()) return "checkmate";
   if (board.isStalemate()) return "stalemate";
   if (board.isInsufficientMaterial()) return "insufficient_material";
   if (board.isDrawByFiftyMoves()) return "fifty_moves";
-  return fens.filter((fen) => fen.startsWith(now)).length >= 3 ? "repetition" : null;
+  // `isThreefoldRepetition` tells positions apart by an illegal en passant capture. FENs do not.
+  const position = fens.at(-1).split(" ", 4).join(" ");
+  return fens.filter((fen) => fen.startsWith(position)).length >= 3 ? "repetition" : null;
 }
 
 export default {
