@@ -169,7 +169,7 @@ class StateEncoder(Encoder):
 
     def instance(self, value: Any) -> Json:
         """Uses the pickle protocol, by which every class says what its state is."""
-        kind = type(value)
+        kind: Any = type(value)
         # Two references to a mutable object differ from two copies, and may form a cycle.
         if kind.__hash__ is None or kind.__hash__ is object.__hash__:
             if id(value) in self.seen:
@@ -184,7 +184,8 @@ class StateEncoder(Encoder):
             ) from None
         if isinstance(reduced, str):
             return {"$name": reduced}
-        _, arguments, state, items, entries = (*reduced, None, None, None)[:5]
+        arguments = reduced[1]
+        state, items, entries = (*reduced[2:], None, None, None)[:3]
         result: dict[str, Json] = {"$class": kind.__qualname__}
         if arguments := [argument for argument in arguments if argument is not kind]:
             result["$arguments"] = self.items(arguments)

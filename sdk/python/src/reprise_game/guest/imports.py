@@ -14,11 +14,28 @@ from typing import NoReturn
 from reprise_game.guest import faults
 
 # What the standard library imports only on first use, such as heapq in `Counter.most_common`.
-STANDARD_MODULES = """
-    _pylong _strptime annotationlib bisect copy copyreg heapq numbers unicodedata warnings weakref
-    encodings.ascii encodings.cp1252 encodings.latin_1 encodings.unicode_escape encodings.utf_8_sig
-    encodings.utf_16 encodings.utf_16_be encodings.utf_16_le encodings.utf_32
-""".split()
+STANDARD_MODULES = [
+    "_pylong",
+    "_strptime",
+    "annotationlib",
+    "bisect",
+    "copy",
+    "copyreg",
+    "heapq",
+    "numbers",
+    "unicodedata",
+    "warnings",
+    "weakref",
+    "encodings.ascii",
+    "encodings.cp1252",
+    "encodings.latin_1",
+    "encodings.unicode_escape",
+    "encodings.utf_8_sig",
+    "encodings.utf_16",
+    "encodings.utf_16_be",
+    "encodings.utf_16_le",
+    "encodings.utf_32",
+]
 
 
 def load_standard_modules() -> None:

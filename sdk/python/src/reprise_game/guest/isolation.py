@@ -24,10 +24,19 @@ FILES = "a module has no files once it is built"
 NETWORK = "a module has no network"
 PROCESSES = "a module has no threads or processes"
 
-CLOCK_FUNCTIONS = """
-    clock_gettime clock_gettime_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time
-    process_time_ns sleep time time_ns
-""".split()
+CLOCK_FUNCTIONS = [
+    "clock_gettime",
+    "clock_gettime_ns",
+    "monotonic",
+    "monotonic_ns",
+    "perf_counter",
+    "perf_counter_ns",
+    "process_time",
+    "process_time_ns",
+    "sleep",
+    "time",
+    "time_ns",
+]
 
 # These read the clock unless they are given a time, as the argument at this index.
 TIME_ARGUMENTS = {"asctime": 0, "ctime": 0, "gmtime": 0, "localtime": 0, "strftime": 1}

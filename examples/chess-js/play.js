@@ -1,0 +1,14 @@
+// Prints games between two bots, one JSON array of commands on each line: node play.js COUNT
+
+import { record } from "./dist/game.js";
+
+for (let number = 0; number < Number(process.argv[2]); number++) {
+  const run = record({ players: ["white", "black"], seed: `${number}`.padStart(64, "0") });
+  const commands = [];
+  while (!run.status().ended) {
+    const move = run.bot();
+    run.play(move);
+    commands.push(move.command);
+  }
+  console.log(JSON.stringify(commands));
+}
