@@ -1,8 +1,9 @@
 // Prints games between two bots, one JSON array of commands on each line: node play.js COUNT
 
+import { argv, stdout } from "node:process";
 import { record } from "./dist/game.js";
 
-for (let number = 0; number < Number(process.argv[2]); number++) {
+for (let number = 0; number < Number(argv[2]); number++) {
   const run = record({ players: ["white", "black"], seed: `${number}`.padStart(64, "0") });
   const commands = [];
   while (!run.status().ended) {
@@ -10,5 +11,5 @@ for (let number = 0; number < Number(process.argv[2]); number++) {
     run.play(move);
     commands.push(move.command);
   }
-  console.log(JSON.stringify(commands));
+  stdout.write(`${JSON.stringify(commands)}\n`);
 }

@@ -21,7 +21,9 @@ export function choose({ G, ctx }, seat) {
   }
   const [top] = pile(G, "discard").entities;
   const suit = top.state.suit ?? top.rule.suit;
-  const card = hand.find(({ rule }) => [8, top.rule.value].includes(rule.value) || rule.suit === suit);
+  const card = hand.find(
+    ({ rule }) => [8, top.rule.value].includes(rule.value) || rule.suit === suit,
+  );
   const stock = pile(G, "stock");
   // The game shuffles the discards into an empty stock, so there is nearly always a card to draw.
   return card && (seat === 0 || stock.entities.length === 0)
@@ -40,7 +42,8 @@ function leaksInG(G, seat) {
     if (typeof holder !== "object" || holder === null || seen.has(holder)) return;
     seen.add(holder);
     const { name, player } = holder.rule ?? {};
-    if (name === "discard" || (name === "hand" && player === `${seat}`)) allowed.add(holder.entities);
+    if (name === "discard" || (name === "hand" && player === `${seat}`))
+      allowed.add(holder.entities);
     const here = name ? [name, player].join(" ").trim() : place;
     if (!allowed.has(holder) && Object.values(holder).some(isCard)) leaks.push(here);
     for (const value of Object.values(holder)) visit(value, here);

@@ -2,4 +2,7 @@
 import { fromBoardgame } from "reprise-game/boardgame.io";
 import { game, options } from "../rules.js";
 
-export default fromBoardgame({ ...game, playerView: undefined }, { ...options, name: "open-cards" });
+export default fromBoardgame(
+  { ...game, playerView: undefined },
+  { ...options, name: "open-cards" },
+);

@@ -18,7 +18,10 @@ let journal, service, url;
 before(async () => {
   journal = await mkdtemp(join(tmpdir(), "crazy-eights-"));
   const flags = ["serve", "--listen", "127.0.0.1:0", "--json", "--journal", journal];
-  const options = { env: { ...process.env, REPRISE_TOKEN: KEY }, stdio: ["ignore", "pipe", "ignore"] };
+  const options = {
+    env: { ...process.env, REPRISE_TOKEN: KEY },
+    stdio: ["ignore", "pipe", "ignore"],
+  };
   service = spawn(process.env.REPRISE ?? "reprise", flags, options);
   const [line] = await once(createInterface(service.stdout), "line");
   url = JSON.parse(line).url;
@@ -64,7 +67,13 @@ async function tryEveryRoute({ run, path, ask }, seat, ruleset) {
     // The page and the description are the same for everyone, and for every run.
     if (!get || route === "/" || route === "/openapi.json") continue;
     const name = route.startsWith("/v1/players") ? "bob" : ruleset;
-    await ask(seat, route.replace("{id}", run).replace("{name}", name).replace(/\{\w+\}/, "1"));
+    await ask(
+      seat,
+      route
+        .replace("{id}", run)
+        .replace("{name}", name)
+        .replace(/\{\w+\}/, "1"),
+    );
   }
   const other = 1 - seat;
   for (const query of ["state?at=0", `state?as=${other}`, `replay?as=${other}`, "replay?from=2"]) {
@@ -100,7 +109,10 @@ test("no answer to a player holds a hidden card or a seed", async () => {
       assert.deepEqual(await tryCheats(match, seat, seen), [...refused, "stale_head"]);
       for (const each of SEATS) await tryEveryRoute(match, each, "crazy-eights");
     }
-    turn = await ask(seat, `${path}/events`, { head: seen.head, command: choose(seen.state, seat) });
+    turn = await ask(seat, `${path}/events`, {
+      head: seen.head,
+      command: choose(seen.state, seat),
+    });
     assert.ok(turn.state, JSON.stringify(turn));
     [seat] = turn.waiting_for;
     events += 1;

@@ -1,7 +1,8 @@
 // Runs an unchanged boardgame.io game on boardgame.io's own reducer, in the place of its server.
 
-// @ts-expect-error This file has no types beside it. Node cannot import "boardgame.io/internal",
-import * as untyped from "boardgame.io/dist/cjs/internal.js"; // which is a folder.
+// Node cannot import "boardgame.io/internal", because that is a folder.
+// @ts-expect-error The file that it stands for has no types beside it.
+import * as untyped from "boardgame.io/dist/cjs/internal.js";
 
 /** @import { Ctx, State } from "boardgame.io" */
 /** @import { Context } from "./index.js" */
@@ -160,7 +161,8 @@ function freshSeed() {
 function isCommand(value) {
   if (typeof value !== "object" || value === null) return false;
   const { args = [], ...rest } = value;
-  const hasOneName = Object.keys(rest).length === 1 && typeof (rest.move ?? rest.event) === "string";
+  const hasOneName =
+    Object.keys(rest).length === 1 && typeof (rest.move ?? rest.event) === "string";
   return hasOneName && Array.isArray(args);
 }
 

@@ -199,7 +199,10 @@ test("a plugin's refusal does not repeat the plugin's words", () => {
   const setup = () => ({ total: 12, secret: { word: "swordfish" } });
   const run = start({ setup, moves: { count: ({ G }) => void G.total++ }, plugins: [unlucky] });
   const { code, message } = run.play(0, { move: "count" });
-  assert.deepEqual([code, message], ["invalid_move", "the plugin unlucky does not allow that move"]);
+  assert.deepEqual(
+    [code, message],
+    ["invalid_move", "the plugin unlucky does not allow that move"],
+  );
 });
 
 test("setup data is validated and passed on", () => {
