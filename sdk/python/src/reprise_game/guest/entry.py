@@ -25,14 +25,11 @@ def prepare(file: str, report: str) -> type[Exports]:
         raise
     Path(report).write_text(json.dumps(description))
 
-    class Rules(Exports):
-        def __init__(self) -> None:
-            super().__init__(game, description)
-
+    Exports.load(game, description)
     imports.seal()
     isolation.seal()
     # The collector then never walks the objects that exist now, which saves each run the time.
     gc.collect()
     gc.freeze()
     faults.seal()
-    return Rules
+    return Exports

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from componentize_py_types import Err
 from wit_world import exports
@@ -28,30 +28,37 @@ class Run:
 
 
 class Exports(exports.Rules):
-    """Calls each method through the class, because a state may have an attribute of that name."""
+    """componentize-py makes a new instance for each call, so all that lasts is in the class."""
 
-    def __init__(self, game: type[Game], description: Json) -> None:
-        self.rules = game
-        self.description = dumps(description)
-        self.has_inspect = overrides(game, "inspect")
-        self.has_scores = overrides(game, "scores")
-        self.runs: dict[int, Run] = {}
+    # Methods are called through this, because a state may have an attribute of the same name.
+    game_class: ClassVar[type[Game]]
+    description: ClassVar[str]
+    has_inspect: ClassVar[bool]
+    has_scores: ClassVar[bool]
+    runs: ClassVar[dict[int, Run]] = {}
+
+    @classmethod
+    def load(cls, game: type[Game], description: Json) -> None:
+        cls.game_class = game
+        cls.description = dumps(description)
+        cls.has_inspect = overrides(game, "inspect")
+        cls.has_scores = overrides(game, "scores")
 
     def describe(self) -> str:
         return self.description
 
     def start(self, run: int, header: rules.Header, is_observed: bool) -> rules.Status:
-        self.runs[run] = Run(guarded(self.rules), header.players)
+        self.runs[run] = Run(guarded(self.game_class), header.players)
         setup = json.loads(header.setup)
-        return self.play(run, is_observed, self.rules.start, setup, header.players)
+        return self.play(run, is_observed, self.game_class.start, setup, header.players)
 
     def apply(self, run: int, by: rules.Actor, command: str, is_observed: bool) -> rules.Status:
         actor = by.value if isinstance(by, rules.Actor_Player) else REFEREE
-        return self.play(run, is_observed, self.rules.apply, json.loads(command), actor)
+        return self.play(run, is_observed, self.game_class.apply, json.loads(command), actor)
 
     def forfeit(self, run: int, player: int, is_observed: bool) -> rules.Status:
         try:
-            return self.play(run, is_observed, self.rules.forfeit, player)
+            return self.play(run, is_observed, self.game_class.forfeit, player)
         except Err:
             fail("only start and apply may refuse, but forfeit did")
 
@@ -61,7 +68,7 @@ class Exports(exports.Rules):
     def query(self, run: int | None, feature: str, argument: str) -> str:
         value = json.loads(argument)
         if run is None:
-            return guarded(lambda: plain_json(self.rules.bot_setup(value), "bot_setup()"))
+            return guarded(lambda: plain_json(self.game_class.bot_setup(value), "bot_setup()"))
         return guarded(self.answer, self.runs[run].game, feature, value)
 
     def play(
@@ -85,16 +92,16 @@ class Exports(exports.Rules):
         return guarded(self.status, self.runs[run])
 
     def status(self, run: Run) -> rules.Status:
-        outcome = self.rules.outcome(run.game)
+        outcome = self.game_class.outcome(run.game)
         if outcome is None:
-            actors = [checked_actor(actor, run) for actor in self.rules.actors(run.game)]
+            actors = [checked_actor(actor, run) for actor in self.game_class.actors(run.game)]
             return rules.Status(self.state(run.game), actors, None)
         text = plain_json(outcome, "outcome()")
         scores = self.scores(run, outcome) if self.has_scores else None
         return rules.Status(self.state(run.game), [], rules.Ending(text, scores, is_stated=False))
 
     def scores(self, run: Run, outcome: Json) -> list[int]:
-        scores = list(self.rules.scores(run.game, outcome))
+        scores = list(self.game_class.scores(run.game, outcome))
         are_whole = all(isinstance(score, int) and abs(score) < 2**63 for score in scores)
         if len(scores) != run.players or not are_whole:
             fail(f"scores() must give a whole number for each player, but it gave {scores!r}")
@@ -102,20 +109,20 @@ class Exports(exports.Rules):
 
     def state(self, game: Game) -> rules.State:
         if self.has_inspect:
-            return rules.State_Json(state_json(self.rules.inspect(game), "inspect()"))
+            return rules.State_Json(state_json(self.game_class.inspect(game), "inspect()"))
         return rules.State_Json(attributes_json(game, "self"))
 
     def answer(self, game: Game, feature: str, argument: Json) -> str:
         match feature:
             case "legal":
-                return plain_json(list(self.rules.legal(game, argument)), "legal()")
+                return plain_json(list(self.game_class.legal(game, argument)), "legal()")
             case "view":
-                return plain_json(self.rules.view(game, argument), "view()")
+                return plain_json(self.game_class.view(game, argument), "view()")
             case "bot":
-                command = self.rules.bot(game, argument)
+                command = self.game_class.bot(game, argument)
                 return "[]" if command is None else f"[{plain_json(command, 'bot()')}]"
             case "draw":
-                return plain_json(self.rules.render(game, argument), "render()")
+                return plain_json(self.game_class.render(game, argument), "render()")
         fail(f"the game has no feature {feature!r}")
 
 
