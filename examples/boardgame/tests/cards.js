@@ -5,28 +5,44 @@ import { deserialize } from "wackson";
 
 /** The game writes its `G` as a graph. `bank.tracker` lists every card and pile, in a fixed order. */
 const graphOf = (G) => deserialize(JSON.stringify(G));
-const isCard = (value) => value?.rule?.name === "card";
+const isCard = (value) => value?.rule?.name === "card" && "entityId" in value;
 
 export function pile(G, name, seat) {
   const isIt = ({ rule }) => rule.name === name && rule.player === seat?.toString();
   return Object.values(graphOf(G).bank.tracker).find(isIt);
 }
 
-/** Seat 0 plays a card whenever it can. Seat 1 only draws, so it soon loses by the points needed. */
-export function choose({ G, ctx }, seat) {
+const suitOf = (card) => card.state.suit ?? card.rule.suit;
+const fits = (card, top) =>
+  [8, top.rule.value].includes(card.rule.value) || suitOf(card) === suitOf(top);
+
+const worth = ({ rule }) => (rule.value === 8 ? 50 : Math.min(rule.value, 10));
+const points = (cards) => cards.reduce((sum, card) => sum + worth(card), 0);
+
+/**
+ * The next command, given each seat's latest view. The players work together so that seat 0 wins in
+ * the first round: seat 1 keeps cards worth the 100 points for that, and plays only to help seat 0.
+ */
+export function choose(views, seat) {
   const command = (move, given) => ({ move, args: [{ arguments: given }] });
-  const hand = pile(G, "hand", seat).entities;
+  const { G, ctx } = views[seat];
+  const [winning, losing] = views.map((view, each) => pile(view.G, "hand", each).entities);
   if (ctx.activePlayers[seat] === "nameSuit") {
-    return command("nameSuit", { state: { property: "suit", value: hand[0].rule.suit } });
+    return command("nameSuit", { state: { property: "suit", value: suitOf(winning[0]) } });
   }
   const [top] = pile(G, "discard").entities;
-  const suit = top.state.suit ?? top.rule.suit;
-  const card = hand.find(
-    ({ rule }) => [8, top.rule.value].includes(rule.value) || rule.suit === suit,
-  );
   const stock = pile(G, "stock");
-  // The game shuffles the discards into an empty stock, so there is nearly always a card to draw.
-  return card && (seat === 0 || stock.entities.length === 0)
+  const spare = points(losing) - 100;
+  const canFollow = (card) => winning.some((next) => next !== card && fits(next, card));
+  const isUseful = (card) => card.rule.value !== 8 && canFollow(card);
+  const mayGoOut = winning.length > 1 || spare >= 0;
+  const isHelpNeeded = !canFollow(top) || stock.entities.length === 0;
+  const helps = (card) => worth(card) <= spare && (card.rule.value === 8 || canFollow(card));
+  const playable = [winning, losing][seat].filter(
+    (card) => fits(card, top) && (seat === 0 ? mayGoOut : isHelpNeeded && helps(card)),
+  );
+  const card = playable.find(isUseful) ?? playable[0];
+  return card
     ? command("playCard", { entity: card.entityId })
     : command("takeCard", { source: stock.entityId });
 }

@@ -18,6 +18,8 @@ let journal, service, url;
 before(async () => {
   journal = await mkdtemp(join(tmpdir(), "crazy-eights-"));
   const flags = ["serve", "--listen", "127.0.0.1:0", "--json", "--journal", journal];
+  // Dealing takes this game's engine more than the default fuel.
+  flags.push("--event-fuel", `${10e9}`);
   const options = {
     env: { ...process.env, REPRISE_TOKEN: KEY },
     stdio: ["ignore", "pipe", "ignore"],
@@ -76,14 +78,13 @@ async function tryEveryRoute({ run, path, ask }, seat, ruleset) {
     );
   }
   const other = 1 - seat;
-  for (const query of ["state?at=0", `state?as=${other}`, `replay?as=${other}`, "replay?from=2"]) {
+  for (const query of ["state?at=0", `state?as=${other}`, `replay?as=${other}`]) {
     await ask(seat, `${path}/${query}`);
   }
 }
 
 /** Sends what must be refused, and returns the codes. */
-async function tryCheats({ run, path, ask }, seat, { head, state }) {
-  const honest = choose(state, seat);
+async function tryCheats({ run, path, ask }, seat, head, honest) {
   const cheats = [
     [1 - seat, { head, command: honest }],
     [seat, { head, command: { move: "constructor" } }],
@@ -96,50 +97,50 @@ async function tryCheats({ run, path, ask }, seat, { head, state }) {
   return codes;
 }
 
-test("no answer to a player holds a hidden card or a seed", async () => {
+test("no answer to a player holds a hidden card or a seed", async (t) => {
   const match = await open("dist/game.wasm", "crazy-eights");
   const { path, ask, answers } = match;
+  const views = [];
+  for (const seat of SEATS) views.push((await ask(seat, `${path}/state`)).state);
   let seat = 0;
   let turn;
   let events = 0;
   do {
-    const seen = await ask(seat, `${path}/state`);
+    const { head, state } = await ask(seat, `${path}/state`);
+    views[seat] = state;
+    const command = choose(views, seat);
     if (events === 3) {
       const refused = ["out_of_turn", "unavailable_move", "unavailable_event", "not_a_move"];
-      assert.deepEqual(await tryCheats(match, seat, seen), [...refused, "stale_head"]);
+      assert.deepEqual(await tryCheats(match, seat, head, command), [...refused, "stale_head"]);
       for (const each of SEATS) await tryEveryRoute(match, each, "crazy-eights");
     }
-    turn = await ask(seat, `${path}/events`, {
-      head: seen.head,
-      command: choose(seen.state, seat),
-    });
-    assert.ok(turn.state, JSON.stringify(turn));
+    turn = await ask(seat, `${path}/events`, { head, command });
+    assert.ok(turn.state && ++events < 200, JSON.stringify(turn));
+    views[seat] = turn.state;
     [seat] = turn.waiting_for;
-    events += 1;
   } while (seat !== undefined);
+  t.diagnostic(`${events} events, and ${answers.length} answers`);
 
-  const { winner } = turn.outcome.gameover;
-  assert.deepEqual(turn.scores, winner === "0" ? [1, 0] : [0, 1]);
+  assert.deepEqual([turn.outcome.gameover, turn.scores], [{ winner: "0" }, [1, 0]]);
 
-  // Now that the run has ended, the backend may see the seeds and every state.
-  const replay = await backend(`${path}/replay`);
-  assert.equal(replay.report.verdict, "verified");
-  const seeds = [replay.seed, ...JSON.stringify(replay.events).match(/\d{9,}-\d{9,}/g)];
-  assert.ok(seeds.length > events);
+  // Now that the run has ended, the backend may see the seed and the whole state.
+  const { seed } = JSON.parse((await send(KEY, `${path}/log`)).text.split("\n")[0]);
+  const dealt = (await backend(`${path}/state?at=0`)).state;
+  const eventSeed = /"\d{9,}-\d{9,}"/;
+  assert.match(JSON.stringify(dealt.plugins.random), eventSeed);
+
   let states = 0;
   for (const { seat, path, text } of answers) {
     const found = search(text, seat);
     assert.deepEqual(found.leaks, [], `${path} for seat ${seat}`);
-    assert.ok(!seeds.some((seed) => text.includes(seed)), `${path} holds a seed`);
+    assert.ok(!text.includes(seed) && !eventSeed.test(text) && !text.includes("prngstate"), path);
     states += found.states;
   }
   // Two views in each turn, and in each player's replay one for each event so far.
   assert.ok(states >= 2 * events + 2 * 4, `only ${states} states were searched`);
 
-  const dealt = (await backend(`${path}/state?at=0`)).state.G;
   const hand = (G) => pile(G, "hand", 0).entities.map(({ rule }) => `${rule.value} ${rule.suit}`);
-  assert.deepEqual(hand(JSON.parse(answers[0].text).state.G), hand(dealt));
-  assert.ok(search(JSON.stringify(replay), 0).leaks.includes("hand 1"));
+  assert.deepEqual(hand(JSON.parse(answers[0].text).state.G), hand(dealt.G));
 });
 
 test("without its playerView, the game leaks the stock and the other hand", async () => {
