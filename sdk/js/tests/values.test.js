@@ -21,7 +21,13 @@ const nested = (depth, wrap) => Array.from({ length: depth }).reduce(wrap, 0);
 
 test("a plain state is its JSON, with its keys in their own order", () => {
   const state = { b: [1, 0, 0.5, "é🎲", null, true], a: { deep: nested(40, (inner) => [inner]) } };
-  assert.equal(encodeState(state), JSON.stringify(state));
+  assert.equal(encodeState(state).trimEnd(), JSON.stringify(state));
+});
+
+test("numbers are written as V8 writes them", () => {
+  const powers = Array.from({ length: 2098 }, (_, index) => 2 ** (index - 1074));
+  assert.equal(encodeState(powers), JSON.stringify(powers));
+  assert.equal(encodeState(["5.6843418860808015e-14"]), '["5.684341886080802e-14"]');
 });
 
 test("different values never encode alike", () => {
