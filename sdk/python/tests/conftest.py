@@ -37,11 +37,12 @@ def reprise(module):
     binary = os.environ.get("REPRISE") or shutil.which("reprise")
     assert binary, "set REPRISE to the path of the reprise binary"
 
-    def run(*arguments):
-        command = [binary, *arguments, "--game", module, "--json"]
+    def run(*arguments, as_json=True):
+        command = [binary, *arguments, "--game", module, *(["--json"] if as_json else [])]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         assert result.stdout, result.stderr
-        result.lines = [json.loads(line) for line in result.stdout.splitlines()]
+        if as_json:
+            result.lines = [json.loads(line) for line in result.stdout.splitlines()]
         return result
 
     return run

@@ -247,6 +247,12 @@ class Probe(Game):
     def forfeit(self, player):
         self.moves = 99
 
+    def ending(self, outcome):
+        return f"after_{outcome['moves']}_moves"
+
+    def bot(self, by):
+        return "wait"
+
     def render(self, player):
         return f"{self.moves} moves so far"
 

@@ -1,10 +1,10 @@
 """The game in probe.py, built into a module and played by the real `reprise`."""
 
-import inspect
 import itertools
 import json
 import random
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -163,6 +163,19 @@ def test_effects_are_reported(reprise, log):
     assert happened == [{"kind": "dealt", "card": {"rank": 7}, "to": [0]}]
 
 
+def test_the_optional_methods_are_used(reprise, tmp_path):
+    reprise("simulate", "probe", "--runs", "1", "--out", tmp_path / "logs")
+    [path] = (tmp_path / "logs").iterdir()
+    [verdict] = reprise("verify", path).lines
+    # A random legal command would be "go", which gives a result.
+    assert (verdict["setup"], verdict["outcome"]) == (
+        {"case": "draws"},
+        {"result": None, "moves": 2},
+    )
+    assert "1 moves so far" in reprise("state", path, "--at", "1", as_json=False).stdout
+    assert "after_2_moves" in reprise("stats", path).stdout
+
+
 def test_check_passes_a_sound_game(reprise):
     result = reprise("check", "probe")
     assert result.returncode == 0, result.stdout
@@ -189,7 +202,7 @@ def test_a_view_cannot_refuse(reprise, log):
 def test_the_module_holds_nothing_of_the_builder(module):
     content = module.read_bytes()
     assert b"no such card" in content
-    for private in ["open-sesame", "private-f", str(Path(inspect.getfile(pytest)).parents[1])]:
+    for private in ["open-sesame", "private-f", sys.prefix]:
         assert private.encode() not in content
     assert not list(module.parents[1].rglob("__pycache__"))
 

@@ -16,6 +16,7 @@ FEATURES = {
     "forfeit": "forfeit",
     "bot": "bot",
     "bot_setup": "bot_setup",
+    "ending": "ending",
     "render": "draw",
 }
 

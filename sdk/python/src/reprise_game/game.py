@@ -106,6 +106,10 @@ class Game(ABC):
         """Text for a terminal: what a player may see, or the whole state for `None`."""
         raise NotImplementedError
 
+    def ending(self, outcome: Json) -> str | None:
+        """A word for `reprise stats`, such as "won"."""
+        raise NotImplementedError
+
     @classmethod
     def bot_setup(cls, setup: Json) -> Json:
         """Fills in the keys that a setup lacks, for `reprise simulate`."""

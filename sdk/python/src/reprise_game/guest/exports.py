@@ -121,6 +121,9 @@ class Exports(exports.Rules):
             case "bot":
                 command = self.game_class.bot(game, argument)
                 return "[]" if command is None else f"[{plain_json(command, 'bot()')}]"
+            case "ending":
+                word = self.game_class.ending(game, self.game_class.outcome(game))
+                return plain_json(word, "ending()")
             case "draw":
                 return plain_json(self.game_class.render(game, argument), "render()")
         fail(f"the game has no feature {feature!r}")
