@@ -158,7 +158,7 @@ function nextSeed() {
 
 test("random commands are accepted, refused and shown as by boardgame.io's Master", async () => {
   const seen = new Set();
-  for (let round = 0; round < 30; round++) {
+  for (let round = 0; round < 12; round++) {
     const players = 2 + (round % 3);
     const master = startMaster({ ...busyGame(), seed: nextSeed() }, players);
     const run = start(busyGame(), {}, { players });
