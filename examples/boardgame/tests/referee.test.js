@@ -144,7 +144,7 @@ test("no answer to a player holds a hidden card or a seed", async (t) => {
 });
 
 test("without its playerView, the game leaks the stock and the other hand", async () => {
-  const { path, ask, answers } = await open("dist/open-cards.wasm", "open-cards");
+  const { path, ask, answers } = await open("dist/open-cards/game.wasm", "open-cards");
   await ask(0, `${path}/state`);
   await ask(0, `${path}/replay`);
   for (const { text } of answers) {
