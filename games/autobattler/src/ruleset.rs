@@ -7,8 +7,11 @@ use strum::VariantNames;
 use crate::effect::Effect;
 use crate::{Autobattler, Duel};
 
-/// Every file in `web/`.
-const DRAWING: &[DrawingFile] = drawing_files![
+/// The `kind` of every effect that the rules report.
+pub const EFFECT_KINDS: &[&str] = Effect::VARIANTS;
+
+/// The drawing code for the replay page: every file in `web/`.
+pub const DRAWING: &[DrawingFile] = drawing_files![
     "battle/action.js",
     "battle/board.css",
     "battle/context.js",
@@ -55,10 +58,10 @@ const DRAWING: &[DrawingFile] = drawing_files![
 
 /// The autobattler, ready to be added to a registry.
 pub fn ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Autobattler::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
+    Ok(Ruleset::new(Autobattler::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING))
 }
 
 /// The duel mode, ready to be added to a registry.
 pub fn duel_ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Duel::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
+    Ok(Ruleset::new(Duel::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING))
 }

@@ -1,0 +1,5 @@
+//! The auction as a module.
+
+mod auction;
+
+reprise_game::export!(auction::Auction);
