@@ -52,10 +52,10 @@ def run(
     return done.stdout or ""
 
 
-def seconds(*command: object, status: int = 0) -> float:
+def seconds(*command: object, status: int = 0, env: Mapping[str, str] | None = None) -> float:
     """The wall time of a whole process."""
     start = time.perf_counter()
-    run(*command, status=status, quiet=True)
+    run(*command, status=status, quiet=True, env=env)
     return time.perf_counter() - start
 
 
@@ -69,6 +69,14 @@ def build_reprise() -> Path:
     build = ["cargo", "build", "--profile", "dist", "--locked", "-p", "reprise"]
     run(*build, "--manifest-path", ROOT / "Cargo.toml", "--target-dir", TARGET)
     return TARGET / "dist/reprise"
+
+
+def build_bare() -> Path:
+    """Selecting `reprise` too gives the dependencies the features that they were built with."""
+    build = ["cargo", "build", "--profile", "dist", "--locked", "--example", "bare"]
+    packages = ["-p", "reprise", "-p", "reprise-sandbox"]
+    run(*build, *packages, "--manifest-path", ROOT / "Cargo.toml", "--target-dir", TARGET)
+    return TARGET / "dist/examples/bare"
 
 
 def build_crate(folder: str, program: str) -> Path:

@@ -6,20 +6,26 @@ import shutil
 from functools import cached_property
 from pathlib import Path
 
-from tools import TARGET, Unmeasured, build_crate, build_reprise, run
+from tools import TARGET, Unmeasured, build_bare, build_crate, build_reprise, run
 
 SMALL, LARGE = 10_000, 100_000
 SAMPLE = 200
 
 
 class Workbench:
-    def __init__(self, scratch: Path, binary: Path | None) -> None:
+    def __init__(self, scratch: Path, binary: Path | None, bare: Path | None) -> None:
         self.scratch = scratch
         self._binary = binary
+        self._bare = bare
 
     @cached_property
     def reprise(self) -> Path:
         return self._binary.resolve() if self._binary else build_reprise()
+
+    @cached_property
+    def bare(self) -> Path:
+        """The program that plays logs in a component with no host around it."""
+        return self._bare.resolve() if self._bare else build_bare()
 
     @cached_property
     def _native(self) -> Path:

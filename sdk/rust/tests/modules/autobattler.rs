@@ -109,7 +109,7 @@ impl Drop for Service {
 
 #[test]
 fn refereed_runs_meet_other_players_teams_and_are_rated() {
-    const TOKEN: &str = "a key for this test only";
+    const TOKEN: &str = "a-key-for-this-test-only";
     let workspace = Workspace::new("autobattler.wasm");
     let mut serve = workspace.command("serve --listen 127.0.0.1:0 --json --log-level error");
     let mut service =
