@@ -37,6 +37,7 @@ fn read<T: Serialize + DeserializeOwned>(text: &str) -> Result<T, JsonError> {
 
 fn read_through_tree<T: Serialize + DeserializeOwned>(text: &str) -> Result<T, JsonError> {
     let given = json::parse(text.as_bytes())?;
+    json::check_whole_numbers(&given)?;
     let typed = json::from_value(&given)?;
     json::check_shape(&given, &json::to_value(&typed)?)?;
     Ok(typed)

@@ -2,6 +2,7 @@
 
 #[allow(unreachable_pub, reason = "wit-bindgen makes its items public")]
 mod bindings;
+mod heap;
 mod query;
 mod run;
 mod sink;
@@ -33,6 +34,7 @@ pub(crate) fn install<G: Game>(construct: fn() -> Result<Module<G>, Box<dyn Erro
         }))),
         Err(error) => fail(&error.to_string()),
     }
+    heap::fill_gaps();
 }
 
 fn report_panic(info: &PanicHookInfo<'_>) {
