@@ -19,6 +19,15 @@ fn with_runs(runs: u32) -> Workspace {
     workspace
 }
 
+/// The same two files, with a refereed run of one battle.
+fn with_fixture() -> Workspace {
+    let fixture = json_lines(include_str!("../../../../fixtures/autobattler-refereed.jsonl"));
+    let workspace = Workspace::new("autobattler.wasm");
+    workspace.write_logs("native.jsonl", &fixture);
+    workspace.write_logs("module.jsonl", &renamed(fixture, NAME));
+    workspace
+}
+
 /// What a command prints for the built-in game and for the module. `LOG` stands for the file.
 fn both(workspace: &Workspace, words: &str) -> [Vec<Value>; 2] {
     ["native.jsonl", "module.jsonl"]
@@ -37,18 +46,14 @@ fn native_runs_verify_with_their_state_hashes() {
 
 #[test]
 fn a_refereed_fixture_with_an_opponent_and_a_forfeit_verifies() {
-    let fixture = json_lines(include_str!("../../../../fixtures/autobattler-refereed.jsonl"));
-    let workspace = Workspace::new("autobattler.wasm");
-    workspace.write_logs("native.jsonl", &fixture);
-    workspace.write_logs("module.jsonl", &renamed(fixture, NAME));
-    let [native, module] = both(&workspace, "verify --json LOG");
+    let [native, module] = both(&with_fixture(), "verify --json LOG");
     assert_eq!(module[0]["outcome"]["status"], "forfeited");
     assert_eq!(module[0]["unproved"], native[0]["unproved"]);
 }
 
 #[test]
 fn draws_effects_frames_and_their_words_are_the_same() {
-    let workspace = with_runs(1);
+    let workspace = with_fixture();
     let [native, module] = both(&workspace, "trace LOG");
     assert!(
         ["draw", "changes"].iter().all(|key| native.iter().any(|line| line.get(key).is_some()))
@@ -75,7 +80,7 @@ fn a_state_inside_a_battle_is_drawn_alike() {
 
 #[test]
 fn the_page_has_the_same_style_and_script() {
-    let workspace = with_runs(1);
+    let workspace = with_fixture();
     let [native, module] = ["native", "module"].map(|side| {
         workspace.run(&format!("view {side}.jsonl --out {side}.html"));
         let page = workspace.read(&format!("{side}.html")).replace(NAME, "autobattler");
@@ -83,7 +88,7 @@ fn the_page_has_the_same_style_and_script() {
         let script = page.split_once("<script type=\"module\">").unwrap().1;
         format!("{style}{script}")
     });
-    assert!(module == native);
+    assert!(module == native, "the pages differ; was `reprise` built from this source?");
 }
 
 #[test]
