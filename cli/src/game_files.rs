@@ -22,7 +22,7 @@ pub(crate) struct GameOptions {
 
 #[derive(clap::Args, Default, Clone)]
 pub(crate) struct SandboxOptions {
-    /// The fuel that a module may use for one event [default: 2000000000]
+    /// The fuel that a module may use for one event [default: 4000000000]
     #[arg(
         long,
         global = true,
@@ -81,7 +81,7 @@ impl GameOptions {
     /// `registry` with a sandbox, and with the game of each `--game`.
     pub(crate) fn add_to(&self, registry: Registry) -> Result<Registry> {
         let sandbox = self.sandbox.sandbox();
-        let load = move |file: &[u8]| sandbox.load(file).map_err(|error| error.to_string());
+        let load = move |file| sandbox.load(file).map_err(|error| error.to_string());
         self.files.iter().try_fold(registry.with_modules(Arc::new(load)), |registry, path| {
             read_game(path, &registry).map(|game| registry.with(game))
         })
@@ -95,5 +95,5 @@ pub(crate) fn read_game(path: &Path, registry: &Registry) -> Result<Ruleset> {
         return Err(refused(&"it is a folder; `game pack` makes one file of edited content"));
     }
     let file = read_up_to(path, limits::GAME_BYTES).map_err(|error| refused(&error))?;
-    registry.read_game(&file).map_err(|error| refused(&error))
+    registry.read_game(file).map_err(|error| refused(&error))
 }

@@ -94,6 +94,6 @@ impl ContentPack {
             .map_err(|error| invalid(&error))?;
         let content = Hash::of("reprise 1 content pack", &file);
         let identity = Identity::new(&self.name, self.version).with_content(content);
-        Ok(edited.with_file(identity, file.into()))
+        Ok(edited.with_file(identity, file))
     }
 }

@@ -4,7 +4,7 @@ use reprise_engine::json::BYTE_ORDER_MARK;
 use reprise_engine::{Identity, Ruleset, limits};
 
 /// Turns a WebAssembly file into its game, or says why it cannot. `reprise-sandbox` provides one.
-pub type ModuleLoader = dyn Fn(&[u8]) -> Result<Ruleset, String> + Send + Sync;
+pub type ModuleLoader = dyn Fn(Vec<u8>) -> Result<Ruleset, String> + Send + Sync;
 
 const NAME_BYTES: usize = 64;
 

@@ -92,8 +92,8 @@ impl Registry {
     /// # Errors
     ///
     /// If the file is not a valid game, or has the name of one that is compiled in.
-    pub fn read_game(&self, file: &[u8]) -> Result<Ruleset, GameFileError> {
-        let is_file = |known: &&Ruleset| known.file().is_some_and(|other| **other == *file);
+    pub fn read_game(&self, file: Vec<u8>) -> Result<Ruleset, GameFileError> {
+        let is_file = |known: &&Ruleset| known.file() == Some(&file);
         let known = self.iter().chain(self.loaded.iter()).find(is_file);
         let ruleset = known.map_or_else(|| self.load(file), |known| Ok(known.clone()))?;
         game_file::check_identity(ruleset.identity())?;
@@ -184,7 +184,7 @@ impl Registry {
             return Ok(added);
         }
         let store = self.store.as_ref().ok_or_else(|| unknown_name(&game.name, &[]))?;
-        let load = || match self.load(&store.file(game)?) {
+        let load = || match self.load(store.file(game)?) {
             Ok(ruleset) if *ruleset.identity() == identity => Ok(ruleset),
             Ok(_) => Err("its file does not match its hash".to_owned()),
             Err(error) => Err(error.to_string()),
@@ -240,9 +240,9 @@ impl Registry {
         self.store.as_ref().map_or(Ok(Vec::new()), |store| store.games())
     }
 
-    fn load(&self, file: &[u8]) -> Result<Ruleset, GameFileError> {
-        match (Kind::of(file)?, &self.load_module) {
-            (Kind::ContentPack, _) => ContentPack::read(file)?.into_ruleset(self.compiled_in()),
+    fn load(&self, file: Vec<u8>) -> Result<Ruleset, GameFileError> {
+        match (Kind::of(&file)?, &self.load_module) {
+            (Kind::ContentPack, _) => ContentPack::read(&file)?.into_ruleset(self.compiled_in()),
             (Kind::Module, Some(load_module)) => load_module(file).map_err(GameFileError::Invalid),
             (Kind::Module, None) => {
                 Err(GameFileError::Invalid("this program has no sandbox for modules".to_owned()))

@@ -27,7 +27,7 @@ pub struct Ruleset {
     game: Arc<dyn AnyGame>,
     effect_kinds: Arc<[String]>,
     drawing: &'static [DrawingFile],
-    file: Option<Arc<[u8]>>,
+    file: Option<Arc<Vec<u8>>>,
 }
 
 impl Ruleset {
@@ -48,13 +48,13 @@ impl Ruleset {
     }
 
     /// The same rules as a game that was read from `file`, under the identity that the file gives.
-    pub fn with_file(self, identity: Identity, file: Arc<[u8]>) -> Self {
-        Self { identity, file: Some(file), ..self }
+    pub fn with_file(self, identity: Identity, file: Vec<u8>) -> Self {
+        Self { identity, file: Some(Arc::new(file)), ..self }
     }
 
     /// The file that it was read from, unless it is compiled into the program.
-    pub fn file(&self) -> Option<&Arc<[u8]>> {
-        self.file.as_ref()
+    pub fn file(&self) -> Option<&[u8]> {
+        self.file.as_deref().map(Vec::as_slice)
     }
 
     /// Whether the rules are a WebAssembly module. A module's setups, commands and outcomes may hold

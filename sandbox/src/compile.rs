@@ -76,7 +76,7 @@ fn compile(engine: &Engine, file: &[u8]) -> Result<Component, LoadError> {
     compiled.map_err(|_| LoadError::Invalid("the compiler panicked".to_owned()))?.map_err(invalid)
 }
 
-fn link_component(component: &Component) -> Result<GamePre<Host>, LoadError> {
+pub(crate) fn link_component(component: &Component) -> Result<GamePre<Host>, LoadError> {
     check_world(component)?;
     let link = || {
         let mut linker = Linker::new(component.engine());

@@ -10,7 +10,7 @@ use wasmtime::{ResourceLimiter, Result, StoreContextMut, Trap};
 
 use crate::bindings::HOST;
 use crate::fault;
-use crate::limits::{FRAMES_FUEL_FACTOR, HOST_CALL_FUEL, Limits, OUTPUT_BYTES};
+use crate::limits::{FRAMES_FUEL_FACTOR, HOST_CALL_FUEL, Limits, OUTPUT_BYTES, TABLE_ELEMENTS};
 use crate::names::Names;
 
 // wasmtime's store cannot hold a borrow, so the observer of the current call is kept here.
@@ -135,8 +135,10 @@ impl ResourceLimiter for Host {
         desired: usize,
         maximum: Option<usize>,
     ) -> Result<bool> {
-        let bytes = (desired - current).saturating_mul(size_of::<usize>());
-        self.grow(bytes, maximum.is_none_or(|maximum| desired <= maximum))
+        if desired > maximum.unwrap_or(usize::MAX).min(TABLE_ELEMENTS) {
+            return Err(fault::trap("one of the module's tables has too many entries").into());
+        }
+        self.grow((desired - current) * size_of::<usize>(), true)
     }
 
     /// The machine itself has no memory to give.

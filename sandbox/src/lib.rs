@@ -16,6 +16,7 @@ mod instance;
 mod limits;
 mod module;
 mod names;
+mod pool;
 mod replica;
 mod run;
 mod state;
@@ -46,13 +47,13 @@ impl Sandbox {
     /// # Errors
     ///
     /// If the file is not a component of the game world, or its description is not valid.
-    pub fn load(&self, file: &[u8]) -> Result<Ruleset, LoadError> {
-        let content = Hash::of("reprise 1 module", file);
-        let linked = compile::link(file, content, self.cache.as_deref())?;
+    pub fn load(&self, file: Vec<u8>) -> Result<Ruleset, LoadError> {
+        let content = Hash::of("reprise 1 module", &file);
+        let linked = compile::link(&file, content, self.cache.as_deref())?;
         let module = Arc::new(Module::new(linked, content, self.limits)?);
         let identity = module.identity();
         let effect_kinds = module.description.effect_kinds.clone();
         let ruleset = Ruleset::erased(Arc::new(ModuleGame::new(module)));
-        Ok(ruleset.with_effect_kinds(effect_kinds).with_file(identity, file.into()))
+        Ok(ruleset.with_effect_kinds(effect_kinds).with_file(identity, file))
     }
 }

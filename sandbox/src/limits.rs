@@ -12,9 +12,11 @@ pub struct Limits {
     pub memory: usize,
 }
 
+/// The heaviest event seen in a real game is the deal of `examples/boardgame`, which takes under 3 billion.
+/// An endless loop should still end within a second or so.
 impl Default for Limits {
     fn default() -> Self {
-        Self { event_fuel: 2_000_000_000, run_fuel: 200_000_000_000, memory: 256 << 20 }
+        Self { event_fuel: 4_000_000_000, run_fuel: 200_000_000_000, memory: 256 << 20 }
     }
 }
 
@@ -30,7 +32,10 @@ pub(crate) const HOST_CALL_FUEL: u64 = 500;
 
 /// An event whose frames are being shown gets this many times the fuel, since building them can take far
 /// longer than playing it.
-pub(crate) const FRAMES_FUEL_FACTOR: u64 = 20;
+pub(crate) const FRAMES_FUEL_FACTOR: u64 = 10;
 
 /// Characters kept of a refusal's or an error's message.
 pub(crate) const MESSAGE_CHARS: usize = 2000;
+
+/// Entries in one table of functions. Python's has about ten thousand.
+pub(crate) const TABLE_ELEMENTS: usize = 100_000;

@@ -15,6 +15,7 @@ use crate::host::{Host, Random};
 use crate::instance::Instance;
 use crate::limits::Limits;
 use crate::names::Names;
+use crate::pool::Pool;
 
 pub(crate) struct Module {
     pub(crate) description: Description,
@@ -22,6 +23,7 @@ pub(crate) struct Module {
     pub(crate) names: Arc<Names>,
     pub(crate) drawing: OnceLock<&'static [DrawingFile]>,
     linked: GamePre<Host>,
+    pool: Pool,
     content: Hash,
 }
 
@@ -47,7 +49,15 @@ impl Module {
             instance.call(Random::UNRELATED, None, |rules, store| rules.call_describe(store));
         let description =
             json.and_then(|json| Description::read(&json)).map_err(LoadError::Undescribed)?;
-        Ok(Self { description, limits, names, drawing: OnceLock::new(), linked, content })
+        Ok(Self {
+            description,
+            limits,
+            names,
+            drawing: OnceLock::new(),
+            linked,
+            pool: Pool::default(),
+            content,
+        })
     }
 
     pub(crate) fn identity(&self) -> Identity {
@@ -55,7 +65,10 @@ impl Module {
     }
 
     pub(crate) fn instantiate(&self) -> Result<Instance> {
-        Instance::new(&self.linked, self.limits, Arc::clone(&self.names))
+        let new = |linked| Instance::new(linked, self.limits, Arc::clone(&self.names));
+        let pooled = self.pool.get(&self.linked).and_then(|linked| new(linked).ok());
+        pooled
+            .map_or_else(|| new(&self.linked), Ok)
             .map_err(|error| fault::of(&error, self.limits.event_fuel))
     }
 

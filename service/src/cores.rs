@@ -20,7 +20,8 @@ impl Cores {
     /// Waits for a core. To avoid deadlock, take it before any lock on a player or a run.
     pub(crate) fn take(&self) -> Core<'_> {
         let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
-        *self.freed.wait_while(free, |free| *free == 0).unwrap_or_else(PoisonError::into_inner) -= 1;
+        *self.freed.wait_while(free, |free| *free == 0).unwrap_or_else(PoisonError::into_inner) -=
+            1;
         Core(self)
     }
 }

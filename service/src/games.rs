@@ -33,7 +33,7 @@ pub(crate) enum AddError {
 pub(crate) fn add(
     journal: &Journal,
     registry: &Registry,
-    file: &[u8],
+    file: Vec<u8>,
 ) -> Result<(GameInfo, Stored), AddError> {
     let ruleset = registry.read_game(file)?;
     let game = GameInfo::of(&ruleset);
@@ -49,7 +49,7 @@ pub(crate) fn add(
     check_not_taken()?;
     // The parts come first, so that a crash never leaves a game without its file. They are put even if the
     // game is there, which mends a file that a salvage has lost parts of.
-    for (number, part) in (0..).zip(ruleset.file().map_or(file, |file| file).chunks(PART_BYTES)) {
+    for (number, part) in (0..).zip(ruleset.file().unwrap_or_default().chunks(PART_BYTES)) {
         put(keys::game_file(game.content, number), part.to_vec())?;
     }
     let stored = put(

@@ -65,8 +65,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut arguments = context.game_options.sandbox.arguments();
     arguments.push("check-answer".to_owned());
     let check = |ruleset: &Ruleset, case: &Case| {
-        let game = ruleset.file().map(|file| &**file);
-        check::check(ruleset, case, &|request: &[u8]| fresh::ask(&arguments, game, request))
+        check::check(ruleset, case, &|request: &[u8]| {
+            fresh::ask(&arguments, ruleset.file(), request)
+        })
     };
     let pool = args.jobs.pool()?;
     let progress = output::progress(args.logs.is_empty().then_some(args.runs.into()));

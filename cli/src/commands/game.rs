@@ -123,7 +123,7 @@ fn pack(args: &PackArgs, context: &Context) -> Result<()> {
     }
     let edited = edits::of_game(&args.content, &args.ruleset, &context.registry)?;
     let file = ContentPack::new(&args.name, args.rules_version, &edited).to_file();
-    let game = context.registry.read_game(&file);
+    let game = context.registry.read_game(file.clone());
     let game = game.map_err(|error| Error::usage(format_args!("the pack is refused: {error}")))?;
     Target::new(context, args.out.as_deref(), |_: &Path| false)?.put(&file)?;
     let rules = edited.identity();

@@ -9,8 +9,9 @@ use reprise_verifier::input;
 
 /// A file's bytes, up to one more than `most`: enough to tell that it has too many.
 pub(crate) fn read_up_to(path: &Path, most: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    let file = std::fs::File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most as u64) as usize + 1);
+    file.take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// The text of a file of at most `most` bytes, which `what` names.

@@ -40,6 +40,7 @@ impl Workdir {
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
         command.env_clear().envs(self.token.iter().map(|token| ("REPRISE_TOKEN", token)));
+        command.env("REPRISE_CACHE", env!("CARGO_TARGET_TMPDIR"));
         command.current_dir(self.folder.path()).args(line.split_whitespace()).stdin(Stdio::null());
         command
     }

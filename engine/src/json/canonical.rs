@@ -16,10 +16,29 @@ pub fn to_canonical(value: &Value) -> Result<String, JsonError> {
 pub fn from_canonical(text: &[u8]) -> Result<Value, JsonError> {
     let mut reader = serde_json::Deserializer::from_slice(text);
     let value = Budget::new(true).in_record().deserialize(&mut reader).map_err(JsonError::new)?;
-    if serde_json_canonicalizer::to_vec(&value).map_err(JsonError::new)? != text {
+    // This is checked for every event, and the canonicaliser is slow.
+    let written = if is_plain(&value) {
+        serde_json::to_vec(&value)
+    } else {
+        serde_json_canonicalizer::to_vec(&value)
+    };
+    if written.map_err(JsonError::new)? != text {
         return Err(JsonError::new("the JSON is not in canonical form"));
     }
     Ok(value)
+}
+
+/// Whether serde_json writes the value canonically: it has no fractions, and its keys are ASCII and in order.
+fn is_plain(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => !number.is_f64(),
+        Value::Array(items) => items.iter().all(is_plain),
+        Value::Object(fields) => {
+            fields.keys().is_sorted()
+                && fields.iter().all(|(key, value)| key.is_ascii() && is_plain(value))
+        }
+        _ => true,
+    }
 }
 
 #[cfg(test)]
@@ -54,6 +73,19 @@ mod tests {
     fn keys_are_sorted_by_their_utf16_units() {
         let sorted = canonical(r#"{"\ufb33": 1, "\ud83d\ude00": 2, "b": 3, "\n": 4, "A": 5}"#);
         assert_eq!(sorted, "{\"\\n\":4,\"A\":5,\"b\":3,\"\u{1f600}\":2,\"\u{fb33}\":1}");
+    }
+
+    #[test]
+    fn every_character_is_read_as_it_is_written() {
+        for character in ('\0'..='\u{a0}').chain(['\u{2028}', '\u{ffff}', '\u{1f600}']) {
+            let text = character.to_string();
+            let value = serde_json::json!([{&text: -7, "A": text, "\u{fb33}": 1}, {&text: 1_u64 << 53, "B": []}]);
+            assert_eq!(
+                from_canonical(to_canonical(&value).unwrap().as_bytes()).as_ref(),
+                Ok(&value)
+            );
+            assert!(from_canonical(to_canonical(&value[1]).unwrap().as_bytes()).is_ok());
+        }
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::tally::TALLY;
 /// Loads the game, and returns the files that the cache then has.
 fn load(folder: &Path) -> Vec<PathBuf> {
     let sandbox = Sandbox { cache: Some(folder.to_owned()), ..Sandbox::default() };
-    assert_eq!(sandbox.load(&TALLY.file()).unwrap().identity().name, "tally");
+    assert_eq!(sandbox.load(TALLY.file()).unwrap().identity().name, "tally");
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 

@@ -7,7 +7,7 @@ use crate::tally::TALLY;
 use crate::{command, header};
 
 fn limited(limits: Limits) -> Ruleset {
-    Sandbox { limits, cache: None }.load(&TALLY.file()).unwrap()
+    Sandbox { limits, cache: None }.load(TALLY.file()).unwrap()
 }
 
 fn play(ruleset: &Ruleset, words: &[&str]) -> Result<(), Panic> {

@@ -5,7 +5,7 @@ use reprise_sandbox::Sandbox;
 use crate::tally::TALLY;
 
 fn refusal(file: &[u8]) -> String {
-    Sandbox::default().load(file).unwrap_err().to_string()
+    Sandbox::default().load(file.to_vec()).unwrap_err().to_string()
 }
 
 /// The module with one text in it replaced by another of the same length.

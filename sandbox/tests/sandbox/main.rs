@@ -15,7 +15,7 @@ use crate::tally::Tally;
 const SEED: Seed = Seed([9; 32]);
 
 fn load(game: Tally) -> Ruleset {
-    Sandbox::default().load(&game.file()).unwrap()
+    Sandbox::default().load(game.file()).unwrap()
 }
 
 fn header(ruleset: &Ruleset, players: usize) -> Header {

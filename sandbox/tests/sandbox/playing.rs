@@ -67,12 +67,22 @@ fn a_view_that_changes_the_state_never_reaches_the_log() {
 #[test]
 fn nothing_passes_from_one_run_to_the_next() {
     let ruleset = load(Tally { flaw: Flaw::Counter, ..TALLY });
-    let heads = [(); 2].map(|()| {
+    // That is enough runs for their memory to be reused.
+    let heads = [(); 200].map(|()| {
         let mut recorder = Recorder::start(&ruleset, header(&ruleset, 1)).unwrap();
         (0..3).for_each(|_| recorder.record(command("add")).unwrap());
         recorder.head()
     });
-    assert_eq!(heads[0], heads[1]);
+    assert_eq!(heads, [heads[0]; 200]);
+}
+
+#[test]
+fn any_number_of_runs_can_be_open_at_once() {
+    let ruleset = load(TALLY);
+    let mut runs: Vec<_> =
+        (0..2000).map(|_| Run::start(&ruleset, &header(&ruleset, 1)).unwrap()).collect();
+    runs.iter_mut().for_each(|run| run.apply(&command("add")).unwrap());
+    assert!(runs.iter().all(|run| run.inspect() == json!({"moves": 1, "total": totals()[0]})));
 }
 
 #[test]

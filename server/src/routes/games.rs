@@ -29,7 +29,8 @@ async fn add(
     upload: Upload<{ limits::GAME_BYTES }>,
 ) -> Result<Created<AddedGame>> {
     let Upload { bytes, permit } = upload;
-    app.call_with(Some(permit), move |service| games::add(service, &bytes).map(Reply::new)).await
+    app.call_with(Some(permit), move |service| games::add(service, bytes.into()).map(Reply::new))
+        .await
 }
 
 async fn list(State(app): State<App>, _: Backend, _: NoQuery) -> Result<Reply<StoredGames>> {

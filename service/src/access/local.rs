@@ -199,7 +199,7 @@ impl JournalAccess for LocalJournal {
     }
 
     fn add_game(&self, file: Vec<u8>) -> Result<(GameInfo, Stored)> {
-        games::add(&self.journal, &self.registry, &file).map_err(|error| match error {
+        games::add(&self.journal, &self.registry, file).map_err(|error| match error {
             AddError::File(_) | AddError::Taken(_) => Error::usage(error),
             AddError::Journal(_) | AddError::Record(_) => Error::fault(error),
         })

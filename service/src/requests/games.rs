@@ -64,7 +64,7 @@ impl AddedGame {
 
 /// Stores a module or a content pack. If it is its game's highest version, new runs take it at once. Runs
 /// that are open keep the version that they began with.
-pub fn add(service: &Service, file: &[u8]) -> Result<AddedGame> {
+pub fn add(service: &Service, file: Vec<u8>) -> Result<AddedGame> {
     match games::add(service.journal(), service.registry(), file) {
         Ok((game, stored)) => Ok(AddedGame::new(game, stored)),
         Err(AddError::File(error)) => {

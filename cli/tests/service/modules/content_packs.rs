@@ -10,8 +10,10 @@ use crate::{fields, lines};
 fn workdir() -> Workdir {
     let workdir = Workdir::new(None);
     workdir.ok("rules autobattler --out patch");
-    workdir
-        .write("patch/order.toml", workdir.read("patch/order.toml").replace("stats = { hp = ", "stats = { hp = 1"));
+    workdir.write(
+        "patch/order.toml",
+        workdir.read("patch/order.toml").replace("stats = { hp = ", "stats = { hp = 1"),
+    );
     workdir.ok("game pack autobattler --content patch --name mine --out mine.json");
     workdir
 }
