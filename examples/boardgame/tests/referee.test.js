@@ -18,8 +18,6 @@ let journal, service, url;
 before(async () => {
   journal = await mkdtemp(join(tmpdir(), "crazy-eights-"));
   const flags = ["serve", "--listen", "127.0.0.1:0", "--json", "--journal", journal];
-  // Dealing takes this game's engine more than the default fuel.
-  flags.push("--event-fuel", `${10e9}`);
   const options = {
     env: { ...process.env, REPRISE_TOKEN: KEY },
     stdio: ["ignore", "pipe", "ignore"],
