@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::{Arg, ArgAction, ArgMatches, Command};
 use etcetera::BaseStrategy;
 use reprise_core::{Registry, Ruleset, limits};
 use reprise_sandbox::{Limits, Sandbox};
@@ -10,17 +11,33 @@ use reprise_sandbox::{Limits, Sandbox};
 use crate::error::{Error, Result};
 use crate::inputs::read_up_to;
 
-#[derive(clap::Args, Default)]
-pub(crate) struct GameOptions {
-    /// Also play the game in this file: a WebAssembly module or a content pack. It can be repeated
-    #[arg(long = "game", global = true, value_name = "FILE")]
-    pub(crate) files: Vec<PathBuf>,
+const GAME: &str = "game";
 
-    #[command(flatten)]
+#[derive(Default)]
+pub(crate) struct GameOptions {
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) sandbox: SandboxOptions,
 }
 
-#[derive(clap::Args, Default, Clone)]
+/// Adds `--game` to a command and to all below it. As a global option of clap's, the files after a subcommand
+/// would replace those before it.
+pub(crate) fn with_game_option(command: Command) -> Command {
+    let option = Arg::new(GAME)
+        .long(GAME)
+        .value_name("FILE")
+        .value_parser(clap::value_parser!(PathBuf))
+        .action(ArgAction::Append)
+        .help("Also play the game in this file: a WebAssembly module or a content pack. It can be repeated");
+    command.arg(option).mut_subcommands(with_game_option)
+}
+
+/// Every `--game`, in the order given.
+pub(crate) fn game_files(matches: &ArgMatches) -> Vec<PathBuf> {
+    let levels = std::iter::successors(Some(matches), |level| Some(level.subcommand()?.1));
+    levels.filter_map(|level| level.get_many(GAME)).flatten().cloned().collect()
+}
+
+#[derive(clap::Args, Default)]
 pub(crate) struct SandboxOptions {
     /// The fuel that a module may use for one event [default: 4000000000]
     #[arg(

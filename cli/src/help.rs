@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::{Command, CommandFactory};
 use reprise_core::Registry;
 
+use crate::game_files::with_game_option;
 use crate::{Cli, error};
 
 /// Each is shown under every command that its first words name. `GAME` stands for a ruleset.
@@ -97,7 +98,7 @@ pub(crate) fn command(program: &str, registry: &Registry) -> Command {
         filled.fold("Examples:".to_owned(), |text, it| format!("{text}\n  {program} {it}"))
     };
     let ending = format!("{}\n\n{}", section(FIRST_STEPS), error::EXIT_CODES);
-    with_examples(Cli::command(), "", &section).after_help(ending)
+    with_examples(with_game_option(Cli::command()), "", &section).after_help(ending)
 }
 
 fn with_examples(parent: Command, words: &str, section: &impl Fn(&[&str]) -> String) -> Command {
@@ -112,8 +113,6 @@ fn with_examples(parent: Command, words: &str, section: &impl Fn(&[&str]) -> Str
 
 #[cfg(test)]
 mod tests {
-    use clap::Parser;
-
     use super::*;
 
     /// Parses the examples of `command` and of those under it, and counts those of the lowest.
@@ -125,7 +124,9 @@ mod tests {
             assert!(example.trim_start().starts_with(words), "{example} is under {words}");
             let arguments = example.split_whitespace().take_while(|&word| word != ">");
             let arguments = arguments.map(|word| if word == "@setup.json" { "{}" } else { word });
-            if let Err(error) = Cli::try_parse_from(arguments) {
+            if let Err(error) =
+                super::command("vault", &Registry::new()).try_get_matches_from(arguments)
+            {
                 panic!("{example}: {error}");
             }
         }

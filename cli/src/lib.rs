@@ -76,7 +76,7 @@ pub use serde_json;
 
 use crate::commands::Command;
 use crate::context::Context;
-use crate::game_files::GameOptions;
+use crate::game_files::{GameOptions, SandboxOptions, game_files};
 pub use crate::testing::assert_deterministic;
 
 /// Records deterministic games in hash-chained logs, and verifies a log by playing it again.
@@ -100,7 +100,7 @@ struct Cli {
     json: bool,
 
     #[command(flatten)]
-    games: GameOptions,
+    sandbox: SandboxOptions,
 
     #[command(subcommand)]
     command: Command,
@@ -109,21 +109,24 @@ struct Cli {
 /// Runs the command in the process's arguments, with the games of `registry`.
 pub fn main(registry: Registry) -> ExitCode {
     let matches = help::command(&help::program(), &registry).try_get_matches();
-    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => cli,
+    let parsed =
+        matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, game_files(&matches))));
+    let (cli, game_files) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) => return misused(&error),
     };
     quiet_caught_panics(reprise_journal::is_store_panic);
     // With a handler, a file size limit fails the write as a full disk does, and kills nothing.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
-    ExitCode::from(run(cli, registry).unwrap_or_else(output::report))
+    ExitCode::from(run(cli, game_files, registry).unwrap_or_else(output::report))
 }
 
-fn run(cli: Cli, registry: Registry) -> error::Result<u8> {
-    let mut context = Context::new(cli.games.add_to(registry)?, cli.journal, cli.server, cli.json);
+fn run(cli: Cli, files: Vec<PathBuf>, registry: Registry) -> error::Result<u8> {
+    let games = GameOptions { files, sandbox: cli.sandbox };
+    let mut context = Context::new(games.add_to(registry)?, cli.journal, cli.server, cli.json);
     context.encoding = cli.encoding;
-    context.game_options = cli.games;
+    context.game_options = games;
     // A module's failure unwinds without a word, so one that no command has caught is reported here.
     panic::catch_unwind(AssertUnwindSafe(|| cli.command.run(&context))).unwrap_or_else(|payload| {
         Err((*payload.downcast::<Panic>().unwrap_or_else(|other| panic::resume_unwind(other)))

@@ -47,6 +47,7 @@ fn a_log_is_judged_only_by_the_build_that_it_pins() {
     }
     assert!(workdir.run("verify runs").err.contains("--game FILE"));
     workdir.ok("verify runs --game tally.wasm --game rebuilt.wasm");
+    workdir.ok("--game tally.wasm verify runs --game rebuilt.wasm");
     assert!(!workdir.path(".reprise").exists());
 }
 
