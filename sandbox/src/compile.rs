@@ -4,7 +4,7 @@ use std::path::Path;
 
 use reprise_engine::{Hash, Panic};
 use wasmtime::component::{Component, Linker};
-use wasmtime::{Config, Engine};
+use wasmtime::{Config, Engine, OperatorCost};
 
 use crate::bindings::{GamePre, HOST, RULES};
 use crate::cache::Entry;
@@ -37,6 +37,8 @@ pub fn engine_config() -> Config {
     let mut config = Config::new();
     config
         .consume_fuel(true)
+        // An empty loop is this one instruction. At 1 fuel it would take seconds to reach the limit.
+        .operator_cost(OperatorCost { Br: 3, ..OperatorCost::new() })
         .cranelift_nan_canonicalization(true)
         .relaxed_simd_deterministic(true)
         .max_wasm_stack(STACK_BYTES)
