@@ -2,6 +2,7 @@
 //! most recently used runs stay in memory, and the others are saved as files, which bounds memory.
 //! The files are deleted when the service stops or starts.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
@@ -32,6 +33,8 @@ struct Saved {
 struct Memory {
     compiled_in: LruCache<Hash, LiveRun>,
     modules: LruCache<Hash, LiveRun>,
+    /// For each run whose state was dropped after a failure, its head and its players' times.
+    activities: HashMap<Hash, (Hash, Activity)>,
 }
 
 pub(crate) struct Cache {
@@ -50,8 +53,11 @@ impl Cache {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
         private.recursive(false).create(&folder)?;
-        let mut memory =
-            Memory { compiled_in: LruCache::unbounded(), modules: LruCache::unbounded() };
+        let mut memory = Memory {
+            compiled_in: LruCache::unbounded(),
+            modules: LruCache::unbounded(),
+            activities: HashMap::new(),
+        };
         memory.compiled_in.resize(settings.live_runs);
         memory.modules.resize(settings.live_module_runs.min(settings.live_runs));
         Ok(Self { memory: Mutex::new(memory), folder })
@@ -102,6 +108,17 @@ impl Cache {
         };
         let chained = ChainedRun::resume(catch_panic(restore).ok()??, head);
         Some(LiveRun::stored(ruleset, header, terms, chained, activity))
+    }
+
+    /// Keeps the times of a run whose state has to be dropped. The log does not hold them, so a player who can
+    /// make the rules fail could otherwise reset the deadline, and the time that they have used.
+    pub(crate) fn keep_activity(&self, id: Hash, head: Hash, activity: Activity) {
+        self.memory().activities.insert(id, (head, activity));
+    }
+
+    pub(crate) fn take_activity(&self, id: Hash, head: Hash) -> Option<Activity> {
+        let (kept_head, activity) = self.memory().activities.remove(&id)?;
+        (kept_head == head).then_some(activity)
     }
 
     fn file(&self, id: Hash) -> PathBuf {

@@ -31,12 +31,7 @@ pub(crate) fn judge(
 }
 
 /// Adds the run's verdict, its players' new standings and any leaderboard entry to `extras`.
-pub(crate) fn settle(
-    service: &Service,
-    live: &LiveRun,
-    judged: &Judged,
-    extras: &mut Extras,
-) -> Result<()> {
+pub(crate) fn settle(live: &LiveRun, judged: &Judged, extras: &mut Extras) -> Result<()> {
     let header = &live.header;
     let mut report = judged.report.clone();
     let (Some(custody), Some(log)) = (header.custody, &judged.log) else { return Ok(()) };
@@ -69,7 +64,7 @@ pub(crate) fn settle(
         extras.counts.push((keys::standing(player, &header.ruleset, custody), change.sums()));
     }
     if counts && forfeit.is_none() {
-        extras.notes.extend(Attempt::notes(log, &report, service.now())?);
+        extras.notes.extend(Attempt::notes(log, &report, live.activity.last_event_at)?);
     }
     Ok(())
 }

@@ -26,6 +26,7 @@
 //! ```
 
 pub mod access;
+mod arrivals;
 mod blame;
 mod cache;
 mod caller;

@@ -190,9 +190,14 @@ pub(crate) struct Timeout {
     pub(crate) forfeit: Forfeit,
 }
 
-/// Calls a game's rules on a state that may be hidden. A panic becomes an error that does not repeat
-/// the panic's message, since that could quote the state.
+/// Calls a game's rules on a state that may be hidden. A panic's message could quote the state, so it is left
+/// out of the error, and is logged only at the level `debug`.
 pub(crate) fn contain<T>(run: Hash, rules: impl FnOnce() -> T) -> Result<T> {
-    catch_panic(rules)
-        .map_err(|fault| Error::engine_fault(run, &format!("fail [{}]", fault.code())))
+    catch_panic(rules).map_err(|fault| {
+        tracing::debug!(%run, error = fault.message(), "the rules of a live run failed");
+        Error::engine_fault(
+            run,
+            &format!("fail [{}]; the log level `debug` shows their error", fault.code()),
+        )
+    })
 }

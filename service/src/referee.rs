@@ -3,14 +3,14 @@
 
 use std::sync::atomic::Ordering;
 
-use reprise_core::log::Action;
+use reprise_core::log::{Action, ForfeitReason};
 use reprise_core::{Actor, Run};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::Judged;
 
 use crate::blame::VOID;
 use crate::error::{Error, Result};
-use crate::live::{LiveRun, Terms, contain};
+use crate::live::{LiveRun, Terms, Timeout, contain};
 use crate::service::Service;
 use crate::{ending, keys, matching};
 
@@ -37,23 +37,42 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
     // The deadline runs from the service's start, so no player loses the time that it was down.
     let is_from_before_start = info.commit <= service.commit_at_start;
     let since = if is_from_before_start { service.started_at } else { service.now() };
-    let live = LiveRun::replay(service.rules_of(&log.header)?, log, terms, info.head, since)?;
+    let mut live = LiveRun::replay(service.rules_of(&log.header)?, log, terms, info.head, since)?;
+    if let Some(activity) = service.cache.take_activity(info.id, info.head) {
+        live.activity = activity;
+    }
     if info.events > 0 {
         service.counters.replays.fetch_add(1, Ordering::Relaxed);
     }
     Ok(live)
 }
 
-/// [`load`]s a run that can still be played. If it has timed out or must be voided, this ends it,
-/// stores that, and returns `None`.
-pub(crate) fn load_unless_over(service: &Service, info: &RunInfo) -> Result<Option<LiveRun>> {
+/// [`load`]s a run that could still be played at `asked_at`, which is when the request came. If it had timed out
+/// by then or must be voided, this ends it, stores that, and returns `None`.
+///
+/// It fails with [`ErrorKind::Unavailable`](crate::ErrorKind::Unavailable) for a ticket that would lapse while a
+/// log that came in time is being verified.
+pub(crate) fn load_unless_over(
+    service: &Service,
+    info: &RunInfo,
+    asked_at: u64,
+) -> Result<Option<LiveRun>> {
     let mut live = load(service, info)?;
-    let now = service.now();
     let forfeit = match live.timeout() {
         _ if service.was_open_in_backup(info) => VOID,
-        timeout if timeout.at <= now => timeout.forfeit,
-        _ => return Ok(Some(live)),
+        timeout if asked_at < timeout.at => return Ok(Some(live)),
+        Timeout { at, forfeit }
+            if forfeit.reason == ForfeitReason::Lapse
+                && service.arrivals.has_before(info.id, at) =>
+        {
+            return Err(Error::unavailable(
+                "busy",
+                "an earlier log of this ticket is being verified; repeat this shortly",
+            ));
+        }
+        timeout => timeout.forfeit,
     };
+    let now = service.now();
     live.forfeit(forfeit, now)?;
     store(service, &mut live, info, None).map(|()| None)
 }
@@ -109,7 +128,7 @@ pub(crate) fn store(
             Some(judged) => judged,
             None => &ending::judge(service, info, &events, seal)?,
         };
-        ending::settle(service, live, judged, &mut extras)?;
+        ending::settle(live, judged, &mut extras)?;
     }
     live.stored_head = service.journal().append_with(
         live.id,

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::access::LocalJournal;
+use crate::arrivals::Arrivals;
 use crate::cache::Cache;
 use crate::caller::Caller;
 use crate::clock::Clock;
@@ -29,6 +30,7 @@ pub struct Service {
     pub(crate) cache: Cache,
     pub(crate) locks: Locks,
     pub(crate) cores: Cores,
+    pub(crate) arrivals: Arrivals,
     pub(crate) counters: Counters,
     pub(crate) clock: Arc<dyn Clock>,
     /// When the service started, in Unix milliseconds.
@@ -145,10 +147,14 @@ impl Service {
         self.registry().games().map_err(|cause| Error::internal("journal_error", cause))
     }
 
-    /// If the log is of a module, waits for a core to verify it on.
-    pub(crate) fn core_for(&self, log: &Entry) -> Option<Core<'_>> {
-        let header = catch_panic(|| log.read(self.registry()).ok()).ok()??.header;
-        self.registry().for_header(&header).ok()?.is_module().then(|| self.cores.take())
+    /// The header of a log that has been handed in, if the log can be read.
+    pub(crate) fn header_of(&self, log: &Entry) -> Option<Header> {
+        Some(catch_panic(|| log.read(self.registry()).ok()).ok()??.header)
+    }
+
+    /// If a log with this header is of a module, waits for a core to verify it on.
+    pub(crate) fn core_for(&self, header: Option<&Header>) -> Option<Core<'_>> {
+        self.registry().for_header(header?).ok()?.is_module().then(|| self.cores.take())
     }
 
     /// The rules that a stored run is played by.

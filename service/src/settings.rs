@@ -37,7 +37,7 @@ impl Default for Settings {
             deadline: Duration::from_secs(600),
             run_life: Duration::from_secs(24 * 3600),
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },
-            live_module_runs: const { NonZeroUsize::new(1000).unwrap() },
+            live_module_runs: const { NonZeroUsize::new(250).unwrap() },
         }
     }
 }

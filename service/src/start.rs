@@ -8,6 +8,7 @@ use reprise_core::Registry;
 use reprise_journal::Journal;
 
 use crate::access::{self, JournalAccess, LocalJournal};
+use crate::arrivals::Arrivals;
 use crate::cache::Cache;
 use crate::clock::Clock;
 use crate::cores::Cores;
@@ -54,6 +55,7 @@ impl Service {
             cache: Cache::new(journal.dir(), &settings)?,
             locks: Locks::default(),
             cores: Cores::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)),
+            arrivals: Arrivals::default(),
             counters: Counters::default(),
             started_at: clock.now(),
             commit_at_start: journal.head().commit,

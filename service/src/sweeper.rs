@@ -5,7 +5,7 @@ use reprise_core::Hash;
 use reprise_journal::{End, Filter};
 
 use crate::challenge::Challenge;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::service::Service;
 use crate::{keys, referee};
 
@@ -14,6 +14,8 @@ const PAGE: usize = 256;
 /// How long to wait before trying again to end a run that could not be ended, as when this build
 /// lacks its rules.
 const RETRY_MS: u64 = 3_600_000;
+/// The same for a ticket whose log is being verified.
+const BUSY_RETRY_MS: u64 = 1000;
 
 /// Ends every run that has timed out. `goes_on` is asked before each run, so that a service which
 /// is stopping need not finish a long sweep.
@@ -74,6 +76,9 @@ pub(crate) fn void_restored(service: &Service) -> std::result::Result<(), repris
 fn visit(service: &Service, run: Hash) {
     let _held = service.locks.hold(run);
     let next = end_or_wait(service, run).unwrap_or_else(|error| {
+        if error.kind == ErrorKind::Unavailable {
+            return Some(service.now() + BUSY_RETRY_MS);
+        }
         tracing::warn!(%run, code = error.code, "a run that is due cannot be ended");
         Some(service.now() + RETRY_MS)
     });
@@ -89,7 +94,7 @@ fn end_or_wait(service: &Service, run: Hash) -> Result<Option<u64>> {
     if info.accepted_at.is_some() {
         return Ok(None);
     }
-    let Some(live) = referee::load_unless_over(service, &info)? else {
+    let Some(live) = referee::load_unless_over(service, &info, service.now())? else {
         return Ok(None);
     };
     let time = live.timeout().at;

@@ -9,7 +9,7 @@ use crate::process::Service;
 use crate::{fields, lines, text};
 
 /// Every route under `/v1`, and those for operators.
-const ROUTES: [&str; 27] = [
+const ROUTES: [&str; 29] = [
     "get /",
     "get /.well-known/jwks.json",
     "get /healthz",

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::turn::Turn;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
+use crate::live::LiveRun;
 use crate::referee;
 use crate::service::{self, Service};
 
@@ -28,6 +29,7 @@ pub struct Append {
 
 /// Plays a command, and returns the run as its player then sees it. Repeating a request is safe.
 pub fn append(service: &Service, caller: &Caller, run: &str, request: &Append) -> Result<Turn> {
+    let arrived_at = service.now();
     let id = service.run_id(caller, run)?;
     let seat = caller.seat(request.by)?;
     let _held = service.locks.hold(id);
@@ -38,23 +40,37 @@ pub fn append(service: &Service, caller: &Caller, run: &str, request: &Append) -
         return answer_stale(service, &info, seat, request);
     }
 
-    let mut live = referee::load_unless_over(service, &info)?.ok_or_else(ended)?;
-    let now = service.now();
-    let played = match action(&live.header, &live.ruleset, seat, &request.command) {
-        Ok(action) => live.play(action, now)?.map_err(Error::from),
-        Err(error) => Err(error),
-    };
-    if let Err(error) = played {
-        service.cache.put(live);
-        return Err(error);
-    }
-    referee::play_own_commands(service, &mut live, now)?;
-    let turn = Turn::of(id, live.chained.head(), &live.ruleset, live.chained.run(), Some(seat))?;
-    referee::store(service, &mut live, &info, None)?;
+    let mut live = referee::load_unless_over(service, &info, arrived_at)?.ok_or_else(ended)?;
+    let activity = live.activity.clone();
+    let played = play(service, &mut live, &info, seat, &request.command)
+        .inspect_err(|_| service.cache.keep_activity(id, info.head, activity))?;
     if live.ask(|run| run.outcome().is_none())? {
         service.cache.put(live);
     }
-    Ok(turn)
+    played
+}
+
+/// Plays and stores a command. The inner error is a refusal, which changes nothing. After the outer one, the
+/// run may be half changed.
+fn play(
+    service: &Service,
+    live: &mut LiveRun,
+    info: &RunInfo,
+    seat: u8,
+    command: &Value,
+) -> Result<Result<Turn>> {
+    let now = service.now();
+    let played = match action(&live.header, &live.ruleset, seat, command) {
+        Ok(action) => live.play(action, now)?.map_err(Error::from),
+        Err(error) => Err(error),
+    };
+    if let Err(refusal) = played {
+        return Ok(Err(refusal));
+    }
+    referee::play_own_commands(service, live, now)?;
+    let turn =
+        Turn::of(live.id, live.chained.head(), &live.ruleset, live.chained.run(), Some(seat))?;
+    referee::store(service, live, info, None).map(|()| Ok(turn))
 }
 
 fn action(header: &Header, ruleset: &Ruleset, seat: u8, command: &Value) -> Result<Action> {

@@ -101,7 +101,7 @@ pub fn bot(service: &Service, run: &str, query: BotQuery) -> Result<Suggestion> 
         let (by, action) = seats.find_map(|seat| Some((seat, run.bot(seat, &mut random)?)))?;
         let command = text::action_json(&action, &live.ruleset).ok()?["command"].take();
         Some(Suggestion { head: info.head, by, command })
-    })?;
+    });
     service.cache.put(live);
-    found.ok_or_else(|| Error::refused("out_of_turn", "the bot has no command for that seat"))
+    found?.ok_or_else(|| Error::refused("out_of_turn", "the bot has no command for that seat"))
 }

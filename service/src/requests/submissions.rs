@@ -38,19 +38,27 @@ const SEVERAL_LOGS: &str = "the body must be one log, and nothing else";
 pub fn verify(service: &Service, bytes: &[u8]) -> Result<Report> {
     let entry = Entry::only(bytes, service.registry());
     let entry = entry.ok_or_else(|| Error::invalid("several_logs", SEVERAL_LOGS))?;
-    let _core = service.core_for(&entry);
+    let _core = service.core_for(service.header_of(&entry).as_ref());
     Ok(reprise_verifier::verify(&entry, service.registry()).report)
 }
 
 /// Judges one log. A log that passes is stored and gets a receipt, and any other is kept as evidence.
 pub fn submit(service: &Service, caller: &Caller, bytes: &[u8]) -> Result<Submitted> {
-    let submission = Submission { service, caller, bytes };
+    let arrived_at = service.now();
+    // Even reading the log can take long, if its module has to be compiled first.
+    let _of_token = match *caller {
+        Caller::Player { run, .. } => Some(service.arrivals.add(run, arrived_at)),
+        _ => None,
+    };
+    let submission = Submission { service, caller, bytes, arrived_at };
     let Some(entry) = Entry::only(submission.bytes, service.registry()) else {
         let _locks = submission.lock(None)?;
         submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
         return Err(Error::invalid("several_logs", SEVERAL_LOGS));
     };
-    let _core = service.core_for(&entry);
+    let header = service.header_of(&entry);
+    let _of_log = header.as_ref().map(|header| service.arrivals.add(header.id(), arrived_at));
+    let _core = service.core_for(header.as_ref());
     let mut judged = reprise_verifier::verify(&entry, service.registry());
     submission.decide(&mut judged)?;
     let report = &judged.report;
@@ -68,7 +76,7 @@ pub fn submit(service: &Service, caller: &Caller, bytes: &[u8]) -> Result<Submit
 /// Records that a submission was refused for its size. Its bytes were never read, so only the
 /// verdict is kept.
 pub fn record_too_large(service: &Service, caller: &Caller) -> Result<()> {
-    let submission = Submission { service, caller, bytes: &[] };
+    let submission = Submission { service, caller, bytes: &[], arrived_at: service.now() };
     let _locks = submission.lock(None)?;
     let message = format!("the log is past the limit of {} bytes", reprise_core::limits::RUN_BYTES);
     submission.keep(&Report::unreadable("limit", message), false)
@@ -85,6 +93,8 @@ struct Submission<'a> {
     service: &'a Service,
     caller: &'a Caller,
     bytes: &'a [u8],
+    /// A ticket is judged as of this time, however long its log takes to verify.
+    arrived_at: u64,
 }
 
 impl Submission<'_> {
@@ -155,7 +165,7 @@ impl Submission<'_> {
         }
         let info = service.journal().info(run)?.filter(|info| info.origin == Origin::Opened);
         if let Some(info) = info.as_ref().filter(|info| is_ticket && info.accepted_at.is_none())
-            && let Some(live) = referee::load_unless_over(service, info)?
+            && let Some(live) = referee::load_unless_over(service, info, self.arrived_at)?
         {
             return self.spend_ticket(info, live, judged);
         }
@@ -181,7 +191,7 @@ impl Submission<'_> {
 
     /// Ends an open ticket. A true log becomes its result, and a false one makes the player forfeit.
     fn spend_ticket(&self, info: &RunInfo, mut live: LiveRun, judged: &Judged) -> Result<()> {
-        let now = self.service.now();
+        let now = self.arrived_at;
         let Some(UnverifiedLog { events, .. }) =
             judged.log.as_ref().filter(|_| judged.report.verdict.is_storable())
         else {

@@ -1,5 +1,7 @@
 //! Deadlines, tickets and passes, on a clock that the test moves by hand. Nothing here sleeps.
 
+mod slow_rules;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,8 +35,11 @@ impl Fixture {
     }
 
     fn start(folder: TempDir, clock: Arc<ManualClock>) -> Self {
+        Self::with_games(Registry::builtin().unwrap(), folder, clock)
+    }
+
+    fn with_games(registry: Registry, folder: TempDir, clock: Arc<ManualClock>) -> Self {
         let journal = Arc::new(Journal::open_or_create(&folder).unwrap());
-        let registry = Registry::builtin().unwrap();
         let service = Service::start(journal, registry, Settings::default(), clock.clone());
         Self { service: service.unwrap(), clock, folder }
     }
