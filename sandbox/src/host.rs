@@ -233,7 +233,8 @@ fn wants_frame(mut store: Context<'_>, (): ()) -> Result<(bool,)> {
         store.data_mut().call.extra_fuel = extra_fuel;
         store.set_fuel(store.get_fuel()?.saturating_add(extra_fuel))?;
     }
-    Ok((is_wanted,))
+    // Once the extra fuel is spent, the event goes on without frames, and still has all of its own.
+    Ok((is_wanted && store.get_fuel()? > store.data().limits.event_fuel,))
 }
 
 fn frame(

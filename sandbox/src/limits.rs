@@ -5,8 +5,7 @@
 pub struct Limits {
     /// The fuel for one event, or for one query such as a view.
     pub event_fuel: u64,
-    /// The fuel for all the events of a run. Queries and refused commands do not count, so no player can
-    /// use it up for the others.
+    /// The fuel for all the events of a run. Queries and refused commands do not count.
     pub run_fuel: u64,
     /// The bytes of memory in one instance.
     pub memory: usize,

@@ -5,8 +5,8 @@
 //!
 //! - The *clean* replica has seen only accepted events, just as a verifier's will. Every state that is
 //!   recorded comes from it.
-//! - The *scratch* replica answers queries, and tries each command first. A refused command then costs no
-//!   replay, unless it has changed the state.
+//! - The *scratch* replica answers queries, and tries each command first. A query or a refused command
+//!   then costs no replay, unless it has changed the state.
 //!
 //! Verifying a log asks no queries and stops at the first refusal, so it only ever has the clean one.
 
@@ -102,7 +102,7 @@ impl GuardedRun {
                 Err(refusal) if scratch.has_state(before) => {
                     return Ok(self.keep_refused(scratch, refusal));
                 }
-                // An earlier query may have changed the state, so this refusal is not to be trusted.
+                // It has changed the state, so it is dropped, and the clean replica decides.
                 Err(_) => {}
             },
             None => {}
@@ -135,7 +135,10 @@ impl GuardedRun {
         let replica = self.scratch.take().or_else(|| self.clean.take());
         let mut replica = replica.map_or_else(|| self.replay(), Ok)?;
         let answer = question(&mut replica)?;
-        self.scratch.replace(Some(replica));
+        // A view that turns its player's cards face up must not leave them so for the next player's view.
+        if self.instances.shared.is_some() || replica.has_state(&self.history.status.state) {
+            self.scratch.replace(Some(replica));
+        }
         Ok(answer)
     }
 

@@ -58,9 +58,9 @@ fn a_refused_command_changes_nothing_whatever_it_has_touched() {
 }
 
 #[test]
-fn a_view_that_changes_the_state_never_reaches_the_log() {
+fn a_view_that_changes_the_state_reaches_neither_the_log_nor_the_next_view() {
     assert_plays_true(&load(Tally { flaw: Flaw::ImpureView, ..TALLY }), |recorder| {
-        recorder.run().view(0).unwrap();
+        assert_eq!(recorder.run().view(0).unwrap(), recorder.run().view(0).unwrap());
     });
 }
 
