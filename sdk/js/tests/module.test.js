@@ -150,6 +150,17 @@ test("questions, refusals and other runs do not reach a run's hashes", () => {
   assertVerified(runs.map((run) => run.toRpl()));
 });
 
+test("a helper on a built-in prototype draws from the run that calls it", () => {
+  const runs = [start(), start({ seed: seedOf(2) })];
+  for (const command of ["pick", "pick", "pick", "end"]) {
+    for (const run of runs) {
+      run.view(0);
+      run.play({ by: 0, command });
+    }
+  }
+  assertVerified(runs.map((run) => run.toRpl()));
+});
+
 test("a saved log resumes, unless it has been edited", () => {
   const saved = play(["roll", "roll"]).toJsonl();
   const run = resume(`\ufeff${saved.replaceAll("\n", "\r\n")}`);

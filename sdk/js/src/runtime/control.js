@@ -31,7 +31,7 @@ const EXHAUSTED =
 /** Each engine words its errors differently, so rules that catch one see this text. */
 const ENGINE_MESSAGE = "the JavaScript engine refused an operation";
 
-/** Keeps track of the current call, for one evaluation of the rules. */
+/** Keeps track of the current call into the rules. */
 export class Control {
   /** @type {Host | null} It is `null` while the rules' files are being evaluated. */
   host = null;

@@ -33,6 +33,14 @@ import { locator } from "./stack.js";
  * @property {number[] | null} scores
  */
 
+/**
+ * All evaluations of a bundle share one control. A helper that the rules put on a built-in prototype,
+ * such as `Array.prototype.shuffle`, belongs to the last evaluation, and must still draw from the
+ * run that calls it.
+ * @type {WeakMap<Bundle, Control>}
+ */
+const controls = new WeakMap();
+
 /** One evaluation of the rules. Its methods throw only a `Refusal` or a `Fault`. */
 export class Rules {
   #control;
@@ -41,7 +49,9 @@ export class Rules {
 
   /** @param {Bundle} bundle @param {Libm} libm */
   constructor(bundle, libm) {
-    const control = new Control(locator(bundle.lines, bundle.above, bundle.below));
+    const control =
+      controls.get(bundle) ?? new Control(locator(bundle.lines, bundle.above, bundle.below));
+    controls.set(bundle, control);
     const hooks = {
       ...globalsFor(control, libm),
       caught: control.caught.bind(control),

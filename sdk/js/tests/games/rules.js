@@ -9,6 +9,10 @@ const BUGS = { ...RUNAWAYS, ...RECURSIONS, ...FAULTS, ...WRONG_VALUES, ...REFUSA
 
 let outside = 0;
 
+Set.prototype.pick = function () {
+  return [...this][Math.floor(Math.random() * this.size)];
+};
+
 export default {
   name: "probe",
   version: 3,
@@ -26,6 +30,7 @@ export default {
     if (command.probe) results.push(functionOf(PROBES[command.probe])());
     if (command.math) results.push(mathChecksum(command.math, command.count));
     if (command.echo) results.push(Object.entries(command.echo), delete command.echo);
+    if (command === "pick") results.push(new Set("abcdefghijklmnop").pick());
     if (command === "referee") state.actors = ["referee"];
     if (command === "roll") {
       results.push(setup.keepsOutside ? outside++ : Math.random());
