@@ -74,6 +74,11 @@ pub(crate) fn read<'a>(
 
 /// The newest version of the game `name`, with the edits in the folder.
 pub(crate) fn of_game(folder: &Path, name: &str, registry: &Registry) -> Result<Ruleset> {
+    if !registry.iter().any(|ruleset| ruleset.identity().name == name) {
+        return Err(Error::usage(format_args!(
+            "--content cannot edit the stored game `{name}`; give it with --game"
+        )));
+    }
     let pair = read(folder, registry)?.into_iter().find(|(old, _)| old.identity().name == name);
     let unedited = || Error::usage(format_args!("{} holds no file of `{name}`", folder.display()));
     pair.map(|(_, edited)| edited).ok_or_else(unedited)

@@ -95,6 +95,12 @@ impl SandboxOptions {
 }
 
 impl GameOptions {
+    /// Whether `path` is the file of a `--game`. A rebuild would not bring it back, since that has another hash.
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        self.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    }
+
     /// `registry` with a sandbox, and with the game of each `--game`.
     pub(crate) fn add_to(&self, registry: Registry) -> Result<Registry> {
         let sandbox = self.sandbox.sandbox();

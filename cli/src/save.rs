@@ -28,7 +28,7 @@ impl<'a> Target<'a> {
         let path = path.filter(|path| *path != Path::new("-"));
         if let Some(path) = path {
             context.check_outside_journal(path)?;
-            if is_input(path) {
+            if is_input(path) || context.game_options.has_file(path) {
                 return Err(Error::usage(format_args!(
                     "{} is an input; write to another file",
                     path.display()

@@ -1,6 +1,6 @@
 //! `reprise game`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use reprise_core::{ContentPack, GameInfo};
 use reprise_journal::Stored;
@@ -12,7 +12,7 @@ use crate::edits;
 use crate::error::{Error, Result};
 use crate::game_files::read_game;
 use crate::output::{self, Out};
-use crate::save::Target;
+use crate::save::write_new;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -60,9 +60,9 @@ struct PackArgs {
     #[arg(long, value_name = "N", default_value_t = 1)]
     rules_version: u32,
 
-    /// The file to write [default: standard output]
+    /// The file to write. Another pack that is there is not replaced
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    out: PathBuf,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
@@ -125,7 +125,10 @@ fn pack(args: &PackArgs, context: &Context) -> Result<()> {
     let file = ContentPack::new(&args.name, args.rules_version, &edited).to_file();
     let game = context.registry.read_game(file.clone());
     let game = game.map_err(|error| Error::usage(format_args!("the pack is refused: {error}")))?;
-    Target::new(context, args.out.as_deref(), |_: &Path| false)?.put(&file)?;
+    context.check_outside_journal(&args.out)?;
+    // Logs may pin the pack that is there, so it is never replaced.
+    write_new(&args.out, &file)
+        .map_err(|why| Error::usage(format_args!("{}: {why}", args.out.display())))?;
     let rules = edited.identity();
     output::aside(format_args!(
         "packed `{}` {} ({:.12}), for the rules of `{}` {}",

@@ -85,6 +85,7 @@ fn every_tool_shows_a_modules_run() {
     );
     assert_eq!(ok("trace run.jsonl").out.matches(r#""name":"random","bound":3"#).count(), 3);
     assert_eq!(ok("stats run.jsonl --json").lines()[0]["effects"], json!({"added": 3}));
+    assert_eq!(workdir.run("view run.jsonl --game tally.wasm --out ./tally.wasm").exit, 2);
     ok("view run.jsonl --out run.html");
     assert!(workdir.read("run.html").contains("id=\"replay\""));
 }

@@ -48,6 +48,10 @@ fn a_pack_plays_its_edits_and_is_served_like_any_game() {
 #[test]
 fn a_pack_keeps_its_hash_in_any_layout_and_pins_its_rules() {
     let workdir = workdir();
+    assert_eq!(
+        workdir.run("game pack autobattler --content patch --name other --out mine.json").exit,
+        2
+    );
     let pack: Value = serde_json::from_str(&workdir.read("mine.json")).unwrap();
     workdir.write("saved.json", format!("\u{feff}{pack:#}\n").replace('\n', "\r\n"));
     let added = workdir.ok("game add mine.json saved.json --json").lines();
