@@ -11,8 +11,8 @@ pub struct Limits {
     pub memory: usize,
 }
 
-/// The heaviest event seen in a real game is the deal of `examples/boardgame`, which takes under 3 billion.
-/// An endless loop should still end within a second or so.
+/// An event gets as much fuel as lets an endless loop end within about a second. That is enough for every
+/// example but the last move of `examples/boardgame`.
 impl Default for Limits {
     fn default() -> Self {
         Self { event_fuel: 4_000_000_000, run_fuel: 200_000_000_000, memory: 256 << 20 }

@@ -18,6 +18,8 @@ let journal, service, url;
 before(async () => {
   journal = await mkdtemp(join(tmpdir(), "crazy-eights-"));
   const flags = ["serve", "--listen", "127.0.0.1:0", "--json", "--journal", journal];
+  // The last move takes this game's engine more than the default fuel.
+  flags.push("--event-fuel", `${20e9}`);
   const options = {
     env: { ...process.env, REPRISE_TOKEN: KEY },
     stdio: ["ignore", "pipe", "ignore"],

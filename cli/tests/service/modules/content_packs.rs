@@ -6,13 +6,13 @@ use crate::opened_run::setup;
 use crate::process::{Service, Workdir};
 use crate::{fields, lines};
 
-/// A folder with `mine.json`, a pack of the autobattler in which each unit of one faction has more health.
+/// A folder with `mine.json`, a pack of the autobattler in which most units of one faction strike three times.
 fn workdir() -> Workdir {
     let workdir = Workdir::new(None);
     workdir.ok("rules autobattler --out patch");
     workdir.write(
         "patch/order.toml",
-        workdir.read("patch/order.toml").replace("stats = { hp = ", "stats = { hp = 1"),
+        workdir.read("patch/order.toml").replace("hits = 1,", "hits = 3,"),
     );
     workdir.ok("game pack autobattler --content patch --name mine --out mine.json");
     workdir
