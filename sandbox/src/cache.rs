@@ -3,6 +3,7 @@
 //! An entry is native code, so it is used only from a folder that nobody but this user can write to. The cache
 //! only saves time: after any failure here, the module is compiled.
 
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash as _, Hasher};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -14,6 +15,8 @@ use wasmtime::component::Component;
 
 /// An entry is wasmtime's file followed by its CRC-32, since damaged code could give wrong verdicts.
 const CHECKSUM_BYTES: u64 = 4;
+/// Every rebuild of a game adds an entry of up to 40 MB.
+const MOST_BYTES: u64 = 1 << 30;
 
 /// The place of one module's compiled code.
 pub(crate) struct Entry {
@@ -52,8 +55,29 @@ impl Entry {
         file.write_all(&code)?;
         file.write_all(&crc32fast::hash(&code).to_le_bytes())?;
         file.persist(&self.path)?;
-        Ok(())
+        prune(&self.path.with_file_name("."), MOST_BYTES)
     }
+}
+
+/// Deletes the oldest entries, until the rest fit in `most_bytes`. A process that has one open keeps its code.
+fn prune(folder: &Path, most_bytes: u64) -> io::Result<()> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|ending| ending == "cwasm") {
+            let metadata = fs::metadata(&path)?;
+            entries.push((Reverse(metadata.modified()?), metadata.len(), path));
+        }
+    }
+    entries.sort();
+    let mut bytes = 0;
+    for (_, size, path) in entries {
+        bytes += size;
+        if bytes > most_bytes {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }
 
 fn is_intact(file: &File) -> io::Result<bool> {
@@ -81,4 +105,19 @@ fn is_private(metadata: &fs::Metadata) -> bool {
 #[cfg(not(unix))]
 fn is_private(_: &fs::Metadata) -> bool {
     true
+}
+
+#[test]
+fn only_the_oldest_entries_are_pruned() {
+    use std::time::{Duration, UNIX_EPOCH};
+
+    let folder = tempfile::tempdir().unwrap();
+    let names = ["notes.txt", "b.cwasm", "c.cwasm", "a.cwasm"];
+    for (seconds, name) in (1..).zip(names) {
+        let file = File::create(folder.path().join(name)).unwrap();
+        file.set_len(10).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+    }
+    prune(folder.path(), 25).unwrap();
+    assert_eq!(names.map(|name| folder.path().join(name).exists()), [true, false, true, true]);
 }

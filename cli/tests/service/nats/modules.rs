@@ -47,6 +47,16 @@ fn a_running_worker_gets_the_games_that_are_published() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn a_worker_takes_a_game_as_a_file() {
+    let broker = Broker::with(workdir(&[]), "");
+    let _worker = broker.worker_with(&format!("--nats {} --game tally.wasm", broker.url()));
+    let mut wire = broker.wire();
+    wire.submit("1", honest_log(&header()).as_bytes());
+    assert_eq!(each(&wire.verdicts(), "verdict"), json!(["verified"]));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn the_copy_of_a_journal_carries_its_games() {
     let broker = Broker::new();
     let service = serve(&broker);
