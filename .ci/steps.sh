@@ -20,3 +20,11 @@ need() {
   done
   [ "${#missing[@]}" = 0 ] || install "${missing[@]}"
 }
+
+# code_blocks PAGE LANGUAGE [FIRST [LAST]] prints a page's code blocks in one language, counted from 1.
+code_blocks() {
+  awk -v fence='```'"$2" -v first="${3:-1}" -v last="${4:-999}" '
+    $0 == "```" { inside = 0 }
+    inside && count >= first && count <= last
+    $0 == fence { inside = 1; count++ }' "$1"
+}

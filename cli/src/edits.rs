@@ -4,14 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use reprise_core::content::Source;
-use reprise_core::{Registry, Ruleset, catch_panic, spelling};
+use reprise_core::{ContentPack, Registry, Ruleset, catch_panic, spelling};
 use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 use crate::inputs::read_text;
-
-/// Parsed TOML can take three hundred times its text in memory.
-const FILE_BYTES: usize = 512 << 10;
 
 /// Each edited file's path and text, by its name.
 type Edits = BTreeMap<String, (PathBuf, String)>;
@@ -143,7 +140,7 @@ fn is_toml(path: &Path) -> bool {
 
 fn files(folder: &Path) -> Result<Edits> {
     let read = |path: PathBuf| {
-        let text = read_text(&path, FILE_BYTES, "bytes in a content file")
+        let text = read_text(&path, ContentPack::FILE_BYTES, "bytes in a content file")
             .map_err(|why| wrong(&path, why))?;
         Ok((name(&path), (path, text)))
     };

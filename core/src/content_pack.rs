@@ -10,8 +10,6 @@ use crate::game_file::GameFileError;
 const FORMAT: u32 = 1;
 /// The key that holds the format, by which a pack is recognised.
 const KEY: &str = "reprise_content";
-/// Parsed TOML can take three hundred times its text in memory.
-const FILE_BYTES: usize = 512 << 10;
 
 /// A content pack: every content file of one version of some rules. As a file it is JSON.
 ///
@@ -30,6 +28,9 @@ pub struct ContentPack {
 }
 
 impl ContentPack {
+    /// The most bytes in one content file. Parsed TOML can take three hundred times its text in memory.
+    pub const FILE_BYTES: usize = 512 << 10;
+
     /// A pack with the rules, the version and the content of `edited`.
     pub fn new(name: &str, version: u32, edited: &Ruleset) -> Self {
         Self {
@@ -84,7 +85,7 @@ impl ContentPack {
             return Err(invalid(&format_args!("it lacks the content file {file}")));
         }
         for (file, text) in &self.files {
-            limits::check(text.len(), FILE_BYTES, "bytes in a content file")
+            limits::check(text.len(), Self::FILE_BYTES, "bytes in a content file")
                 .map_err(|limit| invalid(&format_args!("{file} is {limit}")))?;
         }
         let file = self.to_file();

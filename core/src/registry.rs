@@ -57,11 +57,11 @@ impl Registry {
 
     /// Adds a [`Game`](crate::Game) or a [`Ruleset`]. It takes the place of one with the same name,
     /// version and content.
-    pub fn with(mut self, game: impl Into<Ruleset>) -> Self {
+    pub fn with(self, game: impl Into<Ruleset>) -> Self {
         let ruleset: Ruleset = game.into();
-        self.rulesets.retain(|other| other.identity() != ruleset.identity());
-        self.rulesets.push(ruleset);
-        self
+        let mut registry = self.without(ruleset.identity());
+        registry.rulesets.push(ruleset);
+        registry
     }
 
     /// Removes the ruleset with this identity, if it was added.

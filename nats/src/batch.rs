@@ -9,7 +9,7 @@ use async_nats::{HeaderMap, Subscriber};
 use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::future::try_join_all;
-use reprise_core::{Hash, Registry, catch_panic};
+use reprise_core::{Hash, Registry};
 use reprise_verifier::input::Entry;
 use reprise_verifier::{Report, Verdict};
 use tokio::runtime::Runtime;
@@ -149,8 +149,7 @@ impl Window {
         if let Some((entry, Subscription { queue, .. })) = entry.zip(self.subscription.as_ref())
             && queue.connection.fits(job.size)
         {
-            let log = catch_panic(|| entry.read(&self.registry).ok()).ok().flatten();
-            let header = log.map(|log| log.header);
+            let header = entry.header(&self.registry);
             let ruleset = header.as_ref().and_then(|header| self.registry.for_header(header).ok());
             if let Some(ruleset) = ruleset.filter(|ruleset| ruleset.file().is_some()) {
                 job.run = header.map(|header| header.id());

@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use reprise_core::log::{Custody, Header, UnverifiedLog, binary};
-use reprise_core::{GameInfo, Hash, Refusal, Registry, Ruleset, Seed, Unsupported, catch_panic};
+use reprise_core::{GameInfo, Hash, Refusal, Registry, Ruleset, Seed, Unsupported};
 use reprise_journal::{Journal, RunInfo, system};
-use reprise_verifier::input::Entry;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -145,11 +144,6 @@ impl Service {
     /// Every version of every game: those of this build, and those that the journal stores.
     pub fn games(&self) -> Result<Vec<GameInfo>> {
         self.registry().games().map_err(|cause| Error::internal("journal_error", cause))
-    }
-
-    /// The header of a log that has been handed in, if the log can be read.
-    pub(crate) fn header_of(&self, log: &Entry) -> Option<Header> {
-        Some(catch_panic(|| log.read(self.registry()).ok()).ok()??.header)
     }
 
     /// If a log with this header is of a module, waits for a core to verify it on.

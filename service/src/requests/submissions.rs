@@ -38,7 +38,7 @@ const SEVERAL_LOGS: &str = "the body must be one log, and nothing else";
 pub fn verify(service: &Service, bytes: &[u8]) -> Result<Report> {
     let entry = Entry::only(bytes, service.registry());
     let entry = entry.ok_or_else(|| Error::invalid("several_logs", SEVERAL_LOGS))?;
-    let _core = service.core_for(service.header_of(&entry).as_ref());
+    let _core = service.core_for(entry.header(service.registry()).as_ref());
     Ok(reprise_verifier::verify(&entry, service.registry()).report)
 }
 
@@ -56,7 +56,7 @@ pub fn submit(service: &Service, caller: &Caller, bytes: &[u8]) -> Result<Submit
         submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
         return Err(Error::invalid("several_logs", SEVERAL_LOGS));
     };
-    let header = service.header_of(&entry);
+    let header = entry.header(service.registry());
     let _of_log = header.as_ref().map(|header| service.arrivals.add(header.id(), arrived_at));
     let _core = service.core_for(header.as_ref());
     let mut judged = reprise_verifier::verify(&entry, service.registry());

@@ -44,6 +44,11 @@ enum Form {
 }
 
 impl Entry {
+    /// The log's header, if the log can be read.
+    pub fn header(&self, registry: &Registry) -> Option<reprise_core::log::Header> {
+        Some(reprise_core::catch_panic(|| self.read(registry).ok()).ok()??.header)
+    }
+
     /// Bytes that are known to be one binary log.
     pub fn binary(bytes: Vec<u8>) -> Self {
         Self { form: Form::Binary, chunk: Chunk::new(bytes, 0) }
