@@ -51,6 +51,11 @@ pub trait GameStore: Send + Sync {
 
     /// The file of one of those games.
     fn file(&self, game: &GameInfo) -> Result<Vec<u8>, String>;
+
+    /// Whether it can have several builds of one name and version. If so, a log must name its build.
+    fn may_have_rebuilds(&self) -> bool {
+        false
+    }
 }
 
 /// The games that have been loaded from a store so far.

@@ -212,7 +212,12 @@ impl Registry {
         }) {
             return Ok(added);
         }
-        if let Some(loaded) = self.loaded.iter().filter(is_version).find(has_content) {
+        // Under another build than its own, an honest log could look false.
+        let is_ambiguous =
+            content.is_none() && self.store.as_ref().is_some_and(|store| store.may_have_rebuilds());
+        if !is_ambiguous
+            && let Some(loaded) = self.loaded.iter().filter(is_version).find(has_content)
+        {
             return Ok(loaded);
         }
 
@@ -223,6 +228,11 @@ impl Registry {
             (Some(exact), _) => self.get(exact),
             (None, Some(added)) => Ok(added),
             (None, None) if named().next().is_none() => Err(unknown_name(name, &games)),
+            (None, None) if is_ambiguous => Err(Unsupported::Unavailable {
+                name: name.to_owned(),
+                cause: "the log has no `content`, so it does not say which build played it"
+                    .to_owned(),
+            }),
             (None, None) => self.get(versioned().next().ok_or_else(|| {
                 let known: Vec<_> = named().map(|game| game.version.to_string()).collect();
                 Unsupported::Version { name: name.to_owned(), version, known: known.join(", ") }

@@ -98,6 +98,10 @@ impl PublishedGames {
 }
 
 impl GameStore for PublishedGames {
+    fn may_have_rebuilds(&self) -> bool {
+        true
+    }
+
     fn games(&self) -> std::result::Result<Vec<GameInfo>, String> {
         let broker = &self.broker;
         self.with_bucket(async |bucket| {

@@ -18,14 +18,22 @@ fn a_running_worker_gets_the_games_that_are_published() {
     let workdir = &broker.workdir;
     let _worker = broker.worker();
     let mut wire = broker.wire();
-    let mut submit = |count: u64| {
-        wire.submit(&count.to_string(), honest_log(&header()).as_bytes());
+    let mut pinned = header();
+    pinned["content"] =
+        workdir.ok("rules tally --json --game tally.wasm").lines()[0]["content"].take();
+    let mut submit = |count: u64, header| {
+        wire.submit(&count.to_string(), honest_log(header).as_bytes());
         until("the verdict", || (wire.count("VERDICTS") == count).then_some(()));
     };
-    submit(1);
+    let unpinned = header();
+    submit(1, &pinned);
     workdir.ok(&format!("game publish tally.wasm --nats {}", broker.url()));
-    submit(2);
-    assert_eq!(each(&wire.verdicts(), "verdict"), json!(["unsupported", "verified"]));
+    submit(2, &pinned);
+    submit(3, &unpinned);
+    assert_eq!(
+        each(&wire.verdicts(), "verdict"),
+        json!(["unsupported", "verified", "unsupported"])
+    );
 
     // The log without a content hash is false under this other build, though the worker knows one that passes it.
     workdir.ok("simulate tally --runs 5 --game other.wasm --out runs");
@@ -34,8 +42,8 @@ fn a_running_worker_gets_the_games_that_are_published() {
 
     // That command has published its game.
     let run = workdir.ok("simulate tally --game other.wasm --out more --json").lines().remove(0);
-    wire.submit("3", &fs::read(workdir.path(crate::text(&run["file"]))).unwrap());
-    until("the verdict", || (wire.count("VERDICTS") == 3).then_some(()));
+    wire.submit("4", &fs::read(workdir.path(crate::text(&run["file"]))).unwrap());
+    until("the verdict", || (wire.count("VERDICTS") == 4).then_some(()));
     let last =
         wire.api("STREAM.INFO.REPRISE_VERDICTS", json!({}))["state"]["last_seq"].as_u64().unwrap();
     let (_, _, verdict) = wire.message("VERDICTS", last);
@@ -48,11 +56,15 @@ fn a_running_worker_gets_the_games_that_are_published() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_worker_takes_a_game_as_a_file() {
-    let broker = Broker::with(workdir(&[]), "");
+    let broker = Broker::with(workdir(&[("other.wasm", Tally { most: 1, ..TALLY })]), "");
     let _worker = broker.worker_with(&format!("--nats {} --game tally.wasm", broker.url()));
     let mut wire = broker.wire();
     wire.submit("1", honest_log(&header()).as_bytes());
     assert_eq!(each(&wire.verdicts(), "verdict"), json!(["verified"]));
+
+    // The command does not take the worker's word for a log that it would judge by another build.
+    broker.workdir.write("unpinned.jsonl", honest_log(&header()));
+    assert_same_output(&broker.workdir, &broker, "verify unpinned.jsonl --json --game other.wasm");
 }
 
 #[test]
