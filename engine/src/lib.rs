@@ -6,6 +6,7 @@
 //! `reprise-core`, which re-exports all of this.
 
 mod actor;
+mod cancellation;
 mod chained_run;
 pub mod codec;
 pub mod content;
@@ -36,6 +37,7 @@ pub mod stats;
 pub mod visibility;
 
 pub use actor::{Actor, Actors};
+pub use cancellation::Cancellation;
 pub use chained_run::ChainedRun;
 pub use description::Description;
 pub use drawing::DrawingFile;

@@ -2,7 +2,7 @@
 //! debugging tools all use [`Replayer`], so they check the same things.
 
 use crate::log::{UnverifiedEvent, UnverifiedLog};
-use crate::{Hash, Observer, Panic, Refusal, Ruleset, Run, catch_panic};
+use crate::{Cancellation, Hash, Observer, Panic, Refusal, Ruleset, Run, catch_panic};
 
 /// Why a log does not replay. Events are numbered from 1.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -115,10 +115,13 @@ impl<'a> Replayer<'a> {
         let Some(next) = self.next_event() else { return Ok(None) };
         let event = self.run.events() + 1;
         let run = &mut self.run;
-        let reached =
-            catch_panic(|| run.apply_with(&next.action, effects).map(|()| run.state_hash()))
-                .map_err(|panic| ReplayError::Panicked { event, panic })?
-                .map_err(|refusal| ReplayError::IllegalCommand { event, refusal })?;
+        let apply = || {
+            Cancellation::check();
+            run.apply_with(&next.action, effects).map(|()| run.state_hash())
+        };
+        let reached = catch_panic(apply)
+            .map_err(|panic| ReplayError::Panicked { event, panic })?
+            .map_err(|refusal| ReplayError::IllegalCommand { event, refusal })?;
         match next.state {
             Some(recorded) if recorded != reached => {
                 Err(ReplayError::Diverged { event, reached, recorded })

@@ -21,7 +21,7 @@ const RECHECK: Duration = Duration::from_secs(2);
 /// A span takes no further commit once it is this large. It is sent in parts of at most this size.
 const PART_BYTES: usize = 512 << 10;
 /// How long a mirror that is told to finish goes on publishing.
-const FINISH_TIME: Duration = Duration::from_secs(5);
+const FINISH_TIME: Duration = Duration::from_secs(3);
 
 /// A background task that publishes a journal's commits.
 pub struct Mirror {

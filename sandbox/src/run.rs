@@ -13,7 +13,7 @@
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 
-use reprise_engine::{Observer, Refusal};
+use reprise_engine::{Cancellation, Observer, Refusal};
 use serde::{Deserialize, Serialize};
 
 use crate::fault::{self, Result};
@@ -149,6 +149,7 @@ impl GuardedRun {
         let (mut replica, mut status) =
             self.instances.start(opening, None)?.map_err(|_| unstable())?;
         for event in events {
+            Cancellation::check();
             status = replica.play(event, None)?.map_err(|_| unstable())?;
         }
         if status.state == expected.state { Ok(replica) } else { Err(unstable()) }

@@ -1,13 +1,16 @@
 //! Extractors for the bearer token. A handler says who may call it by taking one of these.
 
+use std::sync::Arc;
+
 use aide::OperationInput;
 use aide::generate::GenContext;
 use aide::openapi::Operation;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
-use reprise_service::Caller;
+use axum::http::{HeaderMap, StatusCode, header};
+use reprise_service::{Caller, Error, Service};
 
+use crate::admission::Sender;
 use crate::app::App;
 use crate::problem::{Problem, Result};
 
@@ -22,8 +25,8 @@ macro_rules! admit {
         impl FromRequestParts<App> for $name {
             type Rejection = Problem;
 
-            async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-                let caller = authenticate(parts, app)?;
+            async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+                let caller = caller(parts)?;
                 if matches!(caller, $callers) {
                     return Ok(Self(caller));
                 }
@@ -63,11 +66,17 @@ admit! {
     AnyToken, _, ["backend", "player", "pass"], "a token"
 }
 
-fn authenticate(parts: &Parts, app: &App) -> Result<Caller> {
-    let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+fn caller(parts: &Parts) -> Result<Caller> {
+    let missing = || Error::internal("internal_error", "a route lies outside the admission layer");
+    parts.extensions.get::<Arc<Sender>>().ok_or_else(missing)?.caller.clone()
+}
+
+/// The holder of a request's token.
+pub(crate) fn authenticate(headers: &HeaderMap, service: &Service) -> Result<Caller> {
+    let header = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
     match header.and_then(|header| header.split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-            Ok(app.service.authenticate(token.trim())?)
+            Ok(service.authenticate(token.trim())?)
         }
         _ => {
             let detail = "give `Authorization: Bearer TOKEN`";

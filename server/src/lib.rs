@@ -1,21 +1,36 @@
 //! The HTTP interface of a [`Service`](reprise_service::Service): routes, tokens, limits and the
-//! OpenAPI document. `docs/service.md` lists the routes.
+//! OpenAPI document. `docs/service.md` lists the routes, and `docs/limits.md` the limits.
 //!
-//! Handlers decide nothing about games. Each one reads its request, calls one function of
-//! `reprise-service` on a blocking thread, and writes the answer.
+//! Handlers decide nothing about games. Each one reads its request, calls `reprise-service` on another
+//! thread, and writes the answer.
 
+mod admission;
 mod app;
 mod auth;
+mod body;
 mod client;
+mod connections;
+mod cors;
+mod cpu_share;
 mod discovery;
 mod extract;
+mod identity;
 mod metrics;
 mod openapi;
+mod options;
 mod problem;
 mod response;
 mod routes;
 mod server;
+mod shares;
+mod socket;
+mod system;
+mod watchers;
+mod work;
 
-pub use app::Limits;
 pub use client::Client;
+pub use cors::Origin;
+pub use identity::Network;
+pub use options::Options;
 pub use server::Server;
+pub use socket::listen;

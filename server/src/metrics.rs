@@ -10,6 +10,8 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use reprise_service::Service;
 
+use crate::connections::Connections;
+
 type Labels<const N: usize> = [(&'static str, String); N];
 
 pub(crate) struct Metrics {
@@ -51,7 +53,7 @@ impl Metrics {
     }
 
     /// Every metric, in the OpenMetrics text format.
-    pub(crate) fn text(&self, service: &Service) -> String {
+    pub(crate) fn text(&self, service: &Service, connections: &Connections) -> String {
         let mut all = Registry::with_prefix("reprise");
         all.register("requests", "Requests answered", self.requests.clone());
         all.register("request_seconds", "The time to answer a request", self.seconds.clone());
@@ -64,8 +66,11 @@ impl Metrics {
         ] {
             all.register(name, help, ConstCounter::new(counter.load(Ordering::Relaxed)));
         }
+        let help = "Connections dropped to make room, or for being past a client's share";
+        all.register("connections_dropped", help, ConstCounter::new(connections.dropped()));
         let journal = service.journal();
         let gauges = [
+            ("connections", "Open connections", connections.count()),
             ("live_runs", "Open runs in memory", service.cached_runs() as u64),
             ("journal_commits", "Commits in the journal", journal.head().commit),
             ("journal_runs", "Runs in the journal", journal.count()),

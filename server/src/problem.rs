@@ -1,6 +1,7 @@
 //! Errors, as RFC 9457 problem documents.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -11,10 +12,13 @@ use serde::Serialize;
 
 pub(crate) const MEDIA_TYPE: &str = "application/problem+json";
 
+/// The code of the problem with a client that is past its share.
+pub(crate) const RATE_LIMITED: &str = "rate_limited";
+
 pub(crate) type Result<T> = std::result::Result<T, Problem>;
 
 /// Why a request is not carried out.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub(crate) struct Problem {
     /// Always `about:blank`: `code` tells the problems apart.
     r#type: &'static str,
@@ -29,10 +33,13 @@ pub(crate) struct Problem {
     /// With `stale_head`, the head that the run has.
     #[serde(skip_serializing_if = "Option::is_none")]
     head: Option<Hash>,
+    /// The seconds for `Retry-After`.
+    #[serde(skip)]
+    retry_after: Option<u64>,
 }
 
 /// A response extension, from which the request log takes a problem's code.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ProblemCode(pub(crate) &'static str);
 
 impl Problem {
@@ -40,11 +47,39 @@ impl Problem {
         let title = status.canonical_reason().unwrap_or("Error");
         // A detail can quote the request, so it is cut short.
         let detail = format!("{:.1000}", detail.to_string());
-        Self { r#type: "about:blank", title, status: status.as_u16(), code, detail, head: None }
+        let retry_after = (status == StatusCode::SERVICE_UNAVAILABLE).then_some(1);
+        Self {
+            r#type: "about:blank",
+            title,
+            status: status.as_u16(),
+            code,
+            detail,
+            head: None,
+            retry_after,
+        }
     }
 
     pub(crate) fn bad_request(code: &'static str, detail: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, code, detail)
+    }
+
+    /// The client is past its share, and will be within it again after `wait`.
+    pub(crate) fn rate_limited(cause: &str, wait: Duration) -> Self {
+        let seconds = wait.as_secs() + 1;
+        let detail =
+            format!("this client is past its share, with {cause}; repeat this in {seconds} s");
+        Self {
+            retry_after: Some(seconds),
+            ..Self::new(StatusCode::TOO_MANY_REQUESTS, RATE_LIMITED, detail)
+        }
+    }
+
+    pub(crate) fn stopping() -> Self {
+        Error::unavailable("stopping", "the service is stopping; repeat this shortly").into()
+    }
+
+    pub(crate) fn body(&self) -> String {
+        format!("{}\n", serde_json::json!(self))
     }
 }
 
@@ -68,15 +103,14 @@ impl From<Error> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let body = format!("{}\n", serde_json::json!(self));
-        let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], body).into_response();
+        let mut response =
+            (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], self.body()).into_response();
         response.extensions_mut().insert(ProblemCode(self.code));
-        let (name, value) = match status {
-            StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
-            StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
-            _ => return response,
-        };
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        let headers = response.headers_mut();
+        if status == StatusCode::UNAUTHORIZED {
+            headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        headers.extend(self.retry_after.map(|seconds| (header::RETRY_AFTER, seconds.into())));
         response
     }
 }

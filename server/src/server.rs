@@ -1,29 +1,31 @@
-//! Accepts connections, and stops gracefully.
+//! Runs a service behind a socket, and stops it in bounded time.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
-use hyper_util::service::TowerToHyperService;
 use reprise_service::{Service, sweeper};
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
-use crate::app::{App, AppState, Limits};
+use crate::app::{App, AppState};
 use crate::discovery::DiscoveryFile;
 use crate::metrics::Gauge;
-use crate::routes;
+use crate::options::Options;
+use crate::{routes, socket, system};
 
-/// The most open connections. Further clients wait in the system's backlog.
-const CONNECTIONS: usize = 4096;
-/// The most bytes in a request's line and headers.
-const HEAD_BYTES: usize = 64 << 10;
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
+/// How often it drops excess connections, and forgets the clients that have left.
+const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(500);
+/// For how long a server that is stopping goes on with the requests in hand.
+const FINISH_TIME: Duration = Duration::from_secs(5);
+/// For how long it then waits for the work that it has cancelled.
+const CANCEL_TIME: Duration = Duration::from_millis(500);
+/// The open files that are kept from connections, so that a flood of those cannot make the journal fail.
+const OTHER_FILES: u64 = 128 + socket::CLOSING as u64;
 
 /// A service with its listening socket. It answers once it [`run`](Self::run)s.
 pub struct Server {
@@ -35,10 +37,11 @@ pub struct Server {
 
 impl Server {
     /// Puts `service` behind `listener`, and tells commands on this machine where to find it.
-    pub fn new(listener: TcpListener, service: Service, limits: Limits) -> io::Result<Self> {
+    pub fn new(listener: TcpListener, service: Service, mut options: Options) -> io::Result<Self> {
+        options.connections = possible_connections(options.connections)?;
         let url = url(listener.local_addr()?);
         let discovery = DiscoveryFile::write(service.journal().dir(), &url, service.local_key())?;
-        Ok(Self { url, listener, discovery, state: AppState::new(service, limits) })
+        Ok(Self { url, listener, discovery, state: AppState::new(service, options) })
     }
 
     /// Where this machine reaches it.
@@ -56,23 +59,62 @@ impl Server {
         self.state.metrics.extra_gauges.push(Gauge { name, help, read: Box::new(read) });
     }
 
-    /// Serves until `stop` completes or the journal fails. It then finishes the requests in hand.
+    /// Serves until `stop` completes or the journal fails. It then refuses new requests, and returns when those
+    /// in hand are done, or within six seconds. A thread that is deep in a game's rules may still run after that.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let app = Arc::new(self.state);
         let sweeping = tokio::task::spawn_blocking({
             let app = Arc::clone(&app);
             move || sweep(&app)
         });
-        let connections = GracefulShutdown::new();
+        let stopping = async {
+            tokio::select! {
+                () = stop => {}
+                _ = sweeping => {}
+            }
+            tracing::info!("stopping");
+            drop(self.discovery);
+            app.is_stopping.send_replace(true);
+            if timeout(FINISH_TIME, app.in_hand.closed()).await.is_err() {
+                tracing::warn!(
+                    requests = app.in_hand.receiver_count(),
+                    "stopping with requests unanswered"
+                );
+            }
+            if let Err(error) = app.service.save_arrivals() {
+                tracing::error!(cause = %error, "the submissions that were cut off are not noted");
+            }
+        };
         tokio::select! {
-            () = accept(self.listener, &app, &connections) => {}
-            () = stop => {}
-            _ = sweeping => {}
+            () = socket::accept(self.listener, routes::router(Arc::clone(&app)), Arc::clone(&app)) => {}
+            () = clean_up(&app) => {}
+            () = stopping => {}
         }
-        tracing::info!("stopping");
-        drop(self.discovery);
-        app.is_stopping.send_replace(true);
-        tokio::time::timeout(app.limits.request_time, connections.shutdown()).await.ok();
+        timeout(CANCEL_TIME, app.in_hand.closed()).await.ok();
+    }
+}
+
+/// As many of the `wanted` connections as the system lets the process have.
+fn possible_connections(wanted: NonZeroU32) -> io::Result<NonZeroU32> {
+    let files = system::allow_open_files(u64::from(wanted.get()) + OTHER_FILES);
+    let too_few =
+        || io::Error::other(format!("the process may open only {files} files; raise `ulimit -n`"));
+    let possible = NonZeroU32::new(files.saturating_sub(OTHER_FILES) as u32).ok_or_else(too_few)?;
+    if possible < wanted {
+        tracing::warn!(
+            connections = possible,
+            "the limit on open files allows fewer connections than are set"
+        );
+    }
+    Ok(possible)
+}
+
+async fn clean_up(app: &App) {
+    loop {
+        tokio::time::sleep(CLEAN_UP_INTERVAL).await;
+        app.connections.drop_excess(Instant::now());
+        app.shares.forget_unused();
+        app.watchers.forget_unwatched();
     }
 }
 
@@ -82,30 +124,6 @@ fn sweep(app: &App) {
     while goes_on() && app.service.journal().failure().is_none() {
         sweeper::sweep(&app.service, goes_on);
         std::thread::sleep(SWEEP_INTERVAL);
-    }
-}
-
-/// `axum::serve` has no limit on connections or on the time that headers take, so this uses hyper.
-async fn accept(listener: TcpListener, app: &App, connections: &GracefulShutdown) {
-    let router = TowerToHyperService::new(routes::router(Arc::clone(app)));
-    let places = Arc::new(Semaphore::new(CONNECTIONS));
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new())
-        .header_read_timeout(app.limits.request_time)
-        .max_buf_size(HEAD_BYTES);
-    while let Ok(place) = Arc::clone(&places).acquire_owned().await {
-        match listener.accept().await {
-            Ok((stream, _)) => {
-                stream.set_nodelay(true).ok();
-                let connection =
-                    connections.watch(http.serve_connection(TokioIo::new(stream), router.clone()));
-                tokio::spawn(async move { (connection.await.ok(), place) });
-            }
-            Err(error) => {
-                tracing::warn!(cause = %error, "a connection is not accepted");
-                tokio::time::sleep(Duration::from_millis(100)).await;
-            }
-        }
     }
 }
 

@@ -14,6 +14,13 @@ pub struct Pass {
     pub(crate) expires_at: u64,
 }
 
+impl Pass {
+    /// The player's name.
+    pub fn player(&self) -> &str {
+        &self.player
+    }
+}
+
 /// The holder of a valid token. See [`Service::authenticate`](crate::Service::authenticate).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Caller {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use reprise_core::{Hash, Panic, Refusal};
+use reprise_core::{Cancellation, Hash, Panic, Refusal};
 use reprise_journal::{Error as JournalError, InvalidWrite};
 
 /// What a request gives.
@@ -85,8 +85,16 @@ impl Error {
     /// An error of the kind [`ErrorKind::Internal`]. The cause goes to the operator's log, and never
     /// to the caller.
     pub fn internal(code: &'static str, cause: impl Display) -> Self {
-        tracing::error!(code, cause = %cause, "a request failed");
+        // A cancelled replay fails as faulty rules would, and is no cause for alarm.
+        if !Cancellation::is_requested() {
+            tracing::error!(code, cause = %cause, "a request failed");
+        }
         Self::new(ErrorKind::Internal, code, "the service's log has the cause")
+    }
+
+    /// The work has been given up, since nobody is waiting for it.
+    pub fn cancelled() -> Self {
+        Self::unavailable("busy", "the request was cancelled; repeat it")
     }
 
     /// The rules of a live run have misbehaved, and `what` says how. Their own message may quote

@@ -32,7 +32,6 @@ mod cache;
 mod caller;
 mod challenge;
 mod clock;
-mod cores;
 mod ending;
 mod error;
 mod evidence;
@@ -51,6 +50,7 @@ mod start;
 mod status;
 pub mod sweeper;
 
+pub use arrivals::Arrival;
 pub use caller::{Caller, Pass};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use error::{Error, ErrorKind, Result};

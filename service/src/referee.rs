@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering;
 
-use reprise_core::log::{Action, ForfeitReason};
+use reprise_core::log::{Action, Custody};
 use reprise_core::{Actor, Run};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::Judged;
@@ -26,7 +26,7 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
     if log.header.custody.is_none() {
         return Err(not_ours());
     }
-    let terms = match service.note(&keys::terms(info.id))? {
+    let mut terms = match service.note(&keys::terms(info.id))? {
         Some(terms) => terms,
         // A salvage may have lost the terms. The run is about to be voided, which needs none.
         None if service.was_open_in_backup(info) => {
@@ -34,6 +34,9 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
         }
         None => return Err(not_ours()),
     };
+    if log.header.custody == Some(Custody::Ticketed) {
+        terms.ends_at = terms.ends_at.map(|expires| service.arrivals.lapse(info, expires));
+    }
     // The deadline runs from the service's start, so no player loses the time that it was down.
     let is_from_before_start = info.commit <= service.commit_at_start;
     let since = if is_from_before_start { service.started_at } else { service.now() };
@@ -50,25 +53,23 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
 /// [`load`]s a run that could still be played at `asked_at`, which is when the request came. If it had timed out
 /// by then or must be voided, this ends it, stores that, and returns `None`.
 ///
-/// It fails with [`ErrorKind::Unavailable`](crate::ErrorKind::Unavailable) for a ticket that would lapse while a
-/// log that came in time is being verified.
+/// It fails with [`ErrorKind::Unavailable`](crate::ErrorKind::Unavailable) for a run that would time out while
+/// a command or a log that came in time is still waiting.
 pub(crate) fn load_unless_over(
     service: &Service,
     info: &RunInfo,
     asked_at: u64,
 ) -> Result<Option<LiveRun>> {
     let mut live = load(service, info)?;
+    let is_ticket = live.header.custody == Some(Custody::Ticketed);
     let forfeit = match live.timeout() {
         _ if service.was_open_in_backup(info) => VOID,
         timeout if asked_at < timeout.at => return Ok(Some(live)),
-        Timeout { at, forfeit }
-            if forfeit.reason == ForfeitReason::Lapse
-                && service.arrivals.has_before(info.id, at) =>
-        {
-            return Err(Error::unavailable(
-                "busy",
-                "an earlier log of this ticket is being verified; repeat this shortly",
-            ));
+        Timeout { at, .. } if service.arrivals.has_before(info, is_ticket, at) => {
+            service.cache.put(live);
+            let detail =
+                "an earlier request may decide whether this run has timed out; repeat this shortly";
+            return Err(Error::unavailable("busy", detail));
         }
         timeout => timeout.forfeit,
     };
@@ -138,5 +139,8 @@ pub(crate) fn store(
         extras,
     )??;
     service.counters.events.fetch_add(events.len() as u64, Ordering::Relaxed);
+    if let Some(notify) = service.on_run_changed.get() {
+        notify(live.id);
+    }
     Ok(())
 }

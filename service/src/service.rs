@@ -1,7 +1,7 @@
 //! What every request shares: the journal, the rules, the keys, the clock and the live runs.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
 use reprise_core::log::{Custody, Header, UnverifiedLog, binary};
 use reprise_core::{GameInfo, Hash, Refusal, Registry, Ruleset, Seed, Unsupported};
@@ -10,11 +10,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::access::LocalJournal;
-use crate::arrivals::Arrivals;
+use crate::arrivals::{Arrival, Arrivals};
 use crate::cache::Cache;
 use crate::caller::Caller;
 use crate::clock::Clock;
-use crate::cores::{Core, Cores};
 use crate::error::{Error, ErrorKind, Result};
 use crate::locks::Locks;
 use crate::secrets::Secrets;
@@ -28,8 +27,8 @@ pub struct Service {
     pub(crate) secrets: Secrets,
     pub(crate) cache: Cache,
     pub(crate) locks: Locks,
-    pub(crate) cores: Cores,
     pub(crate) arrivals: Arrivals,
+    pub(crate) on_run_changed: OnceLock<Box<dyn Fn(Hash) + Send + Sync>>,
     pub(crate) counters: Counters,
     pub(crate) clock: Arc<dyn Clock>,
     /// When the service started, in Unix milliseconds.
@@ -93,6 +92,29 @@ impl Service {
         }
     }
 
+    /// The name of the player in a seat of a run, unless a restore has lost the run.
+    pub fn player_in(&self, run: Hash, seat: u8) -> Result<Option<String>> {
+        Ok(self.journal().info(run)?.and_then(|info| info.players.into_iter().nth(seat.into())))
+    }
+
+    /// Takes note that a command or a log has arrived. It is judged as of now, however long it then waits. This
+    /// does not block.
+    pub fn arrive(&self, caller: &Caller) -> Arrival {
+        let run = if let Caller::Player { run, .. } = *caller { Some(run) } else { None };
+        self.arrivals.add(run, self.now())
+    }
+
+    /// Call this before you stop with requests unanswered. If a log came in time, its ticket is then still open
+    /// for five minutes after the next start.
+    pub fn save_arrivals(&self) -> std::io::Result<()> {
+        self.arrivals.save(self.now())
+    }
+
+    /// Sets the one function that is called with a run's id whenever new events of that run are durable.
+    pub fn on_run_changed(&self, notify: impl Fn(Hash) + Send + Sync + 'static) {
+        self.on_run_changed.set(Box::new(notify)).ok();
+    }
+
     /// The time in Unix milliseconds.
     pub(crate) fn now(&self) -> u64 {
         self.clock.now()
@@ -114,7 +136,7 @@ impl Service {
     }
 
     /// The id of the run whose id begins with `prefix`, if the caller has access to that run.
-    pub(crate) fn run_id(&self, caller: &Caller, prefix: &str) -> Result<Hash> {
+    pub fn run_id(&self, caller: &Caller, prefix: &str) -> Result<Hash> {
         match *caller {
             Caller::Backend => prefix.parse().or_else(|_| Ok(self.journal().find(prefix)?.id)),
             Caller::Player { run, .. } if run.to_string().starts_with(&prefix.to_lowercase()) => {
@@ -144,11 +166,6 @@ impl Service {
     /// Every version of every game: those of this build, and those that the journal stores.
     pub fn games(&self) -> Result<Vec<GameInfo>> {
         self.registry().games().map_err(|cause| Error::internal("journal_error", cause))
-    }
-
-    /// If a log with this header is of a module, waits for a core to verify it on.
-    pub(crate) fn core_for(&self, header: Option<&Header>) -> Option<Core<'_>> {
-        self.registry().for_header(header?).ok()?.is_module().then(|| self.cores.take())
     }
 
     /// The rules that a stored run is played by.

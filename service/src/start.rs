@@ -1,8 +1,7 @@
 //! Starting a service on a journal.
 
 use std::io;
-use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use reprise_core::Registry;
 use reprise_journal::Journal;
@@ -11,7 +10,6 @@ use crate::access::{self, JournalAccess, LocalJournal};
 use crate::arrivals::Arrivals;
 use crate::cache::Cache;
 use crate::clock::Clock;
-use crate::cores::Cores;
 use crate::locks::Locks;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
@@ -54,8 +52,8 @@ impl Service {
             secrets: Secrets::load(journal.dir(), settings.backend_key.as_deref())?,
             cache: Cache::new(journal.dir(), &settings)?,
             locks: Locks::default(),
-            cores: Cores::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)),
-            arrivals: Arrivals::default(),
+            arrivals: Arrivals::load(journal.dir(), clock.now())?,
+            on_run_changed: OnceLock::new(),
             counters: Counters::default(),
             started_at: clock.now(),
             commit_at_start: journal.head().commit,

@@ -14,7 +14,7 @@ const PAGE: usize = 256;
 /// How long to wait before trying again to end a run that could not be ended, as when this build
 /// lacks its rules.
 const RETRY_MS: u64 = 3_600_000;
-/// The same for a ticket whose log is being verified.
+/// The same for a run with a request that came in time and is still waiting.
 const BUSY_RETRY_MS: u64 = 1000;
 
 /// Ends every run that has timed out. `goes_on` is asked before each run, so that a service which

@@ -1,19 +1,19 @@
 //! `reprise serve`
 
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU16, NonZeroU32, NonZeroUsize};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::builder::TypedValueParser;
 use reprise_core::Registry;
 use reprise_journal::{Error as JournalError, Journal};
 use reprise_nats::{Broker, Mirror};
-use reprise_server::{Client, Limits, Server};
+use reprise_server::{Client, Network, Options, Origin, Server};
 use reprise_service::access::LocalJournal;
 use reprise_service::{Service, Settings, StartError, SystemClock};
 use serde_json::json;
-use tokio::net::TcpListener;
 
 use crate::broker::Nats;
 use crate::context::Context;
@@ -52,16 +52,6 @@ pub(crate) struct Args {
     #[arg(default_value_t = Settings::default().run_life.as_secs())]
     run_life: u64,
 
-    /// How long a request may take to arrive
-    #[arg(long, value_name = "SECONDS", value_parser = seconds())]
-    #[arg(default_value_t = Limits::default().request_time.as_secs())]
-    request_time: u64,
-
-    /// How many requests may be at work at once; a quarter as many more may carry a log
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    #[arg(default_value_t = Limits::default().queue.get() as u16)]
-    queue: u16,
-
     /// How many live runs stay in memory; the others wait on disk
     #[arg(long, value_name = "N", default_value_t = Settings::default().live_runs)]
     live_runs: NonZeroUsize,
@@ -74,7 +64,72 @@ pub(crate) struct Args {
     logging: Logging,
 
     #[command(flatten)]
+    http: Http,
+
+    #[command(flatten)]
     nats: Nats,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+struct Http {
+    /// Let only web pages of these origins read answers [default: any]
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', help_heading = "Clients")]
+    allow_origin: Vec<Origin>,
+
+    /// Believe X-Forwarded-For from these addresses or ranges, such as 127.0.0.1 or 10.0.0.0/8
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', help_heading = "Clients")]
+    trusted_proxy: Vec<Network>,
+
+    /// How long a request may take to arrive, and an answer may go unread
+    #[arg(long, value_name = "SECONDS", value_parser = seconds(), help_heading = "Clients")]
+    #[arg(default_value_t = Options::default().request_time.as_secs())]
+    request_time: u64,
+
+    /// How many requests may be at work at once, for the players and again for the backend; a quarter as many
+    /// more may carry a log
+    #[arg(long, value_name = "N", help_heading = "Clients", default_value_t = Options::default().queue)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=4096).try_map(NonZeroU16::try_from))]
+    queue: NonZeroU16,
+
+    /// How many connections may be open
+    #[arg(long, value_name = "N", value_parser = up_to_a_million(), help_heading = "Clients")]
+    #[arg(default_value_t = Options::default().connections)]
+    connections: NonZeroU32,
+
+    /// How many requests one player may send in a second
+    #[arg(long, value_name = "N", value_parser = up_to_a_million(), help_heading = "Clients")]
+    #[arg(default_value_t = Options::default().player_rate)]
+    player_rate: NonZeroU32,
+
+    /// How many requests without a valid token one address may send in a second
+    #[arg(long, value_name = "N", value_parser = up_to_a_million(), help_heading = "Clients")]
+    #[arg(default_value_t = Options::default().address_rate)]
+    address_rate: NonZeroU32,
+
+    /// How much of a core one player may use for live play, and again for replays and submissions
+    #[arg(long, value_name = "PERCENT", help_heading = "Clients", default_value_t = Options::default().player_cpu)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=200).try_map(NonZeroU16::try_from))]
+    player_cpu: NonZeroU16,
+}
+
+impl From<Http> for Options {
+    fn from(http: Http) -> Self {
+        Self {
+            request_time: Duration::from_secs(http.request_time),
+            queue: http.queue,
+            connections: http.connections,
+            player_rate: http.player_rate,
+            address_rate: http.address_rate,
+            player_cpu: http.player_cpu,
+            origins: http.allow_origin,
+            trusted_proxies: http.trusted_proxy,
+        }
+    }
+}
+
+fn up_to_a_million() -> impl TypedValueParser<Value = NonZeroU32> {
+    clap::value_parser!(u32).range(1..=1_000_000).try_map(NonZeroU32::try_from)
 }
 
 fn seconds() -> clap::builder::RangedU64ValueParser {
@@ -108,10 +163,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         live_runs: args.live_runs,
         live_module_runs: args.live_module_runs,
     };
-    let limits = Limits {
-        request_time: Duration::from_secs(args.request_time),
-        queue: NonZeroUsize::new(args.queue.into()).unwrap_or(NonZeroUsize::MIN),
-    };
+    let options = Options::from(args.http);
     let key_source = match settings.backend_key {
         Some(_) => "REPRISE_TOKEN".to_owned(),
         None => folder.join("backend-key").display().to_string(),
@@ -120,13 +172,12 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     args.logging.start();
 
     let mut builder = tokio::runtime::Builder::new_multi_thread();
-    let runtime = builder.max_blocking_threads(limits.blocking_threads()).enable_all().build();
+    let runtime = builder.max_blocking_threads(options.blocking_threads()).enable_all().build();
     let runtime = runtime.map_err(fault)?;
     let journal = Arc::new(runtime.block_on(open_journal(folder, broker.as_ref()))?);
     runtime.block_on(async {
         // Starting the service can write to the journal, so a taken address is found out first.
-        let listener = TcpListener::bind(args.listen).await;
-        let listener = listener
+        let listener = reprise_server::listen(args.listen)
             .map_err(|error| fault(format_args!("cannot listen on {}: {error}", args.listen)))?;
         let clock = Arc::new(SystemClock::default());
         let registry = store_given_games(&journal, context)?;
@@ -136,7 +187,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             other => fault(other),
         })?;
         let stop = signals::stop().map_err(fault)?;
-        let mut server = Server::new(listener, service, limits).map_err(fault)?;
+        let mut server = Server::new(listener, service, options).map_err(fault)?;
         let mirror = broker.map(|broker| start_mirror(broker, &journal, &mut server));
         if !args.listen.ip().is_loopback() {
             tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
@@ -148,8 +199,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         }
         Ok::<_, Error>(())
     })?;
-    // This waits for requests whose clients have left, so that a write of theirs which fails counts.
-    drop(runtime);
+    // Nothing is acknowledged before it is durable, so a thread that is still in a game's rules can be left.
+    runtime.shutdown_timeout(Duration::from_millis(500));
     journal.failure().map_or(Ok(0), |error| Err(fault(error)))
 }
 

@@ -1,64 +1,15 @@
 //! Bodies that are too large or too slow, a full queue, and a stop in the middle of a request.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::io::Read;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use serde_json::json;
 
-use crate::client::{Answer, Client};
-use crate::offline::played;
+use crate::PATIENCE;
+use crate::offline::{abandoned, played};
 use crate::process::Service;
-use crate::{PATIENCE, until};
-
-/// A request that is written by hand.
-pub(crate) struct Raw(TcpStream);
-
-impl Raw {
-    fn connect(client: &Client) -> Self {
-        let stream = TcpStream::connect(client.url.strip_prefix("http://").unwrap()).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        Self(stream)
-    }
-
-    pub(crate) fn post(client: &Client, path: &str, header: &str) -> Self {
-        let mut raw = Self::connect(client);
-        let token = &client.token;
-        raw.send(format!(
-            "POST {path} HTTP/1.1\r\nhost: test\r\nauthorization: Bearer {token}\r\n{header}\r\n\r\n"
-        ));
-        raw
-    }
-
-    /// A request that the service has let in, and whose body it now waits for.
-    fn admitted(client: &Client, path: &str, length: usize) -> Self {
-        let header = format!("content-length: {length}\r\nexpect: 100-continue");
-        let mut raw = Self::post(client, path, &header);
-        assert_eq!(raw.answer().status, 100);
-        raw
-    }
-
-    fn send(&mut self, bytes: impl AsRef<[u8]>) {
-        self.0.write_all(bytes.as_ref()).unwrap();
-    }
-
-    pub(crate) fn answer(&mut self) -> Answer {
-        let mut head = String::new();
-        let mut byte = [0];
-        while !head.ends_with("\r\n\r\n") {
-            self.0.read_exact(&mut byte).unwrap();
-            head.push(byte[0].into());
-        }
-        let headers = head.lines().filter_map(|line| line.split_once(": "));
-        let headers = headers.map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
-        let headers: ureq::http::HeaderMap = headers.collect();
-        let length = headers.get("content-length").map(|it| it.to_str().unwrap().parse().unwrap());
-        let mut body = vec![0; length.unwrap_or(0)];
-        self.0.read_exact(&mut body).unwrap();
-        Answer { status: head[9..12].parse().unwrap(), headers, body }
-    }
-}
+use crate::raw::Raw;
 
 #[test]
 fn a_body_past_its_limit_is_413_whether_or_not_it_says_its_length() {
@@ -97,19 +48,23 @@ fn a_slow_body_is_408_and_slow_headers_lose_their_connection() {
 }
 
 #[test]
-fn a_full_queue_of_uploads_is_503_and_holds_up_no_live_run() {
+fn a_log_waits_for_a_full_queue_of_uploads_and_its_ticket_with_it() {
     let service = Service::with("--queue 4");
-    let ticket = service.ticket("ann");
-    let log = played(ticket.header());
-    let mut holder = Raw::admitted(&service, "/v1/verify", log.len());
-    let busy = Raw::post(&ticket.seat(0), "/v1/submissions", "content-length: 9").answer();
-    busy.is(503, "busy");
-    assert!(busy.headers.contains_key("retry-after"));
-    service.referee("duel", &["ann", "bo"]).give(0, json!("resign")).ok();
+    let holder = Raw::admitted(&service.ticket("bo").seat(0), "/v1/submissions", 9);
+    let mut request = crate::opened_run::request("autobattler", "ticketed", &["ann"]);
+    request["life_seconds"] = 3.into();
+    let ticket = service.open(request.clone());
+    let log = abandoned(ticket.header());
+    let mut waiting =
+        Raw::post(&ticket.seat(0), "/v1/submissions", &format!("content-length: {}", log.len()));
+    waiting.send(&log);
 
-    holder.send(&log);
-    assert_eq!(holder.answer().ok()["verdict"], "verified");
-    assert_eq!(ticket.submit(&log)["assurance"], "ticketed");
+    assert_eq!(service.post("/v1/verify", &log).ok()["verdict"], "verified");
+    service.referee("duel", &["ann", "bo"]).give(0, json!("resign")).ok();
+    assert_eq!(service.open(request).ending()["status"], "forfeited");
+    assert_eq!(ticket.summary()["status"], "open");
+    drop(holder);
+    assert_eq!(waiting.answer().ok()["assurance"], "ticketed");
 }
 
 #[test]
@@ -118,11 +73,7 @@ fn an_upload_that_breaks_off_frees_its_place_and_leaves_the_ticket_open() {
     let ticket = service.ticket("ann");
     let log = played(ticket.header());
     Raw::admitted(&ticket.seat(0), "/v1/submissions", log.len()).send(&log[..log.len() / 2]);
-    let answer = until("a free place", || {
-        let answer = ticket.seat(0).attempt("/v1/submissions", Some(log.as_ref()));
-        answer.ok().filter(|it| it.status != 503)
-    });
-    assert_eq!(answer.ok()["assurance"], "ticketed");
+    assert_eq!(ticket.submit(&log)["assurance"], "ticketed");
 }
 
 #[test]
@@ -162,10 +113,22 @@ fn a_signal_finishes_the_requests_in_hand_and_exits_0() {
         let mut in_hand = Raw::admitted(&ticket.seat(0), "/v1/submissions", log.len());
         service.signal(signal);
         assert_eq!(feed.count(), 0);
+        service.get("/readyz").is(503, "stopping");
+        service.get("/v1/runs").is(503, "stopping");
+        service.get("/healthz").ok();
 
         in_hand.send(&log);
         assert_eq!(in_hand.answer().ok()["assurance"], "ticketed");
         assert_eq!(service.exit_code(), Some(0));
         assert_eq!(service.workdir.ok("verify --all --require ticketed --json").lines().len(), 1);
     }
+}
+
+#[test]
+fn a_signal_does_not_wait_for_a_request_that_never_ends() {
+    let mut service = Service::with("--request-time 3600");
+    let _stalled = Raw::admitted(&service.ticket("ann").seat(0), "/v1/submissions", 9);
+    service.signal("TERM");
+    assert_eq!(service.exit_code(), Some(0));
+    assert!(service.workdir.path(".reprise/interrupted").exists());
 }

@@ -7,11 +7,14 @@ mod offline;
 mod opened_run;
 mod played;
 mod process;
+mod raw;
 
 mod access;
+mod browsers;
 mod challenges;
 mod commands;
 mod deadlines;
+mod fairness;
 mod feed;
 mod hidden;
 mod limits;
@@ -32,6 +35,7 @@ mod secrets;
 mod soak;
 mod submissions;
 mod tickets;
+mod updates;
 
 use std::time::{Duration, Instant};
 

@@ -6,14 +6,16 @@ use serde_json::{Value, json};
 
 use crate::offline::played;
 use crate::process::Service;
+use crate::raw::Raw;
 use crate::{fields, lines, text};
 
 /// Every route under `/v1`, and those for operators.
-const ROUTES: [&str; 29] = [
+const ROUTES: [&str; 31] = [
     "get /",
     "get /.well-known/jwks.json",
     "get /healthz",
     "get /metrics",
+    "get /readyz",
     "get /v1/backup",
     "get /v1/challenges/{id}",
     "get /v1/challenges/{id}/leaderboard",
@@ -28,6 +30,7 @@ const ROUTES: [&str; 29] = [
     "get /v1/runs",
     "get /v1/runs/{id}",
     "get /v1/runs/{id}/bot",
+    "get /v1/runs/{id}/events",
     "get /v1/runs/{id}/log",
     "get /v1/runs/{id}/receipt",
     "get /v1/runs/{id}/replay",
@@ -107,6 +110,19 @@ fn the_log_is_json_and_neither_it_nor_an_open_route_holds_a_secret() {
     ] {
         assert!(!public.contains(secret), "{secret}");
     }
+}
+
+#[test]
+fn asking_for_the_head_of_a_backup_is_no_error() {
+    let service = Service::new();
+    service.ticket("ann");
+    let mut raw = Raw::request(&service, "HEAD /v1/backup", &[]);
+    let answer = raw.answer();
+    assert_eq!((answer.status, answer.headers.get("content-length")), (200, None));
+    raw.send(Raw::head(&service, "GET /healthz", &[]));
+    raw.answer().ok();
+    let log = lines(&service.workdir.read("service.log"));
+    assert!(log.iter().all(|line| line["level"] == "INFO"), "{log:?}");
 }
 
 /// What a `$ref` names, or else the schema itself.

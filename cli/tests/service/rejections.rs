@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::limits::Raw;
 use crate::offline::{Offline, abandoned, edited, played};
 use crate::process::{Service, Workdir};
+use crate::raw::Raw;
 use crate::{each, fields, joined, lines, list};
 
 fn rejections(service: &Service, filter: &str) -> Vec<Value> {

@@ -2,15 +2,16 @@
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::{get_with, post_with};
-use axum::extract::State;
 use reprise_service::requests::challenges::{self, ChallengeInfo, NewChallenge};
 use reprise_service::requests::leaderboard::{self, Leaderboard, Paging};
 
 use crate::app::App;
 use crate::auth::{Backend, PlayerOrBackend};
-use crate::extract::{Id, Json, NoQuery, Path, Query};
+use crate::body::Json;
+use crate::extract::{Id, NoQuery, Path, Query};
 use crate::problem::Result;
 use crate::response::{Created, Reply};
+use crate::work::Work;
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
@@ -29,28 +30,28 @@ pub(super) fn routes() -> ApiRouter<App> {
 }
 
 async fn create(
-    State(app): State<App>,
+    work: Work,
     _: Backend,
     _: NoQuery,
     Json(request): Json<NewChallenge>,
 ) -> Result<Created<ChallengeInfo>> {
-    app.call(move |service| challenges::create(service, request).map(Reply::new)).await
+    work.live(move |service| challenges::create(service, request).map(Reply::new)).await
 }
 
 async fn describe(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     _: NoQuery,
 ) -> Result<Reply<ChallengeInfo>> {
-    app.call(move |service| challenges::get(service, &caller, id).map(Reply::new)).await
+    work.live(move |service| challenges::get(service, &caller, id).map(Reply::new)).await
 }
 
 async fn leaderboard(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     Query(query): Query<Paging>,
 ) -> Result<Reply<Leaderboard>> {
-    app.call(move |service| leaderboard::get(service, &caller, id, query).map(Reply::new)).await
+    work.live(move |service| leaderboard::get(service, &caller, id, query).map(Reply::new)).await
 }

@@ -5,11 +5,10 @@ use std::io;
 use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
 use aide::transform::TransformOperation;
-use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use futures_util::{TryStreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use reprise_service::requests::feed::{self, Entry};
 use schemars::{JsonSchema, json_schema};
 use serde::Deserialize;
@@ -19,6 +18,7 @@ use crate::auth::Backend;
 use crate::extract::{self, Query};
 use crate::openapi;
 use crate::problem::Result;
+use crate::work::Work;
 
 /// How many events are read from the journal at a time.
 const PAGE: u64 = 64;
@@ -57,20 +57,23 @@ struct Resume {
 }
 
 async fn follow(
-    State(app): State<App>,
+    work: Work,
     _: Backend,
     Query(query): Query<Resume>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let id = extract::header(&headers, "last-event-id")?.or(query.after);
     let after =
-        app.call(move |service| feed::position(service, id.as_deref().unwrap_or("0"))).await?;
+        work.live(move |service| feed::position(service, id.as_deref().unwrap_or("0"))).await?;
     let waits = query.follow.unwrap_or(true);
-    let pages = stream::try_unfold(after, move |after| next_page(app.clone(), after, waits));
+    let pages = stream::try_unfold(after, move |after| next_page(work.app.clone(), after, waits));
     let events =
         pages.map_ok(|page| stream::iter(page.into_iter().map(io::Result::Ok))).try_flatten();
-    // A comment every 15 seconds keeps a quiet connection open through proxies.
-    Ok(Sse::new(events).keep_alive(KeepAlive::default()).into_response())
+    // A comment at once shows the reader that the stream is open, and one every 15 seconds keeps it so through
+    // proxies. nginx would hold all of that back in its buffer, but for the header.
+    let greeting = stream::iter(waits.then(|| Ok(sse::Event::DEFAULT_KEEP_ALIVE)));
+    let stream = Sse::new(greeting.chain(events)).keep_alive(KeepAlive::default());
+    Ok(([("x-accel-buffering", "no")], stream).into_response())
 }
 
 /// The next events after number `after`, with the number of the last. `None` ends the stream. If
@@ -82,17 +85,16 @@ async fn next_page(
 ) -> io::Result<Option<(Vec<sse::Event>, u64)>> {
     let verdicts = || app.service.journal().verdict_count();
     let mut commits = app.commits.clone();
-    let mut is_stopping = app.is_stopping.subscribe();
     tokio::select! {
         biased;
-        _ = is_stopping.wait_for(|&is_stopping| is_stopping) => return Ok(None),
+        () = app.stopping() => return Ok(None),
         _ = commits.wait_for(|()| !waits || verdicts() > after) => {}
     }
     let last = verdicts().min(after + PAGE);
     if last == after {
         return Ok(None);
     }
-    let page = app.call_with(None, move |service| {
+    let page = app.call(move |service| {
         (after + 1..=last).map(|number| feed::event(service, number).map(encode)).collect()
     });
     let page = page.await.map_err(|_| io::Error::other("the feed cannot be read"))?;

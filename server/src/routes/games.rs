@@ -2,15 +2,16 @@
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::post_with;
-use axum::extract::State;
 use reprise_core::limits;
 use reprise_service::requests::games::{self, AddedGame, StoredGames};
 
 use crate::app::App;
 use crate::auth::Backend;
-use crate::extract::{NoQuery, Upload};
+use crate::body::Upload;
+use crate::extract::NoQuery;
 use crate::problem::Result;
 use crate::response::{Created, Reply};
+use crate::work::Work;
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new().api_route(
@@ -23,16 +24,18 @@ pub(super) fn routes() -> ApiRouter<App> {
 }
 
 async fn add(
-    State(app): State<App>,
+    work: Work,
     _: Backend,
     _: NoQuery,
     upload: Upload<{ limits::GAME_BYTES }>,
 ) -> Result<Created<AddedGame>> {
-    let Upload { bytes, permit } = upload;
-    app.call_with(Some(permit), move |service| games::add(service, bytes.into()).map(Reply::new))
-        .await
+    let received = upload.receive(None).await?;
+    work.on_costly_thread(move |service, _thread| {
+        Ok(Reply::new(games::add(service, received.unpack()?.into())?))
+    })
+    .await
 }
 
-async fn list(State(app): State<App>, _: Backend, _: NoQuery) -> Result<Reply<StoredGames>> {
-    app.call(|service| games::list(service).map(Reply::new)).await
+async fn list(work: Work, _: Backend, _: NoQuery) -> Result<Reply<StoredGames>> {
+    work.live(|service| games::list(service).map(Reply::new)).await
 }

@@ -1,12 +1,11 @@
-//! Routes for operators: the page, health, metrics, public keys, backups, and the calls of the
-//! command line. Those that take no token accept any query, since probes and caches add their own.
+//! Routes for operators: the page, health, metrics, public keys, and the calls of the command line. Those that
+//! take no token accept any query, since probes and caches add their own.
 
-use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
-use axum::body::{Body, Bytes};
+use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Response};
@@ -14,16 +13,18 @@ use reprise_core::{Hash, limits};
 use reprise_service::access::{self, JournalAccess};
 use reprise_service::{Error, Service};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::Mutex;
 
 use crate::app::App;
 use crate::auth::Backend;
-use crate::extract::{Name, NoQuery, Path, Query, Upload};
+use crate::body::Upload;
+use crate::extract::{Name, NoQuery, Path};
 use crate::openapi;
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::response::Reply;
+use crate::work::Work;
 
 const HTML: &str = "text/html; charset=utf-8";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -32,15 +33,6 @@ pub(super) fn routes() -> ApiRouter<App> {
     let page_cache = Arc::new(PageCache::default());
     let page = move |app| page(app, page_cache);
     ApiRouter::new()
-        .api_route(
-            "/v1/backup",
-            get_with(backup, |op| {
-                openapi::answers(
-                    op.summary("A backup of the journal. It holds the seeds of open runs"),
-                    &[openapi::BINARY],
-                )
-            }),
-        )
         .api_route(
             "/",
             get_with(page, |op| {
@@ -53,6 +45,12 @@ pub(super) fn routes() -> ApiRouter<App> {
         .api_route(
             "/healthz",
             get_with(health, |op| op.summary("Whether the service takes writes")),
+        )
+        .api_route(
+            "/readyz",
+            get_with(readiness, |op| {
+                op.summary("Whether the service takes writes, and is not stopping")
+            }),
         )
         .api_route(
             "/metrics",
@@ -86,7 +84,7 @@ async fn page(State(app): State<App>, cache: Arc<PageCache>) -> Result<Response>
         *cached = Some((games, html.clone()));
         Ok(html)
     };
-    let html = app.call_with(None, build).await?;
+    let html = app.call(build).await?;
     let headers = [
         ("content-security-policy", "frame-ancestors 'none'"),
         ("cross-origin-opener-policy", "same-origin"),
@@ -107,23 +105,29 @@ struct Health {
     head: Hash,
 }
 
+/// It reads only memory, so it waits for no thread.
 async fn health(State(app): State<App>) -> Result<Reply<Health>> {
-    app.call_with(None, |service| {
-        service.journal().failure().map_or(Ok(()), Err)?;
-        let position = service.journal().head();
-        Ok(Reply::new(Health { status: "ok", commit: position.commit, head: position.head }))
-    })
-    .await
+    let journal = app.service.journal();
+    journal.failure().map_or(Ok(()), |failure| Err(Error::from(failure)))?;
+    let position = journal.head();
+    Ok(Reply::new(Health { status: "ok", commit: position.commit, head: position.head }))
 }
 
-async fn metrics(State(app): State<App>) -> Result<Response> {
-    let state = Arc::clone(&app);
-    let text = app.call_with(None, move |service| Ok(state.metrics.text(service))).await?;
-    Ok(([(header::CONTENT_TYPE, OPEN_METRICS)], text).into_response())
+async fn readiness(app: State<App>) -> Result<Reply<Health>> {
+    if *app.is_stopping.borrow() {
+        return Err(Problem::stopping());
+    }
+    health(app).await
 }
 
-async fn jwks(State(app): State<App>) -> Result<Reply<Value>> {
-    app.call_with(None, |service| {
+/// It waits in no queue, so that it can tell of a full one.
+async fn metrics(State(app): State<App>) -> Response {
+    let text = app.metrics.text(&app.service, &app.connections);
+    ([(header::CONTENT_TYPE, OPEN_METRICS)], text).into_response()
+}
+
+async fn jwks(work: Work) -> Result<Reply<Value>> {
+    work.live(|service| {
         let keys = service.access().public_keys()?;
         let current = keys.last().map_or("", |key| &key.kid);
         Ok(Reply::new(access::key_set(&keys)?.to_jwks(current)))
@@ -131,60 +135,19 @@ async fn jwks(State(app): State<App>) -> Result<Reply<Value>> {
     .await
 }
 
+/// The queue of uploads bounds these calls.
 async fn journal_call(
-    State(app): State<App>,
+    work: Work,
     _: Backend,
     Path(Name { name }): Path<Name>,
     _: NoQuery,
     upload: Upload<{ limits::GAME_BYTES + limits::RECORD_BYTES }>,
 ) -> Result<Vec<u8>> {
-    let Upload { bytes, permit } = upload;
-    app.call_with(Some(permit), move |service| access::answer(service.access(), &name, &bytes))
-        .await
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Since {
-    /// Only the commits after this one.
-    since: Option<u64>,
-}
-
-/// A backup that fails on the way breaks the connection, so that it cannot be taken for a whole one.
-async fn backup(
-    State(app): State<App>,
-    _: Backend,
-    Query(query): Query<Since>,
-) -> Result<Response> {
-    let since = query.since.unwrap_or(0);
-    let last = app.call(|service| Ok(service.journal().head().commit)).await?;
-    if since > last {
-        let detail = format!("the journal ends at commit {last}");
-        return Err(Error::not_found("no_such_commit", detail).into());
-    }
-    let (sender, mut chunks) = mpsc::channel(4);
-    tokio::task::spawn_blocking(move || {
-        let out = BufWriter::with_capacity(1 << 16, Pipe(sender.clone()));
-        if let Err(error) = app.service.journal().backup(since, out) {
-            tracing::error!(cause = %error, "a backup failed");
-            sender.blocking_send(Err(io::Error::other("the backup failed"))).ok();
-        }
-    });
-    let body =
-        Body::from_stream(futures_util::stream::poll_fn(move |context| chunks.poll_recv(context)));
-    Ok(([(header::CONTENT_TYPE, openapi::BINARY)], body).into_response())
-}
-
-/// Hands what a blocking thread writes to a response's body.
-struct Pipe(mpsc::Sender<io::Result<Vec<u8>>>);
-
-impl Write for Pipe {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sent = self.0.blocking_send(Ok(bytes.to_vec()));
-        sent.map(|()| bytes.len()).map_err(|_| io::ErrorKind::BrokenPipe.into())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    let bytes = upload.receive(None).await?.unpack()?;
+    let app = Arc::clone(&work.app);
+    app.call(move |service| {
+        let _in_hand = work;
+        access::answer(service.access(), &name, &bytes)
+    })
+    .await
 }

@@ -2,16 +2,17 @@
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::{get_with, post_with};
-use axum::extract::State;
 use axum::http::HeaderMap;
 use reprise_service::requests::passes::{self, Grant, Issued, Me};
 use reprise_service::requests::players::{self, Player};
 
 use crate::app::App;
 use crate::auth::{AnyToken, Backend};
-use crate::extract::{self, Json, Name, NoQuery, Path};
+use crate::body::Json;
+use crate::extract::{self, Name, NoQuery, Path};
 use crate::problem::Result;
 use crate::response::{Created, Reply};
+use crate::work::Work;
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
@@ -26,9 +27,9 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-/// The link in the answer leads to the host that this request was sent to.
+/// The link in the answer leads to the address that this request was sent to, as a proxy tells it.
 async fn issue_pass(
-    State(app): State<App>,
+    work: Work,
     _: Backend,
     _: NoQuery,
     headers: HeaderMap,
@@ -37,19 +38,21 @@ async fn issue_pass(
     let is_https = extract::header(&headers, "x-forwarded-proto")?.as_deref() == Some("https");
     let scheme = if is_https { "https" } else { "http" };
     let host = extract::header(&headers, "host")?;
-    let origin = host.map(|host| format!("{scheme}://{host}")).unwrap_or_default();
-    app.call(move |service| passes::issue(service, grant, &origin).map(Reply::new)).await
+    let prefix = extract::header(&headers, "x-forwarded-prefix")?.unwrap_or_default();
+    let origin = host.map(|host| format!("{scheme}://{host}/{}", prefix.trim_matches('/')));
+    let address = origin.unwrap_or_default().trim_end_matches('/').to_owned();
+    work.live(move |service| passes::issue(service, grant, &address).map(Reply::new)).await
 }
 
-async fn me(State(app): State<App>, AnyToken(caller): AnyToken, _: NoQuery) -> Result<Reply<Me>> {
-    app.call(move |service| passes::me(service, caller).map(Reply::new)).await
+async fn me(work: Work, AnyToken(caller): AnyToken, _: NoQuery) -> Result<Reply<Me>> {
+    work.live(move |service| passes::me(service, caller).map(Reply::new)).await
 }
 
 async fn describe(
-    State(app): State<App>,
+    work: Work,
     AnyToken(caller): AnyToken,
     Path(Name { name }): Path<Name>,
     _: NoQuery,
 ) -> Result<Reply<Player>> {
-    app.call(move |service| players::get(service, caller, name).map(Reply::new)).await
+    work.live(move |service| players::get(service, caller, name).map(Reply::new)).await
 }

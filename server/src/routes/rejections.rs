@@ -2,7 +2,6 @@
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
-use axum::extract::State;
 use reprise_service::requests::listing::Listing;
 use reprise_service::requests::rejections::{self, Rejections};
 use reprise_viewer::Replay;
@@ -14,6 +13,7 @@ use crate::auth::Backend;
 use crate::extract::{NoQuery, Path, Query};
 use crate::problem::Result;
 use crate::response::Reply;
+use crate::work::Work;
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
@@ -27,14 +27,8 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-async fn list(
-    State(app): State<App>,
-    _: Backend,
-    Query(query): Query<Listing>,
-) -> Result<Reply<Rejections>> {
-    let permit = app.log_permit()?;
-    app.call_with(Some(permit), move |service| rejections::list(service, query).map(Reply::new))
-        .await
+async fn list(work: Work, _: Backend, Query(query): Query<Listing>) -> Result<Reply<Rejections>> {
+    work.costly(move |service| Ok(Reply::new(rejections::list(service, query)?))).await
 }
 
 /// The path parameter `{number}`.
@@ -44,12 +38,12 @@ struct Number {
 }
 
 async fn replay(
-    State(app): State<App>,
+    work: Work,
     _: Backend,
     Path(Number { number }): Path<Number>,
     _: NoQuery,
 ) -> Result<Reply<Replay>> {
-    app.call_with(Some(app.log_permit()?), move |service| {
+    work.costly(move |service| {
         let judged = rejections::judge(service, &number)?;
         Ok(Reply::new(Replay::of(judged, service.registry())))
     })

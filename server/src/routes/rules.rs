@@ -2,7 +2,6 @@
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::get_with;
-use axum::extract::State;
 use reprise_service::requests::rules::{self, Games, Rules};
 
 use crate::app::App;
@@ -10,6 +9,7 @@ use crate::auth::AnyToken;
 use crate::extract::{Name, NoQuery, Path};
 use crate::problem::Result;
 use crate::response::Reply;
+use crate::work::Work;
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
@@ -22,15 +22,15 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-async fn list(State(app): State<App>, _: AnyToken, _: NoQuery) -> Result<Reply<Games>> {
-    app.call(move |service| rules::list(service).map(Reply::new)).await
+async fn list(work: Work, _: AnyToken, _: NoQuery) -> Result<Reply<Games>> {
+    work.live(move |service| rules::list(service).map(Reply::new)).await
 }
 
 async fn describe(
-    State(app): State<App>,
+    work: Work,
     _: AnyToken,
     Path(Name { name }): Path<Name>,
     _: NoQuery,
 ) -> Result<Reply<Rules>> {
-    app.call(move |service| rules::get(service, &name).map(Reply::new)).await
+    work.live(move |service| rules::get(service, &name).map(Reply::new)).await
 }

@@ -1,26 +1,32 @@
 //! Opening, playing and reading runs.
 
+use std::time::Duration;
+
 use aide::axum::ApiRouter;
 use aide::axum::routing::{get_with, post_with};
 use aide::transform::TransformOperation;
-use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
+use reprise_service::Service;
 use reprise_service::requests::events::{self, Append};
 use reprise_service::requests::listing::{self, Listing, Runs};
 use reprise_service::requests::opening::{self, Open, Opened};
 use reprise_service::requests::replays::{self, Viewpoint, Watchable};
 use reprise_service::requests::runs::{self, Described, Form, LogFile, Signed};
-use reprise_service::requests::states::{self, BotQuery, StateQuery, Suggestion};
+use reprise_service::requests::states::{self, BotQuery, Found, StateQuery, Suggestion};
 use reprise_service::requests::turn::Turn;
+use reprise_service::requests::updates::{self, Update, UpdateQuery};
 use reprise_viewer::Replay;
+use serde::Serialize;
 
 use crate::app::App;
 use crate::auth::{Backend, PassOrBackend, PlayerOrBackend};
-use crate::extract::{self, Id, Json, NoQuery, Path, Query};
+use crate::body::Json;
+use crate::extract::{self, Id, NoQuery, Path, Query};
 use crate::openapi;
 use crate::problem::Result;
 use crate::response::{Created, Reply};
+use crate::work::Work;
 
 const JSON_LINES: &str = "application/x-ndjson";
 
@@ -36,7 +42,10 @@ pub(super) fn routes() -> ApiRouter<App> {
         .api_route("/v1/runs/{id}", get_with(describe, |op| op.summary("Describe a run")))
         .api_route(
             "/v1/runs/{id}/events",
-            post_with(append, |op| op.summary("Append a command at an expected head")),
+            post_with(append, |op| op.summary("Append a command at an expected head"))
+                .get_with(update, |op| {
+                    op.summary("Wait for the events after one that the caller has")
+                }),
         )
         .api_route(
             "/v1/runs/{id}/state",
@@ -70,71 +79,112 @@ fn idempotency_key(operation: TransformOperation<'_>) -> TransformOperation<'_> 
 }
 
 async fn open(
-    State(app): State<App>,
+    work: Work,
     PassOrBackend(caller): PassOrBackend,
     _: NoQuery,
     headers: HeaderMap,
     Json(request): Json<Open>,
 ) -> Result<Created<Opened>> {
     let key = extract::header(&headers, "idempotency-key")?;
-    app.call(move |service| {
+    work.live(move |service| {
         opening::open(service, &caller, &request, key.as_deref()).map(Reply::new)
     })
     .await
 }
 
-async fn list(
-    State(app): State<App>,
-    _: Backend,
-    Query(query): Query<Listing>,
-) -> Result<Reply<Runs>> {
-    app.call(move |service| listing::runs(service, query).map(Reply::new)).await
+async fn list(work: Work, _: Backend, Query(query): Query<Listing>) -> Result<Reply<Runs>> {
+    work.live(move |service| listing::runs(service, query).map(Reply::new)).await
 }
 
 async fn describe(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     _: NoQuery,
 ) -> Result<Reply<Described>> {
-    app.call(move |service| runs::get(service, &caller, &id).map(Reply::new)).await
+    work.live(move |service| runs::get(service, &caller, &id).map(Reply::new)).await
 }
 
 async fn append(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     _: NoQuery,
     Json(request): Json<Append>,
 ) -> Result<Reply<Turn>> {
-    app.call(move |service| events::append(service, &caller, &id, &request).map(Reply::new)).await
+    let arrival = work.arrival(&caller);
+    let found =
+        work.live(move |service| events::append(service, &caller, &id, &request, &arrival)).await?;
+    complete(&work, found, |turn| turn).await
 }
 
 async fn state(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     Query(query): Query<StateQuery>,
 ) -> Result<Reply<Turn>> {
-    app.call(move |service| states::get(service, &caller, &id, query).map(Reply::new)).await
+    let found = work.live(move |service| states::get(service, &caller, &id, query)).await?;
+    complete(&work, found, |turn| turn).await
+}
+
+/// A long poll.
+async fn update(
+    work: Work,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    Query(query): Query<UpdateQuery>,
+) -> Result<Reply<Update>> {
+    let watchers = work.app.watchers.clone();
+    let look = move |service: &Service| {
+        let run = service.run_id(&caller, &id)?;
+        // The watch begins before the run is looked at, so no event can fall between the two.
+        let change = watchers.watch(run);
+        let seconds = updates::seconds_to_wait(service, &caller, run, query)?;
+        Ok((caller, run, change, seconds))
+    };
+    let (caller, run, mut change, seconds) = work.live(look).await?;
+    if seconds > 0 {
+        tokio::select! {
+            _ = change.changed() => {}
+            () = tokio::time::sleep(Duration::from_secs(seconds.into())) => {}
+            () = work.app.stopping() => {}
+        }
+    }
+    let (events, found) =
+        work.live(move |service| updates::get(service, &caller, run, query)).await?;
+    complete(&work, found, |turn| events.with(turn)).await
+}
+
+/// Makes an answer from a turn. One that takes a replay is costly work.
+async fn complete<T: Serialize>(
+    work: &Work,
+    found: Found,
+    answer: impl FnOnce(Turn) -> T,
+) -> Result<Reply<T>> {
+    let turn = match found {
+        Found::Present(turn) => *turn,
+        Found::Past(past) => work.costly(move |service| Ok(past.replay(service)?)).await?,
+    };
+    Ok(Reply::new(answer(turn)))
 }
 
 async fn bot(
-    State(app): State<App>,
+    work: Work,
     _: Backend,
     Path(Id { id }): Path<Id>,
     Query(query): Query<BotQuery>,
 ) -> Result<Reply<Suggestion>> {
-    app.call(move |service| states::bot(service, &id, query).map(Reply::new)).await
+    work.live(move |service| states::bot(service, &id, query).map(Reply::new)).await
 }
 
 async fn log(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     Query(query): Query<Form>,
 ) -> Result<Response> {
-    Ok(match app.call(move |service| runs::log(service, &caller, &id, query)).await? {
+    Ok(match work.costly(move |service| Ok(runs::log(service, &caller, &id, query)?)).await? {
         LogFile::Binary(bytes) => {
             ([(header::CONTENT_TYPE, openapi::BINARY)], bytes).into_response()
         }
@@ -143,21 +193,21 @@ async fn log(
 }
 
 async fn receipt(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     _: NoQuery,
 ) -> Result<Reply<Signed>> {
-    app.call(move |service| runs::receipt(service, &caller, &id).map(Reply::new)).await
+    work.costly(move |service| Ok(Reply::new(runs::receipt(service, &caller, &id)?))).await
 }
 
 async fn replay(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     Path(Id { id }): Path<Id>,
     Query(query): Query<Viewpoint>,
 ) -> Result<Reply<Replay>> {
-    app.call_with(Some(app.log_permit()?), move |service| {
+    work.costly(move |service| {
         Ok(Reply::new(match replays::get(service, &caller, &id, query)? {
             Watchable::Whole(judged) => Replay::of(*judged, service.registry()),
             Watchable::Seat { log, ruleset, seat, from } => {

@@ -1,16 +1,21 @@
 //! Logs that are handed in whole.
 
+use std::sync::Arc;
+
 use aide::axum::ApiRouter;
 use aide::axum::routing::post_with;
-use axum::extract::State;
+use reprise_core::Cancellation;
 use reprise_service::requests::submissions::{self, Submitted};
+use reprise_service::{Arrival, Caller, Error};
 use reprise_verifier::Report;
 
 use crate::app::App;
 use crate::auth::{Backend, PlayerOrBackend};
-use crate::extract::{NoQuery, TOO_LARGE, Upload};
+use crate::body::{Received, TOO_LARGE, Upload};
+use crate::extract::NoQuery;
 use crate::problem::Result;
 use crate::response::Reply;
+use crate::work::{CancelOnDrop, Work};
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
@@ -26,35 +31,55 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-async fn verify(
-    State(app): State<App>,
-    _: Backend,
-    _: NoQuery,
-    upload: Upload,
-) -> Result<Reply<Report>> {
-    let Upload { bytes, permit } = upload;
-    let report =
-        app.call_with(Some(permit), move |service| submissions::verify(service, &bytes)).await?;
-    app.metrics.count_verdict(report.verdict);
+async fn verify(work: Work, _: Backend, _: NoQuery, upload: Upload) -> Result<Reply<Report>> {
+    let received = upload.receive(None).await?;
+    let report = work
+        .cancellable(move |service| Ok(submissions::verify(service, &received.unpack()?)?))
+        .await?;
+    work.app.metrics.count_verdict(report.verdict);
     Ok(Reply::new(report))
 }
 
 async fn submit(
-    State(app): State<App>,
+    work: Work,
     PlayerOrBackend(caller): PlayerOrBackend,
     _: NoQuery,
-    upload: Result<Upload>,
+    upload: Upload,
 ) -> Result<Reply<Submitted>> {
-    let Upload { bytes, permit } = match upload {
-        Err(problem) if problem.code == TOO_LARGE => {
-            app.call(move |service| submissions::record_too_large(service, &caller)).await?;
-            return Err(problem);
-        }
-        upload => upload?,
+    let arrival = work.arrival(&caller);
+    let client_leaves = CancelOnDrop::default();
+    let submitted = async {
+        let received = upload.receive(Some(&arrival)).await?;
+        // A log that has come whole keeps its place in the queue, even if its client leaves.
+        let cancellation = client_leaves.0.clone();
+        let task =
+            tokio::spawn(judge(work.clone(), caller.clone(), received, arrival, cancellation));
+        task.await.map_err(|_| Error::cancelled())?
     };
-    let submitted = app
-        .call_with(Some(permit), move |service| submissions::submit(service, &caller, &bytes))
-        .await?;
-    app.metrics.count_verdict(submitted.report.verdict);
-    Ok(Reply::new(submitted))
+    match submitted.await {
+        Err(problem) if problem.code == TOO_LARGE => {
+            work.live(move |service| submissions::record_too_large(service, &caller)).await?;
+            Err(problem)
+        }
+        submitted => submitted.map(Reply::new),
+    }
+}
+
+async fn judge(
+    work: Work,
+    caller: Caller,
+    received: Received,
+    arrival: Arc<Arrival>,
+    cancellation: Cancellation,
+) -> Result<Submitted> {
+    let submitted = work.on_costly_thread(move |service, thread| {
+        let bytes = received.unpack()?;
+        let checked = submissions::check(service, &bytes, &cancellation)?;
+        // Otherwise the rest is a wait for the disk, and many submissions can share one fsync.
+        let _thread = checked.is_costly().then_some(thread);
+        Ok(submissions::submit(service, &caller, &bytes, checked, &arrival)?)
+    });
+    let submitted = submitted.await?;
+    work.app.metrics.count_verdict(submitted.report.verdict);
+    Ok(submitted)
 }

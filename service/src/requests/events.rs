@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::states::{self, Found};
 use super::turn::Turn;
+use crate::arrivals::Arrival;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::live::LiveRun;
@@ -28,8 +30,13 @@ pub struct Append {
 }
 
 /// Plays a command, and returns the run as its player then sees it. Repeating a request is safe.
-pub fn append(service: &Service, caller: &Caller, run: &str, request: &Append) -> Result<Turn> {
-    let arrived_at = service.now();
+pub fn append(
+    service: &Service,
+    caller: &Caller,
+    run: &str,
+    request: &Append,
+    arrival: &Arrival,
+) -> Result<Found> {
     let id = service.run_id(caller, run)?;
     let seat = caller.seat(request.by)?;
     let _held = service.locks.hold(id);
@@ -40,14 +47,14 @@ pub fn append(service: &Service, caller: &Caller, run: &str, request: &Append) -
         return answer_stale(service, &info, seat, request);
     }
 
-    let mut live = referee::load_unless_over(service, &info, arrived_at)?.ok_or_else(ended)?;
+    let mut live = referee::load_unless_over(service, &info, arrival.time())?.ok_or_else(ended)?;
     let activity = live.activity.clone();
     let played = play(service, &mut live, &info, seat, &request.command)
         .inspect_err(|_| service.cache.keep_activity(id, info.head, activity))?;
     if live.ask(|run| run.outcome().is_none())? {
         service.cache.put(live);
     }
-    played
+    Ok(Found::Present(Box::new(played?)))
 }
 
 /// Plays and stores a command. The inner error is a refusal, which changes nothing. After the outer one, the
@@ -91,7 +98,7 @@ fn ended() -> Error {
 
 /// Answers a command that follows an earlier head of the run. If that same command was played there,
 /// this is a retry and gets the first answer again. Otherwise it is a conflict.
-fn answer_stale(service: &Service, info: &RunInfo, seat: u8, request: &Append) -> Result<Turn> {
+fn answer_stale(service: &Service, info: &RunInfo, seat: u8, request: &Append) -> Result<Found> {
     let journal = service.journal();
     if let Some(records) =
         journal.appended(info, request.head)?.filter(|_| info.origin == Origin::Opened)
@@ -102,7 +109,7 @@ fn answer_stale(service: &Service, info: &RunInfo, seat: u8, request: &Append) -
         if taken.events.first().is_some_and(|first| Some(&first.action) == action.as_ref()) {
             let log = service.read_log(info)?;
             let earlier = log.heads().take_while(|&head| head != request.head).count();
-            return Turn::replayed(&log, ruleset, earlier + taken.events.len(), Some(seat));
+            return states::find(service, info, (earlier + taken.events.len()) as u32, Some(seat));
         }
     }
     if info.accepted_at.is_some() {

@@ -21,3 +21,4 @@ pub mod states;
 pub mod submissions;
 pub mod summary;
 pub mod turn;
+pub mod updates;

@@ -41,8 +41,8 @@ pub struct Issued {
     expires_at: String,
 }
 
-/// Issues a pass. Its link begins with `origin`, such as `https://replays.example`.
-pub fn issue(service: &Service, grant: Grant, origin: &str) -> Result<Issued> {
+/// Issues a pass. Its link begins with `address`, such as `https://replays.example`.
+pub fn issue(service: &Service, grant: Grant, address: &str) -> Result<Issued> {
     let Grant { player, ruleset, life_seconds } = grant;
     let rules = service.allowed(&ruleset, None)?;
     if !rules.players().contains(&1) {
@@ -58,7 +58,7 @@ pub fn issue(service: &Service, grant: Grant, origin: &str) -> Result<Issued> {
     };
     let expires_at = service.now().saturating_add(life);
     let pass = service.secrets.pass(&Pass { player, ruleset, expires_at })?;
-    let link = format!("{origin}/#token={pass}");
+    let link = format!("{address}/#token={pass}");
     Ok(Issued { pass, link, expires_at: clock::rfc3339(expires_at) })
 }
 

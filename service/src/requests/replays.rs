@@ -74,7 +74,6 @@ pub fn get<'a>(
 
 /// The verdict from playing a log again, with the assurance that the journal proves.
 pub(super) fn judge(service: &Service, entry: &Entry) -> Result<Judged> {
-    let _core = service.core_for(entry.header(service.registry()).as_ref());
     let mut judged = reprise_verifier::verify(entry, service.registry());
     custody::prove(&mut judged, &(&service.access as &dyn JournalAccess), service.registry())?;
     Ok(judged)

@@ -45,24 +45,47 @@ pub(super) fn seat(
     }
 }
 
-/// A player's view of a run, or the whole state if the caller may see that.
-pub fn get(service: &Service, caller: &Caller, run: &str, query: StateQuery) -> Result<Turn> {
-    let id = service.run_id(caller, run)?;
-    let held = service.locks.hold(id);
-    let info = service.info(id)?;
-    let is_withheld = service.is_withheld(&info)?;
-    let seat = seat(caller, query.r#as, &info, is_withheld)?;
+/// A turn that has been asked for.
+pub enum Found {
+    /// The present turn of an open run, which is in memory.
+    Present(Box<Turn>),
+    /// Any other, which takes a replay.
+    Past(Box<PastTurn>),
+}
 
-    let at = query.at.unwrap_or(info.events);
-    if info.accepted_at.is_none() && at == info.events {
-        let live = referee::load(service, &info)?;
-        let turn = Turn::of(id, info.head, &live.ruleset, live.chained.run(), seat);
-        service.cache.put(live);
-        return turn;
+/// A turn that the caller may see, and that only a replay from the run's start can give.
+pub struct PastTurn {
+    info: RunInfo,
+    at: u32,
+    seat: Option<u8>,
+}
+
+impl PastTurn {
+    /// Plays the run up to the turn. It takes no lock and stores nothing, so it can be cancelled.
+    pub fn replay(&self, service: &Service) -> Result<Turn> {
+        let log = service.read_log(&self.info)?;
+        Turn::replayed(&log, service.rules_of(&log.header)?, self.at as usize, self.seat)
     }
-    drop(held);
-    let log = service.read_log(&info)?;
-    Turn::replayed(&log, service.rules_of(&log.header)?, at as usize, seat)
+}
+
+/// A player's view of a run, or the whole state if the caller may see that.
+pub fn get(service: &Service, caller: &Caller, run: &str, query: StateQuery) -> Result<Found> {
+    let id = service.run_id(caller, run)?;
+    let _held = service.locks.hold(id);
+    let info = service.info(id)?;
+    let seat = seat(caller, query.r#as, &info, service.is_withheld(&info)?)?;
+    find(service, &info, query.at.unwrap_or(info.events), seat)
+}
+
+/// The turn after event `at`. The caller holds the run's lock.
+pub(super) fn find(service: &Service, info: &RunInfo, at: u32, seat: Option<u8>) -> Result<Found> {
+    if info.accepted_at.is_some() || at != info.events {
+        return Ok(Found::Past(Box::new(PastTurn { info: info.clone(), at, seat })));
+    }
+    let live = referee::load(service, info)?;
+    let turn = Turn::of(info.id, info.head, &live.ruleset, live.chained.run(), seat);
+    service.cache.put(live);
+    Ok(Found::Present(Box::new(turn?)))
 }
 
 /// Which seat the bot should play.

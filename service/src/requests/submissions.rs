@@ -1,8 +1,8 @@
 //! Verifies a log that is handed in whole, and decides whether to store it. `docs/service.md` has a
 //! table of the cases.
 
-use reprise_core::log::{Custody, Forfeit, ForfeitReason, UnverifiedLog};
-use reprise_core::{Actor, Hash};
+use reprise_core::log::{Custody, Forfeit, ForfeitReason, Header, UnverifiedLog};
+use reprise_core::{Actor, Cancellation, Hash};
 use reprise_journal::{Origin, RunInfo};
 use reprise_verifier::input::Entry;
 use reprise_verifier::{Judged, Report, Verdict, custody};
@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::access::{JournalAccess, judgement};
+use crate::arrivals::Arrival;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::evidence::RefusedLog;
@@ -38,28 +39,58 @@ const SEVERAL_LOGS: &str = "the body must be one log, and nothing else";
 pub fn verify(service: &Service, bytes: &[u8]) -> Result<Report> {
     let entry = Entry::only(bytes, service.registry());
     let entry = entry.ok_or_else(|| Error::invalid("several_logs", SEVERAL_LOGS))?;
-    let _core = service.core_for(entry.header(service.registry()).as_ref());
     Ok(reprise_verifier::verify(&entry, service.registry()).report)
 }
 
-/// Judges one log. A log that passes is stored and gets a receipt, and any other is kept as evidence.
-pub fn submit(service: &Service, caller: &Caller, bytes: &[u8]) -> Result<Submitted> {
-    let arrived_at = service.now();
-    // Even reading the log can take long, if its module has to be compiled first.
-    let _of_token = match *caller {
-        Caller::Player { run, .. } => Some(service.arrivals.add(run, arrived_at)),
-        _ => None,
+/// A submission that the rules have judged, and that the journal has not seen yet.
+pub struct Checked {
+    /// `None` if the body holds several logs.
+    judged: Option<Judged>,
+    is_of_module: bool,
+}
+
+impl Checked {
+    /// Whether [`submit`] takes long, because it plays the log of a module again.
+    pub fn is_costly(&self) -> bool {
+        self.is_of_module
+    }
+}
+
+/// The first half of a submission: judges the log by the rules alone. Only a module's log can be cancelled.
+/// Any other is quick to judge, and should count even if its player has lost their connection.
+pub fn check(service: &Service, bytes: &[u8], cancellation: &Cancellation) -> Result<Checked> {
+    let registry = service.registry();
+    let is_module =
+        |header: &Header| registry.for_header(header).is_ok_and(|rules| rules.is_module());
+    let Some(entry) = Entry::only(bytes, registry) else {
+        return Ok(Checked { judged: None, is_of_module: false });
     };
-    let submission = Submission { service, caller, bytes, arrived_at };
-    let Some(entry) = Entry::only(submission.bytes, service.registry()) else {
+    let judge = || reprise_verifier::verify(&entry, registry);
+    let judged = match cancellation.run(judge) {
+        Some(judged) => judged,
+        None if entry.header(registry).as_ref().is_some_and(is_module) => {
+            return Err(Error::cancelled());
+        }
+        None => judge(),
+    };
+    let is_of_module = judged.log.as_ref().is_some_and(|log| is_module(&log.header));
+    Ok(Checked { judged: Some(judged), is_of_module })
+}
+
+/// The second half. A log that has passed is stored and gets a receipt, and any other is kept as evidence.
+pub fn submit(
+    service: &Service,
+    caller: &Caller,
+    bytes: &[u8],
+    checked: Checked,
+    arrival: &Arrival,
+) -> Result<Submitted> {
+    let submission = Submission { service, caller, bytes, arrived_at: arrival.time() };
+    let Some(mut judged) = checked.judged else {
         let _locks = submission.lock(None)?;
         submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
         return Err(Error::invalid("several_logs", SEVERAL_LOGS));
     };
-    let header = entry.header(service.registry());
-    let _of_log = header.as_ref().map(|header| service.arrivals.add(header.id(), arrived_at));
-    let _core = service.core_for(header.as_ref());
-    let mut judged = reprise_verifier::verify(&entry, service.registry());
     submission.decide(&mut judged)?;
     let report = &judged.report;
 
@@ -105,10 +136,8 @@ impl Submission<'_> {
         let Caller::Player { run, seat } = *self.caller else {
             return Ok(run_of_log.map(|run| locks.hold(run)).into_iter().collect());
         };
-        let players =
-            self.service.journal().info(run)?.map(|info| info.players).unwrap_or_default();
-        let player = players.get(usize::from(seat)).map_or("", String::as_str);
-        Ok(vec![locks.hold_player(player), locks.hold(run)])
+        let player = self.service.player_in(run, seat)?.unwrap_or_default();
+        Ok(vec![locks.hold_player(&player), locks.hold(run)])
     }
 
     fn keep(&self, report: &Report, spends_ticket: bool) -> Result<()> {

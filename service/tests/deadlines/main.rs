@@ -1,14 +1,17 @@
 //! Deadlines, tickets and passes, on a clock that the test moves by hand. Nothing here sleeps.
 
 mod slow_rules;
+mod waiting;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use reprise_core::Registry;
+use reprise_core::{Cancellation, Registry};
 use reprise_journal::Journal;
-use reprise_service::requests::{events, opening, passes, players, runs, states};
-use reprise_service::{Caller, ErrorKind, ManualClock, Service, Settings, sweeper};
+use reprise_service::requests::states::{self, Found};
+use reprise_service::requests::submissions::{self, Submitted};
+use reprise_service::requests::{events, opening, passes, players, runs};
+use reprise_service::{Arrival, Caller, ErrorKind, ManualClock, Service, Settings, sweeper};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -81,8 +84,24 @@ impl Fixture {
     /// Gives a command, and returns the code of any error.
     fn give(&self, run: &str, seat: usize, command: Value) -> Result<(), &'static str> {
         let request = json!({"head": self.describe(run)["head"], "by": seat, "command": command});
-        let answer = events::append(&self.service, &Caller::Backend, run, &parse(request));
+        let answer = events::append(
+            &self.service,
+            &Caller::Backend,
+            run,
+            &parse(request),
+            &self.service.arrive(&Caller::Backend),
+        );
         answer.map(drop).map_err(|error| error.code)
+    }
+
+    fn submit(
+        &self,
+        caller: &Caller,
+        log: &str,
+        arrival: &Arrival,
+    ) -> reprise_service::Result<Submitted> {
+        let checked = submissions::check(&self.service, log.as_bytes(), &Cancellation::default())?;
+        submissions::submit(&self.service, caller, log.as_bytes(), checked, arrival)
     }
 
     /// Buys and sells a unit, and takes a second over it.
@@ -172,7 +191,8 @@ fn a_run_in_which_nobody_acts_is_void_and_unrated() {
             );
             let turn =
                 states::get(&fixture.service, &Caller::Backend, &run, parse(json!({"as": 0})));
-            let turn = json!(turn.unwrap());
+            let Ok(Found::Past(turn)) = turn else { panic!("an ended run has no present turn") };
+            let turn = json!(turn.replay(&fixture.service).unwrap());
             assert_eq!(json!([turn["outcome"], turn["scores"]]), json!([null, null]));
             let receipt = runs::receipt(&fixture.service, &Caller::Backend, &run);
             assert_eq!(receipt.err().unwrap().code, "no_receipt");

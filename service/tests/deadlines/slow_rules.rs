@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use reprise_core::{Actor, Actors, Game, Identity, Refusal, Registry, Seed, Sink, Start};
-use reprise_service::requests::{opening, submissions};
+use reprise_service::requests::opening;
 use reprise_service::{Caller, ManualClock};
 use serde_json::{Value, json};
 
@@ -102,7 +102,8 @@ fn a_ticket_is_judged_as_of_when_its_log_arrived() {
             ticket["header"],
             "{\"by\":0,\"command\":\"wait\"}\n".repeat(4)
         );
-        let submit = || submissions::submit(&fixture.service, &Caller::Backend, log.as_bytes());
+        let submit =
+            || fixture.submit(&Caller::Backend, &log, &fixture.service.arrive(&Caller::Backend));
 
         std::thread::scope(|scope| {
             let in_time = scope.spawn(submit);

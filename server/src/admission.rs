@@ -1,0 +1,178 @@
+//! The two layers that let a request in. The first finds out whose it is, and the second takes it out of that
+//! client's share. The CORS layer lies between them, so that a page can read a refusal, and so that a
+//! preflight, which has no token, is never refused.
+
+use std::pin::{Pin, pin};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use axum::Extension;
+use axum::body::{Body, Bytes};
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, Method, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use hyper::body::{Frame, SizeHint};
+use reprise_service::{Arrival, Caller};
+use tokio::sync::watch;
+
+use crate::app::App;
+use crate::auth;
+use crate::connections::{Busy, Connection};
+use crate::identity::ClientId;
+use crate::problem::{Problem, ProblemCode, RATE_LIMITED, Result};
+use crate::shares::{Permit, Share};
+
+/// A refusal is sent this late, so that a client which ignores it cannot keep the service busy with refusing.
+const PENALTY: Duration = Duration::from_millis(100);
+
+/// The time for which a command or a log is held back does not count against its deadline, up to this much. Its
+/// body has not been read yet, so a player could otherwise buy time to think by going past their share.
+const MOST_CREDIT: Duration = Duration::from_secs(5);
+
+/// Who has sent a request. Every request carries it as an extension.
+pub(crate) struct Sender {
+    /// The holder of the token, or what is wrong with it. That matters only to a route that needs one.
+    pub(crate) caller: Result<Caller>,
+    pub(crate) share: Arc<Share>,
+    _connection: Busy,
+}
+
+/// A request that counts against its client. It does so until its work has ended and its answer has been sent.
+pub(crate) struct Admitted {
+    pub(crate) sender: Arc<Sender>,
+    /// For a player's command or log, when it came.
+    pub(crate) arrival: Option<Arc<Arrival>>,
+    permits: Mutex<Vec<Permit>>,
+    _in_hand: watch::Receiver<()>,
+}
+
+impl Admitted {
+    /// Keeps a permit for as long as the request counts.
+    pub(crate) fn keep(&self, permit: Permit) {
+        self.permits.lock().unwrap_or_else(PoisonError::into_inner).push(permit);
+    }
+}
+
+fn is_health_check(request: &Request) -> bool {
+    matches!(request.uri().path(), "/healthz" | "/readyz")
+}
+
+pub(crate) async fn identify(
+    State(app): State<App>,
+    Extension(connection): Extension<Connection>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let headers = request.headers();
+    let caller = auth::authenticate(headers, &app.service);
+    let client = match &caller {
+        Ok(caller) => app.identities.of_caller(caller, &app).await,
+        Err(_) => ClientId::of_anonymous(connection.peer, headers, &app.options.trusted_proxies),
+    };
+    let share = app.shares.of(client);
+    let sender = Arc::new(Sender { caller, share, _connection: connection.begin_request(client) });
+    // These are never refused. Past the rate they are answered as late as a refusal would be, and cost no more.
+    let is_probe = request.method() == Method::OPTIONS || is_health_check(&request);
+    if is_probe && !sender.share.count_probe() {
+        tokio::time::sleep(PENALTY).await;
+    }
+    request.extensions_mut().insert(Arc::clone(&sender));
+    let mut response = next.run(request).await;
+    if *app.is_stopping.borrow() || connection.is_past_share() {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
+}
+
+pub(crate) async fn admit(
+    State(app): State<App>,
+    Extension(sender): Extension<Arc<Sender>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if is_health_check(&request) {
+        return next.run(request).await;
+    }
+    let response = answer(&app, sender, request, next).await.into_response();
+    if response.extensions().get() == Some(&ProblemCode(RATE_LIMITED)) {
+        tokio::time::sleep(PENALTY).await;
+    }
+    response
+}
+
+async fn answer(
+    app: &App,
+    sender: Arc<Sender>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let in_hand = app.in_hand.subscribe();
+    if *app.is_stopping.borrow() {
+        return Err(Problem::stopping());
+    }
+    let arrival = match &sender.caller {
+        Ok(player @ Caller::Player { .. }) if request.method() == Method::POST => {
+            Some(Arc::new(app.service.arrive(player)))
+        }
+        _ => None,
+    };
+    let share = Arc::clone(&sender.share);
+    let start = Instant::now();
+    let permits = Mutex::new(vec![share.admit().await?]);
+    if let Some(arrival) = &arrival {
+        arrival.delay(start.elapsed().saturating_sub(MOST_CREDIT));
+    }
+    let admitted = Arc::new(Admitted { sender, arrival, permits, _in_hand: in_hand });
+    request.extensions_mut().insert(Arc::clone(&admitted));
+
+    // Parsing a body happens in the handler's future, so that is charged too.
+    let mut handler = pin!(next.run(request));
+    let response =
+        std::future::poll_fn(|context| share.live_cpu.measure(|| handler.as_mut().poll(context)))
+            .await;
+    Ok(response.map(|body| Body::new(Counted { body, admitted })))
+}
+
+/// An answer that keeps its request counted. Compressing it is charged to the client.
+struct Counted {
+    body: Body,
+    admitted: Arc<Admitted>,
+}
+
+/// hyper queues a body's chunks, and drops the body before it has written them. So each chunk counts by itself.
+struct CountedChunk {
+    bytes: Bytes,
+    _admitted: Arc<Admitted>,
+}
+
+impl AsRef<[u8]> for CountedChunk {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl hyper::body::Body for Counted {
+    type Data = Bytes;
+    type Error = axum::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<std::result::Result<Frame<Bytes>, axum::Error>>> {
+        let Self { body, admitted } = &mut *self;
+        let frame = admitted.sender.share.live_cpu.measure(|| Pin::new(body).poll_frame(context));
+        let count =
+            |bytes| Bytes::from_owner(CountedChunk { bytes, _admitted: Arc::clone(admitted) });
+        frame.map_ok(|frame| frame.map_data(count))
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        self.body.size_hint()
+    }
+}
