@@ -3,7 +3,7 @@
 use reprise_engine::log::{Action, Header, UnverifiedLog};
 use reprise_engine::visibility::{EffectCollector, may_see_command};
 use reprise_engine::{
-    Actor, Actors, Frame, Game, Hash, Identity, Recorder, Refusal, ReplayError, Replayer, Ruleset,
+    Actor, Actors, Cancellation, Frame, Game, Hash, Identity, Recorder, Refusal, ReplayError, Replayer, Ruleset,
     Run, Seed, Sink, Start,
 };
 use serde_json::{Value, json};
@@ -113,6 +113,22 @@ fn a_replay_can_go_on_after_a_wrong_hash() {
     let mut replayer = Replayer::start(&Sum.into(), &log).unwrap();
     assert_eq!(replayer.step().unwrap_err().event(), 1);
     assert_eq!(replayer.finish().unwrap().inspect(), 3);
+}
+
+#[test]
+fn a_cancelled_replay_plays_no_further_event_and_gives_no_result() {
+    let log = recorded(&[1, 1, 1]);
+    let cancellation = Cancellation::default();
+    assert_eq!(cancellation.run(|| replay(&log).unwrap().events()), Some(3));
+
+    let mut replayer = Replayer::start(&Sum.into(), &log).unwrap();
+    let result = cancellation.run(|| {
+        replayer.step().unwrap();
+        cancellation.cancel();
+        replayer.play_to(3)
+    });
+    assert_eq!((result, replayer.run().events()), (None, 1));
+    assert_eq!(replay(&log).unwrap().events(), 3, "the thread's next replay is not cancelled");
 }
 
 /// Whether `player` sees the command that follows `earlier`, and which of its effects.
