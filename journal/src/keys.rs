@@ -1,5 +1,5 @@
 //! The keys that sign receipts. Public keys and their revocations are records in the journal, so backups
-//! include them. The private key is a file that only its owner can read, and is never copied.
+//! include them. The private key is a file that is made for its owner alone, and is never copied.
 
 use std::io;
 use std::path::Path;

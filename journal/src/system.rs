@@ -17,16 +17,17 @@ pub fn random_bytes<const N: usize>() -> io::Result<[u8; N]> {
     getrandom::fill(&mut bytes).map(|()| bytes).map_err(|error| io::Error::other(error.to_string()))
 }
 
-/// Reads a file that holds a secret, or returns `None` if there is no such file. A file that other
-/// users can access is refused, because its secret may have leaked.
+/// Reads a file that holds a secret, or returns `None` if there is no such file. A file that every
+/// user can access is refused, because its secret may have leaked. Its group may have access, since
+/// Kubernetes gives a pod's `fsGroup` access to every file of a volume.
 pub fn read_secret(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         other => other?,
     };
     #[cfg(unix)]
-    if std::os::unix::fs::PermissionsExt::mode(&fs::metadata(path)?.permissions()) & 0o077 != 0 {
-        return Err(io::Error::other("others than its owner have access; `chmod 600` it"));
+    if std::os::unix::fs::PermissionsExt::mode(&fs::metadata(path)?.permissions()) & 0o007 != 0 {
+        return Err(io::Error::other("every user has access to it; `chmod 600` it"));
     }
     Ok(Some(bytes))
 }
