@@ -1,19 +1,25 @@
 //! A blocking HTTP client for a service. The command line uses it to reach a journal that is served.
 
 use std::io::{self, Read, Write};
+use std::net::IpAddr;
 use std::path::Path;
 use std::time::Duration;
 
 use reprise_journal::Position;
 use reprise_service::access::{Error, Result, Transport};
 use serde_json::Value;
-use ureq::http::Response;
-use ureq::{Agent, Body};
+use ureq::http::header::RETRY_AFTER;
+use ureq::http::{HeaderMap, StatusCode, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body, Proxy};
 
+use crate::certificates::{self, PrivateCa};
 use crate::discovery;
 
-/// How often a request is repeated while the service says that it is busy.
+/// How often a request is repeated while the service says that it is busy, or that we are too fast.
 const RETRIES: u32 = 8;
+/// A service that asks for a longer pause than this is not waited for.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// A service, and the backend's key for it.
 pub struct Client {
@@ -23,23 +29,33 @@ pub struct Client {
 }
 
 impl Client {
-    /// The service at an `http` or `https` URL.
+    /// The service at an `http` or `https` URL, which may end in a path prefix. Its certificate must
+    /// come from a public CA, or from one that the system trusts.
     pub fn new(url: &str, key: &str) -> Self {
-        Self::with_proxy(url, key, ureq::Proxy::try_from_env())
+        Self::trusting(url, key, &PrivateCa::default())
+    }
+
+    /// As [`new`](Self::new), but the certificate may also come from `ca`.
+    pub fn trusting(url: &str, key: &str, ca: &PrivateCa) -> Self {
+        let proxy = Proxy::try_from_env().filter(|_| !is_loopback(url));
+        // Reading the system's certificates takes time. A proxy may itself be reached over TLS.
+        let may_use_tls = !url.starts_with("http://") || proxy.is_some();
+        let roots = if may_use_tls { certificates::roots(ca) } else { Vec::new() };
+        Self::build(url, key, proxy, roots.into())
     }
 
     /// The service on this machine that holds the journal in `dir`, if one does.
     pub fn holding(dir: &Path) -> Option<Self> {
-        discovery::find(dir).map(|(url, key)| Self::with_proxy(&url, &key, None))
+        let (url, key) = discovery::find(dir)?;
+        Some(Self::build(&url, &key, None, RootCerts::new_with_certs(&[])))
     }
 
-    fn with_proxy(url: &str, key: &str, proxy: Option<ureq::Proxy>) -> Self {
+    fn build(url: &str, key: &str, proxy: Option<Proxy>, roots: RootCerts) -> Self {
         #[allow(deprecated, reason = "it lacks post-quantum key exchange, and builds in seconds")]
         rustls::crypto::ring::default_provider().install_default().ok();
-        let is_loopback =
-            ["//127.", "//localhost", "//[::1]"].iter().any(|host| url.contains(host));
         let config = Agent::config_builder()
-            .proxy(proxy.filter(|_| !is_loopback))
+            .proxy(proxy)
+            .tls_config(TlsConfig::builder().root_certs(roots).build())
             .http_status_as_error(false)
             .max_redirects(0)
             .max_idle_connections(256)
@@ -77,12 +93,18 @@ impl Client {
                 Some(body) => self.agent.post(&url).header("authorization", &bearer).send(body),
                 None => self.agent.get(&url).header("authorization", &bearer).call(),
             };
-            let answer = answer.map_err(|error| self.failed(error))?;
-            match answer.status().as_u16() {
-                200..300 => return Ok(answer.into_body()),
-                503 if tries < RETRIES => std::thread::sleep(Duration::from_millis(20 << tries)),
-                _ => return Err(self.problem(answer)),
+            let (head, mut body) = answer.map_err(|error| self.no_answer(&error))?.into_parts();
+            if head.status.is_success() {
+                return Ok(body);
             }
+            let problem = body.read_to_vec().unwrap_or_default();
+            let problem: Value = serde_json::from_slice(&problem).unwrap_or_default();
+            let backoff = Duration::from_millis(20 << tries);
+            let pause = retry_after(&head.headers).unwrap_or_default().max(backoff);
+            if !is_temporary(head.status, &problem) || tries == RETRIES || pause > LONGEST_PAUSE {
+                return Err(self.refused(head.status, &problem));
+            }
+            std::thread::sleep(pause);
             tries += 1;
         }
     }
@@ -93,10 +115,11 @@ impl Client {
         read.map(|_| bytes).map_err(|error| self.failed(error))
     }
 
-    fn problem(&self, mut answer: Response<Body>) -> Error {
-        let status = answer.status();
-        let body = answer.body_mut().read_to_vec().unwrap_or_default();
-        let problem: Value = serde_json::from_slice(&body).unwrap_or_default();
+    fn no_answer(&self, error: &ureq::Error) -> Error {
+        self.failed(certificates::explain(error).unwrap_or_else(|| error.to_string()))
+    }
+
+    fn refused(&self, status: StatusCode, problem: &Value) -> Error {
         let Some((detail, code)) = problem["detail"].as_str().zip(problem["code"].as_str()) else {
             return self.failed(format_args!("it answers {status}, and may be no Reprise service"));
         };
@@ -109,6 +132,24 @@ impl Client {
     }
 }
 
+/// Whether the same request can succeed after a pause. The other 429s last until a run ends.
+fn is_temporary(status: StatusCode, problem: &Value) -> bool {
+    status == StatusCode::SERVICE_UNAVAILABLE
+        || (status == StatusCode::TOO_MANY_REQUESTS && problem["code"] == "rate_limited")
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok().map(Duration::from_secs)
+}
+
+/// Whether the URL's host is this machine, which a proxy would take to mean its own.
+fn is_loopback(url: &str) -> bool {
+    let Ok(url) = url.parse::<Uri>() else { return false };
+    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    host.eq_ignore_ascii_case("localhost")
+        || host.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
+}
+
 impl Transport for Client {
     fn call(&self, name: &str, body: &[u8]) -> Result<Vec<u8>> {
         self.whole(self.send(&format!("/v1/journal/{name}"), Some(body), None)?)
@@ -117,5 +158,19 @@ impl Transport for Client {
     fn backup(&self, since: u64, out: &mut dyn Write) -> Result<Position> {
         let mut answer = self.send(&format!("/v1/backup?since={since}"), None, None)?.into_reader();
         Ok(reprise_journal::copy_backup(self.url.clone(), &mut answer, out)?.until)
+    }
+}
+
+#[test]
+fn only_the_host_decides_whether_a_url_is_loopback() {
+    for url in
+        ["http://127.0.0.1:7377", "http://127.9.9.9", "https://LOCALHOST/a", "http://[::1]:1"]
+    {
+        assert!(is_loopback(url), "{url}");
+    }
+    for url in
+        ["http://127.example.com", "https://localhost.example", "http://a.example//127.0.0.1"]
+    {
+        assert!(!is_loopback(url), "{url}");
     }
 }

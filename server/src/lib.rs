@@ -6,6 +6,7 @@
 
 mod app;
 mod auth;
+mod certificates;
 mod client;
 mod discovery;
 mod extract;
@@ -17,5 +18,6 @@ mod routes;
 mod server;
 
 pub use app::Limits;
+pub use certificates::PrivateCa;
 pub use client::Client;
 pub use server::Server;
