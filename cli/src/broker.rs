@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use reprise_nats::Broker;
 
+use crate::error::Result;
+use crate::secrets;
+
 #[derive(clap::Args)]
 #[group(skip)]
 pub(crate) struct Nats {
     /// The NATS server: nats://HOST:PORT, tls://HOST:PORT, or several with commas. A login comes
-    /// from NATS_USER and NATS_PASSWORD, NATS_TOKEN, the URL or --nats-creds
+    /// from NATS_USER and NATS_PASSWORD, NATS_TOKEN, each of those with _FILE, the URL or --nats-creds
     #[arg(long, value_name = "URL", help_heading = "NATS")]
     nats: Option<String>,
 
@@ -34,17 +37,18 @@ pub(crate) struct Nats {
 }
 
 impl Nats {
-    /// Secrets come from the environment, since other users can see a process's flags.
-    pub(crate) fn broker(&self) -> Option<Broker> {
-        let secret = |name| std::env::var(name).ok().filter(|it| !it.is_empty());
-        let mut broker = Broker::new(self.nats.clone()?);
+    /// The broker that `--nats` names, with the login that the environment gives.
+    pub(crate) fn broker(&self) -> Result<Option<Broker>> {
+        let Some(url) = &self.nats else { return Ok(None) };
+        let secret = |name| secrets::read(name).map(|found| found.map(|secret| secret.value));
+        let mut broker = Broker::new(url.clone());
         broker.prefix = self.nats_prefix.clone().unwrap_or(broker.prefix);
-        broker.login =
-            secret("NATS_USER").map(|it| (it, secret("NATS_PASSWORD").unwrap_or_default()));
-        broker.token = secret("NATS_TOKEN");
+        let password = secret("NATS_PASSWORD")?.unwrap_or_default();
+        broker.login = secret("NATS_USER")?.map(|user| (user, password));
+        broker.token = secret("NATS_TOKEN")?;
         broker.credentials = self.nats_creds.clone();
         broker.roots = self.nats_ca.clone();
         broker.certificate = self.nats_cert.clone().zip(self.nats_key.clone());
-        Some(broker)
+        Ok(Some(broker))
     }
 }

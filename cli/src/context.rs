@@ -12,9 +12,9 @@ use reprise_service::access::JournalAccess;
 use reprise_verifier::input::Encoding;
 
 use crate::error::{Error, Result};
-use crate::escape::{shell_word, without_logins};
+use crate::escape::shell_word;
 use crate::game_files::GameOptions;
-use crate::journal_place::{JournalPlace, Opener};
+use crate::journal_place::{JournalPlace, Opener, RemoteService};
 use crate::output;
 
 /// What to tell someone whose game this program does not know.
@@ -37,11 +37,9 @@ impl Context {
     pub(crate) fn new(
         registry: Registry,
         folder: Option<PathBuf>,
-        server: Option<String>,
+        server: Option<RemoteService>,
         json: bool,
     ) -> Self {
-        // The key is the only login that a service takes, and messages show this URL.
-        let server = server.map(|url| without_logins(&url).into_owned());
         let place = Arc::new(JournalPlace::new(folder, server, registry.clone()));
         Self {
             registry: registry.with_store(place.clone()),
@@ -144,7 +142,11 @@ impl Context {
     /// The options that lead another command to the same journal, each after a space.
     pub(crate) fn journal_options(&self) -> String {
         let folder = self.place.folder.iter().map(|it| ("journal", it.display().to_string()));
-        let options = folder.chain(self.place.server.iter().map(|url| ("server", url.clone())));
+        let server = self.place.server.as_ref();
+        let url = server.map(|server| ("server", server.url.clone()));
+        let ca = server.and_then(|server| server.ca_file.as_ref());
+        let options =
+            folder.chain(url).chain(ca.map(|file| ("server-ca", file.display().to_string())));
         options.map(|(name, value)| format!(" --{name} {}", shell_word(&value))).collect()
     }
 

@@ -74,6 +74,7 @@ const EXAMPLES: &[&str] = &[
     "receipt revoke kPrK_qmxVWaYVA9wwBF6Iuo3vVzz7TxHCTwXBygrS4k > keys.json",
     "serve",
     "serve --listen 127.0.0.1:8080 --allow GAME --deadline 120",
+    "serve --config reprise.toml",
     "worker --nats nats://127.0.0.1:4222 --jobs 4",
     "completions bash > ~/.local/share/bash-completion/completions/PROGRAM",
     "completions zsh > ~/.zfunc/_PROGRAM",

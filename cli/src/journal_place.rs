@@ -5,16 +5,43 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use reprise_core::{GameInfo, GameStore, Registry};
 use reprise_journal::{Error as JournalError, Journal, is_journal_folder};
-use reprise_server::Client;
+use reprise_server::{Client, PrivateCa};
 use reprise_service::access::{self, JournalAccess, LocalJournal, RemoteJournal};
+use reprise_verifier::input;
 
 use crate::error::{Error, Result};
+use crate::escape::without_logins;
+use crate::inputs::read_up_to;
+use crate::secrets;
+
+/// Several times the size of a bundle of every public CA.
+const CA_FILE_BYTES: usize = 4 << 20;
 
 pub(crate) type Opener = fn(&Path) -> std::result::Result<Journal, JournalError>;
 
+/// What `--server` and `--server-ca` name.
+pub(crate) struct RemoteService {
+    pub(crate) url: String,
+    pub(crate) ca_file: Option<PathBuf>,
+}
+
+impl RemoteService {
+    pub(crate) fn new(url: &str, ca_file: Option<PathBuf>) -> Self {
+        // The key is the only login that a service takes, and messages show this URL.
+        Self { url: without_logins(url).into_owned(), ca_file }
+    }
+
+    fn private_ca(&self) -> Result<PrivateCa> {
+        let Some(path) = &self.ca_file else { return Ok(PrivateCa::default()) };
+        let pem = read_up_to(path, CA_FILE_BYTES).map_err(|error| error.to_string());
+        pem.and_then(|pem| PrivateCa::from_pem(&input::decode(&pem)))
+            .map_err(|why| Error::usage(format_args!("--server-ca {}: {why}", path.display())))
+    }
+}
+
 pub(crate) struct JournalPlace {
     pub(crate) folder: Option<PathBuf>,
-    pub(crate) server: Option<String>,
+    pub(crate) server: Option<RemoteService>,
     /// The rules with which an opened journal judges its runs.
     registry: Registry,
     /// Opened on first use, so that a command given only files of known games never touches it.
@@ -26,7 +53,11 @@ pub(crate) struct JournalPlace {
 }
 
 impl JournalPlace {
-    pub(crate) fn new(folder: Option<PathBuf>, server: Option<String>, registry: Registry) -> Self {
+    pub(crate) fn new(
+        folder: Option<PathBuf>,
+        server: Option<RemoteService>,
+        registry: Registry,
+    ) -> Self {
         Self {
             folder,
             server,
@@ -47,16 +78,23 @@ impl JournalPlace {
 
     /// The service that `--server` names.
     pub(crate) fn server(&self) -> Result<Option<Client>> {
-        let Some(url) = &self.server else { return Ok(None) };
+        let Some(server) = &self.server else { return Ok(None) };
+        let url = &server.url;
         if !url.starts_with("http://") && !url.starts_with("https://") {
             return Err(Error::usage("--server is a URL that begins with http:// or https://"));
         }
+        // A link to the page can have a token after its `#`, so this message does not quote the URL.
+        if url.contains(['?', '#']) {
+            return Err(Error::usage("--server is a URL without `?` or `#`"));
+        }
+        if let Some(key) = secrets::backend_key()? {
+            return Ok(Some(Client::trusting(url, &key.value, &server.private_ca()?)));
+        }
         let local =
-            || Client::holding(self.folder()).filter(|it| it.url() == url.trim_end_matches('/'));
-        let client = token()?.map(|key| Client::new(url, &key)).or_else(local);
-        client
-            .map(Some)
-            .ok_or_else(|| Error::usage("--server needs the backend's key in REPRISE_TOKEN"))
+            Client::holding(self.folder()).filter(|it| it.url() == url.trim_end_matches('/'));
+        local.map(Some).ok_or_else(|| {
+            Error::usage("--server needs the backend's key in REPRISE_TOKEN or REPRISE_TOKEN_FILE")
+        })
     }
 
     /// The journal, which stays open until the command ends.
@@ -110,16 +148,4 @@ impl GameStore for JournalPlace {
     fn file(&self, game: &GameInfo) -> std::result::Result<Vec<u8>, String> {
         self.call(|journal| journal.game_file(game.clone()))
     }
-}
-
-/// The backend's key, if the environment gives one. It is no flag, which other users could see.
-pub(crate) fn token() -> Result<Option<String>> {
-    let key = std::env::var_os("REPRISE_TOKEN").unwrap_or_default();
-    let key = key.to_string_lossy();
-    if key.trim().is_empty() {
-        return Ok(None);
-    }
-    reprise_service::check_key(&key)
-        .map_err(|why| Error::usage(format_args!("REPRISE_TOKEN {why}")))?;
-    Ok(Some(key.into_owned()))
 }

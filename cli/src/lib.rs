@@ -47,6 +47,7 @@
 
 mod broker;
 mod commands;
+mod config;
 mod context;
 mod edits;
 mod error;
@@ -61,6 +62,7 @@ mod options;
 mod output;
 mod pending_file;
 mod save;
+mod secrets;
 mod signals;
 mod testing;
 mod verdicts;
@@ -75,8 +77,10 @@ use reprise_verifier::input::Encoding;
 pub use serde_json;
 
 use crate::commands::Command;
+use crate::config::ParseError;
 use crate::context::Context;
 use crate::game_files::{GameOptions, SandboxOptions, game_files};
+use crate::journal_place::RemoteService;
 pub use crate::testing::assert_deterministic;
 
 /// Records deterministic games in hash-chained logs, and verifies a log by playing it again.
@@ -87,9 +91,14 @@ struct Cli {
     #[arg(long, global = true, value_name = "DIR", env = "REPRISE_JOURNAL")]
     journal: Option<PathBuf>,
 
-    /// Use the journal of the service at this URL, with the key in REPRISE_TOKEN
+    /// Use the journal of the service at this URL, with the key in REPRISE_TOKEN or REPRISE_TOKEN_FILE
     #[arg(long, global = true, value_name = "URL")]
     server: Option<String>,
+
+    /// For --server, trust the CA certificates in this PEM file, besides the public ones and the system's
+    #[arg(long, global = true, value_name = "FILE", env = "REPRISE_SERVER_CA")]
+    #[arg(hide_short_help = true)]
+    server_ca: Option<PathBuf>,
 
     /// The encoding of game records, such as gbk, big5 or utf-16le [default: UTF-8, else a guess]
     #[arg(long, global = true, value_name = "NAME", value_parser = inputs::encoding_named)]
@@ -108,12 +117,15 @@ struct Cli {
 
 /// Runs the command in the process's arguments, with the games of `registry`.
 pub fn main(registry: Registry) -> ExitCode {
-    let matches = help::command(&help::program(), &registry).try_get_matches();
+    let command = help::command(&help::program(), &registry);
+    let matches =
+        config::parse(command, std::env::args_os().collect(), &|name| std::env::var_os(name));
     let parsed =
         matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, game_files(&matches))));
     let (cli, game_files) = match parsed {
         Ok(parsed) => parsed,
-        Err(error) => return misused(&error),
+        Err(ParseError::Arguments(error)) => return misused(&error),
+        Err(ParseError::Setting(error)) => return ExitCode::from(output::report(error)),
     };
     quiet_caught_panics(reprise_journal::is_store_panic);
     // With a handler, a file size limit fails the write as a full disk does, and kills nothing.
@@ -124,7 +136,8 @@ pub fn main(registry: Registry) -> ExitCode {
 
 fn run(cli: Cli, files: Vec<PathBuf>, registry: Registry) -> error::Result<u8> {
     let games = GameOptions { files, sandbox: cli.sandbox };
-    let mut context = Context::new(games.add_to(registry)?, cli.journal, cli.server, cli.json);
+    let server = cli.server.map(|url| RemoteService::new(&url, cli.server_ca));
+    let mut context = Context::new(games.add_to(registry)?, cli.journal, server, cli.json);
     context.encoding = cli.encoding;
     context.game_options = games;
     // A module's failure unwinds without a word, so one that no command has caught is reported here.

@@ -1,5 +1,6 @@
 //! The log of a command that runs until it is stopped.
 
+use reprise_core::spelling;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -9,9 +10,14 @@ use crate::escape::Escaping;
 #[derive(clap::Args)]
 #[group(skip)]
 pub(crate) struct Logging {
-    /// What to log, as JSON lines on standard error: off, error, warn or info
-    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    /// What to log, as JSON lines on standard error: off, error, warn, info or debug
+    #[arg(long, value_name = "LEVEL", default_value = "info", value_parser = parse_level)]
     log_level: LevelFilter,
+}
+
+fn parse_level(word: &str) -> Result<LevelFilter, String> {
+    let levels = ["off", "error", "warn", "info", "debug"];
+    word.parse().map_err(|_| format!("no level has that name; {}", spelling::hint(word, levels)))
 }
 
 impl Logging {

@@ -54,7 +54,7 @@ pub mod sweeper;
 pub use caller::{Caller, Pass};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use error::{Error, ErrorKind, Result};
-pub use secrets::check_key;
+pub use secrets::{check_key, check_token_secret};
 pub use service::{Counters, Service};
 pub use settings::Settings;
 pub use start::StartError;

@@ -9,10 +9,12 @@ use reprise_journal::system;
 use crate::caller::{Caller, Pass};
 use crate::error::Result;
 use crate::keys;
+use crate::settings::Settings;
 
 const KEY_FILE: &str = "backend-key";
 const SECRET_FILE: &str = "token-secret";
 const SHORTEST_KEY: usize = 16;
+const ADVICE: &str = "`openssl rand -hex 32` makes a good one";
 
 /// The service's keys. Tokens are compared as `blake3::Hash`es, whose equality takes constant time.
 pub(crate) struct Secrets {
@@ -28,12 +30,17 @@ pub(crate) struct Secrets {
 }
 
 impl Secrets {
-    /// Reads the keys from the journal's folder, and makes any that are missing.
-    pub(crate) fn load(dir: &Path, key: Option<&str>) -> io::Result<Self> {
-        let key =
-            key.map_or_else(|| read_or_create(dir, KEY_FILE), |key| Ok(key.trim().to_owned()))?;
+    /// Takes each key from the settings, or else from the journal's folder, where a missing one is made.
+    pub(crate) fn load(dir: &Path, settings: &Settings) -> io::Result<Self> {
+        let given_or_stored = |given: &Option<String>, file| match given {
+            Some(given) => Ok(given.trim().to_owned()),
+            None => read_or_create(dir, file),
+        };
+        let key = given_or_stored(&settings.backend_key, KEY_FILE)?;
         check_key(&key).map_err(|why| io::Error::other(format!("the backend's key {why}")))?;
-        let secret = read_or_create(dir, SECRET_FILE)?;
+        let secret = given_or_stored(&settings.token_secret, SECRET_FILE)?;
+        check_token_secret(&secret)
+            .map_err(|why| io::Error::other(format!("the token secret {why}")))?;
         let local_key = hex::encode(system::random_bytes::<32>()?);
         Ok(Self {
             backend: [&key, &local_key].map(|key| blake3::hash(key.as_bytes())),
@@ -85,14 +92,23 @@ impl Secrets {
 /// Refuses a key that is easy to guess, or that no header can carry. The error completes a sentence
 /// that begins with the key's name.
 pub fn check_key(key: &str) -> std::result::Result<(), String> {
-    let fault = match key.trim() {
-        key if !key.bytes().all(|byte| byte.is_ascii_graphic()) => {
-            "must be ASCII text without spaces".to_owned()
-        }
-        key if key.len() < SHORTEST_KEY => format!("must have at least {SHORTEST_KEY} characters"),
-        _ => return Ok(()),
-    };
-    Err(format!("{fault}; `openssl rand -hex 32` makes a good one"))
+    if !key.trim().bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(format!("must be ASCII text without spaces; {ADVICE}"));
+    }
+    check_length(key)
+}
+
+/// Refuses a token secret that is easy to guess. The error completes a sentence that begins with the
+/// secret's name.
+pub fn check_token_secret(secret: &str) -> std::result::Result<(), String> {
+    check_length(secret)
+}
+
+fn check_length(secret: &str) -> std::result::Result<(), String> {
+    if secret.trim().len() < SHORTEST_KEY {
+        return Err(format!("must have at least {SHORTEST_KEY} characters; {ADVICE}"));
+    }
+    Ok(())
 }
 
 /// The secret in a file of the journal's folder. If the file is missing, a random secret is made.

@@ -9,6 +9,9 @@ pub struct Settings {
     /// The backend's key, of at least 16 characters. Without it, the service uses the key in the
     /// journal's folder, which it makes at its first start.
     pub backend_key: Option<String>,
+    /// The secret that signs players' tokens and passes, of at least 16 characters. Without it, the
+    /// service uses the secret in the journal's folder, which it makes at its first start.
+    pub token_secret: Option<String>,
     /// The rulesets that new runs may use, each with a version or else its newest. An empty list
     /// allows the newest version of every ruleset.
     pub allow: Vec<(String, Option<u32>)>,
@@ -31,6 +34,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             backend_key: None,
+            token_secret: None,
             allow: Vec::new(),
             ticket_life: Duration::from_secs(2 * 3600),
             open_tickets: 3,

@@ -51,7 +51,7 @@ impl Service {
             access.registry.version(name, version.unwrap_or(newest))?;
         }
         let service = Self {
-            secrets: Secrets::load(journal.dir(), settings.backend_key.as_deref())?,
+            secrets: Secrets::load(journal.dir(), &settings)?,
             cache: Cache::new(journal.dir(), &settings)?,
             locks: Locks::default(),
             cores: Cores::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)),

@@ -142,7 +142,7 @@ fn pack(args: &PackArgs, context: &Context) -> Result<()> {
 }
 
 fn publish(paths: &[PathBuf], nats: &Nats, context: &Context) -> Result<()> {
-    let broker = nats.broker().ok_or_else(|| Error::usage("publishing needs --nats URL"))?;
+    let broker = nats.broker()?.ok_or_else(|| Error::usage("publishing needs --nats URL"))?;
     let games: Result<Vec<_>> = if paths.is_empty() {
         let stored = context.journal()?.games()?;
         stored.iter().map(|game| Ok(context.registry.get(game)?.clone())).collect()

@@ -76,6 +76,7 @@ pub(crate) enum Command {
     /// Sign the results of stored runs, check such receipts, and manage their keys
     Receipt(receipt::Args),
     /// Start the service: verify submissions, referee live runs, and match players
+    #[command(arg = crate::config::option())]
     Serve(serve::Args),
     /// Verify logs from a NATS queue, and publish their verdicts
     Worker(worker::Args),

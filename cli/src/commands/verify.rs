@@ -67,7 +67,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let patience = Duration::from_secs(args.nats_wait.into());
     let batch = args
         .nats
-        .broker()
+        .broker()?
         .map(|broker| Batch::open(broker, registry.clone(), patience))
         .transpose()?;
     let progress = output::progress(inputs.total());

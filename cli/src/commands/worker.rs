@@ -25,7 +25,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    let broker = args.nats.broker().ok_or_else(|| Error::usage("a worker needs --nats URL"))?;
+    let broker = args.nats.broker()?.ok_or_else(|| Error::usage("a worker needs --nats URL"))?;
     args.logging.start();
     let no_runtime = |error| Error::io("the worker's runtime", error);
     let runtime =

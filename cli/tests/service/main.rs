@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod client;
+mod launch;
 mod offline;
 mod opened_run;
 mod played;
@@ -11,6 +12,7 @@ mod process;
 mod access;
 mod challenges;
 mod commands;
+mod configuration;
 mod deadlines;
 mod feed;
 mod hidden;
@@ -26,6 +28,7 @@ mod receipts;
 mod refereed;
 mod rejections;
 mod released;
+mod remote;
 mod replays;
 mod restore;
 mod secrets;

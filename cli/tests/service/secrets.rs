@@ -4,13 +4,14 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
+use crate::launch::refusal;
 use crate::opened_run::setup;
 use crate::process::{Service, Workdir};
 
 #[test]
 fn a_key_under_16_characters_is_refused_before_anything_is_made() {
     let workdir = Workdir::new(Some("fifteen-letters"));
-    let ran = workdir.run("serve --listen 127.0.0.1:0");
+    let ran = refusal(&mut workdir.command("serve --listen 127.0.0.1:0"));
     assert!(ran.exit == 2 && ran.err.contains("openssl rand -hex 32"), "{ran:?}");
     assert!(!ran.err.contains("fifteen-letters") && !workdir.path(".reprise").exists());
     Service::on(Workdir::new(Some("sixteen-letters!")), "").get("/v1/runs").ok();
@@ -18,7 +19,7 @@ fn a_key_under_16_characters_is_refused_before_anything_is_made() {
     let mut service = Service::new();
     service.kill();
     service.workdir.write(".reprise/backend-key", "a\n");
-    let ran = service.workdir.run("serve --listen 127.0.0.1:0");
+    let ran = refusal(&mut service.workdir.command("serve --listen 127.0.0.1:0"));
     assert!(ran.exit == 4 && ran.err.contains("fewer than 16"), "{ran:?}");
 }
 

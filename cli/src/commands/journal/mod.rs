@@ -73,7 +73,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         }
         Command::Restore { backups, nats } => {
             let mut backups = backups.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
-            if let Some(broker) = nats.broker() {
+            if let Some(broker) = nats.broker()? {
                 let copy = nats::Commits::open(&broker)?;
                 backups.push((copy.name().to_owned(), Box::new(copy)));
             }

@@ -48,6 +48,12 @@ fn a_password_comes_from_the_url_or_the_environment_and_is_never_printed() {
         Workdir::finish(restore.env("NATS_USER", "ann").env("NATS_PASSWORD", "s3cret@x")).exit,
         0
     );
+
+    broker.workdir.write("password", "s3cret@x\n");
+    let mut restore =
+        broker.workdir.command(&format!("journal restore --journal c --nats {}", broker.url()));
+    restore.env("NATS_USER", "ann").env("NATS_PASSWORD_FILE", "password");
+    assert_eq!(Workdir::finish(&mut restore).exit, 0);
 }
 
 #[test]
