@@ -20,7 +20,8 @@ use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
 use crate::logging::Logging;
 use crate::output::Out;
-use crate::{journal_place, signals};
+use crate::secrets::ServiceSecrets;
+use crate::signals;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -98,8 +99,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let url = other.url();
         return Err(Error::new(FAULT, format_args!("the journal in {folder} is served at {url}")));
     }
+    let secrets = ServiceSecrets::read(folder)?;
     let settings = Settings {
-        backend_key: journal_place::token()?,
+        backend_key: secrets.backend_key,
+        token_secret: secrets.token_secret,
         allow: args.allow,
         ticket_life: Duration::from_secs(args.ticket_life),
         open_tickets: args.open_tickets,
@@ -112,11 +115,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         request_time: Duration::from_secs(args.request_time),
         queue: NonZeroUsize::new(args.queue.into()).unwrap_or(NonZeroUsize::MIN),
     };
-    let key_source = match settings.backend_key {
-        Some(_) => "REPRISE_TOKEN".to_owned(),
-        None => folder.join("backend-key").display().to_string(),
-    };
-    let broker = args.nats.broker();
+    let broker = args.nats.broker()?;
     args.logging.start();
 
     let mut builder = tokio::runtime::Builder::new_multi_thread();
@@ -141,7 +140,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         if !args.listen.ip().is_loopback() {
             tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
         }
-        announce(server.url(), &key_source, context)?;
+        announce(server.url(), &secrets.key_source, context)?;
         server.run(stop).await;
         if let Some(mirror) = mirror {
             mirror.finish().await;
