@@ -64,18 +64,26 @@ pub(crate) fn parse(
     variables: Variables,
 ) -> Result<ArgMatches, ParseError> {
     let command = environment::without_empty_variables(command, variables);
-    // A first, lenient parse finds the flags. One of them may require an option that another source gives.
-    let flags = match arguments.iter().any(|argument| argument == SERVE) {
-        true => command.clone().ignore_errors(true).try_get_matches_from(&arguments).ok(),
-        false => None,
-    };
-    let Some(flags) = flags.filter(|flags| flags.subcommand_name() == Some(SERVE)) else {
+    let Some(flags) = flags_of_serve(&command, &arguments) else {
         return Ok(command.try_get_matches_from(arguments)?);
     };
     let settings = settings(&options(&command), &flags, variables).map_err(ParseError::Setting)?;
     arguments.pop_if(|last| last == "--");
     arguments.extend(settings.iter().flat_map(|setting| setting.flags.iter().cloned()));
+    // The settings include the variables of global options. Clap would check those even where a flag overrides them.
+    let command = command.mut_args(|option| option.env(None));
     command.try_get_matches_from(arguments).map_err(|error| with_sources(error, &settings))
+}
+
+/// What the command line alone says, if its command is `serve`. Errors are left for later, because a flag may
+/// require an option that another source gives.
+fn flags_of_serve(command: &Command, arguments: &[OsString]) -> Option<ArgMatches> {
+    if !arguments.iter().any(|argument| argument == SERVE) {
+        return None;
+    }
+    let lenient = command.clone().mut_args(|option| option.env(None)).ignore_errors(true);
+    let flags = lenient.try_get_matches_from(arguments).ok()?;
+    (flags.subcommand_name() == Some(SERVE)).then_some(flags)
 }
 
 /// The options of `serve` that the environment and the file can set, including the global ones.

@@ -27,7 +27,12 @@ fn options_come_from_the_environment_and_a_file_as_windows_saves_it() {
         ("REPRISE_PORT", "tcp://10.0.0.1:7377"),
         ("REPRISE_SERVICE_HOST", "10.0.0.1"),
     ];
-    let service = Launched::new(workdir.command("serve").envs(variables));
+    let service = Launched::new(
+        workdir
+            .command("serve --game-memory 5")
+            .envs(variables)
+            .env("REPRISE_GAME_MEMORY", "overridden"),
+    );
     let backend = service.client(KEY);
     backend.referee("xiangqi", &["ann", "bo"]);
     let duel =
