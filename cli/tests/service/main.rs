@@ -8,12 +8,15 @@ mod offline;
 mod opened_run;
 mod played;
 mod process;
+mod raw;
 
 mod access;
+mod browsers;
 mod challenges;
 mod commands;
 mod configuration;
 mod deadlines;
+mod fairness;
 mod feed;
 mod hidden;
 mod limits;
@@ -35,6 +38,7 @@ mod secrets;
 mod soak;
 mod submissions;
 mod tickets;
+mod updates;
 
 use std::time::{Duration, Instant};
 
