@@ -49,7 +49,7 @@ impl Service {
             access.registry.version(name, version.unwrap_or(newest))?;
         }
         let service = Self {
-            secrets: Secrets::load(journal.dir(), settings.backend_key.as_deref())?,
+            secrets: Secrets::load(journal.dir(), &settings)?,
             cache: Cache::new(journal.dir(), &settings)?,
             locks: Locks::default(),
             arrivals: Arrivals::load(journal.dir(), clock.now())?,
