@@ -61,7 +61,7 @@ impl Ending {
                     "`scores` must give one score for each player, and gives {count} for {players}"
                 )));
             }
-            json::to_value(scores)
+            json::to_canonical(&scores.as_slice().into())
                 .map_err(|error| fault::trap(format_args!("a score is not valid: {error}")))?;
         }
         let outcome = json::parse(outcome.as_bytes())

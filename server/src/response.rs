@@ -1,4 +1,5 @@
-//! JSON responses.
+//! JSON responses. In all of them an integer above 2^53 is a decimal string, because JavaScript would
+//! round the number.
 
 use std::marker::PhantomData;
 
@@ -7,10 +8,18 @@ use aide::generate::GenContext;
 use aide::openapi::Operation;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use reprise_core::json;
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::openapi;
+
+/// The JSON of an event in a stream.
+pub(crate) fn json_text(value: &Value) -> String {
+    // Writing a `Value` to memory cannot fail, and gives UTF-8.
+    String::from_utf8_lossy(&json::to_exact_vec(value).unwrap_or_default()).into_owned()
+}
 
 /// A `T` as JSON. It is written out when it is made, so that a large one, such as a replay, is
 /// written on the blocking thread that built it.
@@ -24,7 +33,7 @@ pub(crate) type Created<T> = Reply<T, 201>;
 
 impl<T: Serialize, const STATUS: u16> Reply<T, STATUS> {
     pub(crate) fn new(value: T) -> Self {
-        Self { json: serde_json::to_vec(&value), of: PhantomData }
+        Self { json: json::to_exact_vec(&value), of: PhantomData }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use reprise_core::json::ExactInteger;
 use reprise_core::log::{Action, Custody, ReadError, UnverifiedLog};
 use reprise_core::{Actor, Hash, Unsupported};
 use schemars::JsonSchema;
@@ -175,6 +176,7 @@ pub struct Report {
     /// The outcome that the rules reach. Never the claim. A void run has none.
     pub outcome: Option<Value>,
     /// Each player's score, from that outcome. A stated result has none.
+    #[schemars(with = "Option<Vec<ExactInteger>>")]
     pub scores: Option<Vec<i64>>,
     /// The event at fault, from 1.
     pub at: Option<u32>,

@@ -11,11 +11,13 @@ use serde::de::{
 };
 use serde_json::{Error, Value};
 
+use super::exact::ExactReader;
+
 type Names = &'static [&'static str];
 
 /// Serde's words for the first unknown field, such as ``unknown field `z`, expected `x` ``.
 pub(super) fn unknown<T: DeserializeOwned>(value: &Value) -> Option<String> {
-    let message = T::deserialize(Probe(value)).err()?.to_string();
+    let message = T::deserialize(ExactReader(Probe(value))).err()?.to_string();
     message.starts_with("unknown field").then_some(message)
 }
 

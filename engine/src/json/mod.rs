@@ -1,10 +1,12 @@
 //! Strict JSON, in which a text has the same meaning in every language's parser.
 //!
 //! A repeated key is refused, because parsers disagree on which copy wins: a backend could read one
-//! claim while the verifier checks another. Numbers must be at most 2^53. Only a module may be given
-//! fractions, which [`check_whole_numbers`] refuses for any other game.
+//! claim while the verifier checks another. Numbers must be at most 2^53, and a larger integer is a
+//! decimal string. Only a module may be given fractions, which [`check_whole_numbers`] refuses for any
+//! other game.
 
 mod canonical;
+mod exact;
 mod fields;
 mod records;
 mod strict;
@@ -16,6 +18,7 @@ use serde::de::{DeserializeOwned, DeserializeSeed};
 use serde_json::Value;
 
 pub use self::canonical::{from_canonical, to_canonical};
+pub use self::exact::{ExactInteger, ExactReader, exact_schema, to_exact_vec};
 pub use self::records::{RecordError, gap, records, unbounded_records};
 use self::strict::Budget;
 use crate::spelling;
@@ -66,7 +69,7 @@ fn parse_within(text: &[u8], budget: &Budget) -> Result<Value, JsonError> {
 /// Reads a typed value, and refuses any field that the type does not have.
 pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
     let mut unknown = None;
-    let read = serde_ignored::deserialize(value, |path| {
+    let read = serde_ignored::deserialize(ExactReader(value), |path| {
         unknown.get_or_insert_with(|| path.to_string());
     });
     match (read, unknown) {
@@ -82,7 +85,7 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
         // Tracking the path of each field is slow, so it is done only on a second read, after a
         // failure.
         (Err(error), None) => {
-            let message = match serde_path_to_error::deserialize::<_, T>(value) {
+            let message = match serde_path_to_error::deserialize::<_, T>(ExactReader(value)) {
                 Err(located) if located.path().iter().len() > 0 => located.to_string(),
                 _ => error.to_string(),
             };
@@ -99,10 +102,12 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
     }
 }
 
-/// Writes a typed value, and refuses a number that another language would round.
+/// Writes a typed value within the limits of a log. An integer above 2^53 becomes a decimal string, and a
+/// fraction is refused.
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, JsonError> {
-    let value = serde_json::to_value(value).map_err(JsonError::new)?;
-    let value = Budget::new(true).in_record().deserialize(value).map_err(JsonError::new)?;
+    let text = to_exact_vec(value).map_err(JsonError::new)?;
+    let mut reader = serde_json::Deserializer::from_slice(&text);
+    let value = Budget::new(true).in_record().deserialize(&mut reader).map_err(JsonError::new)?;
     check_whole_numbers(&value).map(|()| value)
 }
 
@@ -153,7 +158,7 @@ mod tests {
         assert!(error("1e300").contains("2^53"));
         assert!(to_value(&[1.5]).unwrap_err().message.contains("1.5 is not a whole number"));
         assert!(error("{} {}").contains("trailing"));
-        assert!(to_value(&u64::MAX).is_err());
+        assert!(to_value(&1e300).unwrap_err().message.contains("2^53"));
     }
 
     #[test]

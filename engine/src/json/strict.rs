@@ -60,7 +60,9 @@ impl Strict<'_> {
 }
 
 fn too_large<E: de::Error>(number: impl fmt::Display) -> E {
-    E::custom(format!("the number {number} is past the limit of 2^53"))
+    E::custom(format!(
+        "the number {number} is past the limit of 2^53; write a larger integer as a decimal string"
+    ))
 }
 
 impl<'de> DeserializeSeed<'de> for Strict<'_> {

@@ -1,6 +1,7 @@
 //! A challenge's leaderboard, which lists each player's best attempt.
 
 use reprise_core::Hash;
+use reprise_core::json::ExactInteger;
 use reprise_journal::End;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,7 @@ struct Entry {
     /// The player.
     player: String,
     /// The score, as found by playing the log again.
+    #[schemars(with = "ExactInteger")]
     score: i64,
     /// The run id.
     run: Hash,

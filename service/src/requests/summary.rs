@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use reprise_core::json::ExactInteger;
 use reprise_core::log::{Claim, Custody};
 use reprise_core::{Hash, Part, catch_panic};
 use reprise_journal::{Origin, RunInfo};
@@ -55,6 +56,7 @@ pub struct Summary {
     /// The outcome, which the verdict has proved unless `unproved` lists it.
     outcome: Option<Value>,
     /// Each player's score. A stated result has none.
+    #[schemars(with = "Option<Vec<ExactInteger>>")]
     scores: Option<Vec<i64>>,
     /// When it entered the journal.
     opened_at: String,

@@ -29,7 +29,8 @@ pub struct Claims {
     pub head: Hash,
     /// The outcome that the rules reach.
     pub outcome: Value,
-    /// Each player's score, in a game that keeps scores.
+    /// Each player's score, in a game that keeps scores. One above 2^53 is signed as a decimal string, and
+    /// is read from a string or a number.
     pub scores: Option<Vec<i64>>,
     /// The header's challenge.
     pub challenge: Option<String>,

@@ -97,6 +97,21 @@ fn a_true_signature_does_not_excuse_a_bad_token() {
     assert_eq!(code(&head, &"[".repeat(10_000)), "bad_receipt");
 }
 
+/// Release 0.1 signed such a score as a number.
+#[test]
+fn a_score_above_2_to_the_53_is_signed_as_a_string_and_read_either_way() {
+    let claims = Claims { scores: Some(vec![i64::MAX, 1]), ..claims() };
+    let token = sign(&claims, &key()).unwrap();
+    let body = BASE64.decode(token.split('.').nth(1).unwrap()).unwrap();
+    assert!(str::from_utf8(&body).unwrap().contains(r#""scores":["9223372036854775807",1]"#));
+
+    let head = json!({"alg": "EdDSA", "kid": KID}).to_string();
+    let with_number = signed(&key(), &head, &json!(claims).to_string());
+    for token in [token, with_number] {
+        assert_eq!(check(&token, &keys()).unwrap().claims, claims);
+    }
+}
+
 #[test]
 fn a_key_in_the_token_is_not_trusted() {
     let forger = SigningKey::from_seed(&[1; 32]);

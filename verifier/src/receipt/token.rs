@@ -2,6 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use reprise_core::json::{ExactReader, to_exact_vec};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{Claims, Error, KeySet, MAX_BYTES, SigningKey, VERSION, json};
@@ -21,7 +23,7 @@ pub struct Receipt {
 /// Signs claims. The same claims and key give the same token.
 pub fn sign(claims: &Claims, key: &SigningKey) -> Result<String, Error> {
     let header = json!({"alg": ALGORITHM, "typ": "JWT", "kid": key.public().kid()}).to_string();
-    let claims = serde_json::to_vec(claims).map_err(|error| malformed("claims", error))?;
+    let claims = to_exact_vec(claims).map_err(|error| malformed("claims", error))?;
     let token = key.seal(&format!("{}.{}", BASE64.encode(header), BASE64.encode(claims)));
     if token.len() > MAX_BYTES { Err(Error::TooLong) } else { Ok(token) }
 }
@@ -57,7 +59,8 @@ pub fn check(token: &str, keys: &KeySet) -> Result<Receipt, Error> {
         Some(newer) if newer > VERSION => return Err(Error::Version(newer)),
         _ => return Err(malformed("claims", "`receipt` gives no version")),
     }
-    let claims = serde_json::from_value(claims.into()).map_err(|why| malformed("claims", why))?;
+    let claims = Claims::deserialize(ExactReader(Value::Object(claims)))
+        .map_err(|error| malformed("claims", error))?;
     Ok(Receipt { kid: key.kid().to_owned(), claims })
 }
 

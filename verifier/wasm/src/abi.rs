@@ -7,6 +7,7 @@
 use std::cell::RefCell;
 
 use reprise_core::Registry;
+use reprise_core::json::to_exact_vec;
 use serde_json::{Value, json};
 
 use crate::fault::Panic;
@@ -55,5 +56,7 @@ pub fn call(registry: fn() -> Result<Registry, Box<dyn std::error::Error>>) {
 }
 
 fn put(line: &Value, bytes: &[u8]) {
-    BUFFER.set([line.to_string().as_bytes(), b"\n", bytes].concat());
+    // Writing a `Value` to memory cannot fail.
+    let line = to_exact_vec(line).unwrap_or_default();
+    BUFFER.set([&line[..], b"\n", bytes].concat());
 }
