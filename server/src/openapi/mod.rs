@@ -1,11 +1,13 @@
 //! The OpenAPI 3.1 document. aide builds it from the handlers' own types, and this module adds what
 //! those cannot say.
 
+mod portable;
+
 use aide::axum::ApiRouter;
 use aide::generate::{self, GenContext};
 use aide::openapi::{
     MediaType, OpenApi, Operation, ReferenceOr, RequestBody, Response, SchemaObject,
-    SecurityScheme, StatusCode,
+    SecurityScheme, Server, StatusCode,
 };
 use aide::operation::{ParamLocation, parameters_from_schema};
 use aide::transform::{TransformOpenApi, TransformOperation};
@@ -23,13 +25,15 @@ pub(crate) const JSON: &str = "application/json";
 pub(crate) const BINARY: &str = "application/octet-stream";
 
 /// Builds the router, and the document that describes it.
-pub(crate) fn build(routes: fn() -> ApiRouter<App>) -> (Router<App>, OpenApi) {
+pub(crate) fn build(routes: fn() -> ApiRouter<App>) -> (Router<App>, Value) {
     generate::reset_context();
     // A field that may be null is always present in an answer, and may be left out of a request.
     // So answers use this generator, and each request uses one of its own.
     generate::in_context(|context| context.schema = settings().for_serialize().into_generator());
     let mut document = OpenApi::default();
     let router = routes().finish_api_with(&mut document, describe_api);
+    let mut document = serde_json::json!(document);
+    portable::rewrite(&mut document);
     (router, document)
 }
 
@@ -55,7 +59,7 @@ fn add_maximum(schema: &mut Schema) {
 fn describe_api(mut api: TransformOpenApi<'_>) -> TransformOpenApi<'_> {
     let problem = generate::in_context(|context| context.schema.subschema_for::<Problem>());
     let problem = Response {
-        description: "A problem, with a stable `code`".to_owned(),
+        description: "A problem, with a stable `code`. Retry a 429 or 503 that has `Retry-After` after that many seconds".to_owned(),
         ..response([(problem::MEDIA_TYPE, problem)])
     };
     for (path, item) in api.inner_mut().paths.iter_mut().flat_map(|paths| &mut paths.paths) {
@@ -71,10 +75,14 @@ fn describe_api(mut api: TransformOpenApi<'_>) -> TransformOpenApi<'_> {
         description: Some(description.to_owned()),
         extensions: Default::default(),
     };
+    // The routes are beside the document, under whatever prefix a proxy has given both.
+    let server = Server { url: ".".to_owned(), ..Server::default() };
     api.title("Reprise")
+        .server(server)
         .version(env!("CARGO_PKG_VERSION"))
         .description(
-            "Replay and verification for deterministic games. Readers must ignore fields that they do not know.",
+            "Replay and verification for deterministic games. Readers must ignore fields that they do not \
+             know. An integer whose magnitude is above 2^53 is a decimal string.",
         )
         .security_scheme("backend", bearer("The backend's key"))
         .security_scheme("player", bearer("The token of one player of one run"))
@@ -141,7 +149,11 @@ pub(crate) fn answers<'a>(
     operation: TransformOperation<'a>,
     media: &[&str],
 ) -> TransformOperation<'a> {
-    answers_with(operation, response(media.iter().map(|&media| (media, opaque(media)))))
+    // openapi-python-client omits a response unless it is text, JSON or plain bytes. Any answer can be
+    // read as plain bytes.
+    let is_text = media.iter().all(|media| media.starts_with("text/"));
+    let media = media.iter().copied().chain((!is_text).then_some(BINARY));
+    answers_with(operation, response(media.map(|media| (media, opaque(media)))))
 }
 
 pub(crate) fn answers_with(
@@ -162,6 +174,11 @@ pub(crate) fn response<'a>(content: impl IntoIterator<Item = (&'a str, Schema)>)
     Response { content: content.collect(), ..Response::default() }
 }
 
+/// OpenAPI 3.1 marks bytes with `contentMediaType`, but generators still look for `format`.
 fn opaque(media: &str) -> Schema {
-    json_schema!({"type": "string", "contentMediaType": media})
+    let mut schema = json_schema!({"type": "string", "contentMediaType": media});
+    if !media.starts_with("text/") {
+        schema.insert("format".into(), "binary".into());
+    }
+    schema
 }
