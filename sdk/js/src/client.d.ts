@@ -52,7 +52,10 @@ export interface Run<Command = any, Outcome = any> {
   toJsonl(): string;
   /** The log so far, in binary. */
   toRpl(): Uint8Array;
-  /** Sends the log of an ended run to a service, with the ticket's token. */
+  /**
+   * Sends the log of an ended run to a service, with the ticket's token. While the service is busy,
+   * it retries for up to a minute.
+   */
   submit(service: string | URL, token: string): Promise<Submitted>;
 }
 

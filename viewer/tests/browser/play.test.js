@@ -193,6 +193,31 @@ test("the backend's key plays under a name, through a lost answer and a stale he
   await page.waitForSelector("[data-phase=setup]");
 });
 
+test("a busy service is asked again, and a long wait is left to the player", async (t) => {
+  const { url, call } = await serve(t);
+  const { pass } = await call("/v1/passes", { player: "ann", ruleset: "autobattler" });
+  const page = await open(t, `${url}/#token=${pass}&play`, { expected: /status of (429|503)/ });
+  const refuseOnce = (path, status, code, seconds) => {
+    const answer = { status, headers: { "Retry-After": seconds }, json: { code, detail: code } };
+    return page.route(path, (route) => route.fulfill(answer), { times: 1 });
+  };
+
+  await refuseOnce("**/v1/runs", 429, "too_many_runs", "1");
+  await button(page, "Start the run").click();
+  assert.match(await page.textContent("[role=alert]"), /too_many_runs/i);
+  assert.equal(await button(page, "Try again").count(), 0);
+
+  await refuseOnce("**/v1/runs", 503, "busy", "1");
+  await start(page);
+  await refuseOnce("**/events", 429, "rate_limited", "1");
+  await pick(page);
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+
+  await refuseOnce("**/events", 429, "rate_limited", "600");
+  await act(page, page.getByRole("button", { name: /^Pick / }).first(), 0);
+  await act(page, button(page, "Try again"));
+});
+
 test("a run that times out before its first move is void, and costs no rating", async (t) => {
   const { url, key, call } = await serve(t, "--deadline", "3");
   const page = await open(t, `${url}/#token=${key}&play`);

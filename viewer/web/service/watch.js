@@ -58,10 +58,9 @@ export function mountWatch(root, session, { run, seat, rejection }, back) {
 
   /** @param {Problem} problem */
   function refusal(problem) {
-    const isTransient = problem.status === 0 || problem.status >= 500;
     const body = [
       h("p.muted", { role: "alert" }, sentence(problem)),
-      isTransient && h("button.primary", { onclick: load }, "Try again"),
+      problem.isTransient && h("button.primary", { onclick: load }, "Try again"),
       backLink,
     ];
     return frame(session, card(icon("warn"), "No replay", body));

@@ -71,7 +71,7 @@ export class PlaySession {
       const { run, tokens } = await call(this.token, "v1/runs", request, {
         "Idempotency-Key": opening,
       }).catch((problem) => {
-        if (!isTransient(problem)) this.#save({ ...this.saved, opening: undefined });
+        if (!problem.isTransient) this.#save({ ...this.saved, opening: undefined });
         throw problem;
       });
       const seat = { run, token: tokens[0] };
@@ -182,7 +182,7 @@ export class PlaySession {
     } catch (error) {
       const problem = /** @type {Problem} */ (error);
       const safe = `${sentence(problem)} Nothing is lost, and it is safe to try again.`;
-      this.warning = isTransient(problem)
+      this.warning = problem.isTransient
         ? { words: safe, again: () => this.#attempt(work) }
         : {
             words: sentence(problem),
@@ -192,12 +192,4 @@ export class PlaySession {
     this.isBusy = false;
     this.changed();
   }
-}
-
-/**
- * Whether the failure may be temporary: no answer, a server error, or an answer that is not JSON.
- * @param {Problem} problem
- */
-function isTransient({ status, code }) {
-  return status === 0 || status >= 500 || code === "bad_answer";
 }
