@@ -62,9 +62,11 @@ export function replayOf(log) {
 
 /**
  * Opens a file or a URL. The test fails on any error in the console, any dialog, and any request
- * that leaves the file or the service. `expected` matches the errors that a test provokes.
+ * that leaves the file or the service. `expected` matches the errors that a test provokes, and
+ * `origins` lists any others that the page may call. It is open once `ready` selects something.
  */
-export async function open(t, where, { expected, ...options } = {}) {
+export async function open(t, where, settings = {}) {
+  const { expected, origins = [], ready = "#page > *", ...options } = settings;
   const url = where.startsWith("http") ? new URL(where) : pathToFileURL(where);
   const context = await browser.newContext({ viewport: { width: 1366, height: 860 }, ...options });
   const page = await context.newPage();
@@ -76,7 +78,7 @@ export async function open(t, where, { expected, ...options } = {}) {
   page.on("request", (request) => {
     const to = new URL(request.url());
     const isOwn = url.host ? to.origin === url.origin : to.pathname === url.pathname;
-    if (!isOwn) faults.push(`request: ${to}`);
+    if (!isOwn && !origins.includes(to.origin)) faults.push(`request: ${to}`);
   });
   t.after(async () => {
     await context.close();
@@ -86,7 +88,7 @@ export async function open(t, where, { expected, ...options } = {}) {
     );
   });
   await page.goto(url.href);
-  await page.waitForSelector("#page > *");
+  await page.waitForSelector(ready);
   return page;
 }
 
