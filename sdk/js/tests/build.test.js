@@ -41,6 +41,17 @@ test("a mistake in the rules is named", async () => {
   }
 });
 
+test("a syntax error in drawing code fails the build", async () => {
+  const rules = write("drawn/rules.ts", gameWith());
+  write("drawn/web/index.js", "export function draw() {\n  return (1 +;\n}\n");
+  const options = {
+    rules,
+    out: join(folder, "drawn/game.wasm"),
+    drawing: join(folder, "drawn/web"),
+  };
+  await assert.rejects(build(options), /index\.js has a syntax error: Unexpected token \(2:/);
+});
+
 test("the build never overwrites a source file", async () => {
   const rules = write("own/game.js", gameWith());
   await assert.rejects(build({ rules, out: join(folder, "own/game.wasm") }), /would overwrite/);

@@ -1,5 +1,6 @@
 import { readFile, readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
+import { parse } from "acorn";
 
 /**
  * The scripts and style sheets of a folder of drawing code, by path.
@@ -16,8 +17,22 @@ export async function readDrawing(folder) {
   for (const path of paths.sort()) {
     if (!/\.(js|css)$/.test(path) || path.split(sep).includes("node_modules")) continue;
     const text = await readFile(join(folder, path), "utf8");
+    if (path.endsWith(".js")) checkSyntax(text, join(folder, path));
     // The viewer finds imports and exports by how their lines begin and end.
     files[path.replaceAll(sep, "/")] = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
   }
   return files;
+}
+
+/**
+ * A service never removes a stored module, so a script that no browser can parse must not get into one.
+ * @param {string} text
+ * @param {string} file
+ */
+function checkSyntax(text, file) {
+  try {
+    parse(text, { ecmaVersion: "latest", sourceType: "module" });
+  } catch (error) {
+    throw new Error(`${file} has a syntax error: ${/** @type {Error} */ (error).message}`);
+  }
 }
