@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use reprise_core::{Actor, Actors, Game, Identity, Refusal, Registry, Schemas, Seed, Sink, Start};
 use reprise_journal::Journal;
-use reprise_server::{Limits, Server};
+use reprise_server::{Options, Server};
 use reprise_service::{Service, Settings, SystemClock};
 use reprise_verifier::receipt::{self, KeySet};
 use schemars::JsonSchema;
@@ -119,7 +119,7 @@ impl Served {
         let runtime = tokio::runtime::Runtime::new().unwrap();
         let server = runtime.block_on(async {
             let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-            Server::new(listener, service, Limits::default()).unwrap()
+            Server::new(listener, service, Options::default()).unwrap()
         });
         let url = server.url().to_owned();
         let (stop, stopped) = oneshot::channel();
