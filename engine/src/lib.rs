@@ -53,4 +53,4 @@ pub use replayer::{ReplayError, Replayer};
 pub use ruleset::Ruleset;
 pub use run::Run;
 pub use schemars;
-pub use sink::{Draw, Frame, Observer, Silent, Sink};
+pub use sink::{Change, Draw, Frame, Observer, Silent, Sink};

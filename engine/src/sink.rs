@@ -42,6 +42,17 @@ pub trait Sink<E> {
 
     /// Takes the state as of the last effect.
     fn frame(&mut self, _frame: Frame) {}
+
+    /// Whether the frame that the sink wants may be given as [`changes`](Self::changes) to the game's
+    /// previous frame. It is true only if that frame was public and belongs to this event. A game
+    /// can always give a whole frame instead.
+    fn wants_changes(&self) -> bool {
+        false
+    }
+
+    /// Takes a public frame, as the parts in which its state differs from the previous frame's. That
+    /// is much cheaper than a whole frame if the state is large and an effect changes little of it.
+    fn changes(&mut self, _changes: Vec<Change>) {}
 }
 
 /// A state in the middle of an event.
@@ -68,6 +79,24 @@ impl Frame {
     }
 }
 
+/// A new value for one part of a frame's state.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Change {
+    /// A JSON Pointer (RFC 6901) to a part that the previous frame has, such as `/units/3/hp`. To add
+    /// or remove a part, give a new value for the array or object that holds it.
+    pub path: String,
+    /// What that part is now.
+    pub value: Value,
+}
+
+impl Change {
+    /// The part at `path` is now `value`.
+    pub fn new(path: impl Into<String>, value: Value) -> Self {
+        Self { path: path.into(), value }
+    }
+}
+
 /// A [`Sink`] for any game: it takes effects as JSON.
 pub trait Observer {
     /// See [`Sink::effect`].
@@ -83,6 +112,14 @@ pub trait Observer {
 
     /// See [`Sink::frame`].
     fn frame(&mut self, _frame: Frame) {}
+
+    /// See [`Sink::wants_changes`].
+    fn wants_changes(&self) -> bool {
+        false
+    }
+
+    /// See [`Sink::changes`].
+    fn changes(&mut self, _changes: Vec<Change>) {}
 }
 
 impl Observer for Vec<Value> {

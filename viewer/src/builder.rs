@@ -1,16 +1,17 @@
 //! Replays a log, and makes an [`EventFrame`] of each event.
 
-use json_patch::Patch;
 use reprise_core::log::chain::Chain;
 use reprise_core::log::{Action, UnverifiedLog, text};
-use reprise_core::visibility::{EffectCollector, VisibleEvent, may_see_command};
-use reprise_core::{
-    Frame, Hash, Observer, Refusal, ReplayError, Replayer, Ruleset, Run, catch_panic,
+use reprise_core::visibility::{
+    EffectCollector, Visibility, VisibleEvent, may_see_command, visible_state,
 };
+use reprise_core::{Hash, Observer, ReplayError, Replayer, Ruleset, Run, catch_panic};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
+use crate::diff::Patch;
 use crate::frames::{EffectFrame, EventFrame};
-use crate::patch_encoder::{PatchEncoder, with_exact_numbers};
+use crate::patch_encoder::PatchEncoder;
 
 /// What a player is told in place of the reason, because a panic's message may quote hidden state.
 const HIDDEN_REASON: &str = "the rules do not play this event";
@@ -22,17 +23,28 @@ pub(crate) struct ReplayBuilder<'a> {
     player: Option<u8>,
     /// `None` until the setup has been played.
     replayer: Option<Replayer<'a>>,
+    /// That of the latest state, unless that state was skipped.
+    visibility: Option<Visibility>,
     states: PatchEncoder,
 }
 
 impl<'a> ReplayBuilder<'a> {
     pub(crate) fn new(log: &'a UnverifiedLog, ruleset: &'a Ruleset, player: Option<u8>) -> Self {
-        Self { log, ruleset, player, replayer: None, states: PatchEncoder::default() }
+        Self {
+            log,
+            ruleset,
+            player,
+            replayer: None,
+            visibility: None,
+            states: PatchEncoder::default(),
+        }
     }
 
     /// The frames of the events from number `from` on. If the rules refuse an event or panic, that
     /// event is the last frame, even if it comes before `from`.
-    pub(crate) fn build(mut self, from: u32) -> Vec<EventFrame> {
+    ///
+    /// Each [`EventFrame`] is serialised at once, because its text is a tenth the size of its values.
+    pub(crate) fn build(mut self, from: u32) -> Vec<Box<RawValue>> {
         let mut frames = Vec::new();
         for (at, head) in (0..).zip(heads(self.log)) {
             let mut frame = EventFrame { at, head, ..EventFrame::default() };
@@ -42,11 +54,11 @@ impl<'a> ReplayBuilder<'a> {
                 catch_panic(|| if is_wanted { self.record(&mut frame) } else { self.skip() });
             if let Err(reason) = played.unwrap_or_else(|panic| Err(panic.to_string())) {
                 frame.refusal = Some(self.player.map_or(reason, |_| HIDDEN_REASON.to_owned()));
-                frames.push(frame);
+                frames.push(serialised(&frame));
                 break;
             }
             if is_wanted {
-                frames.push(frame);
+                frames.push(serialised(&frame));
             }
         }
         frames
@@ -73,22 +85,31 @@ impl<'a> ReplayBuilder<'a> {
         // A refused event has an action too. Whether an event is public is known only afterwards.
         frame.action = action(false);
 
-        let mut effect_states = PatchEncoder::default();
-        let before = self.replayer.as_ref().map(Replayer::run);
-        let encode = |frame: Frame| effect_states.encode(frame.state);
-        let mut collector = EffectCollector::new(before, player, encode);
+        let visible_state =
+            |run: &Run| visible_state(run, player).map_err(|refusal| refusal.to_string());
+        let before = match (self.visibility, &self.replayer) {
+            (Some(known), _) => known,
+            (None, Some(replayer)) => visible_state(replayer.run())?.1,
+            (None, None) => Visibility::before_setup(player),
+        };
+        let mut collector = EffectCollector::following(before, PatchEncoder::default());
         let run = self.play_observed(&mut collector)?;
 
-        let shown = state_and_overlay(run, player).map_err(|refusal| refusal.to_string())?;
-        let visible = collector.finish(run, ruleset);
+        let (state, after) = visible_state(run)?;
+        let overlay = run.overlay(player).map_err(|refusal| refusal.to_string())?;
+        let visible = collector.finish_with(after, ruleset);
         if player.is_none() {
             let hash = run.state_hash();
             frame.hash = Some(hash);
             frame.recorded = event.and_then(|event| event.state).filter(|&state| state != hash);
         }
-        frame.action = action(visible.is_public);
+        if visible.is_public && player.is_some() {
+            frame.action = action(true);
+        }
         frame.effects = effect_frames(visible);
-        frame.patch = self.states.encode(shown);
+        frame.patch =
+            self.states.encode(Value::from_iter([("state", state), ("overlay", overlay)]));
+        self.visibility = Some(after);
         Ok(())
     }
 
@@ -132,15 +153,13 @@ fn heads(log: &UnverifiedLog) -> impl Iterator<Item = Option<Hash>> {
     std::iter::once(start).chain(later)
 }
 
-fn state_and_overlay(run: &Run, player: Option<u8>) -> Result<Value, Refusal> {
-    let state = player.map_or_else(|| Ok(run.inspect()), |seat| run.view(seat))?;
-    let overlay = run.overlay(player)?;
-    Ok(Value::from_iter([("state", state), ("overlay", overlay)]))
+fn serialised(frame: &EventFrame) -> Box<RawValue> {
+    to_raw_value(frame).expect("a frame holds only JSON")
 }
 
 fn effect_frames(event: VisibleEvent<Patch>) -> Vec<EffectFrame> {
     let frames = event.effects.into_iter().map(|visible| EffectFrame {
-        effect: with_exact_numbers(visible.effect),
+        effect: visible.effect,
         text: visible.text,
         frame: visible.frame,
     });

@@ -1,10 +1,11 @@
 //! The events and effects of a replay, as they are written in its JSON.
 
-use json_patch::Patch;
 use reprise_core::Hash;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::diff::Patch;
 
 /// One event, and the state after it.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -32,6 +33,7 @@ pub(crate) struct EventFrame {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub(crate) struct EffectFrame {
     /// The game's own object, with a `kind`.
+    #[serde(serialize_with = "crate::exact_numbers::serialize")]
     pub(crate) effect: Value,
     /// The effect in words.
     pub(crate) text: String,

@@ -14,6 +14,8 @@
 
 mod builder;
 mod bundle;
+mod diff;
+mod exact_numbers;
 mod frames;
 mod games;
 pub mod page;

@@ -6,11 +6,12 @@ use reprise_verifier::{Judged, Report};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::builder::ReplayBuilder;
+use crate::exact_numbers::with_exact_numbers;
 use crate::frames::EventFrame;
 use crate::games;
-use crate::patch_encoder::with_exact_numbers;
 
 /// Every state of a run, and what happens between them.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -34,7 +35,8 @@ pub struct Replay {
     /// That content, such as units and spells. Null in a replay that does not begin at event 0.
     catalogue: Value,
     /// The start, which is event 0, and each event up to the first that the rules refuse.
-    events: Vec<EventFrame>,
+    #[schemars(with = "Vec<EventFrame>")]
+    events: Vec<Box<RawValue>>,
     /// The code that draws the game. It goes into the page, and not into the JSON.
     #[serde(skip)]
     pub(crate) drawing: &'static [DrawingFile],

@@ -11,7 +11,7 @@ use crate::codec::{self, CodecError};
 use crate::ladder::{Snapshot, Wanted};
 use crate::payload::read_command;
 use crate::{
-    Actor, Actors, Battle, Draw, Frame, Game, Observer, Refusal, Seed, Silent, Sink, Stream,
+    Actor, Actors, Battle, Change, Draw, Frame, Game, Observer, Refusal, Seed, Silent, Sink, Stream,
 };
 
 /// Passes a game's typed effects on to an [`Observer`], as JSON.
@@ -33,6 +33,14 @@ impl<E: Serialize> Sink<E> for AsJson<'_> {
 
     fn frame(&mut self, frame: Frame) {
         self.0.frame(frame);
+    }
+
+    fn wants_changes(&self) -> bool {
+        self.0.wants_changes()
+    }
+
+    fn changes(&mut self, changes: Vec<Change>) {
+        self.0.changes(changes);
     }
 }
 

@@ -1,10 +1,12 @@
 //! A game in progress, and what each command does to it.
 
+use std::cell::RefCell;
+
 use reprise_engine::{Actor, Refusal, Sink};
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
-use super::claims::{self, QUIET_PLIES};
+use super::claims::{self, QUIET_PLIES, Repetitions};
 use super::effect::Effect;
 use super::fen::Fen;
 use super::heroes::{Heroes, Progress};
@@ -28,6 +30,10 @@ pub struct State {
     recent: Vec<[u8; 2]>,
     /// The state of the heroes, if there are any. `position` then holds a copy of their board.
     pub(super) heroes: Option<Box<Heroes>>,
+    /// A cache of what follows from the history. Only a view, a claim or a list of legal commands fills
+    /// it, so playing a move costs no more.
+    #[serde(skip)]
+    repetitions: RefCell<Repetitions>,
 }
 
 impl State {
@@ -48,8 +54,16 @@ impl State {
         let record = setup.record;
         let heroes = heroes.map(Box::new);
         let recent = Vec::with_capacity(64);
-        let mut state =
-            Self { position, plies: 0, record, offer: None, outcome: None, recent, heroes };
+        let mut state = Self {
+            position,
+            plies: 0,
+            record,
+            offer: None,
+            outcome: None,
+            recent,
+            heroes,
+            repetitions: RefCell::default(),
+        };
         state.begin_turn(sink);
         Ok(state)
     }
@@ -75,14 +89,18 @@ impl State {
 
     /// How a claim of repetition would end the game.
     pub(super) fn repetition(&self) -> Option<Outcome> {
+        if self.has_acted() || self.outcome.is_some() {
+            return None;
+        }
+        let mut index = self.repetitions.borrow_mut();
         match &self.heroes {
-            _ if self.has_acted() || self.outcome.is_some() => None,
-            Some(heroes) => claims::repetition(self.turn(), heroes.history()),
-            None => claims::repetition(
-                self.turn(),
+            Some(heroes) => index.update(heroes.history().len(), heroes.history()),
+            None => index.update(
+                self.recent.len() + 1,
                 claims::classic_history(*self.board(), &self.recent),
             ),
         }
+        index.claim(self.turn())
     }
 
     /// The commands of the side to move.
@@ -208,6 +226,9 @@ impl State {
         *quiet = if has_removed { 0 } else { quiet.saturating_add(1) };
         *move_number = move_number.saturating_add(u16::from(board.turn() == Side::Red));
         self.plies = self.plies.saturating_add(1);
+        if has_removed {
+            *self.repetitions.get_mut() = Repetitions::default();
+        }
         self.begin_turn(sink);
     }
 

@@ -248,7 +248,7 @@ pub(super) struct AuraView<'a> {
     pub(super) relic: Option<u8>,
 }
 
-pub(super) fn all<'a>(field: &'a Field) -> impl Iterator<Item = AuraView<'a>> {
+pub(super) fn all<'a>(field: &Field<'a>) -> impl Iterator<Item = AuraView<'a>> {
     field.auras.zones.iter().map(move |zone| {
         let counts = |id: Id| match zone.effect {
             AuraEffect::Infect => suits(field, id, zone),

@@ -17,6 +17,13 @@ pub(super) fn side_of(id: Id) -> usize {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Ids(u32);
 
+/// As JSON, a list of the units' numbers.
+impl serde::Serialize for Ids {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(*self)
+    }
+}
+
 impl Ids {
     pub(super) const NONE: Self = Self(0);
 

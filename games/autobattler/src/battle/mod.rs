@@ -3,7 +3,7 @@
 //! `round`, `turn`, `movement` and `strike` define the order in which things happen. Every other
 //! mechanic has its own file. There, pure functions of the [`Field`] compute the mechanic's
 //! numbers, and functions of the [`Battle`] change the state and report effects. `ai` only reads
-//! the field and makes choices. Nothing here allocates.
+//! the field and makes choices. Nothing here allocates, unless the sink asks for frames.
 
 mod ai;
 mod ammunition;
@@ -16,6 +16,7 @@ mod deployment;
 mod dice;
 mod engagement;
 mod field;
+mod field_view;
 mod fighter;
 mod flanking;
 mod frame;
@@ -53,6 +54,7 @@ use reprise_engine::{Sink, Stream};
 pub(crate) use self::board::Board;
 use self::dice::Dice;
 use self::field::Field;
+use self::field_view::FieldView;
 pub(crate) use self::preview::Preview;
 pub(crate) use self::spells::{LATE, MID};
 use super::content::Content;
@@ -80,7 +82,7 @@ pub(crate) fn fight(
     random: Stream,
     sink: &mut impl Sink<Effect>,
 ) -> Report {
-    let mut battle = Battle { field: Field::new(content, board), dice: Dice::new(random), sink };
+    let mut battle = Battle::new(Field::new(content, board), Dice::new(random), sink);
     deployment::deploy(&mut battle, teams);
     battle.play()
 }
@@ -95,9 +97,15 @@ struct Battle<'a, S> {
     field: Field<'a>,
     dice: Dice,
     sink: &'a mut S,
+    /// What the sink was last shown, if it has asked for a frame.
+    last_frame: Option<FieldView<'a>>,
 }
 
-impl<S: BattleSink> Battle<'_, S> {
+impl<'a, S: BattleSink> Battle<'a, S> {
+    fn new(field: Field<'a>, dice: Dice, sink: &'a mut S) -> Self {
+        Self { field, dice, sink, last_frame: None }
+    }
+
     /// Plays the battle from just after deployment to its end.
     fn play(&mut self) -> Report {
         spells::open(self);
@@ -121,7 +129,7 @@ impl<S: BattleSink> Battle<'_, S> {
         if S::LISTENING {
             self.sink.effect(effect(&self.field));
             if self.sink.wants_frame() {
-                self.sink.frame(frame::of(&self.field));
+                frame::report(self);
             }
         }
     }

@@ -27,7 +27,7 @@ pub(super) use self::show::{json, lines};
 pub(super) use self::skill::Skill;
 use self::turn::Stage;
 use super::board::Board;
-use super::claims::Earlier;
+use super::claims::TurnStart;
 use super::effect::Effect;
 use super::wire::{Command, Hero};
 
@@ -124,12 +124,8 @@ impl Heroes {
     }
 
     /// The position at the start of each turn, newest first.
-    pub(super) fn history(&self) -> impl Iterator<Item = Earlier> {
-        let now = self.starts.last().map(|&(digest, _)| digest);
-        self.starts
-            .iter()
-            .rev()
-            .map(move |&(key, in_check)| Earlier { is_same: Some(key) == now, in_check })
+    pub(super) fn history(&self) -> impl ExactSizeIterator<Item = TurnStart> {
+        self.starts.iter().rev().map(|&(key, in_check)| TurnStart { key, in_check })
     }
 
     pub(super) fn encode(&self, out: &mut Vec<u8>) {

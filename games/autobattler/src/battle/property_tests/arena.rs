@@ -173,7 +173,7 @@ impl TestBattle<'_> {
         sink: &'a mut S,
     ) -> Battle<'a, S> {
         let field = Field::new(&self.arena.content, &self.arena.board);
-        let mut battle = Battle { field, dice, sink };
+        let mut battle = Battle::new(field, dice, sink);
         deployment::deploy(&mut battle, self.teams.each_ref());
         battle
     }
