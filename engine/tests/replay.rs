@@ -1,10 +1,10 @@
 //! The replay loop, and the rule for what a player may see, on a game that is made to test them.
 
 use reprise_engine::log::{Action, Header, UnverifiedLog};
-use reprise_engine::visibility::{EffectCollector, may_see_command};
+use reprise_engine::visibility::{EffectCollector, FrameKeeper, Visibility, may_see_command};
 use reprise_engine::{
-    Actor, Actors, Frame, Game, Hash, Identity, Recorder, Refusal, ReplayError, Replayer, Ruleset,
-    Run, Seed, Sink, Start,
+    Actor, Actors, Change, Frame, Game, Hash, Identity, Observer, Recorder, Refusal, ReplayError,
+    Replayer, Ruleset, Run, Seed, Sink, Start,
 };
 use serde_json::{Value, json};
 
@@ -132,4 +132,43 @@ fn a_player_sees_a_command_and_bare_effects_only_where_nothing_is_hidden() {
     assert_eq!(seen(&[1], 1, Some(1)), (false, "public".into()), "hidden before");
     assert_eq!(seen(&[], 1, Some(0)), (true, "public".into()), "their own command");
     assert_eq!(seen(&[], 1, None), (true, "bare private public".into()));
+}
+
+/// Keeps `whole` or `changes` of each frame.
+struct Forms;
+
+impl FrameKeeper<&'static str> for Forms {
+    fn keep(&mut self, _: Frame) -> &'static str {
+        "whole"
+    }
+
+    fn wants_changes(&self) -> bool {
+        true
+    }
+
+    fn keep_changes(&mut self, _: Vec<Change>) -> Option<&'static str> {
+        Some("changes")
+    }
+}
+
+#[test]
+fn changes_are_shown_only_if_they_follow_a_public_frame() {
+    let mut collector = EffectCollector::following(Visibility::before_setup(Some(1)), Forms);
+    let mut asked = Vec::new();
+    let public = Some(Frame::public(Value::Null, None));
+    let private = Some(Frame::private(Value::Null, None));
+    // This game gives changes even when they are not wanted.
+    for frame in [None, public.clone(), None, None, private, None, None, public, None] {
+        collector.effect(json!({"kind": "step"}));
+        asked.push(u8::from(collector.wants_changes()));
+        match frame {
+            Some(frame) => collector.frame(frame),
+            None => collector.changes(vec![Change::new("", json!("changed"))]),
+        }
+    }
+    assert_eq!(asked, [0, 0, 1, 1, 1, 0, 0, 0, 1]);
+    let run = replay(&recorded(&[])).unwrap();
+    let shown = collector.finish(&run, &Ruleset::new(Sum)).effects.into_iter();
+    let shown: Vec<_> = shown.map(|effect| (effect.number, effect.frame.unwrap())).collect();
+    assert_eq!(shown, [(2, "whole"), (3, "changes"), (4, "changes"), (8, "whole"), (9, "changes")]);
 }

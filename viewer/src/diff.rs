@@ -104,22 +104,91 @@ impl PatchWriter {
         }
     }
 
-    fn diff_arrays(&mut self, path: Path<'_>, old: &[Value], new: &[Value]) {
-        for (index, value) in new.iter().enumerate() {
+    /// When one item moves, the items that it passes are kept, and not each turned into its neighbour.
+    fn diff_arrays(&mut self, path: Path<'_>, mut old: &[Value], mut new: &[Value]) {
+        let mut index = 0;
+        while let Some(step) = next_step(old, new) {
             let path = Path::Item(&path, index);
-            match old.get(index) {
-                Some(old_value) => self.diff(path, old_value, value),
-                None => self.write(Operation::Add { path: &path.to_string(), value: Exact(value) }),
+            match step {
+                Step::Keep => {}
+                Step::Edit => self.diff(path, &old[0], &new[0]),
+                Step::Add => {
+                    self.write(Operation::Add { path: &path.to_string(), value: Exact(&new[0]) })
+                }
+                Step::Remove => self.write(Operation::Remove { path: &path.to_string() }),
             }
-        }
-        for _ in new.len()..old.len() {
-            self.write(Operation::Remove { path: &Path::Item(&path, new.len()).to_string() });
+            if step != Step::Add {
+                old = &old[1..];
+            }
+            if step != Step::Remove {
+                new = &new[1..];
+                index += 1;
+            }
         }
     }
 
     fn write(&mut self, operation: Operation<'_>) {
         serde_json::to_writer(&mut self.text, &operation).expect("an operation holds only JSON");
         self.text.push(b',');
+    }
+}
+
+/// What happens to the first items of two arrays.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Keep,
+    Edit,
+    Add,
+    Remove,
+}
+
+/// Looks one item ahead for a better match. The choice affects only the size of the patch.
+fn next_step(old: &[Value], new: &[Value]) -> Option<Step> {
+    Some(match (old, new) {
+        ([], []) => return None,
+        ([], _) => Step::Add,
+        (_, []) => Step::Remove,
+        ([old, ..], [new, ..]) if is_identical(old, new) => Step::Keep,
+        ([first_old, later_old @ ..], [first_new, later_new @ ..]) => {
+            let if_edited = shared_fields(first_old, first_new);
+            let if_removed = later_old.first().map_or(0, |next| shared_fields(next, first_new));
+            let if_added = later_new.first().map_or(0, |next| shared_fields(first_old, next));
+            if if_edited >= if_removed.max(if_added) {
+                Step::Edit
+            } else if if_removed >= if_added {
+                Step::Remove
+            } else {
+                Step::Add
+            }
+        }
+    })
+}
+
+/// How many fields two objects have in the same place, with the same value.
+fn shared_fields(one: &Value, other: &Value) -> usize {
+    let (Value::Object(one), Value::Object(other)) = (one, other) else { return 0 };
+    let pairs = one.iter().zip(other);
+    pairs
+        .filter(|((key, value), (other_key, other_value))| {
+            key == other_key && is_identical(value, other_value)
+        })
+        .count()
+}
+
+/// Whether two values are equal, with their keys in the same order. Unlike `==`, it hashes no key.
+fn is_identical(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Object(one), Value::Object(other)) => {
+            one.len() == other.len()
+                && one.iter().zip(other).all(|((key, value), (other_key, other_value))| {
+                    key == other_key && is_identical(value, other_value)
+                })
+        }
+        (Value::Array(one), Value::Array(other)) => {
+            one.len() == other.len()
+                && one.iter().zip(other).all(|(one, other)| is_identical(one, other))
+        }
+        _ => one == other,
     }
 }
 
@@ -177,6 +246,16 @@ mod tests {
             assert_eq!(patched, new, "from {old}");
             assert_eq!(patch(&new, &new), json!([]));
         }
+    }
+
+    #[test]
+    fn an_item_that_moves_leaves_the_others_alone() {
+        let list = |cells: [u8; 4]| json!(cells.map(|cell| json!({"kind": "pawn", "at": cell})));
+        let moved = json!([
+            {"op": "remove", "path": "/0"},
+            {"op": "add", "path": "/2", "value": {"kind": "pawn", "at": 5}},
+        ]);
+        assert_eq!(patch(&list([1, 2, 3, 9]), &list([2, 3, 5, 9])), moved);
     }
 
     #[test]

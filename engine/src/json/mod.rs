@@ -20,6 +20,26 @@ pub use self::records::{RecordError, gap, records, unbounded_records};
 use self::strict::Budget;
 use crate::spelling;
 
+/// A JSON object whose values are anything that converts into a [`Value`]. It moves them in, where
+/// serde_json's `json!` copies each one, and so copies a nested value once for every level above it.
+///
+/// ```
+/// let units = vec![reprise_engine::json_object! { "hp": 7 }];
+/// let state = reprise_engine::json_object! { "round": 1, "units": units };
+/// assert_eq!(state.to_string(), r#"{"round":1,"units":[{"hp":7}]}"#);
+/// ```
+#[macro_export]
+macro_rules! json_object {
+    ($($key:literal: $value:expr),+ $(,)?) => {
+        $crate::json::object([$(($key, $value.into())),+])
+    };
+}
+
+/// A JSON object with these fields. See [`json_object!`](crate::json_object).
+pub fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    Value::from_iter(fields)
+}
+
 /// The UTF-8 byte order mark, which some editors put at the start of a file.
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 

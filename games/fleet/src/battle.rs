@@ -1,9 +1,8 @@
 //! The automatic battle, in ticks.
 
 use arrayvec::ArrayVec;
-use reprise_engine::{Frame, Hash, Sink, Stream};
+use reprise_engine::{Frame, Hash, Sink, Stream, json_object};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::content::{Content, Kind, Stats};
 use super::effect::Effect;
@@ -252,7 +251,7 @@ impl<'a> Battle<'a> {
             };
             text += &drawing::ship(role, fighter.number, &fighter.ship, self.content);
         }
-        Frame::public(json!({ "tick": self.tick, "ships": ships }), Some(text))
+        Frame::public(json_object! { "tick": self.tick, "ships": ships }, Some(text))
     }
 }
 

@@ -1,6 +1,7 @@
 //! A state as JSON. The player's view is built from [`State::known`], which leaves out everything
 //! hidden.
 
+use reprise_engine::json_object;
 use serde_json::{Value, json};
 
 use super::battle::FIRST_ENEMY;
@@ -15,7 +16,7 @@ pub(super) fn unit(number: u8, ship: &Ship, content: &Content) -> String {
 
 pub(super) fn ship(number: u8, ship: &Ship, content: &Content) -> Value {
     let equipment = ship.slots.iter().map(|slot| slot.map(|id| content.equipment.name(id)));
-    json!({
+    json_object! {
         "number": number,
         "side": u8::from(number >= FIRST_ENEMY),
         "name": unit(number, ship, content),
@@ -23,21 +24,21 @@ pub(super) fn ship(number: u8, ship: &Ship, content: &Content) -> Value {
         "hp": ship.hp,
         "max_hp": ship.max_hp(content),
         "protected": number < FIRST_ENEMY && !ship.is_heavily_damaged(content),
-        "stats": ship.stats(content),
-        "slots": content.hulls[ship.hull].slots,
+        "stats": json!(ship.stats(content)),
+        "slots": json!(content.hulls[ship.hull].slots),
         "equipment": equipment.collect::<Vec<_>>(),
         "mods": ship.mods.iter().map(|&id| content.mods.name(id)).collect::<Vec<_>>(),
-    })
+    }
 }
 
 fn node(node: &Node, content: &Content) -> Value {
-    let mut json = json!({
+    let mut json = json_object! {
         "id": node.id,
         "row": node.row(),
         "column": node.id % 10,
-        "kind": node.kind,
-        "edges": node.edges,
-    });
+        "kind": json!(node.kind),
+        "edges": json!(node.edges),
+    };
     if node.kind.is_combat() {
         json["ships"] = node.ships.into();
     }
@@ -57,10 +58,10 @@ pub(super) fn state(state: &State, content: &Content) -> Value {
         json["sortie"] = (berth < SORTIE).into();
         json
     });
-    let mut json = json!({
+    let mut json = json_object! {
         "phase": phase(state),
         "at": state.here().id,
-        "route": state.route,
+        "route": json!(state.route),
         "map": state.map.iter().map(|it| node(it, content)).collect::<Vec<_>>(),
         "ships": ships.collect::<Vec<_>>(),
         "newcomer": state.newcomer.as_ref().map(|it| ship(BERTHS, it, content)),
@@ -73,8 +74,8 @@ pub(super) fn state(state: &State, content: &Content) -> Value {
             "grade": it.grade,
             "digest": hex::encode(it.digest),
         })),
-        "outcome": state.outcome(),
-    });
+        "outcome": json!(state.outcome()),
+    };
     match state.phase {
         Phase::Sailing | Phase::Sortie => {}
         Phase::Loot(offers) => json["loot"] = names(&offers).into(),

@@ -1,5 +1,6 @@
 //! A state for people and clients: as JSON, and drawn for a terminal.
 
+use reprise_engine::json_object;
 use serde_json::{Value, json};
 
 use super::heroes;
@@ -11,18 +12,20 @@ use super::wire::{GameResult, Outcome, Reason};
 pub(super) fn json(state: &State) -> Value {
     let board = state.board();
     let pieces = Side::BOTH.into_iter().flat_map(|side| board.army(side));
-    let pieces = pieces.map(|(at, it)| json!({"side": it.side, "piece": it.role, "at": at}));
-    let mut shown = json!({
+    let pieces = pieces.map(
+        |(at, it)| json_object! {"side": json!(it.side), "piece": json!(it.role), "at": json!(at)},
+    );
+    let mut shown = json_object! {
         "fen": state.position.to_string(),
-        "turn": state.turn(),
+        "turn": json!(state.turn()),
         "check": state.in_check(),
         "plies": state.plies,
-        "draw_offer": state.offer,
-        "repetition": state.repetition(),
+        "draw_offer": json!(state.offer),
+        "repetition": json!(state.repetition()),
         "record": state.record,
-        "outcome": state.outcome,
+        "outcome": json!(state.outcome),
         "pieces": pieces.collect::<Vec<_>>(),
-    });
+    };
     if let Some(heroes) = &state.heroes {
         heroes::json(heroes, &mut shown);
     }

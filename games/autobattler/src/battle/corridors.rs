@@ -1,7 +1,8 @@
 //! Corridors: the empty cells by which an enemy on foot could reach a shooter. The deployment
 //! screen draws them. They have no effect on a battle.
 
-use serde_json::{Value, json};
+use reprise_engine::json_object;
+use serde_json::Value;
 
 use super::board::{each, first};
 use super::engagement;
@@ -15,7 +16,7 @@ pub(super) fn to(field: &Field, id: Id) -> Value {
     let control = allies.fold(0, |cells, ally| cells | engagement::zone(field, ally));
     let unguarded = shortest(field, id, field.free() & !control).map(|path| (path, false));
     let way = unguarded.or_else(|| shortest(field, id, field.free()).map(|path| (path, true)));
-    way.map(|(path, is_guarded)| json!({"path": path, "is_guarded": is_guarded})).into()
+    way.map(|(path, is_guarded)| json_object! {"path": path, "is_guarded": is_guarded}).into()
 }
 
 /// The shortest path over `open` cells. Its last cell may be any free cell in contact with the

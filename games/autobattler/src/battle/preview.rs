@@ -4,8 +4,8 @@
 //!
 //! A cell is the number `y × width + x`, as the team's owner sees the board.
 
-use reprise_engine::{Seed, Silent};
-use serde_json::{Value, json};
+use reprise_engine::{Seed, Silent, json_object};
+use serde_json::Value;
 
 use super::board::{Way, each};
 use super::dice::Dice;
@@ -32,10 +32,10 @@ impl<'a> Preview<'a> {
         let field = &self.deploy(&self.team, &mut effects);
         let units: Value = field.deployed.into_iter().map(|id| unit(field, id)).collect();
         let synergies = effects.iter().filter_map(|effect| match effect {
-            Effect::Synergy { name, .. } => Some(name),
+            Effect::Synergy { name, .. } => Some(name.as_str()),
             _ => None,
         });
-        json!({"synergies": synergies.collect::<Vec<_>>(), "units": units})
+        json_object! {"synergies": synergies.collect::<Vec<_>>(), "units": units}
     }
 
     /// The stats that a unit would have in this team, before auras and the phalanx.
@@ -59,7 +59,7 @@ impl<'a> Preview<'a> {
                     let fire = fire(field, id);
                     let charge = lane(field, id);
                     moves.push(
-                        json!({"cell": cell, "fire": fire, "charge": charge, "blocks": blocks}),
+                        json_object! {"cell": cell, "fire": fire, "charge": charge, "blocks": blocks},
                     );
                 }
             }
@@ -95,7 +95,7 @@ fn list(cells: Cells) -> Vec<Cell> {
 
 fn stats(field: &Field, id: Id) -> Value {
     let unit = &field[id];
-    json!({
+    json_object! {
         "hp": unit.full_hp,
         "attack": unit.attack,
         "hits": unit.hits,
@@ -105,7 +105,7 @@ fn stats(field: &Field, id: Id) -> Value {
         "dodge": unit.dodge,
         "range": unit.range,
         "ammo": (unit.full_ammo > 0).then_some(unit.full_ammo),
-    })
+    }
 }
 
 fn unit(field: &Field, id: Id) -> Value {
@@ -113,20 +113,20 @@ fn unit(field: &Field, id: Id) -> Value {
     let support = field[id].phalanx;
     let supporters = support.flanks | support.rear;
     let phalanx = (!supporters.is_empty()).then(|| {
-        json!({
+        json_object! {
             "supporters": list(field.cells_of(supporters)),
             "armour": support.armour,
             "resolve": support.resolve,
             "is_full": supporters.size() == 3,
-        })
+        }
     });
     let auras = auras::all(field).filter(|it| it.carrier == id).map(|it| {
         let aura = it.aura;
         let cells = it.cells;
-        json!({"name": aura.name, "cells": list(cells), "is_hostile": aura.effect.is_hostile()})
+        json_object! {"name": aura.name.as_str(), "cells": list(cells), "is_hostile": aura.effect.is_hostile()}
     });
     let guards = intercept::share(unit).map(|_| list(engagement::zone(field, id) & field.free()));
-    json!({
+    json_object! {
         "cell": unit.cell,
         "stats": stats(field, id),
         "fire": fire(field, id),
@@ -136,7 +136,7 @@ fn unit(field: &Field, id: Id) -> Value {
         "auras": auras.collect::<Value>(),
         "intercepts": guards,
         "spreads_to": list(field.board.beside(unit.cell) & !field.free()),
-    })
+    }
 }
 
 /// The cells straight ahead of a unit, the nearest first.
@@ -154,6 +154,9 @@ fn blocker(field: &Field, id: Id) -> Option<Id> {
 /// The empty cells in range on the enemy's side of a shooter, split into those that a shot reaches
 /// and those that are blocked.
 fn fire(field: &Field, id: Id) -> Option<Value> {
+    if !field[id].is_ranged() {
+        return None;
+    }
     let from = field[id].cell;
     let cells = each(field.board.within(from, field[id].range) & field.free(), 0);
     let is_clear = |&cell: &Cell| {
@@ -165,7 +168,7 @@ fn fire(field: &Field, id: Id) -> Option<Value> {
     };
     let (clear, blocked): (Vec<_>, Vec<_>) = cells.filter(is_ahead).partition(is_clear);
     let by = blocker(field, id).map(|ally| field[ally].cell);
-    field[id].is_ranged().then(|| json!({"clear": clear, "blocked": blocked, "blocked_by": by}))
+    Some(json_object! {"clear": clear, "blocked": blocked, "blocked_by": by})
 }
 
 /// A charger's longest run straight ahead. `percent`, the charge bonus, is absent if the run is too
@@ -175,5 +178,5 @@ fn lane(field: &Field, id: Id) -> Option<Value> {
     let path: Vec<_> = open.take(status::speed(field, id) as usize).collect();
     let percent =
         (path.len() >= charge::SHORTEST).then(|| charge::momentum(&field[id], path.len()));
-    field[id].can_charge().then(|| json!({"path": path, "percent": percent}))
+    field[id].can_charge().then(|| json_object! {"path": path, "percent": percent})
 }

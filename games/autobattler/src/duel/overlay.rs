@@ -1,6 +1,7 @@
 //! The extra data that the viewer draws beside a duel's state.
 
-use serde_json::{Value, json};
+use reprise_engine::json_object;
+use serde_json::Value;
 
 use super::side::{BUDGET, Side};
 use super::{Duel, State};
@@ -12,5 +13,5 @@ pub(super) fn of(game: &Duel, state: &State, viewer: Option<u8>) -> Value {
         let is_shown = viewer.is_none_or(|it| it == player) || state.both_locked();
         is_shown.then(|| Preview::new(&game.content, &game.board, side.team()).formation())
     };
-    json!({"budget": BUDGET, "formations": (0..).zip(&state.sides).map(formation).collect::<Value>()})
+    json_object! {"budget": BUDGET, "formations": (0..).zip(&state.sides).map(formation).collect::<Value>()}
 }

@@ -1,5 +1,6 @@
 //! A duel's state for people and clients.
 
+use reprise_engine::json_object;
 use serde_json::{Value, json};
 
 use super::State;
@@ -17,15 +18,15 @@ fn shown(state: &State, visible: impl Fn(u8) -> bool, content: &Content) -> Valu
             let unit = content.unit(id);
             let x = spot.map(|it| it.x);
             let y = spot.map(|it| it.y);
-            json!({"unit": unit.name, "cost": unit.cost, "x": x, "y": y})
+            json_object! {"unit": unit.name.as_str(), "cost": unit.cost, "x": x, "y": y}
         });
-        json!({"locked": side.locked, "points": side.points(content), "units": units.collect::<Value>()})
+        json_object! {"locked": side.locked, "points": side.points(content), "units": units.collect::<Value>()}
     };
-    json!({
+    json_object! {
         "phase": if state.outcome.is_some() { "ended" } else { "prepare" },
         "sides": (0..).zip(&state.sides).map(side).collect::<Value>(),
-        "outcome": state.outcome,
-    })
+        "outcome": json!(state.outcome),
+    }
 }
 
 pub(super) fn player(state: &State, player: u8, content: &Content) -> Value {

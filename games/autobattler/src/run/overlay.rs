@@ -1,6 +1,7 @@
 //! The extra data that the viewer draws beside a run's state. None of it is hidden from the player.
 
-use serde_json::{Map, Value, json};
+use reprise_engine::json_object;
+use serde_json::{Map, Value};
 
 use super::state::{Card, Phase, Place, State};
 use super::{Autobattler, economy, progress, rating};
@@ -17,17 +18,17 @@ pub(super) fn of(game: &Autobattler, state: &State, has_moves: bool) -> Value {
     let spent: u16 = state.cards.iter().map(|&card| paid(game, card)).sum();
     let after_leaving =
         rating::after_leaving(state.rating, progress::LOSSES.saturating_sub(state.losses));
-    json!({
+    json_object! {
         "wins_needed": progress::WINS,
         "losses_allowed": progress::LOSSES,
-        "budget": {"spent": spent, "total": spent + state.gold},
-        "pay": {"win": economy::for_win(state.streak + 1), "loss": economy::FOR_LOSS},
-        "spells_below": {"mid": MID, "late": LATE},
+        "budget": json_object! {"spent": spent, "total": spent + state.gold},
+        "pay": json_object! {"win": economy::for_win(state.streak + 1), "loss": economy::FOR_LOSS},
+        "spells_below": json_object! {"mid": MID, "late": LATE},
         "leaving_costs": state.rating - after_leaving,
         "first_rating": state.first_rating,
         "cards": cards.collect::<Map<_, _>>(),
         "formation": Preview::new(content, &game.board, team.clone()).formation(),
-    })
+    }
 }
 
 /// The gold that has gone into a card.
@@ -48,15 +49,17 @@ fn card(game: &Autobattler, team: &Team, card: Card, has_moves: bool) -> Value {
     let joined = Preview::new(content, board, team.clone());
     let company = if card.spot().is_some() { &joined } else { &alone };
     let may_move = has_moves && card.is_drafted() && spot.is_some();
-    json!({
+    json_object! {
         "stats": company.stats(placed(card.tier)),
         "upgraded": (card.tier < TOP_TIER).then(|| company.stats(placed(card.tier + 1))),
         "moves": may_move.then(|| joined.moves(placed(card.tier))),
-    })
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use reprise_engine::{Game, Seed, Silent, Start};
 
     use super::*;

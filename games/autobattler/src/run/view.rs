@@ -1,5 +1,6 @@
 //! A run's state for people and clients.
 
+use reprise_engine::json_object;
 use serde_json::{Value, json};
 
 use super::state::{Card, Phase, Place, State};
@@ -30,8 +31,7 @@ pub(super) fn player(state: &State, content: &Content) -> Value {
     let spell = |place| content.spell(state.spell_id(place, content)).name;
     let card = |(number, card): (u8, Card)| {
         let unit = content.unit(card.unit);
-        let mut shown =
-            json!({"card": number, "unit": unit.name, "tier": card.tier, "cost": unit.cost});
+        let mut shown = json_object! {"card": number, "unit": unit.name.as_str(), "tier": card.tier, "cost": unit.cost};
         if card.is_drafted() && card.tier < TOP_TIER {
             shown["upgrade_cost"] = economy::upgrade(unit.cost, card.tier).into();
         }
@@ -44,29 +44,29 @@ pub(super) fn player(state: &State, content: &Content) -> Value {
     let cards = |is: fn(&Card) -> bool| -> Value {
         state.numbered().filter(|(_, each)| is(each)).map(card).collect()
     };
-    json!({
+    json_object! {
         "phase": phase(state),
-        "faction": content.faction(leader.faction).name,
-        "leader": leader.name,
-        "passive": leader.passive.name,
+        "faction": content.faction(leader.faction).name.as_str(),
+        "leader": leader.name.as_str(),
+        "passive": leader.passive.name.as_str(),
         "wins": state.wins,
         "losses": state.losses,
         "streak": state.streak,
         "gold": state.gold,
         "rating": state.rating,
-        "league": rating::league(state.rating),
+        "league": json!(rating::league(state.rating)),
         "picks": if let Phase::Draft { picks } = state.phase { picks } else { 0 },
         "offer": cards(|card| card.place == Place::Offer),
         "hand": cards(|card| card.place == Place::Hand),
         "field": cards(|card| card.spot().is_some()),
         "cards_in_deck": state.cards.iter().filter(|card| card.place == Place::Deck).count(),
-        "spells": state.spells.map(|(place, timing)| json!({"spell": spell(place), "timing": timing})),
-        "shop": {"spell": spell(state.spare_spell()), "cost": economy::SPELL_SWAP},
+        "spells": Value::from_iter(state.spells.map(|(place, timing)| json!({"spell": spell(place), "timing": timing}))),
+        "shop": json!({"spell": spell(state.spare_spell()), "cost": economy::SPELL_SWAP}),
         "last_battle": state.last_battle.map(|battle| {
             json!({"result": result(battle), "rounds": battle.rounds})
         }),
-        "outcome": progress::outcome(state),
-    })
+        "outcome": json!(progress::outcome(state)),
+    }
 }
 
 pub(super) fn whole(state: &State, content: &Content) -> Value {
