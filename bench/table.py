@@ -1,13 +1,24 @@
 """The lines of the table."""
 
 from dataclasses import dataclass
+from typing import ClassVar, Protocol
 
-HEADING = "| Work | Measured | Figure | Target | Result |\n|---|---|---|---|---|"
+
+class Result(Protocol):
+    """A line of a Markdown table, which `str` gives."""
+
+    HEADING: ClassVar[str]
+
+    @property
+    def met(self) -> bool | None:
+        """Whether its targets are met, if it has any."""
 
 
 @dataclass(frozen=True)
 class Line:
     """One figure, with what it comes from and its bound, if it has one."""
+
+    HEADING: ClassVar[str] = "| Work | Measured | Figure | Target | Result |\n|---|---|---|---|---|"
 
     work: str
     measured: str

@@ -24,6 +24,11 @@ def need(program: str) -> str:
     return path
 
 
+def clean_environment() -> dict[str, str]:
+    """Without Reprise's settings: a journal named there would add its checks to every `verify`."""
+    return {key: it for key, it in os.environ.items() if not key.startswith("REPRISE_")}
+
+
 def run(
     *command: object,
     stdin: str = "",
@@ -33,8 +38,6 @@ def run(
 ) -> str:
     """Runs a command that must exit with `status`, and gives its output unless `quiet`."""
     words = [str(word) for word in command]
-    # A journal named in the environment would add its checks to every `verify`.
-    inherited = {key: it for key, it in os.environ.items() if not key.startswith("REPRISE_")}
     try:
         done = subprocess.run(
             words,
@@ -42,7 +45,7 @@ def run(
             stdout=subprocess.DEVNULL if quiet else subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
-            env={**inherited, **(env or {})},
+            env={**clean_environment(), **(env or {})},
             check=False,
         )
     except OSError as cause:

@@ -68,7 +68,7 @@ fn patches_give_every_whole_state_and_frame_of_every_game() {
     for ruleset in registry.iter() {
         let log = Simulation::new(ruleset, Seed([2; 32])).play(0).unwrap();
         let frames = compare(log, ruleset, &registry);
-        let name = ruleset.identity().name;
+        let name = &ruleset.identity().name;
         let has_battles = ["autobattler", "duel", "fleet"].contains(&name.as_str());
         assert_eq!(frames > 0, has_battles, "{name}");
     }

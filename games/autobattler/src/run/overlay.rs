@@ -58,9 +58,8 @@ fn card(game: &Autobattler, team: &Team, card: Card, has_moves: bool) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use reprise_engine::{Game, Seed, Silent, Start};
+    use serde_json::json;
 
     use super::*;
 
