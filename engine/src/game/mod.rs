@@ -300,9 +300,9 @@ impl Schemas {
         G: Game<Setup: JsonSchema, Command: JsonSchema, Outcome: JsonSchema>,
     {
         Self {
-            setup: schemars::schema_for!(G::Setup).into(),
-            command: schemars::schema_for!(G::Command).into(),
-            outcome: schemars::schema_for!(G::Outcome).into(),
+            setup: crate::json::exact_schema::<G::Setup>(),
+            command: crate::json::exact_schema::<G::Command>(),
+            outcome: crate::json::exact_schema::<G::Outcome>(),
         }
     }
 }

@@ -102,6 +102,6 @@ async fn next_page(
 }
 
 fn encode(event: feed::Event) -> sse::Event {
-    let data = serde_json::json!(event.entry).to_string();
+    let data = crate::response::json_text(&serde_json::json!(event.entry));
     sse::Event::default().id(event.id).event("verdict").data(data)
 }

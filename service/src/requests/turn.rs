@@ -31,6 +31,7 @@ pub struct Turn {
     /// How the run ended, once it has. A void run has no outcome.
     outcome: Option<Value>,
     /// Each player's score, once the run has ended.
+    #[schemars(with = "Option<Vec<reprise_core::json::ExactInteger>>")]
     scores: Option<Vec<i64>>,
     /// The state's hash. It is given only with the whole state, and not with a player's view.
     #[serde(skip_serializing_if = "Option::is_none")]
