@@ -2,19 +2,17 @@
 //! travel as a decimal string.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use reprise_core::{Actor, Actors, Game, Identity, Refusal, Registry, Schemas, Seed, Sink, Start};
-use reprise_journal::Journal;
-use reprise_server::{Options, Server};
-use reprise_service::{Service, Settings, SystemClock};
+use reprise_server::Options;
 use reprise_verifier::receipt::{self, KeySet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
+
+use crate::served::{Served, parse};
 
 /// 2^53 + 1, the first integer that JavaScript rounds.
 const PURSE: &str = "9007199254740993";
@@ -100,82 +98,21 @@ impl Game for Auction {
     }
 }
 
-/// A service for the game, on a thread of this process.
-struct Served {
-    url: String,
-    key: String,
-    stop: Option<(oneshot::Sender<()>, std::thread::JoinHandle<()>)>,
-    _folder: tempfile::TempDir,
+fn serve() -> Served {
+    Served::start(Registry::new().with(Auction), Options::default())
 }
 
-impl Served {
-    fn start() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let journal = Arc::new(Journal::open_or_create(&folder).unwrap());
-        let registry = Registry::new().with(Auction);
-        let clock = Arc::new(SystemClock::default());
-        let service = Service::start(journal, registry, Settings::default(), clock).unwrap();
-        let key = service.local_key().to_owned();
-        let runtime = tokio::runtime::Runtime::new().unwrap();
-        let server = runtime.block_on(async {
-            let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-            Server::new(listener, service, Options::default()).unwrap()
-        });
-        let url = server.url().to_owned();
-        let (stop, stopped) = oneshot::channel();
-        let run = server.run(async { stopped.await.unwrap_or_default() });
-        let thread = std::thread::spawn(move || runtime.block_on(run));
-        Self { url, key, stop: Some((stop, thread)), _folder: folder }
-    }
-
-    /// The body of a `GET`, or with a `body` of a `POST`, whatever its status.
-    fn bytes(&self, path: &str, body: Option<&[u8]>) -> Vec<u8> {
-        let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
-        let agent: ureq::Agent = config.build().into();
-        let url = format!("{}{path}", self.url);
-        let bearer = format!("Bearer {}", self.key);
-        let answer = match body {
-            Some(body) => agent.post(url).header("authorization", bearer).send(body),
-            None => agent.get(url).header("authorization", bearer).call(),
-        };
-        answer.unwrap().body_mut().read_to_vec().unwrap()
-    }
-
-    fn get(&self, path: &str) -> Value {
-        parse(&self.bytes(path, None))
-    }
-
-    fn post(&self, path: &str, body: impl ToString) -> Value {
-        parse(&self.bytes(path, Some(body.to_string().as_bytes())))
-    }
-
-    /// Opens a run, and gives the answer and the run's path.
-    fn open(&self, custody: &str) -> (Value, String) {
-        let terms = json!({"ruleset": "auction", "custody": custody, "players": ["ann"], "setup": lot(None)});
-        let opened = self.post("/v1/runs", terms);
-        let path = format!("/v1/runs/{}", opened["run"].as_str().unwrap());
-        (opened, path)
-    }
-}
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        if let Some((stop, thread)) = self.stop.take() {
-            drop(stop);
-            thread.join().ok();
-        }
-    }
+/// Opens a run, and gives the answer and the run's path.
+fn open(service: &Served, custody: &str) -> (Value, String) {
+    let terms =
+        json!({"ruleset": "auction", "custody": custody, "players": ["ann"], "setup": lot(None)});
+    let opened = service.post("/v1/runs", terms);
+    let path = format!("/v1/runs/{}", opened["run"].as_str().unwrap());
+    (opened, path)
 }
 
 fn lot(bid: Option<&str>) -> Value {
     json!({"purse": PURSE, "bid": bid})
-}
-
-/// Parses JSON, and fails if it has a number that JavaScript would round.
-#[track_caller]
-fn parse(text: &[u8]) -> Value {
-    reprise_core::json::parse(text)
-        .unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(text)))
 }
 
 #[track_caller]
@@ -186,8 +123,8 @@ fn assert_result(answer: &Value) {
 
 #[test]
 fn a_refereed_run_is_whole_on_every_route() {
-    let service = Served::start();
-    let (opened, run) = service.open("refereed");
+    let service = serve();
+    let (opened, run) = open(&service, "refereed");
     let turn = &opened["turns"][0];
     assert_eq!(turn["state"], lot(None));
     assert_eq!(turn["legal"], json!([{"by": 0, "command": BID}]));
@@ -216,8 +153,8 @@ fn a_refereed_run_is_whole_on_every_route() {
 
 #[test]
 fn a_ticket_is_whole_in_both_forms_of_its_log_and_in_its_receipt() {
-    let service = Served::start();
-    let (ticket, run) = service.open("ticketed");
+    let service = serve();
+    let (ticket, run) = open(&service, "ticketed");
     let event = json!({"by": 0, "command": BID});
     let claim = json!({"claim": lot(Some(BID))});
     let submitted =
@@ -240,8 +177,8 @@ fn a_ticket_is_whole_in_both_forms_of_its_log_and_in_its_receipt() {
 
 #[test]
 fn a_large_number_is_an_error_that_costs_no_ticket() {
-    let service = Served::start();
-    let (ticket, run) = service.open("ticketed");
+    let service = serve();
+    let (ticket, run) = open(&service, "ticketed");
     let submit = |bid: &str| {
         let event = json!({"by": 0, "command": BID});
         let claim = format!(r#"{{"claim": {{"purse": "{PURSE}", "bid": {bid}}}}}"#);
@@ -259,7 +196,7 @@ fn a_large_number_is_an_error_that_costs_no_ticket() {
     assert_eq!(report["fields"], json!(["bid"]));
     assert_eq!(service.get(&run)["verdict"], "verified", "the forfeit's own log");
 
-    let (opened, run) = service.open("refereed");
+    let (opened, run) = open(&service, "refereed");
     let play = |bid: &str| {
         let body = format!(r#"{{"head": {}, "command": {bid}}}"#, opened["run"]);
         service.post(&format!("{run}/events"), body)
@@ -270,7 +207,7 @@ fn a_large_number_is_an_error_that_costs_no_ticket() {
 
 #[test]
 fn a_leaderboard_and_the_rules_are_whole() {
-    let service = Served::start();
+    let service = serve();
     let challenge =
         json!({"id": "today", "ruleset": "auction", "custody": "refereed", "setup": lot(None)});
     assert_eq!(service.post("/v1/challenges", challenge)["setup"], lot(None));
@@ -286,7 +223,7 @@ fn a_leaderboard_and_the_rules_are_whole() {
 
 #[test]
 fn the_openapi_document_lets_every_score_be_a_string() {
-    let document = Served::start().get("/openapi.json");
+    let document = serve().get("/openapi.json");
     let schemas = &document["components"]["schemas"];
     let exact = "#/components/schemas/ExactInteger";
     assert_eq!(schemas["ExactInteger"]["oneOf"][1]["type"], "string");

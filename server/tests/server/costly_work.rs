@@ -1,0 +1,202 @@
+//! Replays and verifications, with rules that take as long as the test likes.
+
+use std::io::Write;
+use std::net::TcpStream;
+use std::num::NonZeroU16;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use reprise_core::{
+    Actor, Actors, Cancellation, Game, Identity, Refusal, Registry, Seed, Sink, Start,
+};
+use reprise_server::Options;
+use serde_json::{Value, json};
+
+use crate::served::Served;
+
+#[derive(Default)]
+struct Gate {
+    is_shut: AtomicBool,
+    /// How many "wait" commands have reached it, and how many stand at it now.
+    reached: AtomicUsize,
+    waiting: AtomicUsize,
+}
+
+/// Counts commands for ever. "wait" does not return while the gate is shut, unless it is cancelled. "work"
+/// uses 100 ms of CPU time.
+struct Counter(Arc<Gate>);
+
+impl Game for Counter {
+    type Setup = ();
+    type Command = String;
+    type Outcome = ();
+    type State = u32;
+    type Effect = ();
+
+    fn identity(&self) -> Identity {
+        Identity::new("counter", 1)
+    }
+
+    fn players(&self) -> RangeInclusive<u8> {
+        1..=1
+    }
+
+    fn start(&self, (): &(), _: &Start, _: &mut impl Sink<()>) -> Result<u32, Refusal> {
+        Ok(0)
+    }
+
+    fn actors(&self, _: &u32) -> Actors {
+        Actors::only(Actor::Player(0))
+    }
+
+    fn legal(&self, _: &u32, _: Actor) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn apply(
+        &self,
+        count: &mut u32,
+        _: Actor,
+        command: &String,
+        _: &Seed,
+        _: &mut impl Sink<()>,
+    ) -> Result<(), Refusal> {
+        let Self(gate) = self;
+        if command == "wait" {
+            gate.reached.fetch_add(1, SeqCst);
+            gate.waiting.fetch_add(1, SeqCst);
+            until(|| !gate.is_shut.load(SeqCst) || Cancellation::is_requested());
+            gate.waiting.fetch_sub(1, SeqCst);
+        }
+        let start = ThreadTime::now();
+        while command == "work" && start.elapsed() < Duration::from_millis(100) {}
+        *count += 1;
+        Ok(())
+    }
+
+    fn forfeit(&self, _: &mut u32, _: u8, _: &mut impl Sink<()>) {}
+
+    fn outcome(&self, _: &u32) -> Option<()> {
+        None
+    }
+
+    fn view(&self, count: &u32, _: u8) -> Value {
+        json!(count)
+    }
+}
+
+#[track_caller]
+fn until(is_so: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+struct Player {
+    token: String,
+    path: String,
+}
+
+impl Player {
+    /// Opens a run, in which the backend then plays `command` three times.
+    fn new(service: &Served, name: &str, command: &str) -> Self {
+        let opened = service.post(
+            "/v1/runs",
+            json!({"ruleset": "counter", "custody": "refereed", "players": [name]}),
+        );
+        let path = format!("/v1/runs/{}", opened["run"].as_str().unwrap());
+        let mut head = opened["run"].clone();
+        for _ in 0..3 {
+            head = service
+                .post(&format!("{path}/events"), json!({"head": head, "command": command}))["head"]
+                .take();
+        }
+        Self { token: opened["tokens"][0].as_str().unwrap().to_owned(), path }
+    }
+
+    fn get(&self, service: &Served, rest: &str) -> Value {
+        service.call(&self.token, &format!("{}{rest}", self.path), None)
+    }
+
+    /// Sends a request, and leaves when the result is dropped.
+    fn begin(&self, service: &Served, rest: &str) -> TcpStream {
+        let Self { token, path } = self;
+        let mut stream = TcpStream::connect(service.url.strip_prefix("http://").unwrap()).unwrap();
+        let request = format!(
+            "GET {path}{rest} HTTP/1.1\r\nhost: test\r\nauthorization: Bearer {token}\r\n\r\n"
+        );
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+}
+
+fn serve(options: Options) -> (Served, Arc<Gate>) {
+    let gate = Arc::new(Gate::default());
+    (Served::start(Registry::new().with(Counter(Arc::clone(&gate))), options), gate)
+}
+
+#[test]
+fn work_stops_when_its_client_has_gone() {
+    let (service, gate) = serve(Options::default());
+    let mallory = Player::new(&service, "mallory", "wait");
+    for rest in ["/replay", "/state?at=2"] {
+        gate.reached.store(0, SeqCst);
+        gate.is_shut.store(true, SeqCst);
+        let request = mallory.begin(&service, rest);
+        until(|| gate.waiting.load(SeqCst) == 1);
+        drop(request);
+        // The player has one thread, so this is answered only after the other work has ended.
+        assert_eq!(mallory.get(&service, "/state?at=0")["state"], 0);
+        assert_eq!(gate.reached.load(SeqCst), 1, "{rest} played on");
+    }
+}
+
+#[test]
+fn a_player_holds_one_thread_and_all_players_leave_room_for_live_play_and_the_backend() {
+    let (service, gate) = serve(Options::default());
+    let threads = std::thread::available_parallelism().unwrap().get().max(2);
+    let hostile: Vec<_> = (0..=threads)
+        .map(|number| Player::new(&service, &format!("mallory {number}"), "wait"))
+        .collect();
+    let ann = Player::new(&service, "ann", "pass");
+    gate.is_shut.store(true, SeqCst);
+
+    let _of_one: Vec<_> = (0..8).map(|_| hostile[0].begin(&service, "/replay")).collect();
+    until(|| gate.waiting.load(SeqCst) > 0);
+    assert_eq!(ann.get(&service, "/state?at=1")["state"], 1);
+    assert_eq!(gate.waiting.load(SeqCst), 1);
+
+    let _of_others: Vec<_> =
+        hostile[1..].iter().map(|player| player.begin(&service, "/replay")).collect();
+    until(|| gate.waiting.load(SeqCst) >= threads);
+    let command =
+        json!({"head": ann.get(&service, "/state")["head"], "command": "pass"}).to_string();
+    let played =
+        service.call(&ann.token, &format!("{}/events", ann.path), Some(command.as_bytes()));
+    assert_eq!(played["state"], 4);
+    assert_eq!(service.get(&format!("{}/state?at=1", ann.path))["state"], 1);
+    assert_eq!(gate.waiting.load(SeqCst), threads);
+}
+
+#[test]
+fn a_player_past_their_cpu_share_is_refused_a_second_replay_and_can_still_play() {
+    // One percent of four seconds is 40 ms, and the state takes 200 ms.
+    let (service, _) = serve(Options { player_cpu: NonZeroU16::MIN, ..Options::default() });
+    let mallory = Player::new(&service, "mallory", "work");
+    assert_eq!(mallory.get(&service, "/state?at=2")["state"], 2);
+
+    // Whichever of the two comes first is held back.
+    let requests = [(); 2].map(|()| mallory.begin(&service, "/state?at=0"));
+    let is_refused = |stream: &TcpStream| {
+        let mut start = [0; 12];
+        stream.set_nonblocking(true).unwrap();
+        stream.peek(&mut start).is_ok() && &start == b"HTTP/1.1 429"
+    };
+    until(|| requests.iter().any(is_refused));
+    assert_eq!(mallory.get(&service, "/state")["state"], 3);
+}
