@@ -1,8 +1,13 @@
-// The page behind nginx, with TLS and under a path prefix. `.ci/proxy` starts both, and sets the variables.
+// Pages that use the service behind nginx, with TLS and under a path prefix. `.ci/proxy` starts both, and
+// sets the variables.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
 import { test } from "node:test";
-import { go, open } from "../browser/harness.js";
+import { go, open, ROOT } from "../browser/harness.js";
 
 const { PUBLIC_URL, BACKEND_KEY } = process.env;
 
@@ -18,7 +23,7 @@ async function call(path, body) {
 
 // Chromium takes a private CA only from its user's own store. nginx answers a request outside the prefix
 // with 404, which fails the test.
-const visit = (t, url) => open(t, url, { ignoreHTTPSErrors: true });
+const visit = (t, url, settings) => open(t, url, { ignoreHTTPSErrors: true, ...settings });
 
 test("the page lists a run and replays it, from an address without its last slash", async (t) => {
   const players = ["dee", "eve"];
@@ -46,4 +51,40 @@ test("a pass's link opens the game, and a run can be played", async (t) => {
   await page.waitForSelector('main[aria-busy=false][data-at="1"]');
   const run = await page.getAttribute("main", "data-run");
   assert.equal((await call(`/v1/runs/${run}/state`)).at, 1);
+});
+
+/** Serves the three files of the browser guide, with nginx's URL for the service's, and returns their origin. */
+async function serveGuide(t) {
+  const guide = readFileSync(join(ROOT, "docs/guides/browser.md"), "utf8");
+  const blocks = [...guide.matchAll(/^```(?:html|js)\n(.*?)^```/gms)];
+  const [index, service, play] = blocks.map(([, code]) => code);
+  const scripts = {
+    "/service.js": service.replace(/SERVICE = ".*"/, `SERVICE = "${PUBLIC_URL}"`),
+    "/play.js": play,
+  };
+  const server = createServer(({ url }, response) => {
+    response.setHeader("Content-Type", url in scripts ? "text/javascript" : "text/html");
+    response.end(scripts[url] ?? index);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+test("the browser guide plays a game from another origin", async (t) => {
+  const origin = await serveGuide(t);
+  const players = ["gus", "hal"];
+  const { run, tokens } = await call("/v1/runs", {
+    ruleset: "xiangqi",
+    custody: "refereed",
+    players,
+  });
+  const settings = { origins: [new URL(PUBLIC_URL).origin], ready: "#position:not(:empty)" };
+  const red = await visit(t, `${origin}/#run=${run}&token=${tokens[0]}`, settings);
+  const black = await visit(t, `${origin}/#run=${run}&token=${tokens[1]}`, settings);
+
+  await red.getByRole("button", { name: "h2e2" }).click();
+  await black.getByText("Event 1 by the opponent").waitFor();
+  await black.getByRole("button", { name: "resign" }).click();
+  await red.getByText("The game is over: 1-0").waitFor();
 });
