@@ -42,7 +42,11 @@ def check_nothing_is_skipped() -> None:
     operations = [each for path in document["paths"].values() for each in path.values()]
     schemas = document["components"]["schemas"]
     # A plain string or number gets no class.
-    models = [name for name, each in schemas.items() if "properties" in each or "enum" in each or "allOf" in each]
+    models = [
+        name
+        for name, each in schemas.items()
+        if "properties" in each or "enum" in each or "allOf" in each
+    ]
     assert operations and models
     first = Path("by_openapi_generator/openapi_client")
     methods = (first / "api/default_api.py").read_text()
