@@ -8,6 +8,7 @@ mod admission;
 mod app;
 mod auth;
 mod body;
+mod certificates;
 mod client;
 mod connections;
 mod cors;
@@ -28,6 +29,7 @@ mod system;
 mod watchers;
 mod work;
 
+pub use certificates::PrivateCa;
 pub use client::Client;
 pub use cors::Origin;
 pub use identity::Network;

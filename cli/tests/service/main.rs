@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod client;
+mod launch;
 mod offline;
 mod opened_run;
 mod played;
@@ -13,6 +14,7 @@ mod access;
 mod browsers;
 mod challenges;
 mod commands;
+mod configuration;
 mod deadlines;
 mod fairness;
 mod feed;
@@ -29,6 +31,7 @@ mod receipts;
 mod refereed;
 mod rejections;
 mod released;
+mod remote;
 mod replays;
 mod restore;
 mod secrets;
