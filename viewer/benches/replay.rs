@@ -1,5 +1,5 @@
 //! The CPU time and peak memory of making one replay and its JSON, as the service does. Each is
-//! measured in a process of its own, through Linux's `/proc`.
+//! measured in a process of its own. The memory is read from Linux's `/proc`.
 //!
 //! The runs are left in `target/tmp/replays`. Name other logs after `--` to measure those instead.
 
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use cpu_time::ProcessTime;
 use reprise_core::log::text::action_json;
 use reprise_core::log::{Action, Log, binary};
 use reprise_core::simulate::Simulation;
@@ -42,7 +43,7 @@ fn main() {
 
 fn measure(file: &Path, viewer: &str, registry: &Registry) {
     let bytes = fs::read(file).unwrap();
-    let start = cpu_seconds();
+    let start = ProcessTime::now();
     let judged = verify(&input::split(&bytes[..], registry).next().unwrap().unwrap(), registry);
     let log = judged.log.as_ref().unwrap();
     let events = log.events.len();
@@ -52,18 +53,13 @@ fn measure(file: &Path, viewer: &str, registry: &Registry) {
     };
     let json = serde_json::to_vec(&replay).unwrap();
     drop(replay);
-    let cpu = cpu_seconds() - start;
+    let cpu = start.elapsed().as_secs_f64();
 
     let name = file.file_stem().unwrap().display();
     let size = json.len() as f64 / 1e6;
     let peak = peak_megabytes();
     let hash = Hash::of("bench", &json);
     println!("| {name} | {events} | {viewer} | {cpu:.2} | {size:.1} | {peak:.0} | {hash:.8} |");
-}
-
-fn cpu_seconds() -> f64 {
-    let times = fs::read_to_string("/proc/thread-self/schedstat").unwrap();
-    times.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e9
 }
 
 fn peak_megabytes() -> f64 {

@@ -19,9 +19,14 @@ pub(super) fn report(battle: &mut Battle<'_, impl BattleSink>) {
             view.add_changes(before, &"", &mut changes);
             battle.sink.changes(changes);
         }
-        _ => battle.sink.frame(Frame::public(json!(view), Some(drawing(&battle.field)))),
+        _ => battle.sink.frame(of(&battle.field)),
     }
     battle.last_frame = Some(view);
+}
+
+/// The whole frame.
+pub(super) fn of(field: &Field) -> Frame {
+    Frame::public(json!(FieldView::of(field)), Some(drawing(field)))
 }
 
 /// Capitals for side 0, and small letters for side 1.
