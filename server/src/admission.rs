@@ -18,9 +18,8 @@ use reprise_service::{Arrival, Caller};
 use tokio::sync::watch;
 
 use crate::app::App;
-use crate::auth;
 use crate::connections::{Busy, Connection};
-use crate::identity::ClientId;
+use crate::identity::{self, ClientId};
 use crate::problem::{Problem, ProblemCode, RATE_LIMITED, Result};
 use crate::shares::{Permit, Share};
 
@@ -66,9 +65,9 @@ pub(crate) async fn identify(
     next: Next,
 ) -> Response {
     let headers = request.headers();
-    let caller = auth::authenticate(headers, &app.service);
+    let caller = identity::authenticate(headers, &app.service);
     let client = match &caller {
-        Ok(caller) => app.identities.of_caller(caller, &app).await,
+        Ok(caller) => app.identities.of_caller(caller, &app.service).await,
         Err(_) => ClientId::of_anonymous(connection.peer, headers, &app.options.trusted_proxies),
     };
     let share = app.shares.of(client);

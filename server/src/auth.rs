@@ -6,9 +6,9 @@ use aide::OperationInput;
 use aide::generate::GenContext;
 use aide::openapi::Operation;
 use axum::extract::FromRequestParts;
+use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode, header};
-use reprise_service::{Caller, Error, Service};
+use reprise_service::{Caller, Error};
 
 use crate::admission::Sender;
 use crate::app::App;
@@ -69,18 +69,4 @@ admit! {
 fn caller(parts: &Parts) -> Result<Caller> {
     let missing = || Error::internal("internal_error", "a route lies outside the admission layer");
     parts.extensions.get::<Arc<Sender>>().ok_or_else(missing)?.caller.clone()
-}
-
-/// The holder of a request's token.
-pub(crate) fn authenticate(headers: &HeaderMap, service: &Service) -> Result<Caller> {
-    let header = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-    match header.and_then(|header| header.split_once(' ')) {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-            Ok(service.authenticate(token.trim())?)
-        }
-        _ => {
-            let detail = "give `Authorization: Bearer TOKEN`";
-            Err(Problem::new(StatusCode::UNAUTHORIZED, "no_token", detail))
-        }
-    }
 }

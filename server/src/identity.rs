@@ -1,20 +1,34 @@
-//! Decides whose share a request counts against.
+//! Reads a request's token, and decides whose share the request counts against.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::str::FromStr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, StatusCode, header};
 use ipnet::IpNet;
 use lru::LruCache;
 use reprise_core::Hash;
-use reprise_service::Caller;
+use reprise_service::{Caller, Service};
 
-use crate::app::AppState;
+use crate::problem::{Problem, Result};
 
 /// For how many tokens the player is remembered.
 const KNOWN_TOKENS: NonZeroUsize = NonZeroUsize::new(1 << 14).unwrap();
+
+/// The holder of a request's token.
+pub(crate) fn authenticate(headers: &HeaderMap, service: &Service) -> Result<Caller> {
+    let header = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    match header.and_then(|header| header.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
+            Ok(service.authenticate(token.trim())?)
+        }
+        _ => {
+            let detail = "give `Authorization: Bearer TOKEN`";
+            Err(Problem::new(StatusCode::UNAUTHORIZED, "no_token", detail))
+        }
+    }
+}
 
 /// Whoever has a share of the service.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,7 +93,7 @@ pub struct Network(IpNet);
 impl FromStr for Network {
     type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
         let text = text.trim();
         let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
         network
@@ -99,7 +113,7 @@ impl Default for Identities {
 
 impl Identities {
     /// Whose a request with a valid token is.
-    pub(crate) async fn of_caller(&self, caller: &Caller, app: &AppState) -> ClientId {
+    pub(crate) async fn of_caller(&self, caller: &Caller, service: &Arc<Service>) -> ClientId {
         let token = match *caller {
             Caller::Backend => return ClientId::Backend,
             Caller::Pass(ref pass) => return ClientId::player(pass.player()),
@@ -109,7 +123,9 @@ impl Identities {
             return client;
         }
         let (run, seat) = token;
-        let name = app.call(move |service| service.player_in(run, seat)).await.ok().flatten();
+        let service = Arc::clone(service);
+        let name = tokio::task::spawn_blocking(move || service.player_in(run, seat).ok()?);
+        let name = name.await.ok().flatten();
         // If a restore has lost the run, its tokens share what one player would have.
         let client = name.as_deref().map_or(ClientId::Player(run), ClientId::player);
         self.known().put(token, client);
