@@ -35,7 +35,7 @@ pub(crate) struct Problem {
     head: Option<Hash>,
     /// The seconds for `Retry-After`.
     #[serde(skip)]
-    retry_after: Option<u64>,
+    retry_after: Option<u32>,
 }
 
 /// A response extension, from which the request log takes a problem's code.
@@ -65,7 +65,7 @@ impl Problem {
 
     /// The client is past its share, and will be within it again after `wait`.
     pub(crate) fn rate_limited(cause: &str, wait: Duration) -> Self {
-        let seconds = wait.as_secs() + 1;
+        let seconds = u32::try_from(wait.as_secs() + 1).unwrap_or(u32::MAX);
         let detail =
             format!("this client is past its share, with {cause}; repeat this in {seconds} s");
         Self {
