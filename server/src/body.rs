@@ -6,11 +6,11 @@ use std::time::Instant;
 use aide::OperationInput;
 use aide::generate::GenContext;
 use aide::openapi::Operation;
-use axum::body::{Body, Bytes, HttpBody};
+use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use flate2::bufread::MultiGzDecoder;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use futures_util::TryStreamExt;
 use reprise_core::{json, limits};
 use reprise_service::Arrival;
 use schemars::JsonSchema;
@@ -103,36 +103,47 @@ impl<const LIMIT: usize> Upload<LIMIT> {
     }
 
     async fn read(self, arrival: Option<&Arrival>) -> Result<Received> {
-        let time = self.work.app.options.request_time;
+        let Self { body, is_gzipped, work } = self;
+        let time = work.app.options.request_time;
         let start = Instant::now();
-        let read = tokio::time::timeout(time, Limited::new(self.body, LIMIT).collect()).await;
+        let read = tokio::time::timeout(time, collect(body, LIMIT, &work)).await;
         if let Some(arrival) = arrival {
             arrival.delay(start.elapsed());
         }
-        match read {
-            Ok(Ok(chunks)) => {
-                Ok(Received { bytes: chunks.to_bytes(), is_gzipped: self.is_gzipped, limit: LIMIT })
-            }
-            Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large(LIMIT)),
-            Ok(Err(_)) => Err(Problem::bad_request("bad_body", "the body did not arrive whole")),
-            Err(_) => {
-                let detail = format!("the body did not arrive within {time:?}");
-                Err(Problem::new(StatusCode::REQUEST_TIMEOUT, "too_slow", detail))
-            }
-        }
+        let too_slow = |_| {
+            let detail = format!("the body did not arrive within {time:?}");
+            Problem::new(StatusCode::REQUEST_TIMEOUT, "too_slow", detail)
+        };
+        Ok(Received { bytes: read.map_err(too_slow)??, is_gzipped, limit: LIMIT })
     }
+}
+
+/// A client can send chunks of one byte, each of which costs far more than that. So chunks are copied and not
+/// kept, and reading pauses while the client is past their CPU share.
+async fn collect(body: Body, limit: usize, work: &Work) -> Result<Vec<u8>> {
+    let broken = |_| Problem::bad_request("bad_body", "the body did not arrive whole");
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.try_next().await.map_err(broken)? {
+        if bytes.len() + chunk.len() > limit {
+            return Err(too_large(limit));
+        }
+        bytes.extend_from_slice(&chunk);
+        work.rest().await;
+    }
+    Ok(bytes)
 }
 
 /// A body as it was sent.
 pub(crate) struct Received {
-    bytes: Bytes,
+    bytes: Vec<u8>,
     is_gzipped: bool,
     limit: usize,
 }
 
 impl Received {
     /// A few kilobytes can unpack to a whole log, so do this with a log's other costly work.
-    pub(crate) fn unpack(self) -> Result<Bytes> {
+    pub(crate) fn unpack(self) -> Result<Vec<u8>> {
         if !self.is_gzipped {
             return Ok(self.bytes);
         }
@@ -142,7 +153,7 @@ impl Received {
             .read_to_end(&mut unpacked);
         match read {
             Ok(size) if size > self.limit => Err(too_large(self.limit)),
-            Ok(_) => Ok(unpacked.into()),
+            Ok(_) => Ok(unpacked),
             Err(error) => Err(Problem::bad_request(
                 "bad_body",
                 format_args!("the body is not whole gzip: {error}"),

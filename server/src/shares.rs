@@ -26,7 +26,7 @@ const LIVE_THREADS: usize = 2;
 const UPLOADS: usize = 4;
 /// A player's requests for replays and other costly answers, counting those that wait.
 const COSTLY_REQUESTS: usize = 8;
-/// The costly answers that the backend may have unsent. Each can take over 10 MB.
+/// The costly answers that the backend may have unsent. Each can take over 30 MB.
 const BACKEND_COSTLY_ANSWERS: usize = 8;
 /// The backups that may be written at once. Each takes a thread.
 const BACKUPS: usize = 8;

@@ -70,6 +70,11 @@ impl Work {
         self.admitted.arrival.as_deref()
     }
 
+    /// Waits until the client is within their CPU share for live play.
+    pub(crate) async fn rest(&self) {
+        self.share().live_cpu.rest().await;
+    }
+
     /// Does live work. Once it has begun it goes on, even if the client leaves.
     pub(crate) async fn live<T: Send + 'static>(
         &self,
@@ -77,7 +82,7 @@ impl Work {
     ) -> Result<T> {
         let share = self.share();
         let of_client = share.live_threads.take().await;
-        share.live_cpu.rest().await;
+        self.rest().await;
         let full = || Error::unavailable("busy", "the queue is full; repeat this shortly");
         let of_queue = share.queues.live.try_take().ok_or_else(full)?;
         let work = self.clone();

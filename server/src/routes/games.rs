@@ -31,7 +31,7 @@ async fn add(
 ) -> Result<Created<AddedGame>> {
     let received = upload.receive(None).await?;
     work.on_costly_thread(move |service, _thread| {
-        Ok(Reply::new(games::add(service, received.unpack()?.into())?))
+        Ok(Reply::new(games::add(service, received.unpack()?)?))
     })
     .await
 }
