@@ -116,6 +116,8 @@ def behaviours(prepared: Prepared) -> list[Behaviour]:
     backup = request_head("GET", "/v1/backup", BACKEND_KEY)
     with_token = request_head("GET", "/v1/me", token)
     without_token = request_head("GET", "/v1/me", None) + request_head("GET", "/healthz", None)
+    long_list = b"access-control-request-headers: " + b"x," * 7_500 + b"\r\n\r\n"
+    preflight = request_head("OPTIONS", "/v1/me", None).removesuffix(b"\r\n") + long_list
     return [
         Behaviour("64 replays of the long run, and then leaves", 64, replay, leaves_after=4),
         Behaviour("64 submissions with a length and no body", 64, submission),
@@ -123,6 +125,7 @@ def behaviours(prepared: Prepared) -> list[Behaviour]:
         Behaviour("64 replays that it never reads", 64, replay, reads=False),
         Behaviour("73 backups that it never reads", 73, backup, reads=False),
         Behaviour("4,100 idle connections", 4_100, b""),
+        Behaviour("4,100 long preflights that it never reads", 4_100, preflight * 2, reads=False),
         Behaviour("A flood with one token", 64, with_token, pipelined=16, pause=0),
         Behaviour("A flood without a token", 64, without_token, pipelined=8, pause=0),
     ]

@@ -8,13 +8,13 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use axum::Extension;
-use axum::body::{Body, Bytes};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use hyper::body::{Frame, SizeHint};
-use reprise_service::{Arrival, Caller};
+use reprise_service::Caller;
 use tokio::sync::watch;
 
 use crate::app::App;
@@ -26,9 +26,12 @@ use crate::shares::{Permit, Share};
 /// A refusal is sent this late, so that a client which ignores it cannot keep the service busy with refusing.
 const PENALTY: Duration = Duration::from_millis(100);
 
-/// The time for which a command or a log is held back does not count against its deadline, up to this much. Its
-/// body has not been read yet, so a player could otherwise buy time to think by going past their share.
-const MOST_CREDIT: Duration = Duration::from_secs(5);
+/// An answer to anyone but the backend must be read whole within this many times `--request-time`.
+const ANSWER_TIMES: u32 = 4;
+/// A body of this size costs next to nothing to read and parse. Nearly every command is smaller.
+pub(crate) const SMALL_BODY_BYTES: usize = 4 << 10;
+/// A preflight's answer repeats its list of headers, so a longer list than this is ignored.
+const PREFLIGHT_HEADERS_BYTES: usize = 1 << 10;
 
 /// Who has sent a request. Every request carries it as an extension.
 pub(crate) struct Sender {
@@ -41,10 +44,8 @@ pub(crate) struct Sender {
 /// A request that counts against its client. It does so until its work has ended and its answer has been sent.
 pub(crate) struct Admitted {
     pub(crate) sender: Arc<Sender>,
-    /// For a player's command or log, when it came.
-    pub(crate) arrival: Option<Arc<Arrival>>,
     permits: Mutex<Vec<Permit>>,
-    _in_hand: watch::Receiver<()>,
+    _in_flight: watch::Receiver<()>,
 }
 
 impl Admitted {
@@ -52,6 +53,12 @@ impl Admitted {
     pub(crate) fn keep(&self, permit: Permit) {
         self.permits.lock().unwrap_or_else(PoisonError::into_inner).push(permit);
     }
+}
+
+fn has_small_body(request: &Request) -> bool {
+    let size = request.body().size_hint().exact().unwrap_or(0);
+    (1..=SMALL_BODY_BYTES as u64).contains(&size)
+        && !request.headers().contains_key(header::CONTENT_ENCODING)
 }
 
 fn is_health_check(request: &Request) -> bool {
@@ -77,8 +84,15 @@ pub(crate) async fn identify(
     if is_probe && !sender.share.count_probe() {
         tokio::time::sleep(PENALTY).await;
     }
+    let listed = request.headers().get(header::ACCESS_CONTROL_REQUEST_HEADERS);
+    if listed.is_some_and(|list| list.len() > PREFLIGHT_HEADERS_BYTES) {
+        request.headers_mut().remove(header::ACCESS_CONTROL_REQUEST_HEADERS);
+    }
     request.extensions_mut().insert(Arc::clone(&sender));
     let mut response = next.run(request).await;
+    if client != ClientId::Backend {
+        connection.must_send_by(Instant::now() + app.options.request_time * ANSWER_TIMES);
+    }
     if *app.is_stopping.borrow() || connection.is_past_share() {
         response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
@@ -107,23 +121,15 @@ async fn answer(
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let in_hand = app.in_hand.subscribe();
+    let in_flight = app.in_flight.subscribe();
     if *app.is_stopping.borrow() {
         return Err(Problem::stopping());
     }
-    let arrival = match &sender.caller {
-        Ok(player @ Caller::Player { .. }) if request.method() == Method::POST => {
-            Some(Arc::new(app.service.arrive(player)))
-        }
-        _ => None,
-    };
     let share = Arc::clone(&sender.share);
-    let start = Instant::now();
-    let permits = Mutex::new(vec![share.admit().await?]);
-    if let Some(arrival) = &arrival {
-        arrival.delay(start.elapsed().saturating_sub(MOST_CREDIT));
-    }
-    let admitted = Arc::new(Admitted { sender, arrival, permits, _in_hand: in_hand });
+    // A command is safe from its deadline once it has been read, so the wait for CPU time comes after that.
+    let is_read_first = sender.caller.is_ok() && has_small_body(&request);
+    let permits = Mutex::new(vec![share.admit(is_read_first).await?]);
+    let admitted = Arc::new(Admitted { sender, permits, _in_flight: in_flight });
     request.extensions_mut().insert(Arc::clone(&admitted));
 
     // Parsing a body happens in the handler's future, so that is charged too.
@@ -152,7 +158,7 @@ impl AsRef<[u8]> for CountedChunk {
     }
 }
 
-impl hyper::body::Body for Counted {
+impl HttpBody for Counted {
     type Data = Bytes;
     type Error = axum::Error;
 

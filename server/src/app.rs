@@ -28,7 +28,7 @@ pub(crate) struct AppState {
     pub(crate) commits: watch::Receiver<()>,
     pub(crate) is_stopping: watch::Sender<bool>,
     /// Each admitted request holds a receiver, so this is closed whenever there is none.
-    pub(crate) in_hand: watch::Sender<()>,
+    pub(crate) in_flight: watch::Sender<()>,
 }
 
 impl AppState {
@@ -49,7 +49,7 @@ impl AppState {
             watchers,
             commits,
             is_stopping: watch::Sender::new(false),
-            in_hand: watch::Sender::new(()),
+            in_flight: watch::Sender::new(()),
             options,
         }
     }

@@ -1,7 +1,7 @@
 //! Extractors for bodies. A body may be gzipped, and its limit then holds for its unpacked size too.
 
 use std::io::Read;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use aide::OperationInput;
 use aide::generate::GenContext;
@@ -12,10 +12,10 @@ use axum::http::StatusCode;
 use flate2::bufread::MultiGzDecoder;
 use futures_util::TryStreamExt;
 use reprise_core::{json, limits};
-use reprise_service::Arrival;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use crate::admission::SMALL_BODY_BYTES;
 use crate::app::App;
 use crate::problem::{Problem, Result};
 use crate::work::Work;
@@ -25,6 +25,8 @@ use crate::{extract, openapi};
 pub(crate) const TOO_LARGE: &str = "too_large";
 /// The most bytes in a JSON request.
 const JSON_BYTES: usize = 4 * limits::PAYLOAD_BYTES;
+/// The most packets in which a network delivers a small body.
+const SMALL_BODY_CHUNKS: usize = 16;
 
 /// A body that is a JSON object. Unlike axum's, it refuses repeated keys and unknown fields, and
 /// does not need a `Content-Type`.
@@ -35,9 +37,8 @@ impl<T: DeserializeOwned> FromRequest<App> for Json<T> {
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
         let upload = Upload::<JSON_BYTES>::from_request(request, app).await?;
-        let work = upload.work.clone();
         upload.check_length()?;
-        let bytes = upload.read(work.early_arrival()).await?.unpack()?;
+        let bytes = upload.read().await?.unpack()?;
         let value = json::parse(&bytes).map_err(|error| Problem::bad_request("bad_json", error))?;
         if !value.is_object() {
             return Err(Problem::bad_request("bad_request", "the body must be a JSON object"));
@@ -90,53 +91,60 @@ impl<const LIMIT: usize> OperationInput for Upload<LIMIT> {
 }
 
 impl<const LIMIT: usize> Upload<LIMIT> {
-    /// Waits for room in the queue of uploads, and reads the body. The `arrival` is moved later by the time that
-    /// the client takes, and not by that wait.
-    pub(crate) async fn receive(self, arrival: Option<&Arrival>) -> Result<Received> {
+    /// Waits for room in the queue of uploads, and reads the body.
+    pub(crate) async fn receive(self) -> Result<Received> {
         self.check_length()?;
         self.work.wait_to_upload().await?;
-        self.read(arrival).await
+        self.read().await
     }
 
     fn check_length(&self) -> Result<()> {
         if self.body.size_hint().lower() > LIMIT as u64 { Err(too_large(LIMIT)) } else { Ok(()) }
     }
 
-    async fn read(self, arrival: Option<&Arrival>) -> Result<Received> {
+    async fn read(self) -> Result<Received> {
         let Self { body, is_gzipped, work } = self;
         let time = work.app.options.request_time;
         let start = Instant::now();
         let read = tokio::time::timeout(time, collect(body, LIMIT, &work)).await;
-        if let Some(arrival) = arrival {
-            arrival.delay(start.elapsed());
-        }
         let too_slow = |_| {
             let detail = format!("the body did not arrive within {time:?}");
             Problem::new(StatusCode::REQUEST_TIMEOUT, "too_slow", detail)
         };
-        Ok(Received { bytes: read.map_err(too_slow)??, is_gzipped, limit: LIMIT })
+        Ok(Received {
+            bytes: read.map_err(too_slow)??,
+            time: start.elapsed(),
+            is_gzipped,
+            limit: LIMIT,
+        })
     }
 }
 
 /// A client can send chunks of one byte, each of which costs far more than that. So chunks are copied and not
-/// kept, and reading pauses while the client is past their CPU share.
+/// kept, and reading more than a small body pauses while the client is past their CPU share.
 async fn collect(body: Body, limit: usize, work: &Work) -> Result<Vec<u8>> {
     let broken = |_| Problem::bad_request("bad_body", "the body did not arrive whole");
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
+    let mut count = 0;
     while let Some(chunk) = chunks.try_next().await.map_err(broken)? {
         if bytes.len() + chunk.len() > limit {
             return Err(too_large(limit));
         }
         bytes.extend_from_slice(&chunk);
-        work.rest().await;
+        count += 1;
+        if bytes.len() > SMALL_BODY_BYTES || count > SMALL_BODY_CHUNKS {
+            work.rest().await;
+        }
     }
     Ok(bytes)
 }
 
 /// A body as it was sent.
 pub(crate) struct Received {
-    bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
+    /// How long the client took to send it. That leaves out any wait in the queue.
+    pub(crate) time: Duration,
     is_gzipped: bool,
     limit: usize,
 }

@@ -30,8 +30,10 @@ struct Rank {
 struct Entry {
     client: ClientId,
     rank: Rank,
-    /// How many of its requests are in hand.
+    /// How many of its requests are in flight.
     requests: usize,
+    /// The deadline of the answer that it is sending.
+    send_by: Option<Instant>,
 }
 
 #[derive(Default)]
@@ -99,11 +101,12 @@ impl Connections {
         table.next_number += 1;
         let rank = Rank { is_busy: false, since: Instant::now(), number };
         let signal = Arc::new(Notify::new());
-        table.insert(Entry { client, rank, requests: 0 }, Arc::clone(&signal));
+        table.insert(Entry { client, rank, requests: 0, send_by: None }, Arc::clone(&signal));
         Connection { connections: Arc::clone(self), number, peer, signal }
     }
 
-    /// Drops the idle connections that are past their client's share at the time `now`.
+    /// Drops the idle connections that are past their client's share at the time `now`, and those whose
+    /// answers are overdue.
     pub(crate) fn drop_excess(&self, now: Instant) {
         let mut table = self.table();
         let limited = table
@@ -112,7 +115,11 @@ impl Connections {
             .filter(|(client, _)| matches!(client, ClientId::Player(_) | ClientId::Address(_)));
         let excess = limited.flat_map(|(_, all)| all.keys().take(all.len().saturating_sub(SHARE)));
         let idle = excess.filter(|rank| !rank.is_busy && now.duration_since(rank.since) >= GRACE);
-        for number in idle.map(|rank| rank.number).collect::<Vec<_>>() {
+        let overdue =
+            table.entries.values().filter(|entry| entry.send_by.is_some_and(|time| time <= now));
+        for number in
+            idle.chain(overdue.map(|entry| &entry.rank)).map(|rank| rank.number).collect::<Vec<_>>()
+        {
             table.drop_connection(number);
         }
     }
@@ -122,7 +129,7 @@ impl Connections {
         self.table().entries.len() as u64
     }
 
-    /// How many have been dropped to make room, or for being past a share.
+    /// How many have been dropped to make room, or for being past a share or a deadline.
     pub(crate) fn dropped(&self) -> u64 {
         self.table().dropped
     }
@@ -150,8 +157,16 @@ impl Connection {
         self.update(|entry| {
             entry.client = client;
             entry.requests += 1;
+            entry.send_by = None;
         });
         Busy(self.clone())
+    }
+
+    /// Sets the deadline of the answer that it is about to send.
+    pub(crate) fn must_send_by(&self, time: Instant) {
+        if let Some(entry) = self.connections.table().entries.get_mut(&self.number) {
+            entry.send_by = (entry.requests > 0).then_some(time);
+        }
     }
 
     /// Whether its client has more connections than their share.
@@ -177,6 +192,7 @@ impl Connection {
         let mut table = self.connections.table();
         let Some((mut entry, signal)) = table.remove(self.number) else { return };
         change(&mut entry);
+        entry.send_by = entry.send_by.filter(|_| entry.requests > 0);
         entry.rank.is_busy = entry.requests > 0;
         entry.rank.since = Instant::now();
         table.insert(entry, signal);
@@ -225,6 +241,20 @@ mod tests {
         open(&connections, 1);
         assert_eq!(dropped(&all), [2]);
         assert_eq!((connections.count(), connections.dropped()), (4, 1));
+    }
+
+    #[test]
+    fn an_answer_that_is_still_being_sent_at_its_deadline_loses_its_connection() {
+        let connections = Arc::new(Connections::new(4));
+        let all = open(&connections, 2);
+        let deadline = Instant::now() + GRACE;
+        let [_unsent, sent] = [0, 1].map(|index| all[index].begin_request(player(index)));
+        all.iter().for_each(|connection| connection.must_send_by(deadline));
+        drop(sent);
+        connections.drop_excess(deadline - GRACE / 2);
+        assert!(dropped(&all).is_empty());
+        connections.drop_excess(deadline);
+        assert_eq!(dropped(&all), [0]);
     }
 
     #[test]

@@ -66,7 +66,7 @@ impl Metrics {
         ] {
             all.register(name, help, ConstCounter::new(counter.load(Ordering::Relaxed)));
         }
-        let help = "Connections dropped to make room, or for being past a client's share";
+        let help = "Connections dropped to make room, or for being past a share or a deadline";
         all.register("connections_dropped", help, ConstCounter::new(connections.dropped()));
         let journal = service.journal();
         let gauges = [

@@ -20,7 +20,7 @@ use crate::{routes, socket, system};
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
 /// How often it drops excess connections, and forgets the clients that have left.
 const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(500);
-/// For how long a server that is stopping goes on with the requests in hand.
+/// For how long a server that is stopping goes on with the requests in flight.
 const FINISH_TIME: Duration = Duration::from_secs(5);
 /// For how long it then waits for the work that it has cancelled.
 const CANCEL_TIME: Duration = Duration::from_millis(500);
@@ -60,7 +60,7 @@ impl Server {
     }
 
     /// Serves until `stop` completes or the journal fails. It then refuses new requests, and returns when those
-    /// in hand are done, or within six seconds. A thread that is deep in a game's rules may still run after that.
+    /// in flight are done, or within six seconds. A thread that is deep in a game's rules may still run after that.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let app = Arc::new(self.state);
         let sweeping = tokio::task::spawn_blocking({
@@ -75,9 +75,9 @@ impl Server {
             tracing::info!("stopping");
             drop(self.discovery);
             app.is_stopping.send_replace(true);
-            if timeout(FINISH_TIME, app.in_hand.closed()).await.is_err() {
+            if timeout(FINISH_TIME, app.in_flight.closed()).await.is_err() {
                 tracing::warn!(
-                    requests = app.in_hand.receiver_count(),
+                    requests = app.in_flight.receiver_count(),
                     "stopping with requests unanswered"
                 );
             }
@@ -90,7 +90,7 @@ impl Server {
             () = clean_up(&app) => {}
             () = stopping => {}
         }
-        timeout(CANCEL_TIME, app.in_hand.closed()).await.ok();
+        timeout(CANCEL_TIME, app.in_flight.closed()).await.ok();
     }
 }
 

@@ -16,7 +16,7 @@ use crate::problem::{Problem, Result};
 
 /// A client may send this many seconds' worth of requests at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(4).unwrap();
-/// The requests that a client may have in hand, from their headers until their answers are sent.
+/// The requests that a client may have in flight, from their headers until their answers are sent.
 const REQUESTS: usize = 32;
 /// How many of a player's requests may be held back instead of refused: one, and a long poll beside it.
 const HELD_BACK: usize = 2;
@@ -144,11 +144,11 @@ impl Share {
 
     /// Takes a place for a request. Past the client's rate or CPU share, the request is held back if there is
     /// room for that, and is refused if not. So a player who waits for each answer is slowed, and never refused.
-    pub(crate) async fn admit(&self) -> Result<Permit> {
+    pub(crate) async fn admit(&self, waits_for_cpu_later: bool) -> Result<Permit> {
         let too_many = || Problem::rate_limited("too many requests at once", Duration::ZERO);
         let place = self.requests.try_take().ok_or_else(too_many)?;
         let mut held_back = None;
-        while let Some((cause, wait)) = self.count_request() {
+        while let Some((cause, wait)) = self.count_request(waits_for_cpu_later) {
             held_back = held_back.or_else(|| self.held_back.try_take());
             if held_back.is_none() {
                 return Err(Problem::rate_limited(cause, wait));
@@ -159,8 +159,8 @@ impl Share {
     }
 
     /// Counts a request, or says why that must wait, and for how long.
-    fn count_request(&self) -> Option<(&'static str, Duration)> {
-        if let Some(wait) = self.live_cpu.wait(Instant::now()) {
+    fn count_request(&self, waits_for_cpu_later: bool) -> Option<(&'static str, Duration)> {
+        if !waits_for_cpu_later && let Some(wait) = self.live_cpu.wait(Instant::now()) {
             return Some(("too much CPU time", wait));
         }
         let rate = self.rate.as_ref()?;

@@ -20,8 +20,8 @@ use crate::identity::ClientId;
 use crate::problem::{self, Problem};
 use crate::shares::Limit;
 
-/// The most bytes in a request's line and headers.
-const HEAD_BYTES: usize = 64 << 10;
+/// The most bytes in a request's line and headers. Every connection can hold as many.
+const HEAD_BYTES: usize = 16 << 10;
 /// The connections that the system holds until they are accepted. When a flood fills this, an honest client's
 /// attempt is lost, and its system waits a second before the next.
 const BACKLOG: u32 = 4096;

@@ -10,7 +10,7 @@ use aide::OperationInput;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use reprise_core::Cancellation;
-use reprise_service::{Arrival, Caller, Error, Service};
+use reprise_service::{Error, Service};
 use tokio::sync::oneshot;
 
 use crate::admission::Admitted;
@@ -49,6 +49,13 @@ impl Drop for CancelOnDrop {
     }
 }
 
+/// Runs `work` to its end, even if the client leaves.
+pub(crate) async fn detached<T: Send + 'static>(
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    tokio::spawn(work).await.map_err(|_| Error::cancelled())?
+}
+
 /// The right to keep one core busy with costly work.
 pub(crate) struct CostlyThread {
     _of_client: Permit,
@@ -58,16 +65,6 @@ pub(crate) struct CostlyThread {
 impl Work {
     fn share(&self) -> &Share {
         &self.admitted.sender.share
-    }
-
-    /// When a player's command or log came. The backend is not held back, so its own comes now.
-    pub(crate) fn arrival(&self, caller: &Caller) -> Arc<Arrival> {
-        self.admitted.arrival.clone().unwrap_or_else(|| Arc::new(self.app.service.arrive(caller)))
-    }
-
-    /// The arrival that was noted before the request was admitted, if any was.
-    pub(crate) fn early_arrival(&self) -> Option<&Arrival> {
-        self.admitted.arrival.as_deref()
     }
 
     /// Waits until the client is within their CPU share for live play.

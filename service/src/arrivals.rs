@@ -1,5 +1,5 @@
 //! The commands and logs that have arrived and have not been dealt with. They can wait in a queue, and a
-//! module can take seconds over a log. That time is the service's own, so no run may time out because of it.
+//! module can take seconds over one. That time is the service's own, so no run may time out because of it.
 
 use std::collections::HashMap;
 use std::io;
@@ -11,27 +11,37 @@ use reprise_core::{Hash, codec};
 use reprise_journal::{RunInfo, system};
 use serde::{Deserialize, Serialize};
 
-/// The file in the journal's folder that lists the arrivals which a stop has cut off.
+/// The file in the journal's folder that lists the logs which a stop has cut off.
 const FILE: &str = "interrupted";
-/// For how long after the next start their tickets stay open, in milliseconds.
+/// For how long after the next start those can be sent again, in milliseconds.
 const TIME_TO_SEND_AGAIN: u64 = 5 * 60_000;
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+/// What has arrived.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// A command for the run whose id begins with these lower-case digits.
+    Command(String),
+    /// A log, with the run of its token. The backend's could be of any ticket, until it has been read.
+    Log(Option<Hash>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 struct Entry {
-    /// The run of a player's token. The backend's log could be of any ticket, until it has been read.
-    run: Option<Hash>,
+    request: Request,
     /// In Unix milliseconds.
     time: u64,
+    /// The hash of a log's body, once all of it has come.
+    body: Option<Hash>,
 }
 
 impl Entry {
     /// Whether it may be for `run`, and came before `deadline`.
     fn is_in_time(&self, run: &RunInfo, is_ticket: bool, deadline: u64) -> bool {
-        let may_be_for_run = match self.run {
-            Some(id) => id == run.id,
-            None => is_ticket && run.opened_at <= self.time,
-        };
-        may_be_for_run && self.time < deadline
+        self.time < deadline
+            && match &self.request {
+                Request::Command(prefix) => !is_ticket && run.id.to_string().starts_with(prefix),
+                Request::Log(id) => is_ticket && id.is_none_or(|id| id == run.id),
+            }
     }
 }
 
@@ -39,14 +49,23 @@ impl Entry {
 struct Waiting {
     entries: HashMap<u64, Entry>,
     next_number: u64,
+    /// The logs that the last stop cut off. They count as waiting until `send_again_by`.
+    interrupted: Vec<Entry>,
+    send_again_by: u64,
+}
+
+impl Waiting {
+    fn interrupted(&self, now: u64) -> &[Entry] {
+        if now < self.send_again_by { &self.interrupted } else { &[] }
+    }
+
+    fn all(&self, now: u64) -> impl Iterator<Item = &Entry> {
+        self.entries.values().chain(self.interrupted(now))
+    }
 }
 
 pub(crate) struct Arrivals {
     waiting: Arc<Mutex<Waiting>>,
-    /// Those that the last stop cut off.
-    interrupted: Vec<Entry>,
-    /// Until when they can be sent again.
-    send_again_by: u64,
     file: PathBuf,
 }
 
@@ -63,54 +82,62 @@ fn lock(waiting: &Mutex<Waiting>) -> MutexGuard<'_, Waiting> {
 impl Arrivals {
     pub(crate) fn load(journal: &Path, now: u64) -> io::Result<Self> {
         let file = journal.join(FILE);
+        let damaged = |error| {
+            let advice =
+                "delete it, and the submissions that the last stop cut off will count as late";
+            io::Error::other(format!("{}: {error}; {advice}", file.display()))
+        };
         let interrupted = match std::fs::read(&file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            bytes => codec::decode(&bytes?)
-                .map_err(|error| io::Error::other(format!("{}: {error}", file.display())))?,
+            bytes => codec::decode(&bytes?).map_err(damaged)?,
         };
-        let send_again_by = now + TIME_TO_SEND_AGAIN;
-        Ok(Self { waiting: Arc::default(), interrupted, send_again_by, file })
+        let waiting =
+            Waiting { interrupted, send_again_by: now + TIME_TO_SEND_AGAIN, ..Waiting::default() };
+        Ok(Self { waiting: Arc::new(Mutex::new(waiting)), file })
     }
 
-    pub(crate) fn add(&self, run: Option<Hash>, time: u64) -> Arrival {
+    pub(crate) fn add(&self, request: Request, time: u64) -> Arrival {
         let mut waiting = lock(&self.waiting);
         let number = waiting.next_number;
         waiting.next_number += 1;
-        waiting.entries.insert(number, Entry { run, time });
+        waiting.entries.insert(number, Entry { request, time, body: None });
         Arrival { waiting: Arc::clone(&self.waiting), number }
     }
 
     /// Whether a request for this run came before `deadline`, and has yet to be dealt with.
-    pub(crate) fn has_before(&self, run: &RunInfo, is_ticket: bool, deadline: u64) -> bool {
-        lock(&self.waiting).entries.values().any(|entry| entry.is_in_time(run, is_ticket, deadline))
+    pub(crate) fn has_before(
+        &self,
+        run: &RunInfo,
+        is_ticket: bool,
+        deadline: u64,
+        now: u64,
+    ) -> bool {
+        lock(&self.waiting).all(now).any(|entry| entry.is_in_time(run, is_ticket, deadline))
     }
 
-    /// When a ticket lapses. That is when it `expires`, unless the last stop cut off a log that came in time.
-    pub(crate) fn lapse(&self, ticket: &RunInfo, expires: u64) -> u64 {
-        let was_cut_off =
-            self.interrupted.iter().any(|entry| entry.is_in_time(ticket, true, expires));
-        if was_cut_off { expires.max(self.send_again_by) } else { expires }
-    }
-
-    /// Writes down the arrivals that a stop at the time `now` cuts off.
+    /// Writes down the whole logs that a stop at the time `now` cuts off.
     pub(crate) fn save(&self, now: u64) -> io::Result<()> {
-        let mut entries: Vec<Entry> = lock(&self.waiting).entries.values().copied().collect();
-        if now < self.send_again_by {
-            entries.extend(&self.interrupted);
-        }
-        if entries.is_empty() && self.interrupted.is_empty() {
+        let waiting = lock(&self.waiting);
+        let logs: Vec<_> = waiting.all(now).filter(|entry| entry.body.is_some()).collect();
+        if logs.is_empty() && waiting.interrupted.is_empty() {
             return Ok(());
         }
-        system::write_secret(&self.file, &codec::encode(&entries).map_err(io::Error::other)?)
+        system::write_secret(&self.file, &codec::encode(&logs).map_err(io::Error::other)?)
     }
 }
 
 impl Arrival {
-    /// Moves the arrival later by the time that the client took to send its body.
-    pub fn delay(&self, time: Duration) {
-        if let Some(entry) = lock(&self.waiting).entries.get_mut(&self.number) {
-            entry.time += time.as_millis() as u64;
-        }
+    /// Takes note that a log's `body` has come whole, and moves the arrival later by the `time` that its client
+    /// took to send it. If the last stop cut off this very body, its first arrival counts.
+    pub fn complete(&self, body: &[u8], time: Duration) {
+        let body = Some(Hash::of("reprise service 1 body", body));
+        let mut waiting = lock(&self.waiting);
+        let Some(mut entry) = waiting.entries.remove(&self.number) else { return };
+        entry.body = body;
+        entry.time += time.as_millis() as u64;
+        let earlier = waiting.interrupted(entry.time).iter().filter(|earlier| earlier.body == body);
+        entry.time = earlier.map(|earlier| earlier.time).fold(entry.time, u64::min);
+        waiting.entries.insert(self.number, entry);
     }
 
     /// In Unix milliseconds.

@@ -26,7 +26,7 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
     if log.header.custody.is_none() {
         return Err(not_ours());
     }
-    let mut terms = match service.note(&keys::terms(info.id))? {
+    let terms = match service.note(&keys::terms(info.id))? {
         Some(terms) => terms,
         // A salvage may have lost the terms. The run is about to be voided, which needs none.
         None if service.was_open_in_backup(info) => {
@@ -34,9 +34,6 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
         }
         None => return Err(not_ours()),
     };
-    if log.header.custody == Some(Custody::Ticketed) {
-        terms.ends_at = terms.ends_at.map(|expires| service.arrivals.lapse(info, expires));
-    }
     // The deadline runs from the service's start, so no player loses the time that it was down.
     let is_from_before_start = info.commit <= service.commit_at_start;
     let since = if is_from_before_start { service.started_at } else { service.now() };
@@ -65,7 +62,7 @@ pub(crate) fn load_unless_over(
     let forfeit = match live.timeout() {
         _ if service.was_open_in_backup(info) => VOID,
         timeout if asked_at < timeout.at => return Ok(Some(live)),
-        Timeout { at, .. } if service.arrivals.has_before(info, is_ticket, at) => {
+        Timeout { at, .. } if service.arrivals.has_before(info, is_ticket, at, service.now()) => {
             service.cache.put(live);
             let detail =
                 "an earlier request may decide whether this run has timed out; repeat this shortly";

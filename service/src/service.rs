@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::access::LocalJournal;
-use crate::arrivals::{Arrival, Arrivals};
+use crate::arrivals::{Arrival, Arrivals, Request};
 use crate::cache::Cache;
 use crate::caller::Caller;
 use crate::clock::Clock;
@@ -97,15 +97,24 @@ impl Service {
         Ok(self.journal().info(run)?.and_then(|info| info.players.into_iter().nth(seat.into())))
     }
 
-    /// Takes note that a command or a log has arrived. It is judged as of now, however long it then waits. This
-    /// does not block.
-    pub fn arrive(&self, caller: &Caller) -> Arrival {
-        let run = if let Caller::Player { run, .. } = *caller { Some(run) } else { None };
-        self.arrivals.add(run, self.now())
+    /// Takes note that a whole command has come for the run whose id begins with `run`. It is judged as of now,
+    /// however long it then waits. This does not block.
+    pub fn command_arrives(&self, caller: &Caller, run: &str) -> Arrival {
+        let run = match caller {
+            Caller::Player { run, .. } => run.to_string(),
+            _ => run.to_lowercase(),
+        };
+        self.arrivals.add(Request::Command(run), self.now())
     }
 
-    /// Call this before you stop with requests unanswered. If a log came in time, its ticket is then still open
-    /// for five minutes after the next start.
+    /// The same for a log that has begun to come. Call [`Arrival::complete`] when it is whole.
+    pub fn log_arrives(&self, caller: &Caller) -> Arrival {
+        let run = if let Caller::Player { run, .. } = *caller { Some(run) } else { None };
+        self.arrivals.add(Request::Log(run), self.now())
+    }
+
+    /// Call this before you stop with requests unanswered. A log that had come whole can then be sent again for
+    /// five minutes after the next start, and is judged as of when it first came.
     pub fn save_arrivals(&self) -> std::io::Result<()> {
         self.arrivals.save(self.now())
     }

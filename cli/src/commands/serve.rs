@@ -35,7 +35,7 @@ pub(crate) struct Args {
     allow: Vec<(String, Option<u32>)>,
 
     /// How long a ticket is good for
-    #[arg(long, value_name = "SECONDS", value_parser = seconds())]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     #[arg(default_value_t = Settings::default().ticket_life.as_secs())]
     ticket_life: u64,
 
@@ -44,12 +44,12 @@ pub(crate) struct Args {
     open_tickets: u32,
 
     /// How long a player of a refereed run has for each command
-    #[arg(long, value_name = "SECONDS", value_parser = seconds())]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     #[arg(default_value_t = Settings::default().deadline.as_secs())]
     deadline: u64,
 
     /// How long a refereed run may last
-    #[arg(long, value_name = "SECONDS", value_parser = seconds())]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     #[arg(default_value_t = Settings::default().run_life.as_secs())]
     run_life: u64,
 
@@ -83,7 +83,7 @@ struct Http {
     trusted_proxy: Vec<Network>,
 
     /// How long a request may take to arrive, and an answer may go unread
-    #[arg(long, value_name = "SECONDS", value_parser = seconds(), help_heading = "Clients")]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = "Clients")]
     #[arg(default_value_t = Options::default().request_time.as_secs())]
     request_time: u64,
 
@@ -133,8 +133,11 @@ fn up_to_a_million() -> impl TypedValueParser<Value = NonZeroU32> {
     clap::value_parser!(u32).range(1..=1_000_000).try_map(NonZeroU32::try_from)
 }
 
-fn seconds() -> clap::builder::RangedU64ValueParser {
-    clap::value_parser!(u64).range(1..=u32::MAX.into())
+fn parse_seconds(text: &str) -> std::result::Result<u64, &'static str> {
+    let seconds = text.trim().parse::<NonZeroU32>();
+    seconds
+        .map(|seconds| seconds.get().into())
+        .map_err(|_| "expected a whole number of seconds from 1, with no unit")
 }
 
 fn parse_address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
@@ -143,6 +146,7 @@ fn parse_address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
 }
 
 fn parse_rules(text: &str) -> std::result::Result<(String, Option<u32>), &'static str> {
+    let text = text.trim();
     let Some((name, version)) = text.split_once('@') else { return Ok((text.to_owned(), None)) };
     Ok((name.to_owned(), Some(version.parse().map_err(|_| "a version is a number")?)))
 }

@@ -58,6 +58,13 @@ fn setting(option: &Arg, source: String, value: Value, folder: &Path) -> Result<
         return Ok(Setting::switch(option, source, is_on));
     }
     let items = match value {
+        // Such a list reads as allowing nothing, and would allow everything.
+        Value::Array(items) if items.is_empty() && name_of(option).starts_with("allow") => {
+            return Err(invalid(
+                &source,
+                "the list is empty; name what is allowed, or leave the key out to allow all",
+            ));
+        }
         Value::Array(items) if is_list(option) => items,
         one => vec![one],
     };

@@ -45,6 +45,16 @@ fn any_origin_may_call_and_read_errors_but_never_with_cookies() {
 }
 
 #[test]
+fn a_preflight_cannot_make_the_service_repeat_a_long_list() {
+    let service = Service::new();
+    let list = format!("access-control-request-headers: {}", "x,".repeat(1000));
+    let answer = Raw::request(&service, "OPTIONS /v1/runs", &[&list]).answer();
+    assert_eq!(answer.headers.get("access-control-allow-headers"), None);
+    let long = format!("cookie: {}", "x".repeat(17 << 10));
+    assert_eq!(Raw::request(&service, "GET /healthz", &[&long]).answer().status, 431);
+}
+
+#[test]
 fn allow_origin_keeps_other_origins_out() {
     let service = Service::with("--allow-origin https://Game.example/,http://localhost:5173");
     for (origin, is_allowed) in [

@@ -130,5 +130,4 @@ fn a_signal_does_not_wait_for_a_request_that_never_ends() {
     let _stalled = Raw::admitted(&service.ticket("ann").seat(0), "/v1/submissions", 9);
     service.signal("TERM");
     assert_eq!(service.exit_code(), Some(0));
-    assert!(service.workdir.path(".reprise/interrupted").exists());
 }

@@ -29,7 +29,7 @@ async fn add(
     _: NoQuery,
     upload: Upload<{ limits::GAME_BYTES }>,
 ) -> Result<Created<AddedGame>> {
-    let received = upload.receive(None).await?;
+    let received = upload.receive().await?;
     work.on_costly_thread(move |service, _thread| {
         Ok(Reply::new(games::add(service, received.unpack()?)?))
     })

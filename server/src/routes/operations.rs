@@ -143,10 +143,10 @@ async fn journal_call(
     _: NoQuery,
     upload: Upload<{ limits::GAME_BYTES + limits::RECORD_BYTES }>,
 ) -> Result<Vec<u8>> {
-    let bytes = upload.receive(None).await?.unpack()?;
+    let bytes = upload.receive().await?.unpack()?;
     let app = Arc::clone(&work.app);
     app.call(move |service| {
-        let _in_hand = work;
+        let _in_flight = work;
         access::answer(service.access(), &name, &bytes)
     })
     .await

@@ -26,7 +26,7 @@ use crate::extract::{self, Id, NoQuery, Path, Query};
 use crate::openapi;
 use crate::problem::Result;
 use crate::response::{Created, Reply};
-use crate::work::Work;
+use crate::work::{Work, detached};
 
 const JSON_LINES: &str = "application/x-ndjson";
 
@@ -112,9 +112,11 @@ async fn append(
     _: NoQuery,
     Json(request): Json<Append>,
 ) -> Result<Reply<Turn>> {
-    let arrival = work.arrival(&caller);
-    let found =
-        work.live(move |service| events::append(service, &caller, &id, &request, &arrival)).await?;
+    let arrival = work.app.service.command_arrives(&caller, &id);
+    let play = move |service: &Service| events::append(service, &caller, &id, &request, &arrival);
+    // A command that waits counts as of its arrival, so leaving must not take it back.
+    let same_work = work.clone();
+    let found = detached(async move { same_work.live(play).await }).await?;
     complete(&work, found, |turn| turn).await
 }
 

@@ -1,12 +1,10 @@
 //! Logs that are handed in whole.
 
-use std::sync::Arc;
-
 use aide::axum::ApiRouter;
 use aide::axum::routing::post_with;
 use reprise_core::Cancellation;
 use reprise_service::requests::submissions::{self, Submitted};
-use reprise_service::{Arrival, Caller, Error};
+use reprise_service::{Arrival, Caller};
 use reprise_verifier::Report;
 
 use crate::app::App;
@@ -15,7 +13,7 @@ use crate::body::{Received, TOO_LARGE, Upload};
 use crate::extract::NoQuery;
 use crate::problem::Result;
 use crate::response::Reply;
-use crate::work::{CancelOnDrop, Work};
+use crate::work::{CancelOnDrop, Work, detached};
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
@@ -32,7 +30,7 @@ pub(super) fn routes() -> ApiRouter<App> {
 }
 
 async fn verify(work: Work, _: Backend, _: NoQuery, upload: Upload) -> Result<Reply<Report>> {
-    let received = upload.receive(None).await?;
+    let received = upload.receive().await?;
     let report = work
         .cancellable(move |service| Ok(submissions::verify(service, &received.unpack()?)?))
         .await?;
@@ -46,15 +44,14 @@ async fn submit(
     _: NoQuery,
     upload: Upload,
 ) -> Result<Reply<Submitted>> {
-    let arrival = work.arrival(&caller);
+    let arrival = work.app.service.log_arrives(&caller);
     let client_leaves = CancelOnDrop::default();
     let submitted = async {
-        let received = upload.receive(Some(&arrival)).await?;
+        let received = upload.receive().await?;
+        arrival.complete(&received.bytes, received.time);
         // A log that has come whole keeps its place in the queue, even if its client leaves.
-        let cancellation = client_leaves.0.clone();
-        let task =
-            tokio::spawn(judge(work.clone(), caller.clone(), received, arrival, cancellation));
-        task.await.map_err(|_| Error::cancelled())?
+        detached(judge(work.clone(), caller.clone(), received, arrival, client_leaves.0.clone()))
+            .await
     };
     match submitted.await {
         Err(problem) if problem.code == TOO_LARGE => {
@@ -69,7 +66,7 @@ async fn judge(
     work: Work,
     caller: Caller,
     received: Received,
-    arrival: Arc<Arrival>,
+    arrival: Arrival,
     cancellation: Cancellation,
 ) -> Result<Submitted> {
     let submitted = work.on_costly_thread(move |service, thread| {

@@ -1,7 +1,7 @@
 //! Replays and verifications, with rules that take as long as the test likes.
 
-use std::io::Write;
-use std::net::TcpStream;
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpStream};
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ struct Gate {
     waiting: AtomicUsize,
 }
 
-/// Counts commands for ever. "wait" does not return while the gate is shut, unless it is cancelled. "work"
+/// Counts commands until a forfeit. "wait" does not return while the gate is shut, unless it is cancelled. "work"
 /// uses 100 ms of CPU time.
 struct Counter(Arc<Gate>);
 
@@ -77,10 +77,12 @@ impl Game for Counter {
         Ok(())
     }
 
-    fn forfeit(&self, _: &mut u32, _: u8, _: &mut impl Sink<()>) {}
+    fn forfeit(&self, count: &mut u32, _: u8, _: &mut impl Sink<()>) {
+        *count = u32::MAX;
+    }
 
-    fn outcome(&self, _: &u32) -> Option<()> {
-        None
+    fn outcome(&self, &count: &u32) -> Option<()> {
+        (count == u32::MAX).then_some(())
     }
 
     fn view(&self, count: &u32, _: u8) -> Value {
@@ -103,12 +105,17 @@ struct Player {
 }
 
 impl Player {
-    /// Opens a run, in which the backend then plays `command` three times.
     fn new(service: &Served, name: &str, command: &str) -> Self {
-        let opened = service.post(
-            "/v1/runs",
+        Self::open(
+            service,
             json!({"ruleset": "counter", "custody": "refereed", "players": [name]}),
-        );
+            command,
+        )
+    }
+
+    /// Opens a run, in which the backend then plays `command` three times.
+    fn open(service: &Served, terms: Value, command: &str) -> Self {
+        let opened = service.post("/v1/runs", terms);
         let path = format!("/v1/runs/{}", opened["run"].as_str().unwrap());
         let mut head = opened["run"].clone();
         for _ in 0..3 {
@@ -125,10 +132,15 @@ impl Player {
 
     /// Sends a request, and leaves when the result is dropped.
     fn begin(&self, service: &Served, rest: &str) -> TcpStream {
+        self.send(service, "GET", rest, "")
+    }
+
+    fn send(&self, service: &Served, method: &str, rest: &str, body: &str) -> TcpStream {
+        let length = body.len();
         let Self { token, path } = self;
         let mut stream = TcpStream::connect(service.url.strip_prefix("http://").unwrap()).unwrap();
         let request = format!(
-            "GET {path}{rest} HTTP/1.1\r\nhost: test\r\nauthorization: Bearer {token}\r\n\r\n"
+            "{method} {path}{rest} HTTP/1.1\r\nhost: test\r\nauthorization: Bearer {token}\r\ncontent-length: {length}\r\n\r\n{body}"
         );
         stream.write_all(request.as_bytes()).unwrap();
         stream
@@ -199,4 +211,45 @@ fn a_player_past_their_cpu_share_is_refused_a_second_replay_and_can_still_play()
     };
     until(|| requests.iter().any(is_refused));
     assert_eq!(mallory.get(&service, "/state")["state"], 3);
+}
+
+#[test]
+fn an_old_retry_that_waits_for_its_replay_does_not_keep_its_run_from_timing_out() {
+    let (service, gate) = serve(Options::default());
+    let terms = json!({"ruleset": "counter", "custody": "refereed", "players": ["mallory"], "deadline_seconds": 3});
+    let mallory = Player::open(&service, terms, "wait");
+    gate.is_shut.store(true, SeqCst);
+    let first = json!({"head": mallory.path.rsplit('/').next(), "command": "wait"});
+    let _retry = mallory.send(&service, "POST", "/events", &first.to_string());
+    until(|| gate.waiting.load(SeqCst) == 1);
+    // The forfeit verifies the run, which passes the gate too.
+    until(|| gate.waiting.load(SeqCst) == 2);
+    gate.is_shut.store(false, SeqCst);
+    assert_eq!(service.get(&mallory.path)["status"], "forfeited");
+}
+
+#[test]
+fn a_command_that_waits_cannot_be_taken_back() {
+    let (service, gate) = serve(Options::default());
+    let runs = [(); 3].map(|()| Player::new(&service, "mallory", "pass"));
+    let heads = runs.each_ref().map(|run| run.get(&service, "/state")["head"].take());
+    let give = |run: usize, command: &str| {
+        runs[run].send(
+            &service,
+            "POST",
+            "/events",
+            &json!({"head": heads[run], "command": command}).to_string(),
+        )
+    };
+    gate.is_shut.store(true, SeqCst);
+    let _slow = [give(0, "wait"), give(1, "wait")];
+    until(|| gate.waiting.load(SeqCst) == 2);
+
+    // The service closes its side of the connection once it has read the command and seen the client leave.
+    let mut withdrawn = give(2, "pass");
+    std::thread::sleep(Duration::from_millis(500));
+    withdrawn.shutdown(Shutdown::Write).unwrap();
+    withdrawn.read_to_end(&mut Vec::new()).ok();
+    gate.is_shut.store(false, SeqCst);
+    until(|| service.get(&runs[2].path)["events"] == 4);
 }

@@ -49,8 +49,16 @@ pub fn append(
 
     let mut live = referee::load_unless_over(service, &info, arrival.time())?.ok_or_else(ended)?;
     let activity = live.activity.clone();
-    let played = play(service, &mut live, &info, seat, &request.command)
-        .inspect_err(|_| service.cache.keep_activity(id, info.head, activity))?;
+    let played = match play(service, &mut live, &info, seat, &request.command, arrival.time()) {
+        Ok(played) => played,
+        Err(failure) => {
+            drop(live);
+            service.cache.keep_activity(id, info.head, activity);
+            // The state is rebuilt now, so that this player's CPU share pays for it, and not their opponent's.
+            referee::load(service, &info).into_iter().for_each(|live| service.cache.put(live));
+            return Err(failure);
+        }
+    };
     if live.ask(|run| run.outcome().is_none())? {
         service.cache.put(live);
     }
@@ -59,14 +67,17 @@ pub fn append(
 
 /// Plays and stores a command. The inner error is a refusal, which changes nothing. After the outer one, the
 /// run may be half changed.
+///
+/// The player's time ends when their command arrives, and the next player's begins when it is stored.
 fn play(
     service: &Service,
     live: &mut LiveRun,
     info: &RunInfo,
     seat: u8,
     command: &Value,
+    arrived_at: u64,
 ) -> Result<Result<Turn>> {
-    let now = service.now();
+    let now = arrived_at.max(live.activity.last_event_at);
     let played = match action(&live.header, &live.ruleset, seat, command) {
         Ok(action) => live.play(action, now)?.map_err(Error::from),
         Err(error) => Err(error),
@@ -77,7 +88,9 @@ fn play(
     referee::play_own_commands(service, live, now)?;
     let turn =
         Turn::of(live.id, live.chained.head(), &live.ruleset, live.chained.run(), Some(seat))?;
-    referee::store(service, live, info, None).map(|()| Ok(turn))
+    referee::store(service, live, info, None)?;
+    live.activity.last_event_at = service.now();
+    Ok(Ok(turn))
 }
 
 fn action(header: &Header, ruleset: &Ruleset, seat: u8, command: &Value) -> Result<Action> {

@@ -89,7 +89,7 @@ impl Fixture {
             &Caller::Backend,
             run,
             &parse(request),
-            &self.service.arrive(&Caller::Backend),
+            &self.service.command_arrives(&Caller::Backend, run),
         );
         answer.map(drop).map_err(|error| error.code)
     }

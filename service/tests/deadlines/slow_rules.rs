@@ -102,8 +102,9 @@ fn a_ticket_is_judged_as_of_when_its_log_arrived() {
             ticket["header"],
             "{\"by\":0,\"command\":\"wait\"}\n".repeat(4)
         );
-        let submit =
-            || fixture.submit(&Caller::Backend, &log, &fixture.service.arrive(&Caller::Backend));
+        let submit = || {
+            fixture.submit(&Caller::Backend, &log, &fixture.service.log_arrives(&Caller::Backend))
+        };
 
         std::thread::scope(|scope| {
             let in_time = scope.spawn(submit);
@@ -142,4 +143,21 @@ fn a_command_that_fails_does_not_clear_the_time_that_its_player_has_used() {
     fixture.give(&run, 0, json!("move")).unwrap();
     fixture.wait(Duration::from_secs(1));
     assert_eq!(fixture.describe(&run)["forfeit"], forfeit(0, "deadline"));
+}
+
+#[test]
+fn the_time_that_the_rules_take_is_neither_players() {
+    let (begun, has_begun) = channel();
+    let (let_go, is_let_go) = channel();
+    let fixture = fixture(Some((begun, is_let_go)));
+    let run = fixture.open_with(json!({"ruleset": "turns", "custody": "refereed", "players": ["ann", "bo"], "deadline_seconds": 3}));
+    std::thread::scope(|scope| {
+        let slow = scope.spawn(|| fixture.give(&run, 0, json!("wait")));
+        has_begun.recv().unwrap();
+        fixture.clock.advance(Duration::from_secs(10));
+        drop(let_go);
+        slow.join().unwrap().unwrap();
+    });
+    fixture.wait(Duration::from_secs(2));
+    assert_eq!(fixture.give(&run, 1, json!("move")), Ok(()));
 }
