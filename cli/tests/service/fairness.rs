@@ -81,7 +81,7 @@ fn stalled_uploads_use_up_only_their_players_share_whichever_token_sends_them() 
 }
 
 #[test]
-fn a_players_requests_in_hand_are_counted_over_tokens_and_passes() {
+fn a_players_requests_in_flight_are_counted_over_tokens_and_passes() {
     let service = Service::new();
     let run = service.referee("autobattler", &["mallory"]);
     let pass =
@@ -140,27 +140,4 @@ fn an_answer_that_is_not_read_loses_its_connection() {
     let mut bytes = Vec::new();
     raw.0.read_to_end(&mut bytes).ok();
     assert!(bytes.len() < 200 * size);
-}
-
-#[test]
-fn a_replay_counts_against_its_player_until_it_is_sent() {
-    let service = Service::with("--request-time 3600");
-    let [of_mallory, of_ann] =
-        ["mallory", "ann"].map(|player| service.referee("autobattler", &[player]));
-    (0..3).for_each(|_| of_mallory.fight());
-    let path = of_mallory.path("/replay");
-    let unread = never_reads(&of_mallory.seat(0), &path);
-
-    // Once the socket is full, further replays wait behind the unsent one, until there are too many.
-    let mut others = Vec::new();
-    let refusals = r#"reprise_requests_total{route="GET /v1/runs/{id}/replay",status="429"}"#;
-    until("a refusal", || {
-        others.push(Raw::request(&of_mallory.seat(0), &format!("GET {path}"), &[]));
-        service.get("/metrics").text().contains(refusals).then_some(())
-    });
-    of_ann.seat(0).get(&of_ann.path("/replay")).ok();
-    of_mallory.step();
-
-    drop((unread, others));
-    until("a replay", || (of_mallory.seat(0).get(&path).status == 200).then_some(()));
 }

@@ -23,6 +23,7 @@ struct Gate {
     /// How many "wait" commands have reached it, and how many stand at it now.
     reached: AtomicUsize,
     waiting: AtomicUsize,
+    catalogue_bytes: AtomicUsize,
 }
 
 /// Counts commands until a forfeit. "wait" does not return while the gate is shut, unless it is cancelled. "work"
@@ -88,6 +89,11 @@ impl Game for Counter {
     fn view(&self, count: &u32, _: u8) -> Value {
         json!(count)
     }
+
+    /// It goes into every replay.
+    fn catalogue(&self) -> Value {
+        "x".repeat(self.0.catalogue_bytes.load(SeqCst)).into()
+    }
 }
 
 #[track_caller]
@@ -147,6 +153,12 @@ impl Player {
     }
 }
 
+fn is_refused(stream: &TcpStream) -> bool {
+    let mut start = [0; 12];
+    stream.set_nonblocking(true).unwrap();
+    stream.peek(&mut start).is_ok() && &start == b"HTTP/1.1 429"
+}
+
 fn serve(options: Options) -> (Served, Arc<Gate>) {
     let gate = Arc::new(Gate::default());
     (Served::start(Registry::new().with(Counter(Arc::clone(&gate))), options), gate)
@@ -204,11 +216,6 @@ fn a_player_past_their_cpu_share_is_refused_a_second_replay_and_can_still_play()
 
     // Whichever of the two comes first is held back.
     let requests = [(); 2].map(|()| mallory.begin(&service, "/state?at=0"));
-    let is_refused = |stream: &TcpStream| {
-        let mut start = [0; 12];
-        stream.set_nonblocking(true).unwrap();
-        stream.peek(&mut start).is_ok() && &start == b"HTTP/1.1 429"
-    };
     until(|| requests.iter().any(is_refused));
     assert_eq!(mallory.get(&service, "/state")["state"], 3);
 }
@@ -252,4 +259,22 @@ fn a_command_that_waits_cannot_be_taken_back() {
     withdrawn.read_to_end(&mut Vec::new()).ok();
     gate.is_shut.store(false, SeqCst);
     until(|| service.get(&runs[2].path)["events"] == 4);
+}
+
+#[test]
+fn a_replay_counts_against_its_player_until_it_is_sent() {
+    let (service, gate) = serve(Options { player_cpu: NonZeroU16::MAX, ..Options::default() });
+    let [mallory, ann] = ["mallory", "ann"].map(|name| Player::new(&service, name, "pass"));
+    // That is more than a socket buffers.
+    gate.catalogue_bytes.store(32 << 20, SeqCst);
+    let unread = mallory.begin(&service, "/replay");
+    unread.peek(&mut [0]).unwrap();
+
+    // Eight would be allowed, but for the unsent one.
+    let others = [(); 8].map(|()| mallory.begin(&service, "/state?at=0"));
+    until(|| others.iter().any(is_refused));
+    assert_eq!(ann.get(&service, "/state?at=1")["state"], 1);
+    assert_eq!(mallory.get(&service, "/state")["state"], 3);
+    drop((unread, others));
+    until(|| mallory.get(&service, "/state?at=1")["state"] == 1);
 }
