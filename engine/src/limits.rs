@@ -13,6 +13,10 @@ pub const JSON_DEPTH: usize = 32;
 pub const JSON_VALUES: usize = 100_000;
 /// Players in a run.
 pub const PLAYERS: usize = 16;
+/// Ticks in a second of a real-time game.
+pub const TICK_RATE: u32 = 240;
+/// The seconds of a real-time game that make one event. It is part of how such logs play.
+pub const STRETCH_SECONDS: u32 = 2;
 /// Labels in a header.
 pub const LABELS: usize = 64;
 /// Bytes in a label's value.

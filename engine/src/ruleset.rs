@@ -28,6 +28,7 @@ pub struct Ruleset {
     effect_kinds: Arc<[String]>,
     drawing: &'static [DrawingFile],
     file: Option<Arc<Vec<u8>>>,
+    tick_rate: Option<u32>,
 }
 
 impl Ruleset {
@@ -44,6 +45,7 @@ impl Ruleset {
             effect_kinds: Arc::default(),
             drawing: &[],
             file: None,
+            tick_rate: None,
         }
     }
 
@@ -137,6 +139,17 @@ impl Ruleset {
     /// The kinds that [`with_effect_kinds`](Self::with_effect_kinds) has declared.
     pub fn effect_kinds(&self) -> &[String] {
         &self.effect_kinds
+    }
+
+    /// Marks the rules as a real-time game's, with this many ticks in a second. Each of their events must be a
+    /// stretch of ticks, as `docs/real-time.md` defines it.
+    pub fn with_tick_rate(self, tick_rate: u32) -> Self {
+        Self { tick_rate: Some(tick_rate.max(1)), ..self }
+    }
+
+    /// For a real-time game, the ticks in a second.
+    pub fn tick_rate(&self) -> Option<u32> {
+        self.tick_rate
     }
 
     /// Gives the game a picture on the replay page, which otherwise shows its state as a tree. Pass

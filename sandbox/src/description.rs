@@ -1,6 +1,6 @@
 //! What a module says of itself.
 
-use reprise_engine::limits::PLAYERS;
+use reprise_engine::limits::{PLAYERS, TICK_RATE};
 use serde::Deserialize;
 
 use crate::fault::{self, Result};
@@ -20,6 +20,8 @@ pub(crate) struct Description {
     features: Vec<String>,
     #[serde(default)]
     pub(crate) effect_kinds: Vec<String>,
+    /// Only a real-time game has one.
+    pub(crate) tick_rate: Option<u32>,
 }
 
 impl Description {
@@ -35,6 +37,9 @@ impl Description {
             return Err(fault::trap(format_args!(
                 "`summary` is longer than {SUMMARY_CHARS} characters"
             )));
+        }
+        if description.tick_rate.is_some_and(|rate| !(1..=TICK_RATE).contains(&rate)) {
+            return Err(fault::trap(format_args!("`tick_rate` must be from 1 to {TICK_RATE}")));
         }
         Ok(description)
     }

@@ -53,7 +53,11 @@ impl Sandbox {
         let module = Arc::new(Module::new(linked, content, self.limits)?);
         let identity = module.identity();
         let effect_kinds = module.description.effect_kinds.clone();
-        let ruleset = Ruleset::erased(Arc::new(ModuleGame::new(module)));
+        let tick_rate = module.description.tick_rate;
+        let mut ruleset = Ruleset::erased(Arc::new(ModuleGame::new(module)));
+        if let Some(tick_rate) = tick_rate {
+            ruleset = ruleset.with_tick_rate(tick_rate);
+        }
         Ok(ruleset.with_effect_kinds(effect_kinds).with_file(identity, file))
     }
 }

@@ -32,6 +32,8 @@ pub struct Rules {
     rules_version: u32,
     /// The hash of its content.
     content: Hash,
+    /// For a real-time game, the ticks in a second.
+    tick_rate: Option<u32>,
     /// That content: units, spells, ships.
     catalogue: Value,
     /// JSON Schemas of its `setup`, `command` and `outcome`. Null if the game gives none.
@@ -48,6 +50,7 @@ pub fn get(service: &Service, name: &str) -> Result<Rules> {
         ruleset: identity.name.clone(),
         rules_version: identity.version,
         content: identity.content,
+        tick_rate: ruleset.tick_rate(),
         catalogue,
         schemas,
     })
