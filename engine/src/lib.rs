@@ -25,6 +25,7 @@ mod panic;
 mod payload;
 mod position;
 mod random;
+pub mod real_time;
 mod recorder;
 mod refusal;
 mod replayer;
