@@ -33,6 +33,12 @@ pub use self::module::Module;
 macro_rules! export {
     ($module:expr $(,)?) => {
         const _: () = {
+            // This custom section tells the replay page that it can play a real-time game itself.
+            #[cfg(target_family = "wasm")]
+            #[unsafe(link_section = "reprise-tick-views")]
+            #[used]
+            static PLAYABLE: [u8; 1] = [1];
+
             #[cfg_attr(target_family = "wasm", unsafe(export_name = "reprise-construct"))]
             extern "C" fn construct() {
                 $crate::install(|| ::std::result::Result::Ok($crate::Module::from($module)));

@@ -1,14 +1,36 @@
 //! A game, with what its module needs to say about it.
 
-use reprise_engine::{DrawingFile, Game};
+use reprise_engine::real_time::{Adapter, RealTimeGame};
+use reprise_engine::{DrawingFile, Game, Refusal, Seed};
+use serde_json::Value;
 
 /// A [`Game`] with its name, its kinds of effect and its drawing code, for [`export!`](crate::export).
-pub struct Module<G> {
+pub struct Module<G: Game> {
     pub(crate) game: G,
     pub(crate) name: String,
     pub(crate) version: u32,
     pub(crate) effect_kinds: Vec<String>,
     pub(crate) drawing: &'static [DrawingFile],
+    pub(crate) real_time: Option<RealTime<G>>,
+}
+
+/// What the module of a real-time game has beyond a [`Game`].
+pub(crate) struct RealTime<G: Game> {
+    pub(crate) tick_rate: u32,
+    pub(crate) tick_views: TickViews<G>,
+}
+
+/// The type of [`Adapter::tick_views`].
+type TickViews<G> =
+    fn(&G, &<G as Game>::State, &<G as Game>::Command, &Seed, u8) -> Result<Vec<Value>, Refusal>;
+
+impl<G: RealTimeGame> Module<Adapter<G>> {
+    /// Wraps a real-time game, under the name and version of its
+    /// [`identity`](RealTimeGame::identity).
+    pub fn real_time(game: G) -> Self {
+        let real_time = RealTime { tick_rate: G::TICK_RATE, tick_views: Adapter::tick_views };
+        Self { real_time: Some(real_time), ..Self::new(Adapter::new(game)) }
+    }
 }
 
 impl<G: Game> Module<G> {
@@ -21,6 +43,7 @@ impl<G: Game> Module<G> {
             version: identity.version,
             effect_kinds: Vec::new(),
             drawing: &[],
+            real_time: None,
         }
     }
 

@@ -116,7 +116,7 @@ impl<G: Game> Rules for Instance<G> {
 
     fn query(&self, run: Option<u32>, feature: &str, argument: &str) -> String {
         match run.map(|run| self.runs.get(&run).expect(NOT_STARTED)) {
-            Some(run) => query::about_run(&self.module.game, &run.state, feature, argument),
+            Some(run) => query::about_run(&self.module, run, feature, argument),
             None => query::about_game(&self.module, feature, argument),
         }
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::bindings::host;
+use super::run::Run;
 use crate::module::Module;
 use crate::reading;
 
@@ -39,22 +40,29 @@ pub(super) fn describe<G: Game>(module: &Module<G>) -> String {
     let mut features = FEATURES.to_vec();
     features.extend(game.schemas().map(|_| "schemas"));
     features.extend(module.drawing.first().map(|_| "drawing"));
-    write(json!({
+    features.extend(module.real_time.as_ref().map(|_| "tick_views"));
+    let mut description = json!({
         "name": module.name,
         "version": module.version,
         "players": [game.players().start(), game.players().end()],
         "summary": game.summary(),
         "features": features,
         "effect_kinds": module.effect_kinds,
-    }))
+    });
+    if let Some(real_time) = &module.real_time {
+        description["tick_rate"] = real_time.tick_rate.into();
+    }
+    write(description)
 }
 
 pub(super) fn about_run<G: Game>(
-    game: &G,
-    state: &G::State,
+    module: &Module<G>,
+    run: &Run<G>,
     feature: &str,
     argument: &str,
 ) -> String {
+    let game = &module.game;
+    let state = &run.state;
     let outcome = || game.outcome(state);
     match feature {
         "legal" => {
@@ -63,6 +71,13 @@ pub(super) fn about_run<G: Game>(
         }
         "view" => write(game.view(state, read(argument))),
         "bot" => write(game.bot(state, read(argument), &mut bot_stream()).as_slice()),
+        "tick_views" => {
+            let NextStretch { command, seat } = read(argument);
+            let views = module.real_time.as_ref().and_then(|real_time| {
+                (real_time.tick_views)(game, state, &command, &run.seed, seat).ok()
+            });
+            write(views)
+        }
         "inspect" => write(game.inspect(state)),
         "draw" => write(match read(argument) {
             Some(seat) => game.draw_view(state, seat),
@@ -116,6 +131,12 @@ pub(super) fn about_game<G: Game>(module: &Module<G>, feature: &str, argument: &
         }
         _ => panic!("there is no query `{feature}` without a run"),
     }
+}
+
+#[derive(Deserialize)]
+struct NextStretch<C> {
+    command: C,
+    seat: u8,
 }
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use crate::reading;
 const STATE_BYTES: usize = 256;
 
 pub(super) struct Run<G: Game> {
-    seed: Seed,
+    pub(super) seed: Seed,
     pub(super) state: G::State,
 }
 

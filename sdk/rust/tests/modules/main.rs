@@ -6,5 +6,8 @@
 mod auction;
 mod autobattler;
 mod build_tool;
+#[path = "../../../../examples/arcade-rust/src/comets/mod.rs"]
+mod comets;
+mod real_time;
 mod small_game;
 mod support;

@@ -1,30 +1,17 @@
 //! The auction: a game of two players that leaves nearly every optional method to its default.
 
-use reprise_game::log::{Action, Log};
 use reprise_game::simulate::Simulation;
-use reprise_game::{Part, Ruleset, Seed};
+use reprise_game::{Ruleset, Seed};
 use serde_json::{Value, json};
 
 use crate::auction::Auction;
-use crate::support::{Workspace, json_lines};
+use crate::support::{Workspace, json_lines, text_form};
 
 fn header(seed: Seed, setup: Value) -> Value {
     json!({
         "reprise": 1, "ruleset": "auction", "rules_version": 1,
         "seed": seed, "players": ["ann", "bo"], "setup": setup,
     })
-}
-
-fn text_form(log: &Log, ruleset: &Ruleset) -> Vec<Value> {
-    let mut records = vec![header(log.header.seed, json!({}))];
-    for event in &log.events {
-        let Action::Command { by, command } = &event.action else { panic!("a bot forfeits") };
-        let command = ruleset.to_json(Part::Command, command).unwrap();
-        records.push(json!({"by": by, "command": command, "state": event.state}));
-    }
-    let claim = ruleset.to_json(Part::Outcome, &log.seal.as_ref().unwrap().claim).unwrap();
-    records.push(json!({"claim": claim}));
-    records
 }
 
 /// The verdict on a log of one event.

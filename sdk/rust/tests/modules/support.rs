@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-use serde_json::Value;
+use reprise_game::log::{Action, Log};
+use reprise_game::{Part, Ruleset};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub(crate) fn path_from(variable: &str) -> PathBuf {
@@ -13,6 +15,25 @@ pub(crate) fn path_from(variable: &str) -> PathBuf {
 
 pub(crate) fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+/// A native log as the records of its module's. They keep each event's state hash.
+pub(crate) fn text_form(log: &Log, ruleset: &Ruleset) -> Vec<Value> {
+    let header = &log.header;
+    let setup = ruleset.to_json(Part::Setup, &header.setup).unwrap();
+    let mut records = vec![json!({
+        "reprise": 1, "ruleset": header.ruleset, "rules_version": header.rules_version,
+        "seed": header.seed, "players": header.players,
+        "setup": if setup.is_null() { json!({}) } else { setup },
+    })];
+    for event in &log.events {
+        let Action::Command { by, command } = &event.action else { panic!("a bot forfeits") };
+        let command = ruleset.to_json(Part::Command, command).unwrap();
+        records.push(json!({"by": by, "command": command, "state": event.state}));
+    }
+    let claim = ruleset.to_json(Part::Outcome, &log.seal.as_ref().unwrap().claim).unwrap();
+    records.push(json!({"claim": claim}));
+    records
 }
 
 /// The same logs under another game's name. They keep each event's state hash, and lose only the
