@@ -1,17 +1,18 @@
 //! Replays a log, and makes an [`EventFrame`] of each event.
 
 use reprise_core::log::chain::Chain;
-use reprise_core::log::{Action, UnverifiedLog, text};
+use reprise_core::log::{Action, UnverifiedEvent, UnverifiedLog, text};
 use reprise_core::visibility::{
     EffectCollector, Visibility, VisibleEvent, may_see_command, visible_state,
 };
-use reprise_core::{Hash, Observer, ReplayError, Replayer, Ruleset, Run, catch_panic};
+use reprise_core::{Hash, Observer, Part, ReplayError, Replayer, Ruleset, Run, catch_panic};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::diff::Patch;
 use crate::frames::{EffectFrame, EventFrame};
 use crate::patch_encoder::PatchEncoder;
+use crate::real_time::RealTime;
 
 /// What a player is told in place of the reason, because a panic's message may quote hidden state.
 const HIDDEN_REASON: &str = "the rules do not play this event";
@@ -21,6 +22,7 @@ pub(crate) struct ReplayBuilder<'a> {
     ruleset: &'a Ruleset,
     /// The seat whose view is shown, or `None` to show everything.
     player: Option<u8>,
+    real_time: Option<&'a RealTime>,
     /// `None` until the setup has been played.
     replayer: Option<Replayer<'a>>,
     /// That of the latest state, unless that state was skipped.
@@ -29,11 +31,17 @@ pub(crate) struct ReplayBuilder<'a> {
 }
 
 impl<'a> ReplayBuilder<'a> {
-    pub(crate) fn new(log: &'a UnverifiedLog, ruleset: &'a Ruleset, player: Option<u8>) -> Self {
+    pub(crate) fn new(
+        log: &'a UnverifiedLog,
+        ruleset: &'a Ruleset,
+        player: Option<u8>,
+        real_time: Option<&'a RealTime>,
+    ) -> Self {
         Self {
             log,
             ruleset,
             player,
+            real_time,
             replayer: None,
             visibility: None,
             states: PatchEncoder::default(),
@@ -50,8 +58,11 @@ impl<'a> ReplayBuilder<'a> {
             let mut frame = EventFrame { at, head, ..EventFrame::default() };
             let is_wanted = at >= from;
             // The replayer catches a panic in the rules, but a game's views can panic too.
-            let played =
-                catch_panic(|| if is_wanted { self.record(&mut frame) } else { self.skip() });
+            let played = catch_panic(|| match self.real_time {
+                _ if !is_wanted => self.skip(),
+                Some(real_time) => self.record_stretch(&mut frame, real_time),
+                None => self.record(&mut frame),
+            });
             if let Err(reason) = played.unwrap_or_else(|panic| Err(panic.to_string())) {
                 frame.refusal = Some(self.player.map_or(reason, |_| HIDDEN_REASON.to_owned()));
                 frames.push(serialised(&frame));
@@ -99,9 +110,7 @@ impl<'a> ReplayBuilder<'a> {
         let overlay = run.overlay(player).map_err(|refusal| refusal.to_string())?;
         let visible = collector.finish_with(after, ruleset);
         if player.is_none() {
-            let hash = run.state_hash();
-            frame.hash = Some(hash);
-            frame.recorded = event.and_then(|event| event.state).filter(|&state| state != hash);
+            record_hashes(frame, run, event);
         }
         if visible.is_public && player.is_some() {
             frame.action = action(true);
@@ -110,6 +119,50 @@ impl<'a> ReplayBuilder<'a> {
         frame.patch =
             self.states.encode(Value::from_iter([("state", state), ("overlay", overlay)]));
         self.visibility = Some(after);
+        Ok(())
+    }
+
+    /// [`record`](Self::record) for a real-time game. It keeps nothing of single ticks, so that the
+    /// replay grows only with the log.
+    fn record_stretch(
+        &mut self,
+        frame: &mut EventFrame,
+        real_time: &RealTime,
+    ) -> Result<(), String> {
+        let ruleset = self.ruleset;
+        let player = self.player;
+        let event = self.replayer.as_ref().and_then(Replayer::next_event);
+        frame.action =
+            event.map_or(Value::Null, |event| action_json(&event.action, ruleset, player, false));
+
+        // A bot's last stretch may end before its command says, which only its effects show.
+        let mut effects = Vec::new();
+        if frame.at as usize == self.log.events.len() {
+            self.play_observed(&mut effects)?;
+        } else {
+            self.skip()?;
+        }
+        if let Some(Action::Command { command, .. }) = event.map(|event| &event.action) {
+            let ticks = match effects.iter().filter(|effect| effect["kind"] == "tick").count() {
+                0 => {
+                    ruleset.to_json(Part::Command, command).ok().and_then(|it| it["ticks"].as_u64())
+                }
+                observed => Some(observed as u64),
+            };
+            let full = real_time.stretch_ticks;
+            frame.tick = ticks.map(|ticks| (frame.at - 1) * full + ticks.min(full.into()) as u32);
+        }
+
+        let run = self.replayer.as_ref().expect("the setup has been played").run();
+        if player.is_none() {
+            record_hashes(frame, run, event);
+        }
+        if real_time.rules.is_none() {
+            let seat = player.or(ruleset.has_view().then_some(0));
+            let view = seat.map_or_else(|| Ok(run.inspect()), |seat| run.view(seat));
+            let view = view.map_err(|refusal| refusal.to_string())?;
+            frame.patch = self.states.encode(Value::from_iter([("state", view)]));
+        }
         Ok(())
     }
 
@@ -126,6 +179,12 @@ impl<'a> ReplayBuilder<'a> {
         };
         Ok(self.replayer.insert(replayer).run())
     }
+}
+
+fn record_hashes(frame: &mut EventFrame, run: &Run, event: Option<&UnverifiedEvent>) {
+    let hash = run.state_hash();
+    frame.hash = Some(hash);
+    frame.recorded = event.and_then(|event| event.state).filter(|&state| state != hash);
 }
 
 /// A refusal is given without the event's number, which its frame already has.

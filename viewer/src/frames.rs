@@ -16,6 +16,9 @@ pub(crate) struct EventFrame {
     pub(crate) action: Value,
     /// Why the rules refuse the event, if they do. It then changes nothing, and ends the replay.
     pub(crate) refusal: Option<String>,
+    /// In a real-time run, how many ticks have been played after this event, if it holds any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tick: Option<u32>,
     /// What happens inside the event.
     pub(crate) effects: Vec<EffectFrame>,
     /// A JSON Patch from the `state` and `overlay` of the event before, or from null.

@@ -20,6 +20,7 @@ mod frames;
 mod games;
 pub mod page;
 mod patch_encoder;
+mod real_time;
 mod replay;
 mod shell;
 

@@ -12,6 +12,7 @@ use crate::builder::ReplayBuilder;
 use crate::exact_numbers::with_exact_numbers;
 use crate::frames::EventFrame;
 use crate::games;
+use crate::real_time::RealTime;
 
 /// Every state of a run, and what happens between them.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -34,6 +35,9 @@ pub struct Replay {
     content: Option<Hash>,
     /// That content, such as units and spells. Null in a replay that does not begin at event 0.
     catalogue: Value,
+    /// How to play the run, if its game is a real-time one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    real_time: Option<RealTime>,
     /// The start, which is event 0, and each event up to the first that the rules refuse.
     #[schemars(with = "Vec<EventFrame>")]
     events: Vec<Box<RawValue>>,
@@ -78,7 +82,10 @@ impl Replay {
         let catalogue = ruleset
             .filter(|_| from == 0)
             .and_then(|ruleset| catch_panic(|| ruleset.catalogue()).ok());
-        let events = ruleset.map(|ruleset| ReplayBuilder::new(log, ruleset, player).build(from));
+        let real_time = ruleset.and_then(|ruleset| RealTime::of(&log.header, ruleset, player));
+        let events = ruleset.map(|ruleset| {
+            ReplayBuilder::new(log, ruleset, player, real_time.as_ref()).build(from)
+        });
         Self {
             run: Some(log.header.id()),
             ruleset: Some(log.header.ruleset.clone()),
@@ -86,6 +93,7 @@ impl Replay {
             player,
             content: Some(log.header.content),
             catalogue: catalogue.unwrap_or_default(),
+            real_time,
             events: events.unwrap_or_default(),
             ..Self::default()
         }
