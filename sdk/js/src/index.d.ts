@@ -68,6 +68,33 @@ export interface Game<State = any, Command = any, Setup = any, Outcome = any> {
   ending?(outcome: Outcome): string | null;
 }
 
+/** A real-time game's inputs by name. Each is a button, or an axis with its least and most value. */
+export type Inputs = Record<string, "button" | readonly [number, number]>;
+
+export interface TickContext extends Pick<Context, "emit"> {
+  /** The number of this tick, from 1. */
+  tick: number;
+}
+
+/**
+ * The default export of a real-time game's rules. `Input` is one seat's input for one tick, such as
+ * `{ left: boolean; x: number }`.
+ */
+export interface RealTimeGame<State = any, Input = any, Setup = any, Outcome = any> extends Omit<
+  Game<State, never, Setup, Outcome>,
+  "actors" | "apply" | "legal" | "bot"
+> {
+  /** Ticks in a second, from 1 to 240. The default is 60. */
+  tickRate?: number;
+  inputs: 0 extends 1 & Input
+    ? Inputs
+    : { [Name in keyof Input]: Input[Name] extends boolean ? "button" : readonly [number, number] };
+  /** Plays one tick, by changing the state in place. `inputs` are by seat, and within their ranges. */
+  tick(state: State, inputs: Input[], context: TickContext): void;
+  /** The bot's input for the next tick. What it leaves out rests. The default is random inputs. */
+  bot?(state: State, player: number): Partial<Input> | undefined;
+}
+
 export interface BuildOptions {
   /** The file whose default export is the game. */
   rules: string;

@@ -36,7 +36,10 @@ export async function build({ rules, out, drawing }) {
   const { source, inputs, warnings } = await wrapRules(rules);
   await protectSources(files, stem, inputs);
   const description = await describe(source, rules);
-  const module = await moduleOf(source, drawing ? await readDrawing(drawing) : null);
+  const isRealTime = description.tick_rate !== undefined;
+  const drawingFiles = drawing ? await readDrawing(drawing) : null;
+  const pageFiles = isRealTime ? await withPlayback(drawingFiles, source) : drawingFiles;
+  const module = await moduleOf(source, pageFiles);
   const content = bytesToHex(blake3(module, { context: "reprise 1 module" }));
   const client = await clientOf(source, { ...description, content });
   const types = await readFile(new URL("../client.d.ts", import.meta.url), "utf8");
@@ -75,6 +78,23 @@ async function describe(source, rules) {
   } catch (error) {
     throw new Error(`${rules} cannot be loaded: ${/** @type {Error} */ (error).message}`);
   }
+}
+
+/** @param {Record<string, string> | null} drawing @param {string} source */
+async function withPlayback(drawing, source) {
+  if (drawing?.["playback.js"] !== undefined) {
+    throw new Error(
+      "the drawing folder has a playback.js, which the build writes itself. Rename it",
+    );
+  }
+  const script = `(() => {${await bundleSdk("native/playback.js")}
+const bundle = ${source};
+globalThis.openRun = (header) => sdk.openRun(bundle, header);
+})();
+`;
+  // A page may put it in a script element. esbuild leaves these only in literals and comments.
+  const safe = script.replace(/<\/(script)/gi, "<\\/$1").replaceAll("<!--", "<!\\x2d-");
+  return { ...drawing, "playback.js": safe };
 }
 
 /** @param {string} source @param {Record<string, string> | null} drawing */

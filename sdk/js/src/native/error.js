@@ -21,6 +21,19 @@ export function fromRules(error) {
 }
 
 /**
+ * Calls into the rules, and gives any refusal or fault its code.
+ * @template T
+ * @param {() => T} work
+ */
+export function callRules(work) {
+  try {
+    return work();
+  } catch (error) {
+    throw fromRules(error);
+  }
+}
+
+/**
  * Runs a check of a caller's value, and gives any failure a code.
  * @template T
  * @param {string} code

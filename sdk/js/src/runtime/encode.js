@@ -28,6 +28,11 @@ export function declareClass(constructor, name, hasPrivateFields) {
   }
 }
 
+/** @param {object} prototype */
+export function hasPrivateFields(prototype) {
+  return classes.get(prototype)?.hasPrivateFields ?? false;
+}
+
 /**
  * The text to hash. Most states are plain JSON, and for those the engine's own encoder does the work.
  * @param {unknown} state

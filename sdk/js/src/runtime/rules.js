@@ -9,6 +9,7 @@ import { canonical } from "./json.js";
 import { invoke, pinned } from "./methods.js";
 import { describe } from "./shape.js";
 import { locator } from "./stack.js";
+import { Ticks, namingTick } from "./ticks.js";
 
 /** @import { Actor, Game } from "../index.js" */
 /** @import { Host } from "./control.js" */
@@ -25,6 +26,8 @@ import { locator } from "./stack.js";
  * @typedef {object} Match One run's state, with its number of players.
  * @property {any} state
  * @property {number} players
+ * @property {number} ticks How many ticks of a real-time game have begun.
+ * @property {boolean} hasEnded Whether the last of those gave an outcome.
  *
  * @typedef {object} Standing
  * @property {string} state The text to hash.
@@ -65,6 +68,16 @@ export class Rules {
       control.call(null, false, () => bundle.evaluate(hooks).default)
     );
     this.description = control.call(null, false, () => describe(this.#game));
+    /** It is `null` for a turn-based game. */
+    this.ticks = this.description.tick_rate ? control.call(null, false, () => this.#ticks()) : null;
+  }
+
+  #ticks() {
+    return new Ticks(this.#control, /** @type {any} */ (this.#game), {
+      emit: this.#emitter(undefined),
+      outcome: this.#outcome.bind(this),
+      checkReturned: this.#checkReturned.bind(this),
+    });
   }
 
   /** @param {Host} host @param {string} setup @param {number} players @returns {Match} */
@@ -76,24 +89,29 @@ export class Rules {
       if (typeof state !== "object" || state === null || isPromise(state)) {
         control.fail(`start must return the state as an object, not ${describeValue(state)}`);
       }
-      return { state, players };
+      return { state, players, ticks: 0, hasEnded: false };
     });
   }
 
   /** @param {Host} host @param {Match} match @param {Actor} by @param {string} command */
-  apply(host, { state }, by, command) {
+  apply(host, match, by, command) {
+    if (this.ticks) return this.ticks.apply(host, match, command);
+    const { state } = match;
     const control = this.#control;
     const context = { by, refuse: control.refuse, emit: this.#emitter(state) };
     control.call(host, true, () => {
-      /** @type {unknown} */
-      const returned = this.#game.apply(state, JSON.parse(command), context);
-      if (typeof returned !== "object" || returned === null || returned === state) return;
-      if (isPromise(returned)) control.fail("apply must not be async");
-      const fields = Object.keys(state);
-      if (fields.length > 0 && `${Object.keys(returned)}` === `${fields}`) {
-        control.fail("apply returned a new state, but must change the one that it is given");
-      }
+      this.#checkReturned("apply", this.#game.apply(state, JSON.parse(command), context), state);
     });
+  }
+
+  /** @param {string} name @param {unknown} returned @param {object} state */
+  #checkReturned(name, returned, state) {
+    if (typeof returned !== "object" || returned === null || returned === state) return;
+    if (isPromise(returned)) this.#control.fail(`${name} must not be async`);
+    const fields = Object.keys(state);
+    if (fields.length > 0 && `${Object.keys(returned)}` === `${fields}`) {
+      this.#control.fail(`${name} returned a new state, but must change the one that it is given`);
+    }
   }
 
   /** @param {Host} host @param {Match} match @param {number} player */
@@ -106,10 +124,19 @@ export class Rules {
   }
 
   /** @param {Host} host @param {Match} match @returns {Standing} */
-  standing(host, { state, players }) {
+  standing(host, match) {
+    return namingTick(match, () => this.#standing(host, match));
+  }
+
+  /** @param {Host} host @param {Match} match @returns {Standing} */
+  #standing(host, match) {
+    const { state, players } = match;
     return this.#control.call(host, false, () => {
       const outcome = this.#outcome(state);
-      const actors = outcome === null ? this.#actors(state, players) : [];
+      if (match.hasEnded && outcome === null) {
+        this.#control.fail("outcome gave a result, and then null for the same state");
+      }
+      const actors = outcome === null ? this.#actors(match) : [];
       const scores = outcome === null ? null : this.#scores(outcome, players);
       return { state: this.encode(state), actors, outcome, scores };
     });
@@ -132,16 +159,23 @@ export class Rules {
    * Answers a query of the WIT world, as JSON.
    * @param {Host} host
    * @param {Match | undefined} match
-   * @param {string} feature One of `description.features`.
+   * @param {string} feature One of `description.features`, or a recorder's `bot_input`.
    * @param {any} argument
    */
   query(host, match, feature, argument) {
     const game = /** @type {Required<Game>} */ (this.#game);
     const state = match?.state;
+    if (feature === "bot" && this.ticks && match) {
+      return `[${canonical(this.ticks.botStretch(host, match), "the bot's command")}]`;
+    }
     return this.#control.call(host, false, () => {
       switch (feature) {
         case "view":
-          return encodeView(game.view(state, argument));
+          if (game.view) return encodeView(game.view(state, argument));
+          // A real-time game that has no view is drawn from its whole state.
+          return encodeView(game.inspect ? game.inspect(state) : state);
+        case "bot_input":
+          return JSON.stringify(this.ticks?.botInput(/** @type {Match} */ (match), argument));
         case "legal": {
           const commands = game.legal(state, argument);
           this.#expect("legal", commands, Array.isArray(commands), "an array of commands");
@@ -193,8 +227,10 @@ export class Rules {
     return shortenNumbers(canonical(outcome, "outcome"));
   }
 
-  /** @param {unknown} state @param {number} players */
-  #actors(state, players) {
+  /** @param {Match} match */
+  #actors(match) {
+    if (this.ticks) return [this.ticks.nextSeat(match)];
+    const { state, players } = match;
     const actors = this.#game.actors(state);
     const isActor = (/** @type {any} */ actor) =>
       actor === "referee" || (Number.isInteger(actor) && actor >= 0 && actor < players);

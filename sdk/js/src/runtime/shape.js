@@ -1,8 +1,10 @@
 // Checks the rules' default export, and describes it to the host.
 
 import { quote } from "./control.js";
+import { DEFAULT_TICK_RATE } from "./ticks.js";
 
-const REQUIRED = ["start", "actors", "apply", "outcome"];
+const TURN_BASED = ["start", "actors", "apply", "outcome"];
+const REAL_TIME = ["start", "tick", "outcome"];
 
 /** The optional functions, each with its feature in the WIT world. */
 const FEATURES = {
@@ -27,7 +29,8 @@ const isWhole = (value, least, most) => Number.isInteger(value) && value >= leas
 /**
  * Throws if the game has the wrong shape.
  * @param {any} game
- * @returns {{name: string, version: number, players: number[], summary?: string, features: string[]}}
+ * @returns {{name: string, version: number, players: number[], summary?: string, features: string[],
+ *   tick_rate?: number}}
  */
 export function describe(game) {
   if (typeof game !== "object" || game === null) {
@@ -52,13 +55,28 @@ export function describe(game) {
   );
   expect("summary", summary === undefined || typeof summary === "string", "a string");
 
+  // A turn-based game may have a helper of its own that is called `tick`.
+  const isRealTime = game.apply === undefined && (game.tick ?? game.inputs) !== undefined;
+  const { tickRate = DEFAULT_TICK_RATE } = game;
+  if (isRealTime) {
+    expect("tickRate", isWhole(tickRate, 1, 240), "a whole number from 1 to 240");
+    for (const key of ["actors", "legal"]) {
+      expect(key, game[key] === undefined, "left out, since the game has tick");
+    }
+  }
+
+  const required = isRealTime ? REAL_TIME : TURN_BASED;
   const optional = Object.entries(FEATURES).filter(([key]) => game[key] !== undefined);
-  for (const key of [...REQUIRED, ...optional.map(([key]) => key)]) {
+  for (const key of [...required, ...optional.map(([key]) => key)]) {
     expect(key, typeof game[key] === "function", "a function");
     if (ASYNC.test(String(game[key])) || game[key][Symbol.toStringTag] === "GeneratorFunction") {
       throw new TypeError(`the game's ${key} must not be async or a generator`);
     }
   }
   const features = optional.flatMap(([, feature]) => feature ?? []);
-  return { name, version, players: [...players], summary, features };
+  const description = { name, version, players: [...players], summary, features };
+  if (!isRealTime) return description;
+  // Without a bot of its own, the game is played with random inputs.
+  if (!features.includes("bot")) features.push("bot");
+  return { ...description, tick_rate: tickRate };
 }
