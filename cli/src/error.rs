@@ -124,6 +124,7 @@ impl From<StateError> for Error {
         let exit = match error {
             StateError::NoSuchEvent(..)
             | StateError::NoSuchEffect(..)
+            | StateError::NoSuchTick(..)
             | StateError::NoSuchPlayer(_) => USAGE,
             StateError::IllegalSetup(_) | StateError::IllegalCommand(..) => REJECTED,
             StateError::Unsupported(_) => UNREADABLE,

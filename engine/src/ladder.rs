@@ -70,6 +70,21 @@ pub fn elo(scores: &[i64], ratings: &[u32]) -> Option<Vec<i32>> {
     Some(vec![change, -change])
 }
 
+/// [`elo`] for two or more players: each pair has a match, which counts so much less that a win against
+/// everybody gains no more than one against a single opponent.
+pub fn elo_by_pairs(scores: &[i64], ratings: &[u32]) -> Option<Vec<i32>> {
+    let players = scores.len();
+    if players < 2 || ratings.len() != players {
+        return None;
+    }
+    let against = |own: usize, other: usize| {
+        elo(&[scores[own], scores[other]], &[ratings[own], ratings[other]])
+            .map_or(0, |pair| pair[0])
+    };
+    let total = |own| (0..players).map(|other| against(own, other)).sum::<i32>();
+    Some((0..players).map(|own| total(own) / (players as i32 - 1)).collect())
+}
+
 /// The league of a rating.
 pub fn league(rating: u32) -> &'static str {
     match rating {
@@ -92,5 +107,12 @@ mod tests {
         assert_eq!(elo(&[1, 1], &[1100, 1000]), Some(vec![-4, 4]));
         assert_eq!(elo(&[2, 0], &[3000, 1000]), Some(vec![1, -1]));
         assert_eq!(elo(&[7], &[1000]), None);
+    }
+
+    #[test]
+    fn several_players_are_rated_against_each_other() {
+        assert_eq!(elo_by_pairs(&[5, 9, 1], &[1000; 3]), Some(vec![0, 16, -16]));
+        assert_eq!(elo_by_pairs(&[9, 1, 1], &[1000, 1100, 1000]), Some(vec![18, -12, -6]));
+        assert_eq!(elo_by_pairs(&[7], &[1000]), None);
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::keys;
+use crate::pace::Demand;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Challenge {
@@ -25,6 +26,12 @@ impl Challenge {
         let missing =
             || Error::not_found("no_such_challenge", format_args!("there is no challenge {id:?}"));
         Self::stored(journal, id)?.ok_or_else(missing)
+    }
+
+    /// The pace that it demands, if any. That is a note of its own, so that this record keeps its format.
+    pub(crate) fn demand(&self, journal: &Journal) -> Result<Option<Demand>> {
+        let key = keys::demand(self.header.challenge.as_deref().unwrap_or_default(), self.request);
+        journal.note(&key)?.map(|bytes| keys::decode(&bytes)).transpose()
     }
 
     fn stored(journal: &Journal, id: &str) -> Result<Option<Self>> {

@@ -3,8 +3,8 @@
 //! The verdict, the rating changes and the leaderboard entry all go into the commit that holds the
 //! run's seal, so they happen exactly once.
 
-use reprise_core::Run;
 use reprise_core::log::{Event, ForfeitReason, Seal, UnverifiedEvent};
+use reprise_core::{Run, ladder};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::{Assurance, Judged};
 
@@ -30,6 +30,15 @@ pub(crate) fn judge(
     Ok(reprise_verifier::judge(log, service.registry()))
 }
 
+/// The game's own changes. A real-time game that gives none is rated as a match between each pair of its players.
+fn rating_changes(live: &LiveRun) -> Result<Option<Vec<i32>>> {
+    let ratings = &live.terms.ratings;
+    let by_pairs = |run: &Run| {
+        live.ruleset.tick_rate().and_then(|_| ladder::elo_by_pairs(&run.scores()?, ratings))
+    };
+    live.ask(|run| run.rating_changes(ratings).or_else(|| by_pairs(run)))
+}
+
 /// Adds the run's verdict, its players' new standings and any leaderboard entry to `extras`.
 pub(crate) fn settle(live: &LiveRun, judged: &Judged, extras: &mut Extras) -> Result<()> {
     let header = &live.header;
@@ -49,7 +58,7 @@ pub(crate) fn settle(live: &LiveRun, judged: &Judged, extras: &mut Extras) -> Re
     // An attempt at a challenge goes on that challenge's leaderboard, and changes no rating.
     let is_rated = counts && header.challenge.is_none();
     let changes = match is_rated {
-        true => live.ask(|run| run.rating_changes(&live.terms.ratings))?.unwrap_or_default(),
+        true => rating_changes(live)?.unwrap_or_default(),
         false => Vec::new(),
     };
     let quitter = forfeit.map(|forfeit| forfeit.player).or(live.ask(Run::abandoned_by)?);

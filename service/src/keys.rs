@@ -15,6 +15,10 @@
 //! | `x` challenge | The time at which a restore closed it |
 //! | `g` game, version | [`GameInfo`](reprise_core::GameInfo) |
 //! | `f` content hash, number | One part of that game's file |
+//! | `w` run | [`Pacing`](crate::progress::Pacing), for a paced ticket |
+//! | `h` run, events | A [`Posted`](crate::progress::Posted) head |
+//! | `e` run | The [`Pace`](reprise_verifier::Pace) with which it ended |
+//! | `y` challenge, request | The [`Demand`](crate::pace::Demand) that the request with this digest makes |
 //! | `s` player, ruleset, custody | The counts of a [`Standing`](crate::standing::Standing) |
 //! | `a` challenge, player | The count of attempts |
 //! | `q` player | The bytes of their refused submissions that are kept |
@@ -40,6 +44,22 @@ pub(crate) fn last(prefix: &[u8]) -> Vec<u8> {
 
 pub(crate) fn terms(run: Hash) -> Vec<u8> {
     [b"t".as_slice(), &run.0].concat()
+}
+
+pub(crate) fn pacing(run: Hash) -> Vec<u8> {
+    [b"w".as_slice(), &run.0].concat()
+}
+
+pub(crate) fn posted(run: Hash, events: u32) -> Vec<u8> {
+    [b"h".as_slice(), &run.0, &events.to_be_bytes()].concat()
+}
+
+pub(crate) fn pace(run: Hash) -> Vec<u8> {
+    [b"e".as_slice(), &run.0].concat()
+}
+
+pub(crate) fn demand(challenge: &str, request: Hash) -> Vec<u8> {
+    [b"y".as_slice(), &name(challenge), &request.0].concat()
 }
 
 pub(crate) fn idempotency(key: &str) -> Vec<u8> {

@@ -40,6 +40,8 @@ mod keys;
 mod live;
 mod locks;
 mod matching;
+mod pace;
+mod progress;
 mod referee;
 pub mod requests;
 mod secrets;

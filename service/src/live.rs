@@ -38,8 +38,8 @@ pub(crate) struct LiveRun {
     pub(crate) stored_head: Hash,
     /// The events that have been played since that head.
     pub(crate) new_events: Vec<Event>,
-    /// The teams that those events have sent into battle, for the pool of opponents.
-    pub(crate) new_teams: Vec<Note>,
+    /// What is stored with them if the run counts, such as the teams that they have sent into battle.
+    pub(crate) new_notes: Vec<Note>,
 }
 
 impl LiveRun {
@@ -92,7 +92,7 @@ impl LiveRun {
             chained,
             activity,
             new_events: Vec::new(),
-            new_teams: Vec::new(),
+            new_notes: Vec::new(),
         }
     }
 
@@ -128,7 +128,7 @@ impl LiveRun {
         {
             let number = self.chained.run().events();
             let from = Provenance { run: self.id, event: number, head: self.chained.head() };
-            self.new_teams.push(matching::note(&self.header, seat, from, snapshot)?);
+            self.new_notes.push(matching::note(&self.header, seat, from, snapshot)?);
         }
         self.new_events.push(event);
         Ok(Ok(()))
@@ -157,6 +157,12 @@ impl LiveRun {
         Some(Forfeit { player, reason: ForfeitReason::EventLimit })
     }
 
+    /// The forfeit that ends a ticket for this reason. With several players, the log is their server's work, so none
+    /// of them is blamed.
+    pub(crate) fn ticket_forfeit(&self, reason: ForfeitReason) -> Forfeit {
+        if self.header.players.len() == 1 { Forfeit { player: 0, reason } } else { VOID }
+    }
+
     /// When the run times out if nobody acts, and the forfeit that then ends it.
     ///
     /// Any event restarts the deadline for every player. Where two players act at once, one could
@@ -171,8 +177,7 @@ impl LiveRun {
         // The service cannot see a ticket being played. If a lapsed ticket were void, a player could
         // drop every seed that they disliked at no cost.
         if self.header.custody == Some(Custody::Ticketed) {
-            let forfeit = Forfeit { player: 0, reason: ForfeitReason::Lapse };
-            return Timeout { at: end_of_life, forfeit };
+            return Timeout { at: end_of_life, forfeit: self.ticket_forfeit(ForfeitReason::Lapse) };
         }
         let deadline = last_event_at.saturating_add(self.terms.deadline.unwrap_or(u64::MAX));
         if deadline <= end_of_life {

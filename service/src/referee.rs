@@ -119,7 +119,7 @@ pub(crate) fn store(
 ) -> Result<()> {
     let events = std::mem::take(&mut live.new_events);
     let mut extras = Extras::default();
-    extras.notes = std::mem::take(&mut live.new_teams);
+    extras.notes = std::mem::take(&mut live.new_notes);
     let seal = contain(live.id, || live.chained.seal())?;
     if let Some(seal) = &seal {
         let judged = match judged {

@@ -200,8 +200,14 @@ impl Service {
     }
 }
 
-/// Refuses to referee a game that does not say what a player may see.
+/// Refuses to referee a real-time game, or one that does not say what a player may see.
 pub(crate) fn check_custody(ruleset: &Ruleset, custody: Custody) -> Result<()> {
+    if custody == Custody::Refereed && ruleset.tick_rate().is_some() {
+        return Err(Error::refused(
+            "real_time",
+            "a real-time game cannot be refereed; give it a ticket",
+        ));
+    }
     if custody == Custody::Refereed && !ruleset.has_view() {
         return Err(Refusal::no_view().into());
     }

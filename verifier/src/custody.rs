@@ -7,7 +7,7 @@ use reprise_core::log::{Action, ForfeitReason, UnverifiedLog};
 use reprise_core::{Hash, Panic, Registry, ReplayError, Replayer, Ruleset, catch_panic};
 
 use crate::report::FailedVerdict;
-use crate::{Assurance, Judged, Report, Unproved, Verdict};
+use crate::{Assurance, Judged, Pace, Report, Unproved, Verdict};
 
 /// A trusted record of runs, such as a service's journal.
 pub trait Witness {
@@ -16,6 +16,11 @@ pub trait Witness {
 
     /// The head at which a run ended in custody, and the assurance that it was given.
     fn ended(&self, run: Hash) -> Result<Option<(Hash, Assurance)>, Self::Error>;
+
+    /// The pace of a ticket that has ended, if it was paced.
+    fn pace(&self, _run: Hash) -> Result<Option<Pace>, Self::Error> {
+        Ok(None)
+    }
 
     /// A run's log so far, and whether the service opened it.
     fn log(&self, run: Hash) -> Result<Option<(UnverifiedLog, bool)>, Self::Error>;
@@ -71,6 +76,9 @@ pub fn prove<W: Witness>(
     }
     if let Some((_, assurance)) = held {
         report.assure(assurance);
+        if assurance == Assurance::Ticketed {
+            report.pace = witness.pace(run)?;
+        }
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::StateError;
 use crate::fields::{Change, changes};
+use crate::ticks::{self, Tick};
 
 /// How two logs differ. It is empty if they are the same.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -17,6 +18,10 @@ pub struct LogDiff {
     /// The first event that differs in its command, its recorded hash or the state that the rules
     /// reach. 0 is the start.
     pub event: Option<u32>,
+    /// In a real-time game, the first tick of that event whose inputs or states differ. `record` and `fields` are
+    /// then those of the tick.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<u32>,
     /// The fields in which the two records of that event differ.
     pub record: Vec<Change>,
     /// The fields in which the states after it differ, as the rules reach them.
@@ -149,9 +154,32 @@ pub fn logs(
             }
             if !diff.record.is_empty() || !diff.fields.is_empty() {
                 diff.event = Some(number);
+                narrow_to_tick(&mut diff, number, [&left, &right], registry);
                 break;
             }
         }
         Ok(diff)
     })?
+}
+
+/// Plays a real-time game's event again on both sides, to find its first tick that differs.
+fn narrow_to_tick(diff: &mut LogDiff, event: u32, sides: [&Side<'_>; 2], registry: &Registry) {
+    let [left, right] = sides.map(|side| match registry.for_header(&side.log.header) {
+        Ok(ruleset) if event > 0 && ruleset.tick_rate().is_some() => {
+            ticks::played(side.log, event, ruleset)
+        }
+        _ => Vec::new(),
+    });
+    let state = |tick: Tick| tick.frame.map(|frame| frame.state).unwrap_or_default();
+    for (left, right) in left.into_iter().zip(right) {
+        let number = left.number;
+        let record = changes(&left.happened, &right.happened);
+        let fields = changes(&state(left), &state(right));
+        if !record.is_empty() || !fields.is_empty() {
+            diff.tick = Some(number);
+            diff.record = record;
+            diff.fields = fields;
+            return;
+        }
+    }
 }

@@ -1,12 +1,12 @@
 //! Why a log fails: the event, the state before it, and what the rules would have taken.
 
 use reprise_core::log::{Event, Log, UnverifiedLog, text};
-use reprise_core::{Hash, Registry};
+use reprise_core::{Hash, Registry, Ruleset};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::fields::{Change, changes};
-use crate::{Judged, Report, State, Verdict, state_at};
+use crate::{Judged, Report, State, Verdict, state, state_at, ticks};
 
 /// A verdict, with what a person needs to understand it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -17,7 +17,11 @@ pub struct Explanation {
     pub report: Report,
     /// The event at fault, as its `by` and `command`.
     pub action: Option<Value>,
-    /// The state before that event or, with none at fault, the last. Its legal commands are in
+    /// In a real-time game, the first and last tick in which the fault may lie. They are one tick if the
+    /// rules fail in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ticks: Option<[u32; 2]>,
+    /// The state before that event or tick or, with none at fault, the last. Its legal commands are in
     /// order of likeness to the event.
     pub before: Option<State>,
     /// What the event does to the state, if the rules take it.
@@ -29,8 +33,14 @@ pub struct Explanation {
 
 /// Explains a log that has been judged.
 pub fn explain(Judged { report, log }: Judged, registry: &Registry) -> Explanation {
-    let mut explained =
-        Explanation { report, action: None, before: None, changes: Vec::new(), prefix: None };
+    let mut explained = Explanation {
+        report,
+        action: None,
+        ticks: None,
+        before: None,
+        changes: Vec::new(),
+        prefix: None,
+    };
     let Some(log) = log else { return explained };
     let at = explained.report.at;
     let last_good = at.map_or(log.events.len() as u32, |at| at - 1);
@@ -52,8 +62,26 @@ pub fn explain(Judged { report, log }: Judged, registry: &Registry) -> Explanati
         explained.action = event;
     }
     let unchanged = explained.before.as_ref().and_then(|before| before.hash);
+    if let Ok(ruleset) = registry.for_header(&log.header) {
+        reprise_core::catch_panic(|| find_ticks(&mut explained, &log, ruleset)).ok();
+    }
     explained.prefix = shortest(log, &explained.report, unchanged);
     explained
+}
+
+/// Narrows a fault in a real-time game down to its ticks. A log has one hash for a stretch, so only a failure of
+/// the rules can be put in a single tick.
+fn find_ticks(explained: &mut Explanation, log: &UnverifiedLog, ruleset: &Ruleset) {
+    let Some(event) = explained.report.at else { return };
+    let Some(stretch) = ticks::of_event(log, event, ruleset) else { return };
+    explained.ticks = Some([*stretch.start(), *stretch.end()]);
+    if explained.report.verdict == Verdict::EngineFault {
+        let last_good = ticks::played(log, event, ruleset).pop();
+        let failed = last_good.as_ref().map_or(*stretch.start(), |tick| tick.number + 1);
+        explained.ticks = Some([failed.min(*stretch.end()); 2]);
+        explained.before =
+            last_good.and_then(|tick| state::of_tick(event, tick)).or(explained.before.take());
+    }
 }
 
 /// The length of the common prefix of two commands' JSON. That ranks commands of the same kind first, and

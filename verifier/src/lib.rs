@@ -33,9 +33,10 @@ pub mod receipt;
 mod report;
 mod state;
 pub mod stats;
+pub mod ticks;
 pub mod trace;
 
 pub use judge::{Judged, judge, verify};
-pub use moment::{BadMoment, Moment};
-pub use report::{Assurance, Report, Severity, Unproved, Verdict};
+pub use moment::{BadMoment, Moment, Point};
+pub use report::{Assurance, Pace, Report, Severity, Unproved, Verdict};
 pub use state::{State, StateError, effects, state_at};

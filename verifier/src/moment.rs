@@ -14,7 +14,9 @@ pub struct Moment {
 
 /// Text that names no moment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("expected an event such as 12, or an event and one of its effects, from 1, such as 12.40")]
+#[error(
+    "expected an event such as 12, or an event and one of its effects, from 1, such as 12.40, or a tick such as t600"
+)]
 #[non_exhaustive]
 pub struct BadMoment;
 
@@ -44,6 +46,47 @@ impl fmt::Display for Moment {
         match self.effect {
             Some(effect) => f.pad(&format!("{}.{effect}", self.event)),
             None => self.event.fmt(f),
+        }
+    }
+}
+
+/// What `--at` names: a [`Moment`], or in a real-time game the state after a tick, as in `t600`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Point {
+    /// An event, or one of its effects.
+    Moment(Moment),
+    /// A tick, from 1. Tick 0 is the start.
+    Tick(u32),
+}
+
+impl From<Moment> for Point {
+    fn from(moment: Moment) -> Self {
+        Self::Moment(moment)
+    }
+}
+
+impl From<u32> for Point {
+    fn from(event: u32) -> Self {
+        Self::Moment(event.into())
+    }
+}
+
+impl FromStr for Point {
+    type Err = BadMoment;
+
+    fn from_str(text: &str) -> Result<Self, BadMoment> {
+        match text.strip_prefix(['t', 'T']) {
+            Some(tick) => tick.parse().map(Self::Tick).map_err(|_| BadMoment),
+            None => text.parse().map(Self::Moment),
+        }
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Moment(moment) => moment.fmt(f),
+            Self::Tick(tick) => f.pad(&format!("t{tick}")),
         }
     }
 }

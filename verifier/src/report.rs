@@ -149,6 +149,17 @@ pub enum Unproved {
     Outcome,
 }
 
+/// How a paced ticket's game time compares with the service's clock.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Pace {
+    /// The length of the log's ticks. Null for a game that has none.
+    pub game_ms: Option<u64>,
+    /// The time from the ticket's issue until the service had the log's last head.
+    pub wall_ms: u64,
+    /// The longest part of that in which it got no new head.
+    pub longest_gap_ms: u64,
+}
+
 /// A verdict with its grounds. A field is `None` where the judgement did not get far enough.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -167,6 +178,9 @@ pub struct Report {
     pub verdict: Verdict,
     /// What is proved about how the run was played.
     pub assurance: Assurance,
+    /// For a paced ticket, once its custody is proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
     /// What the log says of itself without proof.
     pub unproved: Vec<Unproved>,
     /// How many whole events the log has.
@@ -244,6 +258,7 @@ impl Report {
             setup: None,
             verdict: Verdict::Incomplete,
             assurance: Assurance::Replayed,
+            pace: None,
             unproved: Vec::new(),
             events: None,
             head: None,

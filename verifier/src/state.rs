@@ -9,7 +9,8 @@ use reprise_core::{
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::Moment;
+use crate::ticks::{self, Tick};
+use crate::{Moment, Point};
 
 /// A state, rebuilt by playing the log up to it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -19,7 +20,10 @@ pub struct State {
     pub at: u32,
     /// The effect of that event that it follows, if one was asked for.
     pub effect: Option<u32>,
-    /// That effect, unless it may be hidden from the player.
+    /// The tick that it follows, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<u32>,
+    /// The effect, unless it may be hidden from the player.
     pub happened: Option<Value>,
     /// Its hash, as the rules compute it. A state inside an event has none. Where the game shows no
     /// state for an effect, this is the state at the event's end, which has one.
@@ -48,6 +52,9 @@ pub enum StateError {
     /// The event has fewer effects.
     #[error("there is no effect {0}: its event has {1}")]
     NoSuchEffect(Moment, usize),
+    /// The tick cannot be shown, for this reason.
+    #[error("there is no tick {0} to show: {1}")]
+    NoSuchTick(u32, String),
     /// The run has no such player.
     #[error(transparent)]
     NoSuchPlayer(Refusal),
@@ -82,16 +89,88 @@ impl From<ReplayError> for StateError {
 /// part of a bad log can be inspected.
 pub fn state_at(
     log: &UnverifiedLog,
-    at: impl Into<Moment>,
+    at: impl Into<Point>,
     player: Option<u8>,
     registry: &Registry,
 ) -> Result<State, StateError> {
-    let at = at.into();
     let ruleset = registry.for_header(&log.header)?;
-    if at.event as usize > log.events.len() {
-        return Err(StateError::NoSuchEvent(at.event, log.events.len()));
+    match at.into() {
+        Point::Moment(at) if at.event as usize > log.events.len() => {
+            Err(StateError::NoSuchEvent(at.event, log.events.len()))
+        }
+        Point::Moment(at) => catch_panic(|| rebuild(log, at, player, ruleset))?,
+        Point::Tick(tick) => catch_panic(|| at_tick(log, tick, player, ruleset))?,
     }
-    catch_panic(|| rebuild(log, at, player, ruleset))?
+}
+
+fn at_tick(
+    log: &UnverifiedLog,
+    tick: u32,
+    player: Option<u8>,
+    ruleset: &Ruleset,
+) -> Result<State, StateError> {
+    let missing = |why: &dyn std::fmt::Display| StateError::NoSuchTick(tick, why.to_string());
+    let tick_rate = ruleset.tick_rate().ok_or_else(|| missing(&"this is no real-time game"))?;
+    let event = ticks::event_of(tick, tick_rate);
+    if event as usize > log.events.len() {
+        let mut stretches = (1..=log.events.len() as u32)
+            .rev()
+            .filter_map(|event| ticks::of_event(log, event, ruleset));
+        return Err(missing(&format_args!(
+            "the log has {}",
+            stretches.next().map_or(0, |last| *last.end())
+        )));
+    }
+    // Only the end of a stretch has views and a hash.
+    if tick == ticks::before(event + 1, tick_rate) && player.is_some() || tick == 0 {
+        return Ok(State { tick: Some(tick), ..rebuild(log, event.into(), player, ruleset)? });
+    }
+    if player.is_some() {
+        let every = ticks::before(2, tick_rate);
+        return Err(missing(&format_args!(
+            "a player's view is known only after every {every} ticks"
+        )));
+    }
+
+    let mut replayer = Replayer::start(ruleset, log)?;
+    let mut diverged_at = None;
+    for earlier in 1..event {
+        if let Err(error) = replayer.step() {
+            error.ignore_divergence()?;
+            diverged_at.get_or_insert(earlier);
+        }
+    }
+    let (played, result) = ticks::step(&mut replayer, Some(tick));
+    let last = played.last().map_or(ticks::before(event, tick_rate), |last| last.number);
+    // The ticks before a fault can be shown, even in the same event.
+    match played.into_iter().find(|played| played.number == tick) {
+        Some(found) => {
+            let state =
+                of_tick(event, found).ok_or_else(|| missing(&"the game gives no state for it"))?;
+            Ok(State { diverged_at, ..state })
+        }
+        None => {
+            result.or_else(|error| error.ignore_divergence().map(drop))?;
+            Err(missing(&format_args!("the log has {last}")))
+        }
+    }
+}
+
+/// The state after a tick, if that has its frame.
+pub(crate) fn of_tick(event: u32, tick: Tick) -> Option<State> {
+    let frame = tick.frame?;
+    Some(State {
+        at: event,
+        effect: Some(tick.effect),
+        tick: Some(tick.number),
+        description: Some(format!("inputs {}", tick.happened["inputs"])),
+        happened: Some(tick.happened),
+        hash: None,
+        state: frame.state,
+        legal: Vec::new(),
+        diverged_at: None,
+        drawing: frame.drawing,
+    })
 }
 
 fn rebuild(
@@ -165,6 +244,7 @@ fn at_end(run: &Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State, Sta
     Ok(State {
         at: run.events(),
         effect: None,
+        tick: None,
         happened: None,
         hash: Some(run.state_hash()),
         state,

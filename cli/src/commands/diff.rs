@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use reprise_core::log::UnverifiedLog;
 use reprise_verifier::fields::changes;
-use reprise_verifier::trace::{self, TraceError};
-use reprise_verifier::{Moment, State, diff, input, state_at};
+use reprise_verifier::trace::{self, FirstDifference, TraceError};
+use reprise_verifier::{Point, State, diff, input, state_at};
 use serde_json::{Value, json};
 
 use crate::context::Context;
@@ -36,9 +36,9 @@ pub(crate) struct Args {
     /// Another of the same kind. Leave it out to compare two moments of one run
     right: Option<PathBuf>,
 
-    /// Compare the states at this moment, N or N.E. Give it twice for two moments
-    #[arg(long, value_name = "N[.E]")]
-    at: Vec<Moment>,
+    /// Compare the states at this moment, N or N.E, or after tick T. Give it twice for two moments
+    #[arg(long, value_name = "N[.E]|tT")]
+    at: Vec<Point>,
 
     /// Which log of a file that holds several, from 0. Give it twice for one on each side
     #[arg(long, value_name = "N")]
@@ -78,7 +78,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                 match args.at.first().zip(args.at.last()) {
                     Some((&one, &other)) => {
                         let both = [exact(&left, one, context)?, exact(&right, other, context)?];
-                        if both[0].hash.is_some() != both[1].hash.is_some() {
+                        let is_frame = |state: &State| state.hash.is_none() && state.tick.is_none();
+                        if is_frame(&both[0]) != is_frame(&both[1]) {
                             output::aside("note: a state inside an event has fields of its own");
                         }
                         states(both.map(|it| it.state), [one, other], &mut out, context)?
@@ -97,12 +98,12 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
 
 /// The state at exactly this moment. For an effect without a frame, `state_at` falls back to the event's end,
 /// which would mislead here.
-fn exact(unverified: &UnverifiedLog, at: Moment, context: &Context) -> Result<State> {
+fn exact(unverified: &UnverifiedLog, at: Point, context: &Context) -> Result<State> {
     let state = state_at(unverified, at, None, &context.registry)?;
-    if at.effect.is_some() && state.hash.is_some() {
+    if state.effect.is_some() && state.hash.is_some() {
         return Err(Error::usage(format_args!(
             "the game gives no state of its own at {at}; compare whole events, as in --at {}",
-            at.event
+            state.at
         )));
     }
     Ok(state)
@@ -132,7 +133,7 @@ fn json_line(out: &mut Out, is_same: bool, difference: Value) -> Result<bool> {
 
 fn states(
     [left, right]: [Value; 2],
-    [from, to]: [Moment; 2],
+    [from, to]: [Point; 2],
     out: &mut Out,
     context: &Context,
 ) -> Result<bool> {
@@ -148,10 +149,15 @@ fn logs(diff: &diff::LogDiff, out: &mut Out, context: &Context) -> Result<bool> 
         return json_line(out, diff.is_same(), json!(diff));
     }
     if let Some(event) = diff.event {
-        out.line(format_args!("the logs first differ at event {event}"))?;
+        let tick = diff.tick.map(|tick| format!("tick {tick}, in ")).unwrap_or_default();
+        out.line(format_args!("the logs first differ at {tick}event {event}"))?;
     }
     out.list("The headers", &diff.header, SHOWN)?;
-    out.list("That event's records", &diff.record, SHOWN)?;
+    out.list(
+        if diff.tick.is_some() { "That tick's inputs" } else { "That event's records" },
+        &diff.record,
+        SHOWN,
+    )?;
     out.list("The states after it", &diff.fields, SHOWN)?;
     out.list("The seals", &diff.seal, SHOWN)?;
     out.list("Notes", &diff.notes, SHOWN).map(|()| diff.is_same())
@@ -176,7 +182,13 @@ fn traces(
     if context.json {
         return json_line(out, diff.first.is_none(), json!(diff));
     }
-    if let Some(first) = &diff.first {
+    if let Some((first, tick)) = diff.first.as_ref().and_then(|first| Some((first, first.tick?))) {
+        out.line(format_args!("the traces first differ at tick {tick}, in event {}", first.event))?;
+        out.list("What that tick changes", &first.state, SHOWN)?;
+        if first.state.is_empty() {
+            out.list("The lines", &lines(first), 2)?;
+        }
+    } else if let Some(first) = &diff.first {
         out.line(format_args!(
             "the traces first differ at {}, in the {}",
             first.moment(),
@@ -184,12 +196,7 @@ fn traces(
         ))?;
         out.list("The fields", &first.fields, SHOWN)?;
         if first.what != "state" {
-            let lines = [("left: ", &first.left), ("right:", &first.right)];
-            out.list(
-                "The lines",
-                &lines.map(|(side, line)| format!("{side} {:.400}", line.to_string())),
-                2,
-            )?;
+            out.list("The lines", &lines(first), 2)?;
             out.list("The states after that event", &first.state, SHOWN)?;
         } else if first.state.is_empty() {
             out.line(
@@ -198,4 +205,9 @@ fn traces(
         }
     }
     out.list("Their origins", &diff.header, SHOWN).map(|()| diff.first.is_none())
+}
+
+fn lines(first: &FirstDifference) -> [String; 2] {
+    [("left: ", &first.left), ("right:", &first.right)]
+        .map(|(side, line)| format!("{side} {:.400}", line.to_string()))
 }

@@ -70,7 +70,7 @@ fn encode(log: &Log, as_text: bool, context: &Context) -> Result<Vec<u8>> {
 }
 
 fn tell(out: &mut Out, explained: &Explanation) -> Result<()> {
-    let Explanation { report, action, before, changes, .. } = explained;
+    let Explanation { report, action, ticks, before, changes, .. } = explained;
     out.line(format_args!("{}: {}", report.verdict, grounds(report)))?;
     out.line(meaning(report.verdict))?;
     let Some(before) = before.as_ref().filter(|_| !report.verdict.is_storable()) else {
@@ -80,7 +80,18 @@ fn tell(out: &mut Out, explained: &Explanation) -> Result<()> {
     if let Some((at, event)) = report.at.zip(action.as_ref()) {
         out.lines(&format!("\nEvent {at} is {event}"))?;
     }
-    out.lines(&format!("\nThe state after event {}:", before.at))?;
+    match *ticks {
+        Some([first, last]) if first == last => {
+            out.line(format_args!("The fault is in tick {first}."))?
+        }
+        Some([first, last]) => {
+            out.line(format_args!("It holds the ticks from {first} to {last}."))?
+        }
+        None => {}
+    }
+    let after =
+        before.tick.map_or_else(|| format!("event {}", before.at), |tick| format!("tick {tick}"));
+    out.lines(&format!("\nThe state after {after}:"))?;
     out.lines(&before.drawing.clone().unwrap_or_else(|| format!("{:#}", before.state)))?;
     if !changes.is_empty() {
         out.list("Under these rules the event changes", changes, SHOWN)?;

@@ -1,7 +1,7 @@
 //! `reprise state`
 
 use reprise_core::spelling;
-use reprise_verifier::{Moment, state_at};
+use reprise_verifier::{Point, state_at};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -13,9 +13,9 @@ pub(crate) struct Args {
     #[command(flatten)]
     log: OneLog,
 
-    /// After event N, where 0 is the start, or after its effect E [default: the last event]
-    #[arg(long, value_name = "N[.E]")]
-    at: Option<Moment>,
+    /// After event N, where 0 is the start, after its effect E, or after tick T [default: the last event]
+    #[arg(long, value_name = "N[.E]|tT")]
+    at: Option<Point>,
 
     /// Show only what this player sees: a name, or an index from 0
     #[arg(long = "as", value_name = "PLAYER")]
@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     if context.json {
         out.json(&state)?;
     } else {
-        if at.effect.is_some() {
+        if state.effect.is_some() {
             out.line(format_args!("{at}: {}", state.description.as_deref().unwrap_or("(hidden)")))?;
         }
         if let Some(hash) = state.hash {

@@ -10,7 +10,7 @@ use crate::raw::Raw;
 use crate::{fields, lines, text};
 
 /// Every route under `/v1`, and those for operators.
-const ROUTES: [&str; 31] = [
+const ROUTES: [&str; 32] = [
     "get /",
     "get /.well-known/jwks.json",
     "get /healthz",
@@ -40,6 +40,7 @@ const ROUTES: [&str; 31] = [
     "post /v1/passes",
     "post /v1/runs",
     "post /v1/runs/{id}/events",
+    "post /v1/runs/{id}/progress",
     "post /v1/submissions",
     "post /v1/verify",
 ];

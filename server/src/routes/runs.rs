@@ -11,6 +11,7 @@ use reprise_service::Service;
 use reprise_service::requests::events::{self, Append};
 use reprise_service::requests::listing::{self, Listing, Runs};
 use reprise_service::requests::opening::{self, Open, Opened};
+use reprise_service::requests::progress::{self, Progress, StoredProgress};
 use reprise_service::requests::replays::{self, Viewpoint, Watchable};
 use reprise_service::requests::runs::{self, Described, Form, LogFile, Signed};
 use reprise_service::requests::states::{self, BotQuery, Found, StateQuery, Suggestion};
@@ -46,6 +47,12 @@ pub(super) fn routes() -> ApiRouter<App> {
                 .get_with(update, |op| {
                     op.summary("Wait for the events after one that the caller has")
                 }),
+        )
+        .api_route(
+            "/v1/runs/{id}/progress",
+            post_with(post_progress, |op| {
+                op.summary("Post the head that a paced ticket has reached")
+            }),
         )
         .api_route(
             "/v1/runs/{id}/state",
@@ -118,6 +125,19 @@ async fn append(
     let same_work = work.clone();
     let found = detached(async move { same_work.live(play).await }).await?;
     complete(&work, found, |turn| turn).await
+}
+
+async fn post_progress(
+    work: Work,
+    PlayerOrBackend(caller): PlayerOrBackend,
+    Path(Id { id }): Path<Id>,
+    _: NoQuery,
+    Json(request): Json<Progress>,
+) -> Result<Reply<StoredProgress>> {
+    let arrival = work.app.service.command_arrives(&caller, &id);
+    let post = move |service: &Service| progress::post(service, &caller, &id, &request, &arrival);
+    // A head that waits counts as of its arrival, so leaving must not take it back.
+    detached(async move { work.live(post).await }).await.map(Reply::new)
 }
 
 async fn state(

@@ -11,14 +11,14 @@ use reprise_journal::{
 };
 use reprise_verifier::input::Entry;
 use reprise_verifier::receipt::{self, Claims, SigningKey};
-use reprise_verifier::{Judged, Severity, custody, verify};
+use reprise_verifier::{Judged, Pace, Severity, custody, verify};
 
 use super::{
     Cause, Error, ImportError, JournalAccess, Listed, Result, WriteResults, judgement, played,
 };
-use crate::challenge;
 use crate::clock::{Clock, SystemClock};
 use crate::games::{self, AddError, JournalGames};
+use crate::{challenge, progress};
 
 /// A journal, with the rules that judge its runs.
 pub struct LocalJournal {
@@ -134,6 +134,10 @@ impl JournalAccess for LocalJournal {
         let start = binary::read(&self.journal.start_of(&info)?, 0).map_err(Error::fault)?;
         challenge::is_withheld(&self.journal, &info, &start.header, self.clock.now())
             .map_err(|error| Error::fault(error.detail))
+    }
+
+    fn pace(&self, run: Hash) -> Result<Option<Pace>> {
+        progress::stored_pace(&self.journal, run).map_err(|error| Error::fault(error.detail))
     }
 
     fn count(&self) -> Result<u64> {

@@ -18,7 +18,7 @@ use reprise_journal::{
 };
 use reprise_verifier::custody::Witness;
 use reprise_verifier::receipt::{self, KeySet};
-use reprise_verifier::{Assurance, Report};
+use reprise_verifier::{Assurance, Pace, Report};
 
 pub use self::error::{Cause, Error, ImportError};
 pub use self::local::LocalJournal;
@@ -83,6 +83,8 @@ calls! {
     fn logs(runs: Vec<RunInfo>) -> Vec<Result<Vec<u8>>>;
     /// Whether a run's seed is still a secret from its players.
     fn is_withheld(run: Hash) -> bool;
+    /// The pace with which a paced ticket was accepted.
+    fn pace(run: Hash) -> Option<Pace>;
     /// How many runs there are.
     fn count() -> u64;
     /// The newest commit.
@@ -183,6 +185,10 @@ impl Witness for &dyn JournalAccess {
     fn ended(&self, run: Hash) -> Result<Option<(Hash, Assurance)>> {
         let held = self.info(run)?.filter(|(info, _)| info.origin == Origin::Opened);
         Ok(held.and_then(|(info, judgement)| Some((info.head, judgement?.assurance.parse().ok()?))))
+    }
+
+    fn pace(&self, run: Hash) -> Result<Option<Pace>> {
+        JournalAccess::pace(*self, run)
     }
 
     fn log(&self, run: Hash) -> Result<Option<(UnverifiedLog, bool)>> {

@@ -11,6 +11,7 @@ use super::opening;
 use crate::caller::Caller;
 use crate::challenge::Challenge;
 use crate::error::{Error, Result};
+use crate::pace::Demand;
 use crate::service::{self, Service};
 use crate::{clock, keys};
 
@@ -41,6 +42,9 @@ pub struct NewChallenge {
     /// How long it stays open, as an alternative to `closes_at`. The default is a day.
     #[schemars(range(min = 1))]
     duration_seconds: Option<u32>,
+    /// For a real-time game, the pace that every attempt must keep. `{}` takes the defaults.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pace: Option<Demand>,
 }
 
 /// A challenge.
@@ -58,6 +62,8 @@ pub struct ChallengeInfo {
     setup: Option<Value>,
     /// How many attempts each player has.
     attempts: u32,
+    /// The pace that every attempt must keep, if any.
+    pace: Option<Demand>,
     /// When it closes.
     closes_at: String,
     /// Whether the closing time has passed.
@@ -75,13 +81,19 @@ pub fn create(service: &Service, request: NewChallenge) -> Result<ChallengeInfo>
     }
     if service.journal().note(&keys::challenge(&id))?.is_none() {
         let challenge = make(service, &id, &request)?;
+        // The demand comes first, so that no crash leaves the challenge without it.
+        if let Some(demand) = &request.pace {
+            service
+                .journal()
+                .put_note(keys::demand(&id, challenge.request), keys::encode(demand)?)??;
+        }
         service.journal().put_note(keys::challenge(&id), keys::encode(&challenge)?)??;
     }
     let challenge = Challenge::find(service.journal(), &id)?;
     if challenge.request != opening::digest(&request) {
         return Err(Error::conflict("challenge_exists", "another challenge has that id"));
     }
-    Ok(describe(service, id, challenge))
+    describe(service, id, challenge)
 }
 
 fn make(service: &Service, id: &str, request: &NewChallenge) -> Result<Challenge> {
@@ -108,6 +120,9 @@ fn make(service: &Service, id: &str, request: &NewChallenge) -> Result<Challenge
         return Err(Error::refused("player_count", "a challenge is of a game for one player"));
     }
     service::check_custody(ruleset, request.custody)?;
+    if request.pace.is_some() && ruleset.tick_rate().is_none() {
+        return Err(Error::refused("not_real_time", "only a real-time game has a pace to keep"));
+    }
     let setup = opening::setup(ruleset, request.setup.as_ref(), &[FIRST_RATING])?;
     // The setup is tried with a throwaway seed, so that a refusal reveals nothing about the real one.
     let mut header =
@@ -123,7 +138,7 @@ fn make(service: &Service, id: &str, request: &NewChallenge) -> Result<Challenge
 /// Describes a challenge.
 pub fn get(service: &Service, caller: &Caller, id: String) -> Result<ChallengeInfo> {
     let challenge = visible(service, caller, &id)?;
-    Ok(describe(service, id, challenge))
+    describe(service, id, challenge)
 }
 
 /// The challenge, if the caller may see it. A player sees only the one that their run is an attempt at.
@@ -136,13 +151,19 @@ pub(super) fn visible(service: &Service, caller: &Caller, id: &str) -> Result<Ch
     Challenge::find(service.journal(), id)
 }
 
-pub(super) fn describe(service: &Service, id: String, challenge: Challenge) -> ChallengeInfo {
+pub(super) fn describe(
+    service: &Service,
+    id: String,
+    challenge: Challenge,
+) -> Result<ChallengeInfo> {
+    let pace = challenge.demand(service.journal())?;
     let Challenge { header, attempts, closes_at, .. } = challenge;
     let closed = service.now() >= closes_at;
     let setup =
         catch_panic(|| service.rules_of(&header).ok()?.to_json(Part::Setup, &header.setup).ok());
-    ChallengeInfo {
+    Ok(ChallengeInfo {
         id,
+        pace,
         setup: setup.ok().flatten(),
         ruleset: header.ruleset,
         rules_version: header.rules_version,
@@ -151,5 +172,5 @@ pub(super) fn describe(service: &Service, id: String, challenge: Challenge) -> C
         closes_at: clock::rfc3339(closes_at),
         closed,
         seed: closed.then_some(header.seed),
-    }
+    })
 }

@@ -100,7 +100,7 @@ pub fn get(service: &Service, caller: &Caller, id: String, query: Paging) -> Res
                 .map(|other| other.run),
         });
     }
-    Ok(Leaderboard { challenge: challenges::describe(service, id, challenge), entries, next })
+    Ok(Leaderboard { challenge: challenges::describe(service, id, challenge)?, entries, next })
 }
 
 /// The attempts whose keys begin with `prefix`, in order, each with the rest of its key. The first is

@@ -13,6 +13,7 @@ pub mod opening;
 mod paging;
 pub mod passes;
 pub mod players;
+pub mod progress;
 pub mod rejections;
 pub mod replays;
 pub mod rules;

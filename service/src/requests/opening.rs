@@ -17,6 +17,7 @@ use crate::caller::{Caller, Pass};
 use crate::challenge::Challenge;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::{LiveRun, Terms};
+use crate::progress::Pacing;
 use crate::service::{self, Service};
 use crate::standing::Standing;
 use crate::{clock, keys, referee};
@@ -46,6 +47,9 @@ pub struct Open {
     /// How long the run may last. The default is the operator's.
     #[schemars(range(min = 1))]
     life_seconds: Option<u32>,
+    /// Whether a ticket is paced, so that its client posts its progress. The default is true for a real-time game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paced: Option<bool>,
     /// Free text for the header.
     #[serde(default)]
     labels: BTreeMap<String, String>,
@@ -59,7 +63,9 @@ pub struct Opened {
     run: Hash,
     /// How the service holds it.
     custody: Option<Custody>,
-    /// Each player's token, by seat.
+    /// Whether it is a paced ticket.
+    paced: bool,
+    /// Each player's token, by seat. A ticket for several players has none, since only the backend submits it.
     tokens: Vec<String>,
     /// Each player's rating as the run opens.
     ratings: Vec<u32>,
@@ -101,7 +107,7 @@ pub fn open(
         return answer(service, run);
     }
 
-    // Only single-player runs have limits on tickets and attempts, so one player's lock is enough.
+    // Only a single player's limits on tickets and attempts must hold exactly, so one player's lock is enough.
     let first = request.players.first().map_or("", |name| name);
     let _player_held = service.locks.hold_player(first);
     pass.map_or(Ok(()), |pass| check_open_runs(service, pass))?;
@@ -145,6 +151,7 @@ fn check_pass(pass: &Pass, request: &Open) -> Result<()> {
             challenge: None,
             deadline_seconds: None,
             life_seconds: None,
+            paced: None,
             labels,
         } if labels.is_empty() => return Ok(()),
         _ => "that are `refereed`, and chooses nothing but their `setup`",
@@ -172,9 +179,12 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
     let players = &request.players;
     let now = service.now();
     let config = &service.settings;
+    let mut demand = None;
     let (mut header, closes_at) = match (&request.challenge, &request.ruleset, request.custody) {
         (Some(id), ..) => {
-            attempt(service, request, id, extras).map(|it| (it.header, Some(it.closes_at)))?
+            let challenge = attempt(service, request, id, extras)?;
+            demand = challenge.demand(service.journal())?;
+            (challenge.header, Some(challenge.closes_at))
         }
         (None, Some(name), Some(custody)) => {
             let identity = service.allowed(name, request.rules_version)?.identity();
@@ -225,22 +235,53 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
     if awaits.is_none() || (custody == Custody::Ticketed && awaits == Some(Actor::Referee)) {
         return Err(Error::refused("nothing_to_play", "that setup leaves no player a command"));
     }
+    if is_paced(request, ruleset, custody, demand.is_some())? {
+        extras.notes.push((
+            keys::pacing(live.id),
+            keys::encode(&Pacing { issued_at: service.now(), demand })?,
+        ));
+    }
     Ok(live)
 }
 
-fn check_ticket(ruleset: &Ruleset, standings: &[Standing], most: u32) -> Result<()> {
-    match standings {
-        _ if !ruleset.players().contains(&1) => {
-            Err(Error::refused("player_count", "tickets are for games of one player"))
+fn is_paced(
+    request: &Open,
+    ruleset: &Ruleset,
+    custody: Custody,
+    is_demanded: bool,
+) -> Result<bool> {
+    match request.paced {
+        Some(true) if custody != Custody::Ticketed => {
+            Err(Error::invalid("bad_request", "only a ticket can be `paced`"))
         }
-        [one] if one.open < most.into() => Ok(()),
-        [_] => Err(Error::new(
-            ErrorKind::TooMany,
-            "too_many_tickets",
-            format_args!("a player may have {most} open; one must be submitted or lapse first"),
-        )),
-        _ => Err(Error::refused("player_count", "a ticket is for one player")),
+        Some(false) if is_demanded => {
+            Err(Error::refused("challenge_is_fixed", "the challenge demands a pace"))
+        }
+        paced => Ok(paced.unwrap_or(ruleset.tick_rate().is_some())),
     }
+}
+
+/// A real-time game's own server can record several players. In any other game, they could not share one log.
+fn check_ticket(ruleset: &Ruleset, standings: &[Standing], most: u32) -> Result<()> {
+    if ruleset.tick_rate().is_none() {
+        if !ruleset.players().contains(&1) {
+            return Err(Error::refused(
+                "player_count",
+                "tickets are for real-time games, and for games of one player",
+            ));
+        }
+        if standings.len() != 1 {
+            return Err(Error::refused(
+                "player_count",
+                "a ticket of a turn-based game is for one player",
+            ));
+        }
+    }
+    if standings.iter().any(|standing| standing.open >= most.into()) {
+        let detail = format!("a player may have {most} open; one must be submitted or lapse first");
+        return Err(Error::new(ErrorKind::TooMany, "too_many_tickets", detail));
+    }
+    Ok(())
 }
 
 /// Uses up one of the player's attempts at a challenge, and returns the challenge.
@@ -295,7 +336,11 @@ fn answer(service: &Service, run: Hash) -> Result<Opened> {
     Ok(Opened {
         run,
         custody: header.custody,
-        tokens: seats.map(|seat| service.secrets.token(run, seat)).collect(),
+        paced: service.journal().note(&keys::pacing(run))?.is_some(),
+        tokens: seats
+            .filter(|_| !is_ticket || header.players.len() == 1)
+            .map(|seat| service.secrets.token(run, seat))
+            .collect(),
         header: ticket.transpose().map_err(|error| Error::internal("engine_fault", error))?,
         expires_at: terms.ends_at.map(clock::rfc3339),
         deadline_seconds: terms.deadline.map(|it| it / 1000),

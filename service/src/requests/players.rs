@@ -17,7 +17,8 @@ use crate::standing::Standing;
 pub struct Player {
     /// The name.
     player: String,
-    /// One entry for each ruleset and kind of custody, even if the player has not played it.
+    /// One entry for each ruleset and kind of custody, even if the player has not played it. Tickets of a game
+    /// for several players are listed only once they have had one.
     ladders: Vec<Ladder>,
 }
 
@@ -56,9 +57,12 @@ pub fn get(service: &Service, caller: Caller, player: String) -> Result<Player> 
     let games = service.games()?.into_iter().map(|game| (game.name, game.fewest_players == 1));
     let mut ladders = Vec::new();
     for (ruleset, is_solo) in games.collect::<BTreeMap<_, _>>() {
-        for custody in is_solo.then_some(Custody::Ticketed).into_iter().chain([Custody::Refereed]) {
+        for custody in [Custody::Ticketed, Custody::Refereed] {
             let standing = Standing::of(service, &player, &ruleset, custody)?;
             let Standing { finished, abandoned, open, .. } = standing;
+            if custody == Custody::Ticketed && !is_solo && [finished, abandoned, open] == [0; 3] {
+                continue;
+            }
             let rating = standing.rating();
             let ruleset = ruleset.clone();
             let league = league(rating);

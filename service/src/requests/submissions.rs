@@ -1,7 +1,7 @@
 //! Verifies a log that is handed in whole, and decides whether to store it. `docs/service.md` has a
 //! table of the cases.
 
-use reprise_core::log::{Custody, Forfeit, ForfeitReason, Header, UnverifiedLog};
+use reprise_core::log::{Custody, ForfeitReason, Header, UnverifiedLog};
 use reprise_core::{Actor, Cancellation, Hash};
 use reprise_journal::{Origin, RunInfo};
 use reprise_verifier::input::Entry;
@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::evidence::RefusedLog;
 use crate::live::LiveRun;
 use crate::locks::Held;
+use crate::progress::{self, Finding};
 use crate::service::Service;
 use crate::{clock, referee};
 
@@ -218,15 +219,30 @@ impl Submission<'_> {
         Ok(())
     }
 
-    /// Ends an open ticket. A true log becomes its result, and a false one makes the player forfeit.
-    fn spend_ticket(&self, info: &RunInfo, mut live: LiveRun, judged: &Judged) -> Result<()> {
+    /// Ends an open ticket. A true log becomes its result, and a false one, or one that breaks its challenge's pace,
+    /// makes the player forfeit.
+    fn spend_ticket(&self, info: &RunInfo, mut live: LiveRun, judged: &mut Judged) -> Result<()> {
         let now = self.arrived_at;
+        if let Some(log) = judged.log.as_ref().filter(|_| judged.report.verdict.is_storable()) {
+            match progress::judge(self.service, &live, log, now)? {
+                Finding::Passes(pace) => live.new_notes.extend(pace),
+                Finding::Breaches(breach) => judged.report.unauthorize(breach.code, breach.message),
+                // The ticket stays open, since another copy of the game may have the log that was posted.
+                Finding::LeavesHead(event) => {
+                    let message = format!(
+                        "the log does not pass through the head that was posted after event {event}"
+                    );
+                    judged.report.unauthorize("other_progress", message);
+                    return Ok(());
+                }
+            }
+        }
         let Some(UnverifiedLog { events, .. }) =
             judged.log.as_ref().filter(|_| judged.report.verdict.is_storable())
         else {
             // The evidence is stored first, so that no crash leaves a forfeit without its grounds.
             self.keep(&judged.report, true)?;
-            live.forfeit(Forfeit { player: 0, reason: ForfeitReason::Rejected }, now)?;
+            live.forfeit(live.ticket_forfeit(ForfeitReason::Rejected), now)?;
             return referee::store(self.service, &mut live, info, None);
         };
         for event in events {

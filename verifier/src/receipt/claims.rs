@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Error, VERSION};
-use crate::{Judged, Report, Verdict};
+use crate::{Judged, Pace, Report, Verdict};
 
 /// A receipt's claims. Those that this build does not know are ignored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,6 +43,9 @@ pub struct Claims {
     /// The assurance, such as `refereed`. It is a string, so that this build can read a level that a later
     /// one adds.
     pub assurance: String,
+    /// The pace of a paced ticket. Other receipts lack this claim.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
     /// The commit that holds the run's last record.
     pub journal: Position,
 }
@@ -71,6 +74,7 @@ impl Claims {
                 accepted_at: format!("{:.3}", time?),
                 verdict: report.verdict.to_string(),
                 assurance: report.assurance.to_string(),
+                pace: report.pace,
                 journal,
             })
         };
@@ -81,6 +85,7 @@ impl Claims {
     pub fn vouch_for(&self, report: &mut Report) {
         if let (Ok(()), Ok(assurance)) = (self.matches(report), self.assurance.parse()) {
             report.assure(assurance);
+            report.pace = self.pace;
         }
     }
 

@@ -4,11 +4,11 @@ use std::io::{self, BufRead, Read};
 
 use reprise_core::json::{self, RecordError};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{FORMAT, KEY};
-use crate::Moment;
 use crate::fields::{Change, changes};
+use crate::{Moment, ticks};
 
 /// Room for the largest state that anyone would want to read.
 const LINE_BYTES: u64 = 4 << 20;
@@ -47,6 +47,9 @@ pub struct FirstDifference {
     pub event: u32,
     /// The effect that differs or, for a draw, the last that both have.
     pub effect: Option<u32>,
+    /// In a real-time game, the tick that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<u32>,
     /// `action`, `draw`, `effect`, `state` or `end`: what the lines are, or the one that the other trace
     /// lacks.
     pub what: &'static str,
@@ -56,7 +59,8 @@ pub struct FirstDifference {
     pub right: Value,
     /// The fields in which they differ, if they are of one kind.
     pub fields: Vec<Change>,
-    /// The fields in which the states at the end of that event differ.
+    /// The fields in which the states differ at the end of that tick, or with no tick at the end of that event. After
+    /// a tick, a side that has not changed a field gives no value for it.
     pub state: Vec<Change>,
 }
 
@@ -115,6 +119,16 @@ impl<R: BufRead> Reader<R> {
         }
         line.get_mut("state").map(Value::take)
     }
+
+    /// What the tick of `line` changes in the state, by path, unless its event ends first.
+    fn changes_from(&mut self, mut line: Value) -> Option<Value> {
+        while ticks::number(&line["happened"]).is_none() {
+            line = Some(line)
+                .filter(|line| matches!(kind(line), "draw" | "effect"))
+                .and_then(|_| self.line().ok())?;
+        }
+        Some(line.get_mut("changes").map_or_else(|| Value::Object(Map::new()), Value::take))
+    }
 }
 
 fn kind(line: &Value) -> &'static str {
@@ -126,8 +140,11 @@ fn kind(line: &Value) -> &'static str {
 pub fn compare(left: impl BufRead, right: impl BufRead) -> Result<TraceDiff, TraceError> {
     let mut one = Reader { side: 0, input: left, number: 0 };
     let mut other = Reader { side: 1, input: right, number: 0 };
-    let header = changes(&one.header()?, &other.header()?);
+    let first_line = one.header()?;
+    let header = changes(&first_line, &other.header()?);
+    let is_real_time = first_line.get("tick_rate").is_some();
     let mut effect = None;
+    let mut ticks_alike = 0_u32;
     loop {
         let left = one.line()?;
         let right = other.line()?;
@@ -139,11 +156,18 @@ pub fn compare(left: impl BufRead, right: impl BufRead) -> Result<TraceDiff, Tra
             let event = number("event").unwrap_or(0);
             let is_alike = kind(&left) == kind(&right);
             let fields = if is_alike { changes(&left, &right) } else { Vec::new() };
-            let states = one.state_from(left.clone()).zip(other.state_from(right.clone()));
+            let is_in_tick = is_real_time && event > 0 && matches!(what, "draw" | "effect" | "end");
+            let tick = is_in_tick.then_some(ticks_alike.saturating_add(1));
+            let states = match tick {
+                Some(_) => one.changes_from(left.clone()).zip(other.changes_from(right.clone())),
+                None => one.state_from(left.clone()).zip(other.state_from(right.clone())),
+            };
             let state = states.map(|(left, right)| changes(&left, &right)).unwrap_or_default();
-            let first = Some(FirstDifference { event, effect, what, left, right, fields, state });
+            let first =
+                Some(FirstDifference { event, effect, tick, what, left, right, fields, state });
             return Ok(TraceDiff { header, first });
         }
+        ticks_alike = ticks::number(&left["happened"]).unwrap_or(ticks_alike);
         if what == "end" {
             return Ok(TraceDiff { header, first: None });
         }

@@ -89,19 +89,25 @@ pub fn write(
     };
     let header = &log.header;
     let identity = ruleset.identity();
-    put(&json!({
+    let mut first_line = json!({
         KEY: FORMAT,
         "run": header.id(),
         "ruleset": identity.name,
         "rules_version": identity.version,
         "content": identity.content,
         "build": {"version": env!("CARGO_PKG_VERSION"), "arch": std::env::consts::ARCH, "os": std::env::consts::OS},
-    }))?;
+    });
+    if let Some(tick_rate) = ruleset.tick_rate() {
+        first_line["tick_rate"] = tick_rate.into();
+    }
+    put(&first_line)?;
 
+    // A real-time game's frames are whole states, so its first tick changes the state that the last event left.
+    let mut last_state = Value::Null;
     let mut replayer = None::<Replayer<'_>>;
     let actions = [None].into_iter().chain(log.events.iter().map(|step| Some(&step.action)));
     for (event, action) in (0..).zip(actions) {
-        let mut lines = Lines { event, ..Lines::default() };
+        let mut lines = Lines { event, frame: last_state.take(), ..Lines::default() };
         let played = catch_panic(|| {
             let run = match (&mut replayer, action) {
                 (Some(replayer), Some(action)) => {
@@ -122,8 +128,11 @@ pub fn write(
         lines.lines.iter().try_for_each(&mut put)?;
         let is_panic = matches!(played, Err(ReplayError::Panicked { .. }));
         let (code, message) = match played {
-            Ok(state) => {
-                put(&state)?;
+            Ok(mut line) => {
+                put(&line)?;
+                if ruleset.tick_rate().is_some() {
+                    last_state = line["state"].take();
+                }
                 continue;
             }
             Err(

@@ -2,7 +2,7 @@
 
 use reprise_core::log::UnverifiedLog;
 use reprise_core::{Registry, spelling};
-use reprise_verifier::{Moment, StateError, golden, state_at, trace};
+use reprise_verifier::{Point, StateError, golden, state_at, trace};
 use serde_json::Value;
 
 use crate::reply::{Error, Reply, Result};
@@ -13,7 +13,7 @@ pub(crate) fn state(
     player: Option<&Value>,
     registry: &Registry,
 ) -> Result {
-    let at: Moment = match at {
+    let at: Point = match at {
         Some(at) => at.parse().map_err(|error| Error::argument(format_args!("at: {error}")))?,
         None => (log.events.len() as u32).into(),
     };
@@ -22,6 +22,7 @@ pub(crate) fn state(
         let code = match &error {
             StateError::NoSuchEvent(..) => "no_such_event",
             StateError::NoSuchEffect(..) => "no_such_effect",
+            StateError::NoSuchTick(..) => "no_such_tick",
             StateError::Unsupported(lack) => lack.code(),
             StateError::NoSuchPlayer(refusal)
             | StateError::IllegalSetup(refusal)
