@@ -22,14 +22,27 @@ def path_with_wasm_target() -> str:
     raise Unmeasured(f"Rust lacks a target: rustup target add {WASM}")
 
 
-def autobattler(out: Path) -> None:
-    crate = ROOT / "examples/autobattler-module"
+def rust_example(name: str, out: Path) -> None:
+    crate = ROOT / "examples" / name
     shutil.copy(ROOT / "Cargo.lock", crate)
     build = ["cargo", "build", "--release", "--target", WASM, "--target-dir", TARGET / "cross"]
     run(*build, "--manifest-path", crate / "Cargo.toml", env={"PATH": path_with_wasm_target()})
-    compiled = TARGET / "cross" / WASM / "release/autobattler_module.wasm"
+    compiled = TARGET / "cross" / WASM / "release" / f"{name.replace('-', '_')}.wasm"
     tool = ["--locked", "--manifest-path", ROOT / "sdk/rust/build/Cargo.toml"]
     run("cargo", "run", *tool, "--target-dir", TARGET, "--", compiled, "--out", out)
+
+
+def autobattler(out: Path) -> None:
+    rust_example("autobattler-module", out)
+
+
+def arcade_rust(out: Path) -> None:
+    rust_example("arcade-rust", out)
+
+
+def arcade(out: Path) -> None:
+    run(need("npm"), "ci", "--no-audit", "--no-fund", "--prefix", ROOT / "sdk/js")
+    run("node", ROOT / "sdk/js/src/cli.js", "build", ROOT / "examples/arcade/rules.ts", "--out", out)
 
 
 def chess_js(out: Path) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import example_modules
 from table import Line
-from tools import ROOT, Unmeasured, best, run, seconds
+from tools import ROOT, Unmeasured, best, need, run, seconds
 from workbench import Workbench
 
 AUTOBATTLER_RUNS = 5_000
@@ -38,6 +38,13 @@ class Module:
         """The seconds of the whole process, in which every log must pass."""
         verify = [self.bench.reprise, "verify", logs, *options]
         return seconds(*verify, "--game", self.file, env=self._env)
+
+    def peak_megabytes(self, logs: Path) -> float:
+        """The most memory that the process takes to verify the logs."""
+        report = self.bench.scratch / "peak"
+        watch = [need("time"), "--format=%M", f"--output={report}"]
+        run(*watch, self.bench.reprise, "verify", logs, "--game", self.file, env=self._env)
+        return int(report.read_text()) * 1024 / 1e6
 
     def binary_logs(self, records: Iterable[object], stem: str) -> Path:
         """Plays the records of text logs, which fills in their hashes and compiles the module."""
