@@ -1,8 +1,8 @@
 // A small virtual DOM. Text and attributes reach the document only through the DOM's setters, so no
 // name or label is ever parsed as markup.
 
-/** @typedef {{ tag: string, props: Props, children: (VNode | string)[] }} VNode */
-/** @typedef {VNode | string | number | boolean | null | undefined | Children} Child */
+/** @typedef {{ tag: string, props: Props, children: (VNode | Node | string)[] }} VNode */
+/** @typedef {VNode | Node | string | number | boolean | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
 /**
  * An element's attributes. One that is false, null or undefined is left out, except that an `aria-`
@@ -17,6 +17,8 @@ const SVG = "http://www.w3.org/2000/svg";
 
 /** @type {WeakMap<Node, VNode>} */
 const drawn = new WeakMap();
+/** The nodes that were given as children, and so are never reused for others. */
+const given = new WeakSet();
 
 /**
  * Describes an HTML element, or an SVG element inside `svg`. The selector `div.card.wide` gives a
@@ -34,7 +36,7 @@ export function h(selector, props, ...children) {
 
 /**
  * @param {Children} children
- * @param {(VNode | string)[]} into
+ * @param {VNode["children"]} into
  */
 function flat(children, into) {
   for (const child of children) {
@@ -47,20 +49,26 @@ function flat(children, into) {
 
 /**
  * Updates the DOM so that `parent` holds `children`. It reuses nodes that have the same tag and
- * key.
+ * key. A child that is a DOM node is put in as it is.
  * @param {Element} parent
  * @param {Children} children
  */
 export function render(parent, ...children) {
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();
-  for (const node of parent.childNodes) {
+  const all = flat(children, []);
+  for (const node of [...parent.childNodes]) {
+    if (given.has(node)) {
+      if (!all.includes(node)) node.remove();
+      continue;
+    }
     const kind = kindOf(drawn.get(node) ?? node.nodeName);
     const alike = spare.get(kind);
     if (alike) alike.push(node);
     else spare.set(kind, [node]);
   }
-  const wanted = flat(children, []).map((child) => {
+  const wanted = all.map((child) => {
+    if (child instanceof Node) return { child, old: undefined };
     const kind = kindOf(typeof child === "string" ? "#text" : child);
     return { child, old: spare.get(kind)?.shift() };
   });
@@ -68,10 +76,11 @@ export function render(parent, ...children) {
 
   let next = parent.firstChild;
   for (const { child, old } of wanted) {
-    const node = old ?? create(child, parent);
+    const node = child instanceof Node ? child : (old ?? create(child, parent));
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
-    if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child);
+    if (child instanceof Node) given.add(child);
+    else if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child);
     else if (node.nodeValue !== child) node.nodeValue = child;
   }
 }
@@ -120,7 +129,6 @@ function set(element, name, value) {
   if (name.startsWith("on")) {
     Object.assign(element, { [name]: value || null });
   } else if (name === "style") {
-    // The Content Security Policy forbids the `style` attribute, but allows these calls.
     element.style.cssText = "";
     for (const key in value) element.style.setProperty(key, value[key]);
   } else if (name.startsWith("aria-") && typeof value === "boolean") {

@@ -14,9 +14,12 @@ import { counted, printable } from "./words.js";
 /** A branch starts open if it is within this depth of the root, or if it contains a change. */
 const OPEN_DEPTH = 2;
 
-/** @param {Scene} scene */
-export function draw({ state, previous, selected, select }) {
-  return h("div.card", null, tree(state, previous ?? state, { open: selected ?? {}, set: select }));
+/**
+ * @param {unknown} view
+ * @param {Pick<Scene, "previous" | "selected" | "select">} scene
+ */
+export function draw(view, { previous, selected, select }) {
+  return h("div.card", null, tree(view, previous ?? view, { open: selected ?? {}, set: select }));
 }
 
 /**
