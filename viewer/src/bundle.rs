@@ -1,17 +1,24 @@
-//! Joins the shell and the games' drawing code into one script and one style sheet, so that a page
-//! is a single file and building Reprise needs no Node.
+//! Joins JavaScript modules into one script, and style sheets into one, so that a page is a single file and
+//! building Reprise needs no Node.
 //!
 //! Each module becomes a function that is called once and returns its exports. This understands only
 //! part of JavaScript's module syntax, laid out as Prettier does it: named and namespace imports
 //! without cycles, and `export` before a declaration.
 
+use std::collections::BTreeSet;
+
 use reprise_core::DrawingFile;
 
-use crate::games::GameDrawing;
 use crate::shell::SHELL;
 
 /// An import that starts with this names a module of the shell. Any other is a relative path.
 const SHELL_PREFIX: &str = "reprise/";
+
+/// The module with which a game that is compiled in replaces the page's own play screen.
+pub(crate) const PLAY_SCREEN: &str = "play/index.js";
+
+/// The one style sheet of the shell that is not for the page.
+const FRAME_STYLE: &str = "frame/frame.css";
 
 /// Text that would end an inline script or style early, or change how HTML parses it.
 const MARKUP: [&str; 3] = ["</script", "</style", "<!--"];
@@ -25,28 +32,66 @@ pub struct BundleError {
     problem: String,
 }
 
+/// The drawing code for the ruleset of this name. With no files, the page shows a JSON tree.
+pub(crate) struct GameDrawing<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) files: &'static [DrawingFile],
+}
+
 pub(crate) struct Bundle {
     pub(crate) script: String,
     pub(crate) style: String,
 }
 
 impl Bundle {
-    /// The games' style sheets come after the shell's, and so can override them.
-    pub(crate) fn new(games: &[GameDrawing<'_>]) -> Result<Self, BundleError> {
-        let mut bundler = Bundler::default();
-        let shell = bundler.add_folder("the page", SHELL)?;
-        let main = bundler.add_module(ModuleId { folder: shell, path: "main.js".to_owned() })?;
-        let mut renderers = String::new();
-        for game in games.iter().filter(|game| !game.files.is_empty()) {
-            let folder = bundler.add_folder(game.name, game.files)?;
-            let index = bundler.add_module(ModuleId { folder, path: "index.js".to_owned() })?;
-            // With `<` escaped, no name can end the script.
-            let name = serde_json::Value::from(game.name).to_string().replace('<', "\\u003c");
-            renderers += &format!("[{name}, module{index}], ");
+    /// The page's own code, with the play screens of `games`. Their style sheets come after the shell's.
+    pub(crate) fn page(games: &[GameDrawing<'_>]) -> Result<Self, BundleError> {
+        let mut bundler = Bundler::new();
+        let main = bundler.add_module(ModuleId::in_shell("main.js"))?;
+        let mut screens = BTreeSet::new();
+        for game in games {
+            let folder = bundler.add_folder(game.name, game.files);
+            let screen = bundler.add_module(ModuleId { folder, path: PLAY_SCREEN.to_owned() })?;
+            screens.insert(format!("module{screen}"));
         }
-        let Bundler { script, style, .. } = bundler;
-        Ok(Self { script: format!("{script}module{main}.start([{renderers}]);\n"), style })
+        bundler.check_for_markup()?;
+        let screens = Vec::from_iter(screens).join(", ");
+        let files = bundler.folders.iter().flat_map(|folder| folder.files);
+        let style = style_of(files.filter(|file| file.path != FRAME_STYLE));
+        Ok(Self { script: bundler.finish(&format!("module{main}.start([{screens}]);")), style })
     }
+
+    /// The code of the sandboxed frame, which is the same for every game.
+    pub(crate) fn frame() -> Result<Self, BundleError> {
+        let sheets = ["base.css", "tree.css", FRAME_STYLE];
+        let style = style_of(SHELL.iter().filter(|file| sheets.contains(&file.path)));
+        Ok(Self { script: shell_script("frame/display.js")?, style })
+    }
+
+    /// A game's `index.js` and style sheets, for the frame's worker and the frame.
+    pub(crate) fn game(game: &GameDrawing<'_>) -> Result<Self, BundleError> {
+        let mut bundler = Bundler::new();
+        let folder = bundler.add_folder(game.name, game.files);
+        let index = bundler.add_module(ModuleId { folder, path: "index.js".to_owned() })?;
+        let script = bundler.finish(&format!("startDrawing(module{index});"));
+        Ok(Self { script, style: style_of(game.files.iter()) })
+    }
+}
+
+/// A script that calls the `start` of one of the shell's modules.
+pub(crate) fn shell_script(path: &str) -> Result<String, BundleError> {
+    let mut bundler = Bundler::new();
+    let main = bundler.add_module(ModuleId::in_shell(path))?;
+    Ok(bundler.finish(&format!("module{main}.start();")))
+}
+
+fn style_of<'a>(files: impl Iterator<Item = &'a DrawingFile>) -> String {
+    let sheets = files.filter(|file| file.path.ends_with(".css"));
+    Vec::from_iter(sheets.map(|file| without_bom(file.text))).join("\n")
+}
+
+fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
 /// The `web` folder of the shell or of a game.
@@ -62,6 +107,12 @@ struct ModuleId {
     path: String,
 }
 
+impl ModuleId {
+    fn in_shell(path: &str) -> Self {
+        Self { folder: 0, path: path.to_owned() }
+    }
+}
+
 #[derive(Default)]
 struct Bundler<'a> {
     /// The shell is the first.
@@ -71,33 +122,38 @@ struct Bundler<'a> {
     /// The modules that are waiting for their imports to be added.
     importers: Vec<ModuleId>,
     script: String,
-    style: String,
 }
 
 impl<'a> Bundler<'a> {
-    /// Adds a folder's style sheets, and returns its index. Rulesets that share a folder add it once.
-    fn add_folder(
-        &mut self,
-        owner: &'a str,
-        files: &'static [DrawingFile],
-    ) -> Result<usize, BundleError> {
-        if let Some(folder) = self.folders.iter().position(|folder| folder.files == files) {
-            return Ok(folder);
-        }
-        let folder = self.folders.len();
-        self.folders.push(Folder { owner, files });
-        for file in files {
-            let text = file.text.to_ascii_lowercase();
-            if let Some(markup) = MARKUP.iter().find(|&markup| text.contains(markup)) {
-                let id = ModuleId { folder, path: file.path.to_owned() };
-                return Err(self.error(&id, format!("`{markup}` cannot stand inside a page")));
+    fn new() -> Self {
+        Self { folders: vec![Folder { owner: "the page", files: SHELL }], ..Self::default() }
+    }
+
+    /// Returns the folder's index. Rulesets that share a folder add it once.
+    fn add_folder(&mut self, owner: &'a str, files: &'static [DrawingFile]) -> usize {
+        self.folders.iter().position(|folder| folder.files == files).unwrap_or_else(|| {
+            self.folders.push(Folder { owner, files });
+            self.folders.len() - 1
+        })
+    }
+
+    /// Code that stands in the page's HTML as it is must not end its own element.
+    fn check_for_markup(&self) -> Result<(), BundleError> {
+        for (folder, Folder { files, .. }) in self.folders.iter().enumerate() {
+            for file in *files {
+                let text = file.text.to_ascii_lowercase();
+                if let Some(markup) = MARKUP.iter().find(|&markup| text.contains(markup)) {
+                    let id = ModuleId { folder, path: file.path.to_owned() };
+                    return Err(self.error(&id, format!("`{markup}` cannot stand inside a page")));
+                }
             }
-            if file.path.ends_with(".css") {
-                // A browser drops carriage returns before it checks the hash in the policy.
-                self.style += &file.text.replace('\r', "");
-            }
         }
-        Ok(folder)
+        Ok(())
+    }
+
+    /// The script, which is strict as modules are, and declares no global.
+    fn finish(self, last_statement: &str) -> String {
+        format!("(() => {{\n\"use strict\";\n{}{last_statement}\n}})();\n", self.script)
     }
 
     /// Adds a module after everything that it imports, and returns its number.
@@ -113,7 +169,7 @@ impl<'a> Bundler<'a> {
             return Err(self.error(&id, "it is not listed in `drawing_files!`".to_owned()));
         };
         self.importers.push(id.clone());
-        let body = self.function_body(&id, file.text)?;
+        let body = self.function_body(&id, without_bom(file.text))?;
         self.importers.pop();
 
         let number = self.added.len();
@@ -179,7 +235,7 @@ fn parse_import(statement: &str) -> Option<(String, &str)> {
 /// The module that `specifier` names. A relative path cannot leave the importer's `web` folder.
 fn resolve(importer: &ModuleId, specifier: &str) -> Option<ModuleId> {
     if let Some(path) = specifier.strip_prefix(SHELL_PREFIX) {
-        return Some(ModuleId { folder: 0, path: path.to_owned() });
+        return Some(ModuleId::in_shell(path));
     }
     if !specifier.starts_with('.') {
         return None;

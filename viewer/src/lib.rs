@@ -15,6 +15,7 @@
 mod builder;
 mod bundle;
 mod diff;
+mod drawings;
 mod exact_numbers;
 mod frames;
 mod games;

@@ -7,6 +7,7 @@ use std::path::Path;
 use reprise_core::simulate::Simulation;
 use reprise_core::{DrawingFile, Registry, Seed};
 use reprise_viewer::{Replay, page};
+use serde_json::{Value, json};
 
 /// The paths of all files under `folder`, each after `prefix`.
 fn paths_in(folder: &Path, prefix: &str) -> BTreeSet<String> {
@@ -34,9 +35,16 @@ fn offline_page(registry: &Registry, ruleset: &str) -> std::io::Result<String> {
     page::offline(&Replay::of(reprise_verifier::judge(log.into(), registry), registry))
 }
 
-/// The script's last statement, which hands the games' renderers to the shell.
-fn start_call(page: &str) -> &str {
-    page.lines().rfind(|line| line.contains(".start([")).unwrap()
+/// The games' drawing code, which a page holds as data.
+fn drawings(page: &str) -> Vec<Value> {
+    let (_, rest) = page.split_once("id=\"drawings\">").unwrap();
+    let (json, _) = rest.split_once("</script>").unwrap();
+    serde_json::from_str::<Value>(json).unwrap()["games"].as_array().unwrap().clone()
+}
+
+/// The script that runs in the page itself.
+fn page_script(page: &str) -> &str {
+    page.split_once("<script type=\"module\">").unwrap().1
 }
 
 #[test]
@@ -66,20 +74,43 @@ fn an_offline_page_has_only_its_own_game_and_the_served_page_has_all() {
     let registry = Registry::builtin().unwrap();
     let offline = offline_page(&registry, "duel").unwrap();
     let served = page::served(&registry).unwrap();
-    for ruleset in registry.iter() {
-        let name = &ruleset.identity().name;
-        let entry = format!("[\"{name}\", module");
-        assert_eq!(start_call(&offline).contains(&entry), name == "duel", "{name}");
-        assert!(start_call(&served).contains(&entry), "{name}");
-    }
+    let rulesets = |page| Value::from_iter(drawings(page).iter().map(|it| it["rulesets"].clone()));
+    assert_eq!(rulesets(&offline), json!([["duel"]]));
     // The autobattler and the duel share their files.
-    assert_eq!(served.matches("function duelScreen(").count(), 1);
+    let all = json!([["autobattler", "duel"], ["fleet"], ["tactics"], ["xiangqi"]]);
+    assert_eq!(rulesets(&served), all);
+    assert_eq!(page_script(&served).matches("function duelScreen(").count(), 1);
+    assert!(!page_script(&offline).contains("function duelScreen("));
 }
 
 #[test]
 fn a_ruleset_without_drawing_code_has_no_renderer() {
-    let page = offline_page(&drawn_by(&[]), "xiangqi").unwrap();
-    assert!(start_call(&page).contains(".start([]);"));
+    assert!(drawings(&offline_page(&drawn_by(&[]), "xiangqi").unwrap()).is_empty());
+}
+
+#[test]
+fn only_a_game_that_is_compiled_in_has_play_screens_in_the_page() {
+    let compiled_in = drawn_by(&[("index.js", "// A picture."), ("play/index.js", "// A screen.")]);
+    let page = page::served(&compiled_in).unwrap();
+    assert!(page_script(&page).contains("A screen.") && !page_script(&page).contains("A picture."));
+
+    let ruleset = compiled_in.latest("xiangqi").unwrap();
+    let from_file = ruleset.clone().with_file(ruleset.identity().clone(), vec![0]);
+    let page = page::served(&Registry::new().with(from_file)).unwrap();
+    assert!(page.contains("A picture.") && !page.contains("A screen."));
+}
+
+#[test]
+fn markup_in_drawing_code_stays_data_and_playback_is_not_bundled() {
+    let playback = "import a from \"b\"; // </script><!--";
+    let page = page::served(&drawn_by(&[("playback.js", playback)])).unwrap();
+    let expected = json!({
+        "rulesets": ["xiangqi"], "script": null, "style": "", "playback": playback, "problem": null,
+    });
+    assert_eq!(drawings(&page), [expected]);
+
+    let in_page = drawn_by(&[("play/index.js", "const end = \"</SCRIPT>\";")]);
+    assert!(page::served(&in_page).unwrap_err().to_string().contains("cannot stand inside a page"));
 }
 
 #[test]
@@ -96,21 +127,23 @@ fn the_newest_version_that_has_drawing_code_draws_every_version() {
 }
 
 #[test]
-fn imports_become_constants_and_style_sheets_follow_the_shells() {
+fn imports_become_constants_whatever_the_line_ends_and_byte_order_marks() {
     let index =
         "import {\n  size as width,\n} from \"./parts/board.js\";\nexport function draw() {}";
     let board = "import * as sizes from \"../sizes.js\";\nexport const size = sizes.cell;";
     let registry = drawn_by(&[
         ("index.js", index),
         ("parts/board.js", board),
-        ("sizes.js", "import { h } from \"reprise/dom.js\";\r\nexport const cell = 8;\r\n"),
-        ("board.css", ".mine {}\r\n"),
+        ("sizes.js", "\u{feff}import { h } from \"reprise/dom.js\";\r\nexport const cell = 8;\r\n"),
+        ("board.css", "\u{feff}.mine {}"),
     ]);
-    let page = page::served(&registry).unwrap();
-    let place = |text| page.find(text).unwrap_or_else(|| panic!("no `{text}`"));
+    let drawing = drawings(&page::served(&registry).unwrap()).remove(0);
+    let place = |text| {
+        drawing["script"].as_str().unwrap().find(text).unwrap_or_else(|| panic!("no `{text}`"))
+    };
     assert!(place("return { cell };") < place("const sizes = module"));
     assert!(place("return { size };") < place("const {  size: width,} = module"));
-    assert!(page.contains(".mine {}\n</style>") && !page.contains('\r'));
+    assert_eq!(drawing["style"], ".mine {}");
 }
 
 #[test]
@@ -124,9 +157,10 @@ fn a_mistake_in_drawing_code_is_reported_with_its_file() {
         ("import { a,", "index.js", "not supported"),
         ("export default 1;", "index.js", "not supported"),
         ("export const { a } = b;", "index.js", "not supported"),
-        ("const end = \"</SCRIPT>\";", "index.js", "cannot stand inside a page"),
     ] {
-        let error = page::served(&drawn_by(&[("index.js", index)])).unwrap_err().to_string();
+        let registry = drawn_by(&[("index.js", index)]);
+        let error = offline_page(&registry, "xiangqi").unwrap_err().to_string();
+        assert_eq!(drawings(&page::served(&registry).unwrap())[0]["problem"], error);
         let start = format!("{file} in the drawing code of xiangqi: ");
         assert!(error.starts_with(&start) && error.contains(problem), "{index}: {error}");
     }

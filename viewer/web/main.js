@@ -2,7 +2,7 @@
 // and shows the service's screens.
 
 import { h, render } from "./dom.js";
-import { register } from "./renderers.js";
+import { playScreens } from "./renderers.js";
 import { mountReplay } from "./replay/index.js";
 import { mountService } from "./service/index.js";
 
@@ -18,10 +18,10 @@ function unpack(packed) {
 
 /**
  * The bundled script ends with a call to this.
- * @param {[ruleset: string, renderer: import("./scene.js").Renderer][]} games
+ * @param {import("./scene.js").PlayScreen[]} screens
  */
-export async function start(games) {
-  for (const [ruleset, renderer] of games) register(ruleset, renderer);
+export async function start(screens) {
+  playScreens.push(...screens);
   const root = /** @type {HTMLElement} */ (document.getElementById("page"));
   const packed = document.getElementById("replay")?.textContent;
   if (packed === undefined) return mountService(root);

@@ -1,5 +1,5 @@
 /** @import { Moment, ReplayStates } from "./states.js" */
-/** @import { Renderer } from "./scene.js" */
+/** @import { PageRenderer } from "./scene.js" */
 
 /** How many milliseconds the end of an event, and an effect, stay on show at speed 1. */
 const EVENT_TIME = 900;
@@ -23,7 +23,7 @@ export class Playback {
 
   /**
    * @param {ReplayStates} states
-   * @param {Renderer} renderer
+   * @param {PageRenderer} renderer
    * @param {() => void} changed Called when the page must be drawn again
    */
   constructor(states, renderer, changed) {
@@ -85,6 +85,11 @@ export class Playback {
   select(selected) {
     this.selected = selected;
     this.changed();
+  }
+
+  deselect() {
+    this.renderer.deselect?.();
+    this.select(null);
   }
 
   /** Stops the timer, without drawing. */

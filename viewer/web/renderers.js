@@ -1,34 +1,22 @@
-// The drawing code of each game, by the name of its ruleset.
+// Chooses how a game is drawn, and on which screen it is played.
 
+import { drawingOf } from "./frame/host.js";
+import { FramedRenderer } from "./frame/renderer.js";
 import * as tree from "./tree.js";
 
-/** @import { Renderer } from "./scene.js" */
+/** @import { PageRenderer, PlayScreen } from "./scene.js" */
 
-/** @type {Map<string, Renderer>} */
-const renderers = new Map();
-
-/**
- * @param {string} ruleset
- * @param {Renderer} renderer
- */
-export function register(ruleset, renderer) {
-  renderers.set(ruleset, renderer);
-}
+/** The play screens of games that are compiled in. @type {PlayScreen[]} */
+export const playScreens = [];
 
 /**
  * A game without drawing code is shown as a JSON tree.
  * @param {string | null} ruleset
- * @returns {Renderer}
+ * @param {() => void} changed Called when the page must be drawn again
+ * @param {(event: KeyboardEvent) => void} key Called for a playback key pressed in the picture
+ * @returns {PageRenderer}
  */
-export function rendererOf(ruleset) {
-  return renderers.get(ruleset ?? "") ?? tree;
-}
-
-/**
- * The play screen of this ruleset, or else of the first game that has one. That screen then tells
- * the player if their token is for another game.
- * @param {string | null} ruleset
- */
-export function playScreenOf(ruleset) {
-  return [rendererOf(ruleset), ...renderers.values()].find((game) => game.mountPlay)?.mountPlay;
+export function rendererOf(ruleset, changed, key) {
+  const drawing = drawingOf(ruleset);
+  return drawing ? new FramedRenderer(drawing, changed, key) : tree;
 }

@@ -37,7 +37,6 @@ pub const DRAWING: &[DrawingFile] = drawing_files![
     "play/result.js",
     "play/session.js",
     "play/setup.js",
-    "play/storage.js",
     "screens/cards.css",
     "screens/cards.js",
     "screens/catalogue.js",

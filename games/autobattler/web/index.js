@@ -1,15 +1,13 @@
-// The drawing code of the autobattler and the duel, and the screens on which a run is played.
+// The drawing code of the autobattler and the duel.
 
 import { titled } from "reprise/words.js";
 import * as picture from "./picture.js";
-import * as play from "./play/index.js";
 import { spellOf, unitOf } from "./screens/catalogue.js";
 
 /** @import { DecodedEvent } from "reprise/states.js" */
 
 export const draw = picture.draw;
 export const effectDuration = picture.effectDuration;
-export const mountPlay = play.mountPlay;
 
 /**
  * @param {DecodedEvent} event

@@ -11,13 +11,17 @@ import { statusBar } from "./screens/status.js";
 
 export const effectDuration = battle.effectDuration;
 
-/** @param {Scene} scene */
-export function draw(scene) {
+/**
+ * @param {any} view
+ * @param {Scene} scene
+ */
+export function draw(view, scene) {
   // Edited content gives either mode another name, so they are told apart by their players.
   const isDuel = scene.players.length === 2;
   // The screens between battles need the overlay. Without one, they are shown as a JSON tree.
-  if (!scene.event.overlay) return (scene.state.phase === "battle" ? battle : tree).draw(scene);
-  if (scene.state.phase !== "battle") return isDuel ? duelScreen(scene) : runScreen(scene);
+  if (!scene.event.overlay)
+    return view.phase === "battle" ? battle.draw(scene) : tree.draw(view, scene);
+  if (view.phase !== "battle") return isDuel ? duelScreen(scene) : runScreen(scene);
   // The status bar shows the previous event, because this event's state gives away the battle's
   // result.
   const { before, content, selected, select } = scene;

@@ -39,9 +39,12 @@ export function effectDuration(effect) {
   return DURATIONS[effect.kind] ?? 400;
 }
 
-/** @param {Scene} scene */
-export function draw(scene) {
-  const screen = "tick" in scene.state ? battle(scene) : voyage(scene);
+/**
+ * @param {any} view
+ * @param {Scene} scene
+ */
+export function draw(view, scene) {
+  const screen = "tick" in view ? battle(scene) : voyage(scene);
   return h("div.fleet", null, screen, inspector(scene));
 }
 

@@ -13,11 +13,14 @@ import { commandWords, effectWords, named } from "./words.js";
 
 export const label = commandWords;
 
-/** @param {Scene} scene */
-export function draw(scene) {
+/**
+ * @param {any} view
+ * @param {Scene} scene
+ */
+export function draw(view, scene) {
   const effects = latestEffects(scene);
   const near = scene.player ?? 0;
-  const hasPool = scene.state.phase === "draft" && scene.content !== null;
+  const hasPool = view.phase === "draft" && scene.content !== null;
   const field = board(scene, effects);
   return h(
     "div.tactics",

@@ -14,8 +14,11 @@ import { commandWords, effectWords, resultWords, stageWords } from "./words.js";
 
 export const label = commandWords;
 
-/** @param {Scene} scene */
-export function draw(scene) {
+/**
+ * @param {any} view
+ * @param {Scene} scene
+ */
+export function draw(view, scene) {
   const effects = latestEffects(scene);
   const near = Number((scene.player === 1) !== preferences.isTurned);
   return h(
@@ -28,7 +31,7 @@ export function draw(scene) {
       camp(scene, effects, 1 - near),
       status(scene, effects),
       camp(scene, effects, near),
-      legend(scene.state.heroes !== undefined),
+      legend(view.heroes !== undefined),
     ),
   );
 }

@@ -1,6 +1,9 @@
-// The page's side of the sandboxed frame in which a game's drawing code runs. The other side is
-// `main.js`. Drawing code can forge any message from the frame, so each one is checked here, and
-// none can do more than change what is on show.
+// The page's side of the sandboxed frame that shows a game's picture.
+//
+//     the page (host.js) ── the frame (display.js) ── its worker (main.js and the game's code)
+//
+// Drawing code can forge any message from the worker, so each one is checked, and none can do more
+// than change what is on show.
 
 import { printable } from "../words.js";
 
@@ -8,9 +11,10 @@ import { printable } from "../words.js";
  * What the page holds of a game's drawing code. `viewer/src/drawings.rs` makes it.
  * @typedef {object} Drawing
  * @property {string[]} rulesets The games that it draws
- * @property {string} html The frame's document
- * @property {boolean} hasPlayback Whether `playback.js` runs in the frame
- * @property {string | null} problem Why the code could not be put in the page
+ * @property {string | null} script `index.js` and all that it imports
+ * @property {string} style
+ * @property {string | null} playback The text of `playback.js`
+ * @property {string | null} problem Why `index.js` could not be bundled
  */
 /**
  * @typedef {object} Listeners
@@ -21,23 +25,34 @@ import { printable } from "../words.js";
 
 /** The greatest height of a frame, in pixels. */
 const TALLEST = 20_000;
+/** For how many seconds the page waits for a picture, before it stops the drawing code. */
+const PATIENCE = 15;
 
-/** @type {Drawing[] | undefined} */
-let drawings;
+/** @type {{ frame: string, worker: string, games: Drawing[] } | undefined} */
+let embedded;
+
+/** @returns {NonNullable<typeof embedded>} */
+function drawings() {
+  return (embedded ??= JSON.parse(document.getElementById("drawings")?.textContent ?? ""));
+}
 
 /**
  * A game's drawing code, if it has any.
  * @param {string | null} ruleset
  */
 export function drawingOf(ruleset) {
-  drawings ??= JSON.parse(document.getElementById("drawings")?.textContent ?? "[]");
-  return drawings?.find((drawing) => drawing.rulesets.includes(ruleset ?? ""));
+  const drawing = drawings().games.find((game) => game.rulesets.includes(ruleset ?? ""));
+  return drawing && { ...drawing, hasPlayback: drawing.playback !== null };
 }
 
 export class Frame {
   /** Put this in the page, and do not move it: a browser reloads a frame that is moved. */
   element = document.createElement("iframe");
-  /** Why the last view has no picture. The frame is hidden meanwhile. @type {string | undefined} */
+  /**
+   * Why the frame has stopped for good, and is hidden. If only `index.js` fails, the frame goes on,
+   * and shows a warning and the JSON tree by itself.
+   * @type {string | undefined}
+   */
   problem;
   /** @type {MessagePort | undefined} */
   #port;
@@ -46,11 +61,12 @@ export class Frame {
   #requestCount = 0;
   /** The fields of the scene that the frame has. @type {Record<string, unknown>} */
   #sent = {};
-  /** The newest scene, and whether it has yet to be sent. @type {Record<string, unknown> | undefined} */
-  #scene;
+  /** The newest scene. @type {Record<string, unknown>} */
+  #scene = {};
   #isStale = false;
   #isDrawing = false;
-  #isBroken = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #deadline;
   #listening = new AbortController();
   #theme = new MutationObserver(() => this.#sendLayout());
   #listeners;
@@ -66,14 +82,9 @@ export class Frame {
     element.title = "The game's picture";
     // Without `allow-same-origin`, the frame has an origin of its own that matches no other.
     element.sandbox.add("allow-scripts");
-    if (drawing.problem !== null) {
-      this.problem = drawing.problem;
-      this.#isBroken = element.hidden = true;
-      return;
-    }
-    element.srcdoc = drawing.html;
+    element.srcdoc = drawings().frame;
     const { signal } = this.#listening;
-    element.addEventListener("load", () => this.#connect(), { signal });
+    element.addEventListener("load", () => this.#connect(drawing), { signal });
     addEventListener("resize", () => this.#sendLayout(), { signal });
     addEventListener("scroll", () => this.#sendLayout(), { signal, capture: true });
     this.#theme.observe(document.documentElement, { attributeFilter: ["style"] });
@@ -86,7 +97,7 @@ export class Frame {
    * @param {Record<string, unknown>} scene Plain data. The frame adds the scene's functions
    */
   show(view, scene) {
-    if (this.#isBroken) return;
+    if (this.problem !== undefined) return;
     this.#scene = { ...scene, state: view };
     this.#isStale = true;
     this.element.ariaBusy = "true";
@@ -101,7 +112,7 @@ export class Frame {
    */
   request(name, ...values) {
     return new Promise((resolve, reject) => {
-      if (this.#isBroken) return reject(new Error(this.problem));
+      if (this.problem !== undefined) return reject(new Error(this.problem));
       const message = { id: ++this.#requestCount, name, values };
       this.#requests.set(message.id, { message, resolve, reject });
       this.#port?.postMessage(message);
@@ -109,81 +120,83 @@ export class Frame {
   }
 
   close() {
+    clearTimeout(this.#deadline);
     this.#listening.abort();
     this.#theme.disconnect();
     this.#port?.close();
-    this.#listeners = { changed() {} };
+    this.#port = undefined;
   }
 
-  /** The page listens only to a port of its own, and never to messages that are sent to its window. */
-  #connect() {
+  /**
+   * The page listens only to a port of its own, and never to messages that are sent to its window.
+   * @param {Drawing} drawing
+   */
+  #connect(drawing) {
     const { port1, port2 } = new MessageChannel();
     this.#port?.close();
     this.#port = port1;
-    port1.onmessage = ({ data }) => this.#receive(Object(data));
-    this.element.contentWindow?.postMessage(null, "*", [port2]);
+    port1.onmessage = ({ data }) => this.#receive(data);
+    this.element.contentWindow?.postMessage({ drawing, worker: drawings().worker }, "*", [port2]);
     this.#sendLayout();
-    for (const { message } of this.#requests.values()) port1.postMessage(message);
+    // A frame that has loaded again has lost its scene, so changes to that are of no use.
     this.#sent = {};
-    this.#isStale = this.#scene !== undefined;
+    for (const { message, resolve } of this.#requests.values()) {
+      if (message.name === "show") resolve();
+      else port1.postMessage(message);
+    }
+    this.#isStale = "state" in this.#scene;
     this.#drawNewest();
   }
 
   async #drawNewest() {
-    if (this.#isDrawing || !this.#isStale || !this.#port || !this.#scene) return;
+    if (this.#isDrawing || !this.#isStale || !this.#port) return;
     const fields = Object.entries(this.#scene);
     const changes = fields.filter(([name, value]) => this.#sent[name] !== value);
     this.#sent = this.#scene;
     this.#isStale = false;
     this.#isDrawing = true;
+    const giveUp = () =>
+      this.element.isConnected && this.#stop(`no picture in ${PATIENCE} seconds`);
+    this.#deadline = setTimeout(giveUp, PATIENCE * 1000);
     await this.request("show", Object.fromEntries(changes)).catch(() => {});
+    clearTimeout(this.#deadline);
     this.#isDrawing = false;
-    if (this.#isStale && !this.#isBroken) this.#drawNewest();
+    if (this.#isStale && this.#port) this.#drawNewest();
     else this.element.ariaBusy = "false";
   }
 
   /** @param {any} message */
-  #receive(message) {
-    const { kind, value } = message;
-    const text = typeof value === "string" ? printable(value.slice(0, 300)) : undefined;
+  #receive({ kind, id, value, shiftKey }) {
+    const text = typeof value === "string" ? printable(value.slice(0, 300)) : "";
     if (kind === "answer" || kind === "error") {
-      const request = this.#requests.get(message.id);
-      this.#requests.delete(message.id);
+      const request = this.#requests.get(id);
+      this.#requests.delete(id);
       if (kind === "answer") request?.resolve(value);
       else request?.reject(new Error(text));
     } else if (kind === "height" && Number.isFinite(value)) {
       this.element.style.height = `${Math.min(Math.ceil(value), TALLEST)}px`;
       this.#sendLayout();
-    } else if (kind === "problem") {
-      this.#setProblem(text);
-    } else if (kind === "broken" && this.element.isConnected) {
-      this.#break(text ?? "it stopped");
+    } else if (kind === "stopped") {
+      this.#stop(text);
     } else if (kind === "seek" && Number.isInteger(value) && value >= 0) {
       this.#listeners.seek?.(value);
-    } else if (kind === "key" && text && document.activeElement === this.element) {
-      const event = new KeyboardEvent("keydown", { key: text, shiftKey: message.shiftKey === true });
+    } else if (kind === "key") {
+      const event = new KeyboardEvent("keydown", { key: text, shiftKey });
       // This gives the event a target. It does not bubble, so only the listener acts on it.
       this.element.dispatchEvent(event);
       this.#listeners.key?.(event);
     }
   }
 
-  /** @param {string | undefined} problem */
-  #setProblem(problem) {
-    if (problem === this.problem) return;
-    this.problem = problem;
-    this.element.hidden = problem !== undefined;
-    this.#listeners.changed();
-  }
-
   /** @param {string} problem */
-  #break(problem) {
-    this.#isBroken = true;
-    this.element.ariaBusy = "false";
+  #stop(problem) {
+    this.problem = problem;
+    this.close();
     for (const { reject } of this.#requests.values()) reject(new Error(problem));
     this.#requests.clear();
-    this.#setProblem(problem);
-    this.close();
+    // Unloading the frame ends its worker.
+    Object.assign(this.element, { hidden: true, ariaBusy: "false", srcdoc: "" });
+    this.#listeners.changed();
   }
 
   /** The frame is as tall as its picture, so it must be told about the screen around it. */
@@ -191,10 +204,10 @@ export class Frame {
     const controls = document.querySelector(".transport")?.getBoundingClientRect();
     const lowestInSight = Math.min(innerHeight, controls?.top ?? Infinity);
     const layout = {
-      "color-scheme": document.documentElement.style.colorScheme,
-      "--stage-height": getComputedStyle(this.element).getPropertyValue("--stage-height"),
-      "--hidden-below": `${Math.max(this.element.getBoundingClientRect().bottom - lowestInSight, 0)}px`,
+      colorScheme: document.documentElement.style.colorScheme,
+      stageHeight: parseFloat(getComputedStyle(this.element).getPropertyValue("--stage-height")),
+      hiddenBelow: Math.max(this.element.getBoundingClientRect().bottom - lowestInSight, 0),
     };
-    this.#port?.postMessage({ name: "layout", values: [layout] });
+    this.#port?.postMessage({ layout });
   }
 }

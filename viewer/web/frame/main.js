@@ -1,39 +1,42 @@
-// The script inside a game's sandboxed frame. It calls the game's `draw` when the page, through
-// `host.js`, asks for a picture. The game's code runs after this script, in the same window.
+// The script of the worker in which a game's drawing code runs. It calls the game's `draw` when the
+// page asks for a picture, and sends the result to `display.js`.
 
-import { render } from "../dom.js";
+import { h } from "../dom.js";
+import { fallback } from "../fallback.js";
 import * as tree from "../tree.js";
+import { Handlers } from "./handlers.js";
 import { Surface } from "./surface.js";
 
+/** @import { Renderer } from "../scene.js" */
 /** @import { DecodedEvent } from "../states.js" */
 
-/** The keys that control playback, which the page cannot hear while the frame has the focus. */
-const KEYS = [" ", "k", "ArrowLeft", "ArrowRight", "Home", "End", "+", "=", "-", "Escape"];
-
-const stage = /** @type {HTMLElement} */ (document.querySelector(".stage"));
 const surface = new Surface();
-/** The exports of the game's `index.js`. @type {import("../scene.js").Renderer} */
+const handlers = new Handlers();
+/** The exports of the game's `index.js`. @type {Renderer} */
 let game = tree;
-/** @type {MessagePort | undefined} */
-let port;
+/** Why the game's `index.js` could not be loaded. @type {string | null} */
+let loadProblem = null;
 /** The scene's data, as the page has sent it. @type {any} */
 const scene = {};
 /** @type {any} */
 let selected = null;
-let height = 0;
-/** @type {string | undefined} */
-let problem;
+/** The branches that the reader has opened or shut, in the tree that replaces a failed picture. */
+let folds = {};
 
-/** What the page can ask for. @type {Record<string, (...values: any[]) => unknown>} */
+/** What the page and the frame can ask for. @type {Record<string, (...values: any[]) => unknown>} */
 const REQUESTS = {
   show(changes) {
     Object.assign(scene, changes);
     draw();
   },
   deselect: () => select(null),
-  layout(/** @type {Record<string, string>} */ properties) {
-    const { style } = document.documentElement;
-    for (const [name, value] of Object.entries(properties)) style.setProperty(name, value);
+  resize(width, height) {
+    surface.room = { width, height };
+    if (surface.isPainted) draw();
+  },
+  handle(handler, event) {
+    optional(() => handlers.call(handler, event));
+    postMessage({ kind: "handled" });
   },
   /** The label of each event, and the duration of each of its effects. */
   annotate: (/** @type {DecodedEvent[]} */ events, content) =>
@@ -43,17 +46,19 @@ const REQUESTS = {
         event.refusal === null &&
         event.action?.command !== undefined &&
         optional(() => game.label?.(event, events[index - 1], content)),
-      durations: event.effects.map(({ effect }) => optional(() => game.effectDuration?.(effect))),
+      durations: event.effects.map(
+        ({ effect, frame }) => frame && optional(() => game.effectDuration?.(effect)),
+      ),
     })),
 };
 
 /**
- * The page has a default for what the game cannot give.
- * @param {() => unknown} ask
+ * Calls a part of the game's code that the page can do without.
+ * @param {() => unknown} call
  */
-function optional(ask) {
+function optional(call) {
   try {
-    return ask();
+    return call();
   } catch (error) {
     console.error(error);
   }
@@ -66,69 +71,55 @@ function select(value) {
 }
 
 function draw() {
-  const previousProblem = problem;
-  const seek = (/** @type {number} */ effect) => port?.postMessage({ kind: "seek", value: effect });
+  if (loadProblem !== null) return drawFallback(loadProblem);
+  const seek = (/** @type {number} */ effect) => postMessage({ kind: "seek", value: effect });
   try {
-    const picture = surface.pictureOf((canvas) =>
-      game.draw(scene.state, { ...scene, selected, select, seek, canvas }),
-    );
-    stage.classList.toggle("moving", Boolean(scene.isMoving));
-    stage.style.setProperty("--speed", scene.speed ?? 1);
-    render(stage, picture);
-    problem = undefined;
+    send((canvas) => game.draw(scene.state, { ...scene, selected, select, seek, canvas }));
   } catch (error) {
     // The drawing code may not fit this state, such as one from another version of the rules.
     console.error(error);
-    problem = String(error);
+    drawFallback(String(error));
   }
-  if (problem !== previousProblem) port?.postMessage({ kind: "problem", value: problem });
-  sendHeight();
 }
 
-function sendHeight() {
-  const previous = height;
-  height = document.body.offsetHeight;
-  if (height !== previous) port?.postMessage({ kind: "height", value: height });
+/** @param {string} problem */
+function drawFallback(problem) {
+  const fold = (/** @type {object} */ open) => ((folds = open), draw());
+  send(() => fallback(problem, scene.state, { ...scene, selected: folds, select: fold }));
+}
+
+/** @param {Parameters<Surface["pictureOf"]>[0]} drawPicture */
+function send(drawPicture) {
+  const { elements, bitmap } = surface.pictureOf(drawPicture);
+  const nodes = handlers.numbered(h("div", null, elements).children);
+  const { isMoving, speed = 1 } = scene;
+  const transfer = bitmap ? [bitmap] : [];
+  postMessage({ kind: "picture", nodes, bitmap, isMoving, speed }, { transfer });
 }
 
 /** @param {MessageEvent} message */
 async function answer({ data: { id, name, values } }) {
   try {
     const value = await REQUESTS[name](...values);
-    if (id) port?.postMessage({ kind: "answer", id, value });
+    if (id) postMessage({ kind: "answer", id, value });
   } catch (error) {
-    port?.postMessage({ kind: "error", id, value: String(error) });
+    postMessage({ kind: "error", id, value: String(error) });
   }
 }
 
-/** @param {KeyboardEvent} event */
-function forwardKey(event) {
-  const { key, shiftKey } = event;
-  const target = /** @type {Element} */ (event.target);
-  const isTaken =
-    target.matches("select, textarea, input") || (key === " " && target.matches("button, summary"));
-  if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!KEYS.includes(key)) return;
-  event.preventDefault();
-  port?.postMessage({ kind: "key", value: key, shiftKey });
+/**
+ * The game's script ends with a call to this.
+ * @param {Renderer | null} exports Null if there is no `index.js`, or it could not be loaded
+ * @param {string | null} [problem] Why it could not be loaded
+ */
+function startDrawing(exports, problem = null) {
+  game = exports ?? tree;
+  loadProblem = typeof game.draw === "function" ? problem : "index.js exports no function `draw`";
+  addEventListener("message", answer);
+  postMessage({ kind: "ready" });
 }
 
-/** The bundled script ends with a call to this. */
+/** The bundled script ends with a call to this. The game's script follows it. */
 export function start() {
-  /** @type {string | undefined} */
-  let loadError;
-  const fail = (/** @type {string} */ value) => port?.postMessage({ kind: "broken", value });
-  addEventListener("error", ({ message }) => (loadError ??= message));
-  // The game's script ends with a call to this.
-  Object.assign(globalThis, { registerDrawing: (/** @type {any} */ exports) => (game = exports) });
-  addEventListener("message", ({ source, ports }) => {
-    if (source !== parent || port) return;
-    port = ports[0];
-    if (loadError) return fail(loadError);
-    if (typeof game.draw !== "function") return fail("index.js exports no function `draw`");
-    port.onmessage = answer;
-    new ResizeObserver(sendHeight).observe(document.body);
-  });
-  addEventListener("keydown", forwardKey);
-  addEventListener("pagehide", () => fail("it tried to leave its frame"));
+  Object.assign(globalThis, { startDrawing });
 }

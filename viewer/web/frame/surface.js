@@ -1,24 +1,27 @@
-// Turns what `draw` returns, or paints, into something that `render` takes.
+// Turns what `draw` returns, and what it paints, into a picture that can be sent to the frame.
 
 import { h } from "../dom.js";
 
 /** @import { Child } from "../dom.js" */
 
 export class Surface {
-  #canvas = Object.assign(document.createElement("canvas"), { className: "painted" });
+  /** The pixels of the screen that a canvas can fill. */
+  room = { width: 0, height: 0 };
+  /** Whether the last picture has a canvas. */
+  isPainted = false;
+  /** @type {OffscreenCanvas | undefined} */
+  #canvas;
 
   /**
-   * @param {(canvas: import("../scene.js").Scene["canvas"]) => Child | void} draw
-   * @returns {Child}
+   * @param {(canvas: import("../scene.js").Canvas) => Child | void} draw
+   * @returns {{ elements: Child, bitmap: ImageBitmap | undefined }}
    */
   pictureOf(draw) {
-    let isPainted = false;
-    const returned = draw((width, height) => {
-      isPainted = true;
-      return this.#blankContext(width, height);
-    });
+    this.isPainted = false;
+    const returned = draw((width, height) => this.#blankContext(width, height)) ?? null;
     const isSvg = typeof returned === "string" && /^\s*<(svg|\?xml)/.test(returned);
-    return [isPainted && this.#canvas, isSvg ? image(returned) : (returned ?? null)];
+    const bitmap = this.isPainted ? this.#canvas?.transferToImageBitmap() : undefined;
+    return { elements: isSvg ? image(returned) : returned, bitmap };
   }
 
   /**
@@ -30,16 +33,18 @@ export class Surface {
     if (!(width > 0 && height > 0)) {
       throw new RangeError(`a canvas cannot be ${width} by ${height}`);
     }
-    const canvas = this.#canvas;
-    canvas.style.setProperty("--ratio", String(width / height));
-    const scale = Math.max((canvas.clientWidth / width) * devicePixelRatio, 1);
-    const pixelsAcross = Math.round(width * scale);
-    const pixelsDown = Math.round(height * scale);
-    if (canvas.width !== pixelsAcross) canvas.width = pixelsAcross;
-    if (canvas.height !== pixelsDown) canvas.height = pixelsDown;
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const scale = Math.min(this.room.width / width, this.room.height / height) || 1;
+    const pixelsAcross = Math.ceil(width * scale);
+    const pixelsDown = Math.ceil(height * scale);
+    if (this.#canvas?.width !== pixelsAcross || this.#canvas.height !== pixelsDown) {
+      this.#canvas = new OffscreenCanvas(pixelsAcross, pixelsDown);
+    }
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      this.#canvas.getContext("2d")
+    );
     context.reset();
     context.scale(pixelsAcross / width, pixelsDown / height);
+    this.isPainted = true;
     return context;
   }
 }
@@ -50,6 +55,8 @@ export class Surface {
  */
 function image(svg) {
   // An image needs the namespace, which SVG that is written for an HTML page leaves out.
-  const whole = svg.trim().replace(/<svg(?![^>]*\sxmlns=)/, '<svg xmlns="http://www.w3.org/2000/svg"');
+  const whole = svg
+    .trim()
+    .replace(/<svg(?![^>]*\sxmlns=)/, '<svg xmlns="http://www.w3.org/2000/svg"');
   return h("img.drawn", { src: `data:image/svg+xml,${encodeURIComponent(whole)}`, alt: "" });
 }

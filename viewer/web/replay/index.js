@@ -31,7 +31,8 @@ const ADDRESS_DELAY = 150;
  */
 export function mountReplay(root, replay, { back } = {}) {
   const states = new ReplayStates(replay);
-  const playback = new Playback(states, rendererOf(replay.ruleset), draw);
+  const renderer = rendererOf(replay.ruleset, draw, (event) => handleKey(playback, event));
+  const playback = new Playback(states, renderer, draw);
   let tab = "Timeline";
   let scrolledTo = "";
   let copied = "";
@@ -112,10 +113,12 @@ export function mountReplay(root, replay, { back } = {}) {
   addEventListener("hashchange", moved, { signal });
   document.title = `${printable(replay.ruleset ?? "log")} ${replay.run?.slice(0, 8) ?? ""} · Reprise`;
   if (states.events.length === 0) tab = "Proof";
+  renderer.annotate?.(states);
   playback.seek(linked() ?? firstMoment(states));
   return () => {
     listening.abort();
     playback.stop();
+    renderer.close?.();
     clearTimeout(timer);
     render(root);
   };

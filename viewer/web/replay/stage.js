@@ -1,9 +1,9 @@
 // The picture of one moment.
 
 import { h } from "../dom.js";
+import { fallback } from "../fallback.js";
 import { sceneOf } from "../scene.js";
 import { voidsRun } from "../states.js";
-import { tree } from "../tree.js";
 import { printable } from "../words.js";
 
 const VOID = "the referee ended this run without a result. It counts for nobody.";
@@ -28,21 +28,10 @@ export function stage(playback) {
     at !== states.replay.report?.at &&
     h("p.notice.warn", null, `The replay stops here: ${printable(refusal)}`);
   try {
-    return h("div.stage", props, voided, stopped, playback.renderer.draw(scene));
+    return h("div.stage", props, voided, stopped, playback.renderer.draw(scene.state, scene));
   } catch (error) {
     // The drawing code may not fit this state, such as one from another version of the rules.
     console.error(error);
-    const bare = tree(scene.state, scene.previous ?? scene.state, {
-      open: scene.selected?.open ?? {},
-      set: (open) => scene.select({ open }),
-    });
-    const words = "This state does not fit the game's picture.";
-    return h(
-      "div.stage",
-      props,
-      voided,
-      h("p.notice.warn", null, words),
-      h("div.card", null, bare),
-    );
+    return h("div.stage", props, voided, fallback(String(error), scene.state, scene));
   }
 }

@@ -28,7 +28,7 @@ export function timeline(playback) {
         "button.line",
         { ...props, onclick: () => go(index) },
         h("span.number", null, event.at),
-        h("span.words", null, who(event, states.replay.players), " ", label(playback, event)),
+        h("span.words", null, eventWords(playback, event)),
         isFault && icon("fail"),
         event.effects.length > 9 && h("span.muted", null, counted(event.effects.length, "effect")),
       ),
@@ -83,6 +83,15 @@ function near(items, here, row, go) {
     items.slice(from, to).map((item, index) => row(item, from + index)),
     more("later", items.length - to, to),
   ];
+}
+
+/**
+ * Who did what at an event.
+ * @param {Playback} playback
+ * @param {DecodedEvent} event
+ */
+export function eventWords(playback, event) {
+  return [who(event, playback.states.replay.players), " ", label(playback, event)];
 }
 
 /**

@@ -104,7 +104,7 @@ export function handleKey(playback, event) {
     "+": () => shift(1),
     "=": () => shift(1),
     "-": () => shift(-1),
-    Escape: () => playback.select(null),
+    Escape: () => playback.deselect(),
   };
   const act = keys[event.key];
   if (!act) return;

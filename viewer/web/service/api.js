@@ -34,10 +34,12 @@ export class Problem extends Error {
  * @param {string} path Such as `v1/runs`
  * @param {unknown} [body]
  * @param {Record<string, string>} [headers]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function call(token, path, body, headers) {
+export async function call(token, path, body, headers, signal) {
   const request = {
+    signal,
     method: body === undefined ? "GET" : "POST",
     headers: { ...headers, Authorization: `Bearer ${token}` },
     body: JSON.stringify(body),

@@ -2,7 +2,8 @@
 
 import { address, updateAddress } from "../address.js";
 import { render } from "../dom.js";
-import { playScreenOf } from "../renderers.js";
+import { mountPlay } from "../play/index.js";
+import { playScreens } from "../renderers.js";
 import { mountList } from "./list.js";
 import { home, nothingToPlay, waiting } from "./screens.js";
 import { clearSession, storedSession, signIn } from "./session.js";
@@ -95,10 +96,12 @@ export function mountService(root) {
       const back = list || "#list=rejections";
       show(`rejection ${rejection}`, () => mountWatch(root, session, { rejection }, back));
     } else if (address().has("play")) {
-      const mountPlay = playScreenOf(me.ruleset);
-      show("play", () =>
-        mountPlay ? mountPlay(root, { token, me }) : render(root, nothingToPlay(session)),
-      );
+      // The backend's key is for no one game, so it plays the first that has its own screens.
+      const own = playScreens.find(({ ruleset }) => ruleset === (me.ruleset ?? ruleset));
+      show("play", () => {
+        if (own) return own.mountPlay(root, { token, me });
+        return me.ruleset ? mountPlay(root, session) : render(root, nothingToPlay(session));
+      });
     } else if (me.kind === "backend") {
       list = location.hash || "#";
       show("list", () => mountList(root, session));

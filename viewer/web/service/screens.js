@@ -66,23 +66,24 @@ export function alert(problem) {
 export function home(session) {
   const { kind, player, ruleset, run } = session.me;
   const game = printable(titled(ruleset));
-  const [words, href, act] =
+  const words =
     kind === "pass"
-      ? [`Your pass opens refereed runs of ${game}.`, "#play", "Play"]
-      : [`Your token is for one run of ${game}.`, `#run=${run}`, "Watch the run"];
+      ? `Your pass opens refereed runs of ${game}.`
+      : `Your token is for one run of ${game}.`;
   return frame(
     session,
     card(
       stroked(GLYPHS.player),
       h("bdi", null, printable(player ?? "")),
       h("p.muted", null, words),
-      h("a.button.primary", { href }, icon("play"), act),
+      h("a.button.primary", { href: "#play" }, icon("play"), "Play"),
+      run && h("a.button", { href: `#run=${run}` }, "Watch the run"),
     ),
   );
 }
 
 /** @param {ActiveSession} session */
 export function nothingToPlay(session) {
-  const words = "No game of this service can be played in a browser.";
+  const words = "To play a game of this service, sign in with a pass for it.";
   return frame(session, card(icon("warn"), "Nothing to play", h("p.muted", null, words)));
 }

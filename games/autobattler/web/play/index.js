@@ -4,14 +4,16 @@ import { address } from "reprise/address.js";
 import { h, render } from "reprise/dom.js";
 import { icon } from "reprise/icons.js";
 import { masthead } from "reprise/masthead.js";
+import { store, load } from "reprise/play/storage.js";
 import { mountReplay } from "reprise/replay/index.js";
 import { printable } from "reprise/words.js";
 import { LiveScreen } from "./live-screen.js";
 import { PlaySession } from "./session.js";
 import { nameForm, setupScreen } from "./setup.js";
-import { store, load } from "./storage.js";
 
 /** @import { Child } from "reprise/dom.js" */
+
+export const ruleset = "autobattler";
 
 const NO_STORAGE = "This browser keeps nothing for the page, so a reload would lose the run.";
 
@@ -54,10 +56,6 @@ export function mountPlay(root, { token, me }) {
 
   /** @returns {Child} */
   function screen() {
-    if (me.ruleset && me.ruleset !== "autobattler") {
-      const words = `Only the autobattler is played here, and this token is for ${printable(me.ruleset)}.`;
-      return h("p.card.empty", null, words);
-    }
     if (!liveScreen) return nameForm(seat);
     const { session } = liveScreen;
     if (session.live) return liveScreen.draw(session.live);
@@ -113,8 +111,7 @@ export function mountPlay(root, { token, me }) {
 
   addEventListener("hashchange", onAddress, { signal });
   addEventListener("keydown", (event) => liveScreen?.handleKey(event), { signal });
-  const isPlayable = (me.ruleset ?? "autobattler") === "autobattler";
-  seat(isPlayable ? (me.player ?? load("name")) : undefined);
+  seat(me.player ?? load("name"));
   return () => {
     listening.abort();
     liveScreen?.stop();

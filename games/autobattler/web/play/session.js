@@ -1,13 +1,13 @@
 // One player's play session: their current run, the request in progress, and any warning to show.
 
+import { store, load } from "reprise/play/storage.js";
 import { call } from "reprise/service/api.js";
 import { sentence } from "reprise/service/screens.js";
 import { sendCommand, join, fetchResult } from "./live.js";
-import { store, load } from "./storage.js";
 
 /** @import { Problem } from "reprise/service/api.js" */
 /** @import { Live } from "./live.js" */
-/** @import { Saved } from "./storage.js" */
+/** @import { Saved } from "reprise/play/storage.js" */
 
 /** @type {Record<string, string | undefined>} */
 const CONFLICTS = {

@@ -1,5 +1,5 @@
 import { h } from "reprise/dom.js";
 
-export function draw({ state }) {
-  return h("p.probe-results", null, state.results.length);
+export function draw(view) {
+  return h("p.probe-results", null, view.results.length);
 }
