@@ -1,10 +1,12 @@
 // Times seeks in the replay page of a real-time run, and prints the milliseconds as JSON.
 // Usage: node seek.js CHROMIUM PAGE
 
-/* global process, console, document, location, performance, requestAnimationFrame */
-
+import console from "node:console";
+import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
+
+/* global document, location, performance, requestAnimationFrame */
 
 const SEEKS = 40;
 /** The milliseconds from one picture to the next seek, as when a person clicks about quickly. */

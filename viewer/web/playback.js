@@ -42,6 +42,16 @@ export class Playback {
     return this.stopIndex >= this.states.stops.length - 1;
   }
 
+  /** The scrubber's greatest value, and where it stands. */
+  get scrubber() {
+    return { max: this.states.stops.length - 1, value: this.stopIndex };
+  }
+
+  /** @param {number} value Where the scrubber has been moved to */
+  scrubTo(value) {
+    this.seek(this.states.stops[value]);
+  }
+
   /**
    * Pauses at `moment`, or at the current moment if that is undefined.
    * @param {Moment | undefined} moment

@@ -10,6 +10,7 @@ import { patched } from "./patch.js";
  * @property {number} at
  * @property {{ by?: number | "referee", command?: any, forfeit?: any } | null} action
  * @property {string | null} refusal
+ * @property {number} [tick]
  * @property {EffectFrame[]} effects
  * @property {Patch} patch
  * @property {string | null} hash
@@ -27,12 +28,13 @@ import { patched } from "./patch.js";
  * @property {any} claim
  * @property {string | null} content
  * @property {any} catalogue
+ * @property {import("./real-time/states.js").RealTime} [real_time]
  * @property {EventFrame[]} events
  */
 /**
  * A point in a run: the end of event `at`, or, if `effect` is not 0, that effect of the event,
- * counted from 1.
- * @typedef {{ at: number, effect: number }} Moment
+ * counted from 1. In a real-time run it is a `tick` of the event.
+ * @typedef {{ at: number, effect: number, tick?: number }} Moment
  */
 /** @typedef {EventFrame & { state: any, overlay: any }} DecodedEvent */
 
@@ -120,10 +122,11 @@ export class ReplayStates {
 }
 
 /**
- * A moment's name, such as `12.40`, in the form that `reprise state --at` takes.
+ * A moment's name, such as `12.40` or `t1234`, in the form that `reprise state --at` takes.
  * @param {Moment} moment
  */
-export function nameOf({ at, effect }) {
+export function nameOf({ at, effect, tick }) {
+  if (tick !== undefined) return `t${tick}`;
   return effect ? `${at}.${effect}` : String(at);
 }
 

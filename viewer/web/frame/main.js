@@ -3,6 +3,7 @@
 
 import { h } from "../dom.js";
 import { fallback } from "../fallback.js";
+import { loadLog, stretchViews } from "../real-time/requests.js";
 import * as tree from "../tree.js";
 import { Handlers } from "./handlers.js";
 import { Surface } from "./surface.js";
@@ -29,6 +30,8 @@ const REQUESTS = {
     Object.assign(scene, changes);
     draw();
   },
+  loadLog,
+  stretchViews,
   deselect: () => select(null),
   resize(width, height) {
     surface.room = { width, height };

@@ -5,6 +5,8 @@ import { h, render } from "../dom.js";
 import { icon } from "../icons.js";
 import { assuranceBadge, isStorable, masthead, verdictBadge } from "../masthead.js";
 import { Playback } from "../playback.js";
+import { TickPlayback } from "../real-time/playback.js";
+import { tickStage } from "../real-time/stage.js";
 import { rendererOf } from "../renderers.js";
 import { sceneOf } from "../scene.js";
 import { nameOf, ReplayStates } from "../states.js";
@@ -30,9 +32,8 @@ const ADDRESS_DELAY = 150;
  * @returns {() => void} Removes the screen and its listeners
  */
 export function mountReplay(root, replay, { back } = {}) {
-  const states = new ReplayStates(replay);
-  const renderer = rendererOf(replay.ruleset, draw, (event) => handleKey(playback, event));
-  const playback = new Playback(states, renderer, draw);
+  const playback = playbackOf(replay, draw, (event) => handleKey(playback, event));
+  const { states, renderer } = playback;
   let tab = "Timeline";
   let scrolledTo = "";
   let copied = "";
@@ -71,7 +72,11 @@ export function mountReplay(root, replay, { back } = {}) {
         { key: "replay" },
         masthead(back, heading(states)),
         reason(playback),
-        h("main.replay-picture", null, stage(playback)),
+        h(
+          "main.replay-picture",
+          null,
+          playback instanceof TickPlayback ? tickStage(playback) : stage(playback),
+        ),
         states.stops.length > 1 && transport(playback, share),
         h(
           "aside.replay-side",
@@ -122,6 +127,20 @@ export function mountReplay(root, replay, { back } = {}) {
     clearTimeout(timer);
     render(root);
   };
+}
+
+/**
+ * A real-time run is played by the clock, unless the rules refuse to start it.
+ * @param {Replay} replay
+ * @param {() => void} changed
+ * @param {(event: KeyboardEvent) => void} key
+ * @returns {Playback}
+ */
+function playbackOf(replay, changed, key) {
+  if (replay.real_time && replay.events[0]?.refusal === null) {
+    return new TickPlayback(replay, replay.real_time, changed, key);
+  }
+  return new Playback(new ReplayStates(replay), rendererOf(replay.ruleset, changed, key), changed);
 }
 
 /**

@@ -14,18 +14,17 @@ import { nameOf } from "../states.js";
  * @param {Children} more
  */
 export function transport(playback, ...more) {
-  const { states, stopIndex, isPlaying } = playback;
+  const { states, isPlaying } = playback;
   /** @type {(name: Parameters<typeof icon>[0], label: string, keys: string, act: () => void) => any} */
   const button = (name, label, keys, onclick) =>
     h("button.square", { "aria-label": label, title: `${label} (${keys})`, onclick }, icon(name));
   const play = isPlaying ? "pause" : "play";
   const scrubber = h("input", {
     type: "range",
-    max: states.stops.length - 1,
-    value: stopIndex,
+    ...playback.scrubber,
     "aria-label": "Moment",
     "aria-valuetext": nameOf(playback.moment),
-    oninput: (/** @type {any} */ event) => playback.seek(states.stops[event.target.value]),
+    oninput: (/** @type {any} */ event) => playback.scrubTo(Number(event.target.value)),
   });
   const speed = {
     "aria-label": "Speed",
