@@ -6,7 +6,20 @@ import { join } from "node:path";
 import { test } from "node:test";
 import * as harness from "./harness.js";
 
-const { assertFits, DARK, replayOf, fixture, go, open, PHONE, screenshot, stateAt, view } = harness;
+const {
+  assertFits,
+  DARK,
+  replayOf,
+  fixture,
+  go,
+  open,
+  PHONE,
+  picture,
+  settle,
+  screenshot,
+  stateAt,
+  view,
+} = harness;
 
 const RUN = fixture("autobattler-bot-1.rpl");
 const DUEL = fixture("duel-bot-1.rpl");
@@ -14,20 +27,22 @@ const DUEL = fixture("duel-bot-1.rpl");
 /** Some of the `data-` attributes of each element that matches, as one string each, sorted. */
 function read(page, selector, ...names) {
   const each = (all, names) => all.map((it) => names.map((name) => it.dataset[name]).join(" "));
-  return page.$$eval(selector, each, names).then((lines) => lines.sort());
+  return picture(page)
+    .$$eval(selector, each, names)
+    .then((lines) => lines.sort());
 }
 
 async function assertRun(page, state) {
   for (const stat of ["wins", "losses", "gold", "rating"]) {
-    assert.equal(await page.textContent(`[data-stat=${stat}]`), String(state[stat]), stat);
+    assert.equal(await picture(page).textContent(`[data-stat=${stat}]`), String(state[stat]), stat);
   }
   assert.deepEqual(await read(page, "[data-leader]", "leader"), [state.leader]);
-  const slots = ["i", ".pass", ".fail"].map((it) => page.locator(`.slots ${it}`).count());
+  const slots = ["i", ".pass", ".fail"].map((it) => picture(page).locator(`.slots ${it}`).count());
   assert.deepEqual(await Promise.all(slots), [9 + 4, state.wins, state.losses]);
   const cards = (place) => read(page, `[data-place=${place}]`, "card", "unit", "tier");
   const named = (cards) => cards.map((it) => `${it.card} ${it.unit} ${it.tier}`).sort();
   assert.deepEqual(await cards("offer"), named(state.offer));
-  if (!(await page.isVisible(".prepare"))) return;
+  if (!(await picture(page).isVisible(".prepare"))) return;
   assert.deepEqual(await cards("hand"), named(state.hand));
   assert.deepEqual(await cards("field"), named(state.field));
   assert.deepEqual(
@@ -58,18 +73,19 @@ test("a run's screens show what `state` gives", async (t) => {
 
   const { outcome } = stateAt(RUN, fights[1]).state;
   assert.deepEqual(await read(page, ".ending", "status"), [outcome.status]);
-  const change = await page.textContent("[data-figure=Rating]");
+  const change = await picture(page).textContent("[data-figure=Rating]");
   assert.equal(Number(change.replace("−", "-")), outcome.rating_change);
 
   // During a battle, the bar does not give its result away.
   await go(page, `${fights[0]}.30`);
-  assert.equal(await page.locator(".slots .pass, .slots .fail").count(), 0);
+  assert.equal(await picture(page).locator(".slots .pass, .slots .fail").count(), 0);
 
   await go(page, 1);
   const { card } = events[1].action.command.pick;
   assert.deepEqual(await read(page, ".offers .taken.fresh", "card"), [String(card)]);
-  const last = page.locator(".offers > li").last();
+  const last = picture(page).locator(".offers > li").last();
   await last.hover();
+  await settle(page);
   assert.deepEqual(await read(page, ".details", "details"), [await last.getAttribute("data-unit")]);
 
   const phone = await open(t, view(RUN), { ...PHONE, ...DARK });
@@ -100,8 +116,11 @@ test("a duel's screens show what `state` gives", async (t) => {
         await read(page, `${side} [data-token]`, "token", "cell"),
         placed.map(({ unit, x, y }) => `${unit} ${8 * y + x}`),
       );
-      assert.equal(await page.textContent(`${side} .budget`), `${points} of 30 points left`);
-      assert.equal(await page.isVisible(`${side} [data-locked]`), locked);
+      assert.equal(
+        await picture(page).textContent(`${side} .budget`),
+        `${points} of 30 points left`,
+      );
+      assert.equal(await picture(page).isVisible(`${side} [data-locked]`), locked);
     }
     assert.deepEqual(
       await read(page, ".ending", "winner"),
@@ -126,22 +145,22 @@ test("a deployment shows lanes, blocks, corridors and charges, and names stay te
   const log = join(harness.folder, "lanes.jsonl");
   writeFileSync(log, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
   const page = await open(t, view(log), { ...PHONE, ...DARK });
-  const count = (selector) => page.locator(`.ground ${selector}`).count();
+  const count = (selector) => picture(page).locator(`.ground ${selector}`).count();
   const ahead = '[data-cell="27"]';
 
   await go(page, 4);
-  assert.equal(await page.textContent('[data-side="0"] .seat'), name);
+  assert.equal(await picture(page).textContent('[data-side="0"] .seat'), name);
   assert.deepEqual([await count(`.lane${ahead}`), await count(".blocked")], [1, 0]);
   assert.equal(await count(".approach:not(.guarded)"), 1);
   // A charger of speed 3 gains 15% a cell.
-  assert.equal(await page.textContent(".momentum"), "+45%3 cells");
+  assert.equal(await picture(page).textContent(".momentum"), "+45%3 cells");
 
   await go(page, 6);
   assert.deepEqual([await count(`.lane${ahead}`), await count(`.shadow${ahead}`)], [0, 1]);
   assert.deepEqual(await read(page, ".ground .blocked", "cell"), ["3"]);
-  await page.click("[data-token=knight]");
+  await picture(page).click("[data-token=knight]");
   // Two tanks add 10% to the knight's 120 HP.
-  assert.match(await page.textContent(".details"), /HP132Attack12/);
+  assert.match(await picture(page).textContent(".details"), /HP132Attack12/);
   assert.equal(await count(".guard"), 7);
   await assertFits(page);
   await screenshot(page, "duel-lanes-phone");

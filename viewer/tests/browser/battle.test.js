@@ -8,7 +8,19 @@ import { gunzipSync } from "node:zlib";
 import { nameOf, ReplayStates } from "../../web/states.js";
 import * as harness from "./harness.js";
 
-const { assertFits, DARK, fixture, go, momentOf, open, PHONE, screenshot, stateAt } = harness;
+const {
+  assertFits,
+  DARK,
+  fixture,
+  go,
+  momentOf,
+  open,
+  PHONE,
+  picture,
+  reach,
+  screenshot,
+  stateAt,
+} = harness;
 
 /** A log's page, and each moment of its battles. */
 function replay(log) {
@@ -46,7 +58,7 @@ const tokenOf = (id) => `.battle [data-unit="${id}"]`;
 
 /** What the board shows of each unit. */
 function shown(page) {
-  return page.$$eval(".battle [data-unit]", (tokens) =>
+  return picture(page).$$eval(".battle [data-unit]", (tokens) =>
     tokens.map((token) => {
       const all = (name) => [...token.querySelectorAll(`[data-mark~="${name}"]`)];
       const figures = (name) => all(name).map((it) => Number(it.textContent));
@@ -96,17 +108,16 @@ for (const [ruleset, { log, file, moments }] of Object.entries({ duel, autobattl
     await page.emulateMedia({ reducedMotion: "reduce" });
     for (const { at, state } of moments.slice(from + 1, from + 25)) {
       await page.keyboard.press("ArrowRight");
-      await page.waitForSelector(`[data-moment="${at}"]`);
+      await reach(page, at);
       assert.deepEqual(await shown(page), expected(state), at);
     }
     const at = await momentOf(page);
     const { state } = stateAt(log, at);
     assert.deepEqual(await shown(page), expected(state));
-    assert.equal(await page.textContent(".battle .round b"), String(state.round));
+    assert.equal(await picture(page).textContent(".battle .round b"), String(state.round));
     await assertFits(page);
-    const [board, transport] = await Promise.all(
-      [".battle .field", ".transport"].map((it) => page.locator(it).boundingBox()),
-    );
+    const board = await picture(page).locator(".battle .field").boundingBox();
+    const transport = await page.locator(".transport").boundingBox();
     assert.ok(board.y + board.height <= transport.y, "the board ends above the transport");
     await screenshot(page, `battle-${ruleset}`);
     assert.ok(statSync(file).size < 1_000_000);
@@ -185,7 +196,7 @@ test("every mark and word appears when a real battle calls for it, and not befor
   ];
   for (const { file, moments } of [...runs, replay(veteran())]) {
     const page = await open(t, file);
-    const count = ({ selector }) => page.locator(`.battle .field ${selector}`).count();
+    const count = ({ selector }) => picture(page).locator(`.battle .field ${selector}`).count();
     await go(page, moments[0].at);
     for (const sign of missing) assert.equal(await count(sign), 0, sign.name);
     for (const sign of missing) {
@@ -213,8 +224,8 @@ test("a charge shows its lane before the first step, and gains momentum with eac
   const counts = [];
   for (const { at } of [moments[start], ...moments.slice(start, end).filter(kind("step"))]) {
     await go(page, at);
-    assert.equal(await page.locator('.field [data-mark="charge-path"]').count(), 1);
-    counts.push(await page.textContent('[data-mark="momentum"]'));
+    assert.equal(await picture(page).locator('.field [data-mark="charge-path"]').count(), 1);
+    counts.push(await picture(page).textContent('[data-mark="momentum"]'));
     if (counts.length === 1) await screenshot(page, "battle-charge");
   }
   assert.deepEqual(
@@ -230,7 +241,7 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
   const { at, effect: hit } = moments[index];
   const later = moments.slice(index + 1).find(kind("hit")).at;
   const cells = (key) =>
-    page.$$eval(
+    picture(page).$$eval(
       `.battle .detail [data-${key}]`,
       (all, key) => Object.fromEntries(all.map((it) => [it.dataset[key], it.textContent])),
       key,
@@ -238,7 +249,7 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
   await go(page, later);
 
   const [it] = living(stateAt(log, later).state);
-  await page.press(tokenOf(it.unit), "Enter");
+  await picture(page).press(tokenOf(it.unit), "Enter");
   assert.deepEqual(await cells("stat"), {
     HP: `${it.hp}/${it.full_hp}`,
     Resolve: `${it.resolve}/${it.most_resolve}`,
@@ -252,13 +263,13 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
   await assertFits(page);
   await screenshot(page, "battle-phone-unit");
 
-  await page.click(`.battle [data-hit="${at.split(".")[1]}"]`);
+  await picture(page).click(`.battle [data-hit="${at.split(".")[1]}"]`);
   const { base, charge, armour, damage, shock } = await cells("term");
   assert.deepEqual(
     [base, charge, armour, damage, shock],
     [`${hit.base}`, `+${hit.charge}`, `−${hit.armour}`, `${hit.damage}`, `${hit.shock}`],
   );
-  const sums = await page.$$eval(".battle .sums table", (tables) =>
+  const sums = await picture(page).$$eval(".battle .sums table", (tables) =>
     tables.map((table) =>
       [...table.querySelectorAll(".term td")].reduce(
         (sum, it) => sum + Number(it.textContent.replace("−", "-")),
@@ -267,10 +278,10 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
     ),
   );
   assert.deepEqual(sums, [hit.damage, hit.shock]);
-  await page.click(".battle .legend summary");
+  await picture(page).click(".battle .legend summary");
   await assertFits(page);
   await screenshot(page, "battle-phone-hit");
 
-  await page.getByRole("button", { name: "Go to it" }).click();
-  await page.waitForSelector(`[data-moment="${at}"]`);
+  await picture(page).getByRole("button", { name: "Go to it" }).click();
+  await reach(page, at);
 });

@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { folder, open, serve } from "./harness.js";
+import { folder, open, picture, reach, serve, settle } from "./harness.js";
 
 /** Writes a text log without hashes or a seal. Each event is a seat and its command. */
 export function written(name, ruleset, setup, events, players = ["ann", "bob"]) {
@@ -19,13 +19,14 @@ export async function seenBy(t, log, seat, options) {
   const { run } = await call("/v1/submissions", readFileSync(log));
   const page = await open(t, `${url}/#token=${key}&run=${run}&as=${seat}`, options);
   await page.waitForSelector("[data-moment]");
+  await settle(page);
   return page;
 }
 
 export async function stepTo(page, at) {
   const here = Number(await page.getAttribute("[data-moment]", "data-moment"));
   for (let step = here; step < at; step++) await page.keyboard.press("ArrowRight");
-  await page.waitForSelector(`[data-moment="${at}"]`);
+  await reach(page, at);
 }
 
 /** The first event of a replay with an effect that has these fields, and that effect. */
@@ -39,5 +40,5 @@ export function first({ events }, fields) {
 }
 
 export function texts(page, selector) {
-  return page.locator(selector).allTextContents();
+  return picture(page).locator(selector).allTextContents();
 }

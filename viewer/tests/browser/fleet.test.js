@@ -14,6 +14,8 @@ import {
   momentOf,
   open,
   PHONE,
+  picture,
+  reach,
   reprise,
   serve,
   screenshot,
@@ -26,7 +28,7 @@ const REPELLED = fixture("fleet-bot-2.rpl");
 
 /** What the picture says, read from its text and its marks. */
 function read(page) {
-  return page.$eval(".fleet", (root) => {
+  return picture(page).$eval(".fleet", (root) => {
     const all = (within, selector, take) => [...within.querySelectorAll(selector)].map(take);
     const text = (it) => it?.textContent ?? null;
     return {
@@ -158,20 +160,24 @@ test("a won run is shown as it was, between battles and inside them", async (t) 
   const { desk, phone, states } = await visit(t, WON, moments);
   const phases = states.slice(0, 6).map((it) => it.phase);
   assert.deepEqual(phases, ["sailing", "sortie", "loot", "sailing", "dockyard", "ended"]);
-  assert.match(await desk.textContent(".caption"), /^Battle won, with grade [SABCD]$/);
+  assert.match(await picture(desk).textContent(".caption"), /^Battle won, with grade [SABCD]$/);
   await go(desk, moments.plane);
-  assert.equal(await desk.locator(".piece.active").count(), 1);
-  assert.match(await desk.textContent(".ship:has(.flagship)"), /^Tempest #10/);
+  assert.equal(await picture(desk).locator(".piece.active").count(), 1);
+  assert.match(await picture(desk).textContent(".ship:has(.flagship)"), /^Tempest #10/);
   await go(desk, moments.capped);
-  assert.match(await desk.textContent(".pop"), /Protected$/);
+  assert.match(await picture(desk).textContent(".pop"), /Protected$/);
   await go(desk, "3");
-  const chosen = await desk.getAttribute(".option.chosen", "data-option");
+  const chosen = await picture(desk).getAttribute(".option.chosen", "data-option");
   assert.equal(chosen, events[3].action.command.take.item);
 
-  await phone.click(".ship-head");
-  const [sheet, transport] = await Promise.all(
-    [".inspector", ".transport"].map((it) => phone.locator(it).boundingBox()),
-  );
+  await picture(phone).click(".ship-head");
+  await assertFits(phone);
+  await picture(phone).waitForFunction(() => {
+    const { style } = document.documentElement;
+    return parseFloat(style.getPropertyValue("--hidden-below")) > 0;
+  });
+  const sheet = await picture(phone).locator(".inspector").boundingBox();
+  const transport = await phone.locator(".transport").boundingBox();
   assert.ok(sheet.y >= 0 && sheet.y + sheet.height <= transport.y, "the selection is in sight");
   await assertFits(phone);
   await screenshot(phone, "fleet-selected-phone");
@@ -185,7 +191,7 @@ test("an event, a reserve and a lost run are shown", async (t) => {
   const { desk, states } = await visit(t, REPELLED, moments);
   assert.ok(states[0].ships.some((it) => !it.sortie));
   assert.deepEqual([states[1].phase, states[2].outcome.ending], ["event", "repelled"]);
-  const chosen = await desk.getAttribute(".option.chosen", "data-option");
+  const chosen = await picture(desk).getAttribute(".option.chosen", "data-option");
   assert.equal(chosen, events[answer].action.command.choose.choice);
 });
 
@@ -203,7 +209,7 @@ test("a failing log opens on the state that refused its command", async (t) => {
   const page = await open(t, view(log));
   assert.equal(await momentOf(page), "3");
   await assertShows(page, stateAt(WON, 2).state);
-  assert.equal(await page.locator(".option:is(.chosen, .passed)").count(), 0);
+  assert.equal(await picture(page).locator(".option:is(.chosen, .passed)").count(), 0);
   await screenshot(page, "fleet-failing");
 });
 
@@ -214,18 +220,18 @@ test("the keys step through a battle, and a selection follows it", async (t) => 
   const { effect } = events[at].effects[number - 1];
   const page = await open(t, view(WON));
   await go(page, String(at));
-  await page.click(".debrief button");
-  await page.click(`.mark[data-effect="${number}"]`);
-  assert.equal(await momentOf(page), hit);
-  assert.equal(await page.textContent(".pop"), `−${effect.damage}`);
+  await picture(page).click(".debrief button");
+  await picture(page).click(`.mark[data-effect="${number}"]`);
+  await reach(page, hit);
+  assert.equal(await picture(page).textContent(".pop"), `−${effect.damage}`);
 
-  await page.press(`[data-ship="${effect.target}"] .ship-head`, "Enter");
+  await picture(page).press(`[data-ship="${effect.target}"] .ship-head`, "Enter");
   for (const [key, moment] of [
     ["ArrowLeft", `${at}.${number - 1}`],
     ["ArrowRight", hit],
   ]) {
     await page.keyboard.press(key);
-    assert.equal(await momentOf(page), moment);
+    await reach(page, moment);
     const { state } = stateAt(WON, moment);
     await assertShows(page, state);
     const ship = state.ships.find((it) => it.name === effect.target);
@@ -235,13 +241,13 @@ test("the keys step through a battle, and a selection follows it", async (t) => 
   }
   await screenshot(page, "fleet-ship");
 
-  await page.click(".piece.active");
+  await picture(page).click(".piece.active");
   const { stats, title } = catalogue.equipment[effect.item];
   const { readings } = await read(page);
-  assert.equal(await page.textContent(".inspector h2"), title);
+  assert.equal(await picture(page).textContent(".inspector h2"), title);
   assert.deepEqual([+readings.firepower, +readings.accuracy], [stats.firepower, stats.accuracy]);
-  await page.click(".inspector [aria-label=Close]");
-  assert.equal(await page.locator(".inspector").count(), 0);
+  await picture(page).click(".inspector [aria-label=Close]");
+  assert.equal(await picture(page).locator(".inspector").count(), 0);
 });
 
 test("a player's view leaves the far chart and the enemy unknown", async (t) => {
@@ -249,7 +255,7 @@ test("a player's view leaves the far chart and the enemy unknown", async (t) => 
   const { run } = await call("/v1/submissions", readFileSync(WON));
   const page = await open(t, `${url}/#token=${key}&run=${run}&as=0`);
   for (const at of ["3", "2.12", "1"]) {
-    await page.waitForSelector(".fleet");
+    await page.waitForSelector("[data-moment]");
     await go(page, at);
     const seen = JSON.parse(reprise(["state", WON, "--at", at, "--as", "0", "--json"]));
     await assertShows(page, seen.state);
@@ -257,9 +263,9 @@ test("a player's view leaves the far chart and the enemy unknown", async (t) => 
   const { state } = stateAt(WON, 1);
   const here = state.map.find((it) => it.id === state.at);
   assert.ok((await read(page)).nodes.length < state.map.length);
-  assert.equal(await page.locator(".phase .contacts .unknown").count(), here.ships);
-  assert.ok(await page.isVisible(".fog"));
-  await page.click(`[data-node="${here.edges[0]}"]`);
+  assert.equal(await picture(page).locator(".phase .contacts .unknown").count(), here.ships);
+  assert.ok(await picture(page).isVisible(".fog"));
+  await picture(page).click(`[data-node="${here.edges[0]}"]`);
   assert.equal((await read(page)).readings.squadron, undefined);
   await screenshot(page, "fleet-player");
 });

@@ -15,6 +15,7 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BINARY = resolve(process.env.REPRISE ?? join(ROOT, "target/debug/reprise"));
+export const VAULT = resolve(process.env.VAULT ?? join(ROOT, "target/debug/vault"));
 const CHROMIUM = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
 
 /** The commands' working folder, which is removed at the end. */
@@ -89,7 +90,27 @@ export async function open(t, where, settings = {}) {
   });
   await page.goto(url.href);
   await page.waitForSelector(ready);
+  await settle(page);
   return page;
+}
+
+/** Waits until the game's frame, if the page has one, has drawn all that it was asked to. */
+export async function settle(page) {
+  for (const frame of page.frames().toReversed()) {
+    const busy = ":is(.picture-frame, body > .stage)[aria-busy=true]";
+    await frame.waitForSelector(busy, { state: "detached" });
+  }
+}
+
+/** The frame with the game's picture. Its actions wait for the picture that follows them. */
+export function picture(page) {
+  const [frame] = page.mainFrame().childFrames();
+  return new Proxy(frame, {
+    get: (_, name) =>
+      ["click", "press", "hover"].includes(name)
+        ? (...values) => frame[name](...values).then(() => settle(page))
+        : frame[name].bind(frame),
+  });
 }
 
 /** The moment that a replay shows. */
@@ -104,15 +125,28 @@ export async function go(page, at) {
     fields.set("at", at);
     location.hash = fields.toString();
   }, at);
-  await page.waitForSelector(`[data-moment="${at}"]`);
+  await reach(page, at);
 }
 
-/** Asserts that nothing makes the page, or its picture, scroll sideways. */
+/** Waits until a replay shows a moment. */
+export async function reach(page, at) {
+  await page.waitForSelector(`[data-moment="${at}"]`);
+  await settle(page);
+}
+
+/** Asserts that nothing scrolls sideways, and that the game's frame is as tall as its picture. */
 export async function assertFits(page) {
-  const excess = await page.$$eval("html, main", (all) =>
-    all.map((it) => it.scrollWidth - it.clientWidth),
-  );
-  assert.equal(Math.max(...excess), 0);
+  for (const frame of page.frames()) {
+    const excess = await frame.$$eval("html, main", (all) =>
+      all.map((it) => it.scrollWidth - it.clientWidth),
+    );
+    assert.equal(Math.max(...excess), 0);
+    if (frame.parentFrame()) {
+      await frame.waitForFunction(() => innerHeight === document.body.offsetHeight, null, {
+        polling: 50,
+      });
+    }
+  }
 }
 
 export async function screenshot(page, name) {
@@ -122,12 +156,17 @@ export async function screenshot(page, name) {
 }
 
 /** Starts a service on a new journal. `call` sends JSON with the backend's key, or another token. */
-export async function serve(t, ...args) {
+export function serve(t, ...args) {
+  return serveWith(BINARY, t, ...args);
+}
+
+/** The same, with another binary. */
+export async function serveWith(binary, t, ...args) {
   const key = "the-key-of-a-test-backend-0123456789";
   const journal = join(folder, `journal-${++pages}`);
   const flags = ["serve", "--listen", "127.0.0.1:0", "--json", "--journal", journal, ...args];
   const env = { ...process.env, REPRISE_TOKEN: key };
-  const service = spawn(BINARY, flags, { env, stdio: ["ignore", "pipe", "ignore"] });
+  const service = spawn(binary, flags, { env, stdio: ["ignore", "pipe", "ignore"] });
   t.after(() => service.kill() && once(service, "exit"));
   const [line] = await once(createInterface(service.stdout), "line");
   const { url } = JSON.parse(line);

@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { test } from "node:test";
 import * as it from "./harness.js";
 
-const VAULT = resolve(process.env.VAULT ?? join(it.ROOT, "target/debug/vault"));
+const { VAULT } = it;
 const DUEL = it.fixture("duel-bot-1.rpl");
 
 function written(name, text) {

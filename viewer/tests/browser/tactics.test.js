@@ -9,6 +9,7 @@ import {
   go,
   open,
   PHONE,
+  picture,
   screenshot,
   stateAt,
   view,
@@ -29,7 +30,7 @@ const REDUCED_MOTION = { reducedMotion: "reduce" };
 
 /** Reads the field from the picture: cells from positions, and everything else from colours. */
 function shown(page) {
-  return page.$eval(".field", (field) => {
+  return picture(page).$eval(".field", (field) => {
     const labels = [...field.querySelectorAll(".axis")];
     const cell = (it) => {
       const { e, f } = new DOMMatrix(it.style.transform || undefined);
@@ -119,16 +120,16 @@ test("each effect leaves its mark, and the draft shows who has what", async (t) 
     if (["place", "ability", "death"].includes(kind)) await screenshot(page, `tactics-${kind}`);
   }
   await go(page, 5);
-  assert.equal(await page.locator(".field [data-mark]").count(), 0);
-  assert.equal(await page.locator(".offer").count(), REPLAY.catalogue.units.length);
+  assert.equal(await picture(page).locator(".field [data-mark]").count(), 0);
+  assert.equal(await picture(page).locator(".offer").count(), REPLAY.catalogue.units.length);
   const picks = stateAt(LOG, 5).state.units.map((it) => it.unit);
   const taken = await texts(page, ".offer[data-taken] b");
   assert.deepEqual(taken.map((it) => it.toLowerCase()).sort(), picks.toSorted());
-  assert.equal((await page.textContent(".offer[data-mark] b")).toLowerCase(), picks[4]);
-  const hues = await page.$$eval(".offer .body", (all) =>
+  assert.equal((await picture(page).textContent(".offer[data-mark] b")).toLowerCase(), picks[4]);
+  const hues = await picture(page).$$eval(".offer .body", (all) =>
     all.map((it) => getComputedStyle(it).fill),
   );
-  const emblems = await page.$$eval(".offer .emblem", (all) =>
+  const emblems = await picture(page).$$eval(".offer .emblem", (all) =>
     all.map((it) => it.getAttribute("d")),
   );
   assert.deepEqual([new Set(hues).size, new Set(emblems).size], [6, 6]);
@@ -144,7 +145,7 @@ test("the keyboard selects a unit for its stats, and a phone holds every phase",
   }
   const unit = stateAt(LOG, 46).state.units.find((it) => it.x !== null && it.max_mana > 0);
   const kind = REPLAY.catalogue.units.find((it) => it.name === unit.unit);
-  await page.press(`[data-unit="${unit.unit}"]`, "Enter");
+  await picture(page).press(`[data-unit="${unit.unit}"]`, "Enter");
   assert.deepEqual(
     await texts(page, ".stats dd"),
     [
@@ -156,13 +157,13 @@ test("the keyboard selects a unit for its stats, and a phone holds every phase",
     ].map(String),
   );
   assert.match(
-    await page.textContent(".sheet"),
+    await picture(page).textContent(".sheet"),
     new RegExp(kind.abilities[0].name.replace("_", " "), "i"),
   );
   await assertFits(page);
   await screenshot(page, "tactics-phone-sheet");
   await page.keyboard.press("Escape");
-  assert.equal(await page.locator(".sheet").count(), 0);
+  await picture(page).waitForSelector(".sheet", { state: "detached" });
 });
 
 test("a failing log shows the refused command on the state before it", async (t) => {
@@ -182,9 +183,11 @@ test("a failing log shows the refused command on the state before it", async (t)
     );
     const page = await open(t, view(log), REDUCED_MOTION);
     assert.deepEqual(await shown(page), expected(stateAt(log, 20).state));
-    assert.ok((await page.textContent(".caption")).startsWith(`Refused ${markup} moves ${unit}`));
-    assert.equal(await page.locator('.arrow[data-mark="refused"]').count(), arrows);
-    await page.click(`[data-unit="${own}"]`);
+    assert.ok(
+      (await picture(page).textContent(".caption")).startsWith(`Refused ${markup} moves ${unit}`),
+    );
+    assert.equal(await picture(page).locator('.arrow[data-mark="refused"]').count(), arrows);
+    await picture(page).click(`[data-unit="${own}"]`);
     await screenshot(page, "tactics-refused");
   }
 });
@@ -195,12 +198,14 @@ test("a player's view has their side at the bottom, and shows what each command 
   const { state } = stateAt(LOG, 20);
   assert.deepEqual(await shown(page), expected(state));
   const [far, near] = await Promise.all(
-    [0, 1].map((side) => page.locator(`[data-unit="${state.units[side].unit}"]`).boundingBox()),
+    [0, 1].map((side) =>
+      picture(page).locator(`[data-unit="${state.units[side].unit}"]`).boundingBox(),
+    ),
   );
   assert.ok(near.y > far.y);
   for (const kind of ["place", "move", "bank", "death", "damage"]) {
     await go(page, first(REPLAY, { kind })[0]);
-    assert.ok((await page.locator(`.field [data-mark="${kind}"]`).count()) > 0, kind);
+    assert.ok((await picture(page).locator(`.field [data-mark="${kind}"]`).count()) > 0, kind);
   }
   await screenshot(page, "tactics-seat");
 });

@@ -9,6 +9,8 @@ import {
   go,
   open,
   PHONE,
+  picture,
+  settle,
   screenshot,
   stateAt,
   view,
@@ -38,7 +40,7 @@ const REDUCED_MOTION = { reducedMotion: "reduce" };
 
 /** Each thing that a selector finds, as the square that the board's edges give it, and its character. */
 function placed(page, selector) {
-  return page.$eval(
+  return picture(page).$eval(
     ".board",
     (board, selector) => {
       const labels = [...board.querySelectorAll(".axis")];
@@ -70,16 +72,16 @@ async function assertShows(page, state) {
       await texts(page, `${camp} .lost text`),
       powers.removed.map((it) => CHARACTERS[side][it.piece]),
     );
-    const spent = await page.$$eval(`${camp} [data-standing="spent"]`, (all) =>
+    const spent = await picture(page).$$eval(`${camp} [data-standing="spent"]`, (all) =>
       all.map((it) => it.dataset.skill),
     );
     assert.deepEqual(spent, powers.spent);
-    assert.equal(await page.locator(`${camp} .markers .chip`).count(), powers.markers);
+    assert.equal(await picture(page).locator(`${camp} .markers .chip`).count(), powers.markers);
   }
 }
 
 function standing(page, skill) {
-  return page.textContent(`[data-skill="${skill}"] .badge`);
+  return picture(page).textContent(`[data-skill="${skill}"] .badge`);
 }
 
 /** The page of a short game, which opens at its end. A command that is a square pair is a move. */
@@ -100,7 +102,7 @@ test("a classic game shows what `reprise state` gives, with the last move, captu
   const { events } = replayOf(log);
   assert.deepEqual(await texts(page, ".bank"), ["楚 河", "漢 界"]);
   assert.deepEqual(
-    [await page.locator(".palace").count(), await page.locator(".post").count()],
+    [await picture(page).locator(".palace").count(), await picture(page).locator(".post").count()],
     [2, 14],
   );
   assert.equal((await texts(page, ".file.red")).join(""), "九八七六五四三二一");
@@ -124,12 +126,14 @@ test("a classic game shows what `reprise state` gives, with the last move, captu
   assert.deepEqual(await texts(page, ".standing h2"), ["Black wins by checkmate"]);
   await screenshot(page, "xiangqi-mate");
 
-  await page.getByRole("button", { name: "Turn the board" }).press("Enter");
+  await picture(page).getByRole("button", { name: "Turn the board" }).press("Enter");
+  await settle(page);
   await assertShows(page, stateAt(log, 28).state);
   await go(page, 0);
-  await page.getByRole("button", { name: "Pictures" }).press("Enter");
-  assert.doesNotMatch(await page.textContent(".board"), /\p{Script=Han}/u);
-  const pictures = await page.$$eval(".man .picture", (all) =>
+  await picture(page).getByRole("button", { name: "Pictures" }).press("Enter");
+  await settle(page);
+  assert.doesNotMatch(await picture(page).textContent(".board"), /\p{Script=Han}/u);
+  const pictures = await picture(page).$$eval(".man .picture", (all) =>
     all.map((it) => it.getAttribute("d")),
   );
   assert.deepEqual([pictures.length, new Set(pictures).size], [32, 7]);
@@ -153,7 +157,7 @@ test("heroes show their markers, skills and called pieces, on a phone too", asyn
     await go(page, at);
     await assertShows(page, stateAt(log, at).state);
     for (const selector of [mark, `[data-skill="${kind}"][data-mark]`]) {
-      assert.ok((await page.locator(selector).count()) > 0, `${kind}: ${selector}`);
+      assert.ok((await picture(page).locator(selector).count()) > 0, `${kind}: ${selector}`);
     }
   }
   const [at] = first(replay, { kind: "yue_xia" });
@@ -170,7 +174,7 @@ test("heroes show their markers, skills and called pieces, on a phone too", asyn
       (it) => it.at > at && it.effects.some((effectFrame) => effectFrame.effect.kind === "yue_xia"),
     ).at,
   );
-  assert.ok((await page.locator('[data-mark="returned"]').count()) > 0);
+  assert.ok((await picture(page).locator('[data-mark="returned"]').count()) > 0);
   await screenshot(page, "xiangqi-heroes");
 });
 
@@ -218,7 +222,7 @@ test("five markers bring the purge", async (t) => {
   assert.deepEqual(await texts(page, ".note"), ["Purge: 5 pawns to drop"]);
   assert.deepEqual(await placed(page, '[data-mark="remove"]'), ["e6俥"]);
   await go(page, 5);
-  assert.equal(await page.locator(".markers .chip").count(), 5);
+  assert.equal(await picture(page).locator(".markers .chip").count(), 5);
 });
 
 test("a failing log shows a claim, an offer and the refused move", async (t) => {
@@ -252,12 +256,12 @@ test("Black's view has Black at the bottom, and shows Red's moves and skills", a
   const ends = [await placed(page, '[data-mark="from"]'), await placed(page, '[data-mark="to"]')];
   assert.equal(ends.join(""), replay.events[1].action.command.move);
   const top = async (name) =>
-    (await page.locator(`.man[aria-label^="${name} king"]`).boundingBox()).y;
+    (await picture(page).locator(`.man[aria-label^="${name} king"]`).boundingBox()).y;
   assert.ok((await top("Black")) > (await top("Red")));
   const [at] = first(replay, { kind: "wu_jian" });
   await go(page, at);
   await assertShows(page, stateAt(log, at).state);
   assert.equal((await placed(page, '[data-mark="remove"]')).length, 2);
-  assert.equal(await page.locator('[data-skill="wu_jian"][data-mark]').count(), 1);
+  assert.equal(await picture(page).locator('[data-skill="wu_jian"][data-mark]').count(), 1);
   await screenshot(page, "xiangqi-seat");
 });
