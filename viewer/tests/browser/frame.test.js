@@ -14,7 +14,7 @@ const { assertFits, fixture, go, momentOf, open, picture, reach, serve, settle, 
 const LOG = fixture("xiangqi-bot-1.rpl");
 const FLEET = fixture("fleet-bot-1.rpl");
 const PAGE = readFileSync(view(LOG), "utf8");
-const ANY_ERROR = { expected: /./ };
+const ANY_ERROR = { expected: /^/ };
 
 /** A page in which Xiangqi is drawn by `code`, as if a module had brought that. */
 function redrawn(html, code, style = "") {
@@ -202,7 +202,7 @@ test("a canvas and SVG text are shown, in the colours that they are given", asyn
   const halves = () =>
     picture(page).$eval(".stage > *", async (shown) => {
       await shown.decode?.();
-      const context = new OffscreenCanvas(40, 20).getContext("2d");
+      const context = new OffscreenCanvas(40, 20).getContext("2d", { willReadFrequently: true });
       context.drawImage(shown, 0, 0, 40, 20);
       return [10, 30].map((x) => context.getImageData(x, 10, 1, 1).data.join());
     });

@@ -79,7 +79,8 @@ export async function open(t, where, settings = {}) {
   page.on("request", (request) => {
     const to = new URL(request.url());
     const isOwn = url.host ? to.origin === url.origin : to.pathname === url.pathname;
-    if (!isOwn && !origins.includes(to.origin)) faults.push(`request: ${to}`);
+    // The frame loads its worker from memory.
+    if (!isOwn && to.protocol !== "blob:" && !origins.includes(to.origin)) faults.push(`request: ${to}`);
   });
   t.after(async () => {
     await context.close();
