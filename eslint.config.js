@@ -23,7 +23,16 @@ export default [
   // The SDK's runtime and a game's rules run in QuickJS, so they have only the language's globals.
   { files: ["sdk/js/src/native/**"], languageOptions: { globals: globals["shared-node-browser"] } },
   {
-    files: ["sdk/js/src/cli.js", "sdk/js/src/build/**", "sdk/js/scripts/**"],
+    files: ["sdk/js/src/native/{loop,store}.js", "examples/arcade/{page,drawing}/**"],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: [
+      "sdk/js/src/cli.js",
+      "sdk/js/src/build/**",
+      "sdk/js/scripts/**",
+      "examples/arcade/*.js",
+    ],
     languageOptions: { globals: globals.node },
   },
   // A browser test also has functions that run in the page.

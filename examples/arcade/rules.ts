@@ -14,6 +14,8 @@ export type State = {
   ship: Point & { vx: number; vy: number };
   comets: Comet[];
   star: Point;
+  /** Where and when the last star was caught, for the drawing. */
+  caught: (Point & { tick: number }) | null;
   score: number;
   /** Stars caught since the last hit. Each one is worth more than the one before. */
   streak: number;
@@ -98,6 +100,7 @@ export default {
       ship: { x: WIDTH / 2, y: HEIGHT / 2, vx: 0, vy: 0 },
       comets: Array.from({ length: FIRST_COMETS }, newComet),
       star: newStar(),
+      caught: null,
       score: 0,
       streak: 0,
       shields,
@@ -121,6 +124,7 @@ export default {
     if (dx * dx + dy * dy < STAR_REACH * STAR_REACH) {
       state.streak += 1;
       state.score += 10 * state.streak;
+      state.caught = { ...star, tick };
       state.star = newStar();
       emit({ kind: "caught", score: state.score });
     }

@@ -1,26 +1,12 @@
+import type { Header, Submitted } from "./common.js";
+export * from "./common.js";
+
 /** A player, by seat from 0, or the referee. */
 export type Actor = number | "referee";
 
 export interface Move<Command = any> {
   by: Actor;
   command: Command;
-}
-
-/** The first line of a text log. A ticket has one. */
-export interface Header {
-  reprise: 1;
-  ruleset: string;
-  rules_version: number;
-  content: string;
-  /** 64 hex digits. */
-  seed: string;
-  /** The players' names. */
-  players: string[];
-  setup: unknown;
-  custody?: "ticketed" | "refereed";
-  challenge?: string;
-  nonce?: string;
-  labels?: Record<string, string>;
 }
 
 export interface Status<Outcome = any> {
@@ -31,9 +17,6 @@ export interface Status<Outcome = any> {
   outcome: Outcome | null;
   scores: number[] | null;
 }
-
-/** The service's answer to a submission. Its `/openapi.json` describes every field. */
-export type Submitted = Record<string, any>;
 
 /** A run that is being played and recorded. Every value that it returns is a copy. */
 export interface Run<Command = any, Outcome = any> {
@@ -58,16 +41,6 @@ export interface Run<Command = any, Outcome = any> {
    */
   submit(service: string | URL, token: string): Promise<Submitted>;
 }
-
-/** Every failure. `code` is the game's own refusal code, or one of Reprise's. */
-export class RepriseError extends Error {
-  code: string;
-}
-
-export const name: string;
-export const version: number;
-/** The content hash of the module that was built with this file. */
-export const content: string;
 
 /** Starts a run from a ticket's header, or from `players` and perhaps a `setup` and a `seed`. */
 export function record<Command = any, Outcome = any>(

@@ -17,6 +17,9 @@ const gameWith = (fields = "") => `export default {
   start: () => ({}), actors: () => [0], apply() {}, outcome: () => null, ...{ ${fields} }
 };`;
 
+const realTimeWith = (fields) =>
+  gameWith(`actors: undefined, apply: undefined, tick() {}, inputs: {fire: "button"}, ${fields}`);
+
 test("a mistake in the rules is named", async () => {
   for (const [source, message] of [
     ["export const game = {};", /need `export default/],
@@ -29,6 +32,13 @@ test("a mistake in the rules is named", async () => {
     [gameWith("async apply() {}"), /apply must not be async/],
     [gameWith("start: async (setup) => setup"), /start must not be async/],
     [gameWith("*legal() {}"), /legal must not be async or a generator/],
+    [realTimeWith("tickRate: 59.94"), /tickRate must be a whole number from 1 to 240/],
+    [realTimeWith("tick: undefined"), /tick must be a function/],
+    [realTimeWith("async tick() {}"), /tick must not be async/],
+    [realTimeWith("legal: () => []"), /legal must be left out/],
+    [realTimeWith('inputs: ["fire"]'), /inputs must be like/],
+    [realTimeWith("inputs: {x: [0, 0.5]}"), /input x must be "button", or a range/],
+    [realTimeWith('inputs: {toString: "button"}'), /an input's name must/],
     [`\nconst = 1;`, /rules\.ts:2: /],
     [`\nimport fs from "node:fs"; fs.rmSync;`, /rules\.ts:2: .*node:fs.*no files/],
     [`\nimport cards from "absent-cards"; cards();`, /rules\.ts:2: .*absent-cards/],

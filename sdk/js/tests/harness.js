@@ -69,7 +69,13 @@ export async function serve(t, ...args) {
     assert.ok(answer.ok, `${path}: ${JSON.stringify(json)}`);
     return json;
   }
-  return { url, call };
+  return { url, key, call };
+}
+
+export function launchChromium() {
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+  return chromium.launch({ executablePath });
 }
 
 /**
@@ -87,9 +93,7 @@ export async function inChromium(game, play, argument) {
     response.end(scripts[url] ?? '<script type="module" src="/play.js"></script>');
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage({ locale: "tr-TR", timezoneId: "Asia/Kolkata" });
     await page.goto(`http://127.0.0.1:${server.address().port}/`);

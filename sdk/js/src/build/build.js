@@ -42,7 +42,7 @@ export async function build({ rules, out, drawing }) {
   const module = await moduleOf(source, pageFiles);
   const content = bytesToHex(blake3(module, { context: "reprise 1 module" }));
   const client = await clientOf(source, { ...description, content });
-  const types = await readFile(new URL("../client.d.ts", import.meta.url), "utf8");
+  const types = await typesOf(isRealTime);
 
   await mkdir(dirname(out), { recursive: true });
   await writeFile(files.module, module);
@@ -116,10 +116,21 @@ export const rules = sdk.exportRules(host, ${source}, ${JSON.stringify(drawing)}
 
 /** @param {string} source @param {Description & {content: string}} game */
 async function clientOf(source, game) {
+  const isRealTime = game.tick_rate !== undefined;
+  const common = "name, version, content, record, resume, RepriseError";
+  const names = isRealTime ? `${common}, loop, startSession, resumeSession` : common;
   return `${BANNER}/* eslint-disable */
-${await bundleSdk("native/client.js")}
+${await bundleSdk(isRealTime ? "native/real-time.js" : "native/client.js")}
 const client = sdk.exportClient(${source}, ${JSON.stringify(game)});
-const { name, version, content, record, resume, RepriseError } = client;
-export { name, version, content, record, resume, RepriseError };
+const { ${names} } = client;
+export { ${names} };
 `;
+}
+
+/** One file of types, with nothing to import. @param {boolean} isRealTime */
+async function typesOf(isRealTime) {
+  const read = (/** @type {string} */ name) =>
+    readFile(new URL(`../${name}`, import.meta.url), "utf8");
+  const own = await read(isRealTime ? "real-time.d.ts" : "client.d.ts");
+  return `${await read("common.d.ts")}\n${own.replace(/^(import|export) .* from .*\r?\n/gm, "")}`;
 }

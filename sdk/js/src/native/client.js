@@ -1,9 +1,10 @@
 // The exports of a built `game.js`, which `../client.d.ts` describes.
 
 import { Rules } from "../runtime/rules.js";
-import { RepriseError, checked, fromRules } from "./error.js";
+import { RepriseError, callRules } from "./error.js";
 import { completeHeader } from "./header.js";
 import { libm as pinnedLibm } from "./libm.js";
+import { resumeLog } from "./resume.js";
 import { Run } from "./run.js";
 
 /** @import { Bundle } from "../runtime/rules.js" */
@@ -15,11 +16,7 @@ import { Run } from "./run.js";
  * @param {Bundle} bundle
  */
 export function describeBundle(bundle) {
-  try {
-    return new Rules(bundle, pinnedLibm).description;
-  } catch (error) {
-    throw fromRules(error);
-  }
+  return callRules(() => new Rules(bundle, pinnedLibm).description);
 }
 
 /**
@@ -34,35 +31,8 @@ export function exportClient(bundle, game, libm = pinnedLibm) {
   }
 
   /** @param {string} log */
-  function resume(log) {
-    const [header, ...records] = readLines(log);
-    if (!header?.seed) throw new RepriseError("bad_log", "the log does not begin with a header");
-    const run = record(header);
-    const events = records.filter(
-      (line, index) => index < records.length - 1 || !("claim" in Object(line)),
-    );
-    for (const event of events) run.play(event);
-    const [, ...replayed] = readLines(run.toJsonl());
-    const wrong = events.findIndex(
-      ({ state }, index) => state && state.toLowerCase() !== replayed[index].state,
-    );
-    if (wrong >= 0) {
-      throw new RepriseError(
-        "state_mismatch",
-        `event ${wrong + 1} of the log does not lead to its state hash`,
-      );
-    }
-    return run;
-  }
+  const resume = (log) => resumeLog(log, record, (run, event) => run.play(event));
 
   const { name, version, content } = game;
   return { name, version, content, record, resume, RepriseError };
-}
-
-/** @param {string} log @returns {any[]} */
-function readLines(log) {
-  if (typeof log !== "string")
-    throw new RepriseError("bad_argument", "resume needs the text from toJsonl");
-  const lines = log.split("\n").map((line) => line.trim());
-  return checked("bad_log", () => lines.filter(Boolean).map((line) => JSON.parse(line)));
 }

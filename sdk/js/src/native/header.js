@@ -1,6 +1,7 @@
 // Completes and checks a log's header before play starts.
 
 import { bytesToHex, randomBytes } from "@noble/hashes/utils";
+import { quote } from "../runtime/control.js";
 import { canonical, utf8Length } from "../runtime/json.js";
 import { RepriseError, checked } from "./error.js";
 
@@ -25,6 +26,13 @@ const isName = (text) => isText(text, 1, 256);
 /** @param {boolean} isRight @param {string} rule */
 function expect(isRight, rule) {
   if (!isRight) throw new RepriseError("bad_argument", rule);
+}
+
+/** @param {Header} header @param {number} seat */
+export function checkSeat(header, seat) {
+  if (!Number.isInteger(seat) || seat < 0 || seat >= header.players.length) {
+    throw new RepriseError("unknown_player", `the run has no seat ${quote(seat)}`);
+  }
 }
 
 /**

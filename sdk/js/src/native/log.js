@@ -86,6 +86,10 @@ export class Log {
     this.id = bytesToHex(this.#head);
   }
 
+  get head() {
+    return bytesToHex(this.#head);
+  }
+
   /** @param {string} state */
   hashState(state) {
     return bytesToHex(blake3(utf8ToBytes(state), { key: this.#stateKey }));
@@ -116,9 +120,20 @@ export class Log {
 
   /** @param {string | null} claim Canonical JSON, or `null` for a log without a seal. */
   toJsonl(claim) {
-    const head = bytesToHex(this.#head);
-    const seal = `{"claim":${claim},"events":${this.events.length},"head":"${head}"}\n`;
-    return `${JSON.stringify(this.header)}\n${this.events.map(eventLine).join("")}${claim === null ? "" : seal}`;
+    return this.lines(claim, 0).join("");
+  }
+
+  /**
+   * The text form's lines, each with its line break.
+   * @param {string | null} claim
+   * @param {number} first How many lines to leave out.
+   */
+  lines(claim, first) {
+    const count = this.events.length;
+    const header = first === 0 ? [`${JSON.stringify(this.header)}\n`] : [];
+    const events = this.events.slice(Math.max(first - 1, 0)).map(eventLine);
+    const seal = `{"claim":${claim},"events":${count},"head":"${this.head}"}\n`;
+    return [...header, ...events, ...(claim !== null && first <= count + 1 ? [seal] : [])];
   }
 
   /** @param {string | null} claim Canonical JSON, or `null` for a log without a seal. */

@@ -6,7 +6,9 @@ import { fractions } from "./stream.js";
 
 /** @import { Actor } from "../client.js" */
 /** @import { Log } from "./log.js" */
+/** @import { Input } from "../runtime/inputs.js" */
 /** @import { Rules } from "../runtime/rules.js" */
+/** @import { Ticks } from "../runtime/ticks.js" */
 
 /** After any of its methods has thrown, a replica must be discarded. */
 export class Replica {
@@ -14,6 +16,8 @@ export class Replica {
   #rules;
   #log;
   #match;
+  /** @type {(() => number) | null} The random stream of a stretch that `step` has begun. */
+  #stretchStream = null;
 
   /** @param {Rules} rules @param {Log} log */
   constructor(rules, log) {
@@ -26,6 +30,15 @@ export class Replica {
       log.header.players.length,
     );
     this.standing = rules.standing(host, this.#match);
+  }
+
+  /** Only a real-time game has them. */
+  get ticks() {
+    return /** @type {Ticks} */ (this.#rules.ticks);
+  }
+
+  get ticksPlayed() {
+    return this.#match.ticks;
   }
 
   /** Plays the events that the log has gained. */
@@ -44,6 +57,33 @@ export class Replica {
     const host = { fraction: fractions(this.#log.seed, "module", ++this.#events), effect };
     this.#rules.apply(host, this.#match, by, command);
     this.standing = this.#rules.standing(host, this.#match);
+  }
+
+  /**
+   * Plays one tick, and tells whether that was the last of its event.
+   * @param {Input[]} inputs
+   * @param {(effect: object) => void} [effect]
+   */
+  step(inputs, effect) {
+    this.#stretchStream ??= fractions(this.#log.seed, "module", ++this.#events);
+    const host = { fraction: this.#stretchStream, effect };
+    const match = this.#match;
+    this.ticks.step(host, match, inputs);
+    if (!match.hasEnded && match.ticks % this.ticks.fullLength !== 0) return false;
+    this.#stretchStream = null;
+    this.standing = this.#rules.standing(host, match);
+    return true;
+  }
+
+  /**
+   * Asks a question between two ticks. To be cheap enough for every frame, it does not check that
+   * the state is intact afterwards.
+   * @param {string} feature
+   * @param {number} seat
+   */
+  peek(feature, seat) {
+    const fraction = fractions(this.#log.seed, `client ${feature} ${seat}`, this.ticksPlayed);
+    return JSON.parse(this.#rules.query({ fraction }, this.#match, feature, seat));
   }
 
   /** @param {string} feature @param {Actor} by */

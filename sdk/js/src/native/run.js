@@ -1,9 +1,9 @@
 // A run that a client plays and records.
 
-import { quote } from "../runtime/control.js";
 import { encodeView } from "../runtime/encode.js";
 import { canonical } from "../runtime/json.js";
 import { RepriseError, checked, fromRules } from "./error.js";
+import { checkSeat } from "./header.js";
 import { Log } from "./log.js";
 import { Replica } from "./replica.js";
 import { fractions } from "./stream.js";
@@ -67,14 +67,14 @@ export class Run {
 
   /** @param {number} player */
   view(player) {
-    this.#checkSeat(player);
+    checkSeat(this.#log.header, player);
     if (!this.#features.includes("view")) throw new RepriseError("no_view", "the game has no view");
     return this.#ask("view", player);
   }
 
   /** @param {number} [player] @returns {Move | null} */
   bot(player) {
-    if (player !== undefined) this.#checkSeat(player);
+    if (player !== undefined) checkSeat(this.#log.header, player);
     const by = this.#standing.actors.find((by) => by !== "referee" && by === (player ?? by));
     if (by === undefined) return null;
     if (this.#features.includes("bot")) {
@@ -123,7 +123,7 @@ export class Run {
   #admit(move) {
     const by = move?.by;
     if (by === undefined) throw new RepriseError("bad_argument", "a move is {by, command}");
-    if (by !== "referee") this.#checkSeat(by);
+    if (by !== "referee") checkSeat(this.#log.header, by);
     if (this.#standing.outcome !== null) throw new RepriseError("run_ended", "the run has ended");
     if (!this.#standing.actors.includes(by)) {
       throw new RepriseError(
@@ -138,13 +138,6 @@ export class Run {
     this.#log.checkRoom(by, command);
     // Seat -0 is seat 0 in the log, so it must be for the rules too.
     return { by: by === 0 ? 0 : by, command };
-  }
-
-  /** @param {number} seat */
-  #checkSeat(seat) {
-    if (!Number.isInteger(seat) || seat < 0 || seat >= this.#log.header.players.length) {
-      throw new RepriseError("unknown_player", `the run has no seat ${quote(seat)}`);
-    }
   }
 
   #rebuild() {

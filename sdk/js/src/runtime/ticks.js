@@ -41,6 +41,8 @@ export class Ticks {
     this.#game = game;
     this.#shared = shared;
     const rate = game.tickRate ?? DEFAULT_TICK_RATE;
+    this.rate = rate;
+    this.hasBot = game.bot !== undefined;
     this.declared = declare(game.inputs);
     /** The ticks of every stretch but a run's last. */
     this.fullLength = STRETCH_SECONDS * rate;
@@ -109,7 +111,7 @@ export class Ticks {
   botStretch(host, match) {
     const ahead = { ...match };
     const ticks = this.#call(host, ahead, () =>
-      this.#game.bot ? this.#playAhead(ahead) : this.#randomTicks(host, match.players),
+      this.hasBot ? this.#playAhead(ahead) : this.#randomTicks(host, match.players),
     );
     while (ticks.length < this.fullLength) ticks.push(ticks[ticks.length - 1]);
     return { ...encodeStretch(this.declared, ticks), to_end: true };
