@@ -10,6 +10,7 @@ import { bytesToHex } from "@noble/hashes/utils";
 import { componentize } from "componentize-qjs";
 import { bundleSdk } from "./bundle.js";
 import { readDrawing } from "./drawing.js";
+import { playbackOf } from "./playback.js";
 import { wrapRules } from "./wrap.js";
 
 /** @import { BuildOptions, Built } from "../index.js" */
@@ -87,14 +88,7 @@ async function withPlayback(drawing, source) {
       "the drawing folder has a playback.js, which the build writes itself. Rename it",
     );
   }
-  const script = `(() => {${await bundleSdk("native/playback.js")}
-const bundle = ${source};
-globalThis.openRun = (header) => sdk.openRun(bundle, header);
-})();
-`;
-  // A page may put it in a script element. esbuild leaves these only in literals and comments.
-  const safe = script.replace(/<\/(script)/gi, "<\\/$1").replaceAll("<!--", "<!\\x2d-");
-  return { ...drawing, "playback.js": safe };
+  return { ...drawing, "playback.js": await playbackOf(source) };
 }
 
 /** @param {string} source @param {Record<string, string> | null} drawing */
