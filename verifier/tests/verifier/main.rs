@@ -9,6 +9,7 @@ mod layouts;
 mod limits;
 mod recording;
 mod streams;
+mod ticks;
 mod verdicts;
 
 use std::sync::LazyLock;
