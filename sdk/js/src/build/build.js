@@ -10,6 +10,7 @@ import { bytesToHex } from "@noble/hashes/utils";
 import { componentize } from "componentize-qjs";
 import { bundleSdk } from "./bundle.js";
 import { readDrawing } from "./drawing.js";
+import { playbackOf } from "./playback.js";
 import { wrapRules } from "./wrap.js";
 
 /** @import { BuildOptions, Built } from "../index.js" */
@@ -42,7 +43,7 @@ export async function build({ rules, out, drawing }) {
   const module = await moduleOf(source, pageFiles);
   const content = bytesToHex(blake3(module, { context: "reprise 1 module" }));
   const client = await clientOf(source, { ...description, content });
-  const types = await readFile(new URL("../client.d.ts", import.meta.url), "utf8");
+  const types = await typesOf(isRealTime);
 
   await mkdir(dirname(out), { recursive: true });
   await writeFile(files.module, module);
@@ -87,14 +88,7 @@ async function withPlayback(drawing, source) {
       "the drawing folder has a playback.js, which the build writes itself. Rename it",
     );
   }
-  const script = `(() => {${await bundleSdk("native/playback.js")}
-const bundle = ${source};
-globalThis.openRun = (header) => sdk.openRun(bundle, header);
-})();
-`;
-  // A page may put it in a script element. esbuild leaves these only in literals and comments.
-  const safe = script.replace(/<\/(script)/gi, "<\\/$1").replaceAll("<!--", "<!\\x2d-");
-  return { ...drawing, "playback.js": safe };
+  return { ...drawing, "playback.js": await playbackOf(source) };
 }
 
 /** @param {string} source @param {Record<string, string> | null} drawing */
@@ -116,10 +110,21 @@ export const rules = sdk.exportRules(host, ${source}, ${JSON.stringify(drawing)}
 
 /** @param {string} source @param {Description & {content: string}} game */
 async function clientOf(source, game) {
+  const isRealTime = game.tick_rate !== undefined;
+  const common = "name, version, content, record, resume, RepriseError";
+  const names = isRealTime ? `${common}, loop, startSession, resumeSession` : common;
   return `${BANNER}/* eslint-disable */
-${await bundleSdk("native/client.js")}
+${await bundleSdk(isRealTime ? "native/real-time.js" : "native/client.js")}
 const client = sdk.exportClient(${source}, ${JSON.stringify(game)});
-const { name, version, content, record, resume, RepriseError } = client;
-export { name, version, content, record, resume, RepriseError };
+const { ${names} } = client;
+export { ${names} };
 `;
+}
+
+/** One file of types, with nothing to import. @param {boolean} isRealTime */
+async function typesOf(isRealTime) {
+  const read = (/** @type {string} */ name) =>
+    readFile(new URL(`../${name}`, import.meta.url), "utf8");
+  const own = await read(isRealTime ? "real-time.d.ts" : "client.d.ts");
+  return `${await read("common.d.ts")}\n${own.replace(/^(import|export) .* from .*\r?\n/gm, "")}`;
 }
