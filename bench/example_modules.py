@@ -8,6 +8,7 @@ from pathlib import Path
 from tools import ROOT, TARGET, Unmeasured, need, run
 
 WASM = "wasm32-unknown-unknown"
+ARCADE = ROOT / "examples/arcade"
 CHESS_JS = ROOT / "examples/chess-js"
 CHESS_PYTHON = ROOT / "examples/chess-python"
 
@@ -42,7 +43,8 @@ def arcade_rust(out: Path) -> None:
 
 def arcade(out: Path) -> None:
     run(need("npm"), "ci", "--no-audit", "--no-fund", "--prefix", ROOT / "sdk/js")
-    run("node", ROOT / "sdk/js/src/cli.js", "build", ROOT / "examples/arcade/rules.ts", "--out", out)
+    source = [ARCADE / "rules.ts", "--drawing", ARCADE / "drawing"]
+    run("node", ROOT / "sdk/js/src/cli.js", "build", *source, "--out", out)
 
 
 def chess_js(out: Path) -> None:

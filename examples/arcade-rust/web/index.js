@@ -51,7 +51,12 @@ function drawShip(pen, { ship, tick, safe_until }) {
   pen.translate(ship.x, ship.y);
   pen.rotate(Math.atan2(ship.vy, ship.vx));
   pen.fillStyle = tick < safe_until ? "#67e8f960" : "#67e8f9";
-  pen.fill(new Path2D("M14 0 -10 10 -5 0 -10 -10Z"));
+  pen.beginPath();
+  pen.moveTo(14, 0);
+  pen.lineTo(-10, 10);
+  pen.lineTo(-5, 0);
+  pen.lineTo(-10, -10);
+  pen.fill();
   pen.restore();
 }
 
