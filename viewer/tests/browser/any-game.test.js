@@ -16,7 +16,9 @@ async function rest(page, at) {
   await settle(page);
 }
 
-const press = (page, command) => page.click(`[data-command='${JSON.stringify(command)}']`);
+const commandButton = (page, command) =>
+  page.locator(`[data-command='${JSON.stringify(command)}']`);
+const press = (page, command) => commandButton(page, command).press("Enter");
 
 async function type(page, text) {
   const field = page.getByLabel("Command, as JSON");

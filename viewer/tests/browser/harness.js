@@ -80,7 +80,8 @@ export async function open(t, where, settings = {}) {
     const to = new URL(request.url());
     const isOwn = url.host ? to.origin === url.origin : to.pathname === url.pathname;
     // The frame loads its worker from memory.
-    if (!isOwn && to.protocol !== "blob:" && !origins.includes(to.origin)) faults.push(`request: ${to}`);
+    if (!isOwn && to.protocol !== "blob:" && !origins.includes(to.origin))
+      faults.push(`request: ${to}`);
   });
   t.after(async () => {
     await context.close();

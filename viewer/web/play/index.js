@@ -54,8 +54,6 @@ export function mountPlay(root, caller) {
     playback.moment = states.stops.at(-1) ?? playback.moment;
     playback.isMoving = previous !== undefined;
     playback.selected = previous?.selected ?? null;
-    // Only the last event is played back, so that an old position is not taken for the present one.
-    states.stops = states.stops.filter(({ at }) => at === states.events.at(-1)?.at);
     filter = "";
     renderer.annotate?.(states);
     return playback;
@@ -223,5 +221,5 @@ export function mountPlay(root, caller) {
  * @param {Playback} playback
  */
 function hasFrames({ states }) {
-  return states.stops.length > 1;
+  return states.events.at(-1)?.effects.some((effect) => effect.frame) ?? false;
 }

@@ -180,7 +180,9 @@ export class PlaySession {
     while (!signal.aborted && this.live?.summary.status === "open") {
       const { at, player } = this.live.turn;
       try {
-        const path = `v1/runs/${seat.run}/events?as=${player}&after=${at}`;
+        // After an outage, an answer that comes at once lets the warning go.
+        const wait = this.isOffline ? "&wait=0" : "";
+        const path = `v1/runs/${seat.run}/events?as=${player}&after=${at}${wait}`;
         const { turn, status } = await call(seat.token, path, undefined, undefined, signal);
         await this.#advance(seat, turn);
         // A run can be voided without an event.
