@@ -10,6 +10,7 @@ import { bytesToHex } from "@noble/hashes/utils";
 import { componentize } from "componentize-qjs";
 import { bundleSdk } from "./bundle.js";
 import { readDrawing } from "./drawing.js";
+import { playbackOf } from "./playback.js";
 import { wrapRules } from "./wrap.js";
 
 /** @import { BuildOptions, Built } from "../index.js" */
@@ -36,10 +37,13 @@ export async function build({ rules, out, drawing }) {
   const { source, inputs, warnings } = await wrapRules(rules);
   await protectSources(files, stem, inputs);
   const description = await describe(source, rules);
-  const module = await moduleOf(source, drawing ? await readDrawing(drawing) : null);
+  const isRealTime = description.tick_rate !== undefined;
+  const drawingFiles = drawing ? await readDrawing(drawing) : null;
+  const pageFiles = isRealTime ? await withPlayback(drawingFiles, source) : drawingFiles;
+  const module = await moduleOf(source, pageFiles);
   const content = bytesToHex(blake3(module, { context: "reprise 1 module" }));
   const client = await clientOf(source, { ...description, content });
-  const types = await readFile(new URL("../client.d.ts", import.meta.url), "utf8");
+  const types = await typesOf(isRealTime);
 
   await mkdir(dirname(out), { recursive: true });
   await writeFile(files.module, module);
@@ -77,6 +81,16 @@ async function describe(source, rules) {
   }
 }
 
+/** @param {Record<string, string> | null} drawing @param {string} source */
+async function withPlayback(drawing, source) {
+  if (drawing?.["playback.js"] !== undefined) {
+    throw new Error(
+      "the drawing folder has a playback.js, which the build writes itself. Rename it",
+    );
+  }
+  return { ...drawing, "playback.js": await playbackOf(source) };
+}
+
 /** @param {string} source @param {Record<string, string> | null} drawing */
 async function moduleOf(source, drawing) {
   const jsSource = `import host from "reprise:game/host@1.0.0";
@@ -96,10 +110,21 @@ export const rules = sdk.exportRules(host, ${source}, ${JSON.stringify(drawing)}
 
 /** @param {string} source @param {Description & {content: string}} game */
 async function clientOf(source, game) {
+  const isRealTime = game.tick_rate !== undefined;
+  const common = "name, version, content, record, resume, RepriseError";
+  const names = isRealTime ? `${common}, loop, startSession, resumeSession` : common;
   return `${BANNER}/* eslint-disable */
-${await bundleSdk("native/client.js")}
+${await bundleSdk(isRealTime ? "native/real-time.js" : "native/client.js")}
 const client = sdk.exportClient(${source}, ${JSON.stringify(game)});
-const { name, version, content, record, resume, RepriseError } = client;
-export { name, version, content, record, resume, RepriseError };
+const { ${names} } = client;
+export { ${names} };
 `;
+}
+
+/** One file of types, with nothing to import. @param {boolean} isRealTime */
+async function typesOf(isRealTime) {
+  const read = (/** @type {string} */ name) =>
+    readFile(new URL(`../${name}`, import.meta.url), "utf8");
+  const own = await read(isRealTime ? "real-time.d.ts" : "client.d.ts");
+  return `${await read("common.d.ts")}\n${own.replace(/^(import|export) .* from .*\r?\n/gm, "")}`;
 }
