@@ -8,9 +8,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::bundle::{Bundle, BundleError, GameDrawing, shell_script};
-
-/// A real-time game's rules as a classic script. It runs as it is, before the game's `index.js`.
-const PLAYBACK: &str = "playback.js";
+use crate::games::has_picture;
 
 pub(crate) struct Drawings<'a> {
     /// What the frame needs of a Content Security Policy: its sources of script, and further directives.
@@ -26,21 +24,19 @@ struct Drawing<'a> {
     /// The rulesets that share these files.
     rulesets: Vec<&'a str>,
     files: &'static [DrawingFile],
-    /// A real-time game may have nothing but [`PLAYBACK`].
-    bundle: Option<Result<Bundle, BundleError>>,
+    bundle: Result<Bundle, BundleError>,
 }
 
 impl<'a> Drawings<'a> {
     /// A mistake in a game's code is not an error here. The page shows it in place of that game's picture.
     pub(crate) fn new(games: &[GameDrawing<'a>]) -> Result<Self, BundleError> {
         let mut drawings: Vec<Drawing<'a>> = Vec::new();
-        for game in games.iter().filter(|game| !game.files.is_empty()) {
+        for game in games.iter().filter(|game| has_picture(game.files)) {
             if let Some(shared) = drawings.iter_mut().find(|drawing| drawing.files == game.files) {
                 shared.rulesets.push(game.name);
                 continue;
             }
-            let has_picture = game.files.iter().any(|file| file.path != PLAYBACK);
-            let bundle = has_picture.then(|| Bundle::game(game));
+            let bundle = Bundle::game(game);
             drawings.push(Drawing { rulesets: vec![game.name], files: game.files, bundle });
         }
 
@@ -74,16 +70,15 @@ impl<'a> Drawings<'a> {
 
 impl Drawing<'_> {
     fn problem(&self) -> Option<&BundleError> {
-        self.bundle.as_ref()?.as_ref().err()
+        self.bundle.as_ref().err()
     }
 
     fn to_json(&self) -> Value {
-        let bundle = self.bundle.as_ref().and_then(|bundle| bundle.as_ref().ok());
+        let bundle = self.bundle.as_ref().ok();
         json!({
             "rulesets": self.rulesets,
             "script": bundle.map(|bundle| &bundle.script),
             "style": bundle.map_or("", |bundle| &bundle.style),
-            "playback": self.files.iter().find(|file| file.path == PLAYBACK).map(|file| file.text),
             "problem": self.problem().map(BundleError::to_string),
         })
     }

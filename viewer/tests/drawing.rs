@@ -101,13 +101,9 @@ fn only_a_game_that_is_compiled_in_has_play_screens_in_the_page() {
 }
 
 #[test]
-fn markup_in_drawing_code_stays_data_and_playback_is_not_bundled() {
-    let playback = "import a from \"b\"; // </script><!--";
-    let page = page::served(&drawn_by(&[("playback.js", playback)])).unwrap();
-    let expected = json!({
-        "rulesets": ["xiangqi"], "script": null, "style": "", "playback": playback, "problem": null,
-    });
-    assert_eq!(drawings(&page), [expected]);
+fn markup_in_drawing_code_stays_data() {
+    let page = page::served(&drawn_by(&[("index.js", "// </script><!--")])).unwrap();
+    assert!(drawings(&page)[0]["script"].as_str().unwrap().contains("// </script><!--"));
 
     let in_page = drawn_by(&[("play/index.js", "const end = \"</SCRIPT>\";")]);
     assert!(page::served(&in_page).unwrap_err().to_string().contains("cannot stand inside a page"));
@@ -121,7 +117,8 @@ fn the_newest_version_that_has_drawing_code_draws_every_version() {
     let registry = Registry::new()
         .with(version(2, &[("index.js", "// The second drawing.")]))
         .with(version(1, &[("index.js", "// The first drawing.")]))
-        .with(version(3, &[]));
+        .with(version(3, &[]))
+        .with(version(4, &[("playback.js", "// Rules, and no drawing.")]));
     let page = page::served(&registry).unwrap();
     assert!(page.contains("The second drawing") && !page.contains("The first drawing"));
 }

@@ -13,7 +13,7 @@ import { printable } from "../words.js";
  * @property {string[]} rulesets The games that it draws
  * @property {string | null} script `index.js` and all that it imports
  * @property {string} style
- * @property {string | null} playback The text of `playback.js`
+ * @property {string | null} [playback] A real-time run's `playback.js`, which runs before `script`
  * @property {string | null} problem Why `index.js` could not be bundled
  */
 /**
@@ -41,8 +41,7 @@ function drawings() {
  * @param {string | null} ruleset
  */
 export function drawingOf(ruleset) {
-  const drawing = drawings().games.find((game) => game.rulesets.includes(ruleset ?? ""));
-  return drawing && { ...drawing, hasPlayback: drawing.playback !== null };
+  return drawings().games.find((game) => game.rulesets.includes(ruleset ?? ""));
 }
 
 export class Frame {
