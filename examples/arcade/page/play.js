@@ -17,6 +17,7 @@ async function backend(path, body) {
 async function play(attempt, { isPaused }) {
   session = attempt;
   const { run } = attempt;
+  find("#player").value = run.header.players[0];
   const game = loop(run, {
     inputs: () => [readInput()],
     draw() {
