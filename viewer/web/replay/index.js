@@ -5,6 +5,8 @@ import { h, render } from "../dom.js";
 import { icon } from "../icons.js";
 import { assuranceBadge, isStorable, masthead, verdictBadge } from "../masthead.js";
 import { Playback } from "../playback.js";
+import { TickPlayback } from "../real-time/playback.js";
+import { tickStage } from "../real-time/stage.js";
 import { rendererOf } from "../renderers.js";
 import { sceneOf } from "../scene.js";
 import { nameOf, ReplayStates } from "../states.js";
@@ -30,8 +32,8 @@ const ADDRESS_DELAY = 150;
  * @returns {() => void} Removes the screen and its listeners
  */
 export function mountReplay(root, replay, { back } = {}) {
-  const states = new ReplayStates(replay);
-  const playback = new Playback(states, rendererOf(replay.ruleset), draw);
+  const playback = playbackOf(replay, draw, (event) => handleKey(playback, event));
+  const { states, renderer } = playback;
   let tab = "Timeline";
   let scrolledTo = "";
   let copied = "";
@@ -70,7 +72,11 @@ export function mountReplay(root, replay, { back } = {}) {
         { key: "replay" },
         masthead(back, heading(states)),
         reason(playback),
-        h("main.replay-picture", null, stage(playback)),
+        h(
+          "main.replay-picture",
+          null,
+          playback instanceof TickPlayback ? tickStage(playback) : stage(playback),
+        ),
         states.stops.length > 1 && transport(playback, share),
         h(
           "aside.replay-side",
@@ -112,13 +118,29 @@ export function mountReplay(root, replay, { back } = {}) {
   addEventListener("hashchange", moved, { signal });
   document.title = `${printable(replay.ruleset ?? "log")} ${replay.run?.slice(0, 8) ?? ""} · Reprise`;
   if (states.events.length === 0) tab = "Proof";
+  renderer.annotate?.(states);
   playback.seek(linked() ?? firstMoment(states));
   return () => {
     listening.abort();
     playback.stop();
+    renderer.close?.();
     clearTimeout(timer);
     render(root);
   };
+}
+
+/**
+ * A real-time run is played by the clock, unless the rules refuse to start it.
+ * @param {Replay} replay
+ * @param {() => void} changed
+ * @param {(event: KeyboardEvent) => void} key
+ * @returns {Playback}
+ */
+function playbackOf(replay, changed, key) {
+  if (replay.real_time && replay.events[0]?.refusal === null) {
+    return new TickPlayback(replay, replay.real_time, changed, key);
+  }
+  return new Playback(new ReplayStates(replay), rendererOf(replay.ruleset, changed, key), changed);
 }
 
 /**
