@@ -18,6 +18,7 @@ async function rest(page, at) {
 
 const commandButton = (page, command) =>
   page.locator(`[data-command='${JSON.stringify(command)}']`);
+// Just after a scroll, Chromium can send a click to the frame that was at that place before.
 const press = (page, command) => commandButton(page, command).press("Enter");
 
 async function type(page, text) {
