@@ -138,10 +138,7 @@ export function mountPlay(root, caller) {
   }
 
   /** @param {any} rules */
-  function setupScreen({ schemas, tick_rate }) {
-    if (tick_rate) {
-      return h("p.card.empty", null, "A real-time game is played in its own client, not here.");
-    }
+  function setupScreen({ schemas }) {
     const field = {
       label: "Setup, as JSON",
       action: "Start the run",
