@@ -10,10 +10,15 @@ use serde::{Deserialize, Serialize};
 const STRETCH: i64 = STRETCH_SECONDS as i64 * 1000;
 /// A client's clock, or its loop, may be off by one part in this many.
 const DRIFT: i64 = 50;
-/// Play is in slow motion where it takes over this percentage of its game time.
-const SLOW_PERCENT: i64 = 125;
-/// With fewer heads than this, a few pauses would look like slow motion.
-const HEADS_TO_JUDGE_SPEED: usize = 8;
+/// A stretch was played offline if its head came later than this. An ordinary connection is quicker.
+const OFFLINE_AFTER: i64 = 3000;
+/// Beyond one outage, one part in this many of a game may be played offline.
+const OFFLINE_PART: i64 = 4;
+/// A log of more stretches than this must have a head before its last.
+const STRETCHES_WITHOUT_HEAD: usize = 4;
+/// A player may lose time this often, and once more for each `GAME_FOR_A_PAUSE`.
+const PAUSES: i64 = 4;
+const GAME_FOR_A_PAUSE: i64 = 30_000;
 
 /// The pace that a challenge demands. It is a stored format.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +41,15 @@ impl Default for Demand {
 pub(crate) struct Mark {
     pub(crate) game: i64,
     pub(crate) wall: i64,
+    /// When the service that took note of it had started. That is negative if it was before the ticket's issue.
+    pub(crate) service_started: i64,
+}
+
+/// The end of a stretch, and by how much the first head that covers it came later than the game's own time.
+#[derive(Clone, Copy)]
+struct Stretch {
+    game: i64,
+    lag: i64,
 }
 
 /// Why a log does not keep the pace.
@@ -58,7 +72,7 @@ impl Timeline {
                 kept.push(mark);
             }
         }
-        kept.push(Mark { game: 0, wall: 0 });
+        kept.push(Mark { game: 0, wall: 0, service_started: 0 });
         kept.reverse();
         Self(kept)
     }
@@ -67,17 +81,9 @@ impl Timeline {
         self.0[self.0.len() - 1]
     }
 
-    /// The game time and the wall time from each mark to the next.
-    fn steps(&self) -> impl Iterator<Item = Mark> {
-        let step = |pair: &[Mark]| Mark {
-            game: pair[1].game - pair[0].game,
-            wall: pair[1].wall - pair[0].wall,
-        };
-        self.0.windows(2).map(step)
-    }
-
     pub(crate) fn pace(&self, has_ticks: bool) -> Pace {
-        let longest_gap = self.steps().map(|step| step.wall).max().unwrap_or(0);
+        let longest_gap =
+            self.0.windows(2).map(|pair| pair[1].wall - pair[0].wall).max().unwrap_or(0);
         Pace {
             game_ms: has_ticks.then_some(self.end().game as u64),
             wall_ms: self.end().wall as u64,
@@ -85,65 +91,112 @@ impl Timeline {
         }
     }
 
+    /// The client chooses which heads to post, so the rules look at every stretch instead. Where the service was
+    /// down between two marks, the stretches count as posted on time, and the downtime as no time at all.
+    fn stretches(&self) -> Vec<Stretch> {
+        let mut stretches = Vec::new();
+        let mut excused = 0;
+        for pair in self.0.windows(2) {
+            let [from, to] = [pair[0], pair[1]];
+            let was_down = to.service_started > from.wall;
+            if was_down {
+                let lost = (to.wall - from.wall) - (to.game - from.game);
+                excused += lost.min(to.service_started - from.wall).max(0);
+            }
+            let earlier = (from.game + STRETCH..to.game).step_by(STRETCH as usize);
+            stretches.extend(earlier.chain([to.game]).map(|game| {
+                let covered = if was_down { to.game } else { game };
+                Stretch { game, lag: to.wall - excused - covered }
+            }));
+        }
+        stretches
+    }
+
     pub(crate) fn check(&self, demand: Demand) -> Result<(), Breach> {
         let breach = |code, message| Err(Breach { code, message });
         let outage = i64::from(demand.outage_seconds) * 1000;
-        let Mark { game, wall } = self.end();
+        let Mark { game, wall, service_started } = self.end();
+        let stretches = self.stretches();
+        let took = format!("{} s of play took {} s", seconds(game), seconds(wall));
 
-        if let Some(lead) = self.greatest_lead(outage).filter(|&lead| lead > STRETCH) {
+        let lead =
+            stretches.iter().map(|stretch| -stretch.lag - stretch.game / DRIFT).max().unwrap_or(0);
+        if lead > STRETCH {
             return breach(
                 "too_fast",
-                format!("the game ran {} s ahead of what the clock allows", seconds(lead)),
+                format!("the game ran {} s ahead of the clock", seconds(lead)),
             );
         }
-        let unposted = self.steps().map(|step| step.game).max().unwrap_or(0);
-        if unposted > outage + 2 * STRETCH {
+        if self.0.len() == 2 && stretches.len() > STRETCHES_WITHOUT_HEAD && service_started <= 0 {
+            return breach(
+                "progress_missing",
+                "no head was posted before the log's end".to_owned(),
+            );
+        }
+
+        let lost = time_lost(&stretches);
+        let delays = || stretches.iter().zip(&lost).map(|(stretch, lost)| stretch.lag - lost);
+        let longest = delays().max().unwrap_or(0);
+        if longest > outage + STRETCH {
             let message = format!(
-                "no head was posted for {} s of play, and an outage may last {} s",
-                seconds(unposted),
+                "some play was posted {} s late, and an outage may last {} s",
+                seconds(longest),
                 demand.outage_seconds
             );
             return breach("progress_missing", message);
         }
+        let offline = delays().filter(|&delay| delay > OFFLINE_AFTER).count() as i64 * STRETCH;
+        if offline > outage + game / OFFLINE_PART {
+            return breach(
+                "progress_missing",
+                format!("{} s of {} s were played offline", seconds(offline), seconds(game)),
+            );
+        }
+
         // The last head may have waited for an outage to end.
         let allowed = i64::from(demand.pause_seconds) * 1000 + outage + STRETCH + game / DRIFT;
-        if wall - game > allowed {
-            let message = format!(
-                "{} s of play took {} s, and pauses may take {} s",
-                seconds(game),
-                seconds(wall),
-                demand.pause_seconds
-            );
-            return breach("too_slow", message);
-        }
-        // A pause slows one step, and so does a late head, while slow motion slows most of them.
-        let slow = self.steps().filter(|step| step.wall * 100 > step.game * SLOW_PERCENT).count();
-        let steps = self.0.len() - 1;
-        if steps >= HEADS_TO_JUDGE_SPEED && slow * 4 > steps * 3 {
+        if lost.last().is_some_and(|&lost| lost > allowed) {
             return breach(
                 "too_slow",
-                format!(
-                    "{} s of play took {} s, mostly in slow motion",
-                    seconds(game),
-                    seconds(wall)
-                ),
+                format!("{took}, and pauses may take {} s", demand.pause_seconds),
             );
+        }
+        let pauses = count_pauses(&stretches, &lost);
+        if pauses > PAUSES + game / GAME_FOR_A_PAUSE {
+            return breach("too_slow", format!("{took}, in slow motion or with {pauses} pauses"));
         }
         Ok(())
     }
+}
 
-    /// The most by which game time outran the clock since some earlier mark. That mark may have been held up by an
-    /// `outage`, unless it is the ticket's issue.
-    fn greatest_lead(&self, outage: i64) -> Option<i64> {
-        let lag = |mark: &Mark| mark.wall + mark.game / DRIFT - mark.game;
-        let mut least_allowed = 0;
-        let lead = |mark: &Mark| {
-            let lead = least_allowed - lag(mark);
-            least_allowed = least_allowed.max(lag(mark) - outage);
-            lead
-        };
-        self.0.iter().map(lead).max()
+/// For each stretch, the most time that the player can have lost by then. Lost time is never made up, so that is
+/// the least lag of any later stretch, but for drift. The rest of a stretch's lag is the delay of its head.
+fn time_lost(stretches: &[Stretch]) -> Vec<i64> {
+    let mut least = i64::MAX;
+    let lost_by = |stretch: &Stretch| {
+        let drift = stretch.game / DRIFT;
+        least = least.min(stretch.lag + drift);
+        least - drift
+    };
+    let mut lost: Vec<i64> = stretches.iter().rev().map(lost_by).collect();
+    lost.reverse();
+    lost
+}
+
+/// How often the player has lost a stretch's worth of time, or more at once. A pause does that once, however long
+/// it is, and slow motion does it again and again.
+fn count_pauses(stretches: &[Stretch], lost: &[i64]) -> i64 {
+    let mut pauses = 0;
+    let mut lost_before = 0;
+    for (stretch, lost) in stretches.iter().zip(lost) {
+        let lost = lost - stretch.game / DRIFT;
+        if lost - lost_before >= STRETCH {
+            pauses += 1;
+            lost_before = lost;
+        }
+        lost_before = lost_before.min(lost);
     }
+    pauses
 }
 
 fn seconds(milliseconds: i64) -> String {

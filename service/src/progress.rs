@@ -27,6 +27,8 @@ pub(crate) struct Posted {
     pub(crate) head: Hash,
     /// In Unix milliseconds.
     pub(crate) time: u64,
+    /// When the service that stored it had started.
+    pub(crate) service_started: u64,
 }
 
 /// What the posted heads say of a log that is otherwise true.
@@ -47,29 +49,34 @@ pub(crate) fn judge(
     let Some(Pacing { issued_at, demand }) = service.note(&keys::pacing(live.id))? else {
         return Ok(Finding::Passes(None));
     };
-    let mark = |events: u32, time: u64| {
+    let mark = |events: u32, time: u64, service_started: u64| {
         let ticks = ticks::of_event(log, events, &live.ruleset).map_or(0, |stretch| *stretch.end());
         let game =
             live.ruleset.tick_rate().map_or(0, |rate| i64::from(ticks) * 1000 / i64::from(rate));
-        Mark { game, wall: time.saturating_sub(issued_at) as i64 }
+        Mark {
+            game,
+            wall: time.saturating_sub(issued_at) as i64,
+            service_started: service_started as i64 - issued_at as i64,
+        }
     };
     let heads: Vec<Hash> = log.heads().collect();
     let last = log.events.len() as u32;
-    let mut ended_at = arrived_at;
+    let mut end = mark(last, arrived_at, service.started_at);
     let mut marks = Vec::new();
     let [low, high] = [0, u32::MAX].map(|events| keys::posted(live.id, events));
     for (_, value) in service.journal().notes(&*low..=&*high, End::Low, usize::MAX)? {
-        let Posted { events, head, time } = keys::decode(&value)?;
+        let Posted { events, head, time, service_started } = keys::decode(&value)?;
         if heads.get(events as usize) != Some(&head) {
             return Ok(Finding::LeavesHead(events));
         }
-        if events == last {
-            ended_at = ended_at.min(time);
-        } else {
-            marks.push(mark(events, time));
+        let posted = mark(events, time, service_started);
+        if events < last {
+            marks.push(posted);
+        } else if posted.wall < end.wall {
+            end = posted;
         }
     }
-    marks.push(mark(last, ended_at));
+    marks.push(end);
 
     let timeline = Timeline::new(marks);
     if let Some(Err(breach)) = demand.map(|demand| timeline.check(demand)) {

@@ -122,7 +122,9 @@ fn at_tick(
         )));
     }
     // Only the end of a stretch has views and a hash.
-    if tick == ticks::before(event + 1, tick_rate) && player.is_some() || tick == 0 {
+    let ends_stretch =
+        ticks::of_event(log, event, ruleset).is_some_and(|stretch| *stretch.end() == tick);
+    if ends_stretch && player.is_some() || tick == 0 {
         return Ok(State { tick: Some(tick), ..rebuild(log, event.into(), player, ruleset)? });
     }
     if player.is_some() {

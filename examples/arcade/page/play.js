@@ -31,7 +31,7 @@ async function play(attempt, { isPaused }) {
       game.resume();
     } else {
       game.pause();
-      showMenu("Paused. Press P to go on.");
+      showMenu("Paused. Press P to go on. Over a minute of pauses in all forfeits the run.");
     }
   }
   window.onkeydown = ({ code, repeat }) => {

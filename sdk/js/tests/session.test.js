@@ -36,10 +36,13 @@ async function setUp(t, ticks, initScript = () => {}) {
     }
     const body = await buffer(request).catch(() => null);
     if (service.isDown || !body) return response.writeHead(502).end("<h1>Bad Gateway</h1>");
-    if (service.refusal) return response.writeHead(409).end(`{"code":"${service.refusal}"}`);
+    if (service.gatewayErrors-- > 0) return response.writeHead(404).end('{"code":404}');
+    const problem = { "Content-Type": "application/problem+json" };
+    if (service.refusal)
+      return response.writeHead(409, problem).end(`{"code":"${service.refusal}"}`);
     if (request.url.endsWith("/progress")) service.heads.push(JSON.parse(body));
     else service.logs.push(body);
-    response.end('{"verdict":"verified"}');
+    response.end(JSON.stringify({ verdict: service.verdict ?? "verified" }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const context = await browser.newContext();
@@ -192,4 +195,16 @@ test("a new build submits the whole log that the old one left", async (t) => {
   assert.equal(await resumeIn(tab), null);
   await until(() => service.logs.length === 1);
   assert.equal(`${service.logs[0]}`, log);
+});
+
+test("a log outlives a gateway's error, and a verdict that leaves its ticket open", async (t) => {
+  const { service, tab } = await setUp(t, 100);
+  Object.assign(service, { gatewayErrors: 2, verdict: "engine_fault" });
+  await play(tab, 100);
+  assert.equal(await verdictIn(tab), "engine_fault");
+  service.verdict = "verified";
+  await tab.reload();
+  assert.equal(await resumeIn(tab), null);
+  await until(() => service.logs.length === 2);
+  assert.equal(game.client.resume(service.logs[1].toString()).status().ended, true);
 });

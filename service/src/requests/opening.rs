@@ -17,6 +17,7 @@ use crate::caller::{Caller, Pass};
 use crate::challenge::Challenge;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::{LiveRun, Terms};
+use crate::pace::Demand;
 use crate::progress::Pacing;
 use crate::service::{self, Service};
 use crate::standing::Standing;
@@ -65,6 +66,8 @@ pub struct Opened {
     custody: Option<Custody>,
     /// Whether it is a paced ticket.
     paced: bool,
+    /// The pace that its challenge demands, if any, so that a game can warn a player who pauses.
+    pace: Option<Demand>,
     /// Each player's token, by seat. A ticket for several players has none, since only the backend submits it.
     tokens: Vec<String>,
     /// Each player's rating as the run opens.
@@ -333,10 +336,12 @@ fn answer(service: &Service, run: Hash) -> Result<Opened> {
         .map(|seat| Turn::replayed(&log, ruleset, at, Some(seat)));
     let ticket =
         is_ticket.then(|| catch_panic(|| text::header_json(header, ruleset))).transpose()?;
+    let pacing: Option<Pacing> = service.note(&keys::pacing(run))?;
     Ok(Opened {
         run,
         custody: header.custody,
-        paced: service.journal().note(&keys::pacing(run))?.is_some(),
+        paced: pacing.is_some(),
+        pace: pacing.and_then(|pacing| pacing.demand),
         tokens: seats
             .filter(|_| !is_ticket || header.players.len() == 1)
             .map(|seat| service.secrets.token(run, seat))

@@ -65,7 +65,10 @@ pub fn post(
         }
         None => {
             let time = arrival.time();
-            service.journal().put_note(key, keys::encode(&Posted { events, head, time })?)??;
+            service.journal().put_note(
+                key,
+                keys::encode(&Posted { events, head, time, service_started: service.started_at })?,
+            )??;
             time
         }
     };

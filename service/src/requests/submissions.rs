@@ -212,6 +212,9 @@ impl Submission<'_> {
             Some(ForfeitReason::Void) => ("ticket_void", "the run is void"),
             _ if is_stored_log => return Ok(()),
             Some(ForfeitReason::Lapse) => ("ticket_lapsed", "the ticket has lapsed"),
+            Some(ForfeitReason::Rejected) => {
+                ("other_continuation", "the ticket was forfeited when a log for it was refused")
+            }
             _ if is_ticket => ("other_continuation", "the ticket is spent on another log"),
             _ => ("other_continuation", "the referee's own log of the run is another"),
         };

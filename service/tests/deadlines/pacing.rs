@@ -211,6 +211,7 @@ fn an_honest_player_with_an_outage_and_a_pause_is_ranked_with_their_pace() {
     let fixture = fixture();
     let mut ann = Client::attempt(&fixture);
     assert_eq!(ann.ticket["paced"], true);
+    assert_eq!(ann.ticket["pace"], json!({"pause_seconds": 60, "outage_seconds": 15}));
     ann.play(10, STRETCH);
     ann.play_offline(3, STRETCH);
     ann.play(5, STRETCH);
@@ -240,9 +241,9 @@ fn an_honest_player_on_a_bad_connection_is_never_refused() {
         let mut random = Seed([9; 32]).stream("network", number);
         let fixture = fixture();
         let mut ann = Client::attempt(&fixture);
-        // Each head is up to 5 s late, so they overtake each other, and some are lost.
+        // Each head is up to 3 s late, so they overtake each other, and some are lost.
         let mut posts: Vec<_> =
-            (1..=STRETCHES).map(|events| (events * 2000 + random.below(5000), events)).collect();
+            (1..=STRETCHES).map(|events| (events * 2000 + random.below(3000), events)).collect();
         posts.retain(|(_, events)| events % 2 == 0 || random.below(3) > 0);
         posts.sort_unstable();
         let mut now = 0;
@@ -258,11 +259,56 @@ fn an_honest_player_on_a_bad_connection_is_never_refused() {
 }
 
 #[test]
-fn half_speed_is_refused_though_it_would_fit_in_the_pauses() {
+fn half_speed_is_refused_whichever_heads_are_posted() {
+    for group in 1..=STRETCHES {
+        for posts_whole_group in [false, true] {
+            let fixture = fixture();
+            let mut ann = Client::attempt(&fixture);
+            while let left @ 1.. = STRETCHES - ann.points.len() as u32 {
+                let count = group.min(left);
+                fixture.wait(STRETCH * 2 * count);
+                let unposted = if posts_whole_group { 0 } else { count - 1 };
+                ann.play_offline(unposted, Duration::ZERO);
+                ann.play(count - unposted, Duration::ZERO);
+            }
+            let code = if group <= 4 { "too_slow" } else { "progress_missing" };
+            assert_eq!(ann.refusal(), json!([code, "forfeited"]), "in groups of {group}");
+        }
+    }
+}
+
+#[test]
+fn a_player_who_is_nearly_always_offline_is_refused() {
     let fixture = fixture();
     let mut ann = Client::attempt(&fixture);
-    ann.play(STRETCHES, STRETCH * 2);
-    assert_eq!(ann.refusal(), json!(["too_slow", "forfeited"]));
+    for _ in 0..5 {
+        ann.play_offline(5, STRETCH);
+        ann.play(1, STRETCH);
+    }
+    assert_eq!(ann.refusal(), json!(["progress_missing", "forfeited"]));
+}
+
+#[test]
+fn the_services_own_downtime_is_held_against_nobody() {
+    // The player goes on through the first, and has long finished by the end of the second.
+    for (downtime, played_meanwhile) in [(30, 15), (600, 25)] {
+        let fixture = fixture();
+        let mut ann = Client::attempt(&fixture);
+        ann.play(5, STRETCH);
+        let Client { ticket, caller, points, .. } = ann;
+        let Fixture { service, clock, folder } = fixture;
+        drop(service);
+        clock.advance(Duration::from_secs(downtime));
+        let fixture = Fixture::with_games(Registry::new().with(rules()), folder, clock);
+
+        let mut ann = Client { fixture: &fixture, ticket, caller, points };
+        ann.play_offline(played_meanwhile, Duration::ZERO);
+        ann.post().unwrap();
+        ann.play(STRETCHES - 5 - played_meanwhile, STRETCH);
+        let report = ann.submit();
+        assert_eq!(report["verdict"], "verified", "{report}");
+        assert_eq!(report["pace"]["longest_gap_ms"], downtime * 1000);
+    }
 }
 
 #[test]
@@ -304,7 +350,7 @@ fn a_log_that_is_made_ahead_is_refused_however_it_is_sent() {
         (0, false, "too_fast"),
         (0, true, "too_fast"),
         (60, false, "progress_missing"),
-        (60, true, "too_fast"),
+        (60, true, "progress_missing"),
     ] {
         let fixture = fixture();
         let mut ann = Client::attempt(&fixture);

@@ -101,6 +101,7 @@ fn the_state_after_every_tick_can_be_shown() {
         assert_eq!(state.state, json!({"ticks": tick, "steps": tick / 2}));
     }
     assert_eq!(state_at(&log, Point::Tick(20), Some(0), &registry).unwrap().state["steps"], 10);
+    assert_eq!(state_at(&log, Point::Tick(25), Some(0), &registry).unwrap().state["steps"], 12);
 
     for (tick, player, why) in [
         (26, None, "the log has 25"),

@@ -33,10 +33,9 @@ fn a_pack_plays_its_edits_and_is_served_like_any_game() {
 
     let page_before = service.get("/").text();
     service.post("/v1/games", workdir.read("mine.json")).ok();
-    assert!(
-        service.get("/").text().contains("[\"mine\", module")
-            && !page_before.contains("[\"mine\", module")
-    );
+    // The page lists the rulesets that share the autobattler's picture.
+    let listed = r#""duel","mine"]"#;
+    assert!(service.get("/").text().contains(listed) && !page_before.contains(listed));
     let run = service.open(
         json!({"ruleset": "mine", "custody": "refereed", "players": ["ann"], "setup": setup()}),
     );

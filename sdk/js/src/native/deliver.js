@@ -28,12 +28,9 @@ export async function deliver({ service, token }, delivery, closed) {
     // An answer that is not JSON comes from a proxy, or from a network's sign-in page.
     const answer = await response?.json().catch(() => null);
     if (response?.ok && answer) return answer;
-    if (
-      response &&
-      answer?.code &&
-      response.status < 500 &&
-      ![408, 429].includes(response.status)
-    ) {
+    // A gateway's own errors can be JSON too, and say nothing of the ticket.
+    const isOurs = response?.headers.get("Content-Type") === "application/problem+json";
+    if (isOurs && answer?.code && response.status < 500 && ![408, 429].includes(response.status)) {
       const message = `${service}${path} gave ${response.status}: ${answer.detail}`;
       throw new RepriseError(answer.code, message);
     }

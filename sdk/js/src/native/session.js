@@ -2,7 +2,7 @@
 
 import { deliver } from "./deliver.js";
 import { RepriseError } from "./error.js";
-import { appendLines, forget } from "./store.js";
+import { appendLines, forget, markAnswered } from "./store.js";
 
 /** @import { Session as PublicSession } from "../real-time.js" */
 /** @import { Recorder } from "./recorder.js" */
@@ -15,6 +15,14 @@ import { appendLines, forget } from "./store.js";
 export function deliverLog(entry, log, closed) {
   const timing = { timeoutSeconds: 600, longestWaitSeconds: 30 };
   return deliver(entry, { path: "/v1/submissions", body: () => log, ...timing }, closed);
+}
+
+/** The verdicts that say nothing of the play. The same log may pass once the service is mended. */
+const LEAVE_TICKET_OPEN = ["engine_fault", "unsupported", "malformed", "tampered", "incomplete"];
+
+/** @param {Record<string, any> | undefined} answer It is missing if the submission got an error. */
+export function isSettled(answer) {
+  return answer !== undefined && !LEAVE_TICKET_OPEN.includes(answer.verdict);
 }
 
 /**
@@ -103,11 +111,15 @@ export class Session {
   /** The log stays in the store until the service has said its last word on it. */
   async #finish() {
     const { signal } = this.#closing;
+    let answer;
     try {
       await this.#postHeads();
-      return await deliverLog(this.#entry, /** @type {BodyInit} */ (this.run.toRpl()), signal);
+      answer = await deliverLog(this.#entry, /** @type {BodyInit} */ (this.run.toRpl()), signal);
+      return answer;
     } finally {
-      if (!signal.aborted) await this.#forget();
+      const isKept = this.isSaved && this.run.claim !== null && !isSettled(answer);
+      if (isKept && !signal.aborted) await markAnswered(this.#entry).catch(() => {});
+      else await this.#forget();
       this.#release();
     }
   }

@@ -1,7 +1,7 @@
 // Starts a session from a ticket, or from a log that an earlier page has left unsent.
 
 import { RepriseError, checked } from "./error.js";
-import { Session, deliverLog } from "./session.js";
+import { Session, deliverLog, isSettled } from "./session.js";
 import { forget, listEntries, lock, otherTab, readLines } from "./store.js";
 
 /** @import { SessionOptions } from "../real-time.js" */
@@ -16,7 +16,7 @@ import { forget, listEntries, lock, otherTab, readLines } from "./store.js";
  * @property {(log: string) => Recorder} resume
  */
 
-/** For how long an unfinished run of another build is kept, in case that build comes back. */
+/** For how long a run is kept that cannot be resumed here, in case it can be settled later. */
 const KEPT_MS = 7 * 24 * 3600 * 1000;
 
 /** @param {Client} client @param {SessionOptions} options */
@@ -58,11 +58,12 @@ export async function startSession(client, { service, ticket, token = ticket?.to
 export async function resumeSession(client, { player } = {}) {
   const kept = await listEntries().catch(() => []);
   const entries = kept.filter(({ ruleset }) => ruleset === client.name);
+  const canResume = (/** @type {Entry} */ entry) =>
+    entry.content === client.content && !entry.isAnswered;
   for (const entry of entries) {
-    if (entry.content !== client.content) settleOtherBuild(entry).catch(() => {});
+    if (!canResume(entry)) settle(entry).catch(() => {});
   }
-  for (const entry of entries) {
-    if (entry.content !== client.content) continue;
+  for (const entry of entries.filter(canResume)) {
     if (player !== undefined && !entry.players.includes(player)) continue;
     const release = await lock(entry.id);
     if (release === null) continue;
@@ -86,17 +87,21 @@ async function continueSession(client, entry, lines, release) {
   }
 }
 
-/** This build cannot play another's log, but it can submit one that is whole. @param {Entry} entry */
-async function settleOtherBuild(entry) {
+/**
+ * Submits a whole log in the background: another build's, or one whose answer left its ticket open.
+ * @param {Entry} entry
+ */
+async function settle(entry) {
   const release = await lock(entry.id);
   if (release === null) return;
   try {
     const lines = await readLines(entry.id);
     const isWhole = lines.at(-1)?.startsWith('{"claim"');
-    // Only a final refusal makes a delivery fail.
-    if (isWhole)
-      await deliverLog(entry, lines.join(""), new AbortController().signal).catch(() => {});
-    if (isWhole || Date.now() - entry.startedAt > KEPT_MS) await forget(entry.id);
+    const { signal } = new AbortController();
+    const answer = isWhole
+      ? await deliverLog(entry, lines.join(""), signal).catch(() => undefined)
+      : undefined;
+    if (isSettled(answer) || Date.now() - entry.startedAt > KEPT_MS) await forget(entry.id);
   } finally {
     release();
   }

@@ -14,6 +14,7 @@ import { RepriseError } from "./error.js";
  * @property {string} token
  * @property {boolean} paced
  * @property {number} startedAt In Unix milliseconds.
+ * @property {boolean} [isAnswered] Its log has been sent, and the answer has left the ticket open.
  */
 
 /** After a reload, the old page may hold its lock for a moment longer. */
@@ -86,6 +87,11 @@ export function appendLines(entry, first, texts) {
     else if ((await resultOf(runs.count(entry.id))) === 0) throw new Error("the log is gone");
     texts.forEach((text, index) => lines.add(text, [entry.id, first + index]));
   });
+}
+
+/** @param {Entry} entry */
+export function markAnswered(entry) {
+  return transact("readwrite", async (runs) => void runs.put({ ...entry, isAnswered: true }));
 }
 
 /** @param {string} id */

@@ -203,6 +203,11 @@ export class Rules {
       if (typeof effect?.kind !== "string") {
         this.#control.fail(`emit needs an object with a kind, not ${quote(effect)}`);
       }
+      if (effect.kind === "tick" && this.description.tick_rate) {
+        this.#control.fail(
+          "in a real-time game, the kind tick is reserved for Reprise's own effects",
+        );
+      }
       try {
         this.#control.host?.effect?.(effect, state);
       } catch (error) {
