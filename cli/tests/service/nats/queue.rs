@@ -94,7 +94,9 @@ fn a_bad_message_gets_a_verdict_and_leaves_the_queue() {
         let next = "$JS.API.CONSUMER.MSG.NEXT.REPRISE_LOGS.workers";
         let replies = [(); 2].map(|()| wire.ask(next, b"", b"1").unwrap().0);
         if round == 0 {
-            let time = replies[0].split('.').nth(7).unwrap();
+            // If the first worker's last request took the first log, that one comes second.
+            let is_first_log = |reply: &&String| reply.split('.').nth(5) == Some("1");
+            let time = replies.iter().find(is_first_log).unwrap().split('.').nth(7).unwrap();
             wire.store(&format!("reprise.tries.1-{time}"), b"", b"5");
         }
         replies.iter().for_each(|reply| drop(wire.ask(reply, b"", b"-NAK").unwrap()));
