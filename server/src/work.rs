@@ -91,6 +91,16 @@ impl Work {
             .await
     }
 
+    /// [`live`](Self::live) work that is done even if the client leaves while it waits. A request that counts as
+    /// of its arrival needs this, or its player could take it back.
+    pub(crate) async fn live_detached<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&Service) -> reprise_service::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let work = self.clone();
+        detached(async move { work.live(call).await }).await
+    }
+
     /// Does costly work whose answer may be large. A player's next such answer is not made until this one has
     /// been sent. `call` is cancelled if the client leaves, so it must store nothing.
     pub(crate) async fn costly<T: Send + 'static>(

@@ -5,7 +5,8 @@ use reprise_core::log::{Action, UnverifiedEvent, UnverifiedLog, text};
 use reprise_core::visibility::{
     EffectCollector, Visibility, VisibleEvent, may_see_command, visible_state,
 };
-use reprise_core::{Hash, Observer, Part, ReplayError, Replayer, Ruleset, Run, catch_panic};
+use reprise_core::{Hash, Observer, ReplayError, Replayer, Ruleset, Run, catch_panic};
+use reprise_verifier::ticks;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -142,15 +143,13 @@ impl<'a> ReplayBuilder<'a> {
         } else {
             self.skip()?;
         }
-        if let Some(Action::Command { command, .. }) = event.map(|event| &event.action) {
-            let ticks = match effects.iter().filter(|effect| effect["kind"] == "tick").count() {
-                0 => {
-                    ruleset.to_json(Part::Command, command).ok().and_then(|it| it["ticks"].as_u64())
-                }
-                observed => Some(observed as u64),
+        if let Some(stretch) = ticks::of_event(self.log, frame.at, ruleset) {
+            let before = stretch.start() - 1;
+            let count = match effects.iter().filter(|effect| effect["kind"] == "tick").count() {
+                0 => stretch.end() - before,
+                observed => observed as u32,
             };
-            let full = real_time.stretch_ticks;
-            frame.tick = ticks.map(|ticks| (frame.at - 1) * full + ticks.min(full.into()) as u32);
+            frame.tick = Some(before + count.min(real_time.stretch_ticks));
         }
 
         let run = self.replayer.as_ref().expect("the setup has been played").run();

@@ -27,7 +27,7 @@ use crate::extract::{self, Id, NoQuery, Path, Query};
 use crate::openapi;
 use crate::problem::Result;
 use crate::response::{Created, Reply};
-use crate::work::{Work, detached};
+use crate::work::Work;
 
 const JSON_LINES: &str = "application/x-ndjson";
 
@@ -121,9 +121,7 @@ async fn append(
 ) -> Result<Reply<Turn>> {
     let arrival = work.app.service.command_arrives(&caller, &id);
     let play = move |service: &Service| events::append(service, &caller, &id, &request, &arrival);
-    // A command that waits counts as of its arrival, so leaving must not take it back.
-    let same_work = work.clone();
-    let found = detached(async move { same_work.live(play).await }).await?;
+    let found = work.live_detached(play).await?;
     complete(&work, found, |turn| turn).await
 }
 
@@ -136,8 +134,7 @@ async fn post_progress(
 ) -> Result<Reply<StoredProgress>> {
     let arrival = work.app.service.command_arrives(&caller, &id);
     let post = move |service: &Service| progress::post(service, &caller, &id, &request, &arrival);
-    // A head that waits counts as of its arrival, so leaving must not take it back.
-    detached(async move { work.live(post).await }).await.map(Reply::new)
+    work.live_detached(post).await.map(Reply::new)
 }
 
 async fn state(
