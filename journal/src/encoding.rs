@@ -1,7 +1,6 @@
 //! How the journal's own types are turned into bytes and back.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::error::StoreError;
 
@@ -13,12 +12,7 @@ pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     }
 }
 
-pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, StoreError> {
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, StoreError> {
     postcard::from_bytes(bytes)
         .map_err(|e| StoreError::Damaged(format!("an entry is unreadable ({e})")))
-}
-
-/// Something that holds encoded values by key.
-pub(crate) trait Lookup {
-    fn get<T: DeserializeOwned>(&self, key: &[u8]) -> Result<Option<T>, StoreError>;
 }

@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use reprise_engine::Hash;
 
+use crate::Removed;
+use crate::commit::Location;
+
 const RECOVER: &str = "`reprise journal salvage --out NEW_FOLDER` recovers all that can still be \
                        read, or else restore a backup";
 
@@ -150,6 +153,14 @@ pub enum Error {
         /// The first failure.
         cause: String,
     },
+    /// The run is known, but its log is gone.
+    #[error("the log of run {run:.12} is no longer in the journal: it was {}", removed.cause)]
+    Removed {
+        /// The run's id.
+        run: Hash,
+        /// Why and when.
+        removed: Removed,
+    },
     /// No run's id begins with the prefix.
     #[error(
         "no run in the journal in {dir} has an id that begins with {prefix:?}; \
@@ -189,16 +200,23 @@ pub(crate) enum StoreError {
     Io(#[from] io::Error),
     #[error("{0}")]
     Damaged(String),
+    #[error("the log of run {run} has been removed")]
+    Removed { run: Hash, removed: Removed },
     #[error("the store is behind its head")]
     Behind { has: u64, acknowledged: u64, runs: u64 },
 }
 
 impl StoreError {
+    pub(crate) fn missing_payload(Location { commit, entry }: Location) -> Self {
+        Self::Damaged(format!("entry {entry} of commit {commit} has lost its payload"))
+    }
+
     pub(crate) fn at(self, dir: &Path) -> Error {
         let dir = dir.to_owned();
         match self {
             Self::Io(cause) => Error::Io { dir, cause },
             Self::Damaged(cause) => Error::Damaged { dir, cause },
+            Self::Removed { run, removed } => Error::Removed { run, removed },
             Self::Behind { has, acknowledged, runs } => {
                 Error::Behind { dir, has, acknowledged, runs }
             }

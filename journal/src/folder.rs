@@ -9,24 +9,20 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::database::{self, rescue};
+use crate::database::rescue;
 use crate::error::StoreError;
-use crate::head::{self, Head, HeadFile};
-use crate::index::Counters;
+use crate::head::{self, Head};
 use crate::part::JournalId;
-use crate::store::Store;
+use crate::store::{self, Limits, OpenStore};
 use crate::system::{create_private, random_bytes, sync_dir};
-use crate::{Error, restored};
+use crate::{Error, FORMAT, migration, restored};
 
-/// The version of everything in the folder.
-const FORMAT: u32 = 1;
 const MARKER: &str = "reprise-journal";
 const MARKER_PREFIX: &str = "reprise journal format ";
 /// The marker of a restore or a salvage that has not finished.
 const UNFINISHED: &str = "reprise journal unfinished";
 /// Names the process that took the lock last.
 const HOLDER: &str = "holder";
-pub(crate) const STORE: &str = "store";
 
 /// How long an open waits for another holder of the journal.
 pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
@@ -42,73 +38,63 @@ pub(crate) enum Mode {
 }
 
 /// Opens the store in `dir`. The journal is held until the marker given with it is dropped.
-pub(crate) fn open(dir: &Path, mode: Mode, timeout: Duration) -> Result<(Store, File), Error> {
+pub(crate) fn open(
+    dir: &Path,
+    mode: Mode,
+    timeout: Duration,
+    limits: Limits,
+) -> Result<(OpenStore, File), Error> {
     let not_empty = || Error::NotEmpty { dir: dir.to_owned() };
     let marker = match open_marker(dir, mode != Mode::Existing) {
         Err(Error::NotAJournal { .. }) if mode == Mode::Rebuild => return Err(not_empty()),
         marker => marker?,
     };
-    let is_used = || marker.metadata().is_ok_and(|it| it.len() > 0) || dir.join(STORE).exists();
+    let has_store = || dir.join(store::FOLDER).exists() || dir.join(migration::OLD_STORE).exists();
+    let is_used = || marker.metadata().is_ok_and(|it| it.len() > 0) || has_store();
     if mode != Mode::Rebuild || !is_used() {
         lock(dir, &marker, timeout)?;
     }
-    if mode != Mode::Rebuild {
-        let fresh = !is_filled(dir, &read_marker(dir, &marker)?)?;
-        if fresh && mode == Mode::Existing && !dir.join(STORE).exists() {
-            return Err(Error::Missing { dir: dir.to_owned() });
+    if mode == Mode::Rebuild {
+        if is_used() {
+            return Err(not_empty());
         }
-        let store = open_store(dir, fresh, timeout)?;
-        if fresh {
-            fill_marker(&marker, store.journal_id())
-                .map_err(|cause| StoreError::Io(cause).at(dir))?;
-        }
-        return Ok((store, marker));
+        let begun = write_marker(&marker, UNFINISHED).map_err(StoreError::Io);
+        let store = begun.and_then(|()| open_store(dir, &marker, None, limits));
+        return Ok((store.inspect_err(|_| clear(dir)).map_err(|error| error.at(dir))?, marker));
     }
-    if is_used() {
-        return Err(not_empty());
+    let format = format_of(dir, &read_marker(dir, &marker)?)?;
+    if format.is_none() && mode == Mode::Existing && !has_store() {
+        return Err(Error::Missing { dir: dir.to_owned() });
     }
-    let begun = write_marker(&marker, UNFINISHED).map_err(|cause| StoreError::Io(cause).at(dir));
-    let store = begun.and_then(|()| open_store(dir, true, timeout)).inspect_err(|_| clear(dir))?;
+    let store = open_store(dir, &marker, format, limits).map_err(|error| error.at(dir))?;
+    if format.is_none() {
+        fill_marker(&marker, store.journal_id).map_err(|cause| StoreError::Io(cause).at(dir))?;
+    }
     Ok((store, marker))
 }
 
-fn open_store(dir: &Path, fresh: bool, timeout: Duration) -> Result<Store, Error> {
-    let io = |cause| Error::Io { dir: dir.to_owned(), cause };
-    let damaged = |cause: String| StoreError::Damaged(cause).at(dir);
-    let path = dir.join(STORE);
-    if fresh {
-        // The store holds the seeds of open runs, so it is for its owner alone.
-        let mut private = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-        sync_dir(dir).and_then(|()| private.recursive(true).create(&path)).map_err(io)?;
+/// `format` is the one that the marker names. Without one, the journal may be new.
+fn open_store(
+    dir: &Path,
+    marker: &File,
+    format: Option<u32>,
+    limits: Limits,
+) -> Result<OpenStore, StoreError> {
+    let known = head::newest(head::slots(dir)?);
+    let is_old = dir.join(migration::OLD_STORE).exists() && !dir.join(store::FOLDER).exists();
+    if known.is_none() && format.is_none() && !is_old {
+        record_holder(dir);
+        return OpenStore::create(dir, random_bytes()?, limits);
     }
-    let data =
-        open_file(&path.join(database::DATA), fresh).map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound => {
-                damaged(format!("the file {STORE}/{} is missing", database::DATA))
-            }
-            _ => io(cause),
-        })?;
-    let slots = head::slots(dir).map_err(io)?;
-    let known = match head::newest(slots) {
-        Some(known) => known,
-        None if fresh => Head::new(random_bytes().map_err(io)?, Counters::EMPTY),
-        None => return Err(damaged(format!("the file `{}` is missing or unreadable", head::FILE))),
-    };
+    let no_head = || format!("the file `{}` is missing or unreadable", head::FILE);
+    let known = known.ok_or_else(|| StoreError::Damaged(no_head()))?;
+    if format == Some(1) || (format.is_none() && is_old) {
+        migration::migrate(dir, known, limits)?;
+        fill_marker(marker, known.journal_id)?;
+    }
+    let store = OpenStore::open(dir, known, limits)?;
     record_holder(dir);
-    // The lock that sled holds on its data file outlives the store for a moment.
-    lock(dir, &data, timeout)?;
-    data.unlock().map_err(io)?;
-
-    let head = HeadFile::open(dir, slots).map_err(io)?;
-    rescue::prepare(dir, &path);
-    let store = Store::open(&path, data, head, known, fresh && slots == [None; 2]);
-    rescue::settle(dir, store.is_err());
-    let store = store.map_err(|error| error.at(dir))?;
-    if fresh {
-        sync_dir(&path).and_then(|()| sync_dir(dir)).map_err(io)?;
-    }
+    migration::clean_up(dir)?;
     Ok(store)
 }
 
@@ -148,7 +134,7 @@ pub(crate) fn fill_marker(marker: &File, journal_id: JournalId) -> io::Result<()
     write_marker(marker, &format!("{MARKER_PREFIX}{FORMAT}\n{}", hex::encode(journal_id)))
 }
 
-/// Overwrites the marker. Each text is longer than the one that it replaces, so the file is never truncated.
+/// Overwrites the marker. No text is shorter than the one that it replaces, so the file is never truncated.
 fn write_marker(mut marker: &File, text: &str) -> io::Result<()> {
     marker.rewind()?;
     marker.write_all(format!("{text}\n").as_bytes())?;
@@ -157,7 +143,7 @@ fn write_marker(mut marker: &File, text: &str) -> io::Result<()> {
 
 /// Removes what an unfinished rebuild has made, the marker last.
 pub(crate) fn clear(dir: &Path) {
-    fs::remove_dir_all(dir.join(STORE)).ok();
+    fs::remove_dir_all(dir.join(store::FOLDER)).ok();
     for file in [head::FILE, rescue::FILE, restored::FILE, HOLDER, MARKER] {
         fs::remove_file(dir.join(file)).ok();
     }
@@ -178,9 +164,9 @@ pub(crate) fn read_damaged(dir: &Path) -> Result<DamagedFolder, Error> {
     let head = head::newest(head::slots(dir).map_err(|cause| StoreError::Io(cause).at(dir))?);
     let spare = || hex::decode(text.lines().nth(1)?).ok()?.try_into().ok();
     let journal_id = match head {
-        // A head that passes its checksum is of this format, whatever a damaged marker says.
+        // A head that passes its checksum is of a format that this build reads, whatever a damaged marker says.
         Some(head) if !text.starts_with(UNFINISHED) => head.journal_id,
-        _ if !is_filled(dir, &text)? => return Err(Error::Missing { dir: dir.to_owned() }),
+        _ if format_of(dir, &text)?.is_none() => return Err(Error::Missing { dir: dir.to_owned() }),
         _ => spare().ok_or_else(|| Error::NotAJournal {
             dir: dir.to_owned(),
             cause: "its files `head` and `reprise-journal` are both damaged",
@@ -228,15 +214,15 @@ fn read_marker(dir: &Path, marker: &File) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Returns true if the marker names this build's format, and false if it is empty.
-fn is_filled(dir: &Path, text: &str) -> Result<bool, Error> {
+/// The format that a marker names, or `None` if it is empty.
+fn format_of(dir: &Path, text: &str) -> Result<Option<u32>, Error> {
     if text.is_empty() {
-        return Ok(false);
+        return Ok(None);
     }
     let format = text.lines().next().and_then(|l| l.strip_prefix(MARKER_PREFIX)?.parse().ok());
     let dir = dir.to_owned();
     match format {
-        Some(FORMAT) => Ok(true),
+        Some(1..=FORMAT) => Ok(format),
         Some(found) if found > FORMAT => Err(Error::Newer { dir, found, supported: FORMAT }),
         _ if text.starts_with(UNFINISHED) => {
             Err(Error::NotAJournal { dir, cause: "a restore or a salvage into it did not finish" })
@@ -260,8 +246,8 @@ mod tests {
     #[test]
     fn a_held_journal_is_reported_as_in_use() {
         let dir = tempfile::tempdir().unwrap();
-        let _held = open(dir.path(), Mode::Create, LOCK_TIMEOUT).unwrap();
-        let error = open(dir.path(), Mode::Existing, Duration::from_millis(20)).err().unwrap();
+        let _held = open(dir.path(), Mode::Create, LOCK_TIMEOUT, Limits::default()).unwrap();
+        let error = open(dir.path(), Mode::Existing, Duration::from_millis(20), Limits::default()).err().unwrap();
         assert!(matches!(error, Error::InUse { .. }), "{error}");
         assert!(error.to_string().contains(dir.path().to_str().unwrap()));
         assert!(error.to_string().contains(&format!("process {} (`", std::process::id())));

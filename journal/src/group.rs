@@ -1,43 +1,32 @@
 //! Group commit. Each request is validated against the journal and the earlier requests of its group, and the
 //! accepted ones become one commit.
 
-use std::collections::HashMap;
+use reprise_engine::Hash;
 
-use reprise_engine::{Hash, limits};
-
-use crate::commit::Commit;
-use crate::encoding::Lookup;
+use crate::commit::{CommitBuilder, Entry, Format};
 use crate::error::StoreError;
-use crate::index::{self, Append, Counters, Row};
-use crate::reader::Reader;
-use crate::record::{AppendSummary, Payload, Record, RunMetadata};
+use crate::index::Index;
+use crate::index::keys::{self, Append, Row};
+use crate::record::{AppendSummary, Payload, Player, Record, RunMetadata, Salted};
 use crate::request::{EventBatch, Request};
-use crate::store::Changes;
-use crate::{InvalidWrite, Origin, Stored, derive};
-
-/// The most bytes of rejected logs that a journal keeps. Past it, only their verdicts are recorded:
-/// nothing is evicted, so a flood of junk cannot push out what is there.
-pub const EVIDENCE_QUOTA: u64 = 256 << 20;
+use crate::store::Store;
+use crate::{InvalidWrite, Origin, PersonId, Stored};
 
 pub(crate) type Answer = Result<Stored, InvalidWrite>;
 
 pub(crate) struct Group<'a> {
-    reader: &'a Reader,
-    commit: Commit,
-    changes: Changes<'a>,
-    counters: Counters,
-    evidence_quota: u64,
-    /// The rows of the runs that the group changes, each as it was before.
-    replaced: HashMap<u64, Row>,
+    store: &'a Store,
+    commit: CommitBuilder,
+    /// The store's index with the group's changes, which no reader sees yet.
+    index: Index,
 }
 
 impl<'a> Group<'a> {
-    pub(crate) fn new(reader: &'a Reader, time: u64, evidence_quota: u64) -> Self {
-        let mut counters = reader.counters();
-        counters.commits += 1;
-        let commit = Commit::new(counters.commits, time, counters.head);
-        let changes = Changes::new(&reader.store);
-        Self { reader, commit, changes, counters, evidence_quota, replaced: HashMap::new() }
+    /// The caller must [pause other writes](Store::pause_writes) until the group is committed.
+    pub(crate) fn new(store: &'a Store, time: u64) -> Self {
+        let index = store.snapshot().index.clone();
+        let last = index.counters.position();
+        Self { store, commit: CommitBuilder::new(Format::Two, last.commit + 1, time, last.head), index }
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -53,81 +42,89 @@ impl<'a> Group<'a> {
             }
             Request::Open { metadata, header } => self.open(metadata, &header),
             Request::Append { run, expected, batch } => self.append(run, expected, batch),
-            Request::Reject { run, digest, size, judgement, log } => {
-                self.reject(run, digest, size, &judgement, log)
+            Request::Reject { record, judgement, digest, log } => {
+                self.reject(record, &judgement, digest, log).map(Ok)
             }
-            Request::Standalone((record, payload)) => self.admit(record, &payload).map(Ok),
+            Request::Register(name) => self.person(&name).map(|_| Ok(Stored::New)),
+            Request::Records(records) => self.admit(records).map(Ok),
             Request::With(request, records) => {
                 let answer = self.take(*request)?;
-                for (record, payload) in records.into_iter().filter(|_| answer == Ok(Stored::New)) {
-                    self.admit(record, &payload)?;
+                if answer == Ok(Stored::New) {
+                    self.admit(records)?;
                 }
                 Ok(answer)
-            }
-            Request::Key(key) => {
-                match limits::check(key.kid.len(), limits::NAME_BYTES, "bytes in a name") {
-                    Ok(()) => {
-                        self.record(Record::Key(key), &Vec::new().into()).map(|()| Ok(Stored::New))
-                    }
-                    Err(limit) => Ok(Err(limit.into())),
-                }
             }
         }
     }
 
+    fn person(&mut self, name: &str) -> Result<PersonId, StoreError> {
+        if let Some(person) = self.index.person_named(name)? {
+            return Ok(person);
+        }
+        let random = &self.store.random;
+        let person = PersonId(random.bytes());
+        self.record(Record::Person(person), &Salted::payload(Some(random.bytes()), name))?;
+        Ok(person)
+    }
+
+    fn add_run(
+        &mut self,
+        metadata: &RunMetadata<String>,
+        whole: Option<AppendSummary>,
+        payload: &Payload,
+    ) -> Result<Stored, StoreError> {
+        let players = metadata.players.iter().map(|name| self.person(name).map(Player::Person));
+        let metadata = metadata.with_players(players.collect::<Result<_, _>>()?);
+        self.record(Record::Run { metadata, whole }, payload).map(|()| Stored::New)
+    }
+
     fn import(
         &mut self,
-        metadata: RunMetadata,
+        metadata: RunMetadata<String>,
         summary: AppendSummary,
         log: &Payload,
         judgement: Option<Payload>,
     ) -> Result<Answer, StoreError> {
         let run = metadata.id;
-        let head = summary.head;
-        let stored = match index::find(&self.changes, run)? {
-            None => self.record(Record::Import(metadata, summary), log).map(|()| Stored::New)?,
-            Some((_, Row { seal: None, .. })) => return Ok(Err(InvalidWrite::OpenedHere { run })),
+        let stored = match self.index.find(run)?.map(|(_, row)| row) {
+            None => self.add_run(&metadata, Some(summary), log)?,
+            Some(Row { seal: None, .. }) => return Ok(Err(InvalidWrite::OpenedHere { run })),
             // A seal holds the head, so its digest covers the whole log.
-            Some((_, row)) if row.seal.map(|(_, digest)| digest) != summary.seal => {
+            Some(row) if row.seal.map(|(_, digest)| digest) != summary.seal => {
                 return Ok(Err(InvalidWrite::OtherContinuation { run, head: row.head }));
             }
-            Some((_, Row { verdict: Some(_), .. })) => return Ok(Ok(Stored::Already)),
-            Some((number, row)) => {
-                self.replaced.entry(number).or_insert(row);
-                Stored::Already
-            }
+            Some(Row { verdict: Some(_), .. }) => return Ok(Ok(Stored::Already)),
+            Some(_) => Stored::Already,
         };
         if let Some(judgement) = judgement {
-            self.record(Record::Verdict { run, head }, &judgement)?;
+            self.record(Record::Verdict { run, head: summary.head }, &judgement)?;
         }
         Ok(Ok(stored))
     }
 
-    fn open(&mut self, metadata: RunMetadata, header: &Payload) -> Result<Answer, StoreError> {
-        Ok(match index::find(&self.changes, metadata.id)?.map(|(_, row)| row.origin) {
+    fn open(&mut self, metadata: RunMetadata<String>, header: &Payload) -> Result<Answer, StoreError> {
+        Ok(match self.index.find(metadata.id)?.map(|(_, row)| row.origin) {
             Some(Origin::Opened) => Ok(Stored::Already),
             Some(Origin::Imported) => Err(InvalidWrite::Imported { run: metadata.id }),
-            None => self.record(Record::Open(metadata), header).map(|()| Ok(Stored::New))?,
+            None => Ok(self.add_run(&metadata, None, header)?),
         })
     }
 
     fn reject(
         &mut self,
-        run: Option<Hash>,
-        log: Hash,
-        size: u32,
+        record: Record,
         judgement: &Payload,
-        bytes: Option<Payload>,
-    ) -> Result<Answer, StoreError> {
-        if self.changes.get::<u64>(&index::digest_key(log))?.is_some() {
-            return Ok(Ok(Stored::Already));
+        digest: Hash,
+        log: Option<Payload>,
+    ) -> Result<Stored, StoreError> {
+        if self.index.admit(&mut self.commit, &Entry::new(record, judgement))?.is_some() {
+            return Ok(Stored::Already);
         }
-        self.record(Record::Rejection { run, log, size }, judgement)?;
-        let has_room = self.counters.evidence_bytes + u64::from(size) <= self.evidence_quota;
-        if let Some(bytes) = bytes.filter(|_| has_room) {
-            self.record(Record::Evidence { log }, &bytes)?;
+        let room = self.store.limits.evidence_bytes.saturating_sub(self.index.counters.evidence_bytes);
+        if let Some(log) = log.filter(|log| log.bytes.len() as u64 <= room) {
+            self.record(Record::Evidence { log: digest }, &log)?;
         }
-        Ok(Ok(Stored::New))
+        Ok(Stored::New)
     }
 
     fn append(
@@ -136,50 +133,46 @@ impl<'a> Group<'a> {
         expected: Hash,
         batch: EventBatch,
     ) -> Result<Answer, StoreError> {
-        let Some((number, row)) = index::find(&self.changes, run)? else {
+        let Some((number, row)) = self.index.find(run)? else {
             return Ok(Err(InvalidWrite::NoSuchRun));
         };
-        if row.seal.is_some() || row.head != expected {
-            let first: Option<Append> = self.changes.get(&index::append_key(number, expected))?;
+        if !row.is_open() || row.head != expected {
+            let first: Option<Append> = self.index.get(&keys::append(number, expected))?;
             return Ok(match first {
                 Some(first) if first.summary == batch.summary => Ok(Stored::Already),
-                _ if row.seal.is_some() => Err(InvalidWrite::Sealed),
+                _ if !row.is_open() => Err(InvalidWrite::Sealed),
                 _ => Err(InvalidWrite::StaleHead { head: row.head }),
             });
         }
         if let Err(refused) = batch.check_after(row.events, row.size as usize) {
             return Ok(Err(refused));
         }
-        self.replaced.entry(number).or_insert(row);
         let record = Record::Events { run, before: expected, summary: batch.summary };
         self.record(record, &batch.payload)?;
         Ok(Ok(Stored::New))
     }
 
-    fn admit(&mut self, record: Record, payload: &Payload) -> Result<Stored, StoreError> {
-        if derive::validate(&self.changes, &record)?.is_some() {
-            return Ok(Stored::Already);
+    fn admit(&mut self, records: Vec<(Record, Payload)>) -> Result<Stored, StoreError> {
+        let mut stored = Stored::Already;
+        for (record, payload) in records {
+            if self.index.admit(&mut self.commit, &Entry::new(record, &payload))?.is_none() {
+                stored = Stored::New;
+            }
         }
-        self.record(record, payload).map(|()| Stored::New)
+        Ok(stored)
     }
 
     fn record(&mut self, record: Record, payload: &Payload) -> Result<(), StoreError> {
-        let span = self.commit.push(&record, &payload.bytes, payload.digest);
-        derive::apply(&mut self.changes, &mut self.counters, self.commit.time(), record, span)
+        self.index.record(&mut self.commit, &Entry::new(record, payload))
     }
 
-    /// Writes the commit and its index atomically, makes them durable, and only then lets readers see them.
+    /// Makes the commit durable, and only then lets readers see it.
     pub(crate) fn commit(mut self) -> Result<(), StoreError> {
         if self.commit.is_empty() {
             return Ok(());
         }
-        let store = &self.reader.store;
-        let (hash, bytes) = self.commit.finish();
-        self.counters.head = hash;
-        self.changes.put_commit(store.journal_id(), self.counters.commits, hash, &bytes);
-        self.reader.hold(self.replaced);
-        store.commit(self.changes, self.counters)?;
-        self.reader.publish(self.counters);
-        Ok(())
+        let commit = self.commit.finish();
+        self.index.end_commit(commit.hash);
+        self.store.append(&[commit], self.index)
     }
 }

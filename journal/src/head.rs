@@ -15,7 +15,8 @@ use std::path::Path;
 
 use reprise_engine::Hash;
 
-use crate::index::Counters;
+use crate::FORMAT;
+use crate::index::keys::Counters;
 use crate::part::JournalId;
 
 pub(crate) const FILE: &str = "head";
@@ -30,9 +31,10 @@ pub(crate) struct Head {
     pub(crate) hash: Hash,
 }
 
-/// The checksum also covers the format's name, so a slot of another format never passes.
-fn crc(fields: &[u8]) -> [u8; 4] {
-    crc32fast::hash(&[b"reprise journal 1 head", fields].concat()).to_be_bytes()
+/// The checksum also covers the format's number, so a slot of a newer format never passes.
+fn crc(format: u32, fields: &[u8]) -> [u8; 4] {
+    let name = format!("reprise journal {format} head");
+    crc32fast::hash(&[name.as_bytes(), fields].concat()).to_be_bytes()
 }
 
 impl Head {
@@ -44,7 +46,7 @@ impl Head {
         let commits = self.commits.to_be_bytes();
         let runs = self.runs.to_be_bytes();
         let fields = [&self.journal_id[..], &commits, &runs, &self.hash.0].concat();
-        [&fields[..], &crc(&fields)].concat()
+        [&fields[..], &crc(FORMAT, &fields)].concat()
     }
 
     fn from_slot(slot: &[u8]) -> Option<Self> {
@@ -54,7 +56,7 @@ impl Head {
         let (runs, rest) = rest.split_first_chunk()?;
         let commits = u64::from_be_bytes(*commits);
         let runs = u64::from_be_bytes(*runs);
-        (sum == crc(fields)).then_some(Self {
+        (1..=FORMAT).any(|format| sum == crc(format, fields)).then_some(Self {
             journal_id,
             commits,
             runs,

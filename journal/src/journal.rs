@@ -4,22 +4,22 @@ use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 use reprise_engine::Hash;
 use reprise_engine::log::{Event, Header, Log, Seal};
 
-use crate::encoding::Lookup;
 use crate::error::StoreError;
 use crate::folder::Mode;
-use crate::group::{Answer, EVIDENCE_QUOTA};
-use crate::reader::Reader;
+use crate::group::Answer;
+use crate::index::keys::{self, Append, Counters};
+use crate::record::With;
 use crate::request::{EventBatch, Request};
-use crate::store::Store;
+use crate::store::{Limits, OpenStore, Snapshot};
 use crate::writer::{GROUP_BYTES, Requests, Writer};
 use crate::{
-    Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database, folder,
-    index, restored,
+    End, Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database, folder,
+    restored,
 };
 
 /// How many ids an ambiguous prefix is answered with.
@@ -27,14 +27,17 @@ const CANDIDATES: usize = 5;
 
 /// An open journal. Share it between threads: writes that arrive together share an fsync.
 ///
-/// No call changes or removes an event. Dropping the journal stops its writer and frees the folder.
+/// No call changes an event, and only [`remove`](Self::remove) removes any. Dropping the journal stops its writer and frees the folder.
 pub struct Journal {
     dir: PathBuf,
     // Fields drop in order: the writer ends, the store closes, and only then is the lock freed.
     writer: Writer,
-    reader: Arc<Reader>,
+    pub(crate) store: OpenStore,
     _lock: File,
     pub(crate) key_lock: Mutex<()>,
+    /// A removal holds it for writing. A backup or a check holds it for reading, so that it never meets a payload
+    /// that was removed after its last commit.
+    pub(crate) removal_lock: RwLock<()>,
     restored: Option<Restored>,
 }
 
@@ -43,37 +46,46 @@ impl Journal {
     ///
     /// A journal has one holder at a time. This waits five seconds for another to let go.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        let (store, lock) = folder::open(dir.as_ref(), Mode::Existing, folder::LOCK_TIMEOUT)?;
-        Self::start(dir.as_ref(), store, lock, EVIDENCE_QUOTA)
+        Self::open_with(dir.as_ref(), Mode::Existing, Limits::default())
     }
 
     /// Opens the journal in `dir`, or creates one if that folder is missing or empty.
     pub fn open_or_create(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        let (store, lock) = folder::open(dir.as_ref(), Mode::Create, folder::LOCK_TIMEOUT)?;
-        Self::start(dir.as_ref(), store, lock, EVIDENCE_QUOTA)
+        Self::open_with(dir.as_ref(), Mode::Create, Limits::default())
     }
 
-    pub(crate) fn start(
-        dir: &Path,
-        store: Store,
-        lock: File,
-        evidence_quota: u64,
-    ) -> Result<Self, Error> {
-        let reader =
-            Arc::new(database::catch_store_panic(|| Reader::new(store)).map_err(|f| f.at(dir))?);
-        let writer = Writer::start(Arc::clone(&reader), evidence_quota)
-            .map_err(|e| StoreError::Io(e).at(dir))?;
-        let restored = restored::settle(dir, reader.counters());
+    pub(crate) fn open_with(dir: &Path, mode: Mode, limits: Limits) -> Result<Self, Error> {
+        let (store, lock) = folder::open(dir, mode, folder::LOCK_TIMEOUT, limits)?;
+        let restored = restored::settle(dir, store.snapshot().index.counters);
         let restored = restored.map_err(|e| StoreError::Io(e).at(dir))?;
-        let dir = dir.to_owned();
-        let key_lock = Mutex::new(());
-        Ok(Self { dir, writer, reader, _lock: lock, key_lock, restored })
+        let journal = Self { restored, ..Self::start(dir, store, lock)? };
+        // Readers see nothing of what a removal has left, so a journal that has no room to finish it still opens.
+        journal.finish_removals().ok();
+        Ok(journal)
+    }
+
+    pub(crate) fn start(dir: &Path, store: OpenStore, lock: File) -> Result<Self, Error> {
+        Ok(Self {
+            dir: dir.to_owned(),
+            writer: Writer::start(Arc::clone(&store)).map_err(|e| StoreError::Io(e).at(dir))?,
+            store,
+            _lock: lock,
+            key_lock: Mutex::default(),
+            removal_lock: RwLock::default(),
+            restored: None,
+        })
+    }
+
+    /// Closes the open store now, and not when it is full, and waits until the index's tables are merged. The
+    /// journal then takes the least space.
+    pub fn compact(&self) -> Result<(), Error> {
+        self.guarded(|| self.store.close_now().and_then(|()| self.store.merge_tables(&[])))
     }
 
     /// Calls `listener` after every commit, once that is durable and visible. It runs on the thread
     /// that writes, so it must return at once and must not write to the journal.
     pub fn on_commit(&self, listener: impl Fn() + Send + 'static) {
-        self.reader.add_listener(Box::new(listener));
+        self.store.add_listener(Box::new(listener));
     }
 
     /// Stores whole sealed logs, each atomically and in order, and gives one answer for each.
@@ -130,8 +142,7 @@ impl Journal {
         extras: Extras,
     ) -> Result<Result<Stored, InvalidWrite>, Error> {
         let id = header.id();
-        let request = Request::open(header);
-        self.try_write(request.and_then(|it| Ok(it.with(extras.records(id, id)?))))
+        self.try_write(self.with_extras(Request::open(header), (id, id), extras))
     }
 
     /// [`append`](Self::append), with extras.
@@ -143,20 +154,28 @@ impl Journal {
         seal: Option<&Seal>,
         extras: Extras,
     ) -> Result<Result<Hash, InvalidWrite>, Error> {
-        let mut head = expected;
-        let request = EventBatch::new(expected, events, seal).and_then(|batch| {
-            head = batch.summary.head;
-            Ok(Request::Append { run, expected, batch }.with(extras.records(run, head)?))
-        });
-        Ok(self.try_write(request)?.map(|_| head))
+        let batch = EventBatch::new(expected, events, seal);
+        let head = batch.as_ref().map_or(expected, |batch| batch.summary.head);
+        let request = batch.map(|batch| Request::Append { run, expected, batch });
+        Ok(self.try_write(self.with_extras(request, (run, head), extras))?.map(|_| head))
+    }
+
+    pub(crate) fn with_extras(
+        &self,
+        request: Result<Request, InvalidWrite>,
+        with: With,
+        extras: Extras,
+    ) -> Result<Request, InvalidWrite> {
+        Ok(request?.with(extras.records(Some(with), &self.store.random)?))
     }
 
     /// The one run whose id begins with `prefix`: hex digits, in either case.
     pub fn find(&self, prefix: &str) -> Result<RunInfo, Error> {
         let mut runs = match (format!("{prefix:0<64}").parse(), format!("{prefix:f<64}").parse()) {
-            (Ok(first), Ok(last)) if !prefix.is_empty() => {
-                self.read(|reader| reader.between(first, last, CANDIDATES))?
-            }
+            (Ok(first), Ok(last)) if !prefix.is_empty() => self.read(|snapshot| {
+                let ids = snapshot.index.scan(&keys::id(first), &keys::id(last), End::Low);
+                ids.take(CANDIDATES).map(|entry| snapshot.numbered(entry?.1)).collect()
+            })?,
             _ => Vec::new(),
         };
         if runs.len() > 1 {
@@ -172,26 +191,33 @@ impl Journal {
 
     /// The run with this id, if there is one.
     pub fn info(&self, run: Hash) -> Result<Option<RunInfo>, Error> {
-        self.read(|reader| reader.info(run))
+        self.read(|it| it.index.get(&keys::id(run))?.map(|number| it.numbered(number)).transpose())
     }
 
-    /// The run as a binary log. It ends where `run` says, whatever has been appended since.
+    /// The run as a binary log. It ends where `run` says, whatever has been appended since. This and the next two
+    /// fail with [`Error::Removed`] for a run that has been pruned or erased.
     pub fn bytes(&self, run: &RunInfo) -> Result<Vec<u8>, Error> {
-        self.read(|reader| reader.bytes(run))?.ok_or_else(|| self.no_such_run(run.id))
+        let read = self.read(|snapshot| {
+            let row = snapshot.kept_row_of(run)?.filter(|row| row.size >= run.size);
+            row.map(|row| snapshot.log(run.number, &row, run.size)).transpose()
+        });
+        let read = read?.filter(|&(_, head)| head == run.head);
+        read.map(|(bytes, _)| bytes).ok_or_else(|| self.no_such_run(run.id))
     }
 
     /// The first bytes of the run's log, which hold at least its header.
     pub fn start_of(&self, run: &RunInfo) -> Result<Vec<u8>, Error> {
-        self.read(|it| it.store.payload(index::row(&it.store, run.number)?.start))
+        let read = self.read(|it| it.kept_row_of(run)?.map(|row| it.payload(row.start)).transpose());
+        read?.ok_or_else(|| self.no_such_run(run.id))
     }
 
     /// The records of the append that extended the run from the head `before`, if one did.
     pub fn appended(&self, run: &RunInfo, before: Hash) -> Result<Option<Vec<u8>>, Error> {
-        self.read(|it| {
-            let append: Option<index::Append> =
-                it.store.get(&index::append_key(run.number, before))?;
-            let span = append.map(|append| append.span).filter(|span| span.commit <= run.commit);
-            span.map(|span| it.store.payload(span)).transpose()
+        self.read(|snapshot| {
+            snapshot.kept_row_of(run)?;
+            let append: Option<Append> = snapshot.index.get(&keys::append(run.number, before))?;
+            let location = append.map(|it| it.location).filter(|it| it.commit <= run.commit);
+            location.map(|location| snapshot.payload(location)).transpose()
         })
     }
 
@@ -207,24 +233,24 @@ impl Journal {
 
     /// The runs that pass `filter`, in the order opened or its reverse.
     pub fn list(&self, filter: &Filter) -> Result<Vec<RunInfo>, Error> {
-        self.read(|reader| reader.list(filter))
+        self.read(|snapshot| snapshot.list(filter))
     }
 
     /// How many runs there are, sealed or not.
     pub fn count(&self) -> u64 {
-        self.reader.counters().runs
+        self.counters().runs
     }
 
     /// The newest commit. Note it elsewhere, and [`check`](Self::check) can later prove that
     /// nothing up to it has changed.
     pub fn head(&self) -> Position {
-        self.reader.counters().position()
+        self.counters().position()
     }
 
     /// The journal's head as of a commit, if it has come that far.
     pub fn position(&self, commit: u64) -> Result<Option<Position>, Error> {
         let head =
-            (commit <= self.head().commit).then(|| self.read(|it| it.store.commit_hash(commit)));
+            (commit <= self.head().commit).then(|| self.read(|it| it.commit_hash(commit)));
         Ok(head.transpose()?.map(|head| Position { commit, head }))
     }
 
@@ -233,11 +259,25 @@ impl Journal {
         &self.dir
     }
 
+    /// How many of its commits release 0.1 wrote. They come first.
+    pub fn format_1_commits(&self) -> u64 {
+        self.counters().format_1_commits
+    }
+
+    pub(crate) fn counters(&self) -> Counters {
+        self.store.snapshot().index.counters
+    }
+
+    /// Reads the journal as of its last durable commit.
     pub(crate) fn read<T>(
         &self,
-        work: impl FnOnce(&Reader) -> Result<T, StoreError>,
+        work: impl FnOnce(&Snapshot) -> Result<T, StoreError>,
     ) -> Result<T, Error> {
-        database::catch_store_panic(|| work(&self.reader)).map_err(|error| error.at(&self.dir))
+        self.guarded(|| work(&self.store.snapshot()))
+    }
+
+    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T, StoreError>) -> Result<T, Error> {
+        database::catch_store_panic(work).map_err(|error| error.at(&self.dir))
     }
 
     pub(crate) fn write(&self, request: Request) -> Result<Answer, Error> {

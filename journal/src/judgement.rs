@@ -1,11 +1,11 @@
 //! A verdict as the payload of a record.
 
-use reprise_engine::limits;
+use reprise_engine::{Hash, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::error::StoreError;
-use crate::record::Payload;
-use crate::{InvalidWrite, encoding};
+use crate::record::{Payload, Record};
+use crate::{InvalidWrite, PersonId, encoding};
 
 /// The most characters that are kept of a message.
 const MESSAGE: usize = 500;
@@ -31,21 +31,33 @@ pub struct Judgement {
 
 impl Judgement {
     pub(crate) fn payload(&self) -> Result<Payload, InvalidWrite> {
-        self.payload_with(None)
+        Ok(encoding::encode(&self.checked()?).into())
     }
 
-    /// The payload of a rejection ends in the name of the player who submitted the log, if one did.
-    pub(crate) fn payload_with(&self, submitted_by: Option<&str>) -> Result<Payload, InvalidWrite> {
+    /// As it is stored.
+    pub(crate) fn checked(&self) -> Result<Self, InvalidWrite> {
         let message = self.message.as_ref().map(|text| text.chars().take(MESSAGE).collect());
-        let mut bytes = encoding::encode(&Self { message, ..self.clone() });
-        bytes.extend(submitted_by.unwrap_or_default().bytes());
-        limits::check(bytes.len(), limits::PAYLOAD_BYTES, "bytes in a verdict")?;
-        Ok(bytes.into())
+        let stored = Self { message, ..self.clone() };
+        limits::check(encoding::encode(&stored).len(), limits::PAYLOAD_BYTES, "bytes in a verdict")?;
+        Ok(stored)
+    }
+
+    /// The record of a rejection. Its verdict and code outlast an erasure.
+    pub(crate) fn rejection(
+        &self,
+        run: Option<Hash>,
+        log: Hash,
+        size: u32,
+        submitted_by: Option<PersonId>,
+    ) -> Record {
+        let short = |word: &String| word.chars().take(limits::NAME_BYTES).collect();
+        let verdict = short(&self.verdict);
+        Record::Rejection { run, log, size, submitted_by, verdict, code: self.code.as_ref().map(short) }
     }
 }
 
-/// The judgement in the payload of a rejection, and the player who submitted the log.
-pub(crate) fn read_rejection(payload: &[u8]) -> Result<(Judgement, Option<String>), StoreError> {
+/// The judgement in the payload of a rejection of format 1, and the player who submitted the log.
+pub(crate) fn read_rejection_1(payload: &[u8]) -> Result<(Judgement, Option<String>), StoreError> {
     let mut judgement: Judgement = encoding::decode(payload)?;
     let name = payload.get(encoding::encode(&judgement).len()..).filter(|name| !name.is_empty());
     // Version 0.1 recorded an import that the journal refused with the verdict of the rules alone.

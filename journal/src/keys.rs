@@ -5,8 +5,12 @@ use std::io;
 use std::path::Path;
 use std::sync::PoisonError;
 
+use reprise_engine::limits;
+
+use crate::index::keys;
+use crate::record::{Payload, Record};
 use crate::request::Request;
-use crate::{Error, Journal, PublicKey, index, system};
+use crate::{Error, Journal, PublicKey, system};
 
 const FILE: &str = "receipt-key";
 /// A revocation is an empty note, whose key is this prefix and the `kid`. It is part of the format.
@@ -73,10 +77,9 @@ impl Journal {
     }
 
     fn recorded_keys(&self) -> Result<Vec<PublicKey>, Error> {
-        self.read(|reader| {
-            (1..=reader.counters().keys)
-                .map(|number| index::signer(&reader.store, number))
-                .collect()
+        self.read(|snapshot| {
+            let numbers = 1..=snapshot.index.counters.keys;
+            numbers.map(|number| snapshot.index.expect(&keys::signer(number), "a public key")).collect()
         })
     }
 
@@ -100,7 +103,9 @@ impl Journal {
         if known.contains(&key) {
             return Err(self.unusable(io::Error::other("it was rotated out, and signs no more")));
         }
-        let stored = self.write(Request::Key(key))?;
+        let checked = limits::check(key.kid.len(), limits::NAME_BYTES, "bytes in a name");
+        let request = Request::Records(vec![(Record::Key(key), Payload::empty())]);
+        let stored = self.try_write(checked.map(|()| request).map_err(Into::into))?;
         stored.map(drop).map_err(|refused| self.unusable(io::Error::other(refused.to_string())))
     }
 

@@ -18,13 +18,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod actions;
 mod commit;
 mod database;
-mod derive;
 mod encoding;
 mod error;
 mod extras;
 mod folder;
+mod format_1;
 mod group;
 mod head;
 mod index;
@@ -33,11 +34,14 @@ mod journal;
 mod judgement;
 mod keys;
 mod maintenance;
+mod migration;
 mod notes;
-mod pack;
 mod part;
-mod reader;
+mod person;
+mod random;
+mod rankings;
 mod record;
+mod removal;
 mod request;
 mod restored;
 mod run;
@@ -48,18 +52,25 @@ mod tests;
 mod verdicts;
 mod writer;
 
+pub use actions::{Action, ActionId, NewAction};
 pub use database::is_store_panic;
 pub use error::Error;
-pub use extras::Extras;
+pub use extras::{Extras, OwnedNote};
 pub use folder::is_journal_folder;
-pub use group::EVIDENCE_QUOTA;
 pub use invalid_write::InvalidWrite;
 pub use journal::Journal;
 pub use judgement::Judgement;
 pub use maintenance::{Backup, Checked, Loss, Salvaged, copy_backup, restore, salvage};
-pub use notes::{End, Note};
+pub use notes::{Count, End, Note};
+pub use person::{ERASED_NAME, PersonId};
+pub use rankings::{Place, Ranked, Ranking};
 pub use record::PublicKey;
+pub use removal::{Owner, Removal, RemovalCause, Removed};
 pub use reprise_engine::Position;
 pub use restored::Restored;
 pub use run::{Filter, Origin, RunInfo, Stored};
-pub use verdicts::{NewRejection, Rejection, VerdictEntry};
+pub use store::EVIDENCE_QUOTA;
+pub use verdicts::{FeedEntry, NewRejection, Rejection};
+
+/// The version of a journal's folder, and of its backups.
+const FORMAT: u32 = 2;

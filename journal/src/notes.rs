@@ -5,14 +5,15 @@ use std::ops::RangeInclusive;
 
 use reprise_engine::Hash;
 
-use crate::commit::Span;
-use crate::encoding::{self, Lookup};
+use crate::commit::{self, Format};
+use crate::encoding::decode;
 use crate::error::StoreError;
-use crate::extras::{Extras, note};
-use crate::index::{self, Sums};
-use crate::record::Record;
+use crate::extras::Extras;
+use crate::index::keys::{self, NoteValue};
+use crate::record::{Payload, Record, Salted};
 use crate::request::Request;
-use crate::{Error, InvalidWrite, Journal, NewRejection, RunInfo, Stored};
+use crate::store::Snapshot;
+use crate::{Error, InvalidWrite, Journal, RunInfo, Stored, format_1};
 
 /// The end of a range to read from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,17 +26,25 @@ pub enum End {
 
 /// A key and its value.
 pub type Note = (Vec<u8>, Vec<u8>);
+/// A key and its sums.
+pub type Count = (Vec<u8>, Vec<i64>);
+
+fn value(snapshot: &Snapshot, value: NoteValue) -> Result<Vec<u8>, StoreError> {
+    let location = match value {
+        NoteValue::Copied(value) => return Ok(value),
+        NoteValue::At(location) => location,
+    };
+    match snapshot.entry(location)? {
+        (Record::OwnedNote { .. }, Some(payload)) => Ok(decode::<Salted<Note>>(&payload)?.value.1),
+        (_, payload) => payload.ok_or_else(|| StoreError::missing_payload(location)),
+    }
+}
 
 impl Journal {
-    /// [`reject`](Self::reject) for one log, with extras that go with `run` at its present head.
-    pub fn reject_with(
-        &self,
-        log: NewRejection,
-        run: &RunInfo,
-        extras: Extras,
-    ) -> Result<Result<Stored, InvalidWrite>, Error> {
-        let request = log.into_request();
-        self.try_write(request.and_then(|it| Ok(it.with(extras.records(run.id, run.head)?))))
+    /// Stores records that go with no run, all or none. It gives [`Stored::Already`] if every one was a note whose
+    /// key has a value, or was for an owner that has been removed.
+    pub fn apply(&self, extras: Extras) -> Result<Result<Stored, InvalidWrite>, Error> {
+        self.try_write(extras.records(None, &self.store.random).map(Request::Records))
     }
 
     /// Stores a note that goes with no run. A key keeps its first value.
@@ -44,21 +53,26 @@ impl Journal {
         key: Vec<u8>,
         value: Vec<u8>,
     ) -> Result<Result<Stored, InvalidWrite>, Error> {
-        self.try_write(note(None, key, value).map(Request::Standalone))
+        self.apply(Extras { notes: vec![(key, value)], ..Extras::default() })
     }
 
     /// Moves the due time of a run that has no seal.
     pub fn postpone(&self, run: Hash, time: u64) -> Result<(), Error> {
-        self.write(Request::Standalone((Record::Due { run, time }, Vec::new().into()))).map(drop)
+        self.write(Request::Records(vec![(Record::Due { run, time }, Payload::empty())])).map(drop)
     }
 
     /// The value under a key.
     pub fn note(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-        self.read(|reader| {
-            let span: Option<Span> = reader.store.get(&index::note_key(key))?;
-            let span = span.filter(|span| span.commit <= reader.counters().commits);
-            span.map(|span| reader.store.payload(span)).transpose()
-        })
+        self.read_note(keys::note(key, false))
+    }
+
+    /// The same for a note that [is personal](crate::OwnedNote::is_personal).
+    pub fn personal_note(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
+        self.read_note(keys::note(key, true))
+    }
+
+    fn read_note(&self, key: Vec<u8>) -> Result<Option<Vec<u8>>, Error> {
+        self.read(|snapshot| snapshot.index.get(&key)?.map(|it| value(snapshot, it)).transpose())
     }
 
     /// Up to `limit` of the notes with these keys, in order from one end.
@@ -68,47 +82,74 @@ impl Journal {
         from: End,
         limit: usize,
     ) -> Result<Vec<Note>, Error> {
-        if keys.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.read(|reader| {
-            let durable = reader.counters().commits;
-            let mut notes = Vec::new();
-            let mut entries =
-                reader.store.range(index::note_key(keys.start()), index::note_key(keys.end()));
-            while notes.len() < limit
-                && let Some(entry) =
-                    if from == End::Low { entries.next() } else { entries.next_back() }
-            {
-                let (key, span) = entry?;
-                let span: Span = encoding::decode(&span)?;
-                if span.commit <= durable {
-                    notes.push((key[1..].to_vec(), reader.store.payload(span)?));
-                }
-            }
-            Ok(notes)
+        self.read_notes(keys, false, from, limit)
+    }
+
+    /// The same for notes that [are personal](crate::OwnedNote::is_personal).
+    pub fn personal_notes(
+        &self,
+        keys: RangeInclusive<&[u8]>,
+        from: End,
+        limit: usize,
+    ) -> Result<Vec<Note>, Error> {
+        self.read_notes(keys, true, from, limit)
+    }
+
+    fn read_notes(
+        &self,
+        range: RangeInclusive<&[u8]>,
+        is_personal: bool,
+        from: End,
+        limit: usize,
+    ) -> Result<Vec<Note>, Error> {
+        let [first, last] = [range.start(), range.end()].map(|key| keys::note(key, is_personal));
+        self.read(|snapshot| {
+            let notes = snapshot.index.scan(&first, &last, from).take(limit);
+            notes.map(|note| note.and_then(|(key, it)| Ok((key[1..].to_vec(), value(snapshot, it)?)))).collect()
         })
     }
 
     /// The sums under a key. There are none until something is added.
     pub fn counts(&self, key: &[u8]) -> Result<Vec<i64>, Error> {
-        self.read(|reader| {
-            let counter: Sums = reader.store.get(&index::count_key(key))?.unwrap_or_default();
-            Ok(if counter.commit <= reader.counters().commits {
-                counter.sums
-            } else {
-                counter.before
-            })
+        self.read(|snapshot| Ok(snapshot.index.get(&keys::count(key))?.unwrap_or_default()))
+    }
+
+    /// The first `limit` of these keys that have sums.
+    pub fn counts_between(&self, range: RangeInclusive<&[u8]>, limit: usize) -> Result<Vec<Count>, Error> {
+        let [first, last] = [range.start(), range.end()].map(|key| keys::count(key));
+        self.read(|snapshot| {
+            let counts = snapshot.index.scan(&first, &last, End::Low).take(limit);
+            counts.map(|count| count.map(|(key, sums)| (key[1..].to_vec(), sums))).collect()
+        })
+    }
+
+    /// What was added to sums together with a run's last append. That is known even once its log is removed.
+    pub fn counted_with(&self, run: &RunInfo) -> Result<Vec<Count>, Error> {
+        self.read(|snapshot| {
+            let bytes = snapshot.whole_commit(run.commit)?;
+            let verified = commit::verify_alone(&bytes, run.commit)?;
+            let mut counts = Vec::new();
+            for entry in verified.entries {
+                if !matches!(entry.record, Record::Count { with, .. } if with == (run.id, run.head)) {
+                    continue;
+                }
+                let upgraded = match Format::of(verified.commit.hash) {
+                    Format::One => format_1::upgrade(&entry, |run| format_1::seats(&snapshot.index, run))?,
+                    Format::Two => None,
+                };
+                if let Record::Count { key, by, .. } = upgraded.map_or(entry.record, |it| it.record) {
+                    counts.push((key, by));
+                }
+            }
+            Ok(counts)
         })
     }
 
     /// Up to `limit` of the runs without a seal that are due by `time`, the earliest first.
     pub fn due(&self, time: u64, limit: usize) -> Result<Vec<RunInfo>, Error> {
-        self.read(|reader| {
-            let entries = reader.store.range(index::due_key(0, 0), index::due_key(time, u64::MAX));
-            let numbers =
-                entries.map(|entry| -> Result<u64, StoreError> { encoding::decode(&entry?.1) });
-            reader.gather(numbers, |run| run.accepted_at.is_none(), limit)
+        self.read(|snapshot| {
+            let due = snapshot.index.scan(&keys::due(0, 0), &keys::due(time, u64::MAX), End::Low);
+            due.take(limit).map(|entry| snapshot.numbered(entry?.1)).collect()
         })
     }
 }

@@ -1,16 +1,19 @@
-//! A commit is stored as parts of equal size, so the part that holds any offset is found by a division.
+//! A commit is stored as parts, each of which fits in one value of the store. A part holds whole entries, or else
+//! one piece of an entry that is too large for a part.
 //!
 //! ```text
-//! part = journal id ‖ commit (u64) ‖ index (u32) ‖ hash prefix ‖ length (u16) ‖ CRC-32 ‖ bytes
+//! key  = `c` ‖ commit (u64) ‖ first entry (u32) ‖ piece (u32)
+//! part = journal id ‖ commit (u64) ‖ revision (u16) ‖ index (u16) ‖ hash prefix ‖ length (u16) ‖ CRC-32 ‖ bytes
 //! ```
 //!
 //! Each part identifies itself, with big-endian numbers, so a salvage can find it in sled's file without
 //! using sled. The journal id is 16 random bytes that never leave the folder, so nobody can submit a log that
 //! contains a forged part. The prefix of the commit's hash is needed because a crash can leave parts of
-//! another commit with the same number.
+//! another commit with the same number, and the revision because an erasure can leave two versions of a commit.
 
 use reprise_engine::Hash;
 
+use crate::commit::{Commit, Location, Preamble};
 use crate::database::VALUE_BYTES;
 
 pub(crate) type JournalId = [u8; 16];
@@ -24,26 +27,74 @@ pub(crate) fn hash_prefix(hash: Hash) -> HashPrefix {
     std::array::from_fn(|place| hash.0[place])
 }
 
-pub(crate) fn key(commit: u64, index: usize) -> Vec<u8> {
-    [&[KEY_PREFIX][..], &commit.to_be_bytes(), &(index as u32).to_be_bytes()].concat()
+pub(crate) fn key(location: Location, piece: u32) -> Vec<u8> {
+    [&[KEY_PREFIX][..], &location.to_bytes(), &piece.to_be_bytes()].concat()
+}
+
+/// The key of a commit's first part.
+pub(crate) fn first_key(commit: u64) -> Vec<u8> {
+    key(Location { commit, entry: 0 }, 0)
 }
 
 /// The keys and values that hold a commit.
-pub(crate) fn cut(
-    journal_id: JournalId,
-    number: u64,
-    hash: Hash,
-    commit: &[u8],
-) -> impl Iterator<Item = (Vec<u8>, Vec<u8>)> {
-    commit.chunks(BYTES).enumerate().map(move |(index, bytes)| {
-        let key = key(number, index);
-        let length = (bytes.len() as u16).to_be_bytes();
-        let mut value =
-            [&journal_id[..], &key[1..], &hash_prefix(hash), &length, &[0; 4], bytes].concat();
-        let crc = crc(&value);
-        value[FRAME - 4..FRAME].copy_from_slice(&crc);
-        (key, value)
-    })
+pub(crate) fn cut(journal_id: JournalId, commit: &Commit) -> Vec<(Vec<u8>, Vec<u8>)> {
+    let end_of = |entry: usize| commit.starts.get(entry + 1).copied().unwrap_or(commit.bytes.len());
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut first = 0;
+    while start < commit.bytes.len() {
+        let fitting = (first + 1..commit.starts.len()).take_while(|&it| end_of(it) - start <= BYTES);
+        let last = fitting.last().unwrap_or(first);
+        let location = Location { commit: commit.number, entry: first as u32 };
+        for (piece, bytes) in (0..).zip(commit.bytes[start..end_of(last)].chunks(BYTES)) {
+            let mut value = [
+                &journal_id[..],
+                &commit.number.to_be_bytes(),
+                &u16::try_from(commit.revision).unwrap_or(u16::MAX).to_be_bytes(),
+                &(parts.len() as u16).to_be_bytes(),
+                &hash_prefix(commit.hash),
+                &(bytes.len() as u16).to_be_bytes(),
+                &[0; 4],
+                bytes,
+            ]
+            .concat();
+            let crc = crc(&value);
+            value[FRAME - 4..FRAME].copy_from_slice(&crc);
+            parts.push((key(location, piece), value));
+        }
+        start = end_of(last);
+        first = last + 1;
+    }
+    parts
+}
+
+/// One part in a value of the store.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub(crate) frame: Frame,
+    /// With its frame.
+    pub(crate) whole: &'a [u8],
+}
+
+impl<'a> Part<'a> {
+    /// The parts in a value. In a closed store, one value can hold several small commits.
+    pub(crate) fn all_in(mut value: &'a [u8]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let frame = Frame::read(value)?;
+            let (whole, rest) = value.split_at(FRAME + frame.length);
+            value = rest;
+            Some(Self { frame, whole })
+        })
+    }
+
+    pub(crate) fn bytes(self) -> &'a [u8] {
+        &self.whole[FRAME..]
+    }
+
+    pub(crate) fn is_whole_commit(self) -> bool {
+        let length = Preamble::read(self.bytes()).map(|preamble| preamble.length as usize);
+        self.frame.index == 0 && length == Some(self.frame.length)
+    }
 }
 
 fn crc(value: &[u8]) -> [u8; 4] {
@@ -53,53 +104,57 @@ fn crc(value: &[u8]) -> [u8; 4] {
     hasher.finalize().to_be_bytes()
 }
 
-/// The fields at the start of a part, as a salvage reads them.
+/// The fields at the start of a part.
+#[derive(Clone, Copy)]
 pub(crate) struct Frame {
     pub(crate) commit: u64,
-    pub(crate) index: u32,
+    pub(crate) revision: u16,
+    pub(crate) index: u16,
     pub(crate) prefix: HashPrefix,
     /// How many of its bytes are there.
     pub(crate) length: usize,
-    pub(crate) is_intact: bool,
 }
 
 impl Frame {
-    /// Reads a part whose journal id may be damaged. One wrong byte in its other fields is repaired by trying
-    /// every change against the checksum, because a part that cannot be identified is lost whole.
-    pub(crate) fn recover(journal_id: JournalId, bytes: &[u8]) -> Option<Self> {
+    /// Reads a part whose journal id may be damaged, and says whether it is intact. One wrong byte in its other
+    /// fields is repaired by trying every change against the checksum, because a part that cannot be identified
+    /// is lost whole.
+    pub(crate) fn recover(journal_id: JournalId, bytes: &[u8]) -> Option<(Self, bool)> {
         let mut bytes =
             bytes.get(..bytes.len().min(VALUE_BYTES)).filter(|it| it.len() >= FRAME)?.to_vec();
         bytes[..journal_id.len()].copy_from_slice(&journal_id);
         let as_found = Self::read(&bytes)?;
-        if as_found.is_intact {
-            return Some(as_found);
+        if as_found.matches(&bytes) {
+            return Some((as_found, true));
         }
         let mut changes =
             (journal_id.len()..FRAME).flat_map(|place| (1..=u8::MAX).map(move |by| (place, by)));
         let repaired = changes.find_map(|(place, by)| {
             bytes[place] ^= by;
-            let frame = Self::read(&bytes).filter(|frame| frame.is_intact);
+            let frame = Self::read(&bytes).filter(|frame| frame.matches(&bytes));
             bytes[place] ^= by;
             frame
         });
-        repaired.or(Some(as_found))
+        Some((repaired.unwrap_or(as_found), repaired.is_some()))
+    }
+
+    fn matches(self, bytes: &[u8]) -> bool {
+        crc(&bytes[..FRAME + self.length]) == bytes[FRAME - 4..FRAME]
     }
 
     fn read(bytes: &[u8]) -> Option<Self> {
         let (commit, rest) = bytes.get(size_of::<JournalId>()..)?.split_first_chunk()?;
+        let (revision, rest) = rest.split_first_chunk()?;
         let (index, rest) = rest.split_first_chunk()?;
         let (&prefix, rest) = rest.split_first_chunk()?;
         let (length, rest) = rest.split_first_chunk()?;
-        let (&sum, rest) = rest.split_first_chunk()?;
-        let length = usize::from(u16::from_be_bytes(*length)).min(BYTES).min(rest.len());
-        let commit = u64::from_be_bytes(*commit);
-        let index = u32::from_be_bytes(*index);
+        let (_crc, rest) = rest.split_first_chunk::<4>()?;
         Some(Self {
-            commit,
-            index,
+            commit: u64::from_be_bytes(*commit),
+            revision: u16::from_be_bytes(*revision),
+            index: u16::from_be_bytes(*index),
             prefix,
-            length,
-            is_intact: crc(&bytes[..FRAME + length]) == sum,
+            length: usize::from(u16::from_be_bytes(*length)).min(BYTES).min(rest.len()),
         })
     }
 }

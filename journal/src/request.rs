@@ -1,22 +1,23 @@
 //! Writes, checked, hashed and encoded on the caller's thread so that the writer need not.
 
-use reprise_engine::log::{Action, Event, Header, Log, Seal, binary, chain};
+use reprise_engine::log::{Action, Event, Header, HeaderError, Log, Seal, binary, chain};
 use reprise_engine::{Hash, limits};
 
+use crate::InvalidWrite;
+use crate::extras::RECORD_BYTES;
 use crate::record::{AppendSummary, Payload, Record, RunMetadata};
-use crate::{InvalidWrite, PublicKey};
 
 const SEAL_DIGEST: &str = "reprise journal 1 seal";
 
 pub(crate) enum Request {
     Import {
-        metadata: RunMetadata,
+        metadata: RunMetadata<String>,
         summary: AppendSummary,
         log: Payload,
         judgement: Option<Payload>,
     },
     Open {
-        metadata: RunMetadata,
+        metadata: RunMetadata<String>,
         header: Payload,
     },
     Append {
@@ -25,16 +26,16 @@ pub(crate) enum Request {
         batch: EventBatch,
     },
     Reject {
-        run: Option<Hash>,
-        digest: Hash,
-        size: u32,
+        record: Record,
         judgement: Payload,
+        digest: Hash,
         /// The bytes to keep as evidence.
         log: Option<Payload>,
     },
-    Key(PublicKey),
-    /// A record by itself. It is dropped if it is invalid, such as a note whose key has a value already.
-    Standalone((Record, Payload)),
+    /// Makes a person for this name, unless it has one.
+    Register(String),
+    /// Records by themselves. Any that is invalid is dropped, such as a note whose key has a value already.
+    Records(Vec<(Record, Payload)>),
     /// A request, and records that follow it if it stores something new.
     With(Box<Request>, Vec<(Record, Payload)>),
 }
@@ -60,37 +61,44 @@ impl Request {
         start(header).map(|(metadata, header)| Self::Open { metadata, header: header.into() })
     }
 
+    pub(crate) fn register(name: &str) -> Result<Self, InvalidWrite> {
+        if name.is_empty() {
+            return Err(HeaderError::Empty("player name").into());
+        }
+        limits::check(name.len(), limits::NAME_BYTES, "bytes in a name")?;
+        Ok(Self::Register(name.to_owned()))
+    }
+
     pub(crate) fn with(self, records: Vec<(Record, Payload)>) -> Self {
         if records.is_empty() { self } else { Self::With(Box::new(self), records) }
     }
 
     /// About how many bytes it adds to a commit.
     pub(crate) fn size(&self) -> usize {
-        let names =
-            |metadata: &RunMetadata| metadata.players.iter().map(String::len).sum::<usize>();
-        200 + match self {
-            Self::Import { metadata, log, judgement, .. } => {
-                names(metadata)
-                    + log.bytes.len()
-                    + judgement.as_ref().map_or(0, |it| it.bytes.len())
+        let persons = |metadata: &RunMetadata<String>| -> usize {
+            metadata.players.iter().map(|name| name.len() + 100).sum()
+        };
+        let all = |records: &[(Record, Payload)]| -> usize {
+            records.iter().map(|(_, payload)| RECORD_BYTES + payload.bytes.len()).sum()
+        };
+        let bytes = |payload: &Option<Payload>| payload.as_ref().map_or(0, |it| it.bytes.len());
+        RECORD_BYTES
+            + match self {
+                Self::Import { metadata, log, judgement, .. } => {
+                    persons(metadata) + log.bytes.len() + bytes(judgement)
+                }
+                Self::Open { metadata, header } => persons(metadata) + header.bytes.len(),
+                Self::Append { batch, .. } => batch.payload.bytes.len(),
+                Self::Reject { judgement, log, .. } => judgement.bytes.len() + bytes(log),
+                Self::Register(name) => name.len(),
+                Self::Records(records) => all(records),
+                Self::With(request, records) => request.size() + all(records),
             }
-            Self::Open { metadata, header } => names(metadata) + header.bytes.len(),
-            Self::Append { batch, .. } => batch.payload.bytes.len(),
-            Self::Reject { judgement, log, .. } => {
-                judgement.bytes.len() + log.as_ref().map_or(0, |log| log.bytes.len())
-            }
-            Self::Key(key) => key.kid.len(),
-            Self::Standalone((_, payload)) => payload.bytes.len(),
-            Self::With(request, records) => {
-                request.size()
-                    + records.iter().map(|(_, payload)| 200 + payload.bytes.len()).sum::<usize>()
-            }
-        }
     }
 }
 
 /// A header's record, and the log up to its first event.
-fn start(header: &Header) -> Result<(RunMetadata, Vec<u8>), InvalidWrite> {
+fn start(header: &Header) -> Result<(RunMetadata<String>, Vec<u8>), InvalidWrite> {
     header.check()?;
     let mut bytes = Vec::with_capacity(256);
     binary::write_header(header, &mut bytes);

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use crate::index::Counters;
+use crate::index::keys::Counters;
 use crate::system;
 
 pub(crate) const FILE: &str = "restored";

@@ -3,6 +3,8 @@
 use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
+use crate::{PersonId, Removed};
+
 /// A run as it stood at one moment.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -15,8 +17,10 @@ pub struct RunInfo {
     pub ruleset: String,
     /// The version of the rules.
     pub rules_version: u32,
-    /// The players, as in the header.
+    /// The players, as in the header. One who has been erased is [`ERASED_NAME`](crate::ERASED_NAME).
     pub players: Vec<String>,
+    /// The same players, by id.
+    pub persons: Vec<PersonId>,
     /// How many events it has.
     pub events: u32,
     /// The chain's hash after them.
@@ -31,6 +35,10 @@ pub struct RunInfo {
     pub commit: u64,
     /// How it entered.
     pub origin: Origin,
+    /// Whether it has been [withdrawn](crate::Extras::withdrawn).
+    pub is_withdrawn: bool,
+    /// Why and when its log was removed, if it was.
+    pub removed: Option<Removed>,
 }
 
 /// How a run entered the journal.

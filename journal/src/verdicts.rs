@@ -1,17 +1,18 @@
-//! Verdicts as records: on runs that passed, and on logs that did not, which are kept as evidence.
+//! Verdicts as records: on runs that passed, and on logs that did not, which are kept as evidence. The feed lists
+//! both in one order, together with some of the operators' actions.
 
 use reprise_engine::log::Log;
 use reprise_engine::{Hash, limits};
 use serde::{Deserialize, Serialize};
 
-use crate::encoding::{self, Lookup};
+use crate::encoding::decode;
 use crate::error::StoreError;
-use crate::index::Subject;
-use crate::judgement::{Judgement, read_rejection};
-use crate::record::Payload;
+use crate::index::keys::{self, RejectionRow, Subject};
+use crate::judgement::{Judgement, read_rejection_1};
+use crate::record::{Payload, Record, Salted};
 use crate::request::Request;
-use crate::store::Store;
-use crate::{Error, InvalidWrite, Journal, RunInfo, Stored, index};
+use crate::store::Snapshot;
+use crate::{Action, Error, Extras, InvalidWrite, Journal, Owner, PersonId, RunInfo, Stored};
 
 /// A log to keep as evidence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -24,7 +25,7 @@ pub struct NewRejection {
     /// The log as it was handed in, in any form. Bytes past 8 MiB and one are dropped.
     pub bytes: Vec<u8>,
     /// The player whose token submitted it.
-    pub submitted_by: Option<String>,
+    pub submitted_by: Option<PersonId>,
     /// Whether to keep its bytes beside the verdict, if the journal's quota has room for them.
     pub keeps_bytes: bool,
     /// What tells it from other rejections. The default is the digest of its bytes.
@@ -37,16 +38,14 @@ impl NewRejection {
         Self { run, judgement, bytes, submitted_by: None, keeps_bytes: true, digest: None }
     }
 
-    pub(crate) fn into_request(mut self) -> Result<Request, InvalidWrite> {
+    fn into_request(mut self, salt: [u8; 16]) -> Result<Request, InvalidWrite> {
         self.bytes.truncate(limits::RUN_BYTES + 1);
         let log = Payload::from(self.bytes);
-        Ok(Request::Reject {
-            run: self.run,
-            digest: self.digest.unwrap_or(log.digest),
-            size: log.bytes.len() as u32,
-            judgement: self.judgement.payload_with(self.submitted_by.as_deref())?,
-            log: self.keeps_bytes.then_some(log),
-        })
+        let digest = self.digest.unwrap_or(log.digest);
+        let size = log.bytes.len() as u32;
+        let record = self.judgement.rejection(self.run, digest, size, self.submitted_by);
+        let judgement = Salted::payload(Some(salt), self.judgement.checked()?);
+        Ok(Request::Reject { record, judgement, digest, log: self.keeps_bytes.then_some(log) })
     }
 }
 
@@ -66,23 +65,49 @@ pub struct Rejection {
     pub size: u32,
     /// When it was recorded, in Unix milliseconds.
     pub time: u64,
-    /// Whether its bytes fitted in the quota.
+    /// Whether its bytes are there. They fitted in the quota, and have not been erased.
     pub is_kept: bool,
+    /// Whether an erasure has taken all of it but its verdict and code.
+    pub is_erased: bool,
     /// Why it was turned down.
     pub judgement: Judgement,
 }
 
-/// A verdict in the journal's sequence of them.
+/// An entry of the feed.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum VerdictEntry {
-    /// On a stored run.
-    Run(RunInfo, Judgement),
-    /// On a log that was turned down.
+pub enum FeedEntry {
+    /// The verdict on a stored run.
+    Run(RunInfo),
+    /// The verdict on a log that was turned down.
     Rejection(Rejection),
+    /// Something that an operator has done.
+    Action(Action),
 }
 
-pub(crate) fn judgement(store: &Store, span: crate::commit::Span) -> Result<Judgement, StoreError> {
-    encoding::decode(&store.payload(span)?)
+impl Snapshot {
+    pub(crate) fn rejection(&self, number: u64) -> Result<Rejection, StoreError> {
+        let RejectionRow { run, log, size, time, judgement: location, evidence } =
+            self.index.rejection(number)?;
+        let is_erased = self.index.removed(Owner::Rejection(log))?.is_some();
+        let (judgement, submitted_by) = match self.entry(location)? {
+            (Record::Rejection { submitted_by, .. }, Some(payload)) if !is_erased => {
+                let name = submitted_by.map(|person| self.index.name(person)).transpose()?;
+                (decode::<Salted<Judgement>>(&payload)?.value, name.flatten())
+            }
+            (Record::Rejection { verdict, code, .. }, _) => {
+                (Judgement { verdict, code, ..Judgement::default() }, None)
+            }
+            (_, Some(payload)) => match read_rejection_1(&payload)? {
+                (Judgement { verdict, code, .. }, _) if is_erased => {
+                    (Judgement { verdict, code, ..Judgement::default() }, None)
+                }
+                whole => whole,
+            },
+            (_, None) => return Err(StoreError::missing_payload(location)),
+        };
+        let is_kept = evidence.is_some();
+        Ok(Rejection { number, run, submitted_by, digest: log, size, time, is_kept, is_erased, judgement })
+    }
 }
 
 impl Journal {
@@ -102,70 +127,68 @@ impl Journal {
         &self,
         logs: Vec<NewRejection>,
     ) -> Result<Vec<Result<Stored, InvalidWrite>>, Error> {
-        self.write_all(logs.into_iter().map(NewRejection::into_request))
+        self.write_all(logs.into_iter().map(|log| log.into_request(self.random_id())))
+    }
+
+    /// [`reject`](Self::reject) for one log, with extras that go with `run` at its present head.
+    pub fn reject_with(
+        &self,
+        log: NewRejection,
+        run: &RunInfo,
+        extras: Extras,
+    ) -> Result<Result<Stored, InvalidWrite>, Error> {
+        let request = log.into_request(self.random_id());
+        self.try_write(self.with_extras(request, (run.id, run.head), extras))
     }
 
     /// The verdict that a run was accepted with.
     pub fn verdict(&self, run: &RunInfo) -> Result<Option<Judgement>, Error> {
-        self.read(|reader| {
-            let row = reader.row(run.number)?.filter(|row| row.metadata.id == run.id);
-            row.and_then(|row| row.verdict).map(|span| judgement(&reader.store, span)).transpose()
+        self.read(|snapshot| {
+            let location = snapshot.row_of(run)?.and_then(|row| row.verdict);
+            location.map(|location| decode(&snapshot.payload(location)?)).transpose()
         })
     }
 
-    /// How many verdicts there are, on runs and on rejected logs together.
-    pub fn verdict_count(&self) -> u64 {
-        self.read(|reader| Ok(reader.counters().verdicts)).unwrap_or(0)
+    /// How many entries the feed has.
+    pub fn feed_length(&self) -> u64 {
+        self.counters().feed
     }
 
-    /// The verdict with this number, from 1 in the order recorded. They have no gaps.
-    pub fn verdict_entry(&self, number: u64) -> Result<Option<VerdictEntry>, Error> {
-        if !(1..=self.verdict_count()).contains(&number) {
-            return Ok(None);
-        }
-        let lost = || index::lost("verdict", number);
-        let key = index::verdict_key(number);
-        let verdict_entry = match self.read(|reader| reader.store.get(&key)?.ok_or_else(lost))? {
-            Subject::Rejection(number) => self.rejection(number)?.map(VerdictEntry::Rejection),
-            Subject::Run(number) => {
-                let run = self.read(|reader| reader.numbered(number)?.ok_or_else(lost))?;
-                self.verdict(&run)?.map(|judgement| VerdictEntry::Run(run, judgement))
+    /// The entry of the feed with this number, from 1 in the order recorded. They have no gaps.
+    pub fn feed_entry(&self, number: u64) -> Result<Option<FeedEntry>, Error> {
+        Ok(match self.read(|snapshot| snapshot.index.get(&keys::feed(number)))? {
+            None => None,
+            Some(Subject::Run(number)) => {
+                Some(FeedEntry::Run(self.read(|snapshot| snapshot.numbered(number))?))
             }
-        };
-        verdict_entry.map(Some).ok_or_else(|| lost().at(self.dir()))
+            Some(Subject::Rejection(number)) => self.rejection(number)?.map(FeedEntry::Rejection),
+            Some(Subject::Action(number)) => self.action(number)?.map(FeedEntry::Action),
+        })
     }
 
     /// How many logs have been turned down.
     pub fn rejections(&self) -> u64 {
-        self.read(|reader| Ok(reader.counters().rejections)).unwrap_or(0)
+        self.counters().rejections
     }
 
     /// The rejection with this number. They have no gaps, so the first `None` is the end.
     pub fn rejection(&self, number: u64) -> Result<Option<Rejection>, Error> {
-        self.read(|reader| {
-            if !(1..=reader.counters().rejections).contains(&number) {
-                return Ok(None);
-            }
-            let row = index::rejection(&reader.store, number)?;
-            let (judgement, submitted_by) = read_rejection(&reader.store.payload(row.judgement)?)?;
-            Ok(Some(Rejection {
-                number,
-                run: row.run,
-                submitted_by,
-                digest: row.log,
-                size: row.size,
-                time: row.time,
-                is_kept: row.evidence.is_some(),
-                judgement,
-            }))
+        self.read(|snapshot| {
+            let exists = (1..=snapshot.index.counters.rejections).contains(&number);
+            exists.then(|| snapshot.rejection(number)).transpose()
         })
+    }
+
+    /// The number of the rejection with this digest.
+    pub fn rejection_number(&self, digest: Hash) -> Result<Option<u64>, Error> {
+        self.read(|snapshot| snapshot.index.get(&keys::digest(digest)))
     }
 
     /// The bytes of a rejected log, if they are kept.
     pub fn evidence(&self, rejection: &Rejection) -> Result<Option<Vec<u8>>, Error> {
-        self.read(|reader| {
-            let span = index::rejection(&reader.store, rejection.number)?.evidence;
-            span.map(|span| reader.store.payload(span)).transpose()
+        self.read(|snapshot| {
+            let location = snapshot.index.rejection(rejection.number)?.evidence;
+            location.map(|location| snapshot.payload(location)).transpose()
         })
     }
 }

@@ -7,12 +7,12 @@ use std::thread::{self, JoinHandle};
 
 use crate::error::StoreError;
 use crate::group::{Answer, Group};
-use crate::reader::Reader;
 use crate::request::Request;
+use crate::store::Store;
 use crate::{InvalidWrite, database, system};
 
 /// A group takes no further job once it is this large, and an import is cut into jobs of this
-/// size. It bounds memory, and the time for which sled keeps readers out.
+/// size. It bounds memory.
 pub(crate) const GROUP_BYTES: usize = 1 << 20;
 /// Jobs in a group, and jobs that can wait before a caller blocks.
 const JOBS: usize = 1024;
@@ -32,12 +32,12 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub(crate) fn start(reader: Arc<Reader>, evidence_quota: u64) -> io::Result<Self> {
+    pub(crate) fn start(store: Arc<Store>) -> io::Result<Self> {
         let (queue, jobs) = mpsc::sync_channel(JOBS);
         let failure = Arc::new(OnceLock::new());
         let thread = thread::Builder::new().name("journal writer".to_owned()).spawn({
             let failure = Arc::clone(&failure);
-            move || serve(&reader, evidence_quota, &jobs, &failure)
+            move || serve(&store, &jobs, &failure)
         })?;
         Ok(Self { running: Some((queue, thread)), failure })
     }
@@ -73,8 +73,7 @@ impl Drop for Writer {
 /// Serves until the queue closes or a commit fails. After a failed write or fsync nothing says
 /// what is on the disk, and only the recovery of a new open can tell.
 pub(crate) fn serve(
-    reader: &Reader,
-    evidence_quota: u64,
+    store: &Arc<Store>,
     jobs: &Receiver<Job>,
     failure: &OnceLock<String>,
 ) {
@@ -83,8 +82,9 @@ pub(crate) fn serve(
         let mut replies = Vec::new();
         let mut answers = Vec::new();
         let committed = database::catch_store_panic(|| -> Result<(), StoreError> {
-            let _guard = reader.pause_writes();
-            let mut group = Group::new(reader, system::now(), evidence_quota);
+            let _guard = store.pause_writes();
+            store.close_if_full()?;
+            let mut group = Group::new(store, system::now());
             for Job { requests, reply } in [first].into_iter().chain(jobs.try_iter()).take(JOBS) {
                 replies.push(reply);
                 let taken = requests.into_iter().map(|request| match request {

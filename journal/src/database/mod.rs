@@ -1,14 +1,20 @@
 //! The one module that knows sled. It offers the rest of the journal ordered keys and bytes, atomic
 //! batches, and a real fsync.
 
+mod builder;
+pub(crate) mod folders;
 pub(crate) mod rescue;
 
 use std::fs::{self, File};
 use std::io;
+use std::ops::RangeBounds;
 use std::panic::Location;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
+pub(crate) use self::builder::Builder;
 use crate::error::StoreError;
+use crate::system;
 
 /// sled's data file, in its folder.
 pub(crate) const DATA: &str = "db";
@@ -20,8 +26,11 @@ pub(crate) const SEGMENT_BYTES: usize = 512 << 10;
 pub(crate) const VALUE_BYTES: usize = 7000;
 /// A page splits at this many values.
 const PAGE_VALUES: usize = 17;
-/// sled's real use of memory is several times this.
-const CACHE_BYTES: u64 = 16 << 20;
+/// The cache of a database of commits, and of a table of the index. sled's real use of memory is several times this.
+pub(crate) const COMMITS_CACHE_BYTES: u64 = 2 << 20;
+pub(crate) const TABLE_CACHE_BYTES: u64 = 16 << 20;
+/// The lock that sled holds on its data file outlives a database for a moment, so an open waits this long for it.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A key or a value, which is cheap to clone.
 pub(crate) type Bytes = sled::IVec;
@@ -33,69 +42,74 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    /// Opens the database in `dir`. `data` is an open handle on its data file.
-    pub(crate) fn open(dir: &Path, data: File) -> Result<Self, StoreError> {
+    /// Opens the database in `dir`. It is an error if there is none.
+    pub(crate) fn open(dir: &Path, cache_bytes: u64) -> Result<Self, StoreError> {
+        let path = dir.join(DATA);
+        let data = File::options().write(true).open(&path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => {
+                StoreError::Damaged(format!("the file {} is missing", path.display()))
+            }
+            _ => cause.into(),
+        })?;
+        let deadline = Instant::now() + LOCK_TIMEOUT;
+        while data.try_lock().is_err() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        data.unlock()?;
         remove_unfinished_snapshots(dir)?;
         let config = sled::Config::new()
             .path(dir)
             .segment_size(SEGMENT_BYTES)
-            .cache_capacity(CACHE_BYTES)
+            .cache_capacity(cache_bytes)
             .flush_every_ms(None);
         Ok(Self { db: config.open()?, data })
     }
 
-    /// Writes the first entry of the new database in `dir`, and syncs its configuration file,
-    /// which sled itself never does.
-    pub(crate) fn initialise(
-        &self,
-        dir: &Path,
-        key: &[u8],
-        value: Vec<u8>,
-    ) -> Result<(), StoreError> {
-        self.db.insert(key, value)?;
-        Ok(File::options().write(true).open(dir.join("conf"))?.sync_all()?)
+    /// Makes an empty database in the new folder `dir`, durably.
+    pub(crate) fn create(dir: &Path) -> Result<Self, StoreError> {
+        fs::create_dir(dir)?;
+        File::create(dir.join(DATA))?;
+        let database = Self::open(dir, COMMITS_CACHE_BYTES)?;
+        database.db.flush()?;
+        sync_files(dir)?;
+        dir.parent().map_or(Ok(()), system::sync_dir)?;
+        Ok(database)
     }
 
     pub(crate) fn get(&self, key: &[u8]) -> Result<Option<Bytes>, StoreError> {
-        Ok(self.db.get(key)?)
+        Ok(self.db.get(key)?.filter(|value| !value.is_empty()))
     }
 
-    /// Every key with its value. Stop at the first error, because sled repeats it forever.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = Result<(Bytes, Bytes), StoreError>> {
-        self.db.iter().map(|entry| Ok(entry?))
-    }
-
-    /// The entries from `first` to `last`. Stop at the first error, as with `entries`.
-    pub(crate) fn range(
+    /// The entries with these keys. Stop at the first error, because sled repeats it forever.
+    pub(crate) fn range<K: AsRef<[u8]>, R: RangeBounds<K>>(
         &self,
-        first: Vec<u8>,
-        last: Vec<u8>,
-    ) -> impl DoubleEndedIterator<Item = Result<(Bytes, Bytes), StoreError>> {
-        self.db.range(first..=last).map(|entry| Ok(entry?))
+        keys: R,
+    ) -> impl DoubleEndedIterator<Item = Result<(Bytes, Bytes), StoreError>> + use<K, R> {
+        // A crash can leave the empty values of `reserve` behind.
+        let is_reserved = |entry: &Result<(_, Bytes), _>| matches!(entry, Ok((_, it)) if it.is_empty());
+        self.db.range(keys).map(|entry| Ok(entry?)).filter(move |entry| !is_reserved(entry))
     }
 
     /// Gives empty values to keys that are about to get large ones.
     ///
     /// sled rewrites a page whenever it splits it. With empty values the pages split while they are
     /// small, so each large value is written once instead of three or four times.
-    pub(crate) fn reserve(&self, mut keys: Vec<&Vec<u8>>) -> Result<(), StoreError> {
-        if keys.len() > PAGE_VALUES {
-            keys.sort_unstable();
-            keys.into_iter().try_for_each(|key| self.db.insert(key, &[]).map(drop))?;
+    fn reserve(&self, entries: &[(Vec<u8>, Vec<u8>)]) -> Result<(), StoreError> {
+        if entries.len() > PAGE_VALUES {
+            entries.iter().try_for_each(|(key, _)| self.db.insert(key, &[]).map(drop))?;
         }
         Ok(())
     }
 
-    /// Applies all of `writes` or none. A key with `None` is removed. Readers see the writes at
-    /// once, but they are durable only after [`sync`](Self::sync).
-    pub(crate) fn apply(&self, writes: Vec<(Vec<u8>, Option<Bytes>)>) -> Result<(), StoreError> {
-        let mut batch = sled::Batch::default();
-        for (key, value) in writes {
-            match value {
-                Some(value) => batch.insert(key, value),
-                None => batch.remove(key),
-            }
+    /// Stores all of `entries`, which are in order, or none. They are durable only after [`sync`](Self::sync).
+    pub(crate) fn apply(&self, mut entries: Vec<(Vec<u8>, Vec<u8>)>) -> Result<(), StoreError> {
+        self.reserve(&entries)?;
+        // A batch takes a lock that every database of the process shares.
+        if let [(key, value)] = &mut entries[..] {
+            return Ok(self.db.insert(key, std::mem::take(value)).map(drop)?);
         }
+        let mut batch = sled::Batch::default();
+        entries.into_iter().for_each(|(key, value)| batch.insert(key, value));
         Ok(self.db.apply_batch(batch)?)
     }
 
@@ -107,10 +121,22 @@ impl Database {
 
     /// This database, with every later fsync failing.
     #[cfg(all(test, unix))]
-    pub(crate) fn with_failing_sync(self) -> Self {
+    pub(crate) fn with_failing_sync(&self) -> Self {
         let (pipe, _) = io::pipe().unwrap();
-        Self { data: std::os::fd::OwnedFd::from(pipe).into(), ..self }
+        Self { data: std::os::fd::OwnedFd::from(pipe).into(), db: self.db.clone() }
     }
+}
+
+/// Syncs the files of a database, which sled itself never does.
+fn sync_files(dir: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(dir)? {
+        let path = entry?.path();
+        match path.is_dir() {
+            true => sync_files(&path)?,
+            false => File::options().write(true).open(path)?.sync_all()?,
+        }
+    }
+    system::sync_dir(dir)
 }
 
 /// A kill during an open can leave half a snapshot, which sled would mistake for the newest one.

@@ -6,21 +6,24 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{DATA, SEGMENT_BYTES};
 
 pub(crate) const FILE: &str = "rescue";
 const UNFINISHED: &str = "rescue.new";
 
-/// Makes the copy, unless an earlier open failed and left one. If the copy fails, as on a nearly full disk,
+/// Makes the copy of the stores that are still written to, unless an earlier open failed and left one. If the copy fails, as on a nearly full disk,
 /// the open goes on without it.
-pub(crate) fn prepare(dir: &Path, store: &Path) {
+pub(crate) fn prepare(dir: &Path, stores: &[PathBuf]) {
     let unfinished = dir.join(UNFINISHED);
     let finished = dir.join(FILE);
-    if !finished.exists()
-        && copy(store, &unfinished).and_then(|()| fs::rename(&unfinished, finished)).is_err()
-    {
+    let copy_all = || {
+        let mut out = crate::system::create_private(&unfinished)?;
+        stores.iter().try_for_each(|store| copy(store, &mut out))?;
+        fs::rename(&unfinished, &finished)
+    };
+    if !finished.exists() && copy_all().is_err() {
         fs::remove_file(unfinished).ok();
     }
 }
@@ -35,15 +38,14 @@ pub(crate) fn settle(dir: &Path, is_needed: bool) {
     }
 }
 
-fn copy(store: &Path, to: &Path) -> io::Result<()> {
+fn copy(store: &Path, out: &mut File) -> io::Result<()> {
     let mut data = File::open(store.join(DATA))?;
-    let mut out = crate::system::create_private(to)?;
     let settled = snapshot(store)?;
     for start in (0..data.metadata()?.len()).step_by(SEGMENT_BYTES) {
         let mut header = [0; 20];
         data.seek(SeekFrom::Start(start))?;
         if data.read_exact(&mut header).is_ok() && is_at_risk(header, settled) {
-            io::copy(&mut data.by_ref().take((SEGMENT_BYTES - header.len()) as u64), &mut out)?;
+            io::copy(&mut data.by_ref().take((SEGMENT_BYTES - header.len()) as u64), out)?;
         }
     }
     Ok(())

@@ -9,14 +9,14 @@
 //! detected.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::sync::PoisonError;
 
 use reprise_engine::Hash;
 
 use crate::commit::{self, MOST_BYTES, PREAMBLE};
-use crate::{Error, Journal, Position};
+use crate::{Error, FORMAT, Journal, Position, RemovalCause};
 
 const MAGIC: &[u8; 8] = b"\x89RPB\r\n\x1a\n";
-const VERSION: u32 = 1;
 
 /// The commits that a backup holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Backup {
     /// The backup's header: the bytes before its first commit.
     pub fn start(&self) -> Vec<u8> {
         let position = |it: Position| [&it.commit.to_be_bytes()[..], &it.head.0].concat();
-        [&MAGIC[..], &VERSION.to_be_bytes(), &position(self.since), &position(self.until)].concat()
+        [&MAGIC[..], &FORMAT.to_be_bytes(), &position(self.since), &position(self.until)].concat()
     }
 }
 
@@ -55,9 +55,8 @@ pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Resul
     while at.commit < range.until.commit {
         let bytes = backup.commit()?;
         let commit = at.commit + 1;
-        let (preamble, _) =
-            commit::verify(&bytes, commit, at.head).map_err(|error| backup.bad(error))?;
-        at = Position { commit, head: preamble.hash };
+        let verified = commit::verify(&bytes, commit, at.head).map_err(|error| backup.bad(error))?;
+        at = Position { commit, head: verified.commit.hash };
         out.write_all(&bytes).map_err(Error::Output)?;
     }
     backup.finish(at)?;
@@ -65,8 +64,18 @@ pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Resul
 }
 
 impl Journal {
-    /// Writes every commit after `since` to `out`, checking each on the way. Writes go on meanwhile.
+    /// Writes every commit after `since` to `out`, checking each on the way. Writes go on meanwhile, but an
+    /// erasure or a pruning waits for it.
     pub fn backup(&self, since: u64, mut out: impl Write) -> Result<Backup, Error> {
+        // No backup may hold what an earlier erasure lists, even if a full disk cut that short.
+        let _guard = loop {
+            let guard = self.removal_lock.read().unwrap_or_else(PoisonError::into_inner);
+            if self.unfinished_removals()?.iter().all(|it| it.cause != RemovalCause::Erasure) {
+                break guard;
+            }
+            drop(guard);
+            self.finish_removals()?;
+        };
         let until = self.head();
         let missing = || Error::NoSuchCommit { dir: self.dir().to_owned(), last: until.commit };
         let since = self.position(since)?.filter(|_| since <= until.commit).ok_or_else(missing)?;
@@ -90,10 +99,10 @@ impl Journal {
         if commit > last {
             return Err(Error::NoSuchCommit { dir: self.dir().to_owned(), last });
         }
-        self.read(|reader| {
-            let bytes = reader.store.whole_commit(commit)?;
-            let (preamble, _) = commit::verify(&bytes, commit, at.head)?;
-            Ok((bytes, Position { commit, head: preamble.hash }))
+        self.read(|snapshot| {
+            let bytes = snapshot.whole_commit(commit)?;
+            let head = commit::verify(&bytes, commit, at.head)?.commit.hash;
+            Ok((bytes, Position { commit, head }))
         })
     }
 }
@@ -113,8 +122,8 @@ impl<R: Read> Reader<R> {
                 return Ok(Err("it is not a backup of a journal".to_owned()));
             }
             let version = u32::from_be_bytes(take(&mut input)?);
-            if version != VERSION {
-                return Ok(Err(format!("it has format {version}, and this build reads {VERSION}")));
+            if !(1..=FORMAT).contains(&version) {
+                return Ok(Err(format!("it has format {version}, and this build reads up to {FORMAT}")));
             }
             let mut position = || -> io::Result<_> {
                 let commit = u64::from_be_bytes(take(&mut input)?);

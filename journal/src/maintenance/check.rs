@@ -1,19 +1,26 @@
 //! `journal check`: verifies every hash chain, and that the index matches the commits. It runs no game's
 //! rules.
 
+use std::sync::{Arc, PoisonError};
+
 use reprise_engine::Hash;
 use reprise_engine::log::binary;
 use serde::{Deserialize, Serialize};
 
-use super::rebuild;
+use crate::commit::Commit;
+use crate::database::Bytes;
+use crate::encoding::decode;
 use crate::error::StoreError;
-use crate::index::{self, Counters};
+use crate::index::Index;
+use crate::index::keys::{self, Counters, Gap, RemovalRow};
+use crate::index::layers::LAST_KEY;
+use crate::part::{self, Part};
 use crate::record::RunMetadata;
-use crate::store::{Changes, Store};
-use crate::{Error, Journal, Position, pack, part, reader, request, verdicts};
+use crate::store::{self, CommitStore, Snapshot, Store};
+use crate::{End, Error, Journal, Judgement, Owner, Position, Removal, request};
 
 /// What a journal that has passed its check holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Checked {
     /// Its newest commit.
@@ -26,20 +33,25 @@ pub struct Checked {
     pub evidence_bytes: u64,
     /// Public keys.
     pub keys: u64,
+    /// Every erasure and pruning, the oldest first.
+    pub removals: Vec<Removal>,
+    /// How many of the newest of those have yet to be carried out in the files.
+    pub unfinished_removals: u64,
+    /// How many commits of format 1 an erasure has rewritten. Only a head from after it proves what they hold.
+    pub rewritten_commits: u64,
     /// The commit whose hash is the expected head, if one was given.
     pub expected_at: Option<u64>,
 }
 
 impl Journal {
-    /// Checks the chain of commits, every payload, the chain of every run, and that the index is
-    /// exactly what the commits give. With `expect`, that head must be in the journal's history.
+    /// Checks the chain of commits, every payload, the chain of every run, and that the index is exactly what the
+    /// commits give. Every missing payload must belong to a recorded removal. With `expect`, that head must be in
+    /// the journal's history.
     ///
-    /// Writes wait until it is done. It holds the index in memory, about 1 KB a run.
+    /// Writes go on meanwhile. It derives the whole index again, which takes that much free space.
     pub fn check(&self, expect: Option<Hash>) -> Result<Checked, Error> {
-        let checked = self.read(|reader| {
-            let _guard = reader.pause_writes();
-            check(&reader.store, expect)
-        })?;
+        let _guard = self.removal_lock.read().unwrap_or_else(PoisonError::into_inner);
+        let checked = self.read(|snapshot| check(&self.store, snapshot, expect))?;
         match expect {
             Some(head) if checked.expected_at.is_none() => {
                 Err(Error::NotInHistory { dir: self.dir().to_owned(), head })
@@ -49,93 +61,150 @@ impl Journal {
     }
 }
 
-pub(super) fn check(store: &Store, expect: Option<Hash>) -> Result<Checked, StoreError> {
-    let mut index = Changes::detached();
-    let mut counters = Counters::EMPTY;
-    let mut parts = 0;
-    let mut expected_at = (expect == Some(counters.head)).then_some(0);
-    for number in 1..=index::counters(store)?.commits {
-        let bytes = store.whole_commit(number)?;
-        rebuild::derive(&mut index, &mut counters, &bytes)?;
-        for (key, value) in part::cut(store.journal_id(), number, counters.head, &bytes) {
-            if store.value(&key)?.as_deref() != Some(&value) {
-                return Err(StoreError::Damaged(format!("a part of commit {number} is changed")));
+fn check(store: &Store, snapshot: &Snapshot, expect: Option<Hash>) -> Result<Checked, StoreError> {
+    let mut index = Index::empty();
+    let mut weight = 0;
+    let mut expected_at = (expect == Some(index.counters.head)).then_some(0);
+    for (commits, last) in snapshot.stores() {
+        let database = commits.database()?;
+        let mut parts = StoredParts::new(commits, last, snapshot)?;
+        for number in commits.first..=last {
+            let commit = index.add_commit(&snapshot.whole_commit(number)?)?;
+            parts.expect(store, &commit)?;
+            expected_at = expected_at.or((expect == Some(commit.hash)).then_some(number));
+            weight += store::weight(&commit);
+            if weight >= 2 * store.limits.store_weight {
+                move_to_disk(store, &mut index)?;
+                weight = 0;
             }
-            parts += 1;
         }
-        expected_at = expected_at.or((expect == Some(counters.head)).then_some(number));
+        parts.expect_end()?;
+        drop(database);
     }
-    index.put(index::COUNTERS.to_vec(), &counters);
-    compare(store, &index, &counters, parts)?;
-    (1..=counters.runs).try_for_each(|number| check_run(store, number))?;
-    for number in 1..=counters.rejections {
-        verdicts::judgement(store, index::rejection(store, number)?.judgement)?;
-    }
+    check_no_gaps(&index)?;
+    compare(&snapshot.index, &index)?;
 
-    let Counters { runs, rejections, evidence_bytes, keys, .. } = counters;
+    let Counters { runs, rejections, evidence_bytes, keys, removals, .. } = index.counters;
+    (1..=runs).try_for_each(|number| check_run(snapshot, number))?;
+    (1..=rejections).try_for_each(|number| snapshot.rejection(number).map(drop))?;
+    let removal = |number| index.expect(&keys::removal(number), "a removal").map(|row: RemovalRow| row.removal);
+    let mut rewritten = index.all_under::<()>(keys::REWRITTEN)?;
+    rewritten.dedup_by(|(one, ()), (other, ())| one.get(..8) == other.get(..8));
     Ok(Checked {
-        position: counters.position(),
+        position: index.counters.position(),
         runs,
         rejections,
         evidence_bytes,
         keys,
+        removals: (1..=removals).map(removal).collect::<Result<_, _>>()?,
+        unfinished_removals: removals.saturating_sub(snapshot.finished_removals),
+        rewritten_commits: rewritten.len() as u64,
         expected_at,
     })
 }
 
-/// The store must hold the derived index, the parts of its commits, and nothing else.
-fn compare(
-    store: &Store,
-    derived: &Changes,
-    counters: &Counters,
-    parts: usize,
-) -> Result<(), StoreError> {
+/// Bounds the memory of the index that is being derived. Its tables are deleted when it is dropped.
+fn move_to_disk(store: &Store, index: &mut Index) -> Result<(), StoreError> {
+    for section in &mut index.sections {
+        section.freeze();
+        section.replace_frozen(section.write_frozen(&store.folders)?);
+        if let Some(due) = section.due_for_merging().map(<[_]>::to_vec) {
+            section.replace_tables(&due, section.write_merged(&store.folders, &due, || true)?);
+        }
+    }
+    Ok(())
+}
+
+/// The parts that a store holds, in order. Each has its key, unless it follows another in the same value.
+struct StoredParts(Box<dyn Iterator<Item = Result<(Option<Bytes>, Vec<u8>), StoreError>>>);
+
+impl StoredParts {
+    fn new(commits: &Arc<CommitStore>, last: u64, snapshot: &Snapshot) -> Result<Self, StoreError> {
+        // The open store may have taken more commits since the snapshot.
+        let last = if Arc::ptr_eq(commits, snapshot.open_store()) { last } else { u64::MAX };
+        let values = CommitStore::values(&*commits.database()?, last);
+        Ok(Self(Box::new(values.flat_map(|value| match value {
+            Err(error) => vec![Err(error)],
+            Ok((key, value)) => {
+                let mut key = Some(key);
+                let mut parts: Vec<_> = Part::all_in(&value).map(|part| part.whole.to_vec()).collect();
+                let rest = &value[parts.iter().map(Vec::len).sum()..];
+                parts.extend((!rest.is_empty()).then(|| rest.to_vec()));
+                parts.into_iter().map(|part| Ok((key.take(), part))).collect()
+            }
+        }))))
+    }
+
+    /// The next parts must be those of `commit`, since a reader finds an entry by their keys.
+    fn expect(&mut self, store: &Store, commit: &Commit) -> Result<(), StoreError> {
+        let parts = part::cut(store.journal_id, commit);
+        let may_share = parts.len() == 1;
+        for (key, part) in parts {
+            let fits = |(found_key, found): (Option<Bytes>, _)| {
+                found == part && found_key.map_or(may_share, |found| found == key)
+            };
+            if !self.0.next().transpose()?.is_some_and(fits) {
+                let number = commit.number;
+                return Err(StoreError::Damaged(format!("a part of commit {number} is changed")));
+            }
+        }
+        Ok(())
+    }
+
+    fn expect_end(mut self) -> Result<(), StoreError> {
+        let stray = "a store holds commits that are not in its chain";
+        self.0.next().transpose()?.map_or(Ok(()), |_| Err(StoreError::Damaged(stray.to_owned())))
+    }
+}
+
+fn check_no_gaps(index: &Index) -> Result<(), StoreError> {
+    let first = index.scan::<()>(keys::GAPS, &keys::last(keys::GAPS), End::Low).next().transpose()?;
+    let what = match first.map(|(key, ())| decode(&key[keys::GAPS.len()..])).transpose()? {
+        None => return Ok(()),
+        Some(Gap::Rewritten(commit, _)) => format!("commit {commit} has been rewritten"),
+        Some(Gap::Payload(Owner::Run(run))) => format!("bytes of run {run} are gone"),
+        Some(Gap::Payload(Owner::Person(person))) => format!("the name of person {person} is gone"),
+        Some(Gap::Payload(Owner::Rejection(log))) => format!("rejected log {log:.12} is gone"),
+        Some(Gap::Payload(Owner::Action(_))) => "the reason for an action is gone".to_owned(),
+    };
+    Err(StoreError::Damaged(format!("{what}, and no erasure or pruning is recorded for that")))
+}
+
+/// The stored index must hold the derived one, and nothing else.
+fn compare(stored: &Index, derived: &Index) -> Result<(), StoreError> {
     let differs =
         |what| StoreError::Damaged(format!("its index is not what its commits give: {what}"));
-    let stray = |key: &[u8]| differs(format!("the entry {} is stray or changed", hex::encode(key)));
-    let mut stored_parts = 0;
-    for entry in store.entries() {
-        let (key, value) = entry?;
-        if key.first() == Some(&part::KEY_PREFIX) {
-            // An empty value is a key reserved for a commit that a crash cut off.
-            stored_parts += usize::from(!value.is_empty());
-        } else if pack::is_pack(&key) {
-            for entry in pack::entries(&key, &value) {
-                let (key, _) = entry?;
-                derived.bytes(&key).ok_or_else(|| stray(&key))?;
+    if stored.counters != derived.counters {
+        return Err(differs("its totals differ".to_owned()));
+    }
+    for (stored, derived) in stored.sections.iter().zip(&derived.sections) {
+        stored.tables.iter().try_for_each(|table| table.check())?;
+        let mut stored = stored.scan(&[], LAST_KEY, End::Low);
+        let mut derived = derived.scan(&[], LAST_KEY, End::Low);
+        loop {
+            match [stored.next().transpose()?, derived.next().transpose()?] {
+                [None, None] => break,
+                [stored, derived] if stored == derived => {}
+                entries => {
+                    let key = entries.into_iter().flatten().map(|(key, _)| key).min().unwrap_or_default();
+                    return Err(differs(format!("the entry {} is stray, changed or missing", hex::encode(key))));
+                }
             }
-        } else if pack::takes(&key, counters) || derived.bytes(&key) != Some(&value) {
-            // A listing reads only packs, so it would miss an entry that belongs in a pack and has a key of
-            // its own.
-            return Err(stray(&key));
         }
-    }
-    // Each entry is looked up as a reader would: one in the wrong pack is as good as missing.
-    let mut missing = 0;
-    for key in derived.keys() {
-        match store.value(key)? {
-            None => missing += 1,
-            Some(value) if derived.bytes(key) != Some(&value) => return Err(stray(key)),
-            Some(_) => {}
-        }
-    }
-    if missing > 0 {
-        return Err(differs(format!("{missing} entries are missing")));
-    }
-    if stored_parts != parts {
-        return Err(StoreError::Damaged(
-            "its store holds commits that are not in its chain".to_owned(),
-        ));
     }
     Ok(())
 }
 
 /// A run's bytes must be a log whose header, chain and seal are what its records say, and its
 /// verdict must read.
-fn check_run(store: &Store, number: u64) -> Result<(), StoreError> {
-    let row = index::row(store, number)?;
-    row.verdict.map(|span| verdicts::judgement(store, span)).transpose()?;
-    let (bytes, _) = reader::log_bytes(store, number, &row, row.size)?;
+fn check_run(snapshot: &Snapshot, number: u64) -> Result<(), StoreError> {
+    let row = snapshot.index.row(number)?;
+    row.verdict.map(|at| decode::<Judgement>(&snapshot.payload(at)?)).transpose()?;
+    if row.removed.is_some() {
+        return Ok(());
+    }
+    let metadata = row.metadata.with_players(snapshot.numbered(number)?.players);
+    let (bytes, _) = snapshot.log(number, &row, row.size)?;
     let log = binary::read(&bytes, 0)
         .ok()
         .filter(|unverified| !unverified.cut)
@@ -143,7 +212,7 @@ fn check_run(store: &Store, number: u64) -> Result<(), StoreError> {
     let is_sound = log.is_some_and(|log| {
         let head = log.head();
         let events = log.events.len() as u32;
-        RunMetadata::of(&log.header) == row.metadata
+        RunMetadata::of(&log.header) == metadata
             && (head, events) == (row.head, row.events)
             && log.seal.as_ref().map(request::seal_digest) == row.seal.map(|(_, digest)| digest)
             && log.seal.is_none_or(|seal| (seal.head, seal.events) == (head, events))

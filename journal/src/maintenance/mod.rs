@@ -9,5 +9,6 @@ mod salvage;
 
 pub use backup::{Backup, copy_backup};
 pub use check::Checked;
+pub(crate) use rebuild::Rebuild;
 pub use restore::restore;
 pub use salvage::{Loss, Salvaged, salvage};

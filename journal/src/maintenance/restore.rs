@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::backup::Reader;
 use super::rebuild::{self, Rebuild};
-use super::{Checked, check};
+use super::Checked;
 use crate::error::StoreError;
 use crate::folder::{self, Mode};
-use crate::store::Store;
-use crate::{Error, Position, commit, database, restored};
+use crate::store::Limits;
+use crate::{Error, Journal, Position, commit, database, restored};
 
 /// Restores backups, each given with a name for messages, in any order.
 ///
@@ -29,25 +29,29 @@ pub fn restore<R: Read>(
         let since = first.range.since.commit;
         first.bad(format_args!("it follows commit {since}; give the whole backup with it"))
     });
-    let build = |store: &Store| {
-        backups.into_iter().try_for_each(|backup| add(store, backup, dir))?;
-        check::check(store, None).map_err(|error| error.at(dir))
+    let build = |journal: &Journal| {
+        backups.into_iter().try_for_each(|backup| add(journal, backup))?;
+        // An older backup can hold what a later one records as removed.
+        journal.finish_removals()?;
+        journal.check(None)
     };
     if has_whole {
         return rebuild::into_new(dir, build);
     }
-    let (store, _lock) =
-        match (folder::open(dir, Mode::Existing, folder::LOCK_TIMEOUT), needs_whole) {
-            (Err(Error::Missing { .. }), Some(needs_whole)) => return Err(needs_whole),
-            (opened, _) => opened?,
-        };
-    database::catch_store_panic(move || Ok(build(&store))).map_err(|error| error.at(dir))?
+    let opened = folder::open(dir, Mode::Existing, folder::LOCK_TIMEOUT, Limits::default());
+    let (store, lock) = match (opened, needs_whole) {
+        (Err(Error::Missing { .. }), Some(needs_whole)) => return Err(needs_whole),
+        (opened, _) => opened?,
+    };
+    let journal = Journal::start(dir, store, lock)?;
+    database::catch_store_panic(move || Ok(build(&journal))).map_err(|error| error.at(dir))?
 }
 
-fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), Error> {
+fn add(journal: &Journal, mut backup: Reader<impl Read>) -> Result<(), Error> {
+    let dir = journal.dir();
     let failed = |error: StoreError| error.at(dir);
-    let mut rebuild = Rebuild::new(store).map_err(failed)?;
-    let held = rebuild.counters.commits;
+    let mut rebuild = Rebuild::new(&journal.store);
+    let held = rebuild.index.counters.commits;
     let mut at = backup.range.since;
     if at.commit > held {
         let cause = format!("it follows commit {}, and the journal ends at {held}", at.commit);
@@ -55,7 +59,7 @@ fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), E
     }
     loop {
         // A backup may overlap what is there, if it agrees with it.
-        if at.commit <= held && store.commit_hash(at.commit).map_err(failed)? != at.head {
+        if at.commit <= held && journal.position(at.commit)? != Some(at) {
             let cause = format!("it has another history than the journal at commit {}", at.commit);
             return Err(backup.bad(cause));
         }
@@ -68,9 +72,9 @@ fn add(store: &Store, mut backup: Reader<impl Read>, dir: &Path) -> Result<(), E
             restored::mark(dir).map_err(|cause| failed(cause.into()))?;
         }
         let head = if number <= held {
-            commit::verify(&bytes, number, at.head).map(|(preamble, _)| preamble.hash)
+            commit::verify(&bytes, number, at.head).map(|verified| verified.commit.hash)
         } else {
-            rebuild.copy(&bytes).map(|()| rebuild.counters.head)
+            rebuild.copy(&bytes).map(|()| rebuild.index.counters.head)
         };
         let head = head.map_err(|error| match error {
             StoreError::Damaged(cause) => backup.bad(cause),

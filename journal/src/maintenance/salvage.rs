@@ -4,22 +4,23 @@
 //! is taken or lost by itself, and a journal that has lost nothing comes out with the same head.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use reprise_engine::Hash;
+use reprise_engine::log::binary;
 
-use super::raw_scan::RawScan;
+use super::Checked;
+use super::raw_scan::{RawScan, Version};
 use super::rebuild::{self, Rebuild};
-use super::{Checked, check};
-use crate::commit::{self, Entry, PREAMBLE, Preamble};
-use crate::database::{self, rescue};
+use crate::commit::{self, CommitBuilder, Entry, Format, PREAMBLE, Preamble};
+use crate::database::{self, folders, rescue};
+use crate::encoding::{decode, encode};
 use crate::error::StoreError;
 use crate::head::Head;
-use crate::part::{self, HashPrefix};
-use crate::record::Record;
-use crate::{Error, folder, keys, restored};
+use crate::index::keys::{GAPS, Gap};
+use crate::random::Random;
+use crate::record::{Payload, Player, Record, Salted};
+use crate::{Error, Owner, RemovalCause, folder, keys, migration, part, restored, store, system};
 
 /// The result of a salvage.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,62 +53,57 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
     let to = to.as_ref();
     let io = |cause| StoreError::Io(cause).at(from);
     let folder::DamagedFolder { journal_id, head, _lock } = folder::read_damaged(from)?;
-    let mut files = Vec::new();
-    for path in [from.join(folder::STORE).join(database::DATA), from.join(rescue::FILE)] {
-        match File::open(path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => {}
-            file => files.push(file.map_err(io)?),
-        }
-    }
-    let mut scan = RawScan::scan(files, journal_id).map_err(io)?;
+    let stores = folders::list(&from.join(store::FOLDER)).map_err(io)?.into_iter().map(|(_, path)| path);
+    let files = stores.chain([from.join(migration::OLD_STORE)]).map(|store| store.join(database::DATA));
+    let mut scan = RawScan::scan(files.chain([from.join(rescue::FILE)]).collect(), journal_id).map_err(io)?;
 
-    rebuild::into_new(to, |store| {
-        let mut build = || {
-            let mut salvage = Salvage::new(Rebuild::new(store)?);
+    rebuild::into_new(to, |journal| {
+        let lost = journal.guarded(|| {
+            let mut salvage = Salvage::new(Rebuild::new(&journal.store), &journal.store.random);
             salvage.recover(&mut scan, head)?;
             salvage.rebuild.flush()?;
-            let journal = check::check(store, None)?;
             match salvage.lost.is_empty() {
                 true => restored::copy(from, to)?,
                 false => restored::mark(to)?,
             }
-            let runs_lost = head.map_or(0, |head| head.runs.saturating_sub(journal.runs));
-            Ok(Salvaged { journal, runs_lost, lost: salvage.lost })
-        };
-        build().map_err(|error: StoreError| error.at(to))
+            Ok(salvage.lost)
+        })?;
+        journal.finish_removals()?;
+        let journal = journal.check(None)?;
+        let runs_lost = head.map_or(0, |head| head.runs.saturating_sub(journal.runs));
+        Ok(Salvaged { journal, runs_lost, lost })
     })
 }
 
 /// Chooses one commit for each number, since a crash can leave two with the same number. The choice is the
 /// one whose hash the next commit or the `head` file names, or else the newest. A commit that was never
-/// acknowledged is taken only if it is intact.
-fn choose(scan: &mut RawScan, head: Option<Head>) -> BTreeMap<u64, HashPrefix> {
+/// acknowledged is taken only if it is intact. Of two revisions, an intact one is taken, and then the later.
+fn choose(scan: &mut RawScan, head: Option<Head>) -> BTreeMap<u64, Version> {
     let acknowledged = head.map_or(u64::MAX, |head| head.commits);
     let mut chosen = BTreeMap::new();
     let mut named = None;
     for number in (1..=scan.last().max(head.map_or(0, |head| head.commits))).rev() {
         named = head.filter(|head| head.commits == number).map(|head| head.hash).or(named);
-        let mut prefixes = scan.prefixes(number);
-        prefixes.retain(|&prefix| named.is_none_or(|hash| part::hash_prefix(hash) == prefix));
-        if number > acknowledged {
-            prefixes.retain(|&prefix| is_intact(&scan.commit(number, prefix), number));
+        let mut versions = scan.versions(number);
+        versions.retain(|&(prefix, _)| named.is_none_or(|hash| part::hash_prefix(hash) == prefix));
+        let mut intact = versions.clone();
+        if number > acknowledged || versions.len() > 1 {
+            intact.retain(|&version| commit::verify_alone(&scan.commit(number, version), number).is_ok());
         }
-        let starts = prefixes.into_iter().map(|prefix| {
-            (prefix, scan.start(number, prefix).and_then(|bytes| Preamble::read(&bytes)))
+        let versions = if intact.is_empty() && number <= acknowledged { versions } else { intact };
+        let starts = versions.into_iter().map(|version| {
+            (version, scan.start(number, version).and_then(|bytes| Preamble::read(&bytes)))
         });
-        let best = starts.max_by_key(|(_, preamble)| preamble.map(|it| it.time));
+        let best = starts.max_by_key(|&((_, revision), preamble)| (preamble.map(|it| it.time), revision));
         named = best.and_then(|(_, preamble)| preamble).map(|it| it.previous);
-        chosen.extend(best.map(|(prefix, _)| (number, prefix)));
+        chosen.extend(best.map(|(version, _)| (number, version)));
     }
     chosen
 }
 
-fn is_intact(bytes: &[u8], number: u64) -> bool {
-    Preamble::read(bytes).is_some_and(|it| commit::verify(bytes, number, it.previous).is_ok())
-}
-
 struct Salvage<'a> {
     rebuild: Rebuild<'a>,
+    random: &'a Random,
     lost: Vec<Loss>,
     /// The runs that are already reported as lost. Their later records are lost too, and are not listed
     /// again.
@@ -116,8 +112,8 @@ struct Salvage<'a> {
 }
 
 impl<'a> Salvage<'a> {
-    fn new(rebuild: Rebuild<'a>) -> Self {
-        Self { rebuild, lost: Vec::new(), named: BTreeSet::new(), time: 0 }
+    fn new(rebuild: Rebuild<'a>, random: &'a Random) -> Self {
+        Self { rebuild, random, lost: Vec::new(), named: BTreeSet::new(), time: 0 }
     }
 
     fn lose(&mut self, commit: u64, run: Option<Hash>, what: String) {
@@ -128,9 +124,9 @@ impl<'a> Salvage<'a> {
 
     fn recover(&mut self, scan: &mut RawScan, head: Option<Head>) -> Result<(), StoreError> {
         let mut next = 1;
-        for (number, prefix) in choose(scan, head) {
+        for (number, version) in choose(scan, head) {
             self.lose_commits(next, number - 1);
-            self.recover_commit(number, &scan.commit(number, prefix))?;
+            self.recover_commit(number, &scan.commit(number, version))?;
             next = number + 1;
         }
         match head {
@@ -139,7 +135,30 @@ impl<'a> Salvage<'a> {
                 self.lose(next, None, "the file `head`, so later commits may be lost too".into())
             }
         }
-        Ok(())
+        self.account_for_gaps(next)
+    }
+
+    /// If the record of an erasure or a pruning is lost, this makes a new one for the payloads that are gone.
+    fn account_for_gaps(&mut self, after: u64) -> Result<(), StoreError> {
+        let mut owners = Vec::new();
+        let mut rewritten = Vec::new();
+        for (gap, ()) in self.rebuild.index.all_under(GAPS)? {
+            match decode(&gap)? {
+                Gap::Payload(owner) => owners.push(owner),
+                Gap::Rewritten(commit, hash) => rewritten.push((commit, hash)),
+            }
+        }
+        if owners.is_empty() && rewritten.is_empty() {
+            return Ok(());
+        }
+        self.lose(after, None, "the record of an erasure or a pruning, which is made anew".into());
+        let is_pruning = rewritten.is_empty() && owners.iter().all(|it| matches!(it, Owner::Run(_)));
+        let cause = if is_pruning { RemovalCause::Pruning } else { RemovalCause::Erasure };
+        let mut commit = self.rebuild.open(Format::Two, system::now());
+        for (record, payload) in [(Record::Removal(cause), encode(&owners)), (Record::Rewritten, encode(&rewritten))] {
+            self.rebuild.index.record(&mut commit, &Entry::new(record, &payload.into()))?;
+        }
+        self.rebuild.close(commit)
     }
 
     fn lose_commits(&mut self, first: u64, last: u64) {
@@ -153,54 +172,95 @@ impl<'a> Salvage<'a> {
     fn recover_commit(&mut self, number: u64, bytes: &[u8]) -> Result<(), StoreError> {
         let preamble = Preamble::read(bytes).filter(|preamble| preamble.number == number);
         self.time = preamble.map_or(self.time, |preamble| preamble.time);
-        let mut commit = self.rebuild.open(self.time);
-        let mut place = PREAMBLE;
+        let last = self.rebuild.index.counters.position();
+        // While nothing is lost, commits are copied as they are, so that rewritten ones keep their hashes.
+        if self.lost.is_empty() && commit::verify(bytes, last.commit + 1, last.head).is_ok() {
+            return self.rebuild.copy(bytes);
+        }
         let before = self.lost.len();
-        while place < bytes.len() {
-            let found = (place..bytes.len()).find_map(|at| Some((at, Entry::at(bytes, at)?)));
-            let start = found.as_ref().map_or(bytes.len(), |(start, _)| *start);
-            if start > place {
-                self.lose(
-                    number,
-                    None,
-                    format!("{} bytes in which no record can be read", start - place),
-                );
-            }
-            let Some((_, entry)) = found else { break };
-            let cause = match entry.payload(bytes) {
-                Some(payload) => self.rebuild.admit(&mut commit, &entry, payload)?,
-                None => Some("its bytes are damaged"),
+        let entries = self.find_entries(number, bytes);
+        let is_format_2 = Format::of(last.head) == Format::Two
+            || preamble.is_some_and(|it| Format::of(it.hash) == Format::Two)
+            || entries.iter().any(|it| matches!(it.record, Record::Run { .. }) && !it.is_rewritten);
+        let mut commit = self.rebuild.open(if is_format_2 { Format::Two } else { Format::One }, self.time);
+        for entry in entries {
+            let cause = match entry.is_intact() {
+                true => self.admit(&mut commit, &entry)?,
+                false => Some("its bytes are damaged"),
             };
             if let Some(cause) = cause {
-                self.lose(
-                    number,
-                    entry.record.run(),
-                    format!("{}: {cause}", describe(&entry.record)),
-                );
+                self.lose(number, entry.record.run(), format!("{}: {cause}", describe(&entry.record)));
             }
-            place = entry.payload.end;
         }
-        if self.lost.len() == before && !is_intact(bytes, number) {
+        if self.lost.len() == before && commit::verify_alone(bytes, number).is_err() {
             let what = "its time or its last records: it does not match its hash";
             self.lose(number, None, what.to_owned());
         }
         self.rebuild.close(commit)
     }
+
+    /// The entries whose headers can be read.
+    fn find_entries<'b>(&mut self, number: u64, bytes: &'b [u8]) -> Vec<Entry<'b>> {
+        let mut entries = Vec::new();
+        let mut place = PREAMBLE;
+        while place < bytes.len() {
+            let found = (place..bytes.len()).find_map(|at| Some((at, Entry::at(bytes, at)?)));
+            let start = found.as_ref().map_or(bytes.len(), |(start, _)| *start);
+            if start > place {
+                let what = format!("{} bytes in which no record can be read", start - place);
+                self.lose(number, None, what);
+            }
+            let Some((_, (entry, end))) = found else { break };
+            entries.push(entry);
+            place = end;
+        }
+        entries
+    }
+
+    /// A run's log has its players' names, so a person whose own record is lost is made again from it.
+    fn admit(&mut self, commit: &mut CommitBuilder, entry: &Entry) -> Result<Option<&'static str>, StoreError> {
+        let index = &mut self.rebuild.index;
+        if let (Record::Run { metadata, .. }, Format::Two) = (&entry.record, commit.format) {
+            for (seat, player) in metadata.players.iter().enumerate() {
+                let &Player::Person(person) = player else { continue };
+                if index.person(person)?.is_some() {
+                    continue;
+                }
+                let log = entry.payload.and_then(|log| binary::read(log, 0).ok());
+                let name = log.and_then(|log| log.header.players.into_iter().nth(seat));
+                let payload = name.map(|name| Salted::payload(Some(self.random.bytes()), name));
+                let nameless = Payload::empty();
+                let mut again = Entry::new(Record::Person(person), payload.as_ref().unwrap_or(&nameless));
+                again.payload = again.payload.filter(|_| payload.is_some());
+                index.admit(commit, &again)?;
+            }
+        }
+        index.admit(commit, entry)
+    }
 }
 
 fn describe(record: &Record) -> String {
-    match record {
-        Record::Import(..) | Record::Open(_) => "the whole run".to_owned(),
-        Record::Events { .. } => "the run's events from here on".to_owned(),
-        Record::Verdict { .. } => "the run's verdict".to_owned(),
-        Record::Rejection { log, .. } => format!("the verdict on rejected log {log:.12}"),
-        Record::Evidence { log } => format!("the bytes of rejected log {log:.12}"),
-        Record::Key(key) => format!("the public key {}", key.kid),
+    let what = match record {
+        Record::Import1(..) | Record::Open1(_) | Record::Run { .. } => "the whole run",
+        Record::Events { .. } => "the run's events from here on",
+        Record::Verdict { .. } => "the run's verdict",
+        Record::Rejection1 { log, .. } | Record::Rejection { log, .. } => {
+            return format!("the verdict on rejected log {log:.12}");
+        }
+        Record::Evidence { log } => return format!("the bytes of rejected log {log:.12}"),
+        Record::Key(key) => return format!("the public key {}", key.kid),
         Record::Note { key, .. } => match key.strip_prefix(keys::REVOKED) {
-            Some(kid) => format!("the revocation of the key {}", String::from_utf8_lossy(kid)),
-            None => "a note of the service".to_owned(),
+            Some(kid) => return format!("the revocation of the key {}", String::from_utf8_lossy(kid)),
+            None => "a note of the service",
         },
-        Record::Count { .. } => "a change to a player's standing".to_owned(),
-        Record::Due { .. } => "the run's due time".to_owned(),
-    }
+        Record::OwnedNote { .. } | Record::Set { .. } | Record::Unset { .. } => "a note of the service",
+        Record::Count { .. } | Record::Add { .. } | Record::Rank { .. } => "a change to a player's standing",
+        Record::Due { .. } => "the run's due time",
+        Record::Person(_) => "a player's name, unless a log has it too",
+        Record::Hide { .. } => "a ban, or its end",
+        Record::Withdraw { .. } => "an annulment, or its undoing",
+        Record::Action { .. } => "an entry of the audit trail",
+        Record::Removal(_) | Record::Rewritten => "the record of an erasure or a pruning",
+    };
+    what.to_owned()
 }

@@ -1,221 +1,153 @@
-//! The journal's commits and index as keys and values, together with the `head` file.
+//! The journal's files: its stores of commits, the tables of its index, and the `head` file.
+//!
+//! Commits go into the open store. The part of the index that they give is only in memory, and an open derives it
+//! again. A store that is full is [closed](closing), which bounds that work however large the journal grows.
 
+mod closing;
 mod commits;
+mod layout;
+mod open;
+mod snapshot;
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::thread::JoinHandle;
 
-use reprise_engine::Hash;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use crate::database::{Bytes, Database, VALUE_BYTES, catch_store_panic};
-use crate::encoding::{Lookup, decode, encode};
+pub(crate) use self::commits::CommitStore;
+use self::commits::Opened;
+use self::layout::Layout;
+pub(crate) use self::open::OpenStore;
+pub(crate) use self::snapshot::Snapshot;
+use crate::commit::Commit;
+use crate::database::folders::{Folder, Folders};
 use crate::error::StoreError;
 use crate::head::{Head, HeadFile};
-use crate::index::{self, Counters};
-use crate::pack;
+use crate::index::Index;
 use crate::part::{self, JournalId};
+use crate::random::Random;
+
+/// The folder that holds the stores and the tables.
+pub(crate) const FOLDER: &str = "stores";
+
+/// The most bytes of rejected logs that a journal keeps. Past it, only their verdicts are recorded:
+/// nothing is evicted, so a flood of junk cannot push out what is there.
+pub const EVIDENCE_QUOTA: u64 = 256 << 20;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits {
+    pub(crate) evidence_bytes: u64,
+    /// The [`weight`] of commits at which a store is full.
+    pub(crate) store_weight: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { evidence_bytes: EVIDENCE_QUOTA, store_weight: 32 << 20 }
+    }
+}
+
+/// What a commit costs an open, as a number of bytes. Small commits cost sled more than their size, and entries
+/// cost the index.
+pub(crate) fn weight(commit: &Commit) -> u64 {
+    (commit.bytes.len() + 1024 + 512 * commit.starts.len()) as u64
+}
 
 pub(crate) struct Store {
-    database: Database,
-    journal_id: JournalId,
+    pub(crate) journal_id: JournalId,
+    pub(crate) limits: Limits,
+    pub(crate) random: Random,
+    pub(crate) folders: Folders,
+    current: RwLock<Arc<Snapshot>>,
     head: Mutex<HeadFile>,
+    opened: Opened,
+    /// The weight of the open store's commits.
+    weight: AtomicU64,
+    /// Held for each commit.
+    write_lock: Mutex<()>,
+    /// Held for each change of the layout.
+    layout_lock: Mutex<()>,
+    /// Held while tables are merged.
+    merge_lock: Mutex<()>,
+    closing: Mutex<Option<closing::Closing>>,
+    merging: Mutex<Option<JoinHandle<()>>>,
+    is_stopping: AtomicBool,
+    /// Called after each commit has become visible.
+    listeners: Mutex<Vec<Box<dyn Fn() + Send>>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {
-    /// Opens the store in `dir`, which no other process may hold. It must contain `known`, the newest commit
-    /// in the `head` file; a `fresh` store has no such file yet. The store is synced before this returns,
-    /// since a killed process may have left its last commit unsynced.
-    pub(crate) fn open(
-        dir: &Path,
-        data: File,
-        head: HeadFile,
-        known: Head,
-        fresh: bool,
-    ) -> Result<Self, StoreError> {
-        catch_store_panic(|| {
-            let database = Database::open(dir, data)?;
-            let store = Self { database, journal_id: known.journal_id, head: Mutex::new(head) };
-            if fresh && store.value(index::COUNTERS)?.is_none() {
-                store.database.initialise(dir, index::COUNTERS, encode(&Counters::EMPTY))?;
+    pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.current.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn publish(&self, change: impl FnOnce(&mut Snapshot)) {
+        let mut current = self.current.write().unwrap_or_else(PoisonError::into_inner);
+        let mut next = Snapshot::clone(&current);
+        change(&mut next);
+        let replaced = std::mem::replace(&mut *current, Arc::new(next));
+        // Dropping the last handle on a store deletes its files, which no reader should wait for.
+        drop(current);
+        drop(replaced);
+    }
+
+    pub(crate) fn pause_writes(&self) -> MutexGuard<'_, ()> {
+        lock(&self.write_lock)
+    }
+
+    pub(crate) fn add_listener(&self, listener: Box<dyn Fn() + Send>) {
+        lock(&self.listeners).push(listener);
+    }
+
+    /// Writes the next commits atomically, and makes them durable. Only then do readers see `index`, which is the
+    /// store's own with those commits added. The `head` file is written after the store is synced, so it never
+    /// names a commit that the store could lack.
+    pub(crate) fn append(&self, commits: &[Commit], index: Index) -> Result<(), StoreError> {
+        let database = self.snapshot().open_store().database()?;
+        database.apply(commits.iter().flat_map(|it| part::cut(self.journal_id, it)).collect())?;
+        database.sync()?;
+        lock(&self.head).advance(Head::new(self.journal_id, index.counters))?;
+        self.weight.fetch_add(commits.iter().map(weight).sum(), Ordering::Relaxed);
+        self.publish(|snapshot| {
+            snapshot.index.counters = index.counters;
+            for (section, changed) in snapshot.index.sections.iter_mut().zip(index.sections) {
+                section.take_newest(changed);
             }
-            let counters = store.get(index::COUNTERS)?.unwrap_or(Counters::EMPTY);
-            if fresh && counters.commits > 0 {
-                return Err(StoreError::Damaged(
-                    "its file `head` is missing or unreadable".to_owned(),
-                ));
-            }
-            if counters.commits < known.commits {
-                let runs = known.runs.saturating_sub(counters.runs);
-                return Err(StoreError::Behind {
-                    has: counters.commits,
-                    acknowledged: known.commits,
-                    runs,
-                });
-            }
-            if store.commit_hash(known.commits)? != known.hash
-                || store.commit_hash(counters.commits)? != counters.head
-            {
-                let cause = "its store has another history than its file `head`";
-                return Err(StoreError::Damaged(cause.to_owned()));
-            }
-            store.database.sync()?;
-            store.head_file().repair(Head::new(store.journal_id, counters))?;
-            Ok(store)
-        })
+        });
+        lock(&self.listeners).iter().for_each(|wake| wake());
+        Ok(())
     }
 
-    pub(crate) fn journal_id(&self) -> JournalId {
-        self.journal_id
-    }
-
-    fn head_file(&self) -> impl std::ops::DerefMut<Target = HeadFile> {
-        self.head.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Every key with its value, packs as they are. Stop at the first error.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = Result<(Bytes, Bytes), StoreError>> {
-        self.database.entries()
-    }
-
-    /// The value under a key, or else in a pack.
-    pub(crate) fn value(&self, key: &[u8]) -> Result<Option<Bytes>, StoreError> {
-        if let Some(value) = self.database.get(key)? {
-            return Ok(Some(value));
-        }
-        let Some((name, bytes)) = self.packs(key).next().transpose()? else { return Ok(None) };
-        Ok(pack::find(&name, &bytes, key)?.map(Bytes::from))
-    }
-
-    /// The packs that hold `key`, if any does, and the later entries of its stem.
-    pub(crate) fn packs(
+    /// Makes a change to the set of folders, first in the `layout` file and then for readers. It adds the folders
+    /// `added`, and takes `removed` away.
+    pub(crate) fn change_layout<'a>(
         &self,
-        key: &[u8],
-    ) -> impl Iterator<Item = Result<(Bytes, Bytes), StoreError>> {
-        pack::bounds(key).into_iter().flat_map(|(first, last)| self.range(first, last))
-    }
-
-    /// The packs that can hold `key` and the entries before it, the last first.
-    pub(crate) fn packs_back(
-        &self,
-        key: &[u8],
-    ) -> impl Iterator<Item = Result<(Bytes, Bytes), StoreError>> {
-        let before = pack::bounds_before(key).into_iter();
-        self.packs(key)
-            .take(1)
-            .chain(before.flat_map(|(first, last)| self.range(first, last).rev()))
-    }
-
-    /// The entries from `first` to `last`. Stop at the first error, because it repeats forever.
-    pub(crate) fn range(
-        &self,
-        first: Vec<u8>,
-        last: Vec<u8>,
-    ) -> impl DoubleEndedIterator<Item = Result<(Bytes, Bytes), StoreError>> {
-        self.database.range(first, last)
-    }
-
-    /// Writes `changes` and `counters` atomically, and makes them durable. The `head` file is written after
-    /// the store is synced, so it never names a commit that the store could lack.
-    pub(crate) fn commit(
-        &self,
-        mut changes: Changes,
-        counters: Counters,
+        added: impl IntoIterator<Item = &'a Folder>,
+        removed: impl IntoIterator<Item = &'a Folder>,
+        change: impl Fn(&mut Snapshot),
     ) -> Result<(), StoreError> {
-        changes.put(index::COUNTERS.to_vec(), &counters);
-        // A crash can leave these empty values after the last commit, where readers ignore them.
-        self.database.reserve(changes.keys().filter(|key| key[0] == part::KEY_PREFIX).collect())?;
-        let before = index::counters(self)?;
-        let mut writes = Vec::with_capacity(changes.values.len());
-        let mut to_pack = Vec::new();
-        for (key, value) in changes.values {
-            match value {
-                Some(value) if pack::takes(&key, &before) => to_pack.push((key, value)),
-                value => writes.push((key, value)),
-            }
-        }
-        let packs = pack::build(to_pack).into_iter();
-        writes.extend(packs.map(|(key, value)| (key, Some(value.into()))));
-        self.database.apply(writes)?;
-        self.database.sync()?;
-        Ok(self.head_file().advance(Head::new(self.journal_id, counters))?)
-    }
-
-    /// This store, with every later fsync failing.
-    #[cfg(all(test, unix))]
-    pub(crate) fn with_failing_sync(self) -> Self {
-        Self { database: self.database.with_failing_sync(), ..self }
+        let _guard = lock(&self.layout_lock);
+        let mut planned = Snapshot::clone(&self.snapshot());
+        change(&mut planned);
+        // After a failure, the file may name either set. The next open deletes the other.
+        added.into_iter().for_each(Folder::keep);
+        Layout::of(&planned).write(self.folders.dir())?;
+        removed.into_iter().for_each(|folder| self.folders.retire(folder));
+        self.publish(change);
+        Ok(())
     }
 }
 
-impl Lookup for Store {
-    fn get<T: DeserializeOwned>(&self, key: &[u8]) -> Result<Option<T>, StoreError> {
-        self.value(key)?.map(|bytes| decode(&bytes)).transpose()
-    }
-}
-
-/// Values that are yet to be written. A lookup sees these first, and then the store's.
-pub(crate) struct Changes<'a> {
-    store: Option<&'a Store>,
-    /// `None` removes an entry of the index.
-    values: HashMap<Vec<u8>, Option<Bytes>>,
-}
-
-impl<'a> Changes<'a> {
-    pub(crate) fn new(store: &'a Store) -> Self {
-        Self { store: Some(store), values: HashMap::new() }
+impl Snapshot {
+    pub(crate) fn open_store(&self) -> &Arc<CommitStore> {
+        &self.stores[self.stores.len() - 1]
     }
 
-    /// Changes with no store beneath them, for building an index in memory.
-    pub(crate) fn detached() -> Self {
-        Self { store: None, values: HashMap::new() }
-    }
-
-    pub(crate) fn bytes(&self, key: &[u8]) -> Option<&Bytes> {
-        self.values.get(key)?.as_ref()
-    }
-
-    pub(crate) fn keys(&self) -> impl Iterator<Item = &Vec<u8>> {
-        self.values.keys()
-    }
-
-    pub(crate) fn put(&mut self, key: Vec<u8>, value: &impl Serialize) {
-        self.put_bytes(key, &encode(value));
-    }
-
-    pub(crate) fn put_bytes(&mut self, key: Vec<u8>, bytes: &[u8]) {
-        debug_assert!(bytes.len() <= VALUE_BYTES);
-        self.values.insert(key, Some(bytes.into()));
-    }
-
-    /// Adds a commit's bytes, cut into parts that each fit in one value of the store.
-    pub(crate) fn put_commit(
-        &mut self,
-        journal_id: JournalId,
-        number: u64,
-        hash: Hash,
-        commit: &[u8],
-    ) {
-        part::cut(journal_id, number, hash, commit)
-            .for_each(|(key, value)| self.put_bytes(key, &value));
-    }
-
-    pub(crate) fn remove(&mut self, key: Vec<u8>) {
-        match self.store {
-            Some(_) => self.values.insert(key, None),
-            None => self.values.remove(&key),
-        };
-    }
-}
-
-impl Lookup for Changes<'_> {
-    fn get<T: DeserializeOwned>(&self, key: &[u8]) -> Result<Option<T>, StoreError> {
-        match self.values.get(key) {
-            Some(bytes) => bytes.as_deref().map(decode).transpose(),
-            None => self.store.map_or(Ok(None), |store| store.get(key)),
-        }
+    fn replace_store(&mut self, new: &Arc<CommitStore>) {
+        let stores = Arc::make_mut(&mut self.stores).iter_mut();
+        stores.filter(|store| store.first == new.first).for_each(|store| *store = Arc::clone(new));
     }
 }

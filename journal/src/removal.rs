@@ -1,0 +1,240 @@
+//! Erasure and pruning. A removal is a record that lists owners. Once it is durable, no reader sees their payloads.
+//! The stores that hold those are then rewritten without them, and an open finishes that if a kill cut it short.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, PoisonError};
+
+use reprise_engine::Hash;
+use serde::{Deserialize, Serialize};
+
+use crate::commit::{self, Commit, CommitBuilder, Entry, Format};
+use crate::encoding::{decode, encode};
+use crate::error::StoreError;
+use crate::index::keys::{self, RemovalRow};
+use crate::record::Record;
+use crate::request::Request;
+use crate::store::{CommitStore, Snapshot};
+use crate::{ActionId, Error, Extras, InvalidWrite, Journal, PersonId, format_1, index};
+
+/// The most owners in one record, which keeps it within the size of a commit.
+const OWNERS: usize = 500_000;
+
+/// Something that can be removed, with the payloads and notes that belong to it.
+// The order of the variants is part of the format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Owner {
+    /// A run's log. Its entry in lists and its verdict stay.
+    Run(Hash),
+    /// A person's name and places. Their runs must be removed with them.
+    Person(PersonId),
+    /// The evidence and the message of the rejection with this digest. Its verdict and code stay.
+    Rejection(Hash),
+    /// The notes of an action, such as its reason. The action stays.
+    Action(ActionId),
+}
+
+/// Why something is removed.
+// The order of the variants is part of the format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RemovalCause {
+    /// A person is to be forgotten.
+    Erasure,
+    /// Logs are past their age. Only runs can be pruned.
+    Pruning,
+}
+
+impl fmt::Display for RemovalCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Erasure => "erased",
+            Self::Pruning => "pruned",
+        })
+    }
+}
+
+/// Why and when something was removed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Removed {
+    /// Why.
+    pub cause: RemovalCause,
+    /// In Unix milliseconds.
+    pub time: u64,
+}
+
+/// The record of an erasure or a pruning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Removal {
+    /// Its place among the removals, from 1 and without gaps.
+    pub number: u64,
+    /// Which of the two it is.
+    pub cause: RemovalCause,
+    /// In Unix milliseconds.
+    pub time: u64,
+    /// The commit that holds it.
+    pub commit: u64,
+    /// How many runs it lists.
+    pub runs: u64,
+}
+
+impl Journal {
+    /// Removes lists of owners, each atomically with its extras. When this returns, no file of the journal holds
+    /// their payloads. It waits for any backup or check, while writes go on.
+    pub fn remove(
+        &self,
+        cause: RemovalCause,
+        batches: Vec<(Vec<Owner>, Extras)>,
+    ) -> Result<Result<(), InvalidWrite>, Error> {
+        let request = |(mut owners, extras): (Vec<Owner>, Extras)| {
+            owners.retain(|owner| cause == RemovalCause::Erasure || matches!(owner, Owner::Run(_)));
+            reprise_engine::limits::check(owners.len(), OWNERS, "things to remove at once")?;
+            let mut records = extras.records(None, &self.store.random)?;
+            records.push((Record::Removal(cause), encode(&owners).into()));
+            Ok(Request::Records(records))
+        };
+        let requests = match batches.into_iter().map(request).collect::<Result<Vec<_>, _>>() {
+            Ok(requests) => requests,
+            Err(refused) => return Ok(Err(refused)),
+        };
+        let _guard = self.removal_lock.write().unwrap_or_else(PoisonError::into_inner);
+        requests.into_iter().try_for_each(|request| self.write(request).map(drop))?;
+        self.rewrite_files().map(Ok)
+    }
+
+    /// Why and when an owner was removed, if it was.
+    pub fn removed(&self, owner: Owner) -> Result<Option<Removed>, Error> {
+        self.read(|snapshot| snapshot.index.removed(owner))
+    }
+
+    /// How many removals are recorded.
+    pub fn removals(&self) -> u64 {
+        self.counters().removals
+    }
+
+    /// How many of those have been carried out in the files. [`commit_after`](Self::commit_after) gives nothing that
+    /// they list.
+    pub fn finished_removals(&self) -> u64 {
+        self.store.snapshot().finished_removals
+    }
+
+    /// The removal with this number.
+    pub fn removal(&self, number: u64) -> Result<Option<Removal>, Error> {
+        let row = self.read(|snapshot| snapshot.index.get::<RemovalRow>(&keys::removal(number)));
+        Ok(row?.map(|row| row.removal))
+    }
+
+    /// What a removal lists.
+    pub fn removed_by(&self, removal: &Removal) -> Result<Vec<Owner>, Error> {
+        self.read(|snapshot| {
+            let row: RemovalRow = snapshot.index.expect(&keys::removal(removal.number), "a removal")?;
+            decode(&snapshot.payload(row.location)?)
+        })
+    }
+
+    /// The commits that a removal may have changed, in order.
+    pub fn commits_changed_by(&self, removal: &Removal) -> Result<Vec<RangeInclusive<u64>>, Error> {
+        let ranges = self.read(|it| it.index.all_under(&keys::commits_of_removal(removal.number)))?;
+        Ok(ranges.into_iter().map(|(first, last)| keys::number_in(&first)..=last).collect())
+    }
+
+    /// Carries out any removal that a kill or a full disk has cut short.
+    pub fn finish_removals(&self) -> Result<(), Error> {
+        if self.finished_removals() == self.removals() {
+            return Ok(());
+        }
+        let _guard = self.removal_lock.write().unwrap_or_else(PoisonError::into_inner);
+        self.rewrite_files()
+    }
+
+    /// The removals that have yet to be carried out in the files.
+    pub(crate) fn unfinished_removals(&self) -> Result<Vec<Removal>, Error> {
+        let numbers = self.finished_removals() + 1..=self.removals();
+        numbers.filter_map(|number| self.removal(number).transpose()).collect()
+    }
+
+    /// The caller holds the lock on removals.
+    fn rewrite_files(&self) -> Result<(), Error> {
+        let removals = self.unfinished_removals()?;
+        let Some(newest) = removals.last() else { return Ok(()) };
+        let is_erasure = removals.iter().any(|removal| removal.cause == RemovalCause::Erasure);
+        let mut ranges = Vec::new();
+        for removal in &removals {
+            ranges.extend(self.commits_changed_by(removal)?.into_iter().map(RangeInclusive::into_inner));
+        }
+        let ranges = index::joined(ranges);
+        let changes_any = |first: u64, last: u64| {
+            let next = ranges.get(ranges.partition_point(|&(_, end)| end < first));
+            next.is_some_and(|&(start, _)| start <= last)
+        };
+
+        let store = &self.store;
+        if is_erasure || changes_any(store.snapshot().closed.commits + 1, u64::MAX) {
+            self.guarded(|| store.close_now())?;
+        }
+        let stores = store.snapshot().stores().map(|(it, last)| (it.first, last)).collect::<Vec<_>>();
+        for (first, last) in stores.into_iter().rev().filter(|&(first, last)| changes_any(first, last)) {
+            // Each store has a new snapshot, so that the one before it is deleted and gives its room back.
+            let snapshot = store.snapshot();
+            let Some(old) = snapshot.stores.iter().find(|it| it.first == first && it.is_closed) else {
+                continue;
+            };
+            self.rewrite_store(&snapshot, old, last, |commit| changes_any(commit, commit))?;
+        }
+        self.guarded(|| {
+            if is_erasure {
+                store.merge_tables(&[index::PERSONAL])?;
+            }
+            store.folders.wait_for_retired()?;
+            store.change_layout([], [], |snapshot| snapshot.finished_removals = newest.number)
+        })
+    }
+
+    fn rewrite_store(
+        &self,
+        snapshot: &Snapshot,
+        old: &Arc<CommitStore>,
+        last: u64,
+        may_change: impl Fn(u64) -> bool,
+    ) -> Result<(), Error> {
+        let mut rewritten = Vec::new();
+        let copy = self.guarded(|| {
+            self.store.copy_closed(old, last, |number| {
+                if !may_change(number) {
+                    return Ok(None);
+                }
+                let (commit, hash) = without_removed(snapshot, number)?;
+                if hash != commit.hash && !snapshot.index.has(&keys::rewritten(number, hash))? {
+                    rewritten.push((number, hash));
+                }
+                Ok(Some(commit))
+            })
+        })?;
+        // The record comes first, so that no crash leaves a rewritten commit that nothing accounts for.
+        if !rewritten.is_empty() {
+            self.write(Request::Records(vec![(Record::Rewritten, encode(&rewritten).into())])).map(drop)?;
+        }
+        self.guarded(|| self.store.replace_closed(old, &copy))
+    }
+}
+
+/// A commit without what has been removed, and the hash that its entries then give.
+fn without_removed(snapshot: &Snapshot, number: u64) -> Result<(Commit, Hash), StoreError> {
+    let bytes = snapshot.whole_commit(number)?;
+    let verified = commit::verify_alone(&bytes, number)?;
+    let mut builder = CommitBuilder::again(verified.preamble);
+    for entry in verified.entries {
+        let entry = match builder.format {
+            Format::One => format_1::without_removed(snapshot, entry)?,
+            Format::Two => {
+                let removed = entry.record.owner().map(|owner| snapshot.index.removed(owner));
+                let is_kept = removed.transpose()?.flatten().is_none();
+                Entry { payload: entry.payload.filter(|_| is_kept), ..entry }
+            }
+        };
+        builder.push(&entry);
+    }
+    let hash = builder.hash();
+    Ok((builder.finish_as(verified.preamble.hash), hash))
+}

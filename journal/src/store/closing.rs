@@ -1,0 +1,145 @@
+//! Closes full stores, rewrites closed ones, and merges the index's tables.
+//!
+//! sled keeps old copies of what it rewrites or deletes, and takes longer to open the more it has been written to.
+//! So a store is never changed. Its commits are copied to a new one, and its folder is deleted.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::thread;
+
+use super::{CommitStore, Store, lock};
+use crate::commit::Commit;
+use crate::database::folders;
+use crate::database::{Database, catch_store_panic};
+use crate::error::StoreError;
+use crate::index::keys::Counters;
+use crate::index::layers::Layers;
+
+/// A store that is being closed.
+pub(super) struct Closing {
+    /// The counters at its end.
+    counters: Counters,
+    /// It returns whether it has succeeded.
+    thread: Option<thread::JoinHandle<bool>>,
+}
+
+impl Store {
+    /// Begins a new store if the open one is full, and closes that one in the background. Writes must be paused.
+    pub(crate) fn close_if_full(self: &Arc<Self>) -> Result<(), StoreError> {
+        let is_full = self.weight.load(Ordering::Relaxed) >= self.limits.store_weight;
+        if is_full { self.begin_store() } else { Ok(()) }
+    }
+
+    /// Closes the open store, and waits until that is done.
+    pub(crate) fn close_now(self: &Arc<Self>) -> Result<(), StoreError> {
+        let paused = self.pause_writes();
+        self.begin_store()?;
+        drop(paused);
+        self.wait_for_closing()
+    }
+
+    fn begin_store(self: &Arc<Self>) -> Result<(), StoreError> {
+        // Waiting here keeps writes from outrunning the disk, and bounds the work of the next open.
+        self.wait_for_closing()?;
+        let snapshot = self.snapshot();
+        let counters = snapshot.index.counters;
+        if counters.commits < snapshot.open_store().first {
+            return Ok(());
+        }
+        let folder = self.folders.unused(folders::COMMITS);
+        let database = Database::create(&folder.path)?;
+        // If the layout fails, its file may name the new store. So no commit may go into the old one after that.
+        self.weight.store(self.limits.store_weight, Ordering::Relaxed);
+        let store = CommitStore::new(counters.commits + 1, folder, Some(database), &self.opened);
+        self.change_layout([&store.folder], [], |snapshot| {
+            Arc::make_mut(&mut snapshot.stores).push(Arc::clone(&store));
+            snapshot.index.sections.iter_mut().for_each(Layers::freeze);
+        })?;
+        self.weight.store(0, Ordering::Relaxed);
+        self.start_closing(counters);
+        Ok(())
+    }
+
+    /// Closes the store before the open one, which ends with `counters`, in the background.
+    pub(super) fn start_closing(self: &Arc<Self>, counters: Counters) {
+        let store = Arc::clone(self);
+        let close = move || catch_store_panic(|| store.close(counters)).is_ok();
+        let thread = thread::Builder::new().name("journal closer".to_owned()).spawn(close).ok();
+        *lock(&self.closing) = Some(Closing { counters, thread });
+    }
+
+    /// Waits until no store is being closed. If that has failed, as on a full disk, it is tried once more.
+    pub(crate) fn wait_for_closing(self: &Arc<Self>) -> Result<(), StoreError> {
+        let mut closing = lock(&self.closing);
+        if let Some(Closing { counters, thread }) = &mut *closing
+            && !thread.take().is_some_and(|thread| thread.join().unwrap_or(false))
+        {
+            catch_store_panic(|| self.close(*counters))?;
+        }
+        *closing = None;
+        Ok(())
+    }
+
+    fn close(self: &Arc<Self>, counters: Counters) -> Result<(), StoreError> {
+        let snapshot = self.snapshot();
+        let full = &snapshot.stores[snapshot.stores.len() - 2];
+        let closed = full.write_closed(counters.commits, &self.folders, self.journal_id, |_| Ok(None))?;
+        let [general, personal] = &snapshot.index.sections;
+        let tables = [general.write_frozen(&self.folders)?, personal.write_frozen(&self.folders)?];
+        let added = tables.iter().flatten().map(|table| &table.folder).chain([&closed.folder]);
+        self.change_layout(added, [&full.folder], |snapshot| {
+            snapshot.replace_store(&closed);
+            snapshot.closed = counters;
+            for (section, table) in snapshot.index.sections.iter_mut().zip(&tables) {
+                section.replace_frozen(table.clone());
+            }
+        })?;
+
+        // A merge that fails or is cut short loses nothing, and is tried again after the next store.
+        let mut merging = lock(&self.merging);
+        if merging.as_ref().is_none_or(|thread| thread.is_finished()) {
+            let store = Arc::clone(self);
+            let merge = move || drop(catch_store_panic(|| store.merge_tables(&[])));
+            *merging = thread::Builder::new().name("journal merger".to_owned()).spawn(merge).ok();
+        }
+        Ok(())
+    }
+
+    /// Merges the tables that are due for it, and all those of the sections that are to be `purged`. Those then
+    /// hold no trace of an entry that has been removed.
+    pub(crate) fn merge_tables(&self, purged: &[usize]) -> Result<(), StoreError> {
+        let _guard = lock(&self.merge_lock);
+        for number in 0..2 {
+            let mut is_to_purge = purged.contains(&number);
+            loop {
+                // Only the tables are kept, since a whole snapshot would keep retired stores on the disk.
+                let section = Layers::of_tables(self.snapshot().index.sections[number].tables.clone());
+                let all = Some(&section.tables[..]).filter(|all| is_to_purge && !all.is_empty());
+                let Some(old) = all.or(section.due_for_merging()) else { break };
+                let goes_on = || !self.is_stopping.load(Ordering::Relaxed);
+                let merged = section.write_merged(&self.folders, old, goes_on)?;
+                let added = merged.iter().map(|table| &table.folder);
+                self.change_layout(added, old.iter().map(|table| &table.folder), |snapshot| {
+                    snapshot.index.sections[number].replace_tables(old, merged.clone());
+                })?;
+                is_to_purge = false;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a copy of a closed store that ends at commit `last`, with the commits that `replace` gives.
+    pub(crate) fn copy_closed(
+        &self,
+        store: &Arc<CommitStore>,
+        last: u64,
+        replace: impl FnMut(u64) -> Result<Option<Commit>, StoreError>,
+    ) -> Result<Arc<CommitStore>, StoreError> {
+        store.write_closed(last, &self.folders, self.journal_id, replace)
+    }
+
+    /// Puts a [copy](Self::copy_closed) in the place of its original.
+    pub(crate) fn replace_closed(&self, old: &CommitStore, copy: &Arc<CommitStore>) -> Result<(), StoreError> {
+        self.change_layout([&copy.folder], [&old.folder], |snapshot| snapshot.replace_store(copy))
+    }
+}
