@@ -48,10 +48,16 @@ impl Journal {
     /// The entry of the audit trail with this number.
     pub fn action(&self, number: u64) -> Result<Option<Action>, Error> {
         self.read(|snapshot| {
-            let Some(ActionRow { id, location }) = snapshot.index.get(&keys::action(number))? else {
+            let Some(ActionRow { id, location }) = snapshot.index.get(&keys::action(number))?
+            else {
                 return Ok(None);
             };
-            Ok(Some(Action { number, id, commit: location.commit, body: snapshot.payload(location)? }))
+            Ok(Some(Action {
+                number,
+                id,
+                commit: location.commit,
+                body: snapshot.payload(location)?,
+            }))
         })
     }
 }

@@ -247,7 +247,11 @@ pub(crate) struct Verified<'a> {
 }
 
 /// Reads a commit that must be number `number` and follow `previous`, checking every byte of it.
-pub(crate) fn verify(bytes: &[u8], number: u64, previous: Hash) -> Result<Verified<'_>, StoreError> {
+pub(crate) fn verify(
+    bytes: &[u8],
+    number: u64,
+    previous: Hash,
+) -> Result<Verified<'_>, StoreError> {
     let damaged = |what: &str| StoreError::Damaged(format!("commit {number} {what}"));
     let preamble = Preamble::read(bytes).ok_or_else(|| damaged("is cut short"))?;
     let is_older = (Format::of(previous), Format::of(preamble.hash)) == (Format::Two, Format::One);

@@ -103,7 +103,8 @@ impl Extras {
             add(record, length, Payload::empty())?;
         }
         for (ranking, person, place) in self.places {
-            let (order, value) = place.as_ref().map_or((0, 0), |it| (it.order.len(), it.value.len()));
+            let (order, value) =
+                place.as_ref().map_or((0, 0), |it| (it.order.len(), it.value.len()));
             limits::check(ranking.len(), RANKING_BYTES, "bytes in the name of a ranking")?;
             limits::check(order, ORDER_BYTES, "bytes in the order of a place")?;
             limits::check(value, PLACE_VALUE_BYTES, "bytes in the value of a place")?;

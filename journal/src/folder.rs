@@ -166,7 +166,9 @@ pub(crate) fn read_damaged(dir: &Path) -> Result<DamagedFolder, Error> {
     let journal_id = match head {
         // A head that passes its checksum is of a format that this build reads, whatever a damaged marker says.
         Some(head) if !text.starts_with(UNFINISHED) => head.journal_id,
-        _ if format_of(dir, &text)?.is_none() => return Err(Error::Missing { dir: dir.to_owned() }),
+        _ if format_of(dir, &text)?.is_none() => {
+            return Err(Error::Missing { dir: dir.to_owned() });
+        }
         _ => spare().ok_or_else(|| Error::NotAJournal {
             dir: dir.to_owned(),
             cause: "its files `head` and `reprise-journal` are both damaged",
@@ -247,7 +249,9 @@ mod tests {
     fn a_held_journal_is_reported_as_in_use() {
         let dir = tempfile::tempdir().unwrap();
         let _held = open(dir.path(), Mode::Create, LOCK_TIMEOUT, Limits::default()).unwrap();
-        let error = open(dir.path(), Mode::Existing, Duration::from_millis(20), Limits::default()).err().unwrap();
+        let error = open(dir.path(), Mode::Existing, Duration::from_millis(20), Limits::default())
+            .err()
+            .unwrap();
         assert!(matches!(error, Error::InUse { .. }), "{error}");
         assert!(error.to_string().contains(dir.path().to_str().unwrap()));
         assert!(error.to_string().contains(&format!("process {} (`", std::process::id())));

@@ -70,7 +70,8 @@ fn upgrade_run(record: &Record) -> Option<Record> {
 /// The key with a person's id in place of the hash of their name, which is at `place`, and that person.
 fn with_person(key: &[u8], place: usize, seats: &Seats) -> Option<(Vec<u8>, PersonId)> {
     let hashed = key.get(place..place + 16)?;
-    let is_named = |name: &String| short(Hash::of("reprise service 1 name", name.as_bytes())) == hashed;
+    let is_named =
+        |name: &String| short(Hash::of("reprise service 1 name", name.as_bytes())) == hashed;
     let &(person, _) = seats.iter().find(|(_, name)| name.as_ref().is_some_and(is_named))?;
     Some(([&key[..place], &person.0, &key[place + 16..]].concat(), person))
 }
@@ -136,7 +137,8 @@ pub(crate) fn without_removed<'a>(
     Ok(match (record, removed.map(|removed| removed.cause)) {
         (Record::Run { mut metadata, whole }, Some(_)) => {
             let mut is_changed = false;
-            for (player, (person, _)) in metadata.players.iter_mut().zip(seats(index, metadata.id)?) {
+            for (player, (person, _)) in metadata.players.iter_mut().zip(seats(index, metadata.id)?)
+            {
                 if is_erased(person)? {
                     *player = Player::Person(person);
                     is_changed = true;
@@ -156,7 +158,8 @@ pub(crate) fn without_removed<'a>(
         }
         (record @ Record::OwnedNote { .. }, Some(RemovalCause::Erasure)) => blanked(record),
         (Record::Rejection1 { run, log, size }, Some(_)) => {
-            let (judgement, _) = read_rejection_1(entry.payload.unwrap_or_default()).unwrap_or_default();
+            let (judgement, _) =
+                read_rejection_1(entry.payload.unwrap_or_default()).unwrap_or_default();
             blanked(judgement.rejection(run, log, size, None))
         }
         _ => stripped,

@@ -26,7 +26,11 @@ impl<'a> Group<'a> {
     pub(crate) fn new(store: &'a Store, time: u64) -> Self {
         let index = store.snapshot().index.clone();
         let last = index.counters.position();
-        Self { store, commit: CommitBuilder::new(Format::Two, last.commit + 1, time, last.head), index }
+        Self {
+            store,
+            commit: CommitBuilder::new(Format::Two, last.commit + 1, time, last.head),
+            index,
+        }
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -102,7 +106,11 @@ impl<'a> Group<'a> {
         Ok(Ok(stored))
     }
 
-    fn open(&mut self, metadata: RunMetadata<String>, header: &Payload) -> Result<Answer, StoreError> {
+    fn open(
+        &mut self,
+        metadata: RunMetadata<String>,
+        header: &Payload,
+    ) -> Result<Answer, StoreError> {
         Ok(match self.index.find(metadata.id)?.map(|(_, row)| row.origin) {
             Some(Origin::Opened) => Ok(Stored::Already),
             Some(Origin::Imported) => Err(InvalidWrite::Imported { run: metadata.id }),
@@ -120,7 +128,8 @@ impl<'a> Group<'a> {
         if self.index.admit(&mut self.commit, &Entry::new(record, judgement))?.is_some() {
             return Ok(Stored::Already);
         }
-        let room = self.store.limits.evidence_bytes.saturating_sub(self.index.counters.evidence_bytes);
+        let room =
+            self.store.limits.evidence_bytes.saturating_sub(self.index.counters.evidence_bytes);
         if let Some(log) = log.filter(|log| log.bytes.len() as u64 <= room) {
             self.record(Record::Evidence { log: digest }, &log)?;
         }

@@ -18,8 +18,8 @@ use crate::request::{EventBatch, Request};
 use crate::store::{Limits, OpenStore, Snapshot};
 use crate::writer::{GROUP_BYTES, Requests, Writer};
 use crate::{
-    End, Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database, folder,
-    restored,
+    End, Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database,
+    folder, restored,
 };
 
 /// How many ids an ambiguous prefix is answered with.
@@ -207,7 +207,8 @@ impl Journal {
 
     /// The first bytes of the run's log, which hold at least its header.
     pub fn start_of(&self, run: &RunInfo) -> Result<Vec<u8>, Error> {
-        let read = self.read(|it| it.kept_row_of(run)?.map(|row| it.payload(row.start)).transpose());
+        let read =
+            self.read(|it| it.kept_row_of(run)?.map(|row| it.payload(row.start)).transpose());
         read?.ok_or_else(|| self.no_such_run(run.id))
     }
 
@@ -249,8 +250,7 @@ impl Journal {
 
     /// The journal's head as of a commit, if it has come that far.
     pub fn position(&self, commit: u64) -> Result<Option<Position>, Error> {
-        let head =
-            (commit <= self.head().commit).then(|| self.read(|it| it.commit_hash(commit)));
+        let head = (commit <= self.head().commit).then(|| self.read(|it| it.commit_hash(commit)));
         Ok(head.transpose()?.map(|head| Position { commit, head }))
     }
 
@@ -276,7 +276,10 @@ impl Journal {
         self.guarded(|| work(&self.store.snapshot()))
     }
 
-    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T, StoreError>) -> Result<T, Error> {
+    pub(crate) fn guarded<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, StoreError>,
+    ) -> Result<T, Error> {
         database::catch_store_panic(work).map_err(|error| error.at(&self.dir))
     }
 

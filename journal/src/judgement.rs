@@ -38,7 +38,11 @@ impl Judgement {
     pub(crate) fn checked(&self) -> Result<Self, InvalidWrite> {
         let message = self.message.as_ref().map(|text| text.chars().take(MESSAGE).collect());
         let stored = Self { message, ..self.clone() };
-        limits::check(encoding::encode(&stored).len(), limits::PAYLOAD_BYTES, "bytes in a verdict")?;
+        limits::check(
+            encoding::encode(&stored).len(),
+            limits::PAYLOAD_BYTES,
+            "bytes in a verdict",
+        )?;
         Ok(stored)
     }
 
@@ -52,7 +56,14 @@ impl Judgement {
     ) -> Record {
         let short = |word: &String| word.chars().take(limits::NAME_BYTES).collect();
         let verdict = short(&self.verdict);
-        Record::Rejection { run, log, size, submitted_by, verdict, code: self.code.as_ref().map(short) }
+        Record::Rejection {
+            run,
+            log,
+            size,
+            submitted_by,
+            verdict,
+            code: self.code.as_ref().map(short),
+        }
     }
 }
 

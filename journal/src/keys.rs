@@ -79,7 +79,9 @@ impl Journal {
     fn recorded_keys(&self) -> Result<Vec<PublicKey>, Error> {
         self.read(|snapshot| {
             let numbers = 1..=snapshot.index.counters.keys;
-            numbers.map(|number| snapshot.index.expect(&keys::signer(number), "a public key")).collect()
+            numbers
+                .map(|number| snapshot.index.expect(&keys::signer(number), "a public key"))
+                .collect()
         })
     }
 

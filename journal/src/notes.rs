@@ -105,7 +105,11 @@ impl Journal {
         let [first, last] = [range.start(), range.end()].map(|key| keys::note(key, is_personal));
         self.read(|snapshot| {
             let notes = snapshot.index.scan(&first, &last, from).take(limit);
-            notes.map(|note| note.and_then(|(key, it)| Ok((key[1..].to_vec(), value(snapshot, it)?)))).collect()
+            notes
+                .map(|note| {
+                    note.and_then(|(key, it)| Ok((key[1..].to_vec(), value(snapshot, it)?)))
+                })
+                .collect()
         })
     }
 
@@ -115,7 +119,11 @@ impl Journal {
     }
 
     /// The first `limit` of these keys that have sums.
-    pub fn counts_between(&self, range: RangeInclusive<&[u8]>, limit: usize) -> Result<Vec<Count>, Error> {
+    pub fn counts_between(
+        &self,
+        range: RangeInclusive<&[u8]>,
+        limit: usize,
+    ) -> Result<Vec<Count>, Error> {
         let [first, last] = [range.start(), range.end()].map(|key| keys::count(key));
         self.read(|snapshot| {
             let counts = snapshot.index.scan(&first, &last, End::Low).take(limit);
@@ -130,14 +138,18 @@ impl Journal {
             let verified = commit::verify_alone(&bytes, run.commit)?;
             let mut counts = Vec::new();
             for entry in verified.entries {
-                if !matches!(entry.record, Record::Count { with, .. } if with == (run.id, run.head)) {
+                if !matches!(entry.record, Record::Count { with, .. } if with == (run.id, run.head))
+                {
                     continue;
                 }
                 let upgraded = match Format::of(verified.commit.hash) {
-                    Format::One => format_1::upgrade(&entry, |run| format_1::seats(&snapshot.index, run))?,
+                    Format::One => {
+                        format_1::upgrade(&entry, |run| format_1::seats(&snapshot.index, run))?
+                    }
                     Format::Two => None,
                 };
-                if let Record::Count { key, by, .. } = upgraded.map_or(entry.record, |it| it.record) {
+                if let Record::Count { key, by, .. } = upgraded.map_or(entry.record, |it| it.record)
+                {
                     counts.push((key, by));
                 }
             }

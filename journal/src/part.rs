@@ -43,7 +43,8 @@ pub(crate) fn cut(journal_id: JournalId, commit: &Commit) -> Vec<(Vec<u8>, Vec<u
     let mut start = 0;
     let mut first = 0;
     while start < commit.bytes.len() {
-        let fitting = (first + 1..commit.starts.len()).take_while(|&it| end_of(it) - start <= BYTES);
+        let fitting =
+            (first + 1..commit.starts.len()).take_while(|&it| end_of(it) - start <= BYTES);
         let last = fitting.last().unwrap_or(first);
         let location = Location { commit: commit.number, entry: first as u32 };
         for (piece, bytes) in (0..).zip(commit.bytes[start..end_of(last)].chunks(BYTES)) {

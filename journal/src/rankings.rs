@@ -52,9 +52,24 @@ impl Journal {
         Ranking { journal: self, snapshot: self.store.snapshot(), name: name.to_vec() }
     }
 
-    /// The name of every ranking in which a person has a place, even while they are hidden, with that place.
-    pub fn places(&self, person: PersonId) -> Result<Vec<(Vec<u8>, Place)>, Error> {
-        self.read(|snapshot| snapshot.index.all_under(&keys::places_of(person)))
+    /// Up to `limit` of the persons who have a place in a ranking, hidden or not, in the order of their ids.
+    pub fn persons_in(
+        &self,
+        ranking: &[u8],
+        after: Option<PersonId>,
+        limit: usize,
+    ) -> Result<Vec<PersonId>, Error> {
+        let [first, last] = [after.unwrap_or(PersonId([0; 16])), PersonId([0xff; 16])]
+            .map(|it| keys::place(ranking, it));
+        self.read(|snapshot| {
+            let places = snapshot.index.scan::<()>(&first, &last, End::Low);
+            let persons = places
+                .map(|place| Ok(PersonId(place?.0.last_chunk().copied().unwrap_or_default())));
+            persons
+                .filter(|person| person.as_ref().ok() != after.as_ref() || person.is_err())
+                .take(limit)
+                .collect()
+        })
     }
 }
 
@@ -73,7 +88,7 @@ impl Ranking<'_> {
         let index = &self.snapshot.index;
         self.read(|| match ranking::is_hidden(index, person)? {
             true => Ok(None),
-            false => index.get(&ranking::place_key(&self.name, person)),
+            false => index.get(&keys::place(&self.name, person)),
         })
     }
 
@@ -96,15 +111,27 @@ impl Ranking<'_> {
         Ok(entries)
     }
 
-    fn entries(&self, first: &[u8], last: &[u8], from: End, limit: usize) -> Result<Vec<Ranked>, Error> {
+    fn entries(
+        &self,
+        first: &[u8],
+        last: &[u8],
+        from: End,
+        limit: usize,
+    ) -> Result<Vec<Ranked>, Error> {
         let start = ranking::level_key(&self.name, 0);
         let [first, last] = [first, last].map(|member| [&start, member].concat());
         let ranked = |entry: Result<(database::Bytes, Leaf), StoreError>| {
             let (key, Leaf { name, value }) = entry?;
             let cut = || StoreError::Damaged("a key of a ranking is cut short".to_owned());
             let (order, &person) = key[start.len()..].split_last_chunk().ok_or_else(cut)?;
-            Ok(Ranked { person: PersonId(person), name, place: Place { order: order.to_vec(), value } })
+            Ok(Ranked {
+                person: PersonId(person),
+                name,
+                place: Place { order: order.to_vec(), value },
+            })
         };
-        self.read(|| self.snapshot.index.scan(&first, &last, from).take(limit).map(ranked).collect())
+        self.read(|| {
+            self.snapshot.index.scan(&first, &last, from).take(limit).map(ranked).collect()
+        })
     }
 }

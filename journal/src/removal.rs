@@ -26,7 +26,7 @@ const OWNERS: usize = 500_000;
 pub enum Owner {
     /// A run's log. Its entry in lists and its verdict stay.
     Run(Hash),
-    /// A person's name and places. Their runs must be removed with them.
+    /// A person's name and places, and the logs of all their runs.
     Person(PersonId),
     /// The evidence and the message of the rejection with this digest. Its verdict and code stay.
     Rejection(Hash),
@@ -75,7 +75,7 @@ pub struct Removal {
     pub time: u64,
     /// The commit that holds it.
     pub commit: u64,
-    /// How many runs it lists.
+    /// How many runs it takes.
     pub runs: u64,
 }
 
@@ -128,14 +128,16 @@ impl Journal {
     /// What a removal lists.
     pub fn removed_by(&self, removal: &Removal) -> Result<Vec<Owner>, Error> {
         self.read(|snapshot| {
-            let row: RemovalRow = snapshot.index.expect(&keys::removal(removal.number), "a removal")?;
+            let row: RemovalRow =
+                snapshot.index.expect(&keys::removal(removal.number), "a removal")?;
             decode(&snapshot.payload(row.location)?)
         })
     }
 
     /// The commits that a removal may have changed, in order.
     pub fn commits_changed_by(&self, removal: &Removal) -> Result<Vec<RangeInclusive<u64>>, Error> {
-        let ranges = self.read(|it| it.index.all_under(&keys::commits_of_removal(removal.number)))?;
+        let ranges =
+            self.read(|it| it.index.all_under(&keys::commits_of_removal(removal.number)))?;
         Ok(ranges.into_iter().map(|(first, last)| keys::number_in(&first)..=last).collect())
     }
 
@@ -161,7 +163,9 @@ impl Journal {
         let is_erasure = removals.iter().any(|removal| removal.cause == RemovalCause::Erasure);
         let mut ranges = Vec::new();
         for removal in &removals {
-            ranges.extend(self.commits_changed_by(removal)?.into_iter().map(RangeInclusive::into_inner));
+            ranges.extend(
+                self.commits_changed_by(removal)?.into_iter().map(RangeInclusive::into_inner),
+            );
         }
         let ranges = index::joined(ranges);
         let changes_any = |first: u64, last: u64| {
@@ -173,11 +177,15 @@ impl Journal {
         if is_erasure || changes_any(store.snapshot().closed.commits + 1, u64::MAX) {
             self.guarded(|| store.close_now())?;
         }
-        let stores = store.snapshot().stores().map(|(it, last)| (it.first, last)).collect::<Vec<_>>();
-        for (first, last) in stores.into_iter().rev().filter(|&(first, last)| changes_any(first, last)) {
+        let stores =
+            store.snapshot().stores().map(|(it, last)| (it.first, last)).collect::<Vec<_>>();
+        for (first, last) in
+            stores.into_iter().rev().filter(|&(first, last)| changes_any(first, last))
+        {
             // Each store has a new snapshot, so that the one before it is deleted and gives its room back.
             let snapshot = store.snapshot();
-            let Some(old) = snapshot.stores.iter().find(|it| it.first == first && it.is_closed) else {
+            let Some(old) = snapshot.stores.iter().find(|it| it.first == first && it.is_closed)
+            else {
                 continue;
             };
             self.rewrite_store(&snapshot, old, last, |commit| changes_any(commit, commit))?;
@@ -213,7 +221,8 @@ impl Journal {
         })?;
         // The record comes first, so that no crash leaves a rewritten commit that nothing accounts for.
         if !rewritten.is_empty() {
-            self.write(Request::Records(vec![(Record::Rewritten, encode(&rewritten).into())])).map(drop)?;
+            self.write(Request::Records(vec![(Record::Rewritten, encode(&rewritten).into())]))
+                .map(drop)?;
         }
         self.guarded(|| self.store.replace_closed(old, &copy))
     }

@@ -106,7 +106,17 @@ impl Snapshot {
             (_, None) => return Err(StoreError::missing_payload(location)),
         };
         let is_kept = evidence.is_some();
-        Ok(Rejection { number, run, submitted_by, digest: log, size, time, is_kept, is_erased, judgement })
+        Ok(Rejection {
+            number,
+            run,
+            submitted_by,
+            digest: log,
+            size,
+            time,
+            is_kept,
+            is_erased,
+            judgement,
+        })
     }
 }
 

@@ -72,11 +72,7 @@ impl Drop for Writer {
 
 /// Serves until the queue closes or a commit fails. After a failed write or fsync nothing says
 /// what is on the disk, and only the recovery of a new open can tell.
-pub(crate) fn serve(
-    store: &Arc<Store>,
-    jobs: &Receiver<Job>,
-    failure: &OnceLock<String>,
-) {
+pub(crate) fn serve(store: &Arc<Store>, jobs: &Receiver<Job>, failure: &OnceLock<String>) {
     while let Ok(first) = jobs.recv() {
         // These outlive a failure, so that its cause is set before any caller wakes.
         let mut replies = Vec::new();

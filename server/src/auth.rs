@@ -8,7 +8,7 @@ use aide::openapi::Operation;
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use reprise_service::{Caller, Error};
+use reprise_service::{Caller, Error, Key, Role};
 
 use crate::admission::Sender;
 use crate::app::App;
@@ -46,24 +46,65 @@ macro_rules! admit {
 
 admit! {
     /// The backend's key.
-    Backend, Caller::Backend, ["backend"], "the backend's key"
+    Backend, Caller::Key(_), ["backend"], "the backend's key"
 }
 
 admit! {
     /// A player's token, or the backend's key. The service checks that the run is the player's own.
-    PlayerOrBackend, Caller::Backend | Caller::Player { .. }, ["backend", "player"],
+    PlayerOrBackend, Caller::Key(_) | Caller::Player { .. }, ["backend", "player"],
     "a player's token or the backend's key"
 }
 
 admit! {
     /// A pass, or the backend's key. The service checks what the pass allows.
-    PassOrBackend, Caller::Backend | Caller::Pass(_), ["backend", "pass"],
+    PassOrBackend, Caller::Key(_) | Caller::Pass(_), ["backend", "pass"],
     "a pass or the backend's key"
 }
 
 admit! {
     /// Any valid token.
     AnyToken, _, ["backend", "player", "pass"], "a token"
+}
+
+/// Declares an extractor that admits the keys whose role matches a pattern.
+macro_rules! admit_roles {
+    ($(#[$doc:meta])* $name:ident, $roles:pat, $wanted:literal) => {
+        $(#[$doc])*
+        #[allow(dead_code, reason = "a handler that only reads need not look at its key")]
+        pub(crate) struct $name(pub(crate) Key);
+
+        impl FromRequestParts<App> for $name {
+            type Rejection = Problem;
+
+            async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+                match caller(parts)? {
+                    Caller::Key(key) if matches!(key.role, $roles) => Ok(Self(key)),
+                    _ => Err(Problem::new(StatusCode::FORBIDDEN, "forbidden", concat!("this route takes ", $wanted))),
+                }
+            }
+        }
+
+        impl OperationInput for $name {
+            fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+                operation.security.push([("backend".to_owned(), Vec::new())].into());
+            }
+        }
+    };
+}
+
+admit_roles! {
+    /// A key that may do anything.
+    Admin, Role::Admin, "a key with the role `admin`"
+}
+
+admit_roles! {
+    /// A key that may annul and ban.
+    Moderator, Role::Admin | Role::Moderator, "a key with the role `admin` or `moderator`"
+}
+
+admit_roles! {
+    /// A key of any role.
+    AnyKey, _, "a key"
 }
 
 fn caller(parts: &Parts) -> Result<Caller> {

@@ -48,7 +48,7 @@ pub(crate) fn layer(origins: &[Origin]) -> CorsLayer {
     let listed = || AllowOrigin::list(origins.iter().map(|Origin(origin)| origin.clone()));
     CorsLayer::new()
         .allow_origin(if allows_all { AllowOrigin::any() } else { listed() })
-        .allow_methods([Method::GET, Method::HEAD, Method::POST])
+        .allow_methods([Method::GET, Method::HEAD, Method::POST, Method::DELETE])
         // A `*` here would not cover `Authorization`.
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers([header::RETRY_AFTER])

@@ -115,7 +115,7 @@ impl Identities {
     /// Whose a request with a valid token is.
     pub(crate) async fn of_caller(&self, caller: &Caller, service: &Arc<Service>) -> ClientId {
         let token = match *caller {
-            Caller::Backend => return ClientId::Backend,
+            Caller::Key(_) => return ClientId::Backend,
             Caller::Pass(ref pass) => return ClientId::player(pass.player()),
             Caller::Player { run, seat } => (run, seat),
         };

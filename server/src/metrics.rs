@@ -76,8 +76,8 @@ impl Metrics {
             ("journal_runs", "Runs in the journal", journal.count()),
             (
                 "journal_verdicts",
-                "Verdicts in the journal: the number of the feed's last event",
-                journal.verdict_count(),
+                "Verdicts and actions in the feed: the number of its last event",
+                journal.feed_length(),
             ),
         ];
         let extra = self.extra_gauges.iter().map(|gauge| (gauge.name, gauge.help, (gauge.read)()));

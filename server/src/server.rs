@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use reprise_service::{Service, sweeper};
+use reprise_service::{Service, sweeper, upkeep};
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 
@@ -18,6 +18,8 @@ use crate::{routes, socket, system};
 
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
+/// How often it prunes, if it is to.
+const UPKEEP_INTERVAL: Duration = Duration::from_secs(3600);
 /// How often it drops excess connections, and forgets the clients that have left.
 const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(500);
 /// For how long a server that is stopping goes on with the requests in flight.
@@ -88,6 +90,7 @@ impl Server {
         tokio::select! {
             () = socket::accept(self.listener, routes::router(Arc::clone(&app)), Arc::clone(&app)) => {}
             () = clean_up(&app) => {}
+            () = keep_up(&app) => {}
             () = stopping => {}
         }
         timeout(CANCEL_TIME, app.in_flight.closed()).await.ok();
@@ -115,6 +118,15 @@ async fn clean_up(app: &App) {
         app.connections.drop_excess(Instant::now());
         app.shares.forget_unused();
         app.watchers.forget_unwatched();
+    }
+}
+
+/// A stop does not wait for this work, which a later start finishes.
+async fn keep_up(app: &App) {
+    loop {
+        let service = Arc::clone(&app.service);
+        tokio::task::spawn_blocking(move || upkeep::keep_up(&service)).await.ok();
+        tokio::time::sleep(UPKEEP_INTERVAL).await;
     }
 }
 

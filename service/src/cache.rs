@@ -10,6 +10,7 @@ use std::{fs, io};
 use lru::LruCache;
 use reprise_core::log::Header;
 use reprise_core::{ChainedRun, Hash, Registry, Run, catch_panic};
+use reprise_journal::system;
 use serde::{Deserialize, Serialize};
 
 use crate::blame::Activity;
@@ -49,10 +50,7 @@ impl Cache {
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
-        let mut private = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-        private.recursive(false).create(&folder)?;
+        system::create_private_dir(&folder)?;
         let mut memory = Memory {
             compiled_in: LruCache::unbounded(),
             modules: LruCache::unbounded(),
@@ -108,6 +106,15 @@ impl Cache {
         };
         let chained = ChainedRun::resume(catch_panic(restore).ok()??, head);
         Some(LiveRun::stored(ruleset, header, terms, chained, activity))
+    }
+
+    /// Drops whatever it has of a run, in memory and on the disk.
+    pub(crate) fn forget(&self, id: Hash) {
+        let mut memory = self.memory();
+        memory.compiled_in.pop(&id);
+        memory.modules.pop(&id);
+        memory.activities.remove(&id);
+        fs::remove_file(self.file(id)).ok();
     }
 
     /// Keeps the times of a run whose state has to be dropped. The log does not hold them, so a player who can

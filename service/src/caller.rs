@@ -4,6 +4,7 @@ use reprise_core::Hash;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::key::Key;
 
 /// Permission from the backend for one player to open refereed runs of one game.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,8 +25,8 @@ impl Pass {
 /// The holder of a valid token. See [`Service::authenticate`](crate::Service::authenticate).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Caller {
-    /// The studio's own backend, which may do anything.
-    Backend,
+    /// A backend or an operator. The server checks that the key's role allows the route.
+    Key(Key),
     /// A player with a pass, who may open runs.
     Pass(Pass),
     /// A player with the token for one seat of one run.
@@ -48,7 +49,7 @@ impl Caller {
     pub(crate) fn seat(&self, named: Option<u8>) -> Result<Option<u8>> {
         match *self {
             Self::Player { seat, .. } if named.is_none_or(|named| named == seat) => Ok(Some(seat)),
-            Self::Backend => Ok(named),
+            Self::Key(_) => Ok(named),
             _ => Err(Error::forbidden("forbidden", "the token is another player's")),
         }
     }

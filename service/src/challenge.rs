@@ -1,9 +1,8 @@
-//! What the journal holds of a challenge. Both types are stored formats.
+//! What the journal holds of a challenge. It is a stored format.
 
 use reprise_core::Hash;
-use reprise_core::log::{Action, Custody, Header, UnverifiedLog};
-use reprise_journal::{Journal, Note, Origin, RunInfo};
-use reprise_verifier::Report;
+use reprise_core::log::{Custody, Header};
+use reprise_journal::{Journal, Origin, RunInfo};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -52,7 +51,10 @@ pub(crate) fn is_withheld(
     header: &Header,
     now: u64,
 ) -> Result<bool> {
-    if info.origin != Origin::Opened || header.custody != Some(Custody::Refereed) {
+    if info.origin != Origin::Opened
+        || info.removed.is_some()
+        || header.custody != Some(Custody::Refereed)
+    {
         return Ok(false);
     }
     if info.accepted_at.is_none() {
@@ -60,46 +62,4 @@ pub(crate) fn is_withheld(
     }
     let Some(id) = &header.challenge else { return Ok(false) };
     Ok(Challenge::stored(journal, id)?.is_some_and(|challenge| now < challenge.closes_at))
-}
-
-/// A run of a challenge that was played to its end.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Attempt {
-    pub(crate) run: Hash,
-    pub(crate) player: String,
-    pub(crate) score: i64,
-    /// In Unix milliseconds.
-    pub(crate) ended_at: u64,
-    /// The digest of its commands.
-    pub(crate) commands: Hash,
-}
-
-impl Attempt {
-    /// The notes that put a verified run on its challenge's leaderboard, if it has both a challenge
-    /// and a score.
-    pub(crate) fn notes(log: &UnverifiedLog, report: &Report, ended_at: u64) -> Result<Vec<Note>> {
-        let score = report.scores.as_deref().and_then(<[i64]>::first);
-        let (Some(id), Some(run), Some(&score), [player]) =
-            (&report.challenge, report.run, score, &report.players[..])
-        else {
-            return Ok(Vec::new());
-        };
-        let commands = log.events.iter().filter_map(|step| match &step.action {
-            Action::Command { command, .. } => Some(&**command),
-            _ => None,
-        });
-        let commands = keys::encode(&commands.collect::<Vec<_>>())?;
-        let commands = Hash::of("reprise service 1 commands", &commands);
-        let value = keys::encode(&Self { run, player: player.clone(), score, ended_at, commands })?;
-
-        // The best score sorts first, and among equals the earliest.
-        let when = [&ended_at.to_be_bytes()[..], &run.0].concat();
-        let place = [&i64::MAX.abs_diff(score).to_be_bytes()[..], &when].concat();
-        let keys = [
-            [keys::board(id), place.clone()],
-            [keys::results(id, player), place],
-            [keys::alike(id, commands), when],
-        ];
-        Ok(keys.map(|parts| (parts.concat(), value.clone())).into())
-    }
 }

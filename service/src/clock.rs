@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use crate::error::{Error, Result};
+
 /// Tells the time.
 pub trait Clock: Send + Sync {
     /// The time in Unix milliseconds. It must never step back: a challenge shows its seed once it
@@ -50,5 +52,15 @@ impl Clock for ManualClock {
 /// Unix milliseconds as RFC 3339.
 pub(crate) fn rfc3339(milliseconds: u64) -> String {
     let time = i64::try_from(milliseconds).ok().map(jiff::Timestamp::from_millisecond);
-    format!("{:.3}", time.and_then(Result::ok).unwrap_or(jiff::Timestamp::MAX))
+    format!("{:.3}", time.and_then(|time| time.ok()).unwrap_or(jiff::Timestamp::MAX))
+}
+
+/// A request's `field` in Unix milliseconds. It is RFC 3339, or a date, which stands for its start in UTC.
+pub(crate) fn parse(field: &str, text: &str) -> Result<u64> {
+    let text = text.trim();
+    let time = text.parse::<jiff::Timestamp>().or_else(|_| format!("{text}T00:00:00Z").parse());
+    let expected =
+        format!("`{field}` is a time such as 2030-01-31T00:00:00Z, or a date such as 2030-01-31");
+    let time = time.map_err(|_| Error::invalid("bad_request", expected))?;
+    Ok(time.as_millisecond().try_into().unwrap_or(0))
 }

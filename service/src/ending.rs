@@ -3,18 +3,21 @@
 //! The verdict, the rating changes and the leaderboard entry all go into the commit that holds the
 //! run's seal, so they happen exactly once.
 
+use std::sync::{PoisonError, RwLockReadGuard};
+
 use reprise_core::log::{Event, ForfeitReason, Seal, UnverifiedEvent};
 use reprise_core::{Run, ladder};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::{Assurance, Judged};
 
 use crate::access::judgement;
-use crate::challenge::Attempt;
+use crate::attempts::{self, Attempt};
 use crate::error::Result;
-use crate::keys;
 use crate::live::LiveRun;
+use crate::locks::Held;
+use crate::seasons::Seasons;
 use crate::service::Service;
-use crate::standing::Standing;
+use crate::standing::{Ladder, Standing, StandingChanges};
 
 /// Verifies the whole log: the stored events, the `last` ones and the seal. The referee has played
 /// it once already, but playing it again catches rules that are not deterministic before they rate anyone.
@@ -39,11 +42,23 @@ fn rating_changes(live: &LiveRun) -> Result<Option<Vec<i32>>> {
     live.ask(|run| run.rating_changes(ratings).or_else(|| by_pairs(run)))
 }
 
+/// The locks to hold until a run's end is stored.
+pub(crate) struct Settling<'a> {
+    _locks: Vec<Held<'a>>,
+    _season: RwLockReadGuard<'a, ()>,
+}
+
 /// Adds the run's verdict, its players' new standings and any leaderboard entry to `extras`.
-pub(crate) fn settle(live: &LiveRun, judged: &Judged, extras: &mut Extras) -> Result<()> {
+pub(crate) fn settle<'a>(
+    service: &'a Service,
+    live: &LiveRun,
+    info: &RunInfo,
+    judged: &Judged,
+    extras: &mut Extras,
+) -> Result<Option<Settling<'a>>> {
     let header = &live.header;
     let mut report = judged.report.clone();
-    let (Some(custody), Some(log)) = (header.custody, &judged.log) else { return Ok(()) };
+    let (Some(custody), Some(log)) = (header.custody, &judged.log) else { return Ok(None) };
     let forfeit = log.forfeit();
     let counts = report.verdict.passes()
         && forfeit.is_none_or(|forfeit| forfeit.reason != ForfeitReason::Void);
@@ -51,6 +66,7 @@ pub(crate) fn settle(live: &LiveRun, judged: &Judged, extras: &mut Extras) -> Re
         report.assure(Assurance::from(custody));
     } else {
         // The last teams of a run that does not count stay out of the pool of opponents.
+        extras.owned_notes.clear();
         extras.notes.clear();
     }
     extras.verdict = Some(judgement(&report));
@@ -62,18 +78,41 @@ pub(crate) fn settle(live: &LiveRun, judged: &Judged, extras: &mut Extras) -> Re
         false => Vec::new(),
     };
     let quitter = forfeit.map(|forfeit| forfeit.player).or(live.ask(Run::abandoned_by)?);
-    for (seat, player) in header.players.iter().enumerate() {
+    let score =
+        report.scores.as_deref().and_then(<[i64]>::first).filter(|_| counts && forfeit.is_none());
+    let attempt = match (&header.challenge, score, &info.persons[..]) {
+        (Some(challenge), Some(&score), &[person]) => {
+            let ended_at = live.activity.last_event_at;
+            let attempt = Attempt { run: info.id, person, score, ended_at, copy_of: None };
+            Some((challenge, attempt, attempts::digest_of_commands(log)?))
+        }
+        _ => None,
+    };
+
+    let journal = service.journal();
+    let season_lock = service.season_lock.read().unwrap_or_else(PoisonError::into_inner);
+    let mut locks =
+        Vec::from_iter(attempt.iter().map(|&(.., commands)| service.locks.hold(commands)));
+    locks.extend(service.locks.hold_standings(info.persons.iter().copied()));
+    let ladder = Ladder::new(&header.ruleset, custody);
+    let season = Seasons::of(journal, &header.ruleset)?.current();
+    let mut standings = StandingChanges::default();
+    for (seat, &person) in info.persons.iter().enumerate() {
+        ladder.add_open_runs(person, -1, extras);
         let has_quit = quitter.map(usize::from) == Some(seat);
         let change = Standing {
             points: changes.get(seat).copied().unwrap_or(0).into(),
-            finished: (is_rated && !has_quit).into(),
-            abandoned: (is_rated && has_quit).into(),
-            open: -1,
+            finished: (!has_quit).into(),
+            abandoned: has_quit.into(),
+            is_carried: false,
         };
-        extras.counts.push((keys::standing(player, &header.ruleset, custody), change.sums()));
+        if is_rated {
+            standings.add(person, &ladder, season, change);
+        }
     }
-    if counts && forfeit.is_none() {
-        extras.notes.extend(Attempt::notes(log, &report, live.activity.last_event_at)?);
+    standings.add_to(journal, extras)?;
+    if let Some((challenge, attempt, commands)) = attempt {
+        attempt.add_to(journal, challenge, commands, extras)?;
     }
-    Ok(())
+    Ok(Some(Settling { _locks: locks, _season: season_lock }))
 }

@@ -19,6 +19,8 @@ pub enum ErrorKind {
     Forbidden,
     /// The request names something that does not exist.
     NotFound,
+    /// The request names a log that has been pruned or erased.
+    Gone,
     /// The request does not fit the present state, as with a command for a run that has ended.
     Conflict,
     /// The request is well formed, but the game's rules or the operator's settings do not allow it.
@@ -114,6 +116,7 @@ impl From<JournalError> for Error {
                 "ambiguous_run",
                 format_args!("several runs' ids begin with {prefix:?}; give more digits"),
             ),
+            JournalError::Removed { .. } => Self::new(ErrorKind::Gone, "log_removed", error),
             JournalError::Stopped { .. } => {
                 tracing::error!(cause = %error, "a write failed");
                 Self::unavailable(

@@ -1,7 +1,7 @@
 //! Keeps each refused submission, tied to the token that sent it, within a quota for each player.
 
 use reprise_core::{Hash, limits};
-use reprise_journal::{Extras, NewRejection};
+use reprise_journal::{Extras, NewRejection, Owner, RemovalCause};
 use reprise_verifier::Report;
 
 use crate::access::judgement;
@@ -30,6 +30,15 @@ impl RefusedLog<'_> {
     /// of the player and of the run.
     pub(crate) fn keep(&self, service: &Service) -> Result<()> {
         let journal = service.journal();
+        let token_run =
+            if let Caller::Player { run, .. } = *self.caller { Some(run) } else { None };
+        for run in token_run.into_iter().chain(self.report.run) {
+            // Evidence of an erased run would bring a name back.
+            if journal.removed(Owner::Run(run))?.is_some_and(|it| it.cause == RemovalCause::Erasure)
+            {
+                return Ok(());
+            }
+        }
         let mut log =
             NewRejection::new(self.report.run, judgement(self.report), self.bytes.to_vec());
         log.digest = Some(self.digest(self.bytes)?);
@@ -46,7 +55,7 @@ impl RefusedLog<'_> {
             return Ok(journal.reject(vec![log]).map(drop)?);
         };
 
-        let player = info.players.get(usize::from(seat)).map_or("", String::as_str);
+        let Some(&player) = info.persons.get(usize::from(seat)) else { return Ok(()) };
         let count_key = keys::rejections(player, service.now() / DAY_MILLISECONDS);
         let bytes_key = keys::evidence_bytes(player);
         let used = |key| journal.counts(key).map(|sums| sums.first().copied().unwrap_or(0));
@@ -54,7 +63,7 @@ impl RefusedLog<'_> {
             return Ok(());
         }
         let size = self.bytes.len() as i64;
-        log.submitted_by = Some(player.to_owned());
+        log.submitted_by = Some(player);
         log.keeps_bytes = used(&bytes_key)? + size <= PLAYER_BYTES;
 
         let mut extras = Extras::default();

@@ -64,7 +64,7 @@ pub(crate) fn add(
 
 /// Every stored game, by name and then by version.
 pub(crate) fn list(journal: &Journal) -> Result<Vec<GameInfo>, String> {
-    let (low, high) = keys::games();
+    let (low, high) = keys::all_with(b'g');
     let notes =
         journal.notes(&*low..=&*high, End::Low, usize::MAX).map_err(|error| error.to_string())?;
     let mut games = notes.iter().map(|(_, note)| read_info(note)).collect::<Result<Vec<_>, _>>()?;

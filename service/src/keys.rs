@@ -2,36 +2,59 @@
 //! are the postcard values named here. Numbers are big-endian, so keys sort by them. The journal
 //! keeps the prefix `K` for itself, to mark revoked receipt keys.
 //!
-//! | Key | Value |
+//! A person is a [`PersonId`], and no key holds a hash of a player's name. Notes that a run owns go with its log.
+//!
+//! | Note | Value |
 //! |---|---|
 //! | `t` run | [`Terms`](crate::live::Terms) |
-//! | `i` idempotency key | The request's digest, and the run |
+//! | `i` idempotency key | The request's digest, and the run. The run owns it, and it is personal |
 //! | `c` challenge | [`Challenge`](crate::challenge::Challenge) |
-//! | `m` rules, bracket, rating, player, head | [`Provenance`](reprise_core::ladder::Provenance) and snapshot |
-//! | `b` challenge, place | A leaderboard's [`Attempt`](crate::challenge::Attempt) |
-//! | `p` challenge, player, place | The same, to find a player's best |
-//! | `d` challenge, commands, time, run | The same, to find identical play |
+//! | `m` rules, bracket, rating, person, head | [`Provenance`](reprise_core::ladder::Provenance) and snapshot. The run owns it |
+//! | `P` challenge, person, place | [`Attempt`](crate::attempts::Attempt) |
+//! | `D` challenge, commands | The person and the run that first had those commands |
 //! | `v` commit | Nothing: what was open at this restored commit is voided |
 //! | `x` challenge | The time at which a restore closed it |
 //! | `g` game, version | [`GameInfo`](reprise_core::GameInfo) |
 //! | `f` content hash, number | One part of that game's file |
 //! | `w` run | [`Pacing`](crate::progress::Pacing), for a paced ticket |
-//! | `h` run, events | A [`Posted`](crate::progress::Posted) head |
+//! | `h` run, events | A [`Posted`](crate::progress::Posted) head. The run owns it |
 //! | `e` run | The [`Pace`](reprise_verifier::Pace) with which it ended |
 //! | `y` challenge, request | The [`Demand`](crate::pace::Demand) that the request with this digest makes |
-//! | `s` player, ruleset, custody | The counts of a [`Standing`](crate::standing::Standing) |
-//! | `a` challenge, player | The count of attempts |
-//! | `q` player | The bytes of their refused submissions that are kept |
-//! | `q` player, day | The count of their refused submissions on that day |
+//! | `B` person | [`Ban`](crate::bans::Ban) |
+//! | `E` time, person | The person, whose ban expires then |
+//! | `T` person | [`Cutoff`](crate::bans::Cutoff) |
+//! | `S` ruleset, season | The season's [`Start`](crate::seasons::Start) |
+//! | `C` ruleset | The ruleset, while its players are being put on a new season's tables |
+//! | `R` action | Its reason. The action owns it, and it is personal |
+//! | `O` run | Its [`Outline`](crate::outline::Outline), once its log is gone |
+//! | `Z` | The number up to which no run has a log |
+//! | `U` | Nothing: a journal of release 0.1 has [its rankings](crate::upgrade) |
+//!
+//! | Count | Sums |
+//! |---|---|
+//! | `s` person, ruleset, custody, and a season after the first | A [`Standing`](crate::standing::Standing) |
+//! | `a` challenge, person | Their attempts |
+//! | `q` person | The bytes of their refused submissions that are kept |
+//! | `q` person, day | Their refused submissions on that day |
+//!
+//! | Ranking | Places |
+//! |---|---|
+//! | `l` ruleset, custody, and a season after the first | A ladder's standings |
+//! | `b` challenge | A leaderboard's attempts |
 
-use reprise_core::log::{Custody, Header};
+use reprise_core::log::Header;
 use reprise_core::{Hash, codec};
+use reprise_journal::{ActionId, PersonId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::standing::Ladder;
 
-/// A name hashed to a fixed length, so that no name's key is a prefix of another's.
+pub(crate) const PRUNED: &[u8] = b"Z";
+pub(crate) const UPGRADED: &[u8] = b"U";
+
+/// A name hashed to a fixed length, so that no name's key is a prefix of another's. It is not for a player's name.
 pub(crate) fn name(name: &str) -> [u8; 16] {
     let hash = Hash::of("reprise service 1 name", name.as_bytes());
     std::array::from_fn(|place| hash.0[place])
@@ -40,6 +63,16 @@ pub(crate) fn name(name: &str) -> [u8; 16] {
 /// The last key that begins with `prefix`.
 pub(crate) fn last(prefix: &[u8]) -> Vec<u8> {
     [prefix, &[0xff; 96]].concat()
+}
+
+/// The first and last keys of one kind.
+pub(crate) fn all_with(kind: u8) -> (Vec<u8>, Vec<u8>) {
+    (vec![kind], last(&[kind]))
+}
+
+/// Bytes that sort a higher number first.
+pub(crate) fn highest_first(number: i64) -> [u8; 8] {
+    i64::MAX.abs_diff(number).to_be_bytes()
 }
 
 pub(crate) fn terms(run: Hash) -> Vec<u8> {
@@ -70,11 +103,6 @@ pub(crate) fn challenge(id: &str) -> Vec<u8> {
     [b"c".as_slice(), &name(id)].concat()
 }
 
-/// The first and last keys that a challenge can have.
-pub(crate) fn challenges() -> (Vec<u8>, Vec<u8>) {
-    (b"c".to_vec(), last(b"c"))
-}
-
 pub(crate) fn closed(challenge: &str) -> Vec<u8> {
     [b"x".as_slice(), &name(challenge)].concat()
 }
@@ -84,16 +112,16 @@ pub(crate) fn snapshots(header: &Header, bracket: u32, rating: u32) -> Vec<u8> {
     [b"m".as_slice(), &rules, &bracket.to_be_bytes(), &rating.to_be_bytes()].concat()
 }
 
-pub(crate) fn board(challenge: &str) -> Vec<u8> {
+pub(crate) fn leaderboard(challenge: &str) -> Vec<u8> {
     [b"b".as_slice(), &name(challenge)].concat()
 }
 
-pub(crate) fn results(challenge: &str, player: &str) -> Vec<u8> {
-    [b"p".as_slice(), &name(challenge), &name(player)].concat()
+pub(crate) fn attempts_of(challenge: &str, person: PersonId) -> Vec<u8> {
+    [b"P".as_slice(), &name(challenge), &person.0].concat()
 }
 
-pub(crate) fn alike(challenge: &str, commands: Hash) -> Vec<u8> {
-    [b"d".as_slice(), &name(challenge), &commands.0].concat()
+pub(crate) fn first_with_commands(challenge: &str, commands: Hash) -> Vec<u8> {
+    [b"D".as_slice(), &name(challenge), &commands.0].concat()
 }
 
 pub(crate) fn voided(commit: u64) -> Vec<u8> {
@@ -104,29 +132,69 @@ pub(crate) fn game(game: &str, version: u32) -> Vec<u8> {
     [b"g".as_slice(), &name(game), &version.to_be_bytes()].concat()
 }
 
-/// The first and last keys that a game can have.
-pub(crate) fn games() -> (Vec<u8>, Vec<u8>) {
-    (b"g".to_vec(), last(b"g"))
-}
-
 pub(crate) fn game_file(content: Hash, part: u32) -> Vec<u8> {
     [b"f".as_slice(), &content.0, &part.to_be_bytes()].concat()
 }
 
-pub(crate) fn standing(player: &str, ruleset: &str, custody: Custody) -> Vec<u8> {
-    [b"s".as_slice(), &name(player), &name(ruleset), &[custody as u8]].concat()
+pub(crate) fn ladder(ladder: &Ladder, season: u32) -> Vec<u8> {
+    let season = if season > 1 { &season.to_be_bytes()[..] } else { &[] };
+    [b"l".as_slice(), &name(&ladder.ruleset), &[ladder.custody() as u8], season].concat()
 }
 
-pub(crate) fn attempts(challenge: &str, player: &str) -> Vec<u8> {
-    [b"a".as_slice(), &name(challenge), &name(player)].concat()
+pub(crate) fn standing(person: PersonId, of: &Ladder, season: u32) -> Vec<u8> {
+    [b"s".as_slice(), &person.0, &ladder(of, season)[1..]].concat()
 }
 
-pub(crate) fn evidence_bytes(player: &str) -> Vec<u8> {
-    [b"q".as_slice(), &name(player)].concat()
+/// The ladder and the person in the key of a standing.
+pub(crate) fn ladder_of_standing(key: &[u8]) -> Option<(Vec<u8>, PersonId)> {
+    let (&person, ladder) = key.strip_prefix(b"s")?.split_first_chunk()?;
+    Some(([b"l", ladder].concat(), PersonId(person)))
 }
 
-pub(crate) fn rejections(player: &str, day: u64) -> Vec<u8> {
-    [b"q".as_slice(), &name(player), &day.to_be_bytes()].concat()
+/// The person and the season in the key of a standing.
+pub(crate) fn read_standing(key: &[u8]) -> Option<(PersonId, u32)> {
+    let (ladder, person) = ladder_of_standing(key)?;
+    Some((person, ladder.get(18..)?.try_into().map_or(1, u32::from_be_bytes)))
+}
+
+pub(crate) fn season(ruleset: &str, season: u32) -> Vec<u8> {
+    [b"S".as_slice(), &name(ruleset), &season.to_be_bytes()].concat()
+}
+
+pub(crate) fn carrying(ruleset: &str) -> Vec<u8> {
+    [b"C".as_slice(), &name(ruleset)].concat()
+}
+
+pub(crate) fn attempts(challenge: &str, person: PersonId) -> Vec<u8> {
+    [b"a".as_slice(), &name(challenge), &person.0].concat()
+}
+
+pub(crate) fn evidence_bytes(person: PersonId) -> Vec<u8> {
+    [b"q".as_slice(), &person.0].concat()
+}
+
+pub(crate) fn rejections(person: PersonId, day: u64) -> Vec<u8> {
+    [b"q".as_slice(), &person.0, &day.to_be_bytes()].concat()
+}
+
+pub(crate) fn ban(person: PersonId) -> Vec<u8> {
+    [b"B".as_slice(), &person.0].concat()
+}
+
+pub(crate) fn ban_expiry(time: u64, person: PersonId) -> Vec<u8> {
+    [b"E".as_slice(), &time.to_be_bytes(), &person.0].concat()
+}
+
+pub(crate) fn cutoff(person: PersonId) -> Vec<u8> {
+    [b"T".as_slice(), &person.0].concat()
+}
+
+pub(crate) fn reason(action: ActionId) -> Vec<u8> {
+    [b"R".as_slice(), &action.0].concat()
+}
+
+pub(crate) fn outline(run: Hash) -> Vec<u8> {
+    [b"O".as_slice(), &run.0].concat()
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {

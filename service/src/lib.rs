@@ -11,7 +11,7 @@
 //! use reprise_core::Registry;
 //! use reprise_journal::Journal;
 //! use reprise_service::requests::opening;
-//! use reprise_service::{Caller, Service, Settings, SystemClock};
+//! use reprise_service::{Caller, Key, Service, Settings, SystemClock};
 //! use serde_json::json;
 //!
 //! let folder = tempfile::tempdir()?;
@@ -20,13 +20,18 @@
 //! let service = Service::start(journal, Registry::builtin()?, Settings::default(), clock)?;
 //!
 //! let request = json!({"ruleset": "xiangqi", "custody": "refereed", "players": ["ann", "bo"]});
-//! let opened = opening::open(&service, &Caller::Backend, &serde_json::from_value(request)?, None)?;
+//! let opened = opening::open(&service, &Caller::Key(Key::backend()), &serde_json::from_value(request)?, None)?;
 //! assert_eq!(json!(opened)["ratings"], json!([1000, 1000]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod access;
+mod annulment;
 mod arrivals;
+mod attempts;
+mod audit;
+mod authentication;
+mod bans;
 mod blame;
 mod cache;
 mod caller;
@@ -36,14 +41,18 @@ mod ending;
 mod error;
 mod evidence;
 mod games;
+mod key;
 mod keys;
 mod live;
 mod locks;
 mod matching;
+mod mentions;
+mod outline;
 mod pace;
 mod progress;
 mod referee;
 pub mod requests;
+mod seasons;
 mod secrets;
 mod service;
 mod settings;
@@ -51,11 +60,14 @@ mod standing;
 mod start;
 mod status;
 pub mod sweeper;
+mod upgrade;
+pub mod upkeep;
 
 pub use arrivals::Arrival;
 pub use caller::{Caller, Pass};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use error::{Error, ErrorKind, Result};
+pub use key::{Key, Role};
 pub use secrets::{check_key, check_token_secret};
 pub use service::{Counters, Service};
 pub use settings::Settings;

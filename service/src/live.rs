@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::blame::{self, Activity, VOID};
 use crate::error::{Error, Result};
-use crate::matching;
+use crate::matching::Team;
 
 /// How many bytes of a log the players' commands may take, in equal shares. The rest is kept for the
 /// header, the hashes, the referee's events, a forfeit and the seal.
@@ -38,7 +38,9 @@ pub(crate) struct LiveRun {
     pub(crate) stored_head: Hash,
     /// The events that have been played since that head.
     pub(crate) new_events: Vec<Event>,
-    /// What is stored with them if the run counts, such as the teams that they have sent into battle.
+    /// The teams that they have sent into battle.
+    pub(crate) new_teams: Vec<Team>,
+    /// What else is stored with them if the run counts.
     pub(crate) new_notes: Vec<Note>,
 }
 
@@ -92,6 +94,7 @@ impl LiveRun {
             chained,
             activity,
             new_events: Vec::new(),
+            new_teams: Vec::new(),
             new_notes: Vec::new(),
         }
     }
@@ -128,7 +131,7 @@ impl LiveRun {
         {
             let number = self.chained.run().events();
             let from = Provenance { run: self.id, event: number, head: self.chained.head() };
-            self.new_notes.push(matching::note(&self.header, seat, from, snapshot)?);
+            self.new_teams.push(Team { seat, from, snapshot });
         }
         self.new_events.push(event);
         Ok(Ok(()))

@@ -7,28 +7,40 @@
 use reprise_core::Seed;
 use reprise_core::ladder::{Provenance, Snapshot, Wanted};
 use reprise_core::log::Header;
-use reprise_journal::{End, Journal, Note};
+use reprise_journal::{End, Journal, Note, OwnedNote, Owner, PersonId};
 
 use crate::error::Result;
 use crate::keys;
 
 /// The length of a team's key up to the end of its rating.
 const RATED: usize = 25;
-/// The length of a team's key up to the end of its player's name.
+/// The length of a team's key up to the end of its player's id.
 const OWNED: usize = RATED + 16;
 /// How many players with the nearest rating are collected, to choose one from.
 const CANDIDATES: usize = 8;
 
-/// The journal note that adds a team to the pool.
-pub(crate) fn note(
-    header: &Header,
-    seat: u8,
-    from: Provenance,
-    snapshot: Snapshot,
-) -> Result<Note> {
-    let rated = keys::snapshots(header, snapshot.bracket, snapshot.rating);
-    let player = keys::name(header.players.get(usize::from(seat)).map_or("", |it| it));
-    Ok(([&rated[..], &player, &from.head.0[..8]].concat(), keys::encode(&(from, snapshot))?))
+/// A team that a player has sent into battle.
+pub(crate) struct Team {
+    pub(crate) seat: u8,
+    pub(crate) from: Provenance,
+    pub(crate) snapshot: Snapshot,
+}
+
+impl Team {
+    /// The note that adds it to the pool. Its run owns that, so the team leaves the pool if the run is annulled, pruned
+    /// or erased, and while its player is banned.
+    pub(crate) fn note(self, header: &Header, persons: &[PersonId]) -> Result<OwnedNote> {
+        let Self { seat, from, snapshot } = self;
+        let rated = keys::snapshots(header, snapshot.bracket, snapshot.rating);
+        let person = persons.get(usize::from(seat)).map_or([0; 16], |person| person.0);
+        let key = [&rated[..], &person, &from.head.0[..8]].concat();
+        Ok(OwnedNote {
+            owner: Owner::Run(from.run),
+            is_personal: false,
+            key,
+            value: keys::encode(&(from, snapshot))?,
+        })
+    }
 }
 
 /// The best opponent for the run with this header, if the pool has one. `random` breaks ties.
@@ -38,7 +50,10 @@ pub(crate) fn opponent(
     wanted: Wanted,
     Seed(random): Seed,
 ) -> Result<Option<(Provenance, Snapshot)>> {
-    let own = header.players.iter().map(|player| keys::name(player)).collect();
+    let mut own = Vec::new();
+    for player in &header.players {
+        own.extend(journal.person(player)?);
+    }
     let pool = Pool { journal, own };
     let at = |rating| keys::snapshots(header, wanted.bracket, rating);
     let lowest = wanted.rating.saturating_sub(wanted.gap);
@@ -64,8 +79,8 @@ pub(crate) fn opponent(
 
 struct Pool<'a> {
     journal: &'a Journal,
-    /// The hashed names of the players who are looking for an opponent.
-    own: Vec<[u8; 16]>,
+    /// The players who are looking for an opponent.
+    own: Vec<PersonId>,
 }
 
 impl Pool<'_> {
@@ -73,7 +88,7 @@ impl Pool<'_> {
     fn seek(&self, mut low: Vec<u8>, mut high: Vec<u8>, from: End) -> Result<Option<Note>> {
         while let Some((key, value)) = self.journal.notes(&*low..=&*high, from, 1)?.pop() {
             let Some(owned) =
-                key.get(..OWNED).filter(|it| self.own.iter().any(|own| it.ends_with(own)))
+                key.get(..OWNED).filter(|it| self.own.iter().any(|own| it.ends_with(&own.0)))
             else {
                 return Ok(Some((key, value)));
             };
@@ -85,8 +100,8 @@ impl Pool<'_> {
         Ok(None)
     }
 
-    /// The key prefixes of a few players with one rating, starting at a random name. Taking only the
-    /// first would always favour players whose hashed name follows a large gap.
+    /// The key prefixes of a few players with one rating, starting at a random id. Taking only the
+    /// first would always favour players whose id follows a large gap.
     fn players(&self, rated: &[u8], random: &[u8]) -> Result<Vec<Vec<u8>>> {
         let mut players = Vec::new();
         let mut place = random.to_vec();

@@ -4,7 +4,7 @@
 use std::sync::atomic::Ordering;
 
 use reprise_core::log::{Action, Custody};
-use reprise_core::{Actor, Run};
+use reprise_core::{Actor, Hash, Run};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::Judged;
 
@@ -75,6 +75,18 @@ pub(crate) fn load_unless_over(
     store(service, &mut live, info, None).map(|()| None)
 }
 
+/// Voids a run, unless it has ended. Unlike the other functions, this takes the run's lock itself.
+pub(crate) fn void(service: &Service, run: Hash) -> Result<bool> {
+    let _held = service.locks.hold(run);
+    let info = service.info(run)?;
+    if info.accepted_at.is_some() {
+        return Ok(false);
+    }
+    let mut live = load(service, &info)?;
+    live.forfeit(VOID, service.now())?;
+    store(service, &mut live, &info, None).map(|()| true)
+}
+
 /// Plays the referee's commands, such as assigning an opponent, until the run waits for a player or
 /// has ended.
 pub(crate) fn play_own_commands(service: &Service, live: &mut LiveRun, now: u64) -> Result<()> {
@@ -120,13 +132,17 @@ pub(crate) fn store(
     let events = std::mem::take(&mut live.new_events);
     let mut extras = Extras::default();
     extras.notes = std::mem::take(&mut live.new_notes);
+    for team in std::mem::take(&mut live.new_teams) {
+        extras.owned_notes.push(team.note(&live.header, &info.persons)?);
+    }
+    let mut _settling = None;
     let seal = contain(live.id, || live.chained.seal())?;
     if let Some(seal) = &seal {
         let judged = match judged {
             Some(judged) => judged,
             None => &ending::judge(service, info, &events, seal)?,
         };
-        ending::settle(live, judged, &mut extras)?;
+        _settling = ending::settle(service, live, info, judged, &mut extras)?;
     }
     live.stored_head = service.journal().append_with(
         live.id,

@@ -8,6 +8,7 @@ use reprise_journal::system;
 
 use crate::caller::{Caller, Pass};
 use crate::error::Result;
+use crate::key::Key;
 use crate::keys;
 use crate::settings::Settings;
 
@@ -74,8 +75,9 @@ impl Secrets {
 
     /// Who holds this token, if it is genuine. This does not check whether a pass has expired.
     pub(crate) fn caller(&self, token: &str) -> Option<Caller> {
-        if self.backend.contains(&blake3::hash(token.as_bytes())) {
-            return Some(Caller::Backend);
+        let hash = blake3::hash(token.as_bytes());
+        if let Some(place) = self.backend.iter().position(|known| *known == hash) {
+            return Some(Caller::Key([Key::backend, Key::command_line][place]()));
         }
         if let Some(pass) = token.strip_prefix("pass.") {
             return self.read_pass(pass).map(Caller::Pass);

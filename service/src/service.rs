@@ -1,11 +1,11 @@
 //! What every request shares: the journal, the rules, the keys, the clock and the live runs.
 
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 use reprise_core::log::{Custody, Header, UnverifiedLog, binary};
 use reprise_core::{GameInfo, Hash, Refusal, Registry, Ruleset, Seed, Unsupported};
-use reprise_journal::{Journal, RunInfo, system};
+use reprise_journal::{Filter, Journal, RunInfo, system};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -14,8 +14,9 @@ use crate::arrivals::{Arrival, Arrivals, Request};
 use crate::cache::Cache;
 use crate::caller::Caller;
 use crate::clock::Clock;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::locks::Locks;
+use crate::outline::Outline;
 use crate::secrets::Secrets;
 use crate::settings::Settings;
 use crate::{challenge, keys};
@@ -27,6 +28,8 @@ pub struct Service {
     pub(crate) secrets: Secrets,
     pub(crate) cache: Cache,
     pub(crate) locks: Locks,
+    /// The end of a season holds it for writing, and the end of a run for reading, after the run's lock.
+    pub(crate) season_lock: RwLock<()>,
     pub(crate) arrivals: Arrivals,
     pub(crate) on_run_changed: OnceLock<Box<dyn Fn(Hash) + Send + Sync>>,
     pub(crate) counters: Counters,
@@ -78,18 +81,6 @@ impl Service {
     /// A backend key that lasts until the service stops, for commands on this machine.
     pub fn local_key(&self) -> &str {
         &self.secrets.local_key
-    }
-
-    /// Who holds this token. It does not block.
-    pub fn authenticate(&self, token: &str) -> Result<Caller> {
-        let refuse = |code, detail| Err(Error::new(ErrorKind::Unauthenticated, code, detail));
-        match self.secrets.caller(token) {
-            None => refuse("bad_token", "the token is not one of this service"),
-            Some(Caller::Pass(pass)) if self.now() >= pass.expires_at => {
-                refuse("pass_expired", "the pass has expired; ask for another")
-            }
-            Some(caller) => Ok(caller),
-        }
     }
 
     /// The name of the player in a seat of a run, unless a restore has lost the run.
@@ -147,7 +138,7 @@ impl Service {
     /// The id of the run whose id begins with `prefix`, if the caller has access to that run.
     pub fn run_id(&self, caller: &Caller, prefix: &str) -> Result<Hash> {
         match *caller {
-            Caller::Backend => prefix.parse().or_else(|_| Ok(self.journal().find(prefix)?.id)),
+            Caller::Key(_) => prefix.parse().or_else(|_| Ok(self.journal().find(prefix)?.id)),
             Caller::Player { run, .. } if run.to_string().starts_with(&prefix.to_lowercase()) => {
                 Ok(run)
             }
@@ -160,8 +151,16 @@ impl Service {
         self.journal().info(run)?.ok_or_else(missing)
     }
 
+    /// Every run of a player, the oldest first.
+    pub(crate) fn runs_of(&self, player: &str) -> Result<Vec<RunInfo>> {
+        let mut filter = Filter::default();
+        filter.player = Some(player.to_owned());
+        Ok(self.journal().list(&filter)?)
+    }
+
+    /// A run's header. If its log is gone, that has only the rules, the custody and the challenge.
     pub(crate) fn header(&self, run: &RunInfo) -> Result<Header> {
-        Ok(read(&self.journal().start_of(run)?)?.header)
+        Outline::header_of(self.journal(), run)
     }
 
     pub(crate) fn read_log(&self, run: &RunInfo) -> Result<UnverifiedLog> {

@@ -28,6 +28,8 @@ pub struct Settings {
     /// The same for runs of modules, which take far more memory. One that has left it is played again from its
     /// start when next needed.
     pub live_module_runs: NonZeroUsize,
+    /// How long after a run's end its log is pruned. By default no log is.
+    pub retention: Option<Duration>,
 }
 
 impl Default for Settings {
@@ -42,6 +44,7 @@ impl Default for Settings {
             run_life: Duration::from_secs(24 * 3600),
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },
             live_module_runs: const { NonZeroUsize::new(250).unwrap() },
+            retention: None,
         }
     }
 }

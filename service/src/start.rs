@@ -1,7 +1,7 @@
 //! Starting a service on a journal.
 
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 use reprise_core::Registry;
 use reprise_journal::Journal;
@@ -14,7 +14,7 @@ use crate::locks::Locks;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
 use crate::settings::Settings;
-use crate::sweeper;
+use crate::{sweeper, upgrade};
 
 /// Why a service cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +29,9 @@ pub enum StartError {
     /// The key that signs receipts cannot be used.
     #[error(transparent)]
     SigningKey(#[from] access::Error),
+    /// The journal is one of release 0.1, and its ladders and leaderboards cannot be made.
+    #[error("cannot make the journal's ladders and leaderboards: {0}")]
+    Upgrade(crate::Error),
     /// A file in the journal's folder cannot be used.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -52,6 +55,7 @@ impl Service {
             secrets: Secrets::load(journal.dir(), &settings)?,
             cache: Cache::new(journal.dir(), &settings)?,
             locks: Locks::default(),
+            season_lock: RwLock::default(),
             arrivals: Arrivals::load(journal.dir(), clock.now())?,
             on_run_changed: OnceLock::new(),
             counters: Counters::default(),
@@ -62,6 +66,7 @@ impl Service {
             clock,
         };
         service.access.signing_key(false)?;
+        upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
         sweeper::void_restored(&service)?;
         Ok(service)
     }

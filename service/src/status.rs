@@ -4,10 +4,10 @@ use reprise_core::log::{Forfeit, ForfeitReason};
 use reprise_journal::{Judgement, RunInfo};
 use reprise_verifier::Verdict;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Where a run stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// It has not ended.
@@ -16,8 +16,8 @@ pub enum Status {
     Ended,
     /// The referee ended it against a player.
     Forfeited,
-    /// It counts for nobody: no player was at fault when its time ran out, or it was open in a
-    /// backup that was restored.
+    /// It counts for nobody: no player was at fault when its time ran out, a player was banned or erased
+    /// while it was open, or it was open in a backup that was restored.
     Voided,
 }
 
@@ -25,6 +25,7 @@ impl Status {
     /// The status of a run, given the forfeit that ends its log, if there is one.
     pub fn of(run: &RunInfo, forfeit: Option<Forfeit>) -> Self {
         match forfeit.map(|it| it.reason) {
+            _ if run.accepted_at.is_none() && run.removed.is_some() => Self::Voided,
             _ if run.accepted_at.is_none() => Self::Open,
             Some(ForfeitReason::Void) => Self::Voided,
             Some(_) => Self::Forfeited,

@@ -7,7 +7,7 @@ use reprise_journal::{End, Filter};
 use crate::challenge::Challenge;
 use crate::error::{ErrorKind, Result};
 use crate::service::Service;
-use crate::{keys, referee};
+use crate::{bans, keys, referee};
 
 /// How many runs are read from the journal at a time.
 const PAGE: usize = 256;
@@ -21,6 +21,11 @@ const BUSY_RETRY_MS: u64 = 1000;
 /// is stopping need not finish a long sweep.
 pub fn sweep(service: &Service, goes_on: impl Fn() -> bool) {
     let goes_on = || goes_on() && service.journal().failure().is_none();
+    if goes_on()
+        && let Err(error) = bans::lift_expired(service)
+    {
+        tracing::warn!(code = error.code, "a ban that has expired cannot be lifted");
+    }
     while goes_on() {
         let due = service.journal().due(service.now(), PAGE).unwrap_or_else(|error| {
             tracing::error!(cause = %error, "the runs that are due cannot be read");
@@ -41,7 +46,7 @@ pub(crate) fn void_restored(service: &Service) -> std::result::Result<(), repris
     if journal.note(&done)?.is_some() {
         return Ok(());
     }
-    let (mut low, high) = keys::challenges();
+    let (mut low, high) = keys::all_with(b'c');
     while let Some((key, value)) = journal.notes(&*low..=&*high, End::Low, 1)?.pop() {
         let now = service.now();
         let open = keys::decode::<Challenge>(&value).ok().filter(|it| now < it.closes_at);
@@ -62,7 +67,9 @@ pub(crate) fn void_restored(service: &Service) -> std::result::Result<(), repris
             page.iter().filter(|run| run.accepted_at.is_none() && service.was_open_in_backup(run))
         {
             // A run that is played in a terminal counts for nobody, so it may go on.
-            if service.header(run).is_ok_and(|header| header.custody.is_none()) {
+            if run.removed.is_some()
+                || service.header(run).is_ok_and(|header| header.custody.is_none())
+            {
                 continue;
             }
             tracing::warn!(run = %run.id, "voiding a run that was open in the backup");

@@ -22,12 +22,18 @@ pub trait Witness {
         Ok(None)
     }
 
+    /// Whether it had a run's log, which has since been pruned or erased.
+    fn is_removed(&self, _run: Hash) -> Result<bool, Self::Error> {
+        Ok(false)
+    }
+
     /// A run's log so far, and whether the service opened it.
     fn log(&self, run: Hash) -> Result<Option<(UnverifiedLog, bool)>, Self::Error>;
 }
 
 /// Raises the assurance of a log that passed, if the witness has the same run id and head. A log with
-/// an opponent that the witness shows to be forged becomes `unauthorized`.
+/// an opponent that the witness shows to be forged becomes `unauthorized`. An opponent from a run
+/// whose log is gone accuses nobody, and stays unproved.
 pub fn prove<W: Witness>(
     judged: &mut Judged,
     witness: &W,
@@ -41,8 +47,13 @@ pub fn prove<W: Witness>(
         return Ok(());
     };
     let held = witness.ended(run)?.filter(|&(head, _)| Some(head) == report.head);
+    let mut lacks_opponent = false;
     for (event, step) in (1..).zip(&log.events) {
         let Ok(Some(from)) = catch_panic(|| ruleset.provenance(&step.action)) else { continue };
+        if witness.is_removed(from.run)? {
+            lacks_opponent = true;
+            continue;
+        }
         let flaw = match witness.log(from.run)? {
             // The run was not held here, so it may come from another service, whose opponents this journal
             // never had.
@@ -79,6 +90,9 @@ pub fn prove<W: Witness>(
         if assurance == Assurance::Ticketed {
             report.pace = witness.pace(run)?;
         }
+    }
+    if lacks_opponent && !report.unproved.contains(&Unproved::Opponents) {
+        report.unproved.push(Unproved::Opponents);
     }
     Ok(())
 }

@@ -61,6 +61,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = Settings::default().live_module_runs)]
     live_module_runs: NonZeroUsize,
 
+    /// Prune the logs of runs that ended more than this many days ago [default: keep every log]
+    #[arg(long, value_name = "DAYS")]
+    retention_days: Option<NonZeroU16>,
+
     #[command(flatten)]
     logging: Logging,
 
@@ -169,6 +173,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         run_life: Duration::from_secs(args.run_life),
         live_runs: args.live_runs,
         live_module_runs: args.live_module_runs,
+        retention: args
+            .retention_days
+            .map(|days| Duration::from_secs(u64::from(days.get()) * 86_400)),
     };
     let options = Options::from(args.http);
     let broker = args.nats.broker()?;

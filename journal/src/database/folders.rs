@@ -47,7 +47,11 @@ impl Drop for Folder {
 impl Folders {
     pub(crate) fn new(dir: &Path) -> io::Result<Self> {
         let highest = list(dir)?.into_iter().map(|(number, _)| number).max().unwrap_or(0);
-        Ok(Self { dir: dir.to_owned(), next_number: (highest + 1).into(), retired: Mutex::default() })
+        Ok(Self {
+            dir: dir.to_owned(),
+            next_number: (highest + 1).into(),
+            retired: Mutex::default(),
+        })
     }
 
     pub(crate) fn dir(&self) -> &Path {
@@ -87,7 +91,8 @@ impl Folders {
 
     /// Deletes the folders that a crash has left behind.
     pub(crate) fn remove_all_but(&self, wanted: &[u64]) -> io::Result<()> {
-        let mut others = list(&self.dir)?.into_iter().filter(|(number, _)| !wanted.contains(number));
+        let mut others =
+            list(&self.dir)?.into_iter().filter(|(number, _)| !wanted.contains(number));
         others.try_for_each(|(_, path)| system::remove_dir(&path))
     }
 }

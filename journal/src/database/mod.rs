@@ -86,7 +86,8 @@ impl Database {
         keys: R,
     ) -> impl DoubleEndedIterator<Item = Result<(Bytes, Bytes), StoreError>> + use<K, R> {
         // A crash can leave the empty values of `reserve` behind.
-        let is_reserved = |entry: &Result<(_, Bytes), _>| matches!(entry, Ok((_, it)) if it.is_empty());
+        let is_reserved =
+            |entry: &Result<(_, Bytes), _>| matches!(entry, Ok((_, it)) if it.is_empty());
         self.db.range(keys).map(|entry| Ok(entry?)).filter(move |entry| !is_reserved(entry))
     }
 

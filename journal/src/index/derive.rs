@@ -202,7 +202,9 @@ fn apply(index: &mut Index, written: Written, entry: &Entry) -> Result<(), Store
                 index.add_to_feed(Subject::Action(index.counters.actions));
             }
         }
-        &Record::Removal(cause) => owners::remove(index, written, cause, &decode::<Vec<_>>(payload)?)?,
+        &Record::Removal(cause) => {
+            owners::remove(index, written, cause, &decode::<Vec<_>>(payload)?)?
+        }
         Record::Rewritten => {
             for (commit, hash) in decode::<Vec<_>>(payload)? {
                 index.remove(&keys::gap(&Gap::Rewritten(commit, hash)));

@@ -20,7 +20,8 @@
 //! | `n` or `N` key | [`NoteValue`] |
 //! | `w` or `W` owner, location | The key of the owner's note there, unless the commit lacks it |
 //! | `s` key | Its sums |
-//! | `u` person, ranking | Their [`Place`](crate::Place) |
+//! | `t` ranking, person | Their [`Place`](crate::Place), even while they are hidden |
+//! | `u` person, ranking | Nothing: they have a place there |
 //! | `L` and `l` | A [ranking](super::ranking) |
 //! | `x` removal's number | [`RemovalRow`] |
 //! | `q` removal's number, first commit | The last of a range of commits that hold what it removes |
@@ -261,8 +262,12 @@ pub(crate) fn count(key: &[u8]) -> Vec<u8> {
     [b"s", key].concat()
 }
 
-/// The start of the keys of a person's places. Each goes on with a ranking's name.
-pub(crate) fn places_of(person: PersonId) -> Vec<u8> {
+pub(crate) fn place(ranking: &[u8], person: PersonId) -> Vec<u8> {
+    [b"t", &[ranking.len() as u8][..], ranking, &person.0].concat()
+}
+
+/// The start of the keys that list the rankings in which a person has a place.
+pub(crate) fn rankings_of(person: PersonId) -> Vec<u8> {
     [b"u".as_slice(), &person.0].concat()
 }
 

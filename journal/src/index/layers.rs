@@ -102,7 +102,8 @@ impl Layers {
     /// their number grows with the logarithm of the index's size.
     pub(crate) fn due_for_merging(&self) -> Option<&[Arc<Table>]> {
         let newer = |place: usize| self.tables[place + 1..].iter().map(|it| it.bytes).sum::<u64>();
-        let oldest = (0..self.tables.len()).find(|&place| self.tables[place].bytes <= newer(place))?;
+        let oldest =
+            (0..self.tables.len()).find(|&place| self.tables[place].bytes <= newer(place))?;
         Some(&self.tables[oldest..])
     }
 
@@ -194,12 +195,19 @@ mod tests {
             }
             for _ in 0..30 {
                 let [first, last] = [(); 2].map(|()| key(random.below(1500)));
-                assert_eq!(layers.get(&first).unwrap().as_deref(), model.get(&first).map(|it| &**it));
+                assert_eq!(
+                    layers.get(&first).unwrap().as_deref(),
+                    model.get(&first).map(|it| &**it)
+                );
                 let within = |(key, _): &(&Vec<u8>, _)| (&first..=&last).contains(key);
-                let mut expected: Vec<(Bytes, Bytes)> =
-                    model.iter().filter(within).map(|(key, it)| (key[..].into(), it[..].into())).collect();
+                let mut expected: Vec<(Bytes, Bytes)> = model
+                    .iter()
+                    .filter(within)
+                    .map(|(key, it)| (key[..].into(), it[..].into()))
+                    .collect();
                 for from in [End::Low, End::High] {
-                    let found: Vec<_> = layers.scan(&first, &last, from).map(Result::unwrap).collect();
+                    let found: Vec<_> =
+                        layers.scan(&first, &last, from).map(Result::unwrap).collect();
                     assert_eq!(found, expected, "round {round}");
                     expected.reverse();
                 }

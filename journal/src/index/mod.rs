@@ -73,11 +73,17 @@ impl Index {
         prefix: &[u8],
     ) -> Result<Vec<(Vec<u8>, T)>, StoreError> {
         let entries = self.scan(prefix, &keys::last(prefix), End::Low);
-        entries.map(|entry| entry.map(|(key, value)| (key[prefix.len()..].to_vec(), value))).collect()
+        entries
+            .map(|entry| entry.map(|(key, value)| (key[prefix.len()..].to_vec(), value)))
+            .collect()
     }
 
     /// The value of a key that must have one. `what` names it in the error.
-    pub(crate) fn expect<T: DeserializeOwned>(&self, key: &[u8], what: &str) -> Result<T, StoreError> {
+    pub(crate) fn expect<T: DeserializeOwned>(
+        &self,
+        key: &[u8],
+        what: &str,
+    ) -> Result<T, StoreError> {
         let lost = || format!("the index has lost {what} (the entry {})", hex::encode(key));
         self.get(key)?.ok_or_else(|| StoreError::Damaged(lost()))
     }

@@ -88,8 +88,15 @@ pub(super) fn remove(
     owners: &[Owner],
 ) -> Result<(), StoreError> {
     let removed = Removed { cause, time };
+    let mut owners = owners.to_vec();
+    for place in 0..owners.len() {
+        let Owner::Person(person) = owners[place] else { continue };
+        for (number, ()) in index.all_under(&keys::runs_of_person(person))? {
+            owners.push(Owner::Run(index.row(keys::number_in(&number))?.metadata.id));
+        }
+    }
     let mut ranges = Vec::new();
-    for &owner in owners {
+    for &owner in &owners {
         if cause == RemovalCause::Pruning && !matches!(owner, Owner::Run(_)) {
             let commit = location.commit;
             return Err(StoreError::Damaged(format!("commit {commit} prunes more than logs")));
@@ -132,7 +139,8 @@ fn remove_one(
         Owner::Run(run) => {
             let Some((number, mut row)) = index.find(run)? else { return Ok(None) };
             row.due.take().inspect(|&due| index.remove(&keys::due(due, number)));
-            row.removed = row.removed.filter(|it| it.cause == RemovalCause::Erasure).or(Some(removed));
+            row.removed =
+                row.removed.filter(|it| it.cause == RemovalCause::Erasure).or(Some(removed));
             index.put(&keys::row(number), &row);
             Ok(Some((row.start.commit, row.commit)))
         }

@@ -41,7 +41,13 @@ fn height(person: PersonId) -> u8 {
 }
 
 /// How many members lie from `first` up to `end`, both of which are on `level` or above it.
-fn count(index: &Index, ranking: &[u8], level: u8, first: &[u8], end: &[u8]) -> Result<u64, StoreError> {
+fn count(
+    index: &Index,
+    ranking: &[u8],
+    level: u8,
+    first: &[u8],
+    end: &[u8],
+) -> Result<u64, StoreError> {
     let [first, end] = [first, end].map(|member| key(ranking, level, member));
     let mut total = 0;
     if level == 0 {
@@ -58,7 +64,12 @@ fn count(index: &Index, ranking: &[u8], level: u8, first: &[u8], end: &[u8]) -> 
 }
 
 /// The last member before `member` on a level above 0, with its count.
-fn previous(index: &Index, ranking: &[u8], level: u8, member: &[u8]) -> Result<(Vec<u8>, u64), StoreError> {
+fn previous(
+    index: &Index,
+    ranking: &[u8],
+    level: u8,
+    member: &[u8],
+) -> Result<(Vec<u8>, u64), StoreError> {
     let start = level_key(ranking, level);
     for entry in index.scan(&start, &key(ranking, level, member), End::High) {
         let (key, count) = entry?;
@@ -69,7 +80,12 @@ fn previous(index: &Index, ranking: &[u8], level: u8, member: &[u8]) -> Result<(
     Ok((Vec::new(), 0))
 }
 
-fn insert(index: &mut Index, ranking: &[u8], person: PersonId, place: &Place) -> Result<(), StoreError> {
+fn insert(
+    index: &mut Index,
+    ranking: &[u8],
+    person: PersonId,
+    place: &Place,
+) -> Result<(), StoreError> {
     let member = place.member(person);
     for level in 1..=TOP_LEVEL {
         let (previous, members) = previous(index, ranking, level, &member)?;
@@ -85,7 +101,12 @@ fn insert(index: &mut Index, ranking: &[u8], person: PersonId, place: &Place) ->
     Ok(())
 }
 
-fn delete(index: &mut Index, ranking: &[u8], person: PersonId, place: &Place) -> Result<(), StoreError> {
+fn delete(
+    index: &mut Index,
+    ranking: &[u8],
+    person: PersonId,
+    place: &Place,
+) -> Result<(), StoreError> {
     let member = place.member(person);
     for level in 1..=TOP_LEVEL {
         let (previous, mut members) = previous(index, ranking, level, &member)?;
@@ -101,7 +122,11 @@ fn delete(index: &mut Index, ranking: &[u8], person: PersonId, place: &Place) ->
 }
 
 /// How many members sort before `member`, which need not be one itself.
-pub(crate) fn count_before(index: &Index, ranking: &[u8], member: &[u8]) -> Result<u64, StoreError> {
+pub(crate) fn count_before(
+    index: &Index,
+    ranking: &[u8],
+    member: &[u8],
+) -> Result<u64, StoreError> {
     let mut total = 0;
     let mut reached = Vec::new();
     for level in (1..=TOP_LEVEL).rev() {
@@ -125,10 +150,6 @@ pub(crate) fn is_hidden(index: &Index, person: PersonId) -> Result<bool, StoreEr
     Ok(index.person(person)?.is_some_and(|row| row.is_hidden))
 }
 
-pub(crate) fn place_key(ranking: &[u8], person: PersonId) -> Vec<u8> {
-    [&keys::places_of(person), ranking].concat()
-}
-
 /// A hidden person keeps their places, but is no member of the lists.
 pub(super) fn set_place(
     index: &mut Index,
@@ -136,9 +157,16 @@ pub(super) fn set_place(
     person: PersonId,
     place: Option<&Place>,
 ) -> Result<(), StoreError> {
-    let key = place_key(ranking, person);
+    let key = keys::place(ranking, person);
+    let earlier = index.get(&key)?;
+    let listed = [&keys::rankings_of(person), ranking].concat();
+    match (&earlier, place) {
+        (None, Some(_)) => index.put(&listed, &()),
+        (Some(_), None) => index.remove(&listed),
+        _ => {}
+    }
     if !is_hidden(index, person)? {
-        if let Some(earlier) = index.get(&key)? {
+        if let Some(earlier) = earlier {
             delete(index, ranking, person, &earlier)?;
         }
         place.map_or(Ok(()), |place| insert(index, ranking, person, place))?;
@@ -151,16 +179,21 @@ pub(super) fn set_place(
 }
 
 /// Puts a person on every list on which they have a place, or takes them off.
-pub(super) fn show_places(index: &mut Index, person: PersonId, is_shown: bool) -> Result<(), StoreError> {
+pub(super) fn show_places(
+    index: &mut Index,
+    person: PersonId,
+    is_shown: bool,
+) -> Result<(), StoreError> {
     let change = if is_shown { insert } else { delete };
-    for (ranking, place) in index.all_under(&keys::places_of(person))? {
+    for (ranking, ()) in index.all_under(&keys::rankings_of(person))? {
+        let place = index.expect(&keys::place(&ranking, person), "a place")?;
         change(index, &ranking, person, &place)?;
     }
     Ok(())
 }
 
 pub(super) fn remove_places(index: &mut Index, person: PersonId) -> Result<(), StoreError> {
-    for (ranking, _) in index.all_under::<Place>(&keys::places_of(person))? {
+    for (ranking, ()) in index.all_under(&keys::rankings_of(person))? {
         set_place(index, &ranking, person, None)?;
     }
     Ok(())

@@ -137,8 +137,10 @@ fn read(
 ) -> Result<(), StoreError> {
     let mut key = Vec::with_capacity(128);
     while !block.is_empty() {
-        let ((shared, rest, value), later): ((usize, &[u8], _), _) = postcard::take_from_bytes(block)
-            .map_err(|_| StoreError::Damaged("a block of the index is unreadable".to_owned()))?;
+        let ((shared, rest, value), later): ((usize, &[u8], _), _) =
+            postcard::take_from_bytes(block).map_err(|_| {
+                StoreError::Damaged("a block of the index is unreadable".to_owned())
+            })?;
         key.truncate(shared);
         key.extend_from_slice(rest);
         block = later;

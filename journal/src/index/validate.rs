@@ -23,14 +23,18 @@ pub(super) fn validate(
             return Ok(Some("its run has been removed"));
         }
         Some(Owner::Run(_)) => {}
-        Some(owner) if index.removed(owner)?.is_some() => return Ok(Some("its owner has been erased")),
+        Some(owner) if index.removed(owner)?.is_some() => {
+            return Ok(Some("its owner has been erased"));
+        }
         None if entry.payload.is_none() => return Ok(Some("its payload is missing")),
         _ => {}
     }
     Ok(match record {
         Record::Import1(..) | Record::Open1(_) => Some("it is of an older format"),
         Record::Run { .. } if row.is_some() => Some("its run is stored already"),
-        Record::Run { whole: Some(whole), .. } if whole.seal.is_none() => Some("its run has no seal"),
+        Record::Run { whole: Some(whole), .. } if whole.seal.is_none() => {
+            Some("its run has no seal")
+        }
         Record::Run { metadata, .. } if format == Format::Two => {
             for player in &metadata.players {
                 if !matches!(*player, Player::Person(person) if !is_missing(person)?) {

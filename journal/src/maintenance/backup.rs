@@ -55,7 +55,8 @@ pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Resul
     while at.commit < range.until.commit {
         let bytes = backup.commit()?;
         let commit = at.commit + 1;
-        let verified = commit::verify(&bytes, commit, at.head).map_err(|error| backup.bad(error))?;
+        let verified =
+            commit::verify(&bytes, commit, at.head).map_err(|error| backup.bad(error))?;
         at = Position { commit, head: verified.commit.hash };
         out.write_all(&bytes).map_err(Error::Output)?;
     }
@@ -123,7 +124,9 @@ impl<R: Read> Reader<R> {
             }
             let version = u32::from_be_bytes(take(&mut input)?);
             if !(1..=FORMAT).contains(&version) {
-                return Ok(Err(format!("it has format {version}, and this build reads up to {FORMAT}")));
+                return Ok(Err(format!(
+                    "it has format {version}, and this build reads up to {FORMAT}"
+                )));
             }
             let mut position = || -> io::Result<_> {
                 let commit = u64::from_be_bytes(take(&mut input)?);

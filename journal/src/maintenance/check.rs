@@ -87,7 +87,9 @@ fn check(store: &Store, snapshot: &Snapshot, expect: Option<Hash>) -> Result<Che
     let Counters { runs, rejections, evidence_bytes, keys, removals, .. } = index.counters;
     (1..=runs).try_for_each(|number| check_run(snapshot, number))?;
     (1..=rejections).try_for_each(|number| snapshot.rejection(number).map(drop))?;
-    let removal = |number| index.expect(&keys::removal(number), "a removal").map(|row: RemovalRow| row.removal);
+    let removal = |number| {
+        index.expect(&keys::removal(number), "a removal").map(|row: RemovalRow| row.removal)
+    };
     let mut rewritten = index.all_under::<()>(keys::REWRITTEN)?;
     rewritten.dedup_by(|(one, ()), (other, ())| one.get(..8) == other.get(..8));
     Ok(Checked {
@@ -127,7 +129,8 @@ impl StoredParts {
             Err(error) => vec![Err(error)],
             Ok((key, value)) => {
                 let mut key = Some(key);
-                let mut parts: Vec<_> = Part::all_in(&value).map(|part| part.whole.to_vec()).collect();
+                let mut parts: Vec<_> =
+                    Part::all_in(&value).map(|part| part.whole.to_vec()).collect();
                 let rest = &value[parts.iter().map(Vec::len).sum()..];
                 parts.extend((!rest.is_empty()).then(|| rest.to_vec()));
                 parts.into_iter().map(|part| Ok((key.take(), part))).collect()
@@ -158,7 +161,8 @@ impl StoredParts {
 }
 
 fn check_no_gaps(index: &Index) -> Result<(), StoreError> {
-    let first = index.scan::<()>(keys::GAPS, &keys::last(keys::GAPS), End::Low).next().transpose()?;
+    let first =
+        index.scan::<()>(keys::GAPS, &keys::last(keys::GAPS), End::Low).next().transpose()?;
     let what = match first.map(|(key, ())| decode(&key[keys::GAPS.len()..])).transpose()? {
         None => return Ok(()),
         Some(Gap::Rewritten(commit, _)) => format!("commit {commit} has been rewritten"),
@@ -186,8 +190,12 @@ fn compare(stored: &Index, derived: &Index) -> Result<(), StoreError> {
                 [None, None] => break,
                 [stored, derived] if stored == derived => {}
                 entries => {
-                    let key = entries.into_iter().flatten().map(|(key, _)| key).min().unwrap_or_default();
-                    return Err(differs(format!("the entry {} is stray, changed or missing", hex::encode(key))));
+                    let key =
+                        entries.into_iter().flatten().map(|(key, _)| key).min().unwrap_or_default();
+                    return Err(differs(format!(
+                        "the entry {} is stray, changed or missing",
+                        hex::encode(key)
+                    )));
                 }
             }
         }

@@ -54,14 +54,16 @@ impl RawScan {
                 let starts: BTreeSet<_> =
                     memmem::find_iter(&window, front).chain(by_back).collect();
                 for found in starts.into_iter().take_while(|&at| at < WINDOW) {
-                    let Some((frame, is_intact)) = Frame::recover(journal_id, &window[found..]) else {
+                    let Some((frame, is_intact)) = Frame::recover(journal_id, &window[found..])
+                    else {
                         continue;
                     };
                     let Frame { commit, revision, index, prefix, length } = frame;
                     let start = base + (found + part::FRAME) as u64;
                     let place = PartLocation { file: number, start, length, is_intact };
                     if usize::from(index) <= MOST_PARTS {
-                        let best = parts.entry((commit, (prefix, revision), index)).or_insert(place);
+                        let best =
+                            parts.entry((commit, (prefix, revision), index)).or_insert(place);
                         *best = if best.is_intact { *best } else { place };
                     }
                 }
@@ -82,7 +84,8 @@ impl RawScan {
     /// The versions of the commit with this number. After a crash there can be several.
     pub(super) fn versions(&self, commit: u64) -> Vec<Version> {
         let all = (commit, ([0; 8], 0), 0)..=(commit, ([0xff; 8], u16::MAX), u16::MAX);
-        let mut versions: Vec<_> = self.parts.range(all).map(|(&(_, version, _), _)| version).collect();
+        let mut versions: Vec<_> =
+            self.parts.range(all).map(|(&(_, version, _), _)| version).collect();
         versions.dedup();
         versions
     }
@@ -96,7 +99,8 @@ impl RawScan {
     /// The bytes of a commit, with a full part of zeros in place of any that is missing.
     pub(super) fn commit(&mut self, commit: u64, version: Version) -> Vec<u8> {
         let parts = self.parts.range((commit, version, 0)..=(commit, version, u16::MAX));
-        let parts: Vec<_> = parts.map(|(&(.., index), &place)| (usize::from(index), place)).collect();
+        let parts: Vec<_> =
+            parts.map(|(&(.., index), &place)| (usize::from(index), place)).collect();
         let mut bytes = Vec::new();
         let mut next = 0;
         for (index, place) in parts {

@@ -70,7 +70,8 @@ pub(super) fn into_new<T>(
     dir: &Path,
     build: impl FnOnce(&Journal) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let (store, marker) = folder::open(dir, Mode::Rebuild, folder::LOCK_TIMEOUT, Limits::default())?;
+    let (store, marker) =
+        folder::open(dir, Mode::Rebuild, folder::LOCK_TIMEOUT, Limits::default())?;
     let io = |cause| StoreError::Io(cause).at(dir);
     let build = || {
         let journal = Journal::start(dir, store, marker.try_clone().map_err(io)?)?;
@@ -78,6 +79,7 @@ pub(super) fn into_new<T>(
         folder::fill_marker(&marker, journal.store.journal_id).map_err(io)?;
         Ok(built)
     };
-    let built = database::catch_store_panic(|| Ok(build())).unwrap_or_else(|error| Err(error.at(dir)));
+    let built =
+        database::catch_store_panic(|| Ok(build())).unwrap_or_else(|error| Err(error.at(dir)));
     built.inspect_err(|_| folder::clear(dir))
 }

@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
+use super::Checked;
 use super::backup::Reader;
 use super::rebuild::{self, Rebuild};
-use super::Checked;
 use crate::error::StoreError;
 use crate::folder::{self, Mode};
 use crate::store::Limits;

@@ -53,9 +53,12 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
     let to = to.as_ref();
     let io = |cause| StoreError::Io(cause).at(from);
     let folder::DamagedFolder { journal_id, head, _lock } = folder::read_damaged(from)?;
-    let stores = folders::list(&from.join(store::FOLDER)).map_err(io)?.into_iter().map(|(_, path)| path);
-    let files = stores.chain([from.join(migration::OLD_STORE)]).map(|store| store.join(database::DATA));
-    let mut scan = RawScan::scan(files.chain([from.join(rescue::FILE)]).collect(), journal_id).map_err(io)?;
+    let stores =
+        folders::list(&from.join(store::FOLDER)).map_err(io)?.into_iter().map(|(_, path)| path);
+    let files =
+        stores.chain([from.join(migration::OLD_STORE)]).map(|store| store.join(database::DATA));
+    let mut scan =
+        RawScan::scan(files.chain([from.join(rescue::FILE)]).collect(), journal_id).map_err(io)?;
 
     rebuild::into_new(to, |journal| {
         let lost = journal.guarded(|| {
@@ -88,13 +91,16 @@ fn choose(scan: &mut RawScan, head: Option<Head>) -> BTreeMap<u64, Version> {
         versions.retain(|&(prefix, _)| named.is_none_or(|hash| part::hash_prefix(hash) == prefix));
         let mut intact = versions.clone();
         if number > acknowledged || versions.len() > 1 {
-            intact.retain(|&version| commit::verify_alone(&scan.commit(number, version), number).is_ok());
+            intact.retain(|&version| {
+                commit::verify_alone(&scan.commit(number, version), number).is_ok()
+            });
         }
         let versions = if intact.is_empty() && number <= acknowledged { versions } else { intact };
         let starts = versions.into_iter().map(|version| {
             (version, scan.start(number, version).and_then(|bytes| Preamble::read(&bytes)))
         });
-        let best = starts.max_by_key(|&((_, revision), preamble)| (preamble.map(|it| it.time), revision));
+        let best =
+            starts.max_by_key(|&((_, revision), preamble)| (preamble.map(|it| it.time), revision));
         named = best.and_then(|(_, preamble)| preamble).map(|it| it.previous);
         chosen.extend(best.map(|(version, _)| (number, version)));
     }
@@ -152,10 +158,13 @@ impl<'a> Salvage<'a> {
             return Ok(());
         }
         self.lose(after, None, "the record of an erasure or a pruning, which is made anew".into());
-        let is_pruning = rewritten.is_empty() && owners.iter().all(|it| matches!(it, Owner::Run(_)));
+        let is_pruning =
+            rewritten.is_empty() && owners.iter().all(|it| matches!(it, Owner::Run(_)));
         let cause = if is_pruning { RemovalCause::Pruning } else { RemovalCause::Erasure };
         let mut commit = self.rebuild.open(Format::Two, system::now());
-        for (record, payload) in [(Record::Removal(cause), encode(&owners)), (Record::Rewritten, encode(&rewritten))] {
+        for (record, payload) in
+            [(Record::Removal(cause), encode(&owners)), (Record::Rewritten, encode(&rewritten))]
+        {
             self.rebuild.index.record(&mut commit, &Entry::new(record, &payload.into()))?;
         }
         self.rebuild.close(commit)
@@ -182,14 +191,19 @@ impl<'a> Salvage<'a> {
         let is_format_2 = Format::of(last.head) == Format::Two
             || preamble.is_some_and(|it| Format::of(it.hash) == Format::Two)
             || entries.iter().any(|it| matches!(it.record, Record::Run { .. }) && !it.is_rewritten);
-        let mut commit = self.rebuild.open(if is_format_2 { Format::Two } else { Format::One }, self.time);
+        let mut commit =
+            self.rebuild.open(if is_format_2 { Format::Two } else { Format::One }, self.time);
         for entry in entries {
             let cause = match entry.is_intact() {
                 true => self.admit(&mut commit, &entry)?,
                 false => Some("its bytes are damaged"),
             };
             if let Some(cause) = cause {
-                self.lose(number, entry.record.run(), format!("{}: {cause}", describe(&entry.record)));
+                self.lose(
+                    number,
+                    entry.record.run(),
+                    format!("{}: {cause}", describe(&entry.record)),
+                );
             }
         }
         if self.lost.len() == before && commit::verify_alone(bytes, number).is_err() {
@@ -218,7 +232,11 @@ impl<'a> Salvage<'a> {
     }
 
     /// A run's log has its players' names, so a person whose own record is lost is made again from it.
-    fn admit(&mut self, commit: &mut CommitBuilder, entry: &Entry) -> Result<Option<&'static str>, StoreError> {
+    fn admit(
+        &mut self,
+        commit: &mut CommitBuilder,
+        entry: &Entry,
+    ) -> Result<Option<&'static str>, StoreError> {
         let index = &mut self.rebuild.index;
         if let (Record::Run { metadata, .. }, Format::Two) = (&entry.record, commit.format) {
             for (seat, player) in metadata.players.iter().enumerate() {
@@ -230,7 +248,8 @@ impl<'a> Salvage<'a> {
                 let name = log.and_then(|log| log.header.players.into_iter().nth(seat));
                 let payload = name.map(|name| Salted::payload(Some(self.random.bytes()), name));
                 let nameless = Payload::empty();
-                let mut again = Entry::new(Record::Person(person), payload.as_ref().unwrap_or(&nameless));
+                let mut again =
+                    Entry::new(Record::Person(person), payload.as_ref().unwrap_or(&nameless));
                 again.payload = again.payload.filter(|_| payload.is_some());
                 index.admit(commit, &again)?;
             }
@@ -250,11 +269,17 @@ fn describe(record: &Record) -> String {
         Record::Evidence { log } => return format!("the bytes of rejected log {log:.12}"),
         Record::Key(key) => return format!("the public key {}", key.kid),
         Record::Note { key, .. } => match key.strip_prefix(keys::REVOKED) {
-            Some(kid) => return format!("the revocation of the key {}", String::from_utf8_lossy(kid)),
+            Some(kid) => {
+                return format!("the revocation of the key {}", String::from_utf8_lossy(kid));
+            }
             None => "a note of the service",
         },
-        Record::OwnedNote { .. } | Record::Set { .. } | Record::Unset { .. } => "a note of the service",
-        Record::Count { .. } | Record::Add { .. } | Record::Rank { .. } => "a change to a player's standing",
+        Record::OwnedNote { .. } | Record::Set { .. } | Record::Unset { .. } => {
+            "a note of the service"
+        }
+        Record::Count { .. } | Record::Add { .. } | Record::Rank { .. } => {
+            "a change to a player's standing"
+        }
         Record::Due { .. } => "the run's due time",
         Record::Person(_) => "a player's name, unless a log has it too",
         Record::Hide { .. } => "a ban, or its end",

@@ -83,7 +83,8 @@ impl Store {
     fn close(self: &Arc<Self>, counters: Counters) -> Result<(), StoreError> {
         let snapshot = self.snapshot();
         let full = &snapshot.stores[snapshot.stores.len() - 2];
-        let closed = full.write_closed(counters.commits, &self.folders, self.journal_id, |_| Ok(None))?;
+        let closed =
+            full.write_closed(counters.commits, &self.folders, self.journal_id, |_| Ok(None))?;
         let [general, personal] = &snapshot.index.sections;
         let tables = [general.write_frozen(&self.folders)?, personal.write_frozen(&self.folders)?];
         let added = tables.iter().flatten().map(|table| &table.folder).chain([&closed.folder]);
@@ -113,7 +114,8 @@ impl Store {
             let mut is_to_purge = purged.contains(&number);
             loop {
                 // Only the tables are kept, since a whole snapshot would keep retired stores on the disk.
-                let section = Layers::of_tables(self.snapshot().index.sections[number].tables.clone());
+                let section =
+                    Layers::of_tables(self.snapshot().index.sections[number].tables.clone());
                 let all = Some(&section.tables[..]).filter(|all| is_to_purge && !all.is_empty());
                 let Some(old) = all.or(section.due_for_merging()) else { break };
                 let goes_on = || !self.is_stopping.load(Ordering::Relaxed);
@@ -139,7 +141,11 @@ impl Store {
     }
 
     /// Puts a [copy](Self::copy_closed) in the place of its original.
-    pub(crate) fn replace_closed(&self, old: &CommitStore, copy: &Arc<CommitStore>) -> Result<(), StoreError> {
+    pub(crate) fn replace_closed(
+        &self,
+        old: &CommitStore,
+        copy: &Arc<CommitStore>,
+    ) -> Result<(), StoreError> {
         self.change_layout([&copy.folder], [&old.folder], |snapshot| snapshot.replace_store(copy))
     }
 }

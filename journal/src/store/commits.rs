@@ -36,7 +36,12 @@ fn lost(commit: u64) -> StoreError {
 
 impl CommitStore {
     /// `database` is `None` for a closed store.
-    pub(super) fn new(first: u64, folder: Folder, database: Option<Database>, opened: &Opened) -> Arc<Self> {
+    pub(super) fn new(
+        first: u64,
+        folder: Folder,
+        database: Option<Database>,
+        opened: &Opened,
+    ) -> Arc<Self> {
         let is_closed = database.is_none();
         let database = Mutex::new(database.map(Arc::new));
         Arc::new(Self { first, is_closed, database, opened: Arc::clone(opened), folder })
@@ -95,20 +100,27 @@ impl CommitStore {
         let mut later = None;
         while bytes.len() < length {
             let after = || database.range([key, &[0]].concat()..part::first_key(commit + 1));
-            let (_, value) = later.get_or_insert_with(after).next().ok_or_else(|| lost(commit))??;
+            let (_, value) =
+                later.get_or_insert_with(after).next().ok_or_else(|| lost(commit))??;
             bytes.extend_from_slice(value.get(part::FRAME..).unwrap_or_default());
         }
         Ok(())
     }
 
     /// The first bytes of a commit, if the database has it.
-    pub(super) fn preamble(database: &Database, commit: u64) -> Result<Option<Preamble>, StoreError> {
+    pub(super) fn preamble(
+        database: &Database,
+        commit: u64,
+    ) -> Result<Option<Preamble>, StoreError> {
         let first = Self::part(database, Location { commit, entry: 0 })?;
         first.map(|(_, bytes)| Preamble::read(&bytes).ok_or_else(|| lost(commit))).transpose()
     }
 
     /// A commit, if the database has it. This also reads the store of format 1, whose parts had the same order.
-    pub(crate) fn read_commit(database: &Database, commit: u64) -> Result<Option<Vec<u8>>, StoreError> {
+    pub(crate) fn read_commit(
+        database: &Database,
+        commit: u64,
+    ) -> Result<Option<Vec<u8>>, StoreError> {
         let Some((key, first)) = Self::part(database, Location { commit, entry: 0 })? else {
             return Ok(None);
         };
@@ -119,7 +131,10 @@ impl CommitStore {
     }
 
     /// A record, and its payload unless that has been removed.
-    pub(super) fn entry(self: &Arc<Self>, location: Location) -> Result<(Record, Option<Vec<u8>>), StoreError> {
+    pub(super) fn entry(
+        self: &Arc<Self>,
+        location: Location,
+    ) -> Result<(Record, Option<Vec<u8>>), StoreError> {
         let lost = || lost(location.commit);
         let database = self.database()?;
         let (key, bytes) = Self::part(&database, location)?.ok_or_else(lost)?;
@@ -165,7 +180,8 @@ impl CommitStore {
                     reached += 1;
                     let replacement = replace(reached)?;
                     is_replaced = replacement.is_some();
-                    for (key, value) in replacement.iter().flat_map(|it| part::cut(journal_id, it)) {
+                    for (key, value) in replacement.iter().flat_map(|it| part::cut(journal_id, it))
+                    {
                         Part::all_in(&value).try_for_each(|part| packer.push(&key, part))?;
                     }
                 }

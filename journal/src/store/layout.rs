@@ -48,7 +48,9 @@ impl Layout {
         });
         let tables = snapshot.index.sections.each_ref().map(|section| {
             let tables = section.tables.iter();
-            tables.map(|table| ListedTable { folder: table.folder.number, bytes: table.bytes }).collect()
+            tables
+                .map(|table| ListedTable { folder: table.folder.number, bytes: table.bytes })
+                .collect()
         });
         let Snapshot { closed, finished_removals, .. } = *snapshot;
         Self { closed, finished_removals, stores: stores.collect(), tables }

@@ -45,7 +45,11 @@ impl Drop for OpenStore {
 
 impl OpenStore {
     /// Makes the files of an empty journal in `dir`, or finishes making them. The `head` file comes last.
-    pub(crate) fn create(dir: &Path, journal_id: JournalId, limits: Limits) -> Result<Self, StoreError> {
+    pub(crate) fn create(
+        dir: &Path,
+        journal_id: JournalId,
+        limits: Limits,
+    ) -> Result<Self, StoreError> {
         let stores = dir.join(FOLDER);
         if !stores.join(layout::FILE).exists() {
             // The stores hold the seeds of open runs, so they are for their owner alone.
@@ -55,8 +59,13 @@ impl OpenStore {
             folder.keep();
             let store = ListedStore { folder: folder.number, first_commit: 1, is_closed: false };
             let closed = Counters::EMPTY;
-            Layout { closed, finished_removals: 0, stores: vec![store], tables: Default::default() }
-                .write(&stores)?;
+            Layout {
+                closed,
+                finished_removals: 0,
+                stores: vec![store],
+                tables: Default::default(),
+            }
+            .write(&stores)?;
             system::sync_dir(dir)?;
         }
         let store = Self::open_checked(dir, journal_id, limits, |snapshot| {
@@ -83,7 +92,8 @@ impl OpenStore {
         let folders = Folders::new(&dir.join(FOLDER))?;
         let layout = Layout::read(folders.dir())?;
         let unclosed = layout.stores.iter().filter(|store| !store.is_closed);
-        let unclosed = unclosed.map(|it| folders.existing(folders::COMMITS, it.folder).path.clone());
+        let unclosed =
+            unclosed.map(|it| folders.existing(folders::COMMITS, it.folder).path.clone());
         rescue::prepare(dir, &unclosed.collect::<Vec<_>>());
         let opened = Opened::default();
         let loaded = catch_store_panic(|| {

@@ -38,7 +38,10 @@ impl Snapshot {
     }
 
     /// A record, and its payload unless that has been removed.
-    pub(crate) fn entry(&self, location: Location) -> Result<(Record, Option<Vec<u8>>), StoreError> {
+    pub(crate) fn entry(
+        &self,
+        location: Location,
+    ) -> Result<(Record, Option<Vec<u8>>), StoreError> {
         self.store_of(location.commit).entry(location)
     }
 
@@ -108,17 +111,25 @@ impl Snapshot {
     /// The same, but it is an error if the run's log has been removed.
     pub(crate) fn kept_row_of(&self, run: &RunInfo) -> Result<Option<Row>, StoreError> {
         match self.row_of(run)? {
-            Some(Row { removed: Some(removed), .. }) => Err(StoreError::Removed { run: run.id, removed }),
+            Some(Row { removed: Some(removed), .. }) => {
+                Err(StoreError::Removed { run: run.id, removed })
+            }
             row => Ok(row),
         }
     }
 
     /// The first `size` bytes of a run's log, up to the end of an append, and its head there.
-    pub(crate) fn log(&self, number: u64, row: &Row, size: u32) -> Result<(Vec<u8>, Hash), StoreError> {
+    pub(crate) fn log(
+        &self,
+        number: u64,
+        row: &Row,
+        size: u32,
+    ) -> Result<(Vec<u8>, Hash), StoreError> {
         let mut log = self.payload(row.start)?;
         let mut head = if row.origin == Origin::Imported { row.head } else { row.metadata.id };
         while log.len() < size as usize {
-            let append: Append = self.index.expect(&keys::append(number, head), "events of a run")?;
+            let append: Append =
+                self.index.expect(&keys::append(number, head), "events of a run")?;
             let records = Some(self.payload(append.location)?).filter(|it| !it.is_empty());
             log.extend(records.ok_or_else(|| StoreError::missing_payload(append.location))?);
             head = append.summary.head;

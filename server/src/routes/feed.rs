@@ -35,7 +35,8 @@ fn describe(operation: TransformOperation<'_>) -> TransformOperation<'_> {
         "event": {"type": "string"},
         "data": {"type": "string", "contentMediaType": openapi::JSON, "contentSchema": entry},
     }});
-    let operation = operation.summary("Verdicts in journal order, as server-sent events");
+    let operation =
+        operation.summary("Verdicts and actions in journal order, as server-sent events");
     let operation =
         openapi::answers_with(operation, openapi::response([("text/event-stream", event)]));
     openapi::header(
@@ -83,7 +84,7 @@ async fn next_page(
     after: u64,
     waits: bool,
 ) -> io::Result<Option<(Vec<sse::Event>, u64)>> {
-    let verdicts = || app.service.journal().verdict_count();
+    let verdicts = || app.service.journal().feed_length();
     let mut commits = app.commits.clone();
     tokio::select! {
         biased;
@@ -103,5 +104,5 @@ async fn next_page(
 
 fn encode(event: feed::Event) -> sse::Event {
     let data = crate::response::json_text(&serde_json::json!(event.entry));
-    sse::Event::default().id(event.id).event("verdict").data(data)
+    sse::Event::default().id(event.id).event(event.entry.event_name()).data(data)
 }

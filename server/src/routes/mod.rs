@@ -4,9 +4,12 @@ mod backup;
 mod challenges;
 mod feed;
 mod games;
+mod ladders;
+mod moderation;
 mod operations;
 mod players;
 mod rejections;
+mod retention;
 mod rules;
 mod runs;
 mod submissions;
@@ -41,6 +44,9 @@ fn all() -> ApiRouter<App> {
         .merge(games::routes())
         .merge(players::routes())
         .merge(challenges::routes())
+        .merge(ladders::routes())
+        .merge(moderation::routes())
+        .merge(retention::routes())
         .merge(feed::routes())
         .merge(backup::routes())
         .merge(operations::routes())
@@ -90,7 +96,8 @@ async fn record_request(
     next: Next,
 ) -> Response {
     // A client can make up any number of paths and methods, and each would become a label in the metrics.
-    let is_known_method = [Method::GET, Method::HEAD, Method::POST].contains(request.method());
+    let is_known_method =
+        [Method::GET, Method::HEAD, Method::POST, Method::DELETE].contains(request.method());
     let Some(path) = path.filter(|_| is_known_method) else { return next.run(request).await };
     let route = format!("{} {}", request.method(), path.as_str());
     let start = Instant::now();

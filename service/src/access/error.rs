@@ -50,6 +50,7 @@ impl From<JournalError> for Error {
             JournalError::NoSuchRun { .. }
             | JournalError::Ambiguous { .. }
             | JournalError::NoSuchCommit { .. }
+            | JournalError::Removed { .. }
             | JournalError::NoSuchKey { .. }
             | JournalError::NotEmpty { .. } => Self::usage(error),
             _ => Self::fault(error),

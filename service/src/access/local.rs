@@ -3,21 +3,24 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use reprise_core::log::{ForfeitReason, Header, Log, UnverifiedLog, binary};
-use reprise_core::{GameInfo, Hash, Registry};
+use reprise_core::log::{ForfeitReason, Header, Log, UnverifiedLog};
+use reprise_core::{GameInfo, Hash, Part, Registry, catch_panic};
 use reprise_journal::{
     Checked, Filter, Journal, Judgement, NewRejection, Position, PublicKey, Rejection, RunInfo,
     Stored,
 };
 use reprise_verifier::input::Entry;
 use reprise_verifier::receipt::{self, Claims, SigningKey};
-use reprise_verifier::{Judged, Pace, Severity, custody, verify};
+use reprise_verifier::{Judged, Pace, Severity, Verdict, custody, verify};
+use serde_json::json;
 
 use super::{
     Cause, Error, ImportError, JournalAccess, Listed, Result, WriteResults, judgement, played,
 };
-use crate::clock::{Clock, SystemClock};
+use crate::clock::{self, Clock, SystemClock};
 use crate::games::{self, AddError, JournalGames};
+use crate::outline::Outline;
+use crate::status::Status;
 use crate::{challenge, progress};
 
 /// A journal, with the rules that judge its runs.
@@ -49,17 +52,65 @@ impl LocalJournal {
         Ok(SigningKey::from_seed(&seed))
     }
 
-    /// Plays a stored run again, and proves its custody.
-    fn replay(&self, run: &RunInfo) -> Result<Judged> {
+    /// The claims of a stored run's receipt. They come from playing it again, unless its log is gone.
+    fn current_claims(&self, run: &RunInfo) -> Result<Result<Claims>> {
+        if run.removed.is_some() {
+            return self.recorded_claims(run);
+        }
         let mut judged = verify(&Entry::binary(self.journal.bytes(run)?), &self.registry);
         custody::prove(&mut judged, &(self as &dyn JournalAccess), &self.registry)?;
-        Ok(judged)
+        Ok(self.claims(run, &judged))
     }
 
-    /// Signs the receipt of a stored run. Its claims come from `judged`, a fresh replay, and never
-    /// from the stored verdict. Receipts are not stored, so each is signed with the current key.
+    /// The claims of a run that has been pruned or erased, from its stored verdict and its outline.
+    fn recorded_claims(&self, run: &RunInfo) -> Result<Result<Claims>> {
+        let Outline { header, forfeit, claim } =
+            Outline::of(&self.journal, run).map_err(|error| Error::fault(error.detail))?;
+        let status = Status::of(run, forfeit);
+        let stored = self.journal.verdict(run)?;
+        let Some((judgement, accepted)) = status.result(stored.as_ref()).zip(run.accepted_at)
+        else {
+            return Ok(Err(no_receipt(run, Severity::Rejected, "it has no result")));
+        };
+        let rules = self.registry.for_encoding(&header);
+        let outcome = catch_panic(|| rules.as_ref().ok()?.to_json(Part::Outcome, &claim?).ok());
+        let Some(outcome) = outcome.ok().flatten() else {
+            return Ok(Err(no_receipt(
+                run,
+                Verdict::Unsupported.severity(),
+                "its outcome cannot be read",
+            )));
+        };
+        let claims = json!({
+            "receipt": receipt::VERSION,
+            "run": run.id,
+            "players": run.players,
+            "ruleset": run.ruleset,
+            "rules_version": run.rules_version,
+            "content": header.content,
+            "events": run.events,
+            "head": run.head,
+            "outcome": outcome,
+            "scores": status.scores(Some(judgement)),
+            "challenge": header.challenge,
+            "iat": accepted / 1000,
+            "accepted_at": clock::rfc3339(accepted),
+            "verdict": judgement.verdict,
+            "assurance": judgement.assurance,
+            "pace": JournalAccess::pace(self, run.id)?,
+            "journal": self.journal.position(run.commit)?,
+        });
+        Ok(serde_json::from_value(claims).map_err(Error::fault))
+    }
+
+    /// Signs the receipt of a stored run, from `judged`, a fresh replay. Receipts are not stored, so each is signed with
+    /// the current key.
     pub(crate) fn sign(&self, run: &RunInfo, judged: &Judged) -> Result<String> {
-        let signed = receipt::sign(&self.claims(run, judged)?, &self.key(false)?);
+        self.sign_claims(run, &self.claims(run, judged)?)
+    }
+
+    fn sign_claims(&self, run: &RunInfo, claims: &Claims) -> Result<String> {
+        let signed = receipt::sign(claims, &self.key(false)?);
         signed.map_err(|error| no_receipt(run, error.severity(), &error.to_string()))
     }
 
@@ -131,13 +182,21 @@ impl JournalAccess for LocalJournal {
 
     fn is_withheld(&self, run: Hash) -> Result<bool> {
         let Some(info) = self.journal.info(run)? else { return Ok(false) };
-        let start = binary::read(&self.journal.start_of(&info)?, 0).map_err(Error::fault)?;
-        challenge::is_withheld(&self.journal, &info, &start.header, self.clock.now())
+        Outline::header_of(&self.journal, &info)
+            .and_then(|header| {
+                challenge::is_withheld(&self.journal, &info, &header, self.clock.now())
+            })
             .map_err(|error| Error::fault(error.detail))
     }
 
     fn pace(&self, run: Hash) -> Result<Option<Pace>> {
         progress::stored_pace(&self.journal, run).map_err(|error| Error::fault(error.detail))
+    }
+
+    fn status(&self, run: RunInfo) -> Result<Status> {
+        let outline =
+            Outline::of(&self.journal, &run).map_err(|error| Error::fault(error.detail))?;
+        Ok(Status::of(&run, outline.forfeit))
     }
 
     fn count(&self) -> Result<u64> {
@@ -239,11 +298,11 @@ impl JournalAccess for LocalJournal {
 
     fn receipt(&self, prefix: String) -> Result<(Hash, String)> {
         let run = self.journal.find(&prefix)?;
-        Ok((run.id, self.sign(&run, &self.replay(&run)?)?))
+        Ok((run.id, self.sign_claims(&run, &self.current_claims(&run)??)?))
     }
 
     fn receipt_claims(&self, run: RunInfo) -> Result<Result<String>> {
-        let claims = self.claims(&run, &self.replay(&run)?);
+        let claims = self.current_claims(&run)?;
         Ok(claims.and_then(|claims| serde_json::to_string(&claims).map_err(Error::fault)))
     }
 

@@ -23,6 +23,7 @@ use reprise_verifier::{Assurance, Pace, Report};
 pub use self::error::{Cause, Error, ImportError};
 pub use self::local::LocalJournal;
 pub use self::remote::{RemoteJournal, Transport};
+use crate::status::Status;
 
 /// What a call gives.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -85,6 +86,8 @@ calls! {
     fn is_withheld(run: Hash) -> bool;
     /// The pace with which a paced ticket was accepted.
     fn pace(run: Hash) -> Option<Pace>;
+    /// Where a run stands, even if its log is gone.
+    fn status(run: RunInfo) -> Status;
     /// How many runs there are.
     fn count() -> u64;
     /// The newest commit.
@@ -189,6 +192,10 @@ impl Witness for &dyn JournalAccess {
 
     fn pace(&self, run: Hash) -> Result<Option<Pace>> {
         JournalAccess::pace(*self, run)
+    }
+
+    fn is_removed(&self, run: Hash) -> Result<bool> {
+        Ok(self.info(run)?.is_some_and(|(info, _)| info.removed.is_some()))
     }
 
     fn log(&self, run: Hash) -> Result<Option<(UnverifiedLog, bool)>> {

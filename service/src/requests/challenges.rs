@@ -102,12 +102,7 @@ fn make(service: &Service, id: &str, request: &NewChallenge) -> Result<Challenge
     let closes_at = match (&request.closes_at, request.duration_seconds) {
         (Some(_), Some(_)) => return Err(bad("give `closes_at` or `duration_seconds`, not both")),
         (None, seconds) => now + u64::from(seconds.unwrap_or(DAY_SECONDS)) * 1000,
-        (Some(time), None) => {
-            let time = time.parse::<jiff::Timestamp>();
-            let time =
-                time.map_err(|_| bad("`closes_at` is a time such as 2030-01-31T00:00:00Z"))?;
-            time.as_millisecond().try_into().unwrap_or(0)
-        }
+        (Some(time), None) => clock::parse("closes_at", time)?,
     };
     if closes_at <= now {
         return Err(Error::refused("challenge_closed", "the closing time has passed"));

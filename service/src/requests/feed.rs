@@ -1,23 +1,25 @@
-//! The feed: every verdict in the journal, in order and numbered from 1. Each is read from the
+//! The feed: every verdict in the journal, and each action that changes a result, in order and numbered from 1. Each is read from the
 //! journal, so a reader that resumes after the last one it saw misses none and gets none twice.
 
 use reprise_core::Hash;
-use reprise_journal::VerdictEntry;
+use reprise_journal::FeedEntry;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::audit::Action;
 use super::summary::Summary;
-use crate::clock;
 use crate::error::{Error, Result};
 use crate::service::Service;
+use crate::{clock, keys};
 
-/// A verdict in the feed: on a run that has ended, or on a log that was turned down.
+/// An entry of the feed: the verdict on a run that has ended or on a log that was turned down, or an operator's action.
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[schemars(rename = "FeedEntry")]
 #[allow(missing_docs, reason = "the fields are those of a listed rejection")]
 pub enum Entry {
     Run(Box<Summary>),
+    Action(Box<Action>),
     Rejection {
         number: u64,
         run: Option<Hash>,
@@ -30,12 +32,19 @@ pub enum Entry {
     },
 }
 
+impl Entry {
+    /// The name of its server-sent event.
+    pub fn event_name(&self) -> &'static str {
+        if matches!(self, Self::Action(_)) { "action" } else { "verdict" }
+    }
+}
+
 /// An entry with its id.
 pub struct Event {
     /// Its number, a dash, and a checksum. After a restore the same numbers are given to other
     /// verdicts, and the checksum tells those apart.
     pub id: String,
-    /// The verdict.
+    /// The verdict or the action.
     pub entry: Entry,
 }
 
@@ -46,7 +55,7 @@ pub fn position(service: &Service, id: &str) -> Result<u64> {
         id.split_once('-').map_or((id, None), |(number, sum)| (number, Some(sum)));
     let number =
         number.parse().map_err(|_| Error::invalid("bad_cursor", "that is no id of an event"))?;
-    let found = service.journal().verdict_entry(number)?;
+    let found = service.journal().feed_entry(number)?;
     if number > 0 && found.is_none_or(|entry| given.is_some_and(|given| given != checksum(&entry)))
     {
         let detail = "the feed has no such event; the journal is another, or was restored";
@@ -55,14 +64,20 @@ pub fn position(service: &Service, id: &str) -> Result<u64> {
     Ok(number)
 }
 
-/// The event with this number, which must be at most the journal's count of verdicts.
+/// The event with this number, which must be at most the length of the journal's feed.
 pub fn event(service: &Service, number: u64) -> Result<Event> {
-    let lost = || Error::internal("journal_error", format_args!("verdict {number} is lost"));
-    let stored = service.journal().verdict_entry(number)?.ok_or_else(lost)?;
+    let lost =
+        || Error::internal("journal_error", format_args!("entry {number} of the feed is lost"));
+    let stored = service.journal().feed_entry(number)?.ok_or_else(lost)?;
     let id = format!("{number}-{}", checksum(&stored));
     let entry = match stored {
-        VerdictEntry::Run(info, _) => Entry::Run(Box::new(Summary::of(service, info)?)),
-        VerdictEntry::Rejection(rejection) => Entry::Rejection {
+        FeedEntry::Action(action) => Entry::Action(Box::new(Action::of(
+            service.journal(),
+            &action,
+            keys::decode(&action.body)?,
+        )?)),
+        FeedEntry::Run(info) => Entry::Run(Box::new(Summary::of(service, info)?)),
+        FeedEntry::Rejection(rejection) => Entry::Rejection {
             number: rejection.number,
             run: rejection.run,
             submitted_by: rejection.submitted_by,
@@ -76,9 +91,10 @@ pub fn event(service: &Service, number: u64) -> Result<Event> {
     Ok(Event { id, entry })
 }
 
-fn checksum(entry: &VerdictEntry) -> String {
+fn checksum(entry: &FeedEntry) -> String {
     match entry {
-        VerdictEntry::Run(info, _) => format!("{:.8}", info.head),
-        VerdictEntry::Rejection(rejection) => format!("{:.8}", rejection.digest),
+        FeedEntry::Action(action) => hex::encode(&action.id.0[..4]),
+        FeedEntry::Run(info) => format!("{:.8}", info.head),
+        FeedEntry::Rejection(rejection) => format!("{:.8}", rejection.digest),
     }
 }

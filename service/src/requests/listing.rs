@@ -1,25 +1,39 @@
 //! Lists runs, with the filters that the list of rejections shares.
 
-use reprise_journal::Filter;
+use reprise_journal::{Filter, Journal, RunInfo};
 use reprise_verifier::Verdict;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::paging::{bad_cursor, page_size};
+use super::paging::{self, MOST_SEEN, Order, page_size};
 use super::summary::Summary;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::outline::Outline;
 use crate::service::Service;
+use crate::status::Status;
 
-/// The most entries that one request examines. A request that reaches it returns what it has found
-/// so far, which may be nothing, with a cursor to go on from.
-pub(super) const MOST_SEEN: usize = 2000;
-
-/// The order of a list.
+/// A run's status, or that it is annulled.
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Order {
-    Oldest,
-    Newest,
+enum StatusFilter {
+    Open,
+    Ended,
+    Forfeited,
+    Voided,
+    Annulled,
+}
+
+impl StatusFilter {
+    fn takes(self, journal: &Journal, run: &RunInfo) -> Result<bool> {
+        let wanted = match self {
+            Self::Annulled => return Ok(run.is_withdrawn),
+            Self::Open => return Ok(Status::of(run, None) == Status::Open),
+            Self::Ended => Status::Ended,
+            Self::Forfeited => Status::Forfeited,
+            Self::Voided => Status::Voided,
+        };
+        Ok(Status::of(run, Outline::of(journal, run)?.forfeit) == wanted)
+    }
 }
 
 /// Which runs or rejections to list.
@@ -32,6 +46,8 @@ pub struct Listing {
     player: Option<String>,
     /// Only those with this verdict.
     verdict: Option<Verdict>,
+    /// Only runs with this status, or only those that are `annulled`.
+    status: Option<StatusFilter>,
     /// Which come first. The default is `oldest`.
     order: Option<Order>,
     /// The `next` of the page before.
@@ -49,11 +65,15 @@ impl Listing {
 
     /// The number of the last entry that the page before has dealt with.
     pub(super) fn after(&self) -> Result<Option<u64>> {
-        self.cursor.as_ref().map(|it| it.parse()).transpose().map_err(|_| bad_cursor())
+        paging::read_cursor(self.cursor.as_deref())
     }
 
-    pub(super) fn is_reversed(&self) -> bool {
-        self.order == Some(Order::Newest)
+    /// The numbers of the rejections to look at, of which there are `count`.
+    pub(super) fn rejections(&self, count: u64) -> Result<impl Iterator<Item = u64> + use<>> {
+        if self.status.is_some() {
+            return Err(Error::invalid("bad_query", "a rejection has no `status`"));
+        }
+        Ok(paging::numbers(count, self.after()?, self.order))
     }
 
     pub(super) fn takes_names(&self, ruleset: Option<&String>, players: &[String]) -> bool {
@@ -84,7 +104,7 @@ pub fn runs(service: &Service, asked: Listing) -> Result<Runs> {
     // itself, and those would not count towards `MOST_SEEN`.
     filter.ruleset = asked.ruleset.clone().filter(|_| asked.player.is_none());
     filter.player = asked.player.clone();
-    filter.is_reversed = asked.is_reversed();
+    filter.is_reversed = asked.order == Some(Order::Newest);
     filter.after = asked.after()?;
     filter.limit = Some(limit + 1);
     let mut runs = Vec::new();
@@ -98,7 +118,8 @@ pub fn runs(service: &Service, asked: Listing) -> Result<Runs> {
                     || (info.accepted_at.is_some()
                         && journal
                             .verdict(&info)?
-                            .is_some_and(|it| asked.takes_verdict(&it.verdict))));
+                            .is_some_and(|it| asked.takes_verdict(&it.verdict))))
+                && asked.status.map_or(Ok(true), |status| status.takes(journal, &info))?;
             if seen == MOST_SEEN || (is_wanted && runs.len() == limit) {
                 return Ok(Runs { runs, next: filter.after.map(|it| it.to_string()) });
             }

@@ -3,10 +3,16 @@
 //! A function that takes a [`Caller`](crate::Caller) checks that a player keeps to their own runs.
 //! A function that takes none is for the backend, unless it says otherwise.
 
+pub mod annulments;
+pub mod audit;
+pub mod bans;
 pub mod challenges;
+pub mod erasures;
 pub mod events;
+pub mod export;
 pub mod feed;
 pub mod games;
+pub mod ladders;
 pub mod leaderboard;
 pub mod listing;
 pub mod opening;
@@ -14,12 +20,15 @@ mod paging;
 pub mod passes;
 pub mod players;
 pub mod progress;
+pub mod pruning;
 pub mod rejections;
 pub mod replays;
 pub mod rules;
 pub mod runs;
+pub mod seasons;
 pub mod states;
 pub mod submissions;
 pub mod summary;
+mod tables;
 pub mod turn;
 pub mod updates;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use reprise_core::log::{Action, Custody, Header, UnverifiedLog, text};
 use reprise_core::{Actor, Hash, Part, Ruleset, catch_panic};
-use reprise_journal::Extras;
+use reprise_journal::{Extras, OwnedNote, Owner};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -20,8 +20,8 @@ use crate::live::{LiveRun, Terms};
 use crate::pace::Demand;
 use crate::progress::Pacing;
 use crate::service::{self, Service};
-use crate::standing::Standing;
-use crate::{clock, keys, referee};
+use crate::standing::{Ladder, Standing};
+use crate::{bans, clock, keys, referee};
 
 /// A run to open: of a `ruleset` in some `custody`, or an attempt at a `challenge`.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -70,7 +70,7 @@ pub struct Opened {
     pace: Option<Demand>,
     /// Each player's token, by seat. A ticket for several players has none, since only the backend submits it.
     tokens: Vec<String>,
-    /// Each player's rating as the run opens.
+    /// Each player's rating as the run opens, as the rules take it: a negative one counts as 0.
     ratings: Vec<u32>,
     /// A ticket: the first line of the text log. Null for a refereed run, whose seed is withheld.
     header: Option<Value>,
@@ -98,8 +98,10 @@ pub fn open(
     pass.map_or(Ok(()), |pass| check_pass(pass, request))?;
     let _key_held = key.as_ref().map(|key| service.locks.hold(Hash::of("idempotency", key)));
     let digest = digest(request);
+    let journal = service.journal();
+    let earlier = key.as_ref().map(|key| journal.personal_note(key)).transpose()?.flatten();
     if let Some((first, run)) =
-        key.as_ref().map(|key| service.note::<(Hash, Hash)>(key)).transpose()?.flatten()
+        earlier.map(|note| keys::decode::<(Hash, Hash)>(&note)).transpose()?
     {
         if first != digest {
             return Err(Error::conflict(
@@ -110,19 +112,26 @@ pub fn open(
         return answer(service, run);
     }
 
-    // Only a single player's limits on tickets and attempts must hold exactly, so one player's lock is enough.
-    let first = request.players.first().map_or("", |name| name);
-    let _player_held = service.locks.hold_player(first);
+    let seated = &request.players[..request.players.len().min(reprise_core::limits::PLAYERS)];
+    let _players_held = service.locks.hold_players(seated);
+    service.check_caller(caller)?;
+    seated.iter().try_for_each(|player| bans::check(service, player))?;
     pass.map_or(Ok(()), |pass| check_open_runs(service, pass))?;
     let mut live = start(service, request, &mut extras)?;
     let id = live.id;
     let custody = live.header.custody.unwrap_or(Custody::Refereed);
     extras.due = Some(live.timeout().at);
     extras.notes.push((keys::terms(id), keys::encode(&live.terms)?));
-    extras.notes.extend(key.zip(Some(keys::encode(&(digest, id))?)));
+    if let Some(key) = key {
+        let value = keys::encode(&(digest, id))?;
+        extras.owned_notes.push(OwnedNote { owner: Owner::Run(id), is_personal: true, key, value });
+    }
     for player in &request.players {
-        let key = keys::standing(player, &live.header.ruleset, custody);
-        extras.counts.push((key, Standing { open: 1, ..Standing::default() }.sums()));
+        let person = journal.register(player)??;
+        Ladder::new(&live.header.ruleset, custody).add_open_runs(person, 1, &mut extras);
+        extras
+            .counts
+            .extend(request.challenge.as_ref().map(|id| (keys::attempts(id, person), vec![1])));
     }
     let _run_held = service.locks.hold(id);
     service.journal().open_run_with(&live.header, extras)??;
@@ -185,7 +194,7 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
     let mut demand = None;
     let (mut header, closes_at) = match (&request.challenge, &request.ruleset, request.custody) {
         (Some(id), ..) => {
-            let challenge = attempt(service, request, id, extras)?;
+            let challenge = attempt(service, request, id)?;
             demand = challenge.demand(service.journal())?;
             (challenge.header, Some(challenge.closes_at))
         }
@@ -214,9 +223,15 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
     let ruleset = service.rules_of(&header)?;
     let custody = header.custody.unwrap_or(Custody::Refereed);
     service::check_custody(ruleset, custody)?;
-    let standing = |player: &String| Standing::of(service, player, &header.ruleset, custody);
-    let standings = players.iter().map(standing).collect::<Result<Vec<_>>>()?;
-    let ratings: Vec<u32> = standings.iter().map(|it| it.rating()).collect();
+    let journal = service.journal();
+    let ladder = Ladder::new(&header.ruleset, custody);
+    let mut ratings = Vec::new();
+    let mut open_runs = Vec::new();
+    for player in players {
+        let person = journal.person(player)?;
+        ratings.push(Standing::of(journal, person, &ladder)?.rating_for_rules());
+        open_runs.push(ladder.open_runs(journal, person)?);
+    }
     if closes_at.is_none() {
         header.setup = setup(ruleset, request.setup.as_ref(), &ratings)?;
     }
@@ -225,7 +240,7 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
         given => Ok(given.map_or(default.as_millis() as u64, |it| u64::from(it) * 1000)),
     };
     let (life, deadline) = if custody == Custody::Ticketed {
-        check_ticket(ruleset, &standings, config.open_tickets)?;
+        check_ticket(ruleset, &open_runs, config.open_tickets)?;
         (span(request.life_seconds.or(request.deadline_seconds), config.ticket_life)?, None)
     } else {
         let deadline = span(request.deadline_seconds, config.deadline)?;
@@ -265,7 +280,7 @@ fn is_paced(
 }
 
 /// A real-time game's own server can record several players. In any other game, they could not share one log.
-fn check_ticket(ruleset: &Ruleset, standings: &[Standing], most: u32) -> Result<()> {
+fn check_ticket(ruleset: &Ruleset, open_runs: &[i64], most: u32) -> Result<()> {
     if ruleset.tick_rate().is_none() {
         if !ruleset.players().contains(&1) {
             return Err(Error::refused(
@@ -273,22 +288,22 @@ fn check_ticket(ruleset: &Ruleset, standings: &[Standing], most: u32) -> Result<
                 "tickets are for real-time games, and for games of one player",
             ));
         }
-        if standings.len() != 1 {
+        if open_runs.len() != 1 {
             return Err(Error::refused(
                 "player_count",
                 "a ticket of a turn-based game is for one player",
             ));
         }
     }
-    if standings.iter().any(|standing| standing.open >= most.into()) {
+    if open_runs.iter().any(|&open| open >= most.into()) {
         let detail = format!("a player may have {most} open; one must be submitted or lapse first");
         return Err(Error::new(ErrorKind::TooMany, "too_many_tickets", detail));
     }
     Ok(())
 }
 
-/// Uses up one of the player's attempts at a challenge, and returns the challenge.
-fn attempt(service: &Service, request: &Open, id: &str, extras: &mut Extras) -> Result<Challenge> {
+/// The challenge, if the player may make an attempt at it.
+fn attempt(service: &Service, request: &Open, id: &str) -> Result<Challenge> {
     let challenge = Challenge::find(service.journal(), id)?;
     let fixed = &challenge.header;
     if request.setup.is_some()
@@ -307,12 +322,15 @@ fn attempt(service: &Service, request: &Open, id: &str, extras: &mut Extras) -> 
     if service.now() >= challenge.closes_at {
         return Err(Error::conflict("challenge_closed", "the challenge has closed"));
     }
-    let key = keys::attempts(id, player);
-    if service.journal().counts(&key)?.first() >= Some(&challenge.attempts.into()) {
+    let journal = service.journal();
+    let made = journal
+        .person(player)?
+        .map(|person| journal.counts(&keys::attempts(id, person)))
+        .transpose()?;
+    if made.unwrap_or_default().first() >= Some(&challenge.attempts.into()) {
         let detail = format!("the player has made every attempt of {}", challenge.attempts);
         return Err(Error::conflict("no_attempts_left", detail));
     }
-    extras.counts.push((key, vec![1]));
     Ok(challenge)
 }
 

@@ -10,7 +10,7 @@ use crate::caller::{Caller, Pass};
 use crate::clock;
 use crate::error::{Error, ErrorKind, Result};
 use crate::service::{self, Service};
-use crate::standing::Standing;
+use crate::standing::Ladder;
 
 const LIFE_SECONDS: u32 = 24 * 3600;
 /// How many of a player's newest runs are searched for an open one.
@@ -52,6 +52,7 @@ pub fn issue(service: &Service, grant: Grant, address: &str) -> Result<Issued> {
     // The name is checked against the limits of a header now, and not when the first run fails to open.
     let header = Header::new(rules.identity(), Seed([0; 32]), vec![player.clone()], Vec::new());
     header.check().map_err(|error| Error::refused(error.code(), error))?;
+    crate::bans::check(service, &player)?;
     let life = match life_seconds.unwrap_or(LIFE_SECONDS) {
         0 => return Err(Error::invalid("bad_request", "a number of seconds is at least 1")),
         seconds => u64::from(seconds) * 1000,
@@ -65,7 +66,9 @@ pub fn issue(service: &Service, grant: Grant, address: &str) -> Result<Issued> {
 /// Refuses a new run if the pass's player has too many open. The caller holds the player's lock.
 pub(super) fn check_open_runs(service: &Service, pass: &Pass) -> Result<()> {
     let most = service.settings.open_tickets;
-    if Standing::of(service, &pass.player, &pass.ruleset, Custody::Refereed)?.open < most.into() {
+    let journal = service.journal();
+    let ladder = Ladder::new(&pass.ruleset, Custody::Refereed);
+    if ladder.open_runs(journal, journal.person(&pass.player)?)? < most.into() {
         return Ok(());
     }
     let detail = format!("a player may have {most} runs open; one must end or lapse first");
@@ -131,7 +134,7 @@ fn open_run(service: &Service, pass: &Pass) -> Result<Option<Seat>> {
 /// Says whose token the caller has.
 pub fn me(service: &Service, caller: Caller) -> Result<Me> {
     Ok(match caller {
-        Caller::Backend => Me { kind: Bearer::Backend, ..Me::default() },
+        Caller::Key(_) => Me { kind: Bearer::Backend, ..Me::default() },
         Caller::Pass(pass) => Me {
             kind: Bearer::Pass,
             open: open_run(service, &pass)?,

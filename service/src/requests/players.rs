@@ -7,16 +7,21 @@ use reprise_core::log::Custody;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::bans::BanInfo;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
+use crate::seasons::Seasons;
 use crate::service::Service;
-use crate::standing::Standing;
+use crate::standing::{self, Standing};
+use crate::{bans, keys};
 
 /// A player's standings.
 #[derive(Serialize, JsonSchema)]
 pub struct Player {
     /// The name.
     player: String,
+    /// Their ban, if one is in force.
+    ban: Option<BanInfo>,
     /// One entry for each ruleset and kind of custody, even if the player has not played it. Tickets of a game
     /// for several players are listed only once they have had one.
     ladders: Vec<Ladder>,
@@ -29,13 +34,17 @@ struct Ladder {
     ruleset: String,
     /// The kind of run.
     custody: Custody,
-    /// The starting rating of 1000 plus the change from each of their runs. It is never below 0.
-    rating: u32,
+    /// The present season, from 1.
+    season: u32,
+    /// What they began the season with, plus the change from each of its runs. It can be negative.
+    rating: i64,
+    /// One more than the number of players with a higher rating. Null if they are not on the ladder.
+    rank: Option<u64>,
     /// From `bronze` to `diamond`.
     league: &'static str,
-    /// Runs that they saw to the end.
+    /// Runs of this season that they saw to the end.
     finished: i64,
-    /// Runs that they abandoned or forfeited.
+    /// Runs of this season that they abandoned or forfeited.
     abandoned: i64,
     /// Runs that have not ended, attempts at challenges included.
     open: i64,
@@ -55,19 +64,38 @@ pub fn get(service: &Service, caller: Caller, player: String) -> Result<Player> 
         _ => {}
     }
     let games = service.games()?.into_iter().map(|game| (game.name, game.fewest_players == 1));
+    let journal = service.journal();
+    let person = journal.person(&player)?;
     let mut ladders = Vec::new();
     for (ruleset, is_solo) in games.collect::<BTreeMap<_, _>>() {
+        let season = Seasons::of(journal, &ruleset)?.current();
         for custody in [Custody::Ticketed, Custody::Refereed] {
-            let standing = Standing::of(service, &player, &ruleset, custody)?;
-            let Standing { finished, abandoned, open, .. } = standing;
-            if custody == Custody::Ticketed && !is_solo && [finished, abandoned, open] == [0; 3] {
+            let ladder = standing::Ladder::new(&ruleset, custody);
+            let standing = Standing::of(journal, person, &ladder)?;
+            let open = ladder.open_runs(journal, person)?;
+            if custody == Custody::Ticketed
+                && !is_solo
+                && open == 0
+                && standing == Standing::default()
+            {
                 continue;
             }
-            let rating = standing.rating();
-            let ruleset = ruleset.clone();
-            let league = league(rating);
-            ladders.push(Ladder { ruleset, custody, rating, league, finished, abandoned, open });
+            let ranking = journal.ranking(&keys::ladder(&ladder, season));
+            let place = person.map(|person| ranking.place(person)).transpose()?.flatten();
+            let better = place.map(|place| ranking.count_before(&place.order)).transpose()?;
+            ladders.push(Ladder {
+                ruleset: ladder.ruleset,
+                custody,
+                season,
+                rating: standing.rating(),
+                rank: better.map(|better| better + 1),
+                league: league(standing.rating_for_rules()),
+                finished: standing.finished,
+                abandoned: standing.abandoned,
+                open,
+            });
         }
     }
-    Ok(Player { player, ladders })
+    let ban = person.map(|person| bans::in_force(service, person)).transpose()?.flatten();
+    Ok(Player { player, ban: ban.map(BanInfo::from), ladders })
 }

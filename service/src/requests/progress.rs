@@ -2,6 +2,7 @@
 //! must pass through it, so nothing before it can be played again.
 
 use reprise_core::{Hash, limits};
+use reprise_journal::{Extras, OwnedNote, Owner};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,10 +66,16 @@ pub fn post(
         }
         None => {
             let time = arrival.time();
-            service.journal().put_note(
+            let value =
+                keys::encode(&Posted { events, head, time, service_started: service.started_at })?;
+            let mut extras = Extras::default();
+            extras.owned_notes.push(OwnedNote {
+                owner: Owner::Run(id),
+                is_personal: false,
                 key,
-                keys::encode(&Posted { events, head, time, service_started: service.started_at })?,
-            )??;
+                value,
+            });
+            service.journal().apply(extras)??;
             time
         }
     };

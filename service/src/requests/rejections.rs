@@ -2,16 +2,17 @@
 
 use reprise_core::log::Header;
 use reprise_core::{Hash, Registry, catch_panic, limits};
-use reprise_journal::Rejection;
+use reprise_journal::{Journal, Rejection, RunInfo};
 use reprise_verifier::input::{self, Entry};
 use reprise_verifier::{Judged, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::listing::{Listing, MOST_SEEN};
+use super::listing::Listing;
+use super::paging::MOST_SEEN;
 use super::replays;
 use crate::clock;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::service::Service;
 
 /// A page ends once it has read this many bytes of evidence.
@@ -20,7 +21,7 @@ const MOST_READ: usize = limits::RUN_BYTES;
 /// A log that was turned down. If its run is not in the journal, the ruleset and players are read
 /// from the log itself, and so are not to be trusted.
 #[derive(Serialize, JsonSchema)]
-struct Evidence {
+pub(super) struct Evidence {
     /// Its place among the rejections, from 1.
     number: u64,
     /// The run of the token that submitted it, or else the run id in its header, if it has one.
@@ -41,8 +42,17 @@ struct Evidence {
     message: Option<String>,
     /// Whether its bytes fitted in the quotas. Without them it has no replay.
     kept: bool,
+    /// Whether it went with a player's erasure, which leaves only its verdict and code.
+    erased: bool,
     /// When it was turned down.
     rejected_at: String,
+}
+
+impl Evidence {
+    /// Whether this player submitted it, or is one of its players.
+    pub(super) fn names(&self, player: &str) -> bool {
+        self.players.iter().chain(&self.submitted_by).any(|name| name == player)
+    }
 }
 
 /// A page of rejections.
@@ -59,11 +69,7 @@ pub fn list(service: &Service, asked: Listing) -> Result<Rejections> {
     let count = service.journal().rejections();
     let limit = asked.limit()?;
     let mut after = asked.after()?;
-    let numbers: Box<dyn Iterator<Item = u64>> = if asked.is_reversed() {
-        Box::new((1..=after.map_or(count, |it| it.saturating_sub(1).min(count))).rev())
-    } else {
-        Box::new(after.unwrap_or(0).saturating_add(1)..=count)
-    };
+    let numbers = asked.rejections(count)?;
     let mut rejections = Vec::new();
     let mut read = 0;
     for (seen, number) in numbers.enumerate() {
@@ -87,7 +93,11 @@ pub fn list(service: &Service, asked: Listing) -> Result<Rejections> {
 
 /// Takes the ruleset and players from the stored run with the same id, if there is one, which saves
 /// reading the evidence. A run id is the hash of a header, so the two agree. `read` counts bytes read.
-fn describe(service: &Service, rejection: Rejection, read: &mut usize) -> Result<Evidence> {
+pub(super) fn describe(
+    service: &Service,
+    rejection: Rejection,
+    read: &mut usize,
+) -> Result<Evidence> {
     let journal = service.journal();
     let names = match rejection.run.map(|run| journal.info(run)).transpose()?.flatten() {
         Some(info) => Some((info.ruleset, info.players)),
@@ -110,6 +120,7 @@ fn describe(service: &Service, rejection: Rejection, read: &mut usize) -> Result
         code: judgement.code,
         message: judgement.message,
         kept: rejection.is_kept,
+        erased: rejection.is_erased,
         rejected_at: clock::rfc3339(rejection.time),
     })
 }
@@ -120,7 +131,7 @@ fn entry(bytes: &[u8], registry: &Registry) -> Option<Entry> {
 
 /// The header of a rejected log, if it can be read. The first line of a text log is tried by
 /// itself, so that an error further down does not hide the header.
-fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
+pub(crate) fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
     let read = |bytes| catch_panic(|| entry(bytes, registry)?.read(registry).ok()).ok()?;
     let line = bytes.trim_ascii_start().split_inclusive(|&byte| byte == b'\n').next();
     let first = line.filter(|line| line.starts_with(b"{")).and_then(read);
@@ -134,6 +145,9 @@ pub fn judge(service: &Service, number: &str) -> Result<Judged> {
     let missing = || Error::not_found("no_such_rejection", "no rejected log has that number");
     let rejection = found.flatten().ok_or_else(missing)?;
     refuse_if_withheld(service, rejection.run)?;
+    if rejection.is_erased {
+        return Err(Error::new(ErrorKind::Gone, "log_removed", "the log has been erased"));
+    }
     let dropped = || Error::conflict("not_kept", "the quota was full, so only its verdict is kept");
     let bytes = journal.evidence(&rejection)?.ok_or_else(dropped)?;
     let entry = entry(&bytes, service.registry()).unwrap_or_else(|| Entry::binary(bytes));
@@ -154,7 +168,7 @@ pub fn judge(service: &Service, number: &str) -> Result<Judged> {
     Ok(judged)
 }
 
-fn refuse_if_withheld(service: &Service, run: Option<Hash>) -> Result<()> {
+pub(super) fn refuse_if_withheld(service: &Service, run: Option<Hash>) -> Result<()> {
     if let Some(info) = run.map(|run| service.journal().info(run)).transpose()?.flatten()
         && service.is_withheld(&info)?
     {
@@ -164,4 +178,24 @@ fn refuse_if_withheld(service: &Service, run: Option<Hash>) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// The number of the rejection for which a ticket was forfeited. That was stored just before the ticket ended.
+pub(super) fn behind_forfeit(journal: &Journal, run: &RunInfo) -> Result<Option<u64>> {
+    let ended_at = run.accepted_at.unwrap_or(u64::MAX);
+    let mut earlier = 0;
+    let mut later = journal.rejections() + 1;
+    while earlier + 1 < later {
+        let middle = earlier.midpoint(later);
+        match journal.rejection(middle)?.is_some_and(|rejection| rejection.time <= ended_at) {
+            true => earlier = middle,
+            false => later = middle,
+        }
+    }
+    for number in (1..=earlier).rev().take(MOST_SEEN) {
+        if journal.rejection(number)?.is_some_and(|rejection| rejection.run == Some(run.id)) {
+            return Ok(Some(number));
+        }
+    }
+    Ok(None)
 }

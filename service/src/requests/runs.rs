@@ -82,14 +82,25 @@ pub struct Signed {
     run: Hash,
     /// A compact JWS.
     receipt: String,
+    /// Whether its result still counts. The token cannot say so, since it never changes.
+    status: ReceiptStatus,
 }
 
-/// The receipt of a run that has ended. The run is verified again for it.
+/// Whether a result counts.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum ReceiptStatus {
+    Valid,
+    Annulled,
+}
+
+/// The receipt of a run that has ended. The run is verified again for it, unless its log is gone.
 pub fn receipt(service: &Service, caller: &Caller, run: &str) -> Result<Signed> {
     let info = service.info(service.run_id(caller, run)?)?;
     if info.accepted_at.is_none() {
         return Err(Error::conflict("run_open", "the run has not ended"));
     }
     let (run, receipt) = service.access.receipt(info.id.to_string())?;
-    Ok(Signed { run, receipt })
+    let status = if info.is_withdrawn { ReceiptStatus::Annulled } else { ReceiptStatus::Valid };
+    Ok(Signed { run, receipt, status })
 }

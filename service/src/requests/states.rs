@@ -110,7 +110,7 @@ pub struct Suggestion {
 /// The command that the game's bot would give. A bot may look at hidden state, so this is for the
 /// backend alone.
 pub fn bot(service: &Service, run: &str, query: BotQuery) -> Result<Suggestion> {
-    let id = service.run_id(&Caller::Backend, run)?;
+    let id = service.journal().find(run)?.id;
     let _held = service.locks.hold(id);
     let info = service.info(id)?;
     if info.accepted_at.is_some() {

@@ -64,7 +64,12 @@ impl Fixture {
         if request["ruleset"] == "autobattler" {
             request["setup"] = json!({"faction": "order", "leader": "high_cleric"});
         }
-        let opened = opening::open(&self.service, &Caller::Backend, &parse(request), None);
+        let opened = opening::open(
+            &self.service,
+            &Caller::Key(reprise_service::Key::backend()),
+            &parse(request),
+            None,
+        );
         json!(opened.unwrap())["run"].as_str().unwrap().to_owned()
     }
 
@@ -79,7 +84,7 @@ impl Fixture {
     }
 
     fn describe(&self, run: &str) -> Value {
-        json!(runs::get(&self.service, &Caller::Backend, run).unwrap())
+        json!(runs::get(&self.service, &Caller::Key(reprise_service::Key::backend()), run).unwrap())
     }
 
     /// Gives a command, and returns the code of any error.
@@ -87,10 +92,10 @@ impl Fixture {
         let request = json!({"head": self.describe(run)["head"], "by": seat, "command": command});
         let answer = events::append(
             &self.service,
-            &Caller::Backend,
+            &Caller::Key(reprise_service::Key::backend()),
             run,
             &parse(request),
-            &self.service.command_arrives(&Caller::Backend, run),
+            &self.service.command_arrives(&Caller::Key(reprise_service::Key::backend()), run),
         );
         answer.map(drop).map_err(|error| error.code)
     }
@@ -114,7 +119,14 @@ impl Fixture {
 
     /// A player's rating, and how many runs they have finished, abandoned and open.
     fn standing(&self, player: &str, ruleset: &str, custody: &str) -> Value {
-        let player = json!(players::get(&self.service, Caller::Backend, player.into()).unwrap());
+        let player = json!(
+            players::get(
+                &self.service,
+                Caller::Key(reprise_service::Key::backend()),
+                player.into()
+            )
+            .unwrap()
+        );
         let mut ladders = player["ladders"].as_array().unwrap().iter();
         let ladder =
             ladders.find(|it| it["ruleset"] == ruleset && it["custody"] == custody).unwrap();
@@ -190,12 +202,20 @@ fn a_run_in_which_nobody_acts_is_void_and_unrated() {
                 json!([ended["status"], ended["outcome"], ended["scores"]]),
                 json!(["voided", null, null])
             );
-            let turn =
-                states::get(&fixture.service, &Caller::Backend, &run, parse(json!({"as": 0})));
+            let turn = states::get(
+                &fixture.service,
+                &Caller::Key(reprise_service::Key::backend()),
+                &run,
+                parse(json!({"as": 0})),
+            );
             let Ok(Found::Past(turn)) = turn else { panic!("an ended run has no present turn") };
             let turn = json!(turn.replay(&fixture.service).unwrap());
             assert_eq!(json!([turn["outcome"], turn["scores"]]), json!([null, null]));
-            let receipt = runs::receipt(&fixture.service, &Caller::Backend, &run);
+            let receipt = runs::receipt(
+                &fixture.service,
+                &Caller::Key(reprise_service::Key::backend()),
+                &run,
+            );
             assert_eq!(receipt.err().unwrap().code, "no_receipt");
         }
         for player in players {

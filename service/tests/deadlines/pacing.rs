@@ -129,11 +129,18 @@ impl<'a> Client<'a> {
 
     fn open(fixture: &'a Fixture, request: Value) -> Self {
         let ticket = json!(
-            opening::open(&fixture.service, &Caller::Backend, &parse(request), None).unwrap()
+            opening::open(
+                &fixture.service,
+                &Caller::Key(reprise_service::Key::backend()),
+                &parse(request),
+                None
+            )
+            .unwrap()
         );
         let token = ticket["tokens"][0].as_str();
-        let caller =
-            token.map_or(Caller::Backend, |token| fixture.service.authenticate(token).unwrap());
+        let caller = token.map_or(Caller::Key(reprise_service::Key::backend()), |token| {
+            fixture.service.authenticate(token).unwrap()
+        });
         Self { fixture, ticket, caller, points: Vec::new() }
     }
 
@@ -201,8 +208,12 @@ impl<'a> Client<'a> {
 }
 
 fn ranked(fixture: &Fixture) -> usize {
-    let board =
-        leaderboard::get(&fixture.service, &Caller::Backend, "daily".to_owned(), parse(json!({})));
+    let board = leaderboard::get(
+        &fixture.service,
+        &Caller::Key(reprise_service::Key::backend()),
+        "daily".to_owned(),
+        parse(json!({})),
+    );
     json!(board.unwrap())["entries"].as_array().unwrap().len()
 }
 
@@ -226,7 +237,10 @@ fn an_honest_player_with_an_outage_and_a_pause_is_ranked_with_their_pace() {
     assert_eq!(ranked(&fixture), 1);
     assert_eq!(ann.submit(), report);
 
-    let signed = json!(runs::receipt(&fixture.service, &Caller::Backend, ann.run()).unwrap());
+    let signed = json!(
+        runs::receipt(&fixture.service, &Caller::Key(reprise_service::Key::backend()), ann.run())
+            .unwrap()
+    );
     assert_eq!(signed["receipt"], report["receipt"]);
     let keys =
         reprise_service::access::JournalAccess::public_keys(fixture.service.access()).unwrap();
@@ -398,7 +412,12 @@ fn requests_that_do_not_fit_are_refused() {
             "player_count",
         ),
     ] {
-        let opened = opening::open(&fixture.service, &Caller::Backend, &parse(request), None);
+        let opened = opening::open(
+            &fixture.service,
+            &Caller::Key(reprise_service::Key::backend()),
+            &parse(request),
+            None,
+        );
         assert_eq!(opened.err().map(|error| error.code), Some(code));
     }
     let turn_based = json!({"ruleset": "fleet", "custody": "ticketed", "pace": {}});
@@ -418,8 +437,14 @@ fn a_match_that_its_own_server_recorded_is_rated_and_its_faults_blame_no_player(
     };
     let ratings = || {
         names.map(|name| {
-            let player =
-                json!(players::get(&fixture.service, Caller::Backend, name.to_owned()).unwrap());
+            let player = json!(
+                players::get(
+                    &fixture.service,
+                    Caller::Key(reprise_service::Key::backend()),
+                    name.to_owned()
+                )
+                .unwrap()
+            );
             let is_wanted =
                 |ladder: &&Value| ladder["ruleset"] == "minute" && ladder["custody"] == "ticketed";
             let ladder = player["ladders"].as_array().unwrap().iter().find(is_wanted).unwrap();

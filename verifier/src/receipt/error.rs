@@ -45,6 +45,9 @@ pub enum Error {
     /// The journal at hand lacks the receipt's run.
     #[error("this journal does not have the receipt's run {0:.12}")]
     NoSuchRun(Hash),
+    /// The receipt is true, but its result no longer counts.
+    #[error("the receipt's run {0:.12} has been annulled")]
+    Annulled(Hash),
     /// The receipt differs from the journal's run. Each line names a claim, with both values.
     #[error("the receipt differs from the journal's run: {}", .0.join("; "))]
     DiffersFromJournal(Vec<String>),
@@ -78,6 +81,7 @@ impl Error {
             Self::Signature => "bad_signature",
             Self::RevokedKey(_) => "revoked_key",
             Self::NotInJournal(_) | Self::NoSuchRun(_) => "not_in_journal",
+            Self::Annulled(_) => "annulled",
             Self::Unconfirmed { .. } => "unconfirmed",
             Self::LogFails(_) => "log_fails",
             Self::Mismatch(_) | Self::DiffersFromJournal(_) => "receipt_mismatch",
@@ -92,6 +96,7 @@ impl Error {
             | Self::Signature
             | Self::NotInJournal(_)
             | Self::NoSuchRun(_)
+            | Self::Annulled(_)
             | Self::DiffersFromJournal(_)
             | Self::Mismatch(_) => Severity::Rejected,
             Self::Unconfirmed { severity, .. } => (*severity).max(Severity::Rejected),

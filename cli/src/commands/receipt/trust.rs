@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use reprise_journal::{ERASED_NAME, RemovalCause};
 use reprise_service::access::{Cause, Error as AccessError, JournalAccess, key_set};
 use reprise_verifier::receipt::{self, Claims, KeySet, MAX_BYTES, Receipt};
 use reprise_verifier::{Severity, Verdict, input};
@@ -61,7 +62,7 @@ fn compare_with_journal(journal: &dyn JournalAccess, receipt: Receipt) -> Result
     let Some((run, stored)) = journal.info(claims.run)? else {
         return Ok(Err(receipt::Error::NoSuchRun(claims.run)));
     };
-    let mut actual: Claims = match journal.receipt_claims(run)? {
+    let mut actual: Claims = match journal.receipt_claims(run.clone())? {
         Ok(json) => serde_json::from_str(&json).map_err(|error| {
             Error::new(FAULT, format_args!("the journal's claims cannot be read: {error}"))
         })?,
@@ -75,7 +76,17 @@ fn compare_with_journal(journal: &dyn JournalAccess, receipt: Receipt) -> Result
     if claims.scores.is_some() && actual.verdict == Verdict::Stated.to_string() {
         actual.scores = actual.scores.or(stored.and_then(|judgement| judgement.scores));
     }
-    Ok(claims.matches_journal(&actual).map(|()| receipt))
+    // The journal no longer knows an erased player's name, so only the signature vouches for that.
+    if run.removed.is_some_and(|removed| removed.cause == RemovalCause::Erasure) {
+        let seats = actual.players.iter_mut().zip(&claims.players);
+        seats
+            .filter(|(name, _)| *name == ERASED_NAME)
+            .for_each(|(name, claimed)| name.clone_from(claimed));
+    }
+    let matches = claims.matches_journal(&actual);
+    let still_counts =
+        |()| if run.is_withdrawn { Err(receipt::Error::Annulled(run.id)) } else { Ok(receipt) };
+    Ok(matches.and_then(still_counts))
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
