@@ -1,4 +1,4 @@
-//! Tests that need the crate's internals: group commit, a failed fsync, and a full quota.
+//! Tests that need the crate's internals: group commit, a failed fsync, a full quota and full stores.
 
 use std::sync::{OnceLock, mpsc};
 
@@ -6,9 +6,8 @@ use reprise_engine::log::{Action, Event, Header, Log, Seal, binary};
 use reprise_engine::{Actor, Hash, Identity, Seed};
 
 use crate::folder::Mode;
-use crate::reader::Reader;
 use crate::request::{EventBatch, Request};
-use crate::store::Store;
+use crate::store::Limits;
 use crate::writer::{self, Job};
 use crate::{Error, Filter, InvalidWrite, Journal, Judgement, NewRejection, Stored, folder};
 
@@ -21,14 +20,11 @@ fn log(seed: u8) -> Log {
     log
 }
 
-fn store(dir: &tempfile::TempDir) -> Store {
-    folder::open(dir.path(), Mode::Create, folder::LOCK_TIMEOUT).unwrap().0
-}
-
 #[test]
 fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
     let dir = tempfile::tempdir().unwrap();
-    let reader = Reader::new(store(&dir)).unwrap();
+    let (store, _lock) =
+        folder::open(dir.path(), Mode::Create, folder::LOCK_TIMEOUT, Limits::default()).unwrap();
     let Log { header, events, .. } = log(0);
     let run = header.id();
     let append = |events| {
@@ -54,19 +50,21 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
         (answers, expected)
     });
     drop(queue);
-    writer::serve(&reader, crate::EVIDENCE_QUOTA, &jobs, &OnceLock::new());
+    writer::serve(&store, &jobs, &OnceLock::new());
     for (answers, expected) in waiting {
         assert_eq!(answers.recv().unwrap(), [expected]);
     }
-    assert_eq!((reader.counters().commits, reader.counters().runs), (1, 2));
+    let counters = store.snapshot().index.counters;
+    assert_eq!((counters.commits, counters.runs), (1, 2));
 }
 
 /// A journal that holds the header of `log(0)`, and whose next fsync fails.
 #[cfg(unix)]
 fn failing(dir: &tempfile::TempDir) -> Journal {
-    Journal::open_or_create(dir).unwrap().open_run(&log(0).header).unwrap().unwrap();
-    let (store, lock) = folder::open(dir.path(), Mode::Existing, folder::LOCK_TIMEOUT).unwrap();
-    Journal::start(dir.path(), store.with_failing_sync(), lock, crate::EVIDENCE_QUOTA).unwrap()
+    let journal = Journal::open_or_create(dir).unwrap();
+    journal.open_run(&log(0).header).unwrap().unwrap();
+    journal.store.snapshot().open_store().fail_later_syncs();
+    journal
 }
 
 #[cfg(unix)]
@@ -106,8 +104,8 @@ fn an_import_without_its_fsync_is_neither_acknowledged_nor_shown() {
 #[test]
 fn past_the_quota_a_verdict_is_recorded_and_no_evidence_is_evicted() {
     let dir = tempfile::tempdir().unwrap();
-    let (store, lock) = folder::open(dir.path(), Mode::Create, folder::LOCK_TIMEOUT).unwrap();
-    let journal = Journal::start(dir.path(), store, lock, 1000).unwrap();
+    let limits = Limits { evidence_bytes: 1000, ..Limits::default() };
+    let journal = Journal::open_with(dir.path(), Mode::Create, limits).unwrap();
     let rejected = |size| NewRejection::new(None, Judgement::default(), vec![7; size]);
     journal.reject([600, 401, 400, 1].map(rejected).into()).unwrap();
     let kept = |number| journal.evidence(&journal.rejection(number).unwrap().unwrap()).unwrap();
@@ -118,8 +116,9 @@ fn past_the_quota_a_verdict_is_recorded_and_no_evidence_is_evicted() {
 #[test]
 fn a_verdict_that_does_not_read_fails_the_check() {
     let junk = || vec![0xff; 3].into();
-    let rejection =
-        Request::Reject { run: None, digest: Hash([1; 32]), size: 1, judgement: junk(), log: None };
+    let digest = Hash([1; 32]);
+    let record = Judgement::default().rejection(None, digest, 1, None);
+    let rejection = Request::Reject { record, digest, judgement: junk(), log: None };
     for request in [Request::import(&log(0), Some(junk())), Ok(rejection)] {
         let dir = tempfile::tempdir().unwrap();
         let journal = Journal::open_or_create(dir.path()).unwrap();
@@ -127,4 +126,40 @@ fn a_verdict_that_does_not_read_fails_the_check() {
         let error = journal.check(None).unwrap_err().to_string();
         assert!(error.contains("an entry is unreadable"), "{error}");
     }
+}
+
+#[test]
+fn full_stores_are_closed_while_writers_readers_and_a_check_go_on() {
+    let dir = tempfile::tempdir().unwrap();
+    let limits = Limits { store_weight: 60_000, ..Limits::default() };
+    let journal = Journal::open_with(dir.path(), Mode::Create, limits).unwrap();
+    let write = |seeds: std::ops::Range<u8>| {
+        for log in seeds.map(log) {
+            let run = log.header.id();
+            journal.open_run(&log.header).unwrap().unwrap();
+            let head = journal.append(run, run, &log.events[..3], None).unwrap().unwrap();
+            journal.append(run, head, &log.events[3..], log.seal.as_ref()).unwrap().unwrap();
+            assert_eq!(
+                journal.bytes(&journal.info(run).unwrap().unwrap()).unwrap(),
+                binary::write(&log)
+            );
+        }
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| write(0..45));
+        scope.spawn(|| write(45..90));
+        while journal.check(None).unwrap().runs < 60 {}
+    });
+    drop(journal);
+
+    let journal = Journal::open_with(dir.path(), Mode::Existing, limits).unwrap();
+    let snapshot = journal.store.snapshot();
+    assert!(snapshot.stores.len() > 17, "more stores than stay open for reading");
+    assert!(
+        snapshot.index.sections[0].tables.len() < snapshot.stores.len() / 2,
+        "tables are merged"
+    );
+    assert_eq!(journal.check(None).unwrap().runs, 90);
+    let filter = Filter { player: Some("p1".to_owned()), ..Filter::default() };
+    assert_eq!(journal.list(&filter).unwrap().len(), 30);
 }

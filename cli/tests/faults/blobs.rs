@@ -1,4 +1,4 @@
-//! sled never syncs the files in `store/blobs`, so nothing may be large enough to go there.
+//! sled never syncs the files in a store's folder `blobs`, so nothing may be large enough to go there.
 
 use reprise_core::limits;
 use reprise_core::log::{Header, Log, binary};
@@ -12,7 +12,8 @@ fn the_largest_logs_make_no_blob() {
     let top = tempfile::tempdir().unwrap();
     let workdir = top.path();
     let dir = top.path().join("j");
-    let blobs = || std::fs::read_dir(dir.join("store/blobs")).unwrap().count();
+    let is_blob = |path: &std::path::PathBuf| path.parent().is_some_and(|it| it.ends_with("blobs"));
+    let blobs = || runs::files(&dir).keys().filter(|path| is_blob(path)).count();
     let [first, second, third] = runs::played("large", 3).try_into().unwrap();
 
     let logs = [largest_run(first.header), largest_run(largest_header(second.header))];

@@ -10,7 +10,7 @@ use crate::trials::{Outcome, Trials, ensure};
 const WRITES: [&str; 5] = ["write", "writev", "pwrite64", "pwritev", "pwritev2"];
 const SYNCS: [&str; 2] = ["fsync", "fdatasync"];
 /// The files that must be synced before a write is acknowledged.
-const FILES: [&str; 2] = ["store/db", "head"];
+const FILES: [&str; 2] = ["stores/commits-1/db", "head"];
 
 #[test]
 #[ignore = "needs strace"]
@@ -116,14 +116,16 @@ fn check(trace: &str, journal: &str) -> Outcome<Seen> {
 #[test]
 fn the_checker_refuses_each_way_to_acknowledge_too_soon() {
     let call = |step| match step {
-        "write" => r#"7  pwrite64(4</j/store/db>, ""..., 90, 0) = 90"#,
-        "write(" => r#"7  pwrite64(4</j/store/db>, ""..., 90, 0 <unfinished ...>"#,
+        "write" => r#"7  pwrite64(4</j/stores/commits-1/db>, ""..., 90, 0) = 90"#,
+        "write(" => r#"7  pwrite64(4</j/stores/commits-1/db>, ""..., 90, 0 <unfinished ...>"#,
         ")write" => "7  <... pwrite64 resumed>) = 90",
-        "sync" => "8  fdatasync(3</j/store/db>) = 0",
-        "sync(" => "8  fdatasync(3</j/store/db> <unfinished ...>",
+        "sync" => "8  fdatasync(3</j/stores/commits-1/db>) = 0",
+        "sync(" => "8  fdatasync(3</j/stores/commits-1/db> <unfinished ...>",
         ")sync" => "8  <... fdatasync resumed>)    = 0",
-        "failed" => "8  fdatasync(3</j/store/db>) = -1 EIO (Input/output error)",
-        "range" => "8  sync_file_range(3</j/store/db>, 0, 90, SYNC_FILE_RANGE_WRITE) = 0",
+        "failed" => "8  fdatasync(3</j/stores/commits-1/db>) = -1 EIO (Input/output error)",
+        "range" => {
+            "8  sync_file_range(3</j/stores/commits-1/db>, 0, 90, SYNC_FILE_RANGE_WRITE) = 0"
+        }
         "head" => r#"9  write(5</j/head>, ""..., 48) = 48"#,
         "headsync" => "9  fsync(5</j/head>) = 0",
         "ack" => r#"6  write(1<pipe:[11]>, ""..., 200) = 200"#,
@@ -136,13 +138,13 @@ fn the_checker_refuses_each_way_to_acknowledge_too_soon() {
     assert_eq!(judge("write sync head headsync ack ack"), Ok(2));
     assert_eq!(judge("write( head )write sync( headsync )sync ack"), Ok(1));
     for (steps, cause) in [
-        ("head headsync write ack", "store/db is not synced"),
-        ("head headsync write range ack", "store/db is not synced"),
-        ("head headsync write failed ack", "store/db is not synced"),
-        ("head headsync write sync( ack )sync", "store/db is not synced"),
-        ("head headsync write( sync )write ack", "store/db is not synced"),
-        ("head headsync write sync( write )sync ack", "store/db is not synced"),
-        ("head headsync write sync ack write ack", "line 7, store/db is not synced"),
+        ("head headsync write ack", "stores/commits-1/db is not synced"),
+        ("head headsync write range ack", "stores/commits-1/db is not synced"),
+        ("head headsync write failed ack", "stores/commits-1/db is not synced"),
+        ("head headsync write sync( ack )sync", "stores/commits-1/db is not synced"),
+        ("head headsync write( sync )write ack", "stores/commits-1/db is not synced"),
+        ("head headsync write sync( write )sync ack", "stores/commits-1/db is not synced"),
+        ("head headsync write sync ack write ack", "line 7, stores/commits-1/db is not synced"),
         ("write head sync ack", "head is not synced"),
         ("write sync ack", "before any write to head"),
         ("write sync head headsync", "no acknowledgement"),

@@ -26,7 +26,7 @@ fn an_import_keeps_what_it_acknowledged() {
     runs::write_file(&top.path().join("earlier.rpl"), &logs[..EARLIER]);
     ok(top.path(), "--journal whole import logs.rpl --jobs 1").unwrap();
     let known = runs::by_id(&logs);
-    let needed = size(&top.path().join("whole/store/db"));
+    let needed = size(&top.path().join("whole/stores/commits-1/db"));
 
     for trial in 0..trials.count {
         let workdir = tempfile::tempdir_in(&top).unwrap();
@@ -81,7 +81,7 @@ fn a_backup_or_restore_leaves_nothing_that_looks_whole() {
     ok(top.path(), "--journal j journal backup --out whole").unwrap();
     let head = checked_head(top.path(), "j").unwrap();
     let backup_size = size(&top.path().join("whole"));
-    let store_size = size(&top.path().join("j/store/db"));
+    let store_size = size(&top.path().join("j/stores/commits-1/db"));
 
     for trial in 0..trials.count {
         let folder = tempfile::tempdir_in(&top).unwrap();

@@ -121,7 +121,8 @@ fn kill(command: Command, workdir: &Path, moment: Moment, delay: Duration) -> Ou
         }
         Moment::Writing => {
             child.until(|out| out.contains(&b'}'))?;
-            let changed = || fs::metadata(dir.join("store/db")).and_then(|it| it.modified()).ok();
+            let changed =
+                || fs::metadata(dir.join("stores/commits-1/db")).and_then(|it| it.modified()).ok();
             let before = changed();
             child.until(|_| changed() != before)?;
         }
@@ -134,7 +135,7 @@ fn kill(command: Command, workdir: &Path, moment: Moment, delay: Duration) -> Ou
 fn tally_remains(trials: &mut Trials, dir: &Path) {
     let unfinished = fs::read(dir.join("reprise-journal")).unwrap_or_default().is_empty();
     trials.tally("kills that left a creation unfinished", unfinished.into());
-    let mut entries = fs::read_dir(dir.join("store")).into_iter().flatten();
+    let mut entries = fs::read_dir(dir.join("stores/commits-1")).into_iter().flatten();
     let half = entries.any(|it| it.unwrap().path().extension() == Some("generating".as_ref()));
     trials.tally("kills that left half a snapshot", half.into());
 }

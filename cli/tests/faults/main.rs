@@ -11,5 +11,6 @@ mod fsync;
 mod full_disk;
 mod kills;
 mod process;
+mod removals;
 mod runs;
 mod trials;

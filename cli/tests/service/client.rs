@@ -42,23 +42,42 @@ impl Client {
         Self { header: Some((name, value.to_string())), ..self.clone() }
     }
 
-    fn send(&self, path: &str, body: Option<&[u8]>) -> Result<Response<ureq::Body>, ureq::Error> {
-        let mut request = Request::builder().uri(format!("{}{path}", self.url));
+    fn send(
+        &self,
+        method: &str,
+        path: &str,
+        body: Option<&[u8]>,
+    ) -> Result<Response<ureq::Body>, ureq::Error> {
+        let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
         let bearer = Some(("authorization", format!("Bearer {}", self.token)));
         for (name, value) in bearer.iter().filter(|_| !self.token.is_empty()).chain(&self.header) {
             request = request.header(*name, value);
         }
         match body {
-            Some(body) => self.agent.run(request.method("POST").body(body)?),
+            Some(body) => self.agent.run(request.body(body)?),
             None => self.agent.run(request.body(())?),
         }
     }
 
-    /// A `GET`, or with a body a `POST`.
-    pub(crate) fn attempt(&self, path: &str, body: Option<&[u8]>) -> Result<Answer, ureq::Error> {
-        let (parts, mut body) = self.send(path, body)?.into_parts();
+    pub(crate) fn request(
+        &self,
+        method: &str,
+        path: &str,
+        body: Option<&[u8]>,
+    ) -> Result<Answer, ureq::Error> {
+        let (parts, mut body) = self.send(method, path, body)?.into_parts();
         let body = body.with_config().read_to_vec()?;
         Ok(Answer { status: parts.status.as_u16(), headers: parts.headers, body })
+    }
+
+    /// A `GET`, or with a body a `POST`.
+    pub(crate) fn attempt(&self, path: &str, body: Option<&[u8]>) -> Result<Answer, ureq::Error> {
+        self.request(if body.is_some() { "POST" } else { "GET" }, path, body)
+    }
+
+    #[track_caller]
+    pub(crate) fn delete(&self, path: &str) -> Answer {
+        self.request("DELETE", path, None).unwrap()
     }
 
     #[track_caller]
@@ -83,7 +102,7 @@ impl Client {
         &self,
         query: &str,
     ) -> Result<impl Iterator<Item = Value> + use<>, ureq::Error> {
-        let answer = self.send(&format!("/v1/feed{query}"), None)?;
+        let answer = self.send("GET", &format!("/v1/feed{query}"), None)?;
         assert_eq!(answer.status(), 200);
         assert_eq!(answer.headers()["content-type"], "text/event-stream");
         let mut id = String::new();

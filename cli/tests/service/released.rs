@@ -11,7 +11,7 @@ use crate::opened_run::{request, setup};
 use crate::process::{Service, Workdir};
 use crate::{each, fields, joined, lines, text};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
+pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
 
 /// Files that belong to one process, and name its paths.
 const PASSING: [&str; 4] = ["holder", "live", "service", "service.lock"];
@@ -108,7 +108,7 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
 }
 
 /// A folder with a copy of a sample journal, and the output that its release gave for it.
-fn lay_out(sample: &Path) -> (Workdir, Value) {
+pub(crate) fn lay_out(sample: &Path) -> (Workdir, Value) {
     let workdir = Workdir::new(None);
     copy(sample, &workdir.path(""));
     let expected = lines(&workdir.read("expected.json")).remove(0);

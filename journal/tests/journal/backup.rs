@@ -1,15 +1,7 @@
-use std::path::Path;
-
 use reprise_journal::{Checked, restore};
 
 use super::*;
 use crate::folder::contents;
-
-fn backup(journal: &Journal, since: u64) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    journal.backup(since, &mut bytes).unwrap();
-    bytes
-}
 
 fn restored(dir: impl AsRef<Path>, backups: &[&[u8]]) -> Result<Checked, Error> {
     restore(dir, backups.iter().map(|&bytes| ("backup".to_owned(), bytes)))
@@ -87,6 +79,6 @@ fn a_cut_or_changed_backup_is_refused_and_leaves_nothing() {
         refuse(&whole[..place], format!("cut at {place}"));
     }
     refuse(&[&whole[..], &[0]].concat(), "longer".to_owned());
-    let newer = [&whole[..11], &[2], &whole[12..]].concat();
-    assert!(restored(&to, &[&newer]).unwrap_err().to_string().contains("it has format 2"));
+    let newer = [&whole[..11], &[3], &whole[12..]].concat();
+    assert!(restored(&to, &[&newer]).unwrap_err().to_string().contains("it has format 3"));
 }

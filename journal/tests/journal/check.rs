@@ -54,23 +54,23 @@ fn complaint(change: impl FnOnce(&sled::Db)) -> String {
 
 #[test]
 fn a_removed_changed_or_reordered_commit_shows() {
-    assert!(complaint(|db| drop(db.remove(part_key(2, 1)))).contains("part 1 of commit 2 is lost"));
+    assert!(complaint(|db| drop(db.remove(part_key(2, 0, 1)))).contains("commit 2"));
     let changed = complaint(|db| {
-        let mut part = db.get(part_key(2, 0)).unwrap().unwrap().to_vec();
+        let mut part = db.get(part_key(2, 0, 0)).unwrap().unwrap().to_vec();
         part[5000] ^= 1;
-        db.insert(part_key(2, 0), part).unwrap();
+        db.insert(part_key(2, 0, 0), part).unwrap();
     });
     assert!(
         changed.contains(&format!("changed bytes of run {}", log(1, 0).header.id())),
         "{changed}"
     );
     let reordered = complaint(|db| {
-        let third = db.get(part_key(3, 0)).unwrap().unwrap();
-        let fourth = db.insert(part_key(4, 0), third).unwrap().unwrap();
-        db.insert(part_key(3, 0), fourth).unwrap();
+        let third = db.get(part_key(3, 0, 0)).unwrap().unwrap();
+        let fourth = db.insert(part_key(4, 0, 0), third).unwrap().unwrap();
+        db.insert(part_key(3, 0, 0), fourth).unwrap();
     });
-    assert!(reordered.contains("commit 3 does not follow"), "{reordered}");
-    assert!(complaint(|db| drop(db.insert(part_key(9, 0), "x"))).contains("not in its chain"));
+    assert!(reordered.contains("ends at commit 2"), "{reordered}");
+    assert!(complaint(|db| drop(db.insert(part_key(7, 1, 0), "x"))).contains("not in its chain"));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn keys_reserved_for_a_commit_that_never_came_do_no_harm() {
     let (dir, journal) = history();
     let next = journal.head().commit + 1;
     drop(journal);
-    tamper(&dir, |db| (0..30).for_each(|part| drop(db.insert(part_key(next, part), ""))));
+    tamper(&dir, |db| (0..30).for_each(|part| drop(db.insert(part_key(next, 0, part), ""))));
     let journal = Journal::open(&dir).unwrap();
     let runs = journal.check(None).unwrap().runs;
     journal.import(&[log(99, 3)]).unwrap();
@@ -86,11 +86,14 @@ fn keys_reserved_for_a_commit_that_never_came_do_no_harm() {
 }
 
 #[test]
-fn packed_runs_are_found_by_number_id_and_name() {
+fn runs_in_closed_stores_are_found_by_number_id_and_name() {
     let (_dir, journal) = history();
     let before = journal.count();
     let logs: Vec<_> = (100..500).map(|number| log(number, 3)).collect();
-    logs.chunks(190).for_each(|group| drop(journal.import(group).unwrap()));
+    for group in logs.chunks(190) {
+        journal.compact().unwrap();
+        import_new(&journal, group);
+    }
     let mut filter = reprise_journal::Filter::default();
     filter.ruleset = Some(logs[0].header.ruleset.clone());
     filter.limit = Some(1);
@@ -104,35 +107,32 @@ fn packed_runs_are_found_by_number_id_and_name() {
 }
 
 #[test]
-fn any_changed_or_missing_entry_shows() {
+fn any_changed_or_missing_entry_of_a_store_or_a_table_shows() {
     let (dir, journal) = history();
+    journal.compact().unwrap();
+    import_new(&journal, &[log(4, 200)]);
     drop(journal);
-    let mut entries = Vec::new();
-    tamper(&dir, |db| entries = db.iter().map(Result::unwrap).collect());
-    assert!(entries.len() > 25);
-    for (key, value) in entries {
-        let mut changed = value.to_vec();
-        match changed.get_mut(value.len() / 2) {
-            Some(byte) => *byte ^= 1,
-            None => changed.push(0),
+    let stores = fs::read_dir(dir.path().join("stores")).unwrap().map(|it| it.unwrap().path());
+    let stores: Vec<_> = stores.filter(|path| path.is_dir()).collect();
+    assert_eq!(stores.len(), 4, "an open store, a closed one, and a table of each section");
+    for store in &stores {
+        let mut entries = Vec::new();
+        tamper_with(store, |db| entries = db.iter().map(Result::unwrap).collect());
+        for (key, value) in entries {
+            let mut changed = value.to_vec();
+            changed[value.len() / 2] ^= 1;
+            // The value that ends a closed store means nothing, so only its loss counts.
+            for wrong in [Some(changed), None].into_iter().skip(usize::from(key == [0xff])) {
+                tamper_with(store, |db| drop(db.update_and_fetch(&key, |_| wrong.clone())));
+                assert!(
+                    Journal::open(&dir).and_then(|it| it.check(None)).is_err(),
+                    "{store:?} {key:?}"
+                );
+            }
+            tamper_with(store, |db| drop(db.insert(&key, value)));
         }
-        for wrong in [Some(changed), None] {
-            tamper(&dir, |db| drop(db.update_and_fetch(&key, |_| wrong.clone())));
-            assert!(Journal::open(&dir).and_then(|it| it.check(None)).is_err(), "{key:?}");
-        }
-        tamper(&dir, |db| drop(db.insert(&key, value)));
     }
     Journal::open(&dir).unwrap().check(None).unwrap();
-}
-
-#[test]
-fn a_name_outside_its_pack_shows() {
-    let unpacked = complaint(|db| {
-        let mut key = db.scan_prefix("P").keys().next().unwrap().unwrap().to_vec();
-        key[0] = b'p';
-        db.insert(key, "").unwrap();
-    });
-    assert!(unpacked.contains("is stray"), "{unpacked}");
 }
 
 #[test]

@@ -56,17 +56,17 @@ fn other_files_are_refused_untouched() {
 #[test]
 fn a_newer_journal_is_refused_untouched() {
     let dir = closed_journal();
-    fs::write(dir.path().join("reprise-journal"), "reprise journal format 2\nmore\n").unwrap();
-    assert!(matches!(refusal(&dir, dir.path()), Error::Newer { found: 2, supported: 1, .. }));
+    fs::write(dir.path().join("reprise-journal"), "reprise journal format 3\nmore\n").unwrap();
+    assert!(matches!(refusal(&dir, dir.path()), Error::Newer { found: 3, supported: 2, .. }));
 }
 
 #[test]
 fn a_lost_or_emptied_store_is_not_an_empty_journal() {
     let dir = closed_journal();
-    fs::remove_dir_all(dir.path().join("store")).unwrap();
+    fs::remove_dir_all(first_store(&dir)).unwrap();
     assert!(matches!(refusal(&dir, dir.path()), Error::Damaged { .. }));
-    fs::create_dir(dir.path().join("store")).unwrap();
-    fs::write(dir.path().join("store/db"), "").unwrap();
+    fs::create_dir(first_store(&dir)).unwrap();
+    fs::write(first_store(&dir).join("db"), "").unwrap();
     assert!(matches!(Journal::open_or_create(&dir), Err(Error::Behind { has: 0, runs: 1, .. })));
 }
 
@@ -77,7 +77,7 @@ fn a_panic_in_sled_is_an_error() {
         let (dir, journal) = journal();
         (0..20).for_each(|n| import_new(&journal, &[log(n, 1000)]));
         drop(journal);
-        let data = dir.path().join("store/db");
+        let data = first_store(&dir).join("db");
         let mut bytes = fs::read(&data).unwrap();
         let at = bytes.len() * twentieth / 20;
         bytes[at] ^= 0xff;
@@ -91,7 +91,7 @@ fn a_panic_in_sled_is_an_error() {
 #[test]
 fn what_a_kill_during_open_leaves_is_cleared() {
     let dir = closed_journal();
-    let leftover = dir.path().join("store/snap.7FFFFFFFFFFFFFFF.generating");
+    let leftover = first_store(&dir).join("snap.7FFFFFFFFFFFFFFF.generating");
     fs::write(&leftover, "half").unwrap();
     assert_holds(&Journal::open(&dir).unwrap(), &log(1, 100));
     assert!(!leftover.exists());
@@ -106,7 +106,7 @@ fn a_creation_that_was_cut_short_is_finished() {
     import_new(&Journal::open_or_create(&dir).unwrap(), &[log(1, 1)]);
     fs::write(&marker, "").unwrap();
     assert_holds(&Journal::open(&dir).unwrap(), &log(1, 1));
-    assert!(fs::read_to_string(marker).unwrap().starts_with("reprise journal format 1\n"));
+    assert!(fs::read_to_string(marker).unwrap().starts_with("reprise journal format 2\n"));
 }
 
 #[test]

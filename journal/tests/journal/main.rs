@@ -5,8 +5,13 @@ mod backup;
 mod check;
 mod folder;
 mod import;
+mod migration;
+mod rankings;
 mod read;
+mod removal;
 mod salvage;
+
+use std::path::{Path, PathBuf};
 
 use reprise_core::log::{Action, Event, Header, Log, Seal, binary, chain};
 use reprise_core::{Actor, Hash, Identity, Seed};
@@ -105,19 +110,47 @@ fn history() -> (TempDir, Journal) {
     (dir, journal)
 }
 
-/// Changes the store of a closed journal as someone with sled at hand would.
+/// The folder of a journal's first store, for as long as that is open.
+fn first_store(dir: impl AsRef<Path>) -> PathBuf {
+    dir.as_ref().join("stores/commits-1")
+}
+
+/// Changes the first store of a closed journal as someone with sled at hand would.
 fn tamper(dir: &TempDir, change: impl FnOnce(&sled::Db)) {
-    let settled = || {
-        let data = std::fs::File::open(dir.path().join("store/db")).unwrap();
-        data.lock().unwrap();
-    };
-    settled();
-    let config = sled::Config::new().path(dir.path().join("store")).flush_every_ms(None);
+    tamper_with(&first_store(dir), change);
+}
+
+fn tamper_with(store: &Path, change: impl FnOnce(&sled::Db)) {
+    // sled may still be letting go of its file.
+    std::fs::File::open(store.join("db")).unwrap().lock().unwrap();
+    let config = sled::Config::new().path(store).flush_every_ms(None);
     let db = config.segment_size(512 << 10).open().unwrap();
     change(&db);
     db.flush().unwrap();
 }
 
-fn part_key(commit: u64, part: u32) -> Vec<u8> {
-    [&b"c"[..], &commit.to_be_bytes(), &part.to_be_bytes()].concat()
+fn part_key(commit: u64, entry: u32, piece: u32) -> Vec<u8> {
+    [&b"c"[..], &commit.to_be_bytes(), &entry.to_be_bytes(), &piece.to_be_bytes()].concat()
+}
+
+fn backup(journal: &Journal, since: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    journal.backup(since, &mut bytes).unwrap();
+    bytes
+}
+
+fn restore_all(backups: &[&[u8]]) -> Result<(TempDir, Journal), Error> {
+    let dir = tempfile::tempdir().unwrap();
+    reprise_journal::restore(&dir, backups.iter().map(|&bytes| ("backup".to_owned(), bytes)))?;
+    let journal = Journal::open(&dir)?;
+    Ok((dir, journal))
+}
+
+fn has(bytes: &[u8], wanted: impl AsRef<[u8]>) -> bool {
+    memchr::memmem::find(bytes, wanted.as_ref()).is_some()
+}
+
+/// Whether any file in a folder has these bytes.
+fn any_file_has(dir: impl AsRef<Path>, wanted: impl AsRef<[u8]>) -> bool {
+    folder::contents(dir.as_ref()).iter().any(|(_, bytes)| has(bytes, &wanted))
 }

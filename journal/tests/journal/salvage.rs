@@ -7,7 +7,7 @@ use crate::folder::contents;
 
 fn salvaged(from: &TempDir) -> (Salvaged, Journal, TempDir) {
     // sled may still be letting go of its file.
-    fs::File::open(from.path().join("store/db")).unwrap().lock().unwrap();
+    fs::File::open(first_store(from).join("db")).unwrap().lock().unwrap();
     let before = contents(from.path());
     let to = tempfile::tempdir().unwrap();
     let salvaged = salvage(from, &to).unwrap();
@@ -17,7 +17,7 @@ fn salvaged(from: &TempDir) -> (Salvaged, Journal, TempDir) {
 
 /// Changes the first byte of every copy of some bytes in the store's file.
 fn damage(dir: &TempDir, bytes: &[u8]) {
-    let path = dir.path().join("store/db");
+    let path = first_store(dir.path()).join("db");
     fs::File::open(&path).unwrap().lock().unwrap();
     let mut file = fs::read(&path).unwrap();
     let places: Vec<_> = memchr::memmem::find_iter(&file, bytes).collect();
@@ -31,10 +31,7 @@ fn the_commits_alone_give_the_index_and_the_head() {
     let (dir, journal) = history();
     let checked = journal.check(None).unwrap();
     drop(journal);
-    tamper(&dir, |db| {
-        let index = db.iter().keys().map(Result::unwrap).filter(|key| key[0] != b'c');
-        index.for_each(|key| drop(db.remove(key)));
-    });
+    fs::remove_file(dir.path().join("stores/layout")).unwrap();
     fs::write(dir.path().join("reprise-journal"), "garbled").unwrap();
     let (salvaged, ..) = salvaged(&dir);
     assert_eq!((salvaged.journal, salvaged.lost), (checked, Vec::new()));
@@ -88,7 +85,7 @@ fn missing_commits_and_a_missing_head_are_listed() {
     assert_eq!((without_head.journal.runs, without_head.lost.len()), (4, 1));
 
     fs::write(dir.path().join("head"), head).unwrap();
-    fs::write(dir.path().join("store/db"), "").unwrap();
+    fs::write(first_store(dir.path()).join("db"), "").unwrap();
     let (emptied, ..) = salvaged(&dir);
     assert_eq!((emptied.runs_lost, &*emptied.lost[0].what), (4, "every commit from this to 7"));
     assert!(matches!(salvage(&dir, &dir), Err(Error::NotEmpty { .. })));
@@ -100,7 +97,7 @@ fn a_wrong_byte_in_the_frame_of_a_part_loses_nothing() {
     import_new(&journal, &[log(1, 5), log(2, 5)]);
     let head = journal.head();
     drop(journal);
-    let path = dir.path().join("store/db");
+    let path = first_store(dir.path()).join("db");
     let tag = fs::read(dir.path().join("head")).unwrap();
     fs::File::open(&path).unwrap().lock().unwrap();
     let whole = fs::read(&path).unwrap();
@@ -120,4 +117,29 @@ fn an_unfinished_restore_is_no_journal_to_salvage() {
     fs::write(dir.path().join("reprise-journal"), "reprise journal unfinished\n").unwrap();
     let error = salvage(&dir, tempfile::tempdir().unwrap()).unwrap_err();
     assert!(error.to_string().contains("did not finish"));
+}
+
+#[test]
+fn closed_stores_are_salvaged_too() {
+    let (dir, journal) = history();
+    journal.compact().unwrap();
+    import_new(&journal, &[log(4, 1)]);
+    let checked = journal.check(None).unwrap();
+    drop(journal);
+    let salvaged = salvage(&dir, tempfile::tempdir().unwrap()).unwrap();
+    assert_eq!((salvaged.journal, salvaged.lost), (checked, Vec::new()));
+}
+
+#[test]
+fn a_person_whose_record_is_lost_is_made_again_from_a_log() {
+    let (dir, journal) = journal();
+    journal.register("annabel").unwrap().unwrap();
+    let registered = backup(&journal, 0);
+    let logs = [1, 2].map(|seed| sealed(header("game", &["annabel"], seed), events(2)));
+    import_new(&journal, &logs);
+    drop(journal);
+    damage(&dir, &registered[registered.len() - 20..]);
+    let (salvaged, journal, _to) = salvaged(&dir);
+    assert_eq!((salvaged.runs_lost, salvaged.lost.len()), (0, 1));
+    assert_eq!(journal.info(logs[1].header.id()).unwrap().unwrap().players, ["annabel"]);
 }

@@ -29,6 +29,10 @@ struct Fixture {
     folder: TempDir,
 }
 
+fn backend() -> Caller {
+    Caller::Key(reprise_service::Key::backend())
+}
+
 fn parse<T: DeserializeOwned>(request: Value) -> T {
     serde_json::from_value(request).unwrap()
 }
@@ -64,12 +68,7 @@ impl Fixture {
         if request["ruleset"] == "autobattler" {
             request["setup"] = json!({"faction": "order", "leader": "high_cleric"});
         }
-        let opened = opening::open(
-            &self.service,
-            &Caller::Key(reprise_service::Key::backend()),
-            &parse(request),
-            None,
-        );
+        let opened = opening::open(&self.service, &backend(), &parse(request), None);
         json!(opened.unwrap())["run"].as_str().unwrap().to_owned()
     }
 
@@ -84,7 +83,7 @@ impl Fixture {
     }
 
     fn describe(&self, run: &str) -> Value {
-        json!(runs::get(&self.service, &Caller::Key(reprise_service::Key::backend()), run).unwrap())
+        json!(runs::get(&self.service, &backend(), run).unwrap())
     }
 
     /// Gives a command, and returns the code of any error.
@@ -92,10 +91,10 @@ impl Fixture {
         let request = json!({"head": self.describe(run)["head"], "by": seat, "command": command});
         let answer = events::append(
             &self.service,
-            &Caller::Key(reprise_service::Key::backend()),
+            &backend(),
             run,
             &parse(request),
-            &self.service.command_arrives(&Caller::Key(reprise_service::Key::backend()), run),
+            &self.service.command_arrives(&backend(), run),
         );
         answer.map(drop).map_err(|error| error.code)
     }
@@ -119,14 +118,7 @@ impl Fixture {
 
     /// A player's rating, and how many runs they have finished, abandoned and open.
     fn standing(&self, player: &str, ruleset: &str, custody: &str) -> Value {
-        let player = json!(
-            players::get(
-                &self.service,
-                Caller::Key(reprise_service::Key::backend()),
-                player.into()
-            )
-            .unwrap()
-        );
+        let player = json!(players::get(&self.service, backend(), player.into()).unwrap());
         let mut ladders = player["ladders"].as_array().unwrap().iter();
         let ladder =
             ladders.find(|it| it["ruleset"] == ruleset && it["custody"] == custody).unwrap();
@@ -202,20 +194,11 @@ fn a_run_in_which_nobody_acts_is_void_and_unrated() {
                 json!([ended["status"], ended["outcome"], ended["scores"]]),
                 json!(["voided", null, null])
             );
-            let turn = states::get(
-                &fixture.service,
-                &Caller::Key(reprise_service::Key::backend()),
-                &run,
-                parse(json!({"as": 0})),
-            );
+            let turn = states::get(&fixture.service, &backend(), &run, parse(json!({"as": 0})));
             let Ok(Found::Past(turn)) = turn else { panic!("an ended run has no present turn") };
             let turn = json!(turn.replay(&fixture.service).unwrap());
             assert_eq!(json!([turn["outcome"], turn["scores"]]), json!([null, null]));
-            let receipt = runs::receipt(
-                &fixture.service,
-                &Caller::Key(reprise_service::Key::backend()),
-                &run,
-            );
+            let receipt = runs::receipt(&fixture.service, &backend(), &run);
             assert_eq!(receipt.err().unwrap().code, "no_receipt");
         }
         for player in players {

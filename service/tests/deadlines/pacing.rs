@@ -129,18 +129,11 @@ impl<'a> Client<'a> {
 
     fn open(fixture: &'a Fixture, request: Value) -> Self {
         let ticket = json!(
-            opening::open(
-                &fixture.service,
-                &Caller::Key(reprise_service::Key::backend()),
-                &parse(request),
-                None
-            )
-            .unwrap()
+            opening::open(&fixture.service, &crate::backend(), &parse(request), None).unwrap()
         );
         let token = ticket["tokens"][0].as_str();
-        let caller = token.map_or(Caller::Key(reprise_service::Key::backend()), |token| {
-            fixture.service.authenticate(token).unwrap()
-        });
+        let caller =
+            token.map_or(crate::backend(), |token| fixture.service.authenticate(token).unwrap());
         Self { fixture, ticket, caller, points: Vec::new() }
     }
 
@@ -208,12 +201,8 @@ impl<'a> Client<'a> {
 }
 
 fn ranked(fixture: &Fixture) -> usize {
-    let board = leaderboard::get(
-        &fixture.service,
-        &Caller::Key(reprise_service::Key::backend()),
-        "daily".to_owned(),
-        parse(json!({})),
-    );
+    let board =
+        leaderboard::get(&fixture.service, &crate::backend(), "daily".to_owned(), parse(json!({})));
     json!(board.unwrap())["entries"].as_array().unwrap().len()
 }
 
@@ -237,10 +226,7 @@ fn an_honest_player_with_an_outage_and_a_pause_is_ranked_with_their_pace() {
     assert_eq!(ranked(&fixture), 1);
     assert_eq!(ann.submit(), report);
 
-    let signed = json!(
-        runs::receipt(&fixture.service, &Caller::Key(reprise_service::Key::backend()), ann.run())
-            .unwrap()
-    );
+    let signed = json!(runs::receipt(&fixture.service, &crate::backend(), ann.run()).unwrap());
     assert_eq!(signed["receipt"], report["receipt"]);
     let keys =
         reprise_service::access::JournalAccess::public_keys(fixture.service.access()).unwrap();
@@ -412,12 +398,7 @@ fn requests_that_do_not_fit_are_refused() {
             "player_count",
         ),
     ] {
-        let opened = opening::open(
-            &fixture.service,
-            &Caller::Key(reprise_service::Key::backend()),
-            &parse(request),
-            None,
-        );
+        let opened = opening::open(&fixture.service, &crate::backend(), &parse(request), None);
         assert_eq!(opened.err().map(|error| error.code), Some(code));
     }
     let turn_based = json!({"ruleset": "fleet", "custody": "ticketed", "pace": {}});
@@ -437,14 +418,8 @@ fn a_match_that_its_own_server_recorded_is_rated_and_its_faults_blame_no_player(
     };
     let ratings = || {
         names.map(|name| {
-            let player = json!(
-                players::get(
-                    &fixture.service,
-                    Caller::Key(reprise_service::Key::backend()),
-                    name.to_owned()
-                )
-                .unwrap()
-            );
+            let player =
+                json!(players::get(&fixture.service, crate::backend(), name.to_owned()).unwrap());
             let is_wanted =
                 |ladder: &&Value| ladder["ruleset"] == "minute" && ladder["custody"] == "ticketed";
             let ladder = player["ladders"].as_array().unwrap().iter().find(is_wanted).unwrap();

@@ -94,15 +94,8 @@ fn a_ticket_is_judged_as_of_when_its_log_arrived() {
         let (let_go, is_let_go) = channel();
         let fixture = fixture(Some((begun, is_let_go)));
         let request = parse(json!({"ruleset": "turns", "custody": "ticketed", "players": ["ann"]}));
-        let ticket = json!(
-            opening::open(
-                &fixture.service,
-                &Caller::Key(reprise_service::Key::backend()),
-                &request,
-                None
-            )
-            .unwrap()
-        );
+        let ticket =
+            json!(opening::open(&fixture.service, &crate::backend(), &request, None).unwrap());
         let run = ticket["run"].as_str().unwrap();
         let log = format!(
             "{}\n{}{claim}\n",
@@ -110,11 +103,7 @@ fn a_ticket_is_judged_as_of_when_its_log_arrived() {
             "{\"by\":0,\"command\":\"wait\"}\n".repeat(4)
         );
         let submit = || {
-            fixture.submit(
-                &Caller::Key(reprise_service::Key::backend()),
-                &log,
-                &fixture.service.log_arrives(&Caller::Key(reprise_service::Key::backend())),
-            )
+            fixture.submit(&crate::backend(), &log, &fixture.service.log_arrives(&crate::backend()))
         };
 
         std::thread::scope(|scope| {

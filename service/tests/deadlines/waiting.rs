@@ -18,15 +18,8 @@ struct Ticket {
 fn ticket(fixture: &Fixture, player: &str) -> Ticket {
     let setup = json!({"faction": "order", "leader": "high_cleric"});
     let request = json!({"ruleset": "autobattler", "custody": "ticketed", "players": [player], "setup": setup});
-    let opened = json!(
-        opening::open(
-            &fixture.service,
-            &Caller::Key(reprise_service::Key::backend()),
-            &parse(request),
-            None
-        )
-        .unwrap()
-    );
+    let opened =
+        json!(opening::open(&fixture.service, &crate::backend(), &parse(request), None).unwrap());
     let abandon = json!({"by": 0, "command": "abandon"});
     let claim = json!({"claim": {"status": "abandoned", "wins": 0, "losses": 0, "rating_change": -60, "reward": 0}});
     Ticket {
@@ -79,7 +72,7 @@ fn a_command_in_the_queue_is_not_late_and_keeps_no_other_run_open() {
         let [run, other] = [(); 2].map(|()| fixture.open("xiangqi", "refereed", &["ann", "bo"]));
         fixture.give(&run, 0, json!({"move": "h2e2"})).unwrap();
         let bo = Caller::Player { run: run.parse().unwrap(), seat: 1 };
-        let caller = if is_relayed { Caller::Key(reprise_service::Key::backend()) } else { bo };
+        let caller = if is_relayed { crate::backend() } else { bo };
         let arrival = fixture.service.command_arrives(&caller, &run[..8].to_uppercase());
         fixture.wait(DEADLINE * 2);
         let request =
