@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::commit::{self, Commit, CommitBuilder, Entry, Format};
 use crate::encoding::{decode, encode};
 use crate::error::StoreError;
-use crate::index::keys::{self, RemovalRow};
+use crate::index::keys::{self, Gap, RemovalRow};
 use crate::record::Record;
 use crate::request::Request;
 use crate::store::{CommitStore, Snapshot};
@@ -232,6 +232,12 @@ impl Journal {
 fn without_removed(snapshot: &Snapshot, number: u64) -> Result<(Commit, Hash), StoreError> {
     let bytes = snapshot.whole_commit(number)?;
     let verified = commit::verify_alone(&bytes, number)?;
+    // Otherwise this would record somebody's edit as its own work.
+    if let Some(hash) = verified.rewritten_hash
+        && !snapshot.index.has(&keys::rewritten(number, hash))?
+    {
+        return Err(Gap::Rewritten(number, hash).unaccounted());
+    }
     let mut builder = CommitBuilder::again(verified.preamble);
     for entry in verified.entries {
         let entry = match builder.format {

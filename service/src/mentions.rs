@@ -83,7 +83,11 @@ fn is_in_log(bytes: &[u8], message: &str, name: &str, registry: &Registry) -> bo
             let labels = header.labels.iter().flat_map(|(key, value)| [key, value]);
             labels.chain(&header.nonce).any(|text| is_in(text, name))
         }
-        _ => is_in_bytes(),
+        _ => {
+            is_in_bytes()
+                || rejections::names(bytes, registry)
+                    .is_some_and(|(_, players)| players.iter().any(|it| it == name))
+        }
     }
 }
 

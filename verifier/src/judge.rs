@@ -2,6 +2,7 @@
 //! log is readable, its hash chain is intact, its ruleset is known, its setup is legal, each event is legal
 //! and reaches its recorded state, the game has ended, and the claim is the real outcome.
 
+use reprise_core::log::ReadError;
 use reprise_core::log::{Claim, Log, UnverifiedLog};
 use reprise_core::{
     Hash, Panic, Part, Refusal, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic, limits,
@@ -39,6 +40,9 @@ impl From<Report> for Judged {
 pub fn verify(entry: &Entry, registry: &Registry) -> Judged {
     match catch_panic(|| entry.read(registry)) {
         Ok(Ok(log)) => judge_placed(log, registry, |event| entry.line(event)),
+        Ok(Err(error @ ReadError::Unsupported(_))) => {
+            Report { players: entry.named_players().unwrap_or_default(), ..error.into() }.into()
+        }
         Ok(Err(error)) => Report::from(error).into(),
         Err(fault) => Report::failed(engine_fault(fault)).into(),
     }

@@ -1,6 +1,7 @@
 //! Does one timed job for `bench/compare`, and prints its seconds and the work done as JSON.
 
 mod sqlite;
+mod tables;
 
 use std::error::Error;
 use std::path::Path;
@@ -16,7 +17,7 @@ use self::sqlite::{Database, Rows};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Run = (Log, Judgement);
 
-const USAGE: &str = "usage: perft FEN DEPTH, or (journal | events | runs) FILE.rpl NEW_PATH GROUP";
+const USAGE: &str = "usage: perft FEN DEPTH, tables NEW_PATH PLAYERS, or (journal | events | runs) FILE.rpl NEW_PATH GROUP";
 
 /// The logs of a binary file, each with the verdict that `import` would store.
 fn read(file: &str) -> Result<Vec<Run>> {
@@ -65,6 +66,11 @@ fn main() -> Result<()> {
             let start = Instant::now();
             let nodes = perft(fen, depth.parse()?).map_err(|error| error.to_string())?;
             (start.elapsed().as_secs_f64(), nodes)
+        }
+        ["tables", path, players] => {
+            let start = Instant::now();
+            let ranked = tables::fill(path.as_ref(), players.parse()?)?;
+            (start.elapsed().as_secs_f64(), ranked)
         }
         [store @ ("journal" | "events" | "runs"), file, path, group] => {
             import(store, &read(file)?, path.as_ref(), group.parse()?)?

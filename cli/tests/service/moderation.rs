@@ -130,14 +130,8 @@ fn a_ban_ends_tokens_passes_and_open_runs_and_then_expires() {
 }
 
 #[test]
-fn a_rating_shows_its_debt_and_a_forfeit_names_its_rejected_log() {
+fn a_forfeit_names_its_rejected_log() {
     let service = Service::new();
-    for _ in 0..17 {
-        let ticket = service.ticket("ann");
-        ticket.submit(abandoned(ticket.header()));
-    }
-    assert_eq!(service.standing("ann", "autobattler", "ticketed")[0], 1000 - 17 * 60);
-
     service.submit("junk");
     let ticket = service.ticket("bo");
     let mut log = crate::lines(&abandoned(ticket.header()));

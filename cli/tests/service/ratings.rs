@@ -49,7 +49,7 @@ fn games_for_two_are_rated_as_they_opened_in_whatever_order_they_end() {
 }
 
 #[test]
-fn a_rating_sets_the_league_and_stops_at_zero() {
+fn a_rating_sets_the_league_and_shows_a_debt_that_the_rules_take_as_zero() {
     let service = Service::with("--open-tickets 20");
     let league = || service.ladder("ann", "autobattler", "ticketed")["league"].take();
     assert_eq!(league(), "silver");
@@ -57,6 +57,6 @@ fn a_rating_sets_the_league_and_stops_at_zero() {
         ticket.submit(abandoned(ticket.header()));
         assert_eq!(league(), "bronze");
     }
-    assert_eq!(service.standing("ann", "autobattler", "ticketed"), [0, 0, 18, 0]);
+    assert_eq!(service.standing("ann", "autobattler", "ticketed"), [1000 - 18 * 60, 0, 18, 0]);
     assert_eq!(service.ticket("ann").header()["setup"]["rating"], 0);
 }

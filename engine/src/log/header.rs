@@ -19,8 +19,7 @@ pub struct Header {
     pub content: Hash,
     /// The source of all randomness.
     pub seed: Seed,
-    /// The players' ids, by seat. A log cannot be edited later, so use opaque ids and no personal
-    /// data.
+    /// The players' ids, by seat. A log cannot be edited later, so opaque ids are better than names.
     pub players: Vec<String>,
     /// The game's setup, encoded.
     pub setup: Vec<u8>,

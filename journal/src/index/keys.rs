@@ -34,6 +34,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::commit::{self, Location};
 use crate::encoding::encode;
+use crate::error::StoreError;
 use crate::record::{AppendSummary, RunMetadata};
 use crate::{ActionId, Origin, Owner, PersonId, Position, Removal, Removed};
 
@@ -167,6 +168,19 @@ pub(crate) enum Gap {
     Payload(Owner),
     /// The entries of this commit give this hash, and not the commit's own.
     Rewritten(u64, Hash),
+}
+
+impl Gap {
+    pub(crate) fn unaccounted(&self) -> StoreError {
+        let what = match self {
+            Self::Rewritten(commit, _) => format!("commit {commit} has been rewritten"),
+            Self::Payload(Owner::Run(run)) => format!("bytes of run {run} are gone"),
+            Self::Payload(Owner::Person(person)) => format!("the name of person {person} is gone"),
+            Self::Payload(Owner::Rejection(log)) => format!("rejected log {log:.12} is gone"),
+            Self::Payload(Owner::Action(_)) => "the reason for an action is gone".to_owned(),
+        };
+        StoreError::Damaged(format!("{what}, and no erasure or pruning is recorded for that"))
+    }
 }
 
 pub(crate) const GAPS: &[u8] = b"y";

@@ -95,6 +95,8 @@ pub(super) fn remove(
             owners.push(Owner::Run(index.row(keys::number_in(&number))?.metadata.id));
         }
     }
+    owners.sort_unstable();
+    owners.dedup();
     let mut ranges = Vec::new();
     for &owner in &owners {
         if cause == RemovalCause::Pruning && !matches!(owner, Owner::Run(_)) {

@@ -17,7 +17,7 @@ use crate::index::layers::LAST_KEY;
 use crate::part::{self, Part};
 use crate::record::RunMetadata;
 use crate::store::{self, CommitStore, Snapshot, Store};
-use crate::{End, Error, Journal, Judgement, Owner, Position, Removal, request};
+use crate::{End, Error, Journal, Judgement, Position, Removal, request};
 
 /// What a journal that has passed its check holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -163,15 +163,7 @@ impl StoredParts {
 fn check_no_gaps(index: &Index) -> Result<(), StoreError> {
     let first =
         index.scan::<()>(keys::GAPS, &keys::last(keys::GAPS), End::Low).next().transpose()?;
-    let what = match first.map(|(key, ())| decode(&key[keys::GAPS.len()..])).transpose()? {
-        None => return Ok(()),
-        Some(Gap::Rewritten(commit, _)) => format!("commit {commit} has been rewritten"),
-        Some(Gap::Payload(Owner::Run(run))) => format!("bytes of run {run} are gone"),
-        Some(Gap::Payload(Owner::Person(person))) => format!("the name of person {person} is gone"),
-        Some(Gap::Payload(Owner::Rejection(log))) => format!("rejected log {log:.12} is gone"),
-        Some(Gap::Payload(Owner::Action(_))) => "the reason for an action is gone".to_owned(),
-    };
-    Err(StoreError::Damaged(format!("{what}, and no erasure or pruning is recorded for that")))
+    first.map_or(Ok(()), |(key, ())| Err(decode::<Gap>(&key[keys::GAPS.len()..])?.unaccounted()))
 }
 
 /// The stored index must hold the derived one, and nothing else.

@@ -54,7 +54,7 @@ fn nothing_is_overwritten() {
     let whole = backup(&journal, 0);
     drop(journal);
     let before = contents(dir.path());
-    for folder in [dir.path(), &dir.path().join("store")] {
+    for folder in [dir.path(), &dir.path().join("stores")] {
         assert!(matches!(restored(folder, &[&whole]), Err(Error::NotEmpty { .. })));
     }
     assert!(contents(dir.path()) == before);

@@ -129,7 +129,7 @@ fn the_largest_run_and_the_longest_names_make_no_blob() {
         logs.push(sealed(header, events(1)));
     }
     import_new(&journal, &logs);
-    let blobs = || std::fs::read_dir(dir.path().join("store/blobs")).unwrap().count();
+    let blobs = || std::fs::read_dir(first_store(&dir).join("blobs")).unwrap().count();
     assert_eq!(blobs(), 0);
     let journal = reopen(journal);
     logs.iter().for_each(|log| assert_holds(&journal, log));

@@ -104,7 +104,7 @@ pub(super) fn describe(
         None => {
             let bytes = journal.evidence(&rejection)?.unwrap_or_default();
             *read += bytes.len();
-            header(&bytes, service.registry()).map(|it| (it.ruleset, it.players))
+            names(&bytes, service.registry())
         }
     };
     let (ruleset, players) = names.unzip();
@@ -127,6 +127,16 @@ pub(super) fn describe(
 
 fn entry(bytes: &[u8], registry: &Registry) -> Option<Entry> {
     input::split(bytes, registry).next()?.ok()
+}
+
+/// The game and the players that a rejected log names.
+pub(crate) fn names(bytes: &[u8], registry: &Registry) -> Option<(String, Vec<String>)> {
+    // A text log has no header to read without its rules, but its verdict has these.
+    let of_unknown_rules = || {
+        let report = reprise_verifier::verify(&entry(bytes, registry)?, registry).report;
+        Some((report.ruleset?, report.players))
+    };
+    header(bytes, registry).map(|header| (header.ruleset, header.players)).or_else(of_unknown_rules)
 }
 
 /// The header of a rejected log, if it can be read. The first line of a text log is tried by

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use reprise_core::{Actor, Actors, Game, Identity, Refusal, Registry, Seed, Sink, Start};
+use reprise_service::ManualClock;
 use reprise_service::requests::opening;
-use reprise_service::{Caller, ManualClock};
 use serde_json::{Value, json};
 
 use crate::{Fixture, TICKET_LIFE, forfeit, parse};

@@ -13,7 +13,7 @@ use std::io::{self, BufReader, Cursor, Read};
 pub use encoding_rs::Encoding;
 use memchr::memmem;
 use reprise_core::json::{self, BYTE_ORDER_MARK};
-use reprise_core::limits::{JSON_NUMBER, LINE_BYTES};
+use reprise_core::limits::{JSON_NUMBER, LINE_BYTES, NAME_BYTES, PLAYERS};
 use reprise_core::log::binary::MAGIC;
 use reprise_core::log::{self, Chunk, Malformed, ReadError, UnverifiedLog};
 use reprise_core::{Registry, Ruleset};
@@ -47,6 +47,16 @@ impl Entry {
     /// The log's header, if the log can be read.
     pub fn header(&self, registry: &Registry) -> Option<reprise_core::log::Header> {
         Some(reprise_core::catch_panic(|| self.read(registry).ok()).ok()??.header)
+    }
+
+    /// The players that a text log's header names. They can be read even if this build lacks its rules.
+    pub(crate) fn named_players(&self) -> Option<Vec<String>> {
+        let Chunk { bytes, start, .. } = matches!(self.form, Form::Text).then_some(&self.chunk)?;
+        let (_, header) = json::records(bytes, *start, LINE_BYTES).next()?;
+        let players: Vec<String> =
+            serde_json::from_value(header.ok()?.get_mut("players")?.take()).ok()?;
+        (players.len() <= PLAYERS && players.iter().all(|name| name.len() <= NAME_BYTES))
+            .then_some(players)
     }
 
     /// Bytes that are known to be one binary log.
