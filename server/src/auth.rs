@@ -1,4 +1,5 @@
-//! Extractors for the bearer token. A handler says who may call it by taking one of these.
+//! Extractors for the bearer token. A handler says who may call it by taking one of these, and the OpenAPI document
+//! is told the same.
 
 use std::sync::Arc;
 
@@ -14,97 +15,155 @@ use crate::admission::Sender;
 use crate::app::App;
 use crate::problem::{Problem, Result};
 
-/// Declares an extractor that admits the callers who match a pattern. `$schemes` names the same
-/// kinds of token for the OpenAPI document, and `$wanted` names them for an error message.
-macro_rules! admit {
-    ($(#[$doc:meta])* $name:ident, $callers:pat, $schemes:expr, $wanted:literal) => {
+/// Who may call a route.
+struct Admits {
+    roles: &'static [Role],
+    players: bool,
+    passes: bool,
+}
+
+impl Admits {
+    const fn keys(roles: &'static [Role]) -> Self {
+        Self { roles, players: false, passes: false }
+    }
+
+    fn caller(&self, parts: &Parts) -> Result<Caller> {
+        let caller = caller(parts)?;
+        let is_admitted = match &caller {
+            Caller::Key(key) => self.roles.contains(&key.role),
+            Caller::Player { .. } => self.players,
+            Caller::Pass(_) => self.passes,
+        };
+        if is_admitted { Ok(caller) } else { Err(self.refusal()) }
+    }
+
+    fn key(&self, parts: &Parts) -> Result<Key> {
+        match self.caller(parts)? {
+            Caller::Key(key) => Ok(key),
+            _ => Err(self.refusal()),
+        }
+    }
+
+    fn refusal(&self) -> Problem {
+        let detail = format!("this route takes {}", self.in_words());
+        Problem::new(StatusCode::FORBIDDEN, "forbidden", detail)
+    }
+
+    fn in_words(&self) -> String {
+        let roles: Vec<_> = self.roles.iter().map(|role| format!("`{role}`")).collect();
+        let keys = if self.roles == Role::ALL {
+            "a key of any role".to_owned()
+        } else {
+            format!("a key with the role {}", roles.join(" or "))
+        };
+        let players = if self.players { "a player's token, or " } else { "" };
+        let passes = if self.passes { "a pass, or " } else { "" };
+        format!("{players}{passes}{keys}")
+    }
+
+    /// The roles go into `x-roles`, since a security requirement that listed them would ask for all of them at once.
+    fn describe(&self, operation: &mut Operation) {
+        let schemes = [("backend", true), ("player", self.players), ("pass", self.passes)];
+        for (name, _) in schemes.into_iter().filter(|&(_, is_admitted)| is_admitted) {
+            operation.security.push([(name.to_owned(), Vec::new())].into());
+        }
+        operation.extensions.insert("x-roles".to_owned(), serde_json::json!(self.roles));
+        operation.description = Some(format!("It takes {}.", self.in_words()));
+    }
+}
+
+/// Declares an extractor that holds what the method `$read` of `$admits` gives.
+macro_rules! extractor {
+    ($(#[$doc:meta])* $name:ident($holds:ty), $read:ident, $admits:expr) => {
         $(#[$doc])*
-        #[allow(dead_code, reason = "a handler for the backend alone need not look at its caller")]
-        pub(crate) struct $name(pub(crate) Caller);
+        #[allow(dead_code, reason = "a handler need not look at its caller")]
+        pub(crate) struct $name(pub(crate) $holds);
 
         impl FromRequestParts<App> for $name {
             type Rejection = Problem;
 
             async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
-                let caller = caller(parts)?;
-                if matches!(caller, $callers) {
-                    return Ok(Self(caller));
-                }
-                let detail = concat!("this route takes ", $wanted);
-                Err(Problem::new(StatusCode::FORBIDDEN, "forbidden", detail))
+                $admits.$read(parts).map(Self)
             }
         }
 
         impl OperationInput for $name {
             fn operation_input(_: &mut GenContext, operation: &mut Operation) {
-                let requirements = $schemes.map(|name| [(name.to_owned(), Vec::new())].into());
-                operation.security.extend(requirements);
+                $admits.describe(operation);
             }
         }
     };
 }
 
-admit! {
-    /// The backend's key.
-    Backend, Caller::Key(_), ["backend"], "the backend's key"
-}
-
-admit! {
-    /// A player's token, or the backend's key. The service checks that the run is the player's own.
-    PlayerOrBackend, Caller::Key(_) | Caller::Player { .. }, ["backend", "player"],
-    "a player's token or the backend's key"
-}
-
-admit! {
-    /// A pass, or the backend's key. The service checks what the pass allows.
-    PassOrBackend, Caller::Key(_) | Caller::Pass(_), ["backend", "pass"],
-    "a pass or the backend's key"
-}
-
-admit! {
-    /// Any valid token.
-    AnyToken, _, ["backend", "player", "pass"], "a token"
-}
-
-/// Declares an extractor that admits the keys whose role matches a pattern.
-macro_rules! admit_roles {
-    ($(#[$doc:meta])* $name:ident, $roles:pat, $wanted:literal) => {
-        $(#[$doc])*
-        #[allow(dead_code, reason = "a handler that only reads need not look at its key")]
-        pub(crate) struct $name(pub(crate) Key);
-
-        impl FromRequestParts<App> for $name {
-            type Rejection = Problem;
-
-            async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
-                match caller(parts)? {
-                    Caller::Key(key) if matches!(key.role, $roles) => Ok(Self(key)),
-                    _ => Err(Problem::new(StatusCode::FORBIDDEN, "forbidden", concat!("this route takes ", $wanted))),
-                }
-            }
-        }
-
-        impl OperationInput for $name {
-            fn operation_input(_: &mut GenContext, operation: &mut Operation) {
-                operation.security.push([("backend".to_owned(), Vec::new())].into());
-            }
-        }
-    };
-}
-
-admit_roles! {
+extractor! {
     /// A key that may do anything.
-    Admin, Role::Admin, "a key with the role `admin`"
+    Admin(Key), key, Admits::keys(&[Role::Admin])
 }
 
-admit_roles! {
+extractor! {
+    /// A key that may open, play and submit runs.
+    Backend(Key), key, Admits::keys(&[Role::Admin, Role::Backend])
+}
+
+extractor! {
     /// A key that may annul and ban.
-    Moderator, Role::Admin | Role::Moderator, "a key with the role `admin` or `moderator`"
+    Moderator(Key), key, Admits::keys(&[Role::Admin, Role::Moderator])
 }
 
-admit_roles! {
-    /// A key of any role.
-    AnyKey, _, "a key"
+extractor! {
+    /// A key that may revoke a pass or a token.
+    BackendOrModerator(Key), key, Admits::keys(&[Role::Admin, Role::Backend, Role::Moderator])
+}
+
+extractor! {
+    /// A key of any role, for a route that changes nothing.
+    AnyKey(Key), key, Admits::keys(&Role::ALL)
+}
+
+extractor! {
+    /// A player's token or a key of any role, for a route that changes nothing. The service checks that the run is the
+    /// player's own.
+    PlayerOrKey(Caller), caller, Admits { roles: &Role::ALL, players: true, passes: false }
+}
+
+extractor! {
+    /// A player's token, or a key that may play. The service checks that the run is the player's own.
+    PlayerOrBackend(Caller), caller, Admits { roles: &[Role::Admin, Role::Backend], players: true, passes: false }
+}
+
+extractor! {
+    /// A pass, or a key that may open runs. The service checks what the pass allows.
+    PassOrBackend(Caller), caller, Admits { roles: &[Role::Admin, Role::Backend], players: false, passes: true }
+}
+
+extractor! {
+    /// Any valid token, for a route that changes nothing.
+    AnyToken(Caller), caller, ANY_TOKEN
+}
+
+const ANY_TOKEN: Admits = Admits { roles: &Role::ALL, players: true, passes: true };
+
+/// Any valid token, or none. A token that is given and is not valid is refused.
+pub(crate) struct OptionalToken(pub(crate) Option<Caller>);
+
+impl FromRequestParts<App> for OptionalToken {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        match caller(parts) {
+            Err(problem) if problem.code == "no_token" => Ok(Self(None)),
+            caller => caller.map(|caller| Self(Some(caller))),
+        }
+    }
+}
+
+impl OperationInput for OptionalToken {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        ANY_TOKEN.describe(operation);
+        // An empty requirement is how OpenAPI says that a token is optional.
+        operation.security.push(Default::default());
+        operation.description = Some("It takes any token, and none for what is public.".to_owned());
+    }
 }
 
 fn caller(parts: &Parts) -> Result<Caller> {

@@ -13,6 +13,9 @@ pub struct Pass {
     pub(crate) ruleset: String,
     /// In Unix milliseconds.
     pub(crate) expires_at: u64,
+    /// The challenge that it enters. Such a pass opens no other run.
+    #[serde(skip)]
+    pub(crate) challenge: Option<String>,
 }
 
 impl Pass {

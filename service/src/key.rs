@@ -1,5 +1,7 @@
 //! The keys with which backends and operators call the service, and their roles.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,22 @@ pub enum Role {
     Moderator,
     /// Reads, and changes nothing.
     Viewer,
+}
+
+impl Role {
+    /// Every role.
+    pub const ALL: [Self; 4] = [Self::Admin, Self::Backend, Self::Moderator, Self::Viewer];
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Admin => "admin",
+            Self::Backend => "backend",
+            Self::Moderator => "moderator",
+            Self::Viewer => "viewer",
+        })
+    }
 }
 
 /// Who holds a key, as the audit trail names them. It is a stored format.

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use tokio::sync::mpsc;
 
 use crate::app::App;
-use crate::auth::Backend;
+use crate::auth::Admin;
 use crate::extract::Query;
 use crate::openapi;
 use crate::problem::Result;
@@ -37,7 +37,7 @@ struct Since {
 
 async fn backup(
     work: Work,
-    _: Backend,
+    _: Admin,
     method: Method,
     Query(query): Query<Since>,
 ) -> Result<Response> {

@@ -14,7 +14,7 @@ use schemars::{JsonSchema, json_schema};
 use serde::Deserialize;
 
 use crate::app::App;
-use crate::auth::Backend;
+use crate::auth::AnyKey;
 use crate::extract::{self, Query};
 use crate::openapi;
 use crate::problem::Result;
@@ -59,7 +59,7 @@ struct Resume {
 
 async fn follow(
     work: Work,
-    _: Backend,
+    _: AnyKey,
     Query(query): Query<Resume>,
     headers: HeaderMap,
 ) -> Result<Response> {

@@ -6,7 +6,7 @@ use reprise_core::limits;
 use reprise_service::requests::games::{self, AddedGame, StoredGames};
 
 use crate::app::App;
-use crate::auth::Backend;
+use crate::auth::{Admin, AnyKey};
 use crate::body::Upload;
 use crate::extract::NoQuery;
 use crate::problem::Result;
@@ -25,7 +25,7 @@ pub(super) fn routes() -> ApiRouter<App> {
 
 async fn add(
     work: Work,
-    _: Backend,
+    _: Admin,
     _: NoQuery,
     upload: Upload<{ limits::GAME_BYTES }>,
 ) -> Result<Created<AddedGame>> {
@@ -36,6 +36,6 @@ async fn add(
     .await
 }
 
-async fn list(work: Work, _: Backend, _: NoQuery) -> Result<Reply<StoredGames>> {
+async fn list(work: Work, _: AnyKey, _: NoQuery) -> Result<Reply<StoredGames>> {
     work.live(|service| games::list(service).map(Reply::new)).await
 }

@@ -18,7 +18,7 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 
 use crate::app::App;
-use crate::auth::Backend;
+use crate::auth::Admin;
 use crate::body::Upload;
 use crate::extract::{Name, NoQuery, Path};
 use crate::openapi;
@@ -138,7 +138,7 @@ async fn jwks(work: Work) -> Result<Reply<Value>> {
 /// The queue of uploads bounds these calls.
 async fn journal_call(
     work: Work,
-    _: Backend,
+    _: Admin,
     Path(Name { name }): Path<Name>,
     _: NoQuery,
     upload: Upload<{ limits::GAME_BYTES + limits::RECORD_BYTES }>,

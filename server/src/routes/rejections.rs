@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::app::App;
-use crate::auth::Backend;
+use crate::auth::AnyKey;
 use crate::extract::{NoQuery, Path, Query};
 use crate::problem::Result;
 use crate::response::Reply;
@@ -27,7 +27,7 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-async fn list(work: Work, _: Backend, Query(query): Query<Listing>) -> Result<Reply<Rejections>> {
+async fn list(work: Work, _: AnyKey, Query(query): Query<Listing>) -> Result<Reply<Rejections>> {
     work.costly(move |service| Ok(Reply::new(rejections::list(service, query)?))).await
 }
 
@@ -39,7 +39,7 @@ struct Number {
 
 async fn replay(
     work: Work,
-    _: Backend,
+    _: AnyKey,
     Path(Number { number }): Path<Number>,
     _: NoQuery,
 ) -> Result<Reply<Replay>> {

@@ -21,7 +21,7 @@ use reprise_viewer::Replay;
 use serde::Serialize;
 
 use crate::app::App;
-use crate::auth::{Backend, PassOrBackend, PlayerOrBackend};
+use crate::auth::{AnyKey, Backend, PassOrBackend, PlayerOrBackend, PlayerOrKey};
 use crate::body::Json;
 use crate::extract::{self, Id, NoQuery, Path, Query};
 use crate::openapi;
@@ -99,13 +99,13 @@ async fn open(
     .await
 }
 
-async fn list(work: Work, _: Backend, Query(query): Query<Listing>) -> Result<Reply<Runs>> {
+async fn list(work: Work, _: AnyKey, Query(query): Query<Listing>) -> Result<Reply<Runs>> {
     work.live(move |service| listing::runs(service, query).map(Reply::new)).await
 }
 
 async fn describe(
     work: Work,
-    PlayerOrBackend(caller): PlayerOrBackend,
+    PlayerOrKey(caller): PlayerOrKey,
     Path(Id { id }): Path<Id>,
     _: NoQuery,
 ) -> Result<Reply<Described>> {
@@ -139,7 +139,7 @@ async fn post_progress(
 
 async fn state(
     work: Work,
-    PlayerOrBackend(caller): PlayerOrBackend,
+    PlayerOrKey(caller): PlayerOrKey,
     Path(Id { id }): Path<Id>,
     Query(query): Query<StateQuery>,
 ) -> Result<Reply<Turn>> {
@@ -150,7 +150,7 @@ async fn state(
 /// A long poll.
 async fn update(
     work: Work,
-    PlayerOrBackend(caller): PlayerOrBackend,
+    PlayerOrKey(caller): PlayerOrKey,
     Path(Id { id }): Path<Id>,
     Query(query): Query<UpdateQuery>,
 ) -> Result<Reply<Update>> {
@@ -199,7 +199,7 @@ async fn bot(
 
 async fn log(
     work: Work,
-    PlayerOrBackend(caller): PlayerOrBackend,
+    PlayerOrKey(caller): PlayerOrKey,
     Path(Id { id }): Path<Id>,
     Query(query): Query<Form>,
 ) -> Result<Response> {
@@ -213,7 +213,7 @@ async fn log(
 
 async fn receipt(
     work: Work,
-    PlayerOrBackend(caller): PlayerOrBackend,
+    PlayerOrKey(caller): PlayerOrKey,
     Path(Id { id }): Path<Id>,
     _: NoQuery,
 ) -> Result<Reply<Signed>> {
@@ -222,7 +222,7 @@ async fn receipt(
 
 async fn replay(
     work: Work,
-    PlayerOrBackend(caller): PlayerOrBackend,
+    PlayerOrKey(caller): PlayerOrKey,
     Path(Id { id }): Path<Id>,
     Query(query): Query<Viewpoint>,
 ) -> Result<Reply<Replay>> {

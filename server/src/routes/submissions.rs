@@ -8,7 +8,7 @@ use reprise_service::{Arrival, Caller};
 use reprise_verifier::Report;
 
 use crate::app::App;
-use crate::auth::{Backend, PlayerOrBackend};
+use crate::auth::{AnyKey, PlayerOrBackend};
 use crate::body::{Received, TOO_LARGE, Upload};
 use crate::extract::NoQuery;
 use crate::problem::Result;
@@ -29,7 +29,7 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-async fn verify(work: Work, _: Backend, _: NoQuery, upload: Upload) -> Result<Reply<Report>> {
+async fn verify(work: Work, _: AnyKey, _: NoQuery, upload: Upload) -> Result<Reply<Report>> {
     let received = upload.receive().await?;
     let report = work
         .cancellable(move |service| Ok(submissions::verify(service, &received.unpack()?)?))

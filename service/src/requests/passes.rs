@@ -58,7 +58,7 @@ pub fn issue(service: &Service, grant: Grant, address: &str) -> Result<Issued> {
         seconds => u64::from(seconds) * 1000,
     };
     let expires_at = service.now().saturating_add(life);
-    let pass = service.secrets.pass(&Pass { player, ruleset, expires_at })?;
+    let pass = service.secrets.pass(&Pass { player, ruleset, expires_at, challenge: None })?;
     let link = format!("{address}/#token={pass}");
     Ok(Issued { pass, link, expires_at: clock::rfc3339(expires_at) })
 }
