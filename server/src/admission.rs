@@ -14,7 +14,7 @@ use axum::http::{HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use hyper::body::{Frame, SizeHint};
-use reprise_service::Caller;
+use reprise_service::{Caller, Service};
 use tokio::sync::watch;
 
 use crate::app::App;
@@ -38,7 +38,29 @@ pub(crate) struct Sender {
     /// The holder of the token, or what is wrong with it. That matters only to a route that needs one.
     pub(crate) caller: Result<Caller>,
     pub(crate) share: Arc<Share>,
+    /// The token, if it was valid when the request came.
+    token: Option<String>,
+    /// It has changed if anything has been revoked since then.
+    revocations: watch::Receiver<()>,
     _connection: Busy,
+}
+
+impl Sender {
+    /// Refuses a request whose token has been revoked since it came, as while its body was on the way.
+    pub(crate) fn check_token(&self, service: &Service) -> reprise_service::Result<()> {
+        match &self.token {
+            Some(token) if self.revocations.has_changed().unwrap_or(true) => {
+                service.authenticate(token).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Completes once the request's token has been revoked.
+    pub(crate) async fn revoked(&self, service: &Service) {
+        let mut revocations = self.revocations.clone();
+        while revocations.changed().await.is_ok() && self.check_token(service).is_ok() {}
+    }
 }
 
 /// A request that counts against its client. It does so until its work has ended and its answer has been sent.
@@ -72,13 +94,23 @@ pub(crate) async fn identify(
     next: Next,
 ) -> Response {
     let headers = request.headers();
-    let caller = identity::authenticate(headers, &app.service);
+    // This comes before the token is checked, so that no revocation can fall between the two.
+    let revocations = app.revocations.subscribe();
+    let token = identity::token(headers);
+    let caller = token.clone().and_then(|token| Ok(app.service.authenticate(token)?));
+    let token = token.ok().filter(|_| caller.is_ok()).map(str::to_owned);
     let client = match &caller {
         Ok(caller) => app.identities.of_caller(caller, &app.service).await,
         Err(_) => ClientId::of_anonymous(connection.peer, headers, &app.options.trusted_proxies),
     };
     let share = app.shares.of(client);
-    let sender = Arc::new(Sender { caller, share, _connection: connection.begin_request(client) });
+    let sender = Arc::new(Sender {
+        caller,
+        share,
+        token,
+        revocations,
+        _connection: connection.begin_request(client),
+    });
     // These are never refused. Past the rate they are answered as late as a refusal would be, and cost no more.
     let is_probe = request.method() == Method::OPTIONS || is_health_check(&request);
     if is_probe && !sender.share.count_probe() {
@@ -90,7 +122,10 @@ pub(crate) async fn identify(
     }
     request.extensions_mut().insert(Arc::clone(&sender));
     let mut response = next.run(request).await;
-    if client != ClientId::Backend {
+    // A key may follow the feed, whose answer never ends.
+    let is_stream =
+        response.headers().get(header::CONTENT_TYPE).is_some_and(|it| it == "text/event-stream");
+    if client != ClientId::Backend && !is_stream {
         connection.must_send_by(Instant::now() + app.options.request_time * ANSWER_TIMES);
     }
     if *app.is_stopping.borrow() || connection.is_past_share() {

@@ -26,6 +26,10 @@ pub(crate) struct AppState {
     pub(crate) watchers: Watchers,
     /// Marked as changed after every commit to the journal.
     pub(crate) commits: watch::Receiver<()>,
+    /// Marked as changed after a key, a pass or a token has been revoked.
+    pub(crate) revocations: watch::Sender<()>,
+    /// Marked as changed after a webhook has been added, resumed or deleted.
+    pub(crate) webhook_changes: watch::Sender<()>,
     pub(crate) is_stopping: watch::Sender<bool>,
     /// Each admitted request holds a receiver, so this is closed whenever there is none.
     pub(crate) in_flight: watch::Sender<()>,
@@ -48,6 +52,8 @@ impl AppState {
             connections: Arc::new(Connections::new(options.connections.get() as usize)),
             watchers,
             commits,
+            revocations: watch::Sender::new(()),
+            webhook_changes: watch::Sender::new(()),
             is_stopping: watch::Sender::new(false),
             in_flight: watch::Sender::new(()),
             options,

@@ -109,10 +109,9 @@ impl Connections {
     /// answers are overdue.
     pub(crate) fn drop_excess(&self, now: Instant) {
         let mut table = self.table();
-        let limited = table
-            .by_client
-            .iter()
-            .filter(|(client, _)| matches!(client, ClientId::Player(_) | ClientId::Address(_)));
+        let limited = table.by_client.iter().filter(|(client, _)| {
+            matches!(client, ClientId::Player(_) | ClientId::Operator(_) | ClientId::Address(_))
+        });
         let excess = limited.flat_map(|(_, all)| all.keys().take(all.len().saturating_sub(SHARE)));
         let idle = excess.filter(|rank| !rank.is_busy && now.duration_since(rank.since) >= GRACE);
         let overdue =

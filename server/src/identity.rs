@@ -9,20 +9,18 @@ use axum::http::{HeaderMap, StatusCode, header};
 use ipnet::IpNet;
 use lru::LruCache;
 use reprise_core::Hash;
-use reprise_service::{Caller, Service};
+use reprise_service::{Caller, Role, Service};
 
 use crate::problem::{Problem, Result};
 
 /// For how many tokens the player is remembered.
 const KNOWN_TOKENS: NonZeroUsize = NonZeroUsize::new(1 << 14).unwrap();
 
-/// The holder of a request's token.
-pub(crate) fn authenticate(headers: &HeaderMap, service: &Service) -> Result<Caller> {
+/// A request's token.
+pub(crate) fn token(headers: &HeaderMap) -> Result<&str> {
     let header = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
     match header.and_then(|header| header.split_once(' ')) {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-            Ok(service.authenticate(token.trim())?)
-        }
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
         _ => {
             let detail = "give `Authorization: Bearer TOKEN`";
             Err(Problem::new(StatusCode::UNAUTHORIZED, "no_token", detail))
@@ -33,7 +31,10 @@ pub(crate) fn authenticate(headers: &HeaderMap, service: &Service) -> Result<Cal
 /// Whoever has a share of the service.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum ClientId {
+    /// Every key with the role `admin` or `backend`.
     Backend,
+    /// A hash of the id of a moderator's or a viewer's key. It has what one player has.
+    Operator(Hash),
     /// A hash of the player's name. Tokens never expire, so a player with a share for each would have many.
     Player(Hash),
     /// Whoever has no valid token.
@@ -115,7 +116,14 @@ impl Identities {
     /// Whose a request with a valid token is.
     pub(crate) async fn of_caller(&self, caller: &Caller, service: &Arc<Service>) -> ClientId {
         let token = match *caller {
-            Caller::Key(_) => return ClientId::Backend,
+            Caller::Key(ref key) => {
+                return match key.role {
+                    Role::Admin | Role::Backend => ClientId::Backend,
+                    Role::Moderator | Role::Viewer => {
+                        ClientId::Operator(Hash::of("key", key.id.as_bytes()))
+                    }
+                };
+            }
             Caller::Pass(ref pass) => return ClientId::player(pass.player()),
             Caller::Player { run, seat } => (run, seat),
         };

@@ -27,6 +27,7 @@ mod shares;
 mod socket;
 mod system;
 mod watchers;
+mod webhooks;
 mod work;
 
 pub use certificates::PrivateCa;

@@ -14,7 +14,7 @@ use crate::app::{App, AppState};
 use crate::discovery::DiscoveryFile;
 use crate::metrics::Gauge;
 use crate::options::Options;
-use crate::{routes, socket, system};
+use crate::{routes, socket, system, webhooks};
 
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
@@ -91,9 +91,12 @@ impl Server {
             () = socket::accept(self.listener, routes::router(Arc::clone(&app)), Arc::clone(&app)) => {}
             () = clean_up(&app) => {}
             () = keep_up(&app) => {}
+            () = webhooks::deliver(&app) => {}
             () = stopping => {}
         }
-        timeout(CANCEL_TIME, app.in_flight.closed()).await.ok();
+        let last_work =
+            async { tokio::join!(app.in_flight.closed(), webhooks::save_cursors(&app)) };
+        timeout(CANCEL_TIME, last_work).await.ok();
     }
 }
 

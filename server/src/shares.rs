@@ -203,7 +203,7 @@ impl Shares {
     pub(crate) fn of(&self, client: ClientId) -> Arc<Share> {
         let (rate, held_back) = match client {
             ClientId::Backend => return Arc::clone(&self.backend),
-            ClientId::Player(_) => (self.options.player_rate, HELD_BACK),
+            ClientId::Player(_) | ClientId::Operator(_) => (self.options.player_rate, HELD_BACK),
             ClientId::Address(_) | ClientId::Proxy => (self.options.address_rate, 0),
         };
         let now = Instant::now();

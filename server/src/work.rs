@@ -67,6 +67,32 @@ impl Work {
         &self.admitted.sender.share
     }
 
+    /// Refuses a request whose token has been revoked since it came. All work begins with this.
+    pub(crate) fn check_token(&self) -> reprise_service::Result<()> {
+        self.admitted.sender.check_token(&self.app.service)
+    }
+
+    /// Completes once the request's token has been revoked.
+    pub(crate) async fn revoked(&self) {
+        self.admitted.sender.revoked(&self.app.service).await;
+    }
+
+    /// Does the next piece of a stream's work, within the client's share. It is never refused for a full queue.
+    pub(crate) async fn streamed<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&Service) -> reprise_service::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let _of_client = self.share().live_threads.take().await;
+        self.rest().await;
+        let work = self.clone();
+        self.app
+            .call(move |service| {
+                work.check_token()?;
+                work.share().live_cpu.measure(|| call(service))
+            })
+            .await
+    }
+
     /// Waits until the client is within their CPU share for live play.
     pub(crate) async fn rest(&self) {
         self.share().live_cpu.rest().await;
@@ -86,6 +112,7 @@ impl Work {
         self.app
             .call(move |service| {
                 let _permits = (of_client, of_queue);
+                work.check_token()?;
                 work.share().live_cpu.measure(|| call(service))
             })
             .await
@@ -145,6 +172,8 @@ impl Work {
         share.costly_cpu.rest().await;
         let thread =
             CostlyThread { _of_client, _of_queue: share.queues.costly_threads.take().await };
+
+        self.check_token()?;
 
         // A thread cannot raise its priority again, so none of the runtime's is used.
         let (done, result) = oneshot::channel();

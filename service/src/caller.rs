@@ -1,20 +1,20 @@
 //! Who is making a request.
 
 use reprise_core::Hash;
-use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::key::Key;
 
 /// Permission from the backend for one player to open refereed runs of one game.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pass {
+    /// A pass of release 0.1 has none.
+    pub(crate) id: Option<String>,
     pub(crate) player: String,
     pub(crate) ruleset: String,
     /// In Unix milliseconds.
     pub(crate) expires_at: u64,
     /// The challenge that it enters. Such a pass opens no other run.
-    #[serde(skip)]
     pub(crate) challenge: Option<String>,
 }
 

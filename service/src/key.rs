@@ -62,6 +62,11 @@ impl Key {
         Self::admin("service", "service")
     }
 
+    /// Whether it comes with the service, and so cannot be revoked.
+    pub(crate) fn is_fixed(&self) -> bool {
+        matches!(self.id.as_str(), "default" | "local" | "service")
+    }
+
     fn admin(id: &str, name: &str) -> Self {
         Self { id: id.to_owned(), name: name.to_owned(), role: Role::Admin }
     }

@@ -27,6 +27,12 @@
 //! | `C` ruleset | The ruleset, while its players are being put on a new season's tables |
 //! | `R` action | Its reason. The action owns it, and it is personal |
 //! | `O` run | Its [`Outline`](crate::outline::Outline), once its log is gone |
+//! | `F` key's id | [`NamedKey`](crate::named_keys::NamedKey) |
+//! | `G` pass's id | [`StoredPass`](crate::passes::StoredPass) |
+//! | `H` person, expiry, pass's id | The pass's id |
+//! | `I` run, seat | [`SeatToken`](crate::requests::tokens::SeatToken) |
+//! | `J` webhook's id | [`StoredWebhook`](crate::webhook::StoredWebhook) |
+//! | `L` webhook's id | Its [`Cursor`](crate::webhook::Cursor) |
 //! | `Z` | The number up to which no run has a log |
 //! | `U` | Nothing: a journal of release 0.1 has [its rankings](crate::upgrade) |
 //!
@@ -51,6 +57,8 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result};
 use crate::standing::Ladder;
 
+pub(crate) const NAMED_KEY: u8 = b'F';
+pub(crate) const WEBHOOK: u8 = b'J';
 pub(crate) const PRUNED: &[u8] = b"Z";
 pub(crate) const UPGRADED: &[u8] = b"U";
 
@@ -187,6 +195,30 @@ pub(crate) fn ban_expiry(time: u64, person: PersonId) -> Vec<u8> {
 
 pub(crate) fn cutoff(person: PersonId) -> Vec<u8> {
     [b"T".as_slice(), &person.0].concat()
+}
+
+pub(crate) fn named_key(id: &str) -> Vec<u8> {
+    [[NAMED_KEY].as_slice(), &name(id)].concat()
+}
+
+pub(crate) fn pass(id: &str) -> Vec<u8> {
+    [b"G".as_slice(), &name(id)].concat()
+}
+
+pub(crate) fn pass_of_person(person: PersonId, expires_at: u64, id: &str) -> Vec<u8> {
+    [b"H".as_slice(), &person.0, &expires_at.to_be_bytes(), id.as_bytes()].concat()
+}
+
+pub(crate) fn seat_token(run: Hash, seat: u8) -> Vec<u8> {
+    [b"I".as_slice(), &run.0, &[seat]].concat()
+}
+
+pub(crate) fn webhook(id: &str) -> Vec<u8> {
+    [[WEBHOOK].as_slice(), &name(id)].concat()
+}
+
+pub(crate) fn webhook_cursor(id: &str) -> Vec<u8> {
+    [b"L".as_slice(), &name(id)].concat()
 }
 
 pub(crate) fn reason(action: ActionId) -> Vec<u8> {

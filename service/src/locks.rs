@@ -33,6 +33,11 @@ impl Locks {
         self.hold(Hash::of("operations", &[]))
     }
 
+    /// For reading a note and storing it changed. No other lock is taken while this one is held.
+    pub(crate) fn hold_note(&self, key: &[u8]) -> Held<'_> {
+        self.hold(Hash::of("note", key))
+    }
+
     pub(crate) fn hold_player(&self, player: &str) -> Held<'_> {
         self.hold(player_lock(player))
     }

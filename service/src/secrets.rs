@@ -6,8 +6,7 @@ use std::path::Path;
 use reprise_core::Hash;
 use reprise_journal::system;
 
-use crate::caller::{Caller, Pass};
-use crate::error::Result;
+use crate::caller::Pass;
 use crate::key::Key;
 use crate::keys;
 use crate::settings::Settings;
@@ -27,7 +26,9 @@ pub(crate) struct Secrets {
     /// backend's key, which can therefore change while runs are open.
     signing: [u8; 32],
     /// Signs passes. It is a key of its own, so that a token's signature is never valid on a pass.
-    passes: [u8; 32],
+    pass_ids: [u8; 32],
+    /// What the passes of release 0.1 are signed with.
+    pass_terms: [u8; 32],
 }
 
 impl Secrets {
@@ -47,53 +48,87 @@ impl Secrets {
             backend: [&key, &local_key].map(|key| blake3::hash(key.as_bytes())),
             local_key,
             signing: blake3::derive_key("reprise 1 tokens", secret.as_bytes()),
-            passes: blake3::derive_key("reprise 1 passes", secret.as_bytes()),
+            pass_ids: blake3::derive_key("reprise 2 passes", secret.as_bytes()),
+            pass_terms: blake3::derive_key("reprise 1 passes", secret.as_bytes()),
         })
     }
 
+    /// The token that a seat gets when its run opens. It may have been revoked since.
     pub(crate) fn token(&self, run: Hash, seat: u8) -> String {
-        format!("{run}.{seat}.{}", self.signature(run, seat).to_hex())
+        self.token_of_generation(run, seat, 0)
     }
 
-    fn signature(&self, run: Hash, seat: u8) -> blake3::Hash {
-        blake3::keyed_hash(&self.signing, &[&run.0[..], &[seat]].concat())
+    /// A seat's token after it has been issued again this many times.
+    pub(crate) fn token_of_generation(&self, run: Hash, seat: u8, generation: u64) -> String {
+        let signature = self.signature(run, seat, generation).to_hex();
+        match generation {
+            0 => format!("{run}.{seat}.{signature}"),
+            _ => format!("{run}.{seat}.{generation}-{signature}"),
+        }
     }
 
-    pub(crate) fn pass(&self, pass: &Pass) -> Result<String> {
-        let terms = keys::encode(pass)?;
-        let signature = blake3::keyed_hash(&self.passes, &terms);
-        Ok(format!("pass.{}.{}", hex::encode(terms), signature.to_hex()))
+    fn signature(&self, run: Hash, seat: u8, generation: u64) -> blake3::Hash {
+        let later = if generation > 0 { &generation.to_be_bytes()[..] } else { &[] };
+        blake3::keyed_hash(&self.signing, &[&run.0[..], &[seat], later].concat())
     }
 
-    fn read_pass(&self, token: &str) -> Option<Pass> {
-        let (terms, signature) = token.split_once('.')?;
-        let terms = hex::decode(terms).ok()?;
-        let is_genuine =
-            blake3::Hash::from_hex(signature).ok()? == blake3::keyed_hash(&self.passes, &terms);
-        is_genuine.then(|| keys::decode(&terms).ok())?
+    /// The text of the pass with this id.
+    pub(crate) fn pass(&self, id: &str) -> String {
+        format!("pass.{id}.{}", blake3::keyed_hash(&self.pass_ids, id.as_bytes()).to_hex())
     }
 
-    /// Who holds this token, if it is genuine. This does not check whether a pass has expired.
-    pub(crate) fn caller(&self, token: &str) -> Option<Caller> {
+    fn read_pass(&self, token: &str) -> Option<Credential> {
+        let (signed, signature) = token.split_once('.')?;
+        let signature = blake3::Hash::from_hex(signature).ok()?;
+        if signature == blake3::keyed_hash(&self.pass_ids, signed.as_bytes()) {
+            return Some(Credential::PassId(signed.to_owned()));
+        }
+        let terms = hex::decode(signed).ok()?;
+        let terms =
+            Some(terms).filter(|terms| signature == blake3::keyed_hash(&self.pass_terms, terms))?;
+        let (player, ruleset, expires_at) = keys::decode(&terms).ok()?;
+        Some(Credential::PassTerms(Pass { id: None, player, ruleset, expires_at, challenge: None }))
+    }
+
+    /// What this token is, if these secrets vouch for it. Only the journal knows whether it is still good.
+    pub(crate) fn read(&self, token: &str) -> Option<Credential> {
         let hash = blake3::hash(token.as_bytes());
         if let Some(place) = self.backend.iter().position(|known| *known == hash) {
-            return Some(Caller::Key([Key::backend, Key::command_line][place]()));
+            return Some(Credential::Key([Key::backend, Key::command_line][place]()));
         }
         if let Some(pass) = token.strip_prefix("pass.") {
-            return self.read_pass(pass).map(Caller::Pass);
+            return self.read_pass(pass);
         }
         let (run, rest) = token.split_once('.')?;
-        let (seat, signature) = rest.split_once('.')?;
+        let (seat, rest) = rest.split_once('.')?;
+        let (generation, signature) = rest.split_once('-').unwrap_or(("0", rest));
         let run = run.parse().ok()?;
         let seat = seat.parse().ok()?;
-        let is_genuine = blake3::Hash::from_hex(signature).ok()? == self.signature(run, seat);
-        is_genuine.then_some(Caller::Player { run, seat })
+        let generation = generation.parse().ok()?;
+        let is_genuine =
+            blake3::Hash::from_hex(signature).ok()? == self.signature(run, seat, generation);
+        is_genuine.then_some(Credential::Seat { run, seat, generation })
     }
+}
+
+/// A genuine token.
+pub(crate) enum Credential {
+    /// A key that comes with the service.
+    Key(Key),
+    /// A pass whose terms are in the journal.
+    PassId(String),
+    /// A pass of release 0.1, which carries its own terms.
+    PassTerms(Pass),
+    Seat {
+        run: Hash,
+        seat: u8,
+        generation: u64,
+    },
 }
 
 /// Refuses a key that is easy to guess, or that no header can carry. The error completes a sentence
 /// that begins with the key's name.
-pub fn check_key(key: &str) -> std::result::Result<(), String> {
+pub fn check_key(key: &str) -> Result<(), String> {
     if !key.trim().bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(format!("must be ASCII text without spaces; {ADVICE}"));
     }
@@ -102,11 +137,11 @@ pub fn check_key(key: &str) -> std::result::Result<(), String> {
 
 /// Refuses a token secret that is easy to guess. The error completes a sentence that begins with the
 /// secret's name.
-pub fn check_token_secret(secret: &str) -> std::result::Result<(), String> {
+pub fn check_token_secret(secret: &str) -> Result<(), String> {
     check_length(secret)
 }
 
-fn check_length(secret: &str) -> std::result::Result<(), String> {
+fn check_length(secret: &str) -> Result<(), String> {
     if secret.trim().len() < SHORTEST_KEY {
         return Err(format!("must have at least {SHORTEST_KEY} characters; {ADVICE}"));
     }

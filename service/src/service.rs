@@ -19,6 +19,7 @@ use crate::locks::Locks;
 use crate::outline::Outline;
 use crate::secrets::Secrets;
 use crate::settings::Settings;
+use crate::webhook::ProgressTable;
 use crate::{challenge, keys};
 
 /// A running service. Share it between threads: requests for different runs do not wait for each other.
@@ -32,6 +33,7 @@ pub struct Service {
     pub(crate) season_lock: RwLock<()>,
     pub(crate) arrivals: Arrivals,
     pub(crate) on_run_changed: OnceLock<Box<dyn Fn(Hash) + Send + Sync>>,
+    pub(crate) webhook_progress: ProgressTable,
     pub(crate) counters: Counters,
     pub(crate) clock: Arc<dyn Clock>,
     /// When the service started, in Unix milliseconds.
@@ -118,6 +120,11 @@ impl Service {
     /// The time in Unix milliseconds.
     pub(crate) fn now(&self) -> u64 {
         self.clock.now()
+    }
+
+    /// An id for a key, a pass or a webhook: 24 random hex digits.
+    pub(crate) fn new_id(&self) -> String {
+        hex::encode(&self.journal().random_id()[..12])
     }
 
     pub(crate) fn random_seed(&self) -> Result<Seed> {

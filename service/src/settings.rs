@@ -23,6 +23,8 @@ pub struct Settings {
     pub deadline: Duration,
     /// How long a refereed run may last.
     pub run_life: Duration,
+    /// The longest life of a new pass.
+    pub max_pass_life: Duration,
     /// How many live runs stay in memory. The others wait on disk.
     pub live_runs: NonZeroUsize,
     /// The same for runs of modules, which take far more memory. One that has left it is played again from its
@@ -42,6 +44,7 @@ impl Default for Settings {
             open_tickets: 3,
             deadline: Duration::from_secs(600),
             run_life: Duration::from_secs(24 * 3600),
+            max_pass_life: Duration::from_secs(30 * 24 * 3600),
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },
             live_module_runs: const { NonZeroUsize::new(250).unwrap() },
             retention: None,

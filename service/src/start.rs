@@ -14,6 +14,7 @@ use crate::locks::Locks;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
 use crate::settings::Settings;
+use crate::webhook::{self, ProgressTable};
 use crate::{sweeper, upgrade};
 
 /// Why a service cannot start.
@@ -32,6 +33,9 @@ pub enum StartError {
     /// The journal is one of release 0.1, and its ladders and leaderboards cannot be made.
     #[error("cannot make the journal's ladders and leaderboards: {0}")]
     Upgrade(crate::Error),
+    /// The journal has been restored, and its webhooks cannot be paused.
+    #[error("cannot pause the restored journal's webhooks: {0}")]
+    Webhooks(crate::Error),
     /// A file in the journal's folder cannot be used.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -58,6 +62,7 @@ impl Service {
             season_lock: RwLock::default(),
             arrivals: Arrivals::load(journal.dir(), clock.now())?,
             on_run_changed: OnceLock::new(),
+            webhook_progress: ProgressTable::default(),
             counters: Counters::default(),
             started_at: clock.now(),
             commit_at_start: journal.head().commit,
@@ -66,6 +71,7 @@ impl Service {
             clock,
         };
         service.access.signing_key(false)?;
+        webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
         upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
         sweeper::void_restored(&service)?;
         Ok(service)

@@ -53,6 +53,11 @@ pub(crate) struct Args {
     #[arg(default_value_t = Settings::default().run_life.as_secs())]
     run_life: u64,
 
+    /// The longest life of a new pass; one that asks for more gets this
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(default_value_t = Settings::default().max_pass_life.as_secs())]
+    max_pass_life: u64,
+
     /// How many live runs stay in memory; the others wait on disk
     #[arg(long, value_name = "N", default_value_t = Settings::default().live_runs)]
     live_runs: NonZeroUsize,
@@ -171,6 +176,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         open_tickets: args.open_tickets,
         deadline: Duration::from_secs(args.deadline),
         run_life: Duration::from_secs(args.run_life),
+        max_pass_life: Duration::from_secs(args.max_pass_life),
         live_runs: args.live_runs,
         live_module_runs: args.live_module_runs,
         retention: args

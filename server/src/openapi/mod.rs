@@ -84,7 +84,7 @@ fn describe_api(mut api: TransformOpenApi<'_>) -> TransformOpenApi<'_> {
             "Replay and verification for deterministic games. Readers must ignore fields that they do not \
              know. An integer whose magnitude is above 2^53 is a decimal string.",
         )
-        .security_scheme("backend", bearer("The backend's key"))
+        .security_scheme("backend", bearer("A key. Each operation's `x-roles` lists the roles that it takes"))
         .security_scheme("player", bearer("The token of one player of one run"))
         .security_scheme("pass", bearer("A pass, with which one player opens refereed runs of one game"))
 }

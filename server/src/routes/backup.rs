@@ -54,7 +54,7 @@ async fn backup(
         let permit = work.app.shares.backups.try_take().ok_or_else(busy)?;
         tokio::task::spawn_blocking(move || {
             let _permit = permit;
-            write(&work.app, since, &Pipe(sender));
+            write(&work.app, since, &Pipe(sender, &work));
         });
     }
     let body = Body::from_stream(stream::poll_fn(move |context| chunks.poll_recv(context)));
@@ -62,7 +62,7 @@ async fn backup(
 }
 
 /// A backup that fails on the way breaks the connection, so that it cannot be taken for a whole one.
-fn write(app: &App, since: u64, pipe: &Pipe) {
+fn write(app: &App, since: u64, pipe: &Pipe<'_>) {
     match app.service.journal().backup(since, BufWriter::with_capacity(CHUNK_BYTES, pipe)) {
         Ok(_) => {}
         Err(_) if pipe.0.is_closed() => tracing::warn!("a backup was not read to its end"),
@@ -73,11 +73,12 @@ fn write(app: &App, since: u64, pipe: &Pipe) {
     }
 }
 
-/// Hands what a blocking thread writes to a response's body.
-struct Pipe(mpsc::Sender<io::Result<Vec<u8>>>);
+/// Hands what a blocking thread writes to a response's body, until the request's key is revoked.
+struct Pipe<'a>(mpsc::Sender<io::Result<Vec<u8>>>, &'a Work);
 
-impl Write for &Pipe {
+impl Write for &Pipe<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.check_token().map_err(io::Error::other)?;
         let chunk = &bytes[..bytes.len().min(CHUNK_BYTES)];
         let sent = self.0.blocking_send(Ok(chunk.to_vec()));
         sent.map(|()| chunk.len()).map_err(|_| io::ErrorKind::BrokenPipe.into())

@@ -67,7 +67,7 @@ async fn follow(
     let after =
         work.live(move |service| feed::position(service, id.as_deref().unwrap_or("0"))).await?;
     let waits = query.follow.unwrap_or(true);
-    let pages = stream::try_unfold(after, move |after| next_page(work.app.clone(), after, waits));
+    let pages = stream::try_unfold(after, move |after| next_page(work.clone(), after, waits));
     let events =
         pages.map_ok(|page| stream::iter(page.into_iter().map(io::Result::Ok))).try_flatten();
     // A comment at once shows the reader that the stream is open, and one every 15 seconds keeps it so through
@@ -80,22 +80,24 @@ async fn follow(
 /// The next events after number `after`, with the number of the last. `None` ends the stream. If
 /// there is no event yet and the reader `waits`, this sleeps until the journal commits one.
 async fn next_page(
-    app: App,
+    work: Work,
     after: u64,
     waits: bool,
 ) -> io::Result<Option<(Vec<sse::Event>, u64)>> {
+    let app = &work.app;
     let verdicts = || app.service.journal().feed_length();
     let mut commits = app.commits.clone();
     tokio::select! {
         biased;
         () = app.stopping() => return Ok(None),
+        () = work.revoked() => return Ok(None),
         _ = commits.wait_for(|()| !waits || verdicts() > after) => {}
     }
     let last = verdicts().min(after + PAGE);
     if last == after {
         return Ok(None);
     }
-    let page = app.call(move |service| {
+    let page = work.streamed(move |service| {
         (after + 1..=last).map(|number| feed::event(service, number).map(encode)).collect()
     });
     let page = page.await.map_err(|_| io::Error::other("the feed cannot be read"))?;

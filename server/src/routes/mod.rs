@@ -4,6 +4,7 @@ mod backup;
 mod challenges;
 mod feed;
 mod games;
+mod keys;
 mod ladders;
 mod moderation;
 mod operations;
@@ -13,6 +14,7 @@ mod retention;
 mod rules;
 mod runs;
 mod submissions;
+mod webhooks;
 
 use std::time::Instant;
 
@@ -47,6 +49,8 @@ fn all() -> ApiRouter<App> {
         .merge(ladders::routes())
         .merge(moderation::routes())
         .merge(retention::routes())
+        .merge(keys::routes())
+        .merge(webhooks::routes())
         .merge(feed::routes())
         .merge(backup::routes())
         .merge(operations::routes())

@@ -146,7 +146,7 @@ async fn journal_call(
     let bytes = upload.receive().await?.unpack()?;
     let app = Arc::clone(&work.app);
     app.call(move |service| {
-        let _in_flight = work;
+        work.check_token()?;
         access::answer(service.access(), &name, &bytes)
     })
     .await

@@ -18,7 +18,9 @@ pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
         .api_route(
             "/v1/passes",
-            post_with(issue_pass, |op| op.summary("Let a player open refereed runs of one game")),
+            post_with(issue_pass, |op| {
+                op.summary("Let a player open refereed runs of one game, or enter one challenge")
+            }),
         )
         .api_route("/v1/me", get_with(me, |op| op.summary("Whose the token is")))
         .api_route(
@@ -30,7 +32,7 @@ pub(super) fn routes() -> ApiRouter<App> {
 /// The link in the answer leads to the address that this request was sent to, as a proxy tells it.
 async fn issue_pass(
     work: Work,
-    _: Backend,
+    Backend(key): Backend,
     _: NoQuery,
     headers: HeaderMap,
     Json(grant): Json<Grant>,
@@ -41,7 +43,7 @@ async fn issue_pass(
     let prefix = extract::header(&headers, "x-forwarded-prefix")?.unwrap_or_default();
     let origin = host.map(|host| format!("{scheme}://{host}/{}", prefix.trim_matches('/')));
     let address = origin.unwrap_or_default().trim_end_matches('/').to_owned();
-    work.live(move |service| passes::issue(service, grant, &address).map(Reply::new)).await
+    work.live(move |service| passes::issue(service, &key, grant, &address).map(Reply::new)).await
 }
 
 async fn me(work: Work, AnyToken(caller): AnyToken, _: NoQuery) -> Result<Reply<Me>> {

@@ -39,12 +39,12 @@ struct Number {
 
 async fn replay(
     work: Work,
-    _: AnyKey,
+    AnyKey(key): AnyKey,
     Path(Number { number }): Path<Number>,
     _: NoQuery,
 ) -> Result<Reply<Replay>> {
     work.costly(move |service| {
-        let judged = rejections::judge(service, &number)?;
+        let judged = rejections::judge(service, &key, &number)?;
         Ok(Reply::new(Replay::of(judged, service.registry())))
     })
     .await

@@ -167,6 +167,7 @@ async fn update(
         tokio::select! {
             _ = change.changed() => {}
             () = tokio::time::sleep(Duration::from_secs(seconds.into())) => {}
+            () = work.revoked() => {}
             () = work.app.stopping() => {}
         }
     }

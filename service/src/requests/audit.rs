@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::key::Key;
 use crate::service::Service;
 
-/// The query of a `DELETE`, which has no body.
+/// The query of a `DELETE`, or the body of a `POST` that needs nothing else.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reason {

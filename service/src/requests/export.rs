@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::audit::{Action, is_about};
+use super::passes::{self, PassInfo};
 use super::players::{self, Player};
 use super::rejections::{self, Evidence};
 use super::summary::Summary;
@@ -27,6 +28,8 @@ pub struct Export {
     runs: Vec<WithLog<Summary>>,
     /// The rejected logs that they submitted, or that name them as a player.
     rejections: Vec<WithLog<Evidence>>,
+    /// Their passes that have not expired, without the tokens.
+    passes: Vec<PassInfo>,
     /// What operators have done about them and their runs.
     actions: Vec<Action>,
 }
@@ -100,6 +103,7 @@ pub fn export(service: &Service, by: &Key, player: String, reason: Option<&str>)
             .map(|info| run(service, info))
             .collect::<Result<_>>()?,
         rejections,
+        passes: passes::list(service, &player)?.passes,
         actions: actions(journal, &player)?,
         player: players::get(service, Caller::Key(by.clone()), player)?,
     };

@@ -1,16 +1,23 @@
 //! Passes, with which a browser opens and plays runs without the backend's key.
 
+use std::time::Duration;
+
 use reprise_core::log::{Custody, Header};
 use reprise_core::{Hash, Seed};
-use reprise_journal::{Filter, Origin};
+use reprise_journal::{Extras, Filter, Origin};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use super::tokens::SeatToken;
 use crate::caller::{Caller, Pass};
-use crate::clock;
+use crate::challenge::Challenge;
 use crate::error::{Error, ErrorKind, Result};
+use crate::key::{Key, Role};
+use crate::passes::StoredPass;
 use crate::service::{self, Service};
 use crate::standing::Ladder;
+use crate::{audit, bans, clock, keys};
 
 const LIFE_SECONDS: u32 = 24 * 3600;
 /// How many of a player's newest runs are searched for an open one.
@@ -23,15 +30,22 @@ pub struct Grant {
     /// The name under which its runs are played.
     player: String,
     /// A game for one player.
-    ruleset: String,
-    /// How long it opens runs. The default is a day.
+    ruleset: Option<String>,
+    /// A challenge, in place of `ruleset`. The pass then opens attempts at it, and no other run.
+    challenge: Option<String>,
+    /// How long it opens runs. The default is a day. It is cut to the longest life that the operator allows.
     #[schemars(range(min = 1))]
     life_seconds: Option<u32>,
+    /// Why, for the audit trail.
+    #[schemars(length(max = audit::REASON_CHARACTERS))]
+    reason: Option<String>,
 }
 
 /// A pass.
 #[derive(Serialize, JsonSchema)]
 pub struct Issued {
+    /// What it is revoked by.
+    id: String,
     /// The token.
     pass: String,
     /// A link that opens the service's page, signed in with this pass. It uses the host that the
@@ -42,25 +56,148 @@ pub struct Issued {
 }
 
 /// Issues a pass. Its link begins with `address`, such as `https://replays.example`.
-pub fn issue(service: &Service, grant: Grant, address: &str) -> Result<Issued> {
-    let Grant { player, ruleset, life_seconds } = grant;
-    let rules = service.allowed(&ruleset, None)?;
-    if !rules.players().contains(&1) {
-        return Err(Error::refused("player_count", "passes are for games of one player"));
-    }
-    service::check_custody(rules, Custody::Refereed)?;
-    // The name is checked against the limits of a header now, and not when the first run fails to open.
-    let header = Header::new(rules.identity(), Seed([0; 32]), vec![player.clone()], Vec::new());
-    header.check().map_err(|error| Error::refused(error.code(), error))?;
-    crate::bans::check(service, &player)?;
+pub fn issue(service: &Service, by: &Key, grant: Grant, address: &str) -> Result<Issued> {
+    let Grant { player, ruleset, challenge, life_seconds, reason } = grant;
+    let reason = audit::checked_reason(reason.as_deref())?;
     let life = match life_seconds.unwrap_or(LIFE_SECONDS) {
         0 => return Err(Error::invalid("bad_request", "a number of seconds is at least 1")),
-        seconds => u64::from(seconds) * 1000,
+        seconds => Duration::from_secs(seconds.into()).min(service.settings.max_pass_life),
     };
-    let expires_at = service.now().saturating_add(life);
-    let pass = service.secrets.pass(&Pass { player, ruleset, expires_at, challenge: None })?;
+    let mut header = header_of_runs(service, ruleset.as_deref(), challenge.as_deref())?;
+    // The name is checked against the limits of a header now, and not when the first run fails to open.
+    header.players = vec![player.clone()];
+    header.check().map_err(|error| Error::refused(error.code(), error))?;
+
+    let _held = service.locks.hold_player(&player);
+    bans::check(service, &player)?;
+    let person = service.journal().register(&player)??;
+    let id = service.new_id();
+    let expires_at = service.now().saturating_add(life.as_millis() as u64);
+    let stored = StoredPass {
+        id: id.clone(),
+        person,
+        ruleset: header.ruleset,
+        challenge,
+        issued_by: by.clone(),
+        commit: service.journal().head().commit,
+        expires_at,
+        is_revoked: false,
+    };
+    let mut extras = Extras::default();
+    extras.notes.push((keys::pass_of_person(person, expires_at, &id), id.clone().into_bytes()));
+    store(service, by, reason, &stored, extras)?;
+    let pass = service.secrets.pass(&id);
     let link = format!("{address}/#token={pass}");
-    Ok(Issued { pass, link, expires_at: clock::rfc3339(expires_at) })
+    Ok(Issued { id, pass, link, expires_at: clock::rfc3339(expires_at) })
+}
+
+/// A header like those of the runs that a pass would open, if it can open any.
+fn header_of_runs(
+    service: &Service,
+    ruleset: Option<&str>,
+    challenge: Option<&str>,
+) -> Result<Header> {
+    match (ruleset, challenge) {
+        (Some(ruleset), None) => {
+            let rules = service.allowed(ruleset, None)?;
+            if !rules.players().contains(&1) {
+                return Err(Error::refused("player_count", "passes are for games of one player"));
+            }
+            service::check_custody(rules, Custody::Refereed)?;
+            Ok(Header::new(rules.identity(), Seed([0; 32]), Vec::new(), Vec::new()))
+        }
+        (None, Some(id)) => {
+            let challenge = Challenge::find(service.journal(), id)?;
+            if service.now() >= challenge.closes_at {
+                return Err(Error::conflict("challenge_closed", "the challenge has closed"));
+            }
+            Ok(challenge.header)
+        }
+        _ => Err(Error::invalid("bad_request", "give `ruleset` or `challenge`, and not both")),
+    }
+}
+
+fn store(
+    service: &Service,
+    by: &Key,
+    reason: Option<&str>,
+    pass: &StoredPass,
+    mut extras: Extras,
+) -> Result<()> {
+    extras.updates.push((keys::pass(&pass.id), Some(keys::encode(pass)?)));
+    let action = if pass.is_revoked { "revoke_pass" } else { "issue_pass" };
+    let entry = audit::Entry::new(service, by, action).about_person(pass.person);
+    entry.with_details(json!({"pass": pass.id})).store(service, reason, extras)
+}
+
+/// A pass, without its token.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct PassInfo {
+    /// What it is revoked by.
+    id: String,
+    /// The game.
+    ruleset: String,
+    /// The challenge that it enters, if it is for one.
+    challenge: Option<String>,
+    /// The key that issued it.
+    issued_by: Key,
+    /// When it ends.
+    expires_at: String,
+    /// Whether it has been revoked: by itself, with that key, or by a ban.
+    revoked: bool,
+}
+
+/// A player's passes that have not expired.
+#[derive(Serialize, JsonSchema)]
+pub struct Passes {
+    /// The next to expire first.
+    pub(super) passes: Vec<PassInfo>,
+}
+
+/// Lists a player's passes.
+pub fn list(service: &Service, player: &str) -> Result<Passes> {
+    let Some(person) = service.journal().person(player)? else {
+        return Ok(Passes { passes: Vec::new() });
+    };
+    let describe = |pass: StoredPass| {
+        let revoked = pass.is_ended(service)?;
+        let StoredPass { id, ruleset, challenge, issued_by, expires_at, .. } = pass;
+        Ok(PassInfo {
+            id,
+            ruleset,
+            challenge,
+            issued_by,
+            expires_at: clock::rfc3339(expires_at),
+            revoked,
+        })
+    };
+    let passes = StoredPass::unexpired(service, person)?;
+    Ok(Passes { passes: passes.into_iter().map(describe).collect::<Result<_>>()? })
+}
+
+/// A pass that has been revoked.
+#[derive(Serialize, JsonSchema)]
+pub struct RevokedPass {
+    /// Its id.
+    id: String,
+    /// Always true.
+    revoked: bool,
+}
+
+/// Ends a pass. The runs that it has opened go on. Repeating the request changes nothing.
+pub fn revoke(
+    service: &Service,
+    by: &Key,
+    id: String,
+    reason: Option<&str>,
+) -> Result<RevokedPass> {
+    let _held = service.locks.hold_note(&keys::pass(&id));
+    let missing = || Error::not_found("no_such_pass", "no pass has that id");
+    let pass = StoredPass::find(service, &id)?.ok_or_else(missing)?;
+    if !pass.is_revoked {
+        store(service, by, reason, &StoredPass { is_revoked: true, ..pass }, Extras::default())?;
+    }
+    Ok(RevokedPass { id, revoked: true })
 }
 
 /// Refuses a new run if the pass's player has too many open. The caller holds the player's lock.
@@ -90,10 +227,16 @@ enum Bearer {
 pub struct Me {
     /// Its kind.
     kind: Bearer,
+    /// A key's role.
+    role: Option<Role>,
+    /// Whose a key is.
+    key: Option<Key>,
     /// The name on a pass, or in a token's seat.
     player: Option<String>,
     /// The game of a pass, or of a token's run.
     ruleset: Option<String>,
+    /// The challenge that a pass enters.
+    challenge: Option<String>,
     /// A player's token's run.
     run: Option<Hash>,
     /// Its seat.
@@ -112,7 +255,8 @@ struct Seat {
 }
 
 /// The player's newest open run that the pass can resume. Runs that a pass could not have opened,
-/// such as those with labels or a challenge, belong to the backend, which hands out their tokens itself.
+/// such as those with labels, belong to the backend, which hands out their tokens itself. So does a run
+/// whose token has been revoked or issued again.
 fn open_run(service: &Service, pass: &Pass) -> Result<Option<Seat>> {
     let mut filter = Filter::default();
     filter.player = Some(pass.player.clone());
@@ -124,7 +268,11 @@ fn open_run(service: &Service, pass: &Pass) -> Result<Option<Seat>> {
             continue;
         }
         let Header { custody, challenge, labels, .. } = service.header(&run)?;
-        if custody == Some(Custody::Refereed) && challenge.is_none() && labels.is_empty() {
+        if custody == Some(Custody::Refereed)
+            && challenge == pass.challenge
+            && labels.is_empty()
+            && SeatToken::of(service, run.id, 0)?.is_first()
+        {
             return Ok(Some(Seat { run: run.id, token: service.secrets.token(run.id, 0) }));
         }
     }
@@ -134,12 +282,15 @@ fn open_run(service: &Service, pass: &Pass) -> Result<Option<Seat>> {
 /// Says whose token the caller has.
 pub fn me(service: &Service, caller: Caller) -> Result<Me> {
     Ok(match caller {
-        Caller::Key(_) => Me { kind: Bearer::Backend, ..Me::default() },
+        Caller::Key(key) => {
+            Me { kind: Bearer::Backend, role: Some(key.role), key: Some(key), ..Me::default() }
+        }
         Caller::Pass(pass) => Me {
             kind: Bearer::Pass,
             open: open_run(service, &pass)?,
             player: Some(pass.player),
             ruleset: Some(pass.ruleset),
+            challenge: pass.challenge,
             ..Me::default()
         },
         Caller::Player { run, seat } => {
@@ -150,7 +301,7 @@ pub fn me(service: &Service, caller: Caller) -> Result<Me> {
                 ruleset: Some(info.ruleset),
                 run: Some(run),
                 seat: Some(seat),
-                open: None,
+                ..Me::default()
             }
         }
     })

@@ -11,9 +11,11 @@ use serde::Serialize;
 use super::listing::Listing;
 use super::paging::MOST_SEEN;
 use super::replays;
-use crate::clock;
+use crate::caller::Caller;
 use crate::error::{Error, ErrorKind, Result};
+use crate::key::Key;
 use crate::service::Service;
+use crate::{clock, live_seeds};
 
 /// A page ends once it has read this many bytes of evidence.
 const MOST_READ: usize = limits::RUN_BYTES;
@@ -139,12 +141,15 @@ pub(crate) fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
 }
 
 /// Judges a rejected log again, so that it can be shown.
-pub fn judge(service: &Service, number: &str) -> Result<Judged> {
+pub fn judge(service: &Service, key: &Key, number: &str) -> Result<Judged> {
     let journal = service.journal();
     let found = number.parse().ok().map(|number| journal.rejection(number)).transpose()?;
     let missing = || Error::not_found("no_such_rejection", "no rejected log has that number");
     let rejection = found.flatten().ok_or_else(missing)?;
     refuse_if_withheld(service, rejection.run)?;
+    if let Some(info) = rejection.run.map(|run| journal.info(run)).transpose()?.flatten() {
+        live_seeds::check_run(service, &Caller::Key(key.clone()), &info)?;
+    }
     if rejection.is_erased {
         return Err(Error::new(ErrorKind::Gone, "log_removed", "the log has been erased"));
     }
@@ -156,6 +161,9 @@ pub fn judge(service: &Service, number: &str) -> Result<Judged> {
     // The log may belong to another run than the token that submitted it, so that run is checked
     // too.
     refuse_if_withheld(service, judged.report.run)?;
+    if let Some(log) = &judged.log {
+        live_seeds::check_seed(service, key, log.header.seed)?;
+    }
     // The rules accept this log, so it was the journal that refused it. A replay cannot show that,
     // so the stored reason is put back.
     if judged.report.verdict.is_storable() && judgement.verdict == Verdict::Unauthorized.to_string()

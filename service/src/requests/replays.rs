@@ -12,6 +12,7 @@ use crate::access::JournalAccess;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::live::contain;
+use crate::live_seeds;
 use crate::service::Service;
 
 /// The part of a run that a caller may watch.
@@ -50,6 +51,7 @@ pub fn get<'a>(
     query: Viewpoint,
 ) -> Result<Watchable<'a>> {
     let info = service.info(service.run_id(caller, run)?)?;
+    live_seeds::check_run(service, caller, &info)?;
     let is_withheld = service.is_withheld(&info)?;
     if !is_withheld && query.r#as.is_none() && query.from.is_none() {
         let judged = judge(service, &Entry::binary(service.journal().bytes(&info)?))?;

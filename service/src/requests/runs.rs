@@ -10,7 +10,7 @@ use crate::access::JournalAccess;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::service::{self, Service};
-use crate::{clock, referee};
+use crate::{clock, live_seeds, referee};
 
 /// A run, with its clock.
 #[derive(Serialize, JsonSchema)]
@@ -60,6 +60,7 @@ pub struct Form {
 /// A run's log, unless its seed is still a secret.
 pub fn log(service: &Service, caller: &Caller, run: &str, query: Form) -> Result<LogFile> {
     let info = service.info(service.run_id(caller, run)?)?;
+    live_seeds::check_run(service, caller, &info)?;
     if service.is_withheld(&info)? {
         let detail =
             "the log holds the seed, and is withheld until the run and any challenge have ended";

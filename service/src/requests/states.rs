@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::turn::Turn;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
-use crate::referee;
 use crate::service::Service;
+use crate::{live_seeds, referee};
 
 /// Which state to give.
 #[derive(Deserialize, JsonSchema)]
@@ -73,6 +73,7 @@ pub fn get(service: &Service, caller: &Caller, run: &str, query: StateQuery) -> 
     let id = service.run_id(caller, run)?;
     let _held = service.locks.hold(id);
     let info = service.info(id)?;
+    live_seeds::check_run(service, caller, &info)?;
     let seat = seat(caller, query.r#as, &info, service.is_withheld(&info)?)?;
     find(service, &info, query.at.unwrap_or(info.events), seat)
 }

@@ -14,6 +14,7 @@ use super::turn::Turn;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::live::contain;
+use crate::live_seeds;
 use crate::service::Service;
 use crate::status::Status;
 
@@ -91,6 +92,7 @@ fn check(service: &Service, caller: &Caller, run: Hash, query: UpdateQuery) -> R
         return Err(Error::invalid("bad_query", detail));
     }
     let info = service.info(run)?;
+    live_seeds::check_run(service, caller, &info)?;
     let is_withheld = service.is_withheld(&info)?;
     let seat = states::seat(caller, query.r#as, &info, is_withheld)?;
     let after = query.after.unwrap_or(0);
