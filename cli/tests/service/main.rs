@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod client;
+mod endpoint;
 mod launch;
 mod offline;
 mod opened_run;
@@ -20,6 +21,7 @@ mod erasure;
 mod fairness;
 mod feed;
 mod hidden;
+mod keys;
 mod limits;
 mod listings;
 mod moderation;
@@ -36,11 +38,13 @@ mod released;
 mod remote;
 mod replays;
 mod restore;
+mod roles;
 mod secrets;
 mod soak;
 mod submissions;
 mod tickets;
 mod updates;
+mod webhooks;
 
 use std::time::{Duration, Instant};
 

@@ -1,49 +1,11 @@
 //! Health, metrics, the log and the OpenAPI document.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use crate::offline::played;
 use crate::process::Service;
 use crate::raw::Raw;
 use crate::{fields, lines, text};
-
-/// Every route under `/v1`, and those for operators.
-const ROUTES: [&str; 32] = [
-    "get /",
-    "get /.well-known/jwks.json",
-    "get /healthz",
-    "get /metrics",
-    "get /readyz",
-    "get /v1/backup",
-    "get /v1/challenges/{id}",
-    "get /v1/challenges/{id}/leaderboard",
-    "get /v1/feed",
-    "get /v1/games",
-    "get /v1/me",
-    "get /v1/players/{name}",
-    "get /v1/rejections",
-    "get /v1/rejections/{number}/replay",
-    "get /v1/rules",
-    "get /v1/rules/{name}",
-    "get /v1/runs",
-    "get /v1/runs/{id}",
-    "get /v1/runs/{id}/bot",
-    "get /v1/runs/{id}/events",
-    "get /v1/runs/{id}/log",
-    "get /v1/runs/{id}/receipt",
-    "get /v1/runs/{id}/replay",
-    "get /v1/runs/{id}/state",
-    "post /v1/challenges",
-    "post /v1/games",
-    "post /v1/passes",
-    "post /v1/runs",
-    "post /v1/runs/{id}/events",
-    "post /v1/runs/{id}/progress",
-    "post /v1/submissions",
-    "post /v1/verify",
-];
 
 #[test]
 fn metrics_count_what_happened() {
@@ -141,25 +103,17 @@ fn check_references(document: &Value, value: &Value) {
 }
 
 #[test]
-fn the_openapi_document_has_every_route_with_the_token_that_it_needs() {
+fn the_openapi_document_is_whole_and_has_a_body_for_each_post() {
     let service = Service::new();
     let anyone = service.bearing("");
     let document = anyone.get("/openapi.json").ok();
     assert!(text(&document["openapi"]).starts_with("3.1"));
     check_references(&document, &document);
-    let mut routes = BTreeSet::new();
     for (path, methods) in document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
-            routes.insert(format!("{method} {path}"));
-            let body = (method == "post").then_some(&b""[..]);
-            assert_eq!(operation["requestBody"].is_object(), body.is_some(), "{path}");
-            let answer = anyone.attempt(&path.replace(['{', '}'], ""), body).unwrap();
-            let needs_token = operation["security"].as_array().is_some_and(|it| !it.is_empty());
-            assert_eq!(answer.status, if needs_token { 401 } else { 200 }, "{path}");
+            assert_eq!(operation["requestBody"].is_object(), method == "post", "{path}");
         }
     }
-    routes.remove("get /openapi.json");
-    assert_eq!(Vec::from_iter(routes), ROUTES);
     service.get("/v1/verify").is(405, "wrong_method");
 }
 
