@@ -2,19 +2,16 @@
 
 mod backup;
 mod evidence;
+mod restore;
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use reprise_core::Hash;
 use reprise_journal::Checked;
-use reprise_nats as nats;
 use serde_json::{Value, json};
 
-use crate::broker::Nats;
 use crate::context::Context;
-use crate::error::{Error, REJECTED, Result};
+use crate::error::{REJECTED, Result};
 use crate::output::{Out, counted};
 
 #[derive(clap::Args)]
@@ -34,14 +31,7 @@ enum Command {
     /// Write the journal's commits to a new file
     Backup(backup::Args),
     /// Build the journal from a whole backup and any later ones, or from the stream of `serve --nats`
-    Restore {
-        /// Backup files, or `-` for standard input
-        #[arg(value_name = "FILE", required_unless_present = "nats")]
-        backups: Vec<PathBuf>,
-
-        #[command(flatten)]
-        nats: Nats,
-    },
+    Restore(restore::Args),
     /// Recover what can be read of a damaged journal into a new folder, without changing it
     Salvage {
         /// A new or empty folder
@@ -56,6 +46,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut out = Out::new();
     let exit = match args.command {
         Command::Backup(args) => return backup::run(args, context),
+        Command::Restore(args) => return restore::run(args, context),
         Command::Evidence(args) => return evidence::run(args, context),
         Command::Check { expect } => {
             let checked = context.journal()?.check(expect)?;
@@ -71,27 +62,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             }
             0
         }
-        Command::Restore { backups, nats } => {
-            let mut backups = backups.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
-            if let Some(broker) = nats.broker()? {
-                let copy = nats::Commits::open(&broker)?;
-                backups.push((copy.name().to_owned(), Box::new(copy)));
-            }
-            let restored =
-                reprise_journal::restore(context.own_folder("journal restore")?, backups)?;
-            show(&mut out, context, "restored", &restored, json!({})).map(|()| 0)?
-        }
         Command::Salvage { out: folder } => salvage(&mut out, context, &folder)?,
     };
     out.flush().map(|()| exit)
-}
-
-fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
-    if path == Path::new("-") {
-        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
-    }
-    let file = File::open(path).map_err(|error| Error::io(path.display(), error))?;
-    Ok((path.display().to_string(), Box::new(BufReader::new(file))))
 }
 
 fn salvage(out: &mut Out, context: &Context, folder: &Path) -> Result<u8> {
