@@ -132,8 +132,8 @@ fn a_viewer_has_a_share_of_its_own_and_may_follow_the_feed_for_long() {
     // Any other answer must have been sent within four times `--request-time`.
     let service = Service::with("--request-time 1 --deadline 5");
     let mut feed = service.with_role("viewer").follow("").unwrap();
-    service.referee("autobattler", &["ann"]);
-    assert_eq!(feed.next().unwrap()["status"], "forfeited");
+    let idle = service.referee("autobattler", &["ann"]);
+    assert_eq!(feed.next().unwrap()["run"], idle.id);
 }
 
 #[test]
