@@ -121,6 +121,23 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
+    /// The journal is [fenced](crate::Journal::fence).
+    #[error(
+        "the journal in {dir} has moved, and takes no writes; if it has not been used at its new \
+         place, `reprise journal cancel-move` lets it go on here"
+    )]
+    Moved {
+        /// The folder that was left behind.
+        dir: PathBuf,
+    },
+    /// The backups are sound, but do not fit what was asked for their [open runs](crate::OpenRuns).
+    #[error("the backup {name} {cause}")]
+    WrongRestore {
+        /// The name that it was given by.
+        name: String,
+        /// What does not fit.
+        cause: &'static str,
+    },
     /// A backup cannot be written.
     #[error("cannot write the backup: {0}")]
     Output(io::Error),

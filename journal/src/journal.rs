@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, RwLock};
 
@@ -39,6 +40,7 @@ pub struct Journal {
     /// that was removed after its last commit.
     pub(crate) removal_lock: RwLock<()>,
     restored: Option<Restored>,
+    pub(crate) fenced: AtomicBool,
 }
 
 impl Journal {
@@ -73,6 +75,7 @@ impl Journal {
             key_lock: Mutex::default(),
             removal_lock: RwLock::default(),
             restored: None,
+            fenced: crate::moving::is_fenced(dir).map_err(|e| StoreError::Io(e).at(dir))?.into(),
         })
     }
 
@@ -100,6 +103,7 @@ impl Journal {
         &self,
         mut all: impl Iterator<Item = Result<Request, InvalidWrite>>,
     ) -> Result<Vec<Answer>, Error> {
+        self.check_not_fenced()?;
         let mut answers = Vec::new();
         let mut in_flight = None;
         loop {
@@ -227,9 +231,10 @@ impl Journal {
         self.restored
     }
 
-    /// Why the journal takes no more writes, once one has failed.
+    /// Why the journal takes no more writes, once one has failed or it has moved.
     pub fn failure(&self) -> Option<Error> {
-        Some(Error::Stopped { dir: self.dir.clone(), cause: self.writer.failed()? })
+        let stopped = |cause| Error::Stopped { dir: self.dir.clone(), cause };
+        self.check_not_fenced().err().or_else(|| self.writer.failed().map(stopped))
     }
 
     /// The runs that pass `filter`, in the order opened or its reverse.
@@ -284,6 +289,7 @@ impl Journal {
     }
 
     pub(crate) fn write(&self, request: Request) -> Result<Answer, Error> {
+        self.check_not_fenced()?;
         let mut answers = self.wait(self.writer.submit(vec![Ok(request)]))?;
         Ok(answers.pop().expect("the writer answers every request"))
     }

@@ -1,5 +1,5 @@
 //! The keys that sign receipts. Public keys and their revocations are records in the journal, so backups
-//! include them. The private key is a file that is made for its owner alone, and is never copied.
+//! include them. The private key is a file that is made for its owner alone, and only a planned move copies it.
 
 use std::io;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::record::{Payload, Record};
 use crate::request::Request;
 use crate::{Error, Journal, PublicKey, system};
 
-const FILE: &str = "receipt-key";
+pub(crate) const FILE: &str = "receipt-key";
 /// A revocation is an empty note, whose key is this prefix and the `kid`. It is part of the format.
 pub(crate) const REVOKED: &[u8] = b"K";
 

@@ -35,6 +35,7 @@ mod judgement;
 mod keys;
 mod maintenance;
 mod migration;
+mod moving;
 mod notes;
 mod part;
 mod person;
@@ -60,7 +61,9 @@ pub use folder::is_journal_folder;
 pub use invalid_write::InvalidWrite;
 pub use journal::Journal;
 pub use judgement::Judgement;
-pub use maintenance::{Backup, Checked, Loss, Salvaged, copy_backup, restore, salvage};
+pub use maintenance::{
+    Backup, Checked, Loss, OpenRuns, Salvaged, copy_backup, restore, restore_with, salvage,
+};
 pub use notes::{Count, End, Note};
 pub use person::{ERASED_NAME, PersonId};
 pub use rankings::{Place, Ranked, Ranking};

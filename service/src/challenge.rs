@@ -2,12 +2,16 @@
 
 use reprise_core::Hash;
 use reprise_core::log::{Custody, Header};
-use reprise_journal::{Journal, Origin, RunInfo};
+use reprise_journal::{End, Extras, Journal, Origin, RunInfo};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::keys;
 use crate::pace::Demand;
+use crate::series::{self, Series};
+use crate::service::Service;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Challenge {
@@ -18,29 +22,121 @@ pub(crate) struct Challenge {
     pub(crate) closes_at: u64,
     /// The digest of the request that made it.
     pub(crate) request: Hash,
+    #[serde(skip)]
+    pub(crate) terms: Terms,
+}
+
+/// A challenge's further terms. They are a note of their own in JSON, so that a field can be added.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Terms {
+    /// In Unix milliseconds. Release 0.1 did not record it.
+    pub(crate) opens_at: Option<u64>,
+    pub(crate) is_public: bool,
+    pub(crate) series: Option<String>,
+    /// The header's setup as JSON, so that describing the challenge runs none of the game's code.
+    pub(crate) setup: Option<Value>,
+}
+
+/// Whether a challenge takes attempts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ChallengeStatus {
+    Scheduled,
+    Open,
+    Closed,
 }
 
 impl Challenge {
+    /// The challenge with this id. The id of a series stands for its newest occurrence.
     pub(crate) fn find(journal: &Journal, id: &str) -> Result<Self> {
-        let missing =
-            || Error::not_found("no_such_challenge", format_args!("there is no challenge {id:?}"));
-        Self::stored(journal, id)?.ok_or_else(missing)
+        Self::named(journal, id)?.ok_or_else(|| missing(id))
     }
 
-    /// The pace that it demands, if any. That is a note of its own, so that this record keeps its format.
-    pub(crate) fn demand(&self, journal: &Journal) -> Result<Option<Demand>> {
-        let key = keys::demand(self.header.challenge.as_deref().unwrap_or_default(), self.request);
-        journal.note(&key)?.map(|bytes| keys::decode(&bytes)).transpose()
+    /// The same, after making any occurrence that is due, so that no request has to wait for the sweeper.
+    pub(crate) fn current(service: &Service, id: &str) -> Result<Option<Self>> {
+        series::catch_up(service, series::id_in(id))?;
+        Self::named(service.journal(), id)
     }
 
-    fn stored(journal: &Journal, id: &str) -> Result<Option<Self>> {
+    fn named(journal: &Journal, id: &str) -> Result<Option<Self>> {
+        let series = Series::stored(journal, id)?;
+        Self::stored(journal, series.as_ref().map_or(id, |series| &series.newest))
+    }
+
+    /// The challenge with exactly this id.
+    pub(crate) fn stored(journal: &Journal, id: &str) -> Result<Option<Self>> {
         let Some(bytes) = journal.note(&keys::challenge(id))? else { return Ok(None) };
         let mut challenge: Self = keys::decode(&bytes)?;
         if let Some(closed_early) = journal.note(&keys::closed(id))? {
             challenge.closes_at = keys::decode(&closed_early)?;
         }
+        if let Some(terms) = journal.note(&keys::challenge_terms(id))? {
+            challenge.terms = keys::decode_json(&terms)?;
+        }
         Ok(Some(challenge))
     }
+
+    /// The id of every challenge, in no useful order.
+    pub(crate) fn ids(journal: &Journal) -> Result<Vec<String>> {
+        let (low, high) = keys::all_with(b'c');
+        let notes = journal.notes(&*low..=&*high, End::Low, usize::MAX)?;
+        notes.iter().map(|(_, value)| Ok(keys::decode::<Self>(value)?.id().to_owned())).collect()
+    }
+
+    pub(crate) fn id(&self) -> &str {
+        self.header.challenge.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn status(&self, now: u64) -> ChallengeStatus {
+        if now >= self.closes_at {
+            ChallengeStatus::Closed
+        } else if self.terms.opens_at.is_some_and(|opens_at| now < opens_at) {
+            ChallengeStatus::Scheduled
+        } else {
+            ChallengeStatus::Open
+        }
+    }
+
+    /// The pace that it demands, if any. That is a note of its own, so that this record keeps its format.
+    pub(crate) fn demand(&self, journal: &Journal) -> Result<Option<Demand>> {
+        let key = keys::demand(self.id(), self.request);
+        journal.note(&key)?.map(|bytes| keys::decode(&bytes)).transpose()
+    }
+
+    /// Adds a new challenge to `extras`. Hold [the lock on challenges](hold_all) until that is stored.
+    pub(crate) fn add_to(
+        &self,
+        journal: &Journal,
+        demand: Option<Demand>,
+        extras: &mut Extras,
+    ) -> Result<()> {
+        let id = self.id();
+        let (low, high) = keys::all_with(b'V');
+        let newest = journal.notes(&*low..=&*high, End::High, 1)?.pop();
+        let number = newest.map_or(0, |(key, _)| keys::number_at_end(&key)) + 1;
+        extras.notes.push((keys::challenge(id), keys::encode(self)?));
+        extras.notes.push((keys::challenge_terms(id), keys::encode_json(&self.terms)?));
+        extras.notes.push((keys::challenge_number(number), id.into()));
+        if let Some(demand) = demand {
+            extras.notes.push((keys::demand(id, self.request), keys::encode(&demand)?));
+        }
+        Ok(())
+    }
+}
+
+/// Challenges and series are made and changed one at a time. No other lock is taken while this one is held.
+pub(crate) fn hold_all(service: &Service) -> crate::locks::Held<'_> {
+    service.locks.hold(Hash::of("challenges", &[]))
+}
+
+pub(crate) fn missing(id: &str) -> Error {
+    Error::not_found("no_such_challenge", format_args!("there is no challenge {id:?}"))
+}
+
+/// Whether the challenge `id` is `whole`, or an occurrence of the series `whole`.
+pub(crate) fn is_part_of(id: &str, whole: &str) -> bool {
+    id == whole || series::id_in(id) == whole
 }
 
 /// Whether a run's seed is still a secret at the time `now`. The seed of a refereed run stays secret

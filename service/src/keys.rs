@@ -9,6 +9,12 @@
 //! | `t` run | [`Terms`](crate::live::Terms) |
 //! | `i` idempotency key | The request's digest, and the run. The run owns it, and it is personal |
 //! | `c` challenge | [`Challenge`](crate::challenge::Challenge) |
+//! | `M` challenge | Its [`Terms`](crate::challenge::Terms), as JSON |
+//! | `V` number | The id of the challenge that was made as that number, from 1 |
+//! | `W` challenge, position | [One of its runs](crate::challenge_runs) |
+//! | `W` | Nothing: the challenges of release 0.1 have their `V` and `W` notes |
+//! | `N` series | [`Series`](crate::series::Series), as JSON |
+//! | `Q` time, series | The series' id, whose next occurrence opens then |
 //! | `m` rules, bracket, rating, person, head | [`Provenance`](reprise_core::ladder::Provenance) and snapshot. The run owns it |
 //! | `P` challenge, person, place | [`Attempt`](crate::attempts::Attempt) |
 //! | `D` challenge, commands | The person and the run that first had those commands |
@@ -59,6 +65,7 @@ use crate::standing::Ladder;
 
 pub(crate) const NAMED_KEY: u8 = b'F';
 pub(crate) const WEBHOOK: u8 = b'J';
+pub(crate) const CHALLENGES_INDEXED: &[u8] = b"W";
 pub(crate) const PRUNED: &[u8] = b"Z";
 pub(crate) const UPGRADED: &[u8] = b"U";
 
@@ -109,6 +116,45 @@ pub(crate) fn idempotency(key: &str) -> Vec<u8> {
 
 pub(crate) fn challenge(id: &str) -> Vec<u8> {
     [b"c".as_slice(), &name(id)].concat()
+}
+
+pub(crate) fn challenge_terms(id: &str) -> Vec<u8> {
+    [b"M".as_slice(), &name(id)].concat()
+}
+
+pub(crate) fn challenge_number(number: u64) -> Vec<u8> {
+    [b"V".as_slice(), &number.to_be_bytes()].concat()
+}
+
+pub(crate) fn challenge_run(challenge: &str, position: u64) -> Vec<u8> {
+    [b"W".as_slice(), &name(challenge), &position.to_be_bytes()].concat()
+}
+
+/// The number with which a key ends.
+pub(crate) fn number_at_end(key: &[u8]) -> u64 {
+    key.last_chunk().copied().map_or(0, u64::from_be_bytes)
+}
+
+pub(crate) fn series(id: &str) -> Vec<u8> {
+    [b"N".as_slice(), &name(id)].concat()
+}
+
+pub(crate) fn series_due_at(time: u64) -> Vec<u8> {
+    [b"Q".as_slice(), &time.to_be_bytes()].concat()
+}
+
+pub(crate) fn series_due(time: u64, id: &str) -> Vec<u8> {
+    [&series_due_at(time)[..], &name(id)].concat()
+}
+
+pub(crate) fn encode_json(value: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(value).map_err(|error| Error::internal("journal_error", error))
+}
+
+pub(crate) fn decode_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let unreadable = |error| format!("a note of the service is unreadable: {error}");
+    serde_json::from_slice(bytes)
+        .map_err(|error| Error::internal("journal_error", unreadable(error)))
 }
 
 pub(crate) fn closed(challenge: &str) -> Vec<u8> {

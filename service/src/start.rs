@@ -36,6 +36,9 @@ pub enum StartError {
     /// The journal has been restored, and its webhooks cannot be paused.
     #[error("cannot pause the restored journal's webhooks: {0}")]
     Webhooks(crate::Error),
+    /// The journal has been restored, and what was open in the backup cannot be voided.
+    #[error("cannot void what was open in the restored backup: {0}")]
+    Restore(crate::Error),
     /// A file in the journal's folder cannot be used.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -50,6 +53,7 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
+        journal.failure().map_or(Ok(()), Err)?;
         let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
         for (name, version) in &settings.allow {
             let newest = access.registry.latest(name)?.identity().version;
@@ -73,7 +77,8 @@ impl Service {
         service.access.signing_key(false)?;
         webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
         upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
-        sweeper::void_restored(&service)?;
+        crate::challenge_runs::index_release_1(&journal).map_err(StartError::Upgrade)?;
+        sweeper::void_restored(&service).map_err(StartError::Restore)?;
         Ok(service)
     }
 }

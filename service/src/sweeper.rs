@@ -1,13 +1,15 @@
-//! Ends the runs that time out with nobody asking about them. A request checks its own run's
-//! deadline too, so a late sweep never lets a late command through.
+//! Ends the runs that time out with nobody asking about them, and opens the occurrences of series.
+//! A request checks its own run's deadline too, so a late sweep never lets a late command through.
 
 use reprise_core::Hash;
-use reprise_journal::{End, Filter};
+use reprise_journal::{Extras, Filter};
+use serde_json::json;
 
-use crate::challenge::Challenge;
+use crate::challenge::{Challenge, ChallengeStatus};
 use crate::error::{ErrorKind, Result};
+use crate::key::Key;
 use crate::service::Service;
-use crate::{bans, keys, referee};
+use crate::{audit, bans, keys, referee, series};
 
 /// How many runs are read from the journal at a time.
 const PAGE: usize = 256;
@@ -17,6 +19,9 @@ const RETRY_MS: u64 = 3_600_000;
 /// The same for a run with a request that came in time and is still waiting.
 const BUSY_RETRY_MS: u64 = 1000;
 
+/// The reason that the audit trail gives for what follows a restore.
+pub(crate) const RESTORED: &str = "the journal was restored from a backup";
+
 /// Ends every run that has timed out. `goes_on` is asked before each run, so that a service which
 /// is stopping need not finish a long sweep.
 pub fn sweep(service: &Service, goes_on: impl Fn() -> bool) {
@@ -25,6 +30,12 @@ pub fn sweep(service: &Service, goes_on: impl Fn() -> bool) {
         && let Err(error) = bans::lift_expired(service)
     {
         tracing::warn!(code = error.code, "a ban that has expired cannot be lifted");
+    }
+    let catch_up = |id: &String| series::catch_up(service, id);
+    if goes_on()
+        && let Err(error) = series::due(service).and_then(|due| due.iter().try_for_each(catch_up))
+    {
+        tracing::warn!(code = error.code, "the next challenge of a series cannot be made");
     }
     while goes_on() {
         let due = service.journal().due(service.now(), PAGE).unwrap_or_else(|error| {
@@ -40,24 +51,14 @@ pub fn sweep(service: &Service, goes_on: impl Fn() -> bool) {
 
 /// After a restore, voids the runs that were open in the backup, and closes its open challenges.
 /// The journal has lost whatever happened in them after the backup, so players could try again.
-pub(crate) fn void_restored(service: &Service) -> std::result::Result<(), reprise_journal::Error> {
+pub(crate) fn void_restored(service: &Service) -> Result<()> {
     let journal = service.journal();
     let Some(done) = journal.restored().map(|it| keys::voided(it.commit)) else { return Ok(()) };
     if journal.note(&done)?.is_some() {
         return Ok(());
     }
-    let (mut low, high) = keys::all_with(b'c');
-    while let Some((key, value)) = journal.notes(&*low..=&*high, End::Low, 1)?.pop() {
-        let now = service.now();
-        let open = keys::decode::<Challenge>(&value).ok().filter(|it| now < it.closes_at);
-        if let Some((id, time)) =
-            open.and_then(|it| it.header.challenge).zip(keys::encode(&now).ok())
-        {
-            tracing::warn!(challenge = id, "closing a challenge that was open in the backup");
-            journal.put_note(keys::closed(&id), time)?.ok();
-        }
-        low = keys::last(&key);
-    }
+    close_challenges(service)?;
+    series::skip_due(service)?;
     let mut filter = Filter::default();
     filter.limit = Some(PAGE);
     while let page = journal.list(&filter)?
@@ -77,7 +78,24 @@ pub(crate) fn void_restored(service: &Service) -> std::result::Result<(), repris
         }
         filter.after = Some(last.number);
     }
-    journal.put_note(done, Vec::new()).map(drop)
+    journal.put_note(done, Vec::new())??;
+    Ok(())
+}
+
+/// A challenge that has yet to open is left alone, since nobody can have seen its seed.
+fn close_challenges(service: &Service) -> Result<()> {
+    for id in Challenge::ids(service.journal())? {
+        let now = service.now();
+        if Challenge::find(service.journal(), &id)?.status(now) != ChallengeStatus::Open {
+            continue;
+        }
+        tracing::warn!(challenge = id, "closing a challenge that was open in the backup");
+        let mut extras = Extras::default();
+        extras.notes.push((keys::closed(&id), keys::encode(&now)?));
+        let entry = audit::Entry::new(service, &Key::service(), "close_challenge");
+        entry.with_details(json!({"challenge": id})).store(service, Some(RESTORED), extras)?;
+    }
+    Ok(())
 }
 
 fn visit(service: &Service, run: Hash) {

@@ -200,6 +200,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let service = Service::start(Arc::clone(&journal), registry, settings, clock);
         let service = service.map_err(|error| match error {
             StartError::Unsupported(lack) => Error::usage(format_args!("--allow: {lack}")),
+            StartError::Journal(error) => error.into(),
             other => fault(other),
         })?;
         let stop = signals::stop().map_err(fault)?;

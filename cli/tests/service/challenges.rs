@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::offline::{Offline, abandoned, claim, edited, played};
 use crate::opened_run::setup;
-use crate::process::Service;
+use crate::process::{Service, Workdir};
 use crate::{each, fields, joined, lines, list, text, until};
 
 fn terms(id: &str, custody: &str) -> Value {
@@ -78,7 +78,7 @@ fn a_copied_solution_is_flagged_and_a_repeat_of_ones_own_is_not() {
     board.sort_by_key(|it| it["player"].to_string());
     assert_eq!(
         board.iter().map(|it| fields(it, "player identical copy_of")).collect::<Value>(),
-        json!([["ann", true, null], ["bo", true, original], ["cy", false, null]])
+        json!([["ann", false, null], ["bo", true, original], ["cy", false, null]])
     );
 }
 
@@ -183,4 +183,99 @@ fn at_its_close_a_challenge_reveals_its_seed_and_forfeits_what_is_open() {
     }
     service.post("/v1/runs", attempt(&id, "cy")).is(409, "challenge_closed");
     assert_eq!(each(&board(&service, &id), "player"), json!(["ann"]));
+}
+
+#[test]
+fn a_player_gets_their_own_rank_and_another_players_only_from_a_public_leaderboard() {
+    for is_public in [false, true] {
+        let service = Service::new();
+        let daily = edited(&terms("daily", "ticketed"), "public", json!(is_public));
+        service.post("/v1/challenges", daily).ok();
+        // Equal scores rank in the order played.
+        for player in ["a", "b", "c", "d", "e"] {
+            enter(&service, player, 0);
+        }
+        let path = |query: &str| format!("/v1/challenges/daily/leaderboard?{query}");
+        let shown = |page: Value| {
+            json!([page["total"], each(list(&page["entries"]), "player"), page["player"]["rank"]])
+        };
+        let dee = service.open(attempt("daily", "d")).seat(0);
+        assert_eq!(shown(dee.get(&path("limit=1")).ok()), json!([5, ["a"], 4]));
+        for query in ["around=1", "player=d&around=1"] {
+            assert_eq!(shown(dee.get(&path(query)).ok()), json!([5, ["c", "d", "e"], 4]));
+        }
+        assert_eq!(shown(service.get(&path("player=nobody")).ok()), json!([5, [], null]));
+        service.get(&path("around=1")).is(400, "bad_query");
+
+        let of_b = path("player=b&around=0");
+        assert_eq!(shown(service.get(&of_b).ok()), json!([5, ["b"], 2]));
+        let anyone = service.bearing("");
+        if is_public {
+            assert_eq!(anyone.get(&of_b).ok(), service.get(&of_b).ok());
+            assert_eq!(dee.get(&of_b).ok()["challenge"]["seed"], Value::Null);
+        } else {
+            anyone.get(&of_b).is(401, "no_token");
+            dee.get(&of_b).is(403, "forbidden");
+        }
+        anyone.get("/v1/challenges/other/leaderboard").is(401, "no_token");
+        anyone.get("/v1/challenges").is(401, "no_token");
+        service.bearing("forged").get(&of_b).is(401, "bad_token");
+    }
+}
+
+#[test]
+fn a_pass_for_a_series_enters_its_open_occurrence_and_nothing_else() {
+    let service = Service::new();
+    let daily = edited(&terms("daily", "refereed"), "repeat", json!("daily"));
+    let today = service.post("/v1/challenges", daily).ok();
+    service.post("/v1/challenges", terms("dailyish", "refereed")).ok();
+    let pass =
+        |grant: Value| service.bearing(text(&service.post("/v1/passes", grant).ok()["pass"]));
+    let ann = pass(json!({"player": "ann", "challenge": "daily"}));
+    let plain = pass(json!({"player": "ann", "ruleset": "autobattler"}));
+
+    let own = attempt("daily", "ann");
+    plain.post("/v1/runs", &own).is(403, "forbidden");
+    plain.get("/v1/challenges/daily").is(403, "forbidden");
+    ann.get("/v1/challenges/dailyish").is(403, "forbidden");
+    for request in [
+        attempt("daily", "bo"),
+        attempt("dailyish", "ann"),
+        edited(&own, "deadline_seconds", json!(99_999)),
+        edited(&own, "labels", json!({"a": "b"})),
+        json!({"ruleset": "autobattler", "custody": "refereed", "players": ["ann"], "setup": setup()}),
+    ] {
+        ann.post("/v1/runs", request).is(403, "forbidden");
+    }
+    ann.post("/v1/runs", edited(&own, "setup", setup())).is(422, "challenge_is_fixed");
+    assert_eq!(ann.get("/v1/challenges/daily").ok(), today);
+
+    let first = ann.open(own.clone());
+    assert_eq!(ann.get("/v1/me").ok()["open"]["run"], first.id);
+    first.give(0, json!("abandon")).ok();
+    let board = ann.get("/v1/challenges/daily/leaderboard").ok();
+    assert_eq!(fields(&board["player"], "rank run"), json!([1, first.id]));
+    ann.open(attempt(text(&today["id"]), "ann"));
+    ann.post("/v1/runs", own).is(409, "no_attempts_left");
+}
+
+#[test]
+fn a_challenge_of_release_0_1_is_listed_with_its_runs_and_its_request_can_be_repeated() {
+    let workdir = Workdir::new(None);
+    let backup = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/releases/0.1/journal.backup");
+    workdir.write("old.backup", std::fs::read(backup).unwrap());
+    workdir.ok("journal restore old.backup");
+    let mut service = Service::on(workdir, "");
+    let daily = json!({
+        "id": "daily", "ruleset": "autobattler", "custody": "ticketed", "setup": setup(),
+        "duration_seconds": u32::MAX,
+    });
+    let old = service.post("/v1/challenges", daily).ok();
+    assert_eq!(fields(&old, "opens_at public series"), json!([null, false, null]));
+    assert_eq!(old["setup"]["faction"], setup()["faction"]);
+    let new = service.post("/v1/challenges", terms("new", "ticketed")).ok();
+    service.restart();
+    assert_eq!(service.get("/v1/challenges").ok()["challenges"], json!([new, old]));
+    let runs = service.get("/v1/runs?challenge=daily").ok();
+    assert_eq!(each(list(&runs["runs"]), "players"), json!([["bo"]]));
 }

@@ -24,6 +24,7 @@ mod limits;
 mod listings;
 mod moderation;
 mod modules;
+mod moving;
 mod nats;
 mod operations;
 mod opponents;

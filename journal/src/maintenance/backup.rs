@@ -1,4 +1,4 @@
-//! Backups. A backup is a stream of the journal's commits, byte for byte. It holds no private key.
+//! Backups. A backup is a stream of the journal's commits, byte for byte.
 //!
 //! ```text
 //! backup   = magic ‖ version (u32) ‖ position before ‖ position after ‖ commit…         big-endian
@@ -7,6 +7,13 @@
 //!
 //! The commits must chain from the first position to the second, so a truncated or altered backup is always
 //! detected.
+//!
+//! The backup of a planned move has a magic of its own, and also holds the folder's private files:
+//!
+//! ```text
+//! move  = magic ‖ version (u32) ‖ position before ‖ position after ‖ files ‖ commit…
+//! files = length (u32) ‖ postcard list of names and contents ‖ hash of the last head and that list
+//! ```
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::PoisonError;
@@ -14,9 +21,12 @@ use std::sync::PoisonError;
 use reprise_engine::Hash;
 
 use crate::commit::{self, MOST_BYTES, PREAMBLE};
+use crate::error::StoreError;
+use crate::moving::{self, Files};
 use crate::{Error, FORMAT, Journal, Position, RemovalCause};
 
 const MAGIC: &[u8; 8] = b"\x89RPB\r\n\x1a\n";
+const MOVE_MAGIC: &[u8; 8] = b"\x89RPM\r\n\x1a\n";
 
 /// The commits that a backup holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +41,7 @@ pub struct Backup {
 impl Backup {
     /// Whether `file` begins as a backup does.
     pub fn is_backup(mut file: impl Read) -> bool {
-        take(&mut file).is_ok_and(|start| start == *MAGIC)
+        take(&mut file).is_ok_and(|start| [MAGIC, MOVE_MAGIC].contains(&&start))
     }
 
     /// The commits after one position, up to another.
@@ -41,8 +51,31 @@ impl Backup {
 
     /// The backup's header: the bytes before its first commit.
     pub fn start(&self) -> Vec<u8> {
+        self.start_with(MAGIC)
+    }
+
+    fn start_with(&self, magic: &[u8; 8]) -> Vec<u8> {
         let position = |it: Position| [&it.commit.to_be_bytes()[..], &it.head.0].concat();
-        [&MAGIC[..], &FORMAT.to_be_bytes(), &position(self.since), &position(self.until)].concat()
+        [&magic[..], &FORMAT.to_be_bytes(), &position(self.since), &position(self.until)].concat()
+    }
+
+    /// The same for the backup of a move, which carries `files`.
+    fn start_of_move(&self, files: &[u8]) -> Vec<u8> {
+        let length = (files.len() as u32).to_be_bytes();
+        [&self.start_with(MOVE_MAGIC)[..], &length, files, &self.digest(files).0].concat()
+    }
+
+    fn digest(&self, files: &[u8]) -> Hash {
+        Hash::of("reprise journal 2 move", &[&self.until.head.0[..], files].concat())
+    }
+
+    /// Reads the files that follow the positions in the backup of a move. `None` means that they are damaged.
+    fn read_files(&self, input: &mut impl Read) -> io::Result<Option<Files>> {
+        let length = u32::from_be_bytes(take(input)?);
+        let mut files = Vec::new();
+        input.by_ref().take(length.into()).read_to_end(&mut files)?;
+        let is_sound = Hash(take(input)?) == self.digest(&files);
+        Ok(postcard::from_bytes(&files).ok().filter(|_| is_sound))
     }
 }
 
@@ -67,7 +100,26 @@ pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Resul
 impl Journal {
     /// Writes every commit after `since` to `out`, checking each on the way. Writes go on meanwhile, but an
     /// erasure or a pruning waits for it.
-    pub fn backup(&self, since: u64, mut out: impl Write) -> Result<Backup, Error> {
+    pub fn backup(&self, since: u64, out: impl Write) -> Result<Backup, Error> {
+        self.write_backup(since, Backup::start, out)
+    }
+
+    /// Writes a whole backup together with the folder's private files, for a planned move. It
+    /// [fences](Self::fence) the journal first, so the backup lacks nothing.
+    pub fn backup_for_move(&self, out: impl Write) -> Result<Backup, Error> {
+        self.fence()?;
+        let files = moving::read_files(self.dir())
+            .and_then(|files| postcard::to_extend(&files, Vec::new()).map_err(io::Error::other))
+            .map_err(|cause| StoreError::Io(cause).at(self.dir()))?;
+        self.write_backup(0, |backup| backup.start_of_move(&files), out)
+    }
+
+    fn write_backup(
+        &self,
+        since: u64,
+        start: impl FnOnce(&Backup) -> Vec<u8>,
+        mut out: impl Write,
+    ) -> Result<Backup, Error> {
         // No backup may hold what an earlier erasure lists, even if a full disk cut that short.
         let _guard = loop {
             let guard = self.removal_lock.read().unwrap_or_else(PoisonError::into_inner);
@@ -82,7 +134,7 @@ impl Journal {
         let since = self.position(since)?.filter(|_| since <= until.commit).ok_or_else(missing)?;
         let mut write = |bytes: &[u8]| out.write_all(bytes).map_err(Error::Output);
 
-        write(&Backup { since, until }.start())?;
+        write(&start(&Backup { since, until }))?;
         let mut at = since;
         while at.commit < until.commit {
             let (bytes, next) = self.commit_after(at)?;
@@ -113,13 +165,16 @@ pub(super) struct Reader<R> {
     name: String,
     input: R,
     pub(super) range: Backup,
+    /// The folder's private files, if this is the backup of a move.
+    pub(super) files: Option<Files>,
 }
 
 impl<R: Read> Reader<R> {
     pub(super) fn open(name: String, mut input: R) -> Result<Self, Error> {
         let bad = |cause: String| Error::BadBackup { name: name.clone(), cause };
         let mut read = || -> io::Result<_> {
-            if take(&mut input).ok().as_ref() != Some(MAGIC) {
+            let magic = take(&mut input).unwrap_or_default();
+            if ![MAGIC, MOVE_MAGIC].contains(&&magic) {
                 return Ok(Err("it is not a backup of a journal".to_owned()));
             }
             let version = u32::from_be_bytes(take(&mut input)?);
@@ -132,14 +187,24 @@ impl<R: Read> Reader<R> {
                 let commit = u64::from_be_bytes(take(&mut input)?);
                 Ok(Position { commit, head: Hash(take(&mut input)?) })
             };
-            Ok(Ok(Backup { since: position()?, until: position()? }))
+            let range = Backup { since: position()?, until: position()? };
+            if magic == *MAGIC {
+                return Ok(Ok((range, None)));
+            }
+            let files = range.read_files(&mut input)?;
+            let damaged = || "the files that it carries are damaged".to_owned();
+            Ok(files.map(|files| (range, Some(files))).ok_or_else(damaged))
         };
-        let range = read().unwrap_or_else(|error| Err(unreadable(&error))).map_err(bad)?;
-        Ok(Self { name, input, range })
+        let (range, files) = read().unwrap_or_else(|error| Err(unreadable(&error))).map_err(bad)?;
+        Ok(Self { name, input, range, files })
     }
 
     pub(super) fn bad(&self, cause: impl ToString) -> Error {
         Error::BadBackup { name: self.name.clone(), cause: cause.to_string() }
+    }
+
+    pub(super) fn wrong_restore(&self, cause: &'static str) -> Error {
+        Error::WrongRestore { name: self.name.clone(), cause }
     }
 
     /// The bytes of the next commit, not yet checked.

@@ -10,5 +10,5 @@ mod salvage;
 pub use backup::{Backup, copy_backup};
 pub use check::Checked;
 pub(crate) use rebuild::Rebuild;
-pub use restore::restore;
+pub use restore::{OpenRuns, restore, restore_with};
 pub use salvage::{Loss, Salvaged, salvage};

@@ -52,6 +52,8 @@ impl From<JournalError> for Error {
             | JournalError::NoSuchCommit { .. }
             | JournalError::Removed { .. }
             | JournalError::NoSuchKey { .. }
+            | JournalError::Moved { .. }
+            | JournalError::WrongRestore { .. }
             | JournalError::NotEmpty { .. } => Self::usage(error),
             _ => Self::fault(error),
         }

@@ -7,17 +7,23 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::challenges::{self, ChallengeInfo};
-use super::tables::Window;
+use super::tables::{MOST_AROUND, Window};
 use crate::attempts::Attempt;
 use crate::caller::Caller;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::service::Service;
 use crate::{clock, keys};
 
-/// Which page of a leaderboard to give.
+/// Which part of a leaderboard to give.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Paging {
+pub struct LeaderboardQuery {
+    /// Give this player's entry and those around it, and not a page. Unless the challenge is public, a player may name
+    /// only themselves.
+    player: Option<String>,
+    /// How many entries to give on each side of `player`, or of the player of the token or pass. The default is 5.
+    #[schemars(range(max = MOST_AROUND))]
+    around: Option<u8>,
     /// The `next` of the page before.
     #[schemars(pattern("^([0-9a-f]{2})+$"))]
     cursor: Option<String>,
@@ -26,13 +32,17 @@ pub struct Paging {
     limit: Option<u16>,
 }
 
-/// A page of a leaderboard.
+/// Part of a leaderboard.
 #[derive(Serialize, JsonSchema)]
 pub struct Leaderboard {
     /// The challenge.
     challenge: ChallengeInfo,
+    /// How many players the leaderboard has.
+    total: u64,
     /// The best score first, and among equals the earliest.
     entries: Vec<Entry>,
+    /// The entry of `player`, or else of the player of the token or pass, if they are on the leaderboard.
+    player: Option<Entry>,
     /// The cursor of the next page, if there is one.
     next: Option<String>,
 }
@@ -71,16 +81,38 @@ fn entry((rank, ranked): (u64, Ranked)) -> Result<Entry> {
     })
 }
 
-/// One page of the leaderboard of the challenge `id`.
-pub fn get(service: &Service, caller: &Caller, id: String, query: Paging) -> Result<Leaderboard> {
+/// Part of the leaderboard of the challenge `id`. A public one needs no caller.
+pub fn get(
+    service: &Service,
+    caller: Option<&Caller>,
+    id: String,
+    query: LeaderboardQuery,
+) -> Result<Leaderboard> {
+    let journal = service.journal();
     let challenge = challenges::visible(service, caller, &id)?;
-    let cursor = query.cursor.as_deref();
-    let window =
-        Window { cursor, limit: query.limit, is_around: false, around: None, person: None };
-    let part = window.read(&service.journal().ranking(&keys::leaderboard(&id)))?;
+    let is_key = matches!(caller, Some(Caller::Key(_)));
+    let own = match caller {
+        Some(&Caller::Player { run, seat }) => service.player_in(run, seat)?,
+        Some(Caller::Pass(pass)) => Some(pass.player.clone()),
+        Some(Caller::Key(_)) | None => None,
+    };
+    if query.player.is_some() && query.player != own && !is_key && !challenge.terms.is_public {
+        let detail = "a player may name only themselves, since the challenge is not public";
+        return Err(Error::forbidden("forbidden", detail));
+    }
+    let window = Window {
+        cursor: query.cursor.as_deref(),
+        limit: query.limit,
+        is_around: query.player.is_some() || (query.around.is_some() && own.is_some()),
+        around: query.around,
+        person: query.player.or(own).map(|name| journal.person(&name)).transpose()?.flatten(),
+    };
+    let part = window.read(&journal.ranking(&keys::leaderboard(challenge.id())))?;
     Ok(Leaderboard {
-        challenge: challenges::describe(service, id, challenge)?,
+        challenge: challenges::describe(service, challenge, is_key)?,
+        total: part.total,
         entries: part.entries.into_iter().map(entry).collect::<Result<_>>()?,
+        player: part.own.map(entry).transpose()?,
         next: part.next,
     })
 }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::paging::{self, MOST_SEEN, Order, page_size};
 use super::summary::Summary;
+use crate::challenge::{self, Challenge};
+use crate::challenge_runs;
 use crate::error::{Error, Result};
 use crate::outline::Outline;
 use crate::service::Service;
@@ -48,6 +50,8 @@ pub struct Listing {
     verdict: Option<Verdict>,
     /// Only runs with this status, or only those that are `annulled`.
     status: Option<StatusFilter>,
+    /// Only attempts at this challenge. The id of a series stands for its newest occurrence.
+    challenge: Option<String>,
     /// Which come first. The default is `oldest`.
     order: Option<Order>,
     /// The `next` of the page before.
@@ -70,8 +74,11 @@ impl Listing {
 
     /// The numbers of the rejections to look at, of which there are `count`.
     pub(super) fn rejections(&self, count: u64) -> Result<impl Iterator<Item = u64> + use<>> {
-        if self.status.is_some() {
-            return Err(Error::invalid("bad_query", "a rejection has no `status`"));
+        if self.status.is_some() || self.challenge.is_some() {
+            return Err(Error::invalid(
+                "bad_query",
+                "a rejection has no `status` and no `challenge`",
+            ));
         }
         Ok(paging::numbers(count, self.after()?, self.order))
     }
@@ -107,13 +114,24 @@ pub fn runs(service: &Service, asked: Listing) -> Result<Runs> {
     filter.is_reversed = asked.order == Some(Order::Newest);
     filter.after = asked.after()?;
     filter.limit = Some(limit + 1);
+    let find = |id| Challenge::current(service, id)?.ok_or_else(|| challenge::missing(id));
+    let challenge = asked.challenge.as_deref().map(find).transpose()?;
+    let challenge = challenge.as_ref().map(Challenge::id);
+    // A player has fewer runs than a challenge may have, so their index is the better one.
+    let (indexed, checked) =
+        if asked.player.is_none() { (challenge, None) } else { (None, challenge) };
     let mut runs = Vec::new();
     let mut seen = 0;
     loop {
-        let batch = journal.list(&filter)?;
+        let batch = match indexed {
+            Some(challenge) => challenge_runs::list(journal, challenge, &filter)?,
+            None => journal.list(&filter)?.into_iter().map(|info| (info.number, info)).collect(),
+        };
         let is_last = batch.len() <= limit;
-        for info in batch {
+        for (position, info) in batch {
             let is_wanted = asked.takes_names(Some(&info.ruleset), &info.players)
+                && (checked.is_none()
+                    || challenge_runs::challenge_of(journal, &info)?.as_deref() == checked)
                 && (asked.verdict.is_none()
                     || (info.accepted_at.is_some()
                         && journal
@@ -123,7 +141,7 @@ pub fn runs(service: &Service, asked: Listing) -> Result<Runs> {
             if seen == MOST_SEEN || (is_wanted && runs.len() == limit) {
                 return Ok(Runs { runs, next: filter.after.map(|it| it.to_string()) });
             }
-            filter.after = Some(info.number);
+            filter.after = Some(position);
             seen += 1;
             runs.extend(is_wanted.then(|| Summary::of(service, info)).transpose()?);
         }

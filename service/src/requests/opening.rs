@@ -14,14 +14,14 @@ use serde_json::{Value, json};
 use super::passes::check_open_runs;
 use super::turn::Turn;
 use crate::caller::{Caller, Pass};
-use crate::challenge::Challenge;
+use crate::challenge::{self, Challenge, ChallengeStatus};
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::{LiveRun, Terms};
 use crate::pace::Demand;
 use crate::progress::Pacing;
 use crate::service::{self, Service};
 use crate::standing::{Ladder, Standing};
-use crate::{bans, clock, keys, referee};
+use crate::{bans, challenge_runs, clock, keys, referee};
 
 /// A run to open: of a `ruleset` in some `custody`, or an attempt at a `challenge`.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -39,7 +39,7 @@ pub struct Open {
     /// The game's setup. If it has a field for a rating, the service overwrites that with the real
     /// one.
     setup: Option<Value>,
-    /// The id of a challenge, which fixes the four fields above.
+    /// The id of a challenge, which fixes the four fields above. That of a series stands for its newest occurrence.
     challenge: Option<String>,
     /// For a ticket, how long it is valid. For a refereed run, the time allowed for each command.
     /// The default is the operator's.
@@ -122,6 +122,8 @@ pub fn open(
     let custody = live.header.custody.unwrap_or(Custody::Refereed);
     extras.due = Some(live.timeout().at);
     extras.notes.push((keys::terms(id), keys::encode(&live.terms)?));
+    let challenge = live.header.challenge.as_deref();
+    extras.notes.extend(challenge.map(|it| challenge_runs::new_note(journal, it, id)).transpose()?);
     if let Some(key) = key {
         let value = keys::encode(&(digest, id))?;
         extras.owned_notes.push(OwnedNote { owner: Owner::Run(id), is_personal: true, key, value });
@@ -129,9 +131,7 @@ pub fn open(
     for player in &request.players {
         let person = journal.register(player)??;
         Ladder::new(&live.header.ruleset, custody).add_open_runs(person, 1, &mut extras);
-        extras
-            .counts
-            .extend(request.challenge.as_ref().map(|id| (keys::attempts(id, person), vec![1])));
+        extras.counts.extend(challenge.map(|id| (keys::attempts(id, person), vec![1])));
     }
     let _run_held = service.locks.hold(id);
     service.journal().open_run_with(&live.header, extras)??;
@@ -147,10 +147,26 @@ pub fn open(
 }
 
 /// Refuses a request that a pass does not allow. With a pass, a player chooses the setup and
-/// nothing else.
+/// nothing else, and with one for a challenge not even that.
 fn check_pass(pass: &Pass, request: &Open) -> Result<()> {
+    let is_own =
+        |id: &str| pass.challenge.as_ref().is_some_and(|own| challenge::is_part_of(id, own));
     let detail = match request {
         Open { players, .. } if *players != [pass.player.as_str()] => "for its own player alone",
+        // The challenge itself refuses other rules, custody or setup than its own.
+        Open {
+            players: _,
+            ruleset: _,
+            setup: _,
+            custody: _,
+            rules_version: _,
+            challenge: Some(id),
+            deadline_seconds: None,
+            life_seconds: None,
+            paced: None,
+            labels,
+        } if is_own(id) && labels.is_empty() => return Ok(()),
+        _ if pass.challenge.is_some() => "of its own `challenge` alone, and chooses nothing else",
         Open { ruleset, .. } if ruleset.as_ref() != Some(&pass.ruleset) => {
             "of its own ruleset alone"
         }
@@ -179,7 +195,7 @@ pub(super) fn digest(request: &impl Serialize) -> Hash {
 }
 
 /// A client's setup, encoded, with the service's ratings in it.
-pub(super) fn setup(ruleset: &Ruleset, setup: Option<&Value>, ratings: &[u32]) -> Result<Vec<u8>> {
+pub(crate) fn setup(ruleset: &Ruleset, setup: Option<&Value>, ratings: &[u32]) -> Result<Vec<u8>> {
     catch_panic(|| {
         let setup = ruleset.from_json(Part::Setup, setup.unwrap_or(&json!({})));
         let setup = setup.map_err(|error| Error::refused("bad_setup", error))?;
@@ -304,7 +320,15 @@ fn check_ticket(ruleset: &Ruleset, open_runs: &[i64], most: u32) -> Result<()> {
 
 /// The challenge, if the player may make an attempt at it.
 fn attempt(service: &Service, request: &Open, id: &str) -> Result<Challenge> {
-    let challenge = Challenge::find(service.journal(), id)?;
+    let challenge = Challenge::current(service, id)?.ok_or_else(|| challenge::missing(id))?;
+    let status = challenge.status(service.now());
+    if status == ChallengeStatus::Scheduled {
+        let time = clock::rfc3339(challenge.terms.opens_at.unwrap_or_default());
+        return Err(Error::conflict(
+            "challenge_not_open",
+            format_args!("the challenge opens at {time}"),
+        ));
+    }
     let fixed = &challenge.header;
     if request.setup.is_some()
         || request.ruleset.as_ref().is_some_and(|it| *it != fixed.ruleset)
@@ -319,13 +343,13 @@ fn attempt(service: &Service, request: &Open, id: &str) -> Result<Challenge> {
     let [player] = &request.players[..] else {
         return Err(Error::refused("player_count", "an attempt is for one player"));
     };
-    if service.now() >= challenge.closes_at {
+    if status == ChallengeStatus::Closed {
         return Err(Error::conflict("challenge_closed", "the challenge has closed"));
     }
     let journal = service.journal();
     let made = journal
         .person(player)?
-        .map(|person| journal.counts(&keys::attempts(id, person)))
+        .map(|person| journal.counts(&keys::attempts(challenge.id(), person)))
         .transpose()?;
     if made.unwrap_or_default().first() >= Some(&challenge.attempts.into()) {
         let detail = format!("the player has made every attempt of {}", challenge.attempts);

@@ -1,6 +1,7 @@
 //! Deadlines, tickets and passes, on a clock that the test moves by hand. Nothing here sleeps.
 
 mod pacing;
+mod series;
 mod slow_rules;
 mod waiting;
 

@@ -109,7 +109,7 @@ fn fixture() -> Fixture {
         clock,
     );
     let daily = json!({"id": "daily", "ruleset": "minute", "custody": "ticketed", "pace": {}});
-    challenges::create(&fixture.service, parse(daily)).unwrap();
+    challenges::create(&fixture.service, &reprise_service::Key::backend(), parse(daily)).unwrap();
     fixture
 }
 
@@ -201,8 +201,12 @@ impl<'a> Client<'a> {
 }
 
 fn ranked(fixture: &Fixture) -> usize {
-    let board =
-        leaderboard::get(&fixture.service, &crate::backend(), "daily".to_owned(), parse(json!({})));
+    let board = leaderboard::get(
+        &fixture.service,
+        Some(&crate::backend()),
+        "daily".to_owned(),
+        parse(json!({})),
+    );
     json!(board.unwrap())["entries"].as_array().unwrap().len()
 }
 
@@ -402,7 +406,8 @@ fn requests_that_do_not_fit_are_refused() {
         assert_eq!(opened.err().map(|error| error.code), Some(code));
     }
     let turn_based = json!({"ruleset": "fleet", "custody": "ticketed", "pace": {}});
-    let created = challenges::create(&fixture.service, parse(turn_based));
+    let created =
+        challenges::create(&fixture.service, &reprise_service::Key::backend(), parse(turn_based));
     assert_eq!(created.err().map(|error| error.code), Some("not_real_time"));
 }
 

@@ -206,7 +206,10 @@ impl World {
         );
         for id in CHALLENGES {
             let board = |query| {
-                json!(leaderboard::get(service, &backend(), id.to_owned(), parse(query)).unwrap())
+                json!(
+                    leaderboard::get(service, Some(&backend()), id.to_owned(), parse(query))
+                        .unwrap()
+                )
             };
             assert_eq!(
                 Self::pages(board, ["rank", "player", "score", "run"]),
@@ -225,7 +228,7 @@ fn ratings_and_leaderboards_agree_with_the_model() {
     for id in CHALLENGES {
         let request =
             json!({"id": id, "ruleset": "picks", "custody": "refereed", "attempts": 9999});
-        challenges::create(&service, parse(request)).unwrap();
+        challenges::create(&service, &reprise_service::Key::backend(), parse(request)).unwrap();
     }
     let random = Seed::from_phrase(&seed).stream("operations", 0);
     let mut world =

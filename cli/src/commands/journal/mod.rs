@@ -1,6 +1,7 @@
 //! `reprise journal`: checks, backups, restores and salvage.
 
 mod backup;
+mod cancel_move;
 mod evidence;
 mod restore;
 
@@ -32,6 +33,8 @@ enum Command {
     Backup(backup::Args),
     /// Build the journal from a whole backup and any later ones, or from the stream of `serve --nats`
     Restore(restore::Args),
+    /// Let a journal go on here after `backup --move`, if it has not been used at its new place
+    CancelMove(cancel_move::Args),
     /// Recover what can be read of a damaged journal into a new folder, without changing it
     Salvage {
         /// A new or empty folder
@@ -46,6 +49,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut out = Out::new();
     let exit = match args.command {
         Command::Backup(args) => return backup::run(args, context),
+        Command::CancelMove(args) => return cancel_move::run(args, context),
         Command::Restore(args) => return restore::run(args, context),
         Command::Evidence(args) => return evidence::run(args, context),
         Command::Check { expect } => {

@@ -4,13 +4,16 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use reprise_journal::{Journal, OpenRuns};
 use reprise_nats as nats;
+use reprise_service::moving;
 use serde_json::json;
 
+use super::backup::{check_reason, move_failed};
 use crate::broker::Nats;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::output::Out;
+use crate::output::{self, Out};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,17 +21,41 @@ pub(super) struct Args {
     #[arg(value_name = "FILE", required_unless_present = "nats")]
     backups: Vec<PathBuf>,
 
+    /// Finish a planned move, so that open runs and challenges go on. The journal must not have been used
+    /// anywhere since `backup --move`
+    #[arg(long = "move", conflicts_with = "void")]
+    is_move: bool,
+
+    /// Treat the backup of a move as any old backup: void its open runs, and leave its secrets out
+    #[arg(long)]
+    void: bool,
+
+    /// With --move: why, for the audit trail
+    #[arg(long, value_name = "TEXT", requires = "is_move")]
+    reason: Option<String>,
+
     #[command(flatten)]
     nats: Nats,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
+    check_reason(args.reason.as_deref())?;
     let mut backups = args.backups.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
-    if let Some(broker) = args.nats.broker()? {
+    // The backup of a move is whole, so a broker that the service's configuration names has nothing to add.
+    if let Some(broker) = args.nats.broker()?.filter(|_| !args.is_move || backups.is_empty()) {
         let copy = nats::Commits::open(&broker)?;
         backups.push((copy.name().to_owned(), Box::new(copy)));
     }
-    let restored = reprise_journal::restore(context.own_folder("journal restore")?, backups)?;
+    let folder = context.own_folder("journal restore")?;
+    let open_runs = args.is_move.then_some(OpenRuns::GoOn).or(args.void.then_some(OpenRuns::Void));
+    let restored = reprise_journal::restore_with(folder, backups, open_runs)?;
+    if args.is_move {
+        let journal = Journal::open(folder)?;
+        moving::finish(&journal, args.reason.as_deref()).map_err(|it| move_failed(&journal, it))?;
+        output::aside(
+            "note: delete the backup once the service runs here; it holds secrets, and is good for one move",
+        );
+    }
     let mut out = Out::new();
     super::show(&mut out, context, "restored", &restored, json!({}))?;
     out.flush().map(|()| 0)
