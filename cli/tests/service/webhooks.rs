@@ -234,6 +234,23 @@ fn a_restored_copy_posts_nothing_until_an_admin_resumes_it() {
 }
 
 #[test]
+fn a_planned_move_keeps_a_webhook_going_from_its_place() {
+    let mut service = Service::new();
+    let endpoint = willing();
+    add(&service, &endpoint.url);
+    end_run(&service, "ann");
+    first_when(&service, |it| it["delivered"] == 1);
+    service.signal("TERM");
+    assert_eq!(service.exit_code(), Some(0));
+    service.workdir.ok("journal backup --move --out move.backup");
+    fs::remove_dir_all(service.workdir.path(".reprise")).unwrap();
+    service.workdir.ok("journal restore --move move.backup");
+    service.restart();
+    end_run(&service, "bo");
+    assert_eq!(players(&endpoint.wait_for(2)), json!(["ann", "bo"]));
+}
+
+#[test]
 fn an_answer_of_410_pauses_the_webhook() {
     let service = Service::new();
     let endpoint =

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::tokens::SeatToken;
 use crate::caller::{Caller, Pass};
-use crate::challenge::Challenge;
+use crate::challenge::{self, Challenge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::{Key, Role};
 use crate::passes::StoredPass;
@@ -108,7 +108,9 @@ fn header_of_runs(
         }
         (None, Some(id)) => {
             let challenge = Challenge::find(service.journal(), id)?;
-            if service.now() >= challenge.closes_at {
+            // A pass for a series waits for its next occurrence.
+            let is_series = challenge.terms.series.as_deref() == Some(id);
+            if service.now() >= challenge.closes_at && !is_series {
                 return Err(Error::conflict("challenge_closed", "the challenge has closed"));
             }
             Ok(challenge.header)
@@ -268,8 +270,12 @@ fn open_run(service: &Service, pass: &Pass) -> Result<Option<Seat>> {
             continue;
         }
         let Header { custody, challenge, labels, .. } = service.header(&run)?;
+        let is_own = match (&challenge, &pass.challenge) {
+            (Some(id), Some(own)) => challenge::is_part_of(id, own),
+            (id, own) => id == own,
+        };
         if custody == Some(Custody::Refereed)
-            && challenge == pass.challenge
+            && is_own
             && labels.is_empty()
             && SeatToken::of(service, run.id, 0)?.is_first()
         {
