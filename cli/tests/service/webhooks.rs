@@ -175,6 +175,23 @@ fn deliveries_go_on_after_a_kill_and_a_clean_stop_repeats_none() {
 }
 
 #[test]
+fn a_kill_repeats_nothing_once_the_place_has_been_stored() {
+    let mut service = Service::new();
+    let (endpoint, is_mended) = broken();
+    let webhook = add(&service, &endpoint.url);
+    end_run(&service, "ann");
+    first_when(&service, |it| it["last_error"].is_string());
+    is_mended.store(true, Ordering::SeqCst);
+    let commit = || service.get("/healthz").ok()["commit"].as_u64().unwrap();
+    let before = commit();
+    resume(&service, &webhook);
+    until("the commits of the resume and of the place", || (commit() == before + 2).then_some(()));
+    service.restart();
+    end_run(&service, "bo");
+    assert_eq!(players(&endpoint.wait_for(3)), json!(["ann", "ann", "bo"]));
+}
+
+#[test]
 fn a_silent_endpoint_holds_up_neither_another_nor_a_stop() {
     let mut service = Service::new();
     let silent = Endpoint::answering(|_| String::new());
