@@ -45,9 +45,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answers;
+mod api;
 mod broker;
 mod commands;
 mod config;
+mod confirm;
 mod context;
 mod edits;
 mod error;

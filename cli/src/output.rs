@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use reprise_journal::RemovalCause;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -93,5 +94,13 @@ pub(crate) fn time(milliseconds: u64) -> String {
     match i64::try_from(milliseconds).map(jiff::Timestamp::from_millisecond) {
         Ok(Ok(time)) => format!("{time:.3}"),
         _ => milliseconds.to_string(),
+    }
+}
+
+/// A cause as the service's routes name it.
+pub(crate) fn removal_cause(cause: RemovalCause) -> &'static str {
+    match cause {
+        RemovalCause::Erasure => "erasure",
+        RemovalCause::Pruning => "pruning",
     }
 }

@@ -31,10 +31,9 @@ impl ServiceSecrets {
             Some(key) => key.source.clone(),
             None => journal_folder.join("backend-key").display().to_string(),
         };
-        let secret = read_checked("REPRISE_TOKEN_SECRET", reprise_service::check_token_secret)?;
         Ok(Self {
             backend_key: key.map(|key| key.value),
-            token_secret: secret.map(|secret| secret.value),
+            token_secret: token_secret()?,
             key_source,
         })
     }
@@ -42,6 +41,11 @@ impl ServiceSecrets {
 
 pub(crate) fn backend_key() -> Result<Option<Secret>> {
     read_checked("REPRISE_TOKEN", reprise_service::check_key)
+}
+
+pub(crate) fn token_secret() -> Result<Option<String>> {
+    let secret = read_checked("REPRISE_TOKEN_SECRET", reprise_service::check_token_secret)?;
+    Ok(secret.map(|secret| secret.value))
 }
 
 fn read_checked(

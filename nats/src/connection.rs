@@ -6,10 +6,13 @@ use std::time::Duration;
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::consumer::pull::BatchConfig;
 use async_nats::jetstream::message::PublishMessage;
-use async_nats::jetstream::stream::{Config, Stream};
+use async_nats::jetstream::response::Response;
+use async_nats::jetstream::stream::{Config, RawMessage, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{self, Context};
 use async_nats::{Client, ConnectErrorKind as Kind, Event, Message, StatusCode};
 use futures_util::StreamExt;
+use serde::Deserialize;
+use serde_json::json;
 use tokio::sync::watch;
 
 use crate::{Broker, Error, Result};
@@ -94,6 +97,45 @@ impl Connection {
         stored.await.map(|ack| ack.sequence).map_err(|error| self.broker.failed(error))
     }
 
+    /// The first message of the stream `logs` or `verdicts` with this sequence number or a later one. It comes through
+    /// the server's JSON API, which can also carry a subject or headers that the client cannot parse.
+    pub(crate) async fn message_from(
+        &self,
+        stream: &str,
+        sequence: u64,
+    ) -> Result<Option<RawMessage>> {
+        #[derive(Deserialize)]
+        struct Fetched {
+            message: RawMessage,
+        }
+        let broker = &self.broker;
+        let route = format!("STREAM.MSG.GET.{}", broker.stream(stream));
+        let subjects = broker.subject(format_args!("{stream}.>"));
+        let request = json!({"seq": sequence, "next_by_subj": subjects});
+        match self.jetstream.request(route, &request).await.map_err(|error| broker.failed(error))? {
+            Response::Ok(Fetched { message }) => Ok(Some(message)),
+            Response::Err { error } if error.code() == 404 => Ok(None),
+            Response::Err { error } => Err(broker.failed(error)),
+        }
+    }
+
+    /// Deletes a message, unless it is gone already. The server overwrites its bytes with random ones.
+    pub(crate) async fn delete(&self, stream: &Stream, sequence: u64) -> Result<()> {
+        let Err(error) = stream.delete_message(sequence).await else { return Ok(()) };
+        match stream.get_raw_message(sequence).await {
+            Err(absent) if absent.kind() == RawMessageErrorKind::NoMessageFound => Ok(()),
+            _ => Err(self.broker.failed(format_args!("cannot delete message {sequence}: {error}"))),
+        }
+    }
+
+    /// Does work that blocks, such as reading the journal, on another thread.
+    pub(crate) async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        tokio::task::spawn_blocking(work).await.map_err(|error| self.broker.failed(error))?
+    }
+
     /// Up to `most` messages: those that are waiting, or else the first to come within a second.
     ///
     /// The server's status messages are recognised by having no reply subject. A status header cannot be
@@ -138,4 +180,12 @@ pub(crate) fn header<'a>(
     let named = headers?.iter().find(|(key, _)| name.eq_ignore_ascii_case(key.as_ref()));
     let (_, values) = named?;
     values.first().map(|value| value.as_str())
+}
+
+/// A header's value, from headers that need not be valid.
+pub(crate) fn raw_header(headers: &[u8], name: &str) -> Option<String> {
+    let headers = String::from_utf8_lossy(headers);
+    let mut fields = headers.lines().filter_map(|line| line.split_once(':'));
+    let (_, value) = fields.find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+    Some(value.trim().to_owned())
 }

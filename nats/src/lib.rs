@@ -6,19 +6,26 @@ mod batch;
 mod broker;
 mod commits;
 mod connection;
+mod erasure;
 mod games;
 mod mirror;
 mod part;
+mod progress;
 mod queue;
+mod queue_erasure;
+mod scan;
 mod sweep;
 mod tries;
 mod worker;
+mod writer;
 
 pub use batch::Batch;
 pub use broker::Broker;
 pub use commits::Commits;
 pub use games::publish_games;
-pub use mirror::{Mirror, Progress};
+pub use mirror::Mirror;
+pub use progress::Progress;
+pub use queue_erasure::erase_from_queue;
 pub use worker::Worker;
 
 /// Why work over NATS has failed.

@@ -2,52 +2,31 @@
 //! write waits for NATS. It asks the stream where to go on, so it keeps no state of its own.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::stream::Stream;
-use reprise_journal::{Journal, Position};
-use tokio::sync::watch;
+use reprise_core::Registry;
+use reprise_journal::Journal;
+use tokio::sync::{Mutex, watch};
 
 use crate::connection::{Connection, RETRY};
-use crate::part::{self, Part};
-use crate::{Broker, Error, Result};
+use crate::erasure::Eraser;
+use crate::part::{self, End};
+use crate::writer::{PART_BYTES, Writer};
+use crate::{Broker, Error, Progress, Result};
 
 /// How long commits are gathered before they are published together, as one span.
 const PAUSE: Duration = Duration::from_millis(50);
 /// How often an idle mirror makes sure that the stream still has its commits.
 const RECHECK: Duration = Duration::from_secs(2);
-/// A span takes no further commit once it is this large. It is sent in parts of at most this size.
-const PART_BYTES: usize = 512 << 10;
 /// How long a mirror that is told to finish goes on publishing.
 const FINISH_TIME: Duration = Duration::from_secs(3);
 
-/// A background task that publishes a journal's commits.
+/// A background task that publishes a journal's commits, and carries its erasures out in NATS.
 pub struct Mirror {
     progress: Arc<Progress>,
     finish: watch::Sender<bool>,
     task: tokio::task::JoinHandle<()>,
-}
-
-/// How far the copy has come.
-pub struct Progress {
-    journal: Arc<Journal>,
-    /// The last commit that the stream is known to have.
-    commit: AtomicU64,
-    is_up: AtomicBool,
-}
-
-impl Progress {
-    /// How many commits the stream is not known to have.
-    pub fn lag(&self) -> u64 {
-        self.journal.head().commit.saturating_sub(self.commit.load(Ordering::Relaxed))
-    }
-
-    /// Whether commits can be published now.
-    pub fn is_up(&self) -> bool {
-        self.is_up.load(Ordering::Relaxed)
-    }
 }
 
 impl Mirror {
@@ -70,11 +49,12 @@ impl Mirror {
         }
     }
 
-    /// Starts publishing, on the current tokio runtime. It keeps trying through any outage.
-    pub fn start(broker: Broker, journal: Arc<Journal>) -> Self {
-        let progress = Arc::new(Progress { journal, commit: 0.into(), is_up: false.into() });
+    /// Starts publishing, on the current tokio runtime. It keeps trying through any outage. With
+    /// `registry` it reads the logs that wait for workers, to find those of erased runs.
+    pub fn start(broker: Broker, journal: Arc<Journal>, registry: Registry) -> Self {
+        let progress = Arc::new(Progress::new(journal));
         let (finish, is_finishing) = watch::channel(false);
-        let task = tokio::spawn(run(broker, Arc::clone(&progress), is_finishing));
+        let task = tokio::spawn(run(broker, registry, Arc::clone(&progress), is_finishing));
         Self { progress, finish, task }
     }
 
@@ -90,38 +70,41 @@ impl Mirror {
         if let lag @ 1.. = self.progress.lag() {
             tracing::warn!(lag, "stopping with commits that NATS may lack");
         }
+        if let erasures @ 1.. = self.progress.erasure_lag() {
+            tracing::warn!(erasures, "stopping with erasures that NATS may lack");
+        }
     }
 }
 
-/// The stream's last sequence number and last commit. It is an error if the journal does not have that
-/// commit.
-async fn end(
-    connection: &Connection,
-    stream: &Stream,
-    journal: Option<&Journal>,
-) -> Result<(u64, Option<Position>)> {
-    let (number, end) = part::end(connection, stream).await?;
-    match end {
-        Some(at) if journal.map(|it| it.position(at.commit)).transpose()?.flatten() != end => {
+/// The stream's end. It is an error if the journal does not have its last commit.
+async fn end(connection: &Connection, stream: &Stream, journal: Option<&Journal>) -> Result<End> {
+    let end = part::end(connection, stream).await?;
+    match end.at {
+        Some(at) if journal.map(|it| it.position(at.commit)).transpose()?.flatten() != end.at => {
             Err(Error::OtherHistory {
                 stream: connection.broker.stream("commits"),
                 commit: at.commit,
             })
         }
-        _ => Ok((number, end)),
+        _ => Ok(end),
     }
 }
 
 /// Publishes until `finish` is set and the stream has caught up, or cannot.
-async fn run(broker: Broker, progress: Arc<Progress>, finish: watch::Receiver<bool>) {
+async fn run(
+    broker: Broker,
+    registry: Registry,
+    progress: Arc<Progress>,
+    finish: watch::Receiver<bool>,
+) {
     let mut last_warning = String::new();
     loop {
         let session = async {
             let connection = Connection::open(&broker).await?;
-            connection.unless_broken(publish(&connection, &progress, &finish)).await
+            connection.unless_broken(keep_up(&connection, &registry, &progress, &finish)).await
         };
         let Err(cause) = session.await.map_err(|error| error.to_string()) else { return };
-        if progress.is_up.swap(false, Ordering::Relaxed) || cause != last_warning {
+        if progress.set_up(false) || cause != last_warning {
             tracing::warn!(cause, "commits are not being published");
         }
         if *finish.borrow() {
@@ -132,67 +115,55 @@ async fn run(broker: Broker, progress: Arc<Progress>, finish: watch::Receiver<bo
     }
 }
 
-async fn publish(
+async fn keep_up(
     connection: &Connection,
-    progress: &Progress,
+    registry: &Registry,
+    progress: &Arc<Progress>,
     finish: &watch::Receiver<bool>,
 ) -> Result<()> {
     let broker = &connection.broker;
-    let journal = &*progress.journal;
     let stream = connection.stream(part::config(broker)).await?;
-    let start = journal.position(0)?.ok_or_else(|| broker.failed("the journal has no start"))?;
-    let part_bytes = PART_BYTES.min(connection.client.max_payload() / 2).max(1);
-    let note = |at: Position| {
-        progress.commit.store(at.commit, Ordering::Relaxed);
-        progress.is_up.store(true, Ordering::Relaxed);
-    };
-    loop {
-        let (mut last, at) = end(connection, &stream, Some(journal)).await?;
-        let mut at = at.unwrap_or(start);
-        let checked = Instant::now();
-        progress.commit.store(at.commit, Ordering::Relaxed);
-        while checked.elapsed() < RECHECK {
-            let is_finishing = *finish.borrow();
-            if at != journal.head() {
-                let journal = Arc::clone(&progress.journal);
-                let read = tokio::task::spawn_blocking(move || span(&journal, at)).await;
-                let (bytes, until) = read.map_err(|error| broker.failed(error))??;
-                let of = bytes.len().div_ceil(part_bytes);
-                for (number, bytes) in (1..).zip(bytes.chunks(part_bytes)) {
-                    let headers = Part { since: at, until, number, of }.headers();
-                    let message =
-                        PublishMessage::build().headers(headers).payload(bytes.to_vec().into());
-                    // NATS refuses the message if another writer has added to the stream, so two writers can
-                    // never interleave. NATS 2.9 ignores an expected sequence of 0 unless it is given for a
-                    // subject.
-                    let message = match last {
-                        0 => message.expected_last_subject_sequence(0),
-                        _ => message.expected_last_sequence(last),
-                    };
-                    last = connection.store(broker.subject("commits"), message).await?;
-                }
-                at = until;
-                note(at);
-                if bytes.len() >= PART_BYTES {
-                    continue;
-                }
-            }
-            note(at);
-            if is_finishing && at == journal.head() {
-                return Ok(());
-            }
-            tokio::time::sleep(PAUSE).await;
-        }
+    let end = end(connection, &stream, Some(&progress.journal)).await?;
+    let writer = Writer::new(connection, &progress.journal, end)?;
+    progress.set_commit(writer.at.commit);
+    progress.set_erased(writer.erased);
+    let writer = Mutex::new(writer);
+    let eraser = Eraser { broker, registry, progress, writer: &writer };
+    tokio::select! {
+        published = publish(connection, &stream, &writer, progress, finish) => published,
+        never = eraser.run() => match never {},
     }
 }
 
-fn span(journal: &Journal, mut at: Position) -> Result<(Vec<u8>, Position)> {
-    let mut span = Vec::new();
-    let last = journal.head().commit;
-    while at.commit < last && span.len() < PART_BYTES {
-        let (bytes, next) = journal.commit_after(at)?;
-        span.extend(bytes);
-        at = next;
+async fn publish(
+    connection: &Connection,
+    stream: &Stream,
+    writer: &Mutex<Writer<'_>>,
+    progress: &Progress,
+    finish: &watch::Receiver<bool>,
+) -> Result<()> {
+    let journal = &progress.journal;
+    let mut checked = Instant::now();
+    loop {
+        let is_finishing = *finish.borrow();
+        let mut writer = writer.lock().await;
+        if checked.elapsed() >= RECHECK {
+            let end = part::end(connection, stream).await?;
+            let commit = end.at.map_or(0, |at| at.commit);
+            if (end.sequence, commit) != (writer.sequence, writer.at.commit) {
+                return Err(connection.broker.failed("the stream is not as this service left it"));
+            }
+            checked = Instant::now();
+        }
+        let bytes = if writer.at == journal.head() { 0 } else { writer.append(journal).await? };
+        progress.set_commit(writer.at.commit);
+        progress.set_up(true);
+        if is_finishing && writer.at == journal.head() {
+            return Ok(());
+        }
+        drop(writer);
+        if bytes < PART_BYTES {
+            tokio::time::sleep(PAUSE).await;
+        }
     }
-    Ok((span, at))
 }

@@ -1,6 +1,9 @@
 //! The format of the stream of commits. Consecutive commits are published together as a span, encoded as in a
 //! backup. A large span is split into parts, one a message. If some of its parts never arrive, readers ignore
 //! the span, and it is published again.
+//!
+//! After an erasure a span is published again, at the end of the stream, as a replacement. Readers take the newest
+//! whole replacement in place of the span.
 
 use async_nats::HeaderMap;
 use async_nats::jetstream::stream::{Config, RawMessageErrorKind, Stream};
@@ -12,15 +15,43 @@ use crate::{Broker, Result};
 const SINCE: &str = "Reprise-Since";
 const UNTIL: &str = "Reprise-Until";
 const PART: &str = "Reprise-Part";
+const WITHOUT: &str = "Reprise-Without";
+const NEEDS: &str = "Reprise-Needs";
+const END: &str = "Reprise-End";
+const ERASED: &str = "Reprise-Erased";
+
+/// What every part of a span says of it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Span {
+    pub(crate) since: Position,
+    pub(crate) until: Position,
+    /// It holds nothing that the removals up to this number list.
+    pub(crate) without: u64,
+    /// The commit that a restore must reach to account for the payloads that it lacks, or 0.
+    pub(crate) needs: u64,
+    /// For a replacement, the stream's last commit when it was published.
+    pub(crate) end: Option<Position>,
+}
+
+impl Span {
+    pub(crate) fn is_replacement(&self) -> bool {
+        self.end.is_some()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.since == self.until
+    }
+}
 
 /// What a message's headers say.
 #[derive(Clone, Copy)]
 pub(crate) struct Part {
-    pub(crate) since: Position,
-    pub(crate) until: Position,
+    pub(crate) span: Span,
     /// From 1.
     pub(crate) number: usize,
     pub(crate) of: usize,
+    /// The erasures up to this number of a removal are carried out in the whole stream.
+    pub(crate) erased: u64,
 }
 
 impl Part {
@@ -30,18 +61,34 @@ impl Part {
             let (commit, head) = header(headers, name)?.split_once(' ')?;
             Some(Position { commit: commit.parse().ok()?, head: head.parse().ok()? })
         };
+        let count = |name| header(headers, name).map_or(Some(0), |text| text.parse().ok());
+        let span = Span {
+            since: position(SINCE)?,
+            until: position(UNTIL)?,
+            without: count(WITHOUT)?,
+            needs: count(NEEDS)?,
+            end: position(END),
+        };
         let (number, of) = header(headers, PART)?.split_once('/')?;
         let number = number.parse().ok()?;
         let of = of.parse().ok()?;
-        Some(Self { since: position(SINCE)?, until: position(UNTIL)?, number, of })
+        Some(Self { span, number, of, erased: count(ERASED)? })
     }
 
     pub(crate) fn headers(self) -> HeaderMap {
+        let Span { since, until, without, needs, end } = self.span;
         let mut headers = HeaderMap::new();
-        for (name, Position { commit, head }) in [(SINCE, self.since), (UNTIL, self.until)] {
-            headers.insert(name, format!("{commit} {head}"));
+        for (name, position) in [(SINCE, Some(since)), (UNTIL, Some(until)), (END, end)] {
+            if let Some(Position { commit, head }) = position {
+                headers.insert(name, format!("{commit} {head}"));
+            }
         }
         headers.insert(PART, format!("{}/{}", self.number, self.of));
+        for (name, count) in [(WITHOUT, without), (NEEDS, needs), (ERASED, self.erased)] {
+            if count > 0 {
+                headers.insert(name, count.to_string());
+            }
+        }
         headers
     }
 
@@ -56,13 +103,21 @@ pub(crate) fn config(broker: &Broker) -> Config {
     Config { name: broker.stream("commits"), subjects, ..Config::default() }
 }
 
-/// The stream's last sequence number, and the last commit of which it has every part.
-pub(crate) async fn end(
-    connection: &Connection,
-    stream: &Stream,
-) -> Result<(u64, Option<Position>)> {
+/// What the stream's newest part says of the whole stream.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct End {
+    /// The stream's last sequence number.
+    pub(crate) sequence: u64,
+    /// The last commit of which it has every part.
+    pub(crate) at: Option<Position>,
+    /// As in [`Part`].
+    pub(crate) erased: u64,
+}
+
+pub(crate) async fn end(connection: &Connection, stream: &Stream) -> Result<End> {
     let state = stream.get_info().await.map_err(|error| connection.broker.failed(error))?.state;
-    for number in (state.first_sequence.max(1)..=state.last_sequence).rev() {
+    let sequence = state.last_sequence;
+    for number in (state.first_sequence.max(1)..=sequence).rev() {
         let part = match stream.get_raw_message(number).await {
             Ok(message) => Part::read(Some(&message.headers)),
             Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => None,
@@ -71,11 +126,10 @@ pub(crate) async fn end(
             }
         };
         if let Some(part) = part {
-            return Ok((
-                state.last_sequence,
-                Some(if part.is_last() { part.until } else { part.since }),
-            ));
+            let Span { since, until, end, .. } = part.span;
+            let at = end.unwrap_or(if part.is_last() { until } else { since });
+            return Ok(End { sequence, at: Some(at), erased: part.erased });
         }
     }
-    Ok((state.last_sequence, None))
+    Ok(End { sequence, at: None, erased: 0 })
 }

@@ -3,22 +3,14 @@
 use std::time::Duration;
 
 use async_nats::HeaderName;
-use async_nats::jetstream::response::Response;
-use async_nats::jetstream::stream::RawMessage;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reprise_verifier::Report;
-use serde::Deserialize;
-use serde_json::json;
 
 use crate::Result;
 use crate::answer::{Answer, ID, sha256};
+use crate::connection::raw_header;
 use crate::queue::{MessageId, Queue, is_unreadable};
-
-#[derive(Deserialize)]
-struct Fetched {
-    message: RawMessage,
-}
 
 /// The pause between checks for stranded messages.
 const WATCH: Duration = Duration::from_secs(2);
@@ -51,18 +43,10 @@ pub(crate) async fn stranded(queue: &Queue) -> Result<()> {
 /// every worker again and again. The server's JSON API can still fetch it, so each new connection uses that
 /// to inspect the unacknowledged messages.
 pub(crate) async fn unreadable(queue: &Queue) -> Result<()> {
-    let broker = &queue.connection.broker;
     let workers = queue.workers.cached_info();
-    let route = format!("STREAM.MSG.GET.{}", broker.stream("logs"));
     let mut next = workers.ack_floor.stream_sequence + 1;
     while next <= workers.delivered.stream_sequence {
-        let request = json!({"seq": next, "next_by_subj": broker.subject("logs.>")});
-        let fetched = queue.connection.jetstream.request(route.clone(), &request).await;
-        let message = match fetched.map_err(|error| broker.failed(error))? {
-            Response::Ok(Fetched { message }) => message,
-            Response::Err { error } if error.code() == 404 => break,
-            Response::Err { error } => return Err(broker.failed(error)),
-        };
+        let Some(message) = queue.connection.message_from("logs", next).await? else { break };
         next = message.sequence + 1;
         let headers = message.headers.as_ref().and_then(|it| STANDARD.decode(it).ok());
         let is_whole = !message.subject.contains(is_unreadable);
@@ -94,8 +78,5 @@ fn parses(headers: &[u8]) -> Option<()> {
 }
 
 fn id(headers: &[u8]) -> Option<String> {
-    let headers = String::from_utf8_lossy(headers);
-    let mut fields = headers.lines().filter_map(|line| line.split_once(':'));
-    let (_, id) = fields.find(|(name, _)| name.eq_ignore_ascii_case(ID))?;
-    Some(id.trim().chars().take(reprise_core::limits::NAME_BYTES).collect())
+    Some(raw_header(headers, ID)?.chars().take(reprise_core::limits::NAME_BYTES).collect())
 }

@@ -9,7 +9,7 @@ use reprise_journal::Position;
 use reprise_service::access::{Error, Result, Transport};
 use serde_json::Value;
 use ureq::http::header::RETRY_AFTER;
-use ureq::http::{HeaderMap, StatusCode, Uri};
+use ureq::http::{HeaderMap, Method, Request, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, Proxy};
 
@@ -78,6 +78,13 @@ impl Client {
         serde_json::from_slice(&self.whole(answer)?).map_err(|error| self.failed(error))
     }
 
+    /// The JSON that a route answers to any method.
+    pub fn request(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Value> {
+        let body = body.map(|body| body.to_string().into_bytes());
+        let answer = self.send_as(&method, path, body.as_deref(), None)?;
+        serde_json::from_slice(&self.whole(answer)?).map_err(|error| self.failed(error))
+    }
+
     /// Submits one log, and gives its verdict with any receipt.
     pub fn submit(&self, log: &[u8], token: Option<&str>) -> Result<Value> {
         let answer = self.send("/v1/submissions", Some(log), token)?;
@@ -85,14 +92,27 @@ impl Client {
     }
 
     fn send(&self, path: &str, body: Option<&[u8]>, token: Option<&str>) -> Result<Body> {
+        self.send_as(&if body.is_some() { Method::POST } else { Method::GET }, path, body, token)
+    }
+
+    fn send_as(
+        &self,
+        method: &Method,
+        path: &str,
+        body: Option<&[u8]>,
+        token: Option<&str>,
+    ) -> Result<Body> {
         let url = format!("{}{path}", self.url);
         let bearer = format!("Bearer {}", token.unwrap_or(&self.key));
         let mut tries = 0;
         loop {
+            let request =
+                Request::builder().method(method).uri(&url).header("authorization", &bearer);
             let answer = match body {
-                Some(body) => self.agent.post(&url).header("authorization", &bearer).send(body),
-                None => self.agent.get(&url).header("authorization", &bearer).call(),
+                Some(body) => request.body(body).map(|request| self.agent.run(request)),
+                None => request.body(()).map(|request| self.agent.run(request)),
             };
+            let answer = answer.map_err(|error| self.failed(error))?;
             let (head, mut body) = answer.map_err(|error| self.no_answer(&error))?.into_parts();
             if head.status.is_success() {
                 return Ok(body);

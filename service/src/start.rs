@@ -46,6 +46,20 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
+        let service = Self::attach(journal, registry, settings, clock)?;
+        service.access.signing_key(false)?;
+        sweeper::void_restored(&service)?;
+        Ok(service)
+    }
+
+    /// A service for the requests of one command. It makes no key to sign receipts with, and leaves what a restore
+    /// calls for to the next [`start`](Self::start).
+    pub fn attach(
+        journal: Arc<Journal>,
+        registry: Registry,
+        settings: Settings,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, StartError> {
         let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
         for (name, version) in &settings.allow {
             let newest = access.registry.latest(name)?.identity().version;
@@ -65,9 +79,7 @@ impl Service {
             settings,
             clock,
         };
-        service.access.signing_key(false)?;
         upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
-        sweeper::void_restored(&service)?;
         Ok(service)
     }
 }

@@ -40,7 +40,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut any = false;
     let journal = context.journal()?;
     // The index does not record forfeits, so the log of each ended run that the service opened is read too.
-    let was_held = |run: &RunInfo| run.origin == Origin::Opened && run.accepted_at.is_some();
+    let was_held = |run: &RunInfo| {
+        run.origin == Origin::Opened && run.accepted_at.is_some() && run.removed.is_none()
+    };
     for next in inputs::with_logs(journal, filter, was_held) {
         let ((run, judgement), log) = next?;
         let opened = output::time(run.opened_at);
@@ -49,7 +51,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             Some(log) => binary::read(&log?, 0).map_err(|why| Error::new(FAULT, why))?.forfeit(),
             None => None,
         };
-        let status = Status::of(&run, forfeit);
+        let status = match run.removed {
+            Some(_) => journal.status(run.clone())?,
+            None => Status::of(&run, forfeit),
+        };
         if context.json {
             out.json(&json!({
                 "number": run.number,
@@ -64,19 +69,25 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                 "assurance": judgement.as_ref().map(|judgement| &judgement.assurance),
                 "scores": status.scores(judgement.as_ref()),
                 "forfeit": forfeit,
+                "annulled": run.is_withdrawn,
+                "removed": run.removed.map(|removed| {
+                    json!({"cause": output::removal_cause(removed.cause), "at": output::time(removed.time)})
+                }),
                 "commit": run.commit,
                 "opened_at": opened,
                 "accepted_at": run.accepted_at.map(output::time),
             }))?;
         } else {
             let status = match status {
+                _ if run.is_withdrawn => "annulled",
                 Status::Open => "open",
                 Status::Ended => verdict.unwrap_or("ended"),
                 Status::Forfeited => "forfeited",
                 Status::Voided => "voided",
             };
+            let removed = run.removed.map(|it| format!("  (log {})", it.cause)).unwrap_or_default();
             out.line(format_args!(
-                "{:>6}  {:.12}  {:<12} {:>5} events  {status:<9} {opened:.19}Z  {}",
+                "{:>6}  {:.12}  {:<12} {:>5} events  {status:<9} {opened:.19}Z  {}{removed}",
                 run.number,
                 run.id,
                 run.ruleset,

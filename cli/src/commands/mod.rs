@@ -13,6 +13,7 @@ mod import;
 mod journal;
 mod list;
 mod log;
+mod operator;
 mod play;
 mod receipt;
 mod rules;
@@ -46,7 +47,7 @@ pub(crate) enum Command {
     Import(import::Args),
     /// Convert logs, filling in hashes that they leave out
     Export(export::Args),
-    /// Check, back up, restore or salvage the journal
+    /// Check, back up, restore, prune or salvage the journal
     Journal(journal::Args),
     /// List the runs in the journal
     List(list::Args),
@@ -78,6 +79,26 @@ pub(crate) enum Command {
     /// Start the service: verify submissions, referee live runs, and match players
     #[command(arg = crate::config::option())]
     Serve(serve::Args),
+    /// Show, ban, erase or export a player
+    Player(operator::player::Args),
+    /// Take a run's rating changes and rank away, or put them back
+    Annul(operator::annul::Args),
+    /// Show a game's rating table, or one player's place in it
+    Ladder(operator::ladder::Args),
+    /// List a game's seasons, or end one
+    Season(operator::season::Args),
+    /// Make, list and stop challenges, and show their leaderboards
+    Challenge(operator::challenge::Args),
+    /// Make, list and revoke the service's keys, each with a role
+    Key(operator::key::Args),
+    /// Issue or revoke a player's pass
+    Pass(operator::pass::Args),
+    /// Revoke a player's token for a run, or issue it again
+    Token(operator::token::Args),
+    /// Add, list and remove the URLs that get the service's events
+    Webhook(operator::webhook::Args),
+    /// Show who has done what, when and why
+    Audit(operator::audit::Args),
     /// Verify logs from a NATS queue, and publish their verdicts
     Worker(worker::Args),
     /// Print a script that completes commands and options in a shell
@@ -110,6 +131,16 @@ impl Command {
             Self::Impact(args) => impact::run(args, context),
             Self::Receipt(args) => receipt::run(args, context),
             Self::Serve(args) => serve::run(args, context),
+            Self::Player(args) => operator::player::run(args, context),
+            Self::Annul(args) => operator::annul::run(args, context),
+            Self::Ladder(args) => operator::ladder::run(args, context),
+            Self::Season(args) => operator::season::run(args, context),
+            Self::Challenge(args) => operator::challenge::run(args, context),
+            Self::Key(args) => operator::key::run(args, context),
+            Self::Pass(args) => operator::pass::run(args, context),
+            Self::Token(args) => operator::token::run(args, context),
+            Self::Webhook(args) => operator::webhook::run(args, context),
+            Self::Audit(args) => operator::audit::run(args, context),
             Self::Worker(args) => worker::run(args, context),
             Self::Completions(args) => completions::run(args, &context.registry),
         }

@@ -197,8 +197,9 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             other => fault(other),
         })?;
         let stop = signals::stop().map_err(fault)?;
+        let rules = service.registry().clone();
         let mut server = Server::new(listener, service, options).map_err(fault)?;
-        let mirror = broker.map(|broker| start_mirror(broker, &journal, &mut server));
+        let mirror = broker.map(|broker| start_mirror(broker, &journal, rules, &mut server));
         if !args.listen.ip().is_loopback() {
             tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
         }
@@ -241,11 +242,19 @@ async fn open_journal(folder: &Path, broker: Option<&Broker>) -> Result<Journal>
 }
 
 /// Starts copying the journal to NATS, with the copy's progress in the server's metrics.
-fn start_mirror(broker: Broker, journal: &Arc<Journal>, server: &mut Server) -> Mirror {
-    let mirror = Mirror::start(broker, Arc::clone(journal));
+fn start_mirror(
+    broker: Broker,
+    journal: &Arc<Journal>,
+    rules: Registry,
+    server: &mut Server,
+) -> Mirror {
+    let mirror = Mirror::start(broker, Arc::clone(journal), rules);
     let progress = mirror.progress();
     let help = "Commits that NATS is not known to have";
     server.add_gauge("nats_lag_commits", help, move || progress.lag());
+    let progress = mirror.progress();
+    let help = "Erasures that are not known to be carried out in NATS";
+    server.add_gauge("nats_lag_erasures", help, move || progress.erasure_lag());
     let progress = mirror.progress();
     server
         .add_gauge("nats_up", "1 while commits can be published", move || progress.is_up().into());

@@ -24,7 +24,7 @@ use self::input::{failed, stream};
 pub(crate) use self::live::LiveRuns;
 pub(crate) use self::one::OneLog;
 use self::stored::{all_stored, stored};
-pub(crate) use self::stored::{runs, with_logs};
+pub(crate) use self::stored::{check_has_log, runs, with_logs};
 pub(crate) use self::text::{read_text, read_up_to};
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -62,12 +62,13 @@ impl<'a> Inputs<'a> {
                 Some("-") => inputs.sources.push(Source::Stdin),
                 _ if path.is_dir() => inputs.add_folder(path),
                 Some(id) if !path.exists() && id.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
-                    let run =
-                        context.journal().and_then(|it| Ok(Source::Run(it, it.find(id.into())?)));
-                    inputs.sources.push(run.map_err(|error| {
+                    let found = context.journal().and_then(|it| Ok((it, it.find(id.into())?)));
+                    let (journal, run) = found.map_err(|error| {
                         let cause = error.message.unwrap_or_default();
                         Error::new(error.exit, format_args!("there is no file `{id}`, and {cause}"))
-                    })?);
+                    })?;
+                    check_has_log(&run)?;
+                    inputs.sources.push(Source::Run(journal, run));
                 }
                 _ => inputs.sources.push(Source::File(path.clone())),
             }

@@ -1,10 +1,11 @@
 //! The journal's runs, as inputs.
 
-use reprise_journal::{Filter, RunInfo};
+use reprise_journal::{Filter, Removed, RunInfo};
 use reprise_service::access::{Error as AccessError, JournalAccess, Listed};
 use reprise_verifier::input::Entry;
 
 use super::input::{Input, Origin, failed};
+use crate::error::Error;
 use crate::output;
 
 const JOURNAL: &str = "journal";
@@ -19,15 +20,45 @@ pub(super) fn stored(run: &RunInfo, bytes: Result<Vec<u8>, AccessError>) -> Inpu
     Input { origin, entry: bytes.map(Entry::binary).map_err(|error| error.to_string()) }
 }
 
-/// The journal's first `count` runs.
+/// Refuses a run whose log is gone.
+pub(crate) fn check_has_log(run: &RunInfo) -> Result<(), Error> {
+    let Some(Removed { cause, time, .. }) = run.removed else { return Ok(()) };
+    Err(Error::usage(format_args!(
+        "the log of run {:.12} was {cause} at {}",
+        run.id,
+        output::time(time)
+    )))
+}
+
+/// The journal's first `count` runs. Those whose logs are gone are skipped, and counted on standard error at the end.
 pub(super) fn all_stored(journal: &dyn JournalAccess, count: u64) -> impl Iterator<Item = Input> {
     let mut filter = Filter::default();
     filter.limit = Some(count as usize);
-    with_logs(journal, filter, |_| true).map(|next| match next {
-        Ok(((run, _), Some(log))) => stored(&run, log),
-        Ok(((run, _), None)) => failed(JOURNAL.into(), run.number - 1, "the journal gave no log"),
-        Err(error) => failed(JOURNAL.into(), 0, error),
+    let mut runs = with_logs(journal, filter, |run| run.removed.is_none());
+    let mut skipped = 0;
+    std::iter::from_fn(move || {
+        for next in runs.by_ref() {
+            match next {
+                Ok(((run, _), _)) if run.removed.is_some() => skipped += 1,
+                Ok(((run, _), Some(Err(_)))) if has_lost_log(journal, &run) => skipped += 1,
+                Ok(((run, _), Some(log))) => return Some(stored(&run, log)),
+                Ok(((run, _), None)) => {
+                    return Some(failed(JOURNAL.into(), run.number - 1, "the journal gave no log"));
+                }
+                Err(error) => return Some(failed(JOURNAL.into(), 0, error)),
+            }
+        }
+        if let count @ 1.. = std::mem::take(&mut skipped) {
+            let runs = output::counted(count, "run");
+            output::aside(format_args!("note: skipped {runs} whose logs were erased or pruned"));
+        }
+        None
     })
+}
+
+/// Whether a run's log has been removed since the run was listed.
+fn has_lost_log(journal: &dyn JournalAccess, run: &RunInfo) -> bool {
+    matches!(journal.info(run.id), Ok(Some((now, _))) if now.removed.is_some())
 }
 
 /// A run's log, if it was wanted.

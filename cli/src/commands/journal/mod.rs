@@ -1,18 +1,23 @@
-//! `reprise journal`: checks, backups, restores and salvage.
+//! `reprise journal`: checks, backups, restores, salvage and removals.
 
 mod backup;
+mod erasures;
 mod evidence;
+mod prune;
 mod restore;
 
 use std::path::{Path, PathBuf};
 
 use reprise_core::Hash;
-use reprise_journal::Checked;
+use reprise_journal::{Checked, Removal, RemovalCause, is_of_format_1};
 use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::error::{REJECTED, Result};
-use crate::output::{Out, counted};
+use crate::output::{self, Out, counted};
+
+/// How many of the newest erasures and prunings are listed for people.
+const SHOWN_REMOVALS: usize = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -38,6 +43,10 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Drop the logs of old runs, and give their space back. Ratings, ranks and verdicts stay
+    Prune(prune::Args),
+    /// List the erasures, without any name, or apply such a list again after a restore
+    Erasures(erasures::Args),
     /// List the logs that were turned down, or write one out
     Evidence(evidence::Args),
 }
@@ -47,18 +56,22 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let exit = match args.command {
         Command::Backup(args) => return backup::run(args, context),
         Command::Restore(args) => return restore::run(args, context),
+        Command::Prune(args) => return prune::run(args, context),
+        Command::Erasures(args) => return erasures::run(args, context),
         Command::Evidence(args) => return evidence::run(args, context),
         Command::Check { expect } => {
             let checked = context.journal()?.check(expect)?;
-            show(
-                &mut out,
-                context,
-                "sound",
-                &checked,
-                json!({"expected_at": checked.expected_at}),
-            )?;
+            let is_proof =
+                expect.map(|head| checked.rewritten_commits == 0 || !is_of_format_1(head));
+            let more =
+                json!({"expected_at": checked.expected_at, "expected_proves_contents": is_proof});
+            show(&mut out, context, "sound", &checked, more)?;
             if let Some(commit) = checked.expected_at.filter(|_| !context.json) {
                 out.line(format_args!("the expected head is that of commit {commit}"))?;
+                if is_proof == Some(false) {
+                    out.line("that head is of format 1, so it does not prove what the rewritten commits hold; \
+                              only a head from after their erasure does")?;
+                }
             }
             0
         }
@@ -103,6 +116,9 @@ fn show(
             "rejections": rejections,
             "evidence_bytes": evidence_bytes,
             "keys": keys,
+            "removals": journal.removals.iter().map(removal_as_json).collect::<Value>(),
+            "unfinished_removals": journal.unfinished_removals,
+            "rewritten_commits": journal.rewritten_commits,
         });
         more.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
         return out.json(&line);
@@ -117,5 +133,37 @@ fn show(
         "{state}: {}",
         counts.map(|(count, noun)| counted(count, noun)).join(", ")
     ))?;
-    out.line(format_args!("head {}", position.head))
+    out.line(format_args!("head {}", position.head))?;
+    show_removals(out, journal)
+}
+
+fn removal_as_json(removal: &Removal) -> Value {
+    let Removal { number, cause, time, commit, runs, .. } = *removal;
+    let cause = output::removal_cause(cause);
+    json!({"number": number, "cause": cause, "at": output::time(time), "commit": commit, "runs": runs})
+}
+
+fn show_removals(out: &mut Out, journal: &Checked) -> Result<()> {
+    let (earlier, shown) =
+        journal.removals.split_at(journal.removals.len().saturating_sub(SHOWN_REMOVALS));
+    if !earlier.is_empty() {
+        let erasures = earlier.iter().filter(|it| it.cause == RemovalCause::Erasure).count() as u64;
+        let prunings = counted(earlier.len() as u64 - erasures, "pruning");
+        out.line(format_args!(
+            "{} and {prunings}, which --json lists, and then:",
+            counted(erasures, "erasure")
+        ))?;
+    }
+    for &Removal { cause, time, commit, runs, .. } in shown {
+        let logs = counted(runs, "run log");
+        out.line(format_args!("{cause} at {}, in commit {commit}: {logs}", output::time(time)))?;
+    }
+    if let count @ 1.. = journal.unfinished_removals {
+        out.line(format_args!("the last {count} of those have yet to reach the files; a service finishes that as it starts"))?;
+    }
+    match journal.rewritten_commits {
+        0 => Ok(()),
+        count => out
+            .line(format_args!("erasures have rewritten {} of format 1", counted(count, "commit"))),
+    }
 }

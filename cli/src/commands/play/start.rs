@@ -126,6 +126,7 @@ fn named(
     ruleset: Option<&str>,
 ) -> Result<(UnverifiedLog, u8)> {
     let info = journal.find(prefix.to_owned())?;
+    inputs::check_has_log(&info)?;
     let refuse = |why: &str| Error::usage(format_args!("run {:.12} {why}", info.id));
     if ruleset.is_some_and(|name| name != info.ruleset) {
         return Err(refuse(&format!("is a run of `{}`", info.ruleset)));
@@ -149,7 +150,8 @@ fn newest(journal: &dyn JournalAccess, ruleset: Option<&str>) -> Result<(Unverif
     filter.ruleset = ruleset.map(str::to_owned);
     for listed in inputs::runs(journal, filter) {
         let (info, _) = listed?;
-        open.extend((info.origin == Origin::Opened && info.accepted_at.is_none()).then_some(info));
+        let is_open = info.accepted_at.is_none() && info.removed.is_none();
+        open.extend((info.origin == Origin::Opened && is_open).then_some(info));
     }
     for info in open.iter().rev() {
         let log = read(journal, info)?;

@@ -23,6 +23,15 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     let journal = context.journal()?;
+    for id in &args.runs {
+        let run = journal.find(id.clone())?;
+        if run.is_withdrawn {
+            output::aside(format_args!(
+                "warning: run {:.12} is annulled, which its receipt does not say",
+                run.id
+            ));
+        }
+    }
     let issue = || args.runs.iter().map(|id| Ok(journal.receipt(id.clone())?)).collect();
     let ((runs, tokens), _): ((Vec<_>, Vec<_>), _) = keys::announcing(journal, issue)?;
 

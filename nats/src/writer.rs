@@ -1,0 +1,154 @@
+//! Reads spans from the journal, and adds them to the stream of commits.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use async_nats::jetstream::message::PublishMessage;
+use bytes::Bytes;
+use reprise_journal::{Journal, Position, Removal, RemovalCause, is_of_format_1};
+
+use crate::Result;
+use crate::connection::Connection;
+use crate::part::{End, Part, Span};
+
+/// A new span takes no further commit once it is this large. Any span is sent in parts of at most this size.
+pub(crate) const PART_BYTES: usize = 512 << 10;
+
+/// A span as the journal has it now.
+pub(crate) struct Fresh {
+    pub(crate) span: Span,
+    pub(crate) bytes: Bytes,
+    pub(crate) has_format_1: bool,
+}
+
+impl Fresh {
+    /// The commits after `since`, up to commit `last` or until they have `enough` bytes.
+    pub(crate) fn read(
+        journal: &Journal,
+        since: Position,
+        last: u64,
+        enough: usize,
+    ) -> Result<Self> {
+        let without = journal.finished_removals();
+        let mut bytes = Vec::new();
+        let mut until = since;
+        let mut has_format_1 = false;
+        while until.commit < last && bytes.len() < enough {
+            let (commit, next) = journal.commit_after(until)?;
+            bytes.extend(commit);
+            has_format_1 |= is_of_format_1(next.head);
+            until = next;
+        }
+        let span = Span { since, until, without, needs: 0, end: None };
+        Ok(Self { span, bytes: bytes.into(), has_format_1 })
+    }
+}
+
+/// The commits that removals have changed, and that have yet to be published.
+#[derive(Default)]
+struct Changed {
+    /// How many removals have been looked at.
+    seen: u64,
+    ranges: Vec<(RangeInclusive<u64>, Removal)>,
+}
+
+impl Changed {
+    /// The [`Span::needs`] of a span that has just been read. Spans must come in order.
+    fn needs(&mut self, journal: &Journal, fresh: &Fresh) -> Result<u64> {
+        let Span { since, until, .. } = fresh.span;
+        while let Some(removal) = journal.removal(self.seen + 1)? {
+            if removal.commit > since.commit {
+                let ranges = journal.commits_changed_by(&removal)?;
+                self.ranges.extend(ranges.into_iter().map(|range| (range, removal)));
+            }
+            self.seen += 1;
+        }
+        self.ranges.retain(|(range, _)| *range.end() > since.commit);
+        let within = self.ranges.iter().filter(|(range, _)| *range.start() <= until.commit);
+        // A rewritten commit of format 1 also needs the record of its new hash, which comes after the erasure's.
+        let needs = within.map(|(_, removal)| match removal.cause {
+            RemovalCause::Erasure if fresh.has_format_1 => journal.head().commit,
+            _ => removal.commit,
+        });
+        Ok(needs.max().unwrap_or(0))
+    }
+}
+
+/// The end of the stream, as this service has left it.
+pub(crate) struct Writer<'a> {
+    connection: &'a Connection,
+    pub(crate) sequence: u64,
+    pub(crate) at: Position,
+    /// As in [`Part`].
+    pub(crate) erased: u64,
+    /// No span in the stream needs a later commit than this.
+    needs: u64,
+    changed: Changed,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(connection: &'a Connection, journal: &Journal, end: End) -> Result<Self> {
+        let no_start = || connection.broker.failed("the journal has no start");
+        Ok(Self {
+            connection,
+            sequence: end.sequence,
+            at: end.at.or(journal.position(0)?).ok_or_else(no_start)?,
+            erased: end.erased,
+            needs: journal.head().commit,
+            changed: Changed::default(),
+        })
+    }
+
+    /// Publishes the journal's next commits, and returns their size.
+    pub(crate) async fn append(&mut self, journal: &Arc<Journal>) -> Result<usize> {
+        let journal = Arc::clone(journal);
+        let since = self.at;
+        let mut changed = std::mem::take(&mut self.changed);
+        let read = self.connection.blocking(move || {
+            let mut fresh = Fresh::read(&journal, since, journal.head().commit, PART_BYTES)?;
+            fresh.span.needs = changed.needs(&journal, &fresh)?;
+            Ok((fresh, changed))
+        });
+        let (Fresh { span, bytes, .. }, changed) = read.await?;
+        self.changed = changed;
+        self.needs = self.needs.max(span.needs);
+        self.publish(span, &bytes).await?;
+        self.at = span.until;
+        Ok(bytes.len())
+    }
+
+    /// Whether the stream has this commit, and can be restored to its very end.
+    pub(crate) fn has_settled_after(&self, commit: u64) -> bool {
+        self.at.commit >= commit.max(self.needs)
+    }
+
+    pub(crate) async fn replace(&mut self, fresh: &Fresh) -> Result<()> {
+        self.publish(Span { end: Some(self.at), ..fresh.span }, &fresh.bytes).await
+    }
+
+    /// Notes in the stream, with a span of no commits, that the erasures up to this one are carried out.
+    pub(crate) async fn note_erased(&mut self, erased: u64) -> Result<()> {
+        self.erased = erased;
+        let span = Span { since: self.at, until: self.at, without: 0, needs: 0, end: None };
+        self.publish(span, &Bytes::new()).await
+    }
+
+    async fn publish(&mut self, span: Span, bytes: &Bytes) -> Result<()> {
+        let connection = self.connection;
+        let part_bytes = PART_BYTES.min(connection.client.max_payload() / 2).max(1);
+        let of = bytes.len().div_ceil(part_bytes).max(1);
+        for number in 1..=of {
+            let headers = Part { span, number, of, erased: self.erased }.headers();
+            let part = bytes.slice((number - 1) * part_bytes..bytes.len().min(number * part_bytes));
+            let message = PublishMessage::build().headers(headers).payload(part);
+            // NATS refuses the message if another writer has added to the stream, so two writers can never
+            // interleave. NATS 2.9 ignores an expected sequence of 0 unless it is given for a subject.
+            let message = match self.sequence {
+                0 => message.expected_last_subject_sequence(0),
+                last => message.expected_last_sequence(last),
+            };
+            self.sequence = connection.store(connection.broker.subject("commits"), message).await?;
+        }
+        Ok(())
+    }
+}
