@@ -1,13 +1,12 @@
 //! `reprise pass`
 
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::{not_empty, parse_duration};
 use crate::answers::{show, text};
 use crate::api::{Api, Reason, encoded};
 use crate::context::Context;
 use crate::error::Result;
-use crate::options::parse_setup;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -28,12 +27,11 @@ enum Command {
         /// The challenge, in place of a game
         #[arg(long, value_name = "ID", conflicts_with = "ruleset")]
         challenge: Option<String>,
-        /// The setup of their runs: JSON, or @FILE
-        #[arg(long, value_name = "JSON", value_parser = parse_setup)]
-        setup: Option<Map<String, Value>>,
         /// How long it is good for, such as 30m or 1d [default: the service's]
         #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
         duration: Option<u32>,
+        #[command(flatten)]
+        reason: Reason,
     },
     /// End one pass
     Revoke {
@@ -47,12 +45,12 @@ enum Command {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     match args.command {
-        Command::Issue { player, ruleset, challenge, setup, duration } => {
+        Command::Issue { player, ruleset, challenge, duration, reason } => {
             let request = json!({
                 "player": player,
                 "ruleset": ruleset,
                 "challenge": challenge,
-                "setup": setup,
+                "reason": reason.reason,
                 "life_seconds": duration,
             });
             let pass = Api::open_to_sign(context)?.post("/v1/passes", request)?;
