@@ -1,7 +1,11 @@
 //! `reprise journal`: checks, backups, restores, salvage and removals.
 
 mod backup;
+<<<<<<< HEAD
 mod erasures;
+=======
+mod cancel_move;
+>>>>>>> challenges
 mod evidence;
 mod prune;
 mod restore;
@@ -37,6 +41,8 @@ enum Command {
     Backup(backup::Args),
     /// Build the journal from a whole backup and any later ones, or from the stream of `serve --nats`
     Restore(restore::Args),
+    /// Let a journal go on here after `backup --move`, if it has not been used at its new place
+    CancelMove(cancel_move::Args),
     /// Recover what can be read of a damaged journal into a new folder, without changing it
     Salvage {
         /// A new or empty folder
@@ -55,6 +61,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut out = Out::new();
     let exit = match args.command {
         Command::Backup(args) => return backup::run(args, context),
+        Command::CancelMove(args) => return cancel_move::run(args, context),
         Command::Restore(args) => return restore::run(args, context),
         Command::Prune(args) => return prune::run(args, context),
         Command::Erasures(args) => return erasures::run(args, context),

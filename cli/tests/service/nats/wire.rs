@@ -9,6 +9,14 @@ use serde_json::{Value, json};
 
 use crate::{PATIENCE, text};
 
+#[derive(PartialEq)]
+pub(super) struct Message {
+    pub(super) sequence: u64,
+    pub(super) subject: String,
+    pub(super) headers: Vec<u8>,
+    pub(super) body: Vec<u8>,
+}
+
 pub(super) struct Wire(BufReader<TcpStream>);
 
 impl Wire {
@@ -80,6 +88,24 @@ impl Wire {
         let found = self.api(&format!("STREAM.MSG.GET.REPRISE_{stream}"), json!({"seq": number}));
         let bytes = |key: &str| STANDARD.decode(text(&found["message"][key])).unwrap();
         (text(&found["message"]["subject"]).to_owned(), bytes("hdrs"), bytes("data"))
+    }
+
+    /// Every message of a stream.
+    pub(super) fn all(&mut self, stream: &str) -> Vec<Message> {
+        let mut all: Vec<Message> = Vec::new();
+        loop {
+            let next = all.last().map_or(1, |last| last.sequence + 1);
+            let request = json!({"seq": next, "next_by_subj": ">"});
+            let found =
+                self.api(&format!("STREAM.MSG.GET.REPRISE_{stream}"), request)["message"].take();
+            let Some(sequence) = found["seq"].as_u64() else { break };
+            let bytes =
+                |key: &str| STANDARD.decode(found[key].as_str().unwrap_or_default()).unwrap();
+            let subject = text(&found["subject"]).to_owned();
+            all.push(Message { sequence, subject, headers: bytes("hdrs"), body: bytes("data") });
+        }
+        assert_eq!(all.len() as u64, self.count(stream));
+        all
     }
 
     /// Once the queue is empty, every verdict on the logs of `shop`.
