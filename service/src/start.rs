@@ -53,11 +53,10 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
-<<<<<<< HEAD
         let service = Self::attach(journal, registry, settings, clock)?;
         service.access.signing_key(false)?;
         webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
-        sweeper::void_restored(&service)?;
+        sweeper::void_restored(&service).map_err(StartError::Restore)?;
         Ok(service)
     }
 
@@ -69,9 +68,7 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
-=======
         journal.failure().map_or(Ok(()), Err)?;
->>>>>>> challenges
         let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
         for (name, version) in &settings.allow {
             let newest = access.registry.latest(name)?.identity().version;
@@ -93,11 +90,7 @@ impl Service {
             clock,
         };
         upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
-<<<<<<< HEAD
-=======
         crate::challenge_runs::index_release_1(&journal).map_err(StartError::Upgrade)?;
-        sweeper::void_restored(&service).map_err(StartError::Restore)?;
->>>>>>> challenges
         Ok(service)
     }
 }

@@ -1,11 +1,8 @@
 //! `reprise journal`: checks, backups, restores, salvage and removals.
 
 mod backup;
-<<<<<<< HEAD
-mod erasures;
-=======
 mod cancel_move;
->>>>>>> challenges
+mod erasures;
 mod evidence;
 mod prune;
 mod restore;
