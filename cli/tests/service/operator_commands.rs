@@ -184,7 +184,7 @@ fn a_restored_journal_is_erased_from_again_with_no_service_and_no_side_effect() 
         saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
 
-    restored.ok("journal restore older.backup");
+    assert!(restored.ok("journal restore older.backup").err.contains("journal erasures --apply"));
     assert_eq!(answer(&restored, "journal erasures --apply erasures.json")["applied"], 1);
     refused(&restored, "journal erasures --apply older.backup", "is not the output");
     refused(&restored, "pass issue cy --ruleset autobattler", "no token secret");

@@ -44,6 +44,13 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     // The backup of a move is whole, so a broker that the service's configuration names has nothing to add.
     if let Some(broker) = args.nats.broker()?.filter(|_| !args.is_move || backups.is_empty()) {
         let copy = nats::Commits::open(&broker)?;
+        if let count @ 1.. = copy.left_out() {
+            output::aside(format_args!(
+                "note: left out the stream's last {}, which lack logs, since it has no record of their erasure or \
+                 pruning; to serve this journal, delete the stream or choose another --nats-prefix",
+                output::counted(count, "commit")
+            ));
+        }
         backups.push((copy.name().to_owned(), Box::new(copy)));
     }
     let folder = context.own_folder("journal restore")?;
@@ -54,6 +61,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
         moving::finish(&journal, args.reason.as_deref()).map_err(|it| move_failed(&journal, it))?;
         output::aside(
             "note: delete the backup once the service runs here; it holds secrets, and is good for one move",
+        );
+    } else {
+        output::aside(
+            "note: erasures made since the last restored commit are undone; \
+             `journal erasures --apply FILE` applies them again",
         );
     }
     let mut out = Out::new();

@@ -251,6 +251,7 @@ fn a_restore_stops_before_commits_whose_removal_the_stream_has_yet_to_get() {
     refill(&mut wire, &messages[..lacking + 2]);
     let ran = Workdir::new(None).ok(&format!("journal restore --json --nats {}", broker.url()));
     assert_eq!(ran.lines()[0]["head"], early);
+    assert!(ran.err.contains("left out the stream's last"), "{ran:?}");
 }
 
 #[test]
