@@ -53,6 +53,21 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
+        let service = Self::attach(journal, registry, settings, clock)?;
+        service.access.signing_key(false)?;
+        webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
+        sweeper::void_restored(&service).map_err(StartError::Restore)?;
+        Ok(service)
+    }
+
+    /// A service for the requests of one command. It makes no key to sign receipts with, and leaves what a restore
+    /// calls for to the next [`start`](Self::start).
+    pub fn attach(
+        journal: Arc<Journal>,
+        registry: Registry,
+        settings: Settings,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, StartError> {
         journal.failure().map_or(Ok(()), Err)?;
         let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
         for (name, version) in &settings.allow {
@@ -74,11 +89,8 @@ impl Service {
             settings,
             clock,
         };
-        service.access.signing_key(false)?;
-        webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
         upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
         crate::challenge_runs::index_release_1(&journal).map_err(StartError::Upgrade)?;
-        sweeper::void_restored(&service).map_err(StartError::Restore)?;
         Ok(service)
     }
 }

@@ -29,6 +29,7 @@ mod modules;
 mod moving;
 mod nats;
 mod operations;
+mod operator_commands;
 mod opponents;
 mod passes;
 mod ratings;

@@ -27,7 +27,7 @@ fn holdings(service: &Service) -> Value {
     json!([service.workdir.ok("list --json").out, service.workdir.ok("export --all").out, ladders])
 }
 
-fn head(workdir: &Workdir) -> Value {
+pub(super) fn head(workdir: &Workdir) -> Value {
     workdir.ok("journal check --json").lines()[0]["head"].clone()
 }
 

@@ -3,6 +3,7 @@
 mod access;
 mod broker;
 mod copy;
+mod erasure;
 mod modules;
 mod queue;
 mod wire;
