@@ -14,6 +14,7 @@ use crate::locks::Locks;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
 use crate::settings::Settings;
+use crate::webhook::{self, ProgressTable};
 use crate::{sweeper, upgrade};
 
 /// Why a service cannot start.
@@ -32,6 +33,12 @@ pub enum StartError {
     /// The journal is one of release 0.1, and its ladders and leaderboards cannot be made.
     #[error("cannot make the journal's ladders and leaderboards: {0}")]
     Upgrade(crate::Error),
+    /// The journal has been restored, and its webhooks cannot be paused.
+    #[error("cannot pause the restored journal's webhooks: {0}")]
+    Webhooks(crate::Error),
+    /// The journal has been restored, and what was open in the backup cannot be voided.
+    #[error("cannot void what was open in the restored backup: {0}")]
+    Restore(crate::Error),
     /// A file in the journal's folder cannot be used.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -46,6 +53,22 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
+        let service = Self::attach(journal, registry, settings, clock)?;
+        service.access.signing_key(false)?;
+        webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
+        sweeper::void_restored(&service).map_err(StartError::Restore)?;
+        Ok(service)
+    }
+
+    /// A service for the requests of one command. It makes no key to sign receipts with, and leaves what a restore
+    /// calls for to the next [`start`](Self::start).
+    pub fn attach(
+        journal: Arc<Journal>,
+        registry: Registry,
+        settings: Settings,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, StartError> {
+        journal.failure().map_or(Ok(()), Err)?;
         let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
         for (name, version) in &settings.allow {
             let newest = access.registry.latest(name)?.identity().version;
@@ -58,6 +81,7 @@ impl Service {
             season_lock: RwLock::default(),
             arrivals: Arrivals::load(journal.dir(), clock.now())?,
             on_run_changed: OnceLock::new(),
+            webhook_progress: ProgressTable::default(),
             counters: Counters::default(),
             started_at: clock.now(),
             commit_at_start: journal.head().commit,
@@ -65,9 +89,8 @@ impl Service {
             settings,
             clock,
         };
-        service.access.signing_key(false)?;
         upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
-        sweeper::void_restored(&service)?;
+        crate::challenge_runs::index_release_1(&journal).map_err(StartError::Upgrade)?;
         Ok(service)
     }
 }

@@ -53,6 +53,11 @@ pub(crate) struct Args {
     #[arg(default_value_t = Settings::default().run_life.as_secs())]
     run_life: u64,
 
+    /// The longest life of a new pass; one that asks for more gets this
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(default_value_t = Settings::default().max_pass_life.as_secs())]
+    max_pass_life: u64,
+
     /// How many live runs stay in memory; the others wait on disk
     #[arg(long, value_name = "N", default_value_t = Settings::default().live_runs)]
     live_runs: NonZeroUsize,
@@ -171,6 +176,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         open_tickets: args.open_tickets,
         deadline: Duration::from_secs(args.deadline),
         run_life: Duration::from_secs(args.run_life),
+        max_pass_life: Duration::from_secs(args.max_pass_life),
         live_runs: args.live_runs,
         live_module_runs: args.live_module_runs,
         retention: args
@@ -194,11 +200,13 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let service = Service::start(Arc::clone(&journal), registry, settings, clock);
         let service = service.map_err(|error| match error {
             StartError::Unsupported(lack) => Error::usage(format_args!("--allow: {lack}")),
+            StartError::Journal(error) => error.into(),
             other => fault(other),
         })?;
         let stop = signals::stop().map_err(fault)?;
+        let rules = service.registry().clone();
         let mut server = Server::new(listener, service, options).map_err(fault)?;
-        let mirror = broker.map(|broker| start_mirror(broker, &journal, &mut server));
+        let mirror = broker.map(|broker| start_mirror(broker, &journal, rules, &mut server));
         if !args.listen.ip().is_loopback() {
             tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
         }
@@ -241,11 +249,19 @@ async fn open_journal(folder: &Path, broker: Option<&Broker>) -> Result<Journal>
 }
 
 /// Starts copying the journal to NATS, with the copy's progress in the server's metrics.
-fn start_mirror(broker: Broker, journal: &Arc<Journal>, server: &mut Server) -> Mirror {
-    let mirror = Mirror::start(broker, Arc::clone(journal));
+fn start_mirror(
+    broker: Broker,
+    journal: &Arc<Journal>,
+    rules: Registry,
+    server: &mut Server,
+) -> Mirror {
+    let mirror = Mirror::start(broker, Arc::clone(journal), rules);
     let progress = mirror.progress();
     let help = "Commits that NATS is not known to have";
     server.add_gauge("nats_lag_commits", help, move || progress.lag());
+    let progress = mirror.progress();
+    let help = "Erasures that are not known to be carried out in NATS";
+    server.add_gauge("nats_lag_erasures", help, move || progress.erasure_lag());
     let progress = mirror.progress();
     server
         .add_gauge("nats_up", "1 while commits can be published", move || progress.is_up().into());

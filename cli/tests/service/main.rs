@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod client;
+mod endpoint;
 mod launch;
 mod offline;
 mod opened_run;
@@ -20,12 +21,15 @@ mod erasure;
 mod fairness;
 mod feed;
 mod hidden;
+mod keys;
 mod limits;
 mod listings;
 mod moderation;
 mod modules;
+mod moving;
 mod nats;
 mod operations;
+mod operator_commands;
 mod opponents;
 mod passes;
 mod ratings;
@@ -36,11 +40,13 @@ mod released;
 mod remote;
 mod replays;
 mod restore;
+mod roles;
 mod secrets;
 mod soak;
 mod submissions;
 mod tickets;
 mod updates;
+mod webhooks;
 
 use std::time::{Duration, Instant};
 

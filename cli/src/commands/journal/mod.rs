@@ -1,21 +1,24 @@
-//! `reprise journal`: checks, backups, restores and salvage.
+//! `reprise journal`: checks, backups, restores, salvage and removals.
 
 mod backup;
+mod cancel_move;
+mod erasures;
 mod evidence;
+mod prune;
+mod restore;
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use reprise_core::Hash;
-use reprise_journal::Checked;
-use reprise_nats as nats;
+use reprise_journal::{Checked, Removal, RemovalCause, is_of_format_1};
 use serde_json::{Value, json};
 
-use crate::broker::Nats;
 use crate::context::Context;
-use crate::error::{Error, REJECTED, Result};
-use crate::output::{Out, counted};
+use crate::error::{REJECTED, Result};
+use crate::output::{self, Out, counted};
+
+/// How many of the newest erasures and prunings are listed for people.
+const SHOWN_REMOVALS: usize = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,20 +37,19 @@ enum Command {
     /// Write the journal's commits to a new file
     Backup(backup::Args),
     /// Build the journal from a whole backup and any later ones, or from the stream of `serve --nats`
-    Restore {
-        /// Backup files, or `-` for standard input
-        #[arg(value_name = "FILE", required_unless_present = "nats")]
-        backups: Vec<PathBuf>,
-
-        #[command(flatten)]
-        nats: Nats,
-    },
+    Restore(restore::Args),
+    /// Let a journal go on here after `backup --move`, if it has not been used at its new place
+    CancelMove(cancel_move::Args),
     /// Recover what can be read of a damaged journal into a new folder, without changing it
     Salvage {
         /// A new or empty folder
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Drop the logs of old runs, and give their space back. Ratings, ranks and verdicts stay
+    Prune(prune::Args),
+    /// List the erasures, without any name, or apply such a list again after a restore
+    Erasures(erasures::Args),
     /// List the logs that were turned down, or write one out
     Evidence(evidence::Args),
 }
@@ -56,42 +58,30 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut out = Out::new();
     let exit = match args.command {
         Command::Backup(args) => return backup::run(args, context),
+        Command::CancelMove(args) => return cancel_move::run(args, context),
+        Command::Restore(args) => return restore::run(args, context),
+        Command::Prune(args) => return prune::run(args, context),
+        Command::Erasures(args) => return erasures::run(args, context),
         Command::Evidence(args) => return evidence::run(args, context),
         Command::Check { expect } => {
             let checked = context.journal()?.check(expect)?;
-            show(
-                &mut out,
-                context,
-                "sound",
-                &checked,
-                json!({"expected_at": checked.expected_at}),
-            )?;
+            let is_proof =
+                expect.map(|head| checked.rewritten_commits == 0 || !is_of_format_1(head));
+            let more =
+                json!({"expected_at": checked.expected_at, "expected_proves_contents": is_proof});
+            show(&mut out, context, "sound", &checked, more)?;
             if let Some(commit) = checked.expected_at.filter(|_| !context.json) {
                 out.line(format_args!("the expected head is that of commit {commit}"))?;
+                if is_proof == Some(false) {
+                    out.line("that head is of format 1, so it does not prove what the rewritten commits hold; \
+                              only a head from after their erasure does")?;
+                }
             }
             0
-        }
-        Command::Restore { backups, nats } => {
-            let mut backups = backups.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
-            if let Some(broker) = nats.broker()? {
-                let copy = nats::Commits::open(&broker)?;
-                backups.push((copy.name().to_owned(), Box::new(copy)));
-            }
-            let restored =
-                reprise_journal::restore(context.own_folder("journal restore")?, backups)?;
-            show(&mut out, context, "restored", &restored, json!({})).map(|()| 0)?
         }
         Command::Salvage { out: folder } => salvage(&mut out, context, &folder)?,
     };
     out.flush().map(|()| exit)
-}
-
-fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
-    if path == Path::new("-") {
-        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
-    }
-    let file = File::open(path).map_err(|error| Error::io(path.display(), error))?;
-    Ok((path.display().to_string(), Box::new(BufReader::new(file))))
 }
 
 fn salvage(out: &mut Out, context: &Context, folder: &Path) -> Result<u8> {
@@ -130,6 +120,9 @@ fn show(
             "rejections": rejections,
             "evidence_bytes": evidence_bytes,
             "keys": keys,
+            "removals": journal.removals.iter().map(removal_as_json).collect::<Value>(),
+            "unfinished_removals": journal.unfinished_removals,
+            "rewritten_commits": journal.rewritten_commits,
         });
         more.as_object().into_iter().flatten().for_each(|(key, value)| line[key] = value.clone());
         return out.json(&line);
@@ -144,5 +137,37 @@ fn show(
         "{state}: {}",
         counts.map(|(count, noun)| counted(count, noun)).join(", ")
     ))?;
-    out.line(format_args!("head {}", position.head))
+    out.line(format_args!("head {}", position.head))?;
+    show_removals(out, journal)
+}
+
+fn removal_as_json(removal: &Removal) -> Value {
+    let Removal { number, cause, time, commit, runs, .. } = *removal;
+    let cause = output::removal_cause(cause);
+    json!({"number": number, "cause": cause, "at": output::time(time), "commit": commit, "runs": runs})
+}
+
+fn show_removals(out: &mut Out, journal: &Checked) -> Result<()> {
+    let (earlier, shown) =
+        journal.removals.split_at(journal.removals.len().saturating_sub(SHOWN_REMOVALS));
+    if !earlier.is_empty() {
+        let erasures = earlier.iter().filter(|it| it.cause == RemovalCause::Erasure).count() as u64;
+        let prunings = counted(earlier.len() as u64 - erasures, "pruning");
+        out.line(format_args!(
+            "{} and {prunings}, which --json lists, and then:",
+            counted(erasures, "erasure")
+        ))?;
+    }
+    for &Removal { cause, time, commit, runs, .. } in shown {
+        let logs = counted(runs, "run log");
+        out.line(format_args!("{cause} at {}, in commit {commit}: {logs}", output::time(time)))?;
+    }
+    if let count @ 1.. = journal.unfinished_removals {
+        out.line(format_args!("the last {count} of those have yet to reach the files; a service finishes that as it starts"))?;
+    }
+    match journal.rewritten_commits {
+        0 => Ok(()),
+        count => out
+            .line(format_args!("erasures have rewritten {} of format 1", counted(count, "commit"))),
+    }
 }
