@@ -228,7 +228,13 @@ fn the_openapi_document_lets_every_score_be_a_string() {
     let exact = "#/components/schemas/ExactInteger";
     assert_eq!(schemas["ExactInteger"]["oneOf"][1]["type"], "string");
     assert_eq!(schemas["Entry"]["properties"]["score"]["$ref"], exact);
-    for (name, schema) in schemas.as_object().unwrap() {
+    assert!(schemas["ChangedScore"]["properties"]["after"].to_string().contains(exact));
+    for (name, schema) in schemas
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(name, _)| !["Changes", "Banned"].contains(&name.as_str()))
+    {
         let scores = &schema["properties"]["scores"];
         assert!(scores.is_null() || scores["items"]["$ref"] == exact, "{name}");
     }

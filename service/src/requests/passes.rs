@@ -36,7 +36,7 @@ pub struct Grant {
     /// How long it opens runs. The default is a day. It is cut to the longest life that the operator allows.
     #[schemars(range(min = 1))]
     life_seconds: Option<u32>,
-    /// Why, for the audit trail.
+    /// Why. Only a pass that has a reason is listed in the audit trail.
     #[schemars(length(max = audit::REASON_CHARACTERS))]
     reason: Option<String>,
 }
@@ -127,6 +127,11 @@ fn store(
     mut extras: Extras,
 ) -> Result<()> {
     extras.updates.push((keys::pass(&pass.id), Some(keys::encode(pass)?)));
+    // A backend issues a pass whenever a player signs in, and those would bury the rest of the trail.
+    if !pass.is_revoked && reason.is_none() {
+        service.journal().apply(extras)??;
+        return Ok(());
+    }
     let action = if pass.is_revoked { "revoke_pass" } else { "issue_pass" };
     let entry = audit::Entry::new(service, by, action).about_person(pass.person);
     entry.with_details(json!({"pass": pass.id})).store(service, reason, extras)
