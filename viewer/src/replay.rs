@@ -53,6 +53,7 @@ impl Replay {
         let Some(log) = log else {
             return Self {
                 ruleset: report.ruleset.clone(),
+                players: report.players.clone(),
                 report: Some(report),
                 ..Self::default()
             };

@@ -62,3 +62,11 @@ export function verdictBadge(verdict) {
 export function assuranceBadge(assurance) {
   return h("span.badge", { "data-assurance": assurance }, icon("shield"), assurance);
 }
+
+/**
+ * The badge of a run that has not ended, and so has no verdict.
+ * @param {string | null} custody
+ */
+export function openBadge(custody) {
+  return h("span.badge.open", null, icon("clock"), custody === "refereed" ? "live" : "open");
+}

@@ -104,7 +104,7 @@ test("the service's page", async (t) => {
     await page.reload();
     await assertRows(page, [23]);
     const values = await page.$$eval("input, select", (all) => all.map((it) => it.value));
-    assert.deepEqual(values, ["bo", "xiangqi", "verified"]);
+    assert.deepEqual(values, ["bo", "xiangqi", "verified", ""]);
 
     await press(page, "link", "Clear");
     await assertRows(page, down(28, 4));

@@ -3,7 +3,7 @@
 import { address, updateAddress } from "../address.js";
 import { h, render } from "../dom.js";
 import { icon } from "../icons.js";
-import { assuranceBadge, isStorable, masthead, verdictBadge } from "../masthead.js";
+import { assuranceBadge, isStorable, masthead, openBadge, verdictBadge } from "../masthead.js";
 import { Playback } from "../playback.js";
 import { TickPlayback } from "../real-time/playback.js";
 import { tickStage } from "../real-time/stage.js";
@@ -12,12 +12,19 @@ import { sceneOf } from "../scene.js";
 import { nameOf, ReplayStates } from "../states.js";
 import { tree } from "../tree.js";
 import { printable, titled } from "../words.js";
-import { proof, reason } from "./proof.js";
+import { annulledNotice, openNotice, proof, reason } from "./proof.js";
 import { stage } from "./stage.js";
 import { timeline } from "./timeline.js";
 import { handleKey, transport } from "./transport.js";
 
 /** @import { Replay } from "../states.js" */
+/**
+ * What a service adds to a replay.
+ * @typedef {object} Surroundings
+ * @property {string} [back] The address of the screen that led here
+ * @property {string} [details] The address of the run's screen in the console
+ * @property {{ status: string, custody: string | null, annulled: boolean }} [stored] The run's summary
+ */
 
 /**
  * Browsers ignore a page that changes its address too often, so the address is updated only once
@@ -28,10 +35,13 @@ const ADDRESS_DELAY = 150;
 /**
  * @param {HTMLElement} root
  * @param {Replay} replay
- * @param {{ back?: string }} [options] `back` is the address of the list that led here
+ * @param {Surroundings} [surroundings]
  * @returns {() => void} Removes the screen and its listeners
  */
-export function mountReplay(root, replay, { back } = {}) {
+export function mountReplay(root, replay, surroundings = {}) {
+  const { back, stored } = surroundings;
+  // The log of an open run is incomplete, but that is no verdict on the run.
+  const isOpen = stored?.status === "open" && replay.report?.verdict === "incomplete";
   const playback = playbackOf(replay, draw, (event) => handleKey(playback, event));
   const { states, renderer } = playback;
   let tab = "Timeline";
@@ -49,7 +59,7 @@ export function mountReplay(root, replay, { back } = {}) {
       const { state = null, previous } = sceneOf(playback) ?? {};
       return tree(state, previous ?? state, { open, set: (next) => ((open = next), draw()) });
     },
-    Proof: () => proof(playback),
+    Proof: () => proof(playback, isOpen),
   };
 
   function draw() {
@@ -70,8 +80,8 @@ export function mountReplay(root, replay, { back } = {}) {
       h(
         "div.replay",
         { key: "replay" },
-        masthead(back, heading(states)),
-        reason(playback),
+        masthead(back, heading(states, surroundings, isOpen)),
+        isOpen ? openNotice() : stored?.annulled ? annulledNotice() : reason(playback),
         h(
           "main.replay-picture",
           null,
@@ -153,11 +163,16 @@ function firstMoment(states) {
   return states.find(String(report.at)) ?? states.stops.at(-1);
 }
 
-/** @param {ReplayStates} states */
-function heading({ replay, isVoid }) {
+/**
+ * @param {ReplayStates} states
+ * @param {Surroundings} surroundings
+ * @param {boolean} isOpen
+ */
+function heading({ replay, isVoid }, { back, details, stored }, isOpen) {
   const { ruleset, players, player, run, report } = replay;
   const names = players.map((name) => h("bdi", null, printable(name)));
   return [
+    back && details && h("a.button.quiet", { href: back }, icon("back"), "Back"),
     h("h1", null, printable(titled(ruleset ?? "unreadable log"))),
     h(
       "span.players",
@@ -165,11 +180,14 @@ function heading({ replay, isVoid }) {
       names.map((name, seat) => [seat > 0 && h("span.muted", null, " v "), name]),
     ),
     run && h("code.muted", { title: run }, run.slice(0, 12)),
+    details && h("a", { href: details }, "Details"),
     h(
       "span.badges",
       null,
       isVoid && h("span.badge.warn", null, "void"),
-      report && [verdictBadge(report.verdict), assuranceBadge(report.assurance)],
+      stored?.annulled && h("span.badge.warn", null, "annulled"),
+      isOpen && openBadge(stored?.custody ?? null),
+      report && !isOpen && [verdictBadge(report.verdict), assuranceBadge(report.assurance)],
       player !== null && h("span.badge", null, `as ${printable(players[player])} sees it`),
     ),
   ];

@@ -39,8 +39,23 @@ export function reason(playback) {
   );
 }
 
-/** @param {Playback} playback */
-export function proof({ states, moment }) {
+export function openNotice() {
+  const words = "the player has the ticket, and has not submitted a log yet.";
+  const text = h("p", null, h("b", null, "Open: "), words);
+  return h("div.notice.reason.open", { role: "status" }, icon("clock"), text);
+}
+
+export function annulledNotice() {
+  const words = "an operator has ruled that this run counts for nobody.";
+  const text = h("p", null, h("b", null, "Annulled: "), words);
+  return h("div.notice.reason.warn", { role: "status" }, icon("warn"), text);
+}
+
+/**
+ * @param {Playback} playback
+ * @param {boolean} isOpen Whether the run is still waiting for its log
+ */
+export function proof({ states, moment }, isOpen) {
   const { report, ...replay } = states.replay;
   const event = states.event(moment.at);
   // A failing log keeps its claim on show, because the claim may be what is wrong with it.
@@ -50,8 +65,8 @@ export function proof({ states, moment }) {
     null,
     report
       ? facts("Verdict", {
-          Verdict: report.verdict,
-          Cause: report.code,
+          Verdict: isOpen ? "None yet" : report.verdict,
+          Cause: !isOpen && report.code,
           Assurance: `${report.assurance}. ${ASSURANCES[report.assurance] ?? ""}`,
           Unproved: report.unproved.join(", "),
           Outcome: isVoid ? "Void" : report.outcome && plain(report.outcome),

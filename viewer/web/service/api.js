@@ -1,5 +1,7 @@
 // Calls to the service that the page came from.
 
+/** @typedef {Record<string, string | number | undefined>} Fields */
+
 /** For how many seconds in all a request waits for a busy service, before it fails. */
 const PATIENCE = 15;
 
@@ -29,21 +31,69 @@ export class Problem extends Error {
 
 /**
  * A GET, or with a body a POST. The path is relative, so that a proxy may give the service a prefix.
- * While the service is busy, this waits for as long as `Retry-After` says, and asks again.
- * @param {string} token
+ * @param {string} token Empty for a route that needs none
  * @param {string} path Such as `v1/runs`
  * @param {unknown} [body]
  * @param {Record<string, string>} [headers]
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function call(token, path, body, headers, signal) {
-  const request = {
+export function call(token, path, body, headers, signal) {
+  return send(path, {
     signal,
     method: body === undefined ? "GET" : "POST",
-    headers: { ...headers, Authorization: `Bearer ${token}` },
+    headers: { ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
     body: JSON.stringify(body),
-  };
+  });
+}
+
+/**
+ * A DELETE, with the reason that the audit trail records.
+ * @param {string} token
+ * @param {string} path
+ * @param {string} reason
+ */
+export function remove(token, path, reason) {
+  const headers = { Authorization: `Bearer ${token}` };
+  return send(withQuery(path, { reason }), { method: "DELETE", headers });
+}
+
+/**
+ * The path of a route from its segments, which may be any text, such as a player's name.
+ * @param {(string | number)[]} segments
+ */
+export function pathOf(...segments) {
+  // A browser drops these from a path, even if they are escaped, and so would call another route.
+  const dropped = segments.find((it) => it === "" || it === "." || it === "..");
+  if (dropped !== undefined) throw new Error(`a browser cannot ask for the name "${dropped}"`);
+  return ["v1", ...segments].map(encodeURIComponent).join("/");
+}
+
+/**
+ * The fields as a query string, without the empty ones.
+ * @param {Fields} fields
+ */
+export function queryOf(fields) {
+  const given = Object.entries(fields).filter(([, value]) => value !== "" && value !== undefined);
+  return String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
+}
+
+/**
+ * @param {string} path
+ * @param {Fields} [fields]
+ */
+export function withQuery(path, fields = {}) {
+  const query = queryOf(fields);
+  return query ? `${path}?${query}` : path;
+}
+
+/**
+ * While the service is busy, this waits for as long as `Retry-After` says, and asks again.
+ * @param {string} path
+ * @param {RequestInit} request
+ * @returns {Promise<any>}
+ */
+async function send(path, request) {
   for (let waited = 0; ;) {
     const answer = await fetch(path, request).catch(() => {
       throw new Problem(0, "no_answer", "The service does not answer.");

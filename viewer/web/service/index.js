@@ -1,13 +1,16 @@
 // The service's page: signs in, and shows the screen that the address names.
 
 import { address, updateAddress } from "../address.js";
+import { publicLeaderboard } from "../console/challenge.js";
+import { mountConsole } from "../console/index.js";
+import { mountScreens } from "../console/shell.js";
 import { render } from "../dom.js";
 import { mountPlay } from "../play/index.js";
 import { playScreens } from "../renderers.js";
-import { mountList } from "./list.js";
 import { home, nothingToPlay, waiting } from "./screens.js";
 import { clearSession, storedSession, signIn } from "./session.js";
 import { mountSignIn } from "./sign-in.js";
+import { connectTabs } from "./tabs.js";
 import { mountWatch } from "./watch.js";
 
 /** @import { Problem } from "./api.js" */
@@ -18,15 +21,19 @@ import { mountWatch } from "./watch.js";
  * @typedef {Session & { signOut: (why?: Problem) => void }} ActiveSession
  */
 
+/** For how many milliseconds a new tab waits for another's token, before it shows the sign-in form. */
+const TOKEN_WAIT = 300;
+
 /** @param {HTMLElement} root */
 export function mountService(root) {
   /** @type {ActiveSession | undefined} */
   let session;
   /** @type {{ name: string, unmount: (() => void) | void } | undefined} */
   let screen;
-  /** The address of the list as it was last seen. */
-  let list = "";
+  /** The address of the console's screen that was last on show. */
+  let back = "";
   let attempts = 0;
+  const tabs = connectTabs(() => session, signOutHere);
 
   /**
    * Switches to a screen, unless it is already on show. A screen follows other changes of the
@@ -51,10 +58,16 @@ export function mountService(root) {
 
   /** @param {Problem} [why] */
   function signOut(why) {
+    if (!why) tabs.announceSignOut();
+    signOutHere(why);
+  }
+
+  /** @param {Problem} [why] */
+  function signOutHere(why) {
     clearSession();
     ask(why);
     if (!why) history.replaceState(null, "", location.pathname + location.search);
-    list = "";
+    back = "";
   }
 
   /**
@@ -90,11 +103,13 @@ export function mountService(root) {
   function route(session) {
     const { token, me } = session;
     const [run, rejection, seat] = ["run", "rejection", "as"].map((it) => address().get(it));
-    if (run) {
-      show(`run ${run} ${seat}`, () => mountWatch(root, session, { run, seat }, list || "#"));
+    if (address().has("leaderboard")) {
+      showLeaderboard();
+    } else if (run && !address().has("screen")) {
+      show(`run ${run} ${seat}`, () => mountWatch(root, session, { run, seat }, back || "#"));
     } else if (rejection) {
-      const back = list || "#list=rejections";
-      show(`rejection ${rejection}`, () => mountWatch(root, session, { rejection }, back));
+      const list = back || "#list=rejections";
+      show(`rejection ${rejection}`, () => mountWatch(root, session, { rejection }, list));
     } else if (address().has("play")) {
       // The backend's key is for no one game, so it plays the first that has its own screens.
       const own = playScreens.find(({ ruleset }) => ruleset === (me.ruleset ?? ruleset));
@@ -103,11 +118,28 @@ export function mountService(root) {
         return me.ruleset ? mountPlay(root, session) : render(root, nothingToPlay(session));
       });
     } else if (me.kind === "backend") {
-      list = location.hash || "#";
-      show("list", () => mountList(root, session));
+      back = location.hash || "#";
+      show("console", () => mountConsole(root, session));
     } else {
       show("home", () => render(root, home(session)));
     }
+  }
+
+  function showLeaderboard() {
+    show("leaderboard", () => mountScreens(root, undefined, () => publicLeaderboard));
+  }
+
+  /** Finds a token for a page that has none yet, unless it needs none. */
+  function start() {
+    if (address().has("leaderboard")) return showLeaderboard();
+    const stored = storedSession()?.token;
+    if (stored) return resume(stored, false);
+    // A link that was opened from another tab always has a fragment.
+    if (!location.href.includes("#")) return ask();
+    const attempt = attempts;
+    show("waiting", () => render(root, waiting("Signing in")));
+    tabs.requestToken((token) => attempt === attempts && resume(token, false));
+    setTimeout(() => attempt === attempts && screen?.name === "waiting" && ask(), TOKEN_WAIT);
   }
 
   /** Removes a token from the address, so that a copied link cannot contain it, and returns it. */
@@ -122,9 +154,9 @@ export function mountService(root) {
     const token = takeToken();
     if (token) resume(token, true);
     else if (session) route(session);
+    else if (address().has("leaderboard") || screen?.name === "leaderboard") start();
   });
   const linked = takeToken();
-  const token = linked || storedSession()?.token;
-  if (token) resume(token, Boolean(linked));
-  else ask();
+  if (linked) resume(linked, true);
+  else start();
 }

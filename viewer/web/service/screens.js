@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { icon, stroked } from "../icons.js";
 import { masthead } from "../masthead.js";
 import { printable, titled } from "../words.js";
+import { may } from "./roles.js";
 
 /** @import { Child, Children } from "../dom.js" */
 /** @import { ActiveSession } from "./index.js" */
@@ -13,7 +14,6 @@ export const GLYPHS = {
   player: "M16 8a4 4 0 11-8 0 4 4 0 018 0zM4.5 20a7.5 5 0 0115 0",
   hidden: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 017 0v3",
   search: "M16 10.5a5.5 5.5 0 11-11 0 5.5 5.5 0 0111 0zM15 15l5 5",
-  clock: "M20 12a8 8 0 11-16 0 8 8 0 0116 0zM12 8v4l3 2",
   refresh: "M19 12a7 7 0 11-2.5-5.4L19 9M19 4v5h-5",
   signOut: "M10 5H5v14h5M10 12h10M16 8l4 4-4 4",
 };
@@ -23,8 +23,10 @@ export const GLYPHS = {
  * @param {Children} children
  */
 export function frame(session, ...children) {
+  const { key, role } = session?.me ?? {};
   const tools = session && [
-    session.me.kind === "backend" && h("a.button.quiet", { href: "#play" }, icon("play"), "Play"),
+    key && h("span.signed-in", null, h("bdi", null, printable(key.name)), ` · ${role}`),
+    may(session, "play") && h("a.button.quiet", { href: "#play" }, icon("play"), "Play"),
     h("button.quiet", { onclick: () => session.signOut() }, stroked(GLYPHS.signOut), "Sign out"),
   ];
   return h("div.service", null, masthead(session && "#", h("span.badges", null, tools)), children);

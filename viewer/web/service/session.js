@@ -7,6 +7,8 @@ import { call, Problem } from "./api.js";
  * The answer of `GET /v1/me`.
  * @typedef {object} Me
  * @property {"backend" | "pass" | "player"} kind
+ * @property {"admin" | "backend" | "moderator" | "viewer" | null} [role] Only a key has one
+ * @property {{ id: string, name: string } | null} [key]
  * @property {string | null} player
  * @property {string | null} ruleset
  * @property {string | null} run

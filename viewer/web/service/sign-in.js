@@ -5,7 +5,7 @@ import { stroked } from "../icons.js";
 import { alert, card, frame, GLYPHS } from "./screens.js";
 
 const KINDS = [
-  ["The backend's key", "lists and replays every run"],
+  ["A key", "opens the console, as far as its role allows"],
   ["A pass", "plays new runs"],
   ["A player's token", "replays that player's run"],
 ];
