@@ -95,7 +95,7 @@ fn a_ticket_is_judged_as_of_when_its_log_arrived() {
         let fixture = fixture(Some((begun, is_let_go)));
         let request = parse(json!({"ruleset": "turns", "custody": "ticketed", "players": ["ann"]}));
         let ticket =
-            json!(opening::open(&fixture.service, &Caller::Backend, &request, None).unwrap());
+            json!(opening::open(&fixture.service, &crate::backend(), &request, None).unwrap());
         let run = ticket["run"].as_str().unwrap();
         let log = format!(
             "{}\n{}{claim}\n",
@@ -103,7 +103,7 @@ fn a_ticket_is_judged_as_of_when_its_log_arrived() {
             "{\"by\":0,\"command\":\"wait\"}\n".repeat(4)
         );
         let submit = || {
-            fixture.submit(&Caller::Backend, &log, &fixture.service.log_arrives(&Caller::Backend))
+            fixture.submit(&crate::backend(), &log, &fixture.service.log_arrives(&crate::backend()))
         };
 
         std::thread::scope(|scope| {
