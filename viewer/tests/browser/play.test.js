@@ -233,3 +233,23 @@ test("a run that times out before its first move is void, and costs no rating", 
   assert.doesNotMatch(await page.textContent("main"), /forfeit/i);
   await screenshot(page, "play-void");
 });
+
+test("a pass for a challenge opens its one attempt, and a ticketed challenge none", async (t) => {
+  const { url, call } = await serve(t);
+  const setup = { faction: "order", leader: "high_cleric" };
+  const enter = async (id, custody) => {
+    await call("/v1/challenges", { id, ruleset: "autobattler", custody, setup });
+    const { pass } = await call("/v1/passes", { player: "ann", challenge: id });
+    return open(t, `${url}/#token=${pass}&play`);
+  };
+  const page = await enter("daily", "refereed");
+  await button(page, "Start an attempt").click();
+  await rest(page, 0);
+  await act(page, page.locator("[data-command]").first());
+  const { runs } = await call("/v1/runs?challenge=daily");
+  assert.deepEqual([runs.length, runs[0].players, runs[0].events], [1, ["ann"], 1]);
+
+  const other = await enter("offline", "ticketed");
+  await other.getByText("It is played in the game's own client.").waitFor();
+  assert.equal(await button(other, "Start an attempt").count(), 0);
+});

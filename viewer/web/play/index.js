@@ -10,7 +10,7 @@ import { stage } from "../replay/stage.js";
 import { eventWords } from "../replay/timeline.js";
 import { handleKey, transport } from "../replay/transport.js";
 import { mountWatch } from "../service/watch.js";
-import { plain, printable, spaced, titled } from "../words.js";
+import { counted, plain, printable, spaced, titled } from "../words.js";
 import { commandButtons, jsonForm } from "./forms.js";
 import { PlaySession } from "./session.js";
 
@@ -161,6 +161,23 @@ export function mountPlay(root, caller) {
     );
   }
 
+  /** @param {any} challenge */
+  function challengeScreen({ id, custody, attempts }) {
+    const start = h(
+      "button.primary",
+      { onclick: () => session.open(undefined) },
+      "Start an attempt",
+    );
+    return h(
+      "section.card.commands.new-run",
+      null,
+      h("h2", null, `Challenge ${printable(id)}`),
+      h("p.muted", null, `Each player has ${counted(attempts, "attempt")}.`),
+      warning(),
+      custody === "refereed" ? start : h("p", null, "It is played in the game's own client."),
+    );
+  }
+
   function warning() {
     const offline = session.isOffline && "The service does not answer. The page keeps trying.";
     const { words = offline, again } = session.warning ?? {};
@@ -172,6 +189,7 @@ export function mountPlay(root, caller) {
 
   function screen() {
     if (session.live) return runScreen(session.live);
+    if (session.challenge) return challengeScreen(session.challenge);
     if (session.rules) return setupScreen(session.rules);
     return warning() || h("p.empty", { role: "status" }, "Loading…");
   }

@@ -1,6 +1,6 @@
 // One player's refereed run of any turn-based game: opening it, following it and sending commands.
 
-import { call } from "../service/api.js";
+import { call, pathOf } from "../service/api.js";
 import { sentence } from "../service/screens.js";
 import { ReplayStates } from "../states.js";
 import { load, store } from "./storage.js";
@@ -30,6 +30,8 @@ export class PlaySession {
   live;
   /** The answer of `GET /v1/rules/{name}`, while a setup is being chosen. @type {any} */
   rules;
+  /** The answer of `GET /v1/challenges/{id}`, before an attempt with a pass for it. @type {any} */
+  challenge;
   /** @type {{ words: string, again?: () => void } | undefined} */
   warning;
   isBusy = false;
@@ -48,10 +50,12 @@ export class PlaySession {
    * @param {() => void} changed Called when the page must be drawn again
    */
   constructor(caller, changed) {
-    const { ruleset, player, run } = caller.me;
+    const { ruleset, challenge, player, run } = caller.me;
     this.#caller = caller;
     this.#changed = changed;
-    this.#storageKey = `game ${JSON.stringify([ruleset, player])}`;
+    this.#storageKey = challenge
+      ? `challenge ${JSON.stringify([challenge, player])}`
+      : `game ${JSON.stringify([ruleset, player])}`;
     this.mayOpen = run === null;
     this.saved = run === null ? (load(this.#storageKey) ?? {}) : { run, token: caller.token };
   }
@@ -77,8 +81,9 @@ export class PlaySession {
         this.warning = { words: "The service no longer knows your last run. Start another." };
         this.#save({ setup });
       }
-      const name = encodeURIComponent(this.#caller.me.ruleset ?? "");
-      this.rules = await call(this.#caller.token, `v1/rules/${name}`);
+      const { token: pass, me } = this.#caller;
+      if (me.challenge) this.challenge = await call(pass, pathOf("challenges", me.challenge));
+      else this.rules = await call(pass, pathOf("rules", me.ruleset ?? ""));
       this.live = undefined;
     });
   }
@@ -86,7 +91,8 @@ export class PlaySession {
   /** @param {unknown} setup Undefined for the game's default */
   open(setup) {
     const { token, me } = this.#caller;
-    const request = { ruleset: me.ruleset, custody: "refereed", players: [me.player], setup };
+    const terms = me.challenge ? { challenge: me.challenge } : { ruleset: me.ruleset, setup };
+    const request = { ...terms, custody: "refereed", players: [me.player] };
     // "Try again" sends the same key, so an answer that is lost cannot open a second run.
     const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
     return this.#attempt(async () => {

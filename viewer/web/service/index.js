@@ -114,7 +114,7 @@ export function mountService(root) {
       // The backend's key is for no one game, so it plays the first that has its own screens.
       const own = playScreens.find(({ ruleset }) => ruleset === (me.ruleset ?? ruleset));
       show("play", () => {
-        if (own) return own.mountPlay(root, { token, me });
+        if (own && !me.challenge) return own.mountPlay(root, { token, me });
         return me.ruleset ? mountPlay(root, session) : render(root, nothingToPlay(session));
       });
     } else if (me.kind === "backend") {

@@ -11,6 +11,7 @@ import { call, Problem } from "./api.js";
  * @property {{ id: string, name: string } | null} [key]
  * @property {string | null} player
  * @property {string | null} ruleset
+ * @property {string | null} [challenge] The one that a pass enters
  * @property {string | null} run
  * @property {number | null} seat
  */
