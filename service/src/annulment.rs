@@ -8,8 +8,9 @@ use reprise_journal::{Extras, PersonId, RunInfo};
 use crate::attempts::Attempt;
 use crate::error::Result;
 use crate::key::Key;
+use crate::ladder::Ladder;
 use crate::service::Service;
-use crate::standing::{Ladder, RatingChange, Standing, StandingChanges};
+use crate::standing::{RatingChange, Standing, StandingChanges};
 use crate::{audit, keys};
 
 /// How many runs are annulled in one commit.
@@ -89,7 +90,7 @@ pub(crate) fn carry_out(
         for run in batch {
             let entry =
                 audit::Entry::new(service, by, if is_annulled { "annul" } else { "undo_annul" });
-            entry.about_run(run.id).add_to(service, reason, &mut extras)?;
+            entry.about_run(run.id).add_to(service.journal(), reason, &mut extras)?;
         }
         service.journal().apply(extras)??;
         all.ratings.extend(effects.ratings);

@@ -12,6 +12,8 @@ use crate::service::Service;
 
 /// The most characters in a reason.
 pub(crate) const REASON_CHARACTERS: usize = 1000;
+/// The reason that the audit trail gives for what follows a restore.
+pub(crate) const RESTORED: &str = "the journal was restored from a backup";
 /// The actions that change a result or a table. Only these go to the feed and to webhooks.
 const IN_FEED: [&str; 6] = ["annul", "undo_annul", "ban", "lift_ban", "erase", "end_season"];
 
@@ -31,9 +33,13 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub(crate) fn new(service: &Service, by: &Key, action: &str) -> Self {
+        Self::at(service.now(), by, action)
+    }
+
+    pub(crate) fn at(time: u64, by: &Key, action: &str) -> Self {
         let action = action.to_owned();
         let details = json!({}).to_string();
-        Self { action, time: service.now(), by: by.clone(), person: None, run: None, details }
+        Self { action, time, by: by.clone(), person: None, run: None, details }
     }
 
     pub(crate) fn about_person(self, person: PersonId) -> Self {
@@ -52,11 +58,11 @@ impl Entry {
     /// Adds the entry to the write that carries the action out, so that neither is stored without the other.
     pub(crate) fn add_to(
         self,
-        service: &Service,
+        journal: &Journal,
         reason: Option<&str>,
         extras: &mut Extras,
     ) -> Result<()> {
-        let id = ActionId(service.journal().random_id());
+        let id = ActionId(journal.random_id());
         extras.owned_notes.extend(checked_reason(reason)?.map(|reason| reason_note(id, reason)));
         let is_in_feed = IN_FEED.contains(&self.action.as_str());
         extras.actions.push(NewAction { id, body: keys::encode(&self)?, is_in_feed });
@@ -70,7 +76,7 @@ impl Entry {
         reason: Option<&str>,
         mut extras: Extras,
     ) -> Result<()> {
-        self.add_to(service, reason, &mut extras)?;
+        self.add_to(service.journal(), reason, &mut extras)?;
         service.journal().apply(extras)??;
         Ok(())
     }

@@ -6,7 +6,7 @@ use reprise_journal::{Journal, Owner, RemovalCause};
 use crate::caller::{Caller, Pass};
 use crate::error::{Error, ErrorKind, Result};
 use crate::passes::StoredPass;
-use crate::requests::tokens::SeatToken;
+use crate::seat_token::SeatToken;
 use crate::secrets::Credential;
 use crate::service::Service;
 use crate::{bans, named_keys};

@@ -9,8 +9,8 @@ use serde_json::Value;
 use crate::challenge::{Challenge, Terms};
 use crate::error::{Error, Result};
 use crate::pace::Demand;
-use crate::requests::opening;
 use crate::service::{self, Service};
+use crate::setup;
 
 /// All of a challenge but its id, its times and its seed. It is stored as JSON, so a field can be added.
 #[derive(Serialize, Deserialize)]
@@ -47,7 +47,7 @@ impl Blueprint {
                 "only a real-time game has a pace to keep",
             ));
         }
-        let setup = opening::setup(ruleset, self.setup.as_ref(), &[FIRST_RATING])?;
+        let setup = setup::encode(ruleset, self.setup.as_ref(), &[FIRST_RATING])?;
         // The setup is tried with a throwaway seed, so that a refusal reveals nothing about the real one.
         let mut header =
             Header::new(ruleset.identity(), service.random_seed()?, vec![id.to_owned()], setup);

@@ -10,8 +10,6 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::keys;
 use crate::pace::Demand;
-use crate::series::{self, Series};
-use crate::service::Service;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Challenge {
@@ -48,22 +46,6 @@ pub(crate) enum ChallengeStatus {
 }
 
 impl Challenge {
-    /// The challenge with this id. The id of a series stands for its newest occurrence.
-    pub(crate) fn find(journal: &Journal, id: &str) -> Result<Self> {
-        Self::named(journal, id)?.ok_or_else(|| missing(id))
-    }
-
-    /// The same, after making any occurrence that is due, so that no request has to wait for the sweeper.
-    pub(crate) fn current(service: &Service, id: &str) -> Result<Option<Self>> {
-        series::catch_up(service, series::id_in(id))?;
-        Self::named(service.journal(), id)
-    }
-
-    fn named(journal: &Journal, id: &str) -> Result<Option<Self>> {
-        let series = Series::stored(journal, id)?;
-        Self::stored(journal, series.as_ref().map_or(id, |series| &series.newest))
-    }
-
     /// The challenge with exactly this id.
     pub(crate) fn stored(journal: &Journal, id: &str) -> Result<Option<Self>> {
         let Some(bytes) = journal.note(&keys::challenge(id))? else { return Ok(None) };
@@ -104,7 +86,7 @@ impl Challenge {
         journal.note(&key)?.map(|bytes| keys::decode(&bytes)).transpose()
     }
 
-    /// Adds a new challenge to `extras`. Hold [the lock on challenges](hold_all) until that is stored.
+    /// Adds a new challenge to `extras`. Hold the lock on challenges until that is stored.
     pub(crate) fn add_to(
         &self,
         journal: &Journal,
@@ -125,18 +107,18 @@ impl Challenge {
     }
 }
 
-/// Challenges and series are made and changed one at a time. No other lock is taken while this one is held.
-pub(crate) fn hold_all(service: &Service) -> crate::locks::Held<'_> {
-    service.locks.hold(Hash::of("challenges", &[]))
-}
-
 pub(crate) fn missing(id: &str) -> Error {
     Error::not_found("no_such_challenge", format_args!("there is no challenge {id:?}"))
 }
 
+/// The series' id in that of an occurrence. Any other id is given back whole.
+pub(crate) fn series_in(id: &str) -> &str {
+    id.split_once('.').map_or(id, |(series, _)| series)
+}
+
 /// Whether the challenge `id` is `whole`, or an occurrence of the series `whole`.
 pub(crate) fn is_part_of(id: &str, whole: &str) -> bool {
-    id == whole || series::id_in(id) == whole
+    id == whole || series_in(id) == whole
 }
 
 /// Whether a run's seed is still a secret at the time `now`. The seed of a refereed run stays secret

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 
+pub(crate) const DAY_MS: u64 = 86_400_000;
+
 /// Tells the time.
 pub trait Clock: Send + Sync {
     /// The time in Unix milliseconds. It must never step back: a challenge shows its seed once it

@@ -12,7 +12,8 @@ use serde_json::json;
 use crate::error::{Error, Result};
 use crate::requests::feed;
 use crate::service::Service;
-use crate::webhook::{self, Cursor, EventType, Progress, StoredWebhook};
+use crate::webhook::{self, EventType, StoredWebhook};
+use crate::webhook_progress::{Cursor, Progress};
 use crate::{audit, clock, keys};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);

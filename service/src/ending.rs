@@ -13,11 +13,12 @@ use reprise_verifier::{Assurance, Judged};
 use crate::access::judgement;
 use crate::attempts::{self, Attempt};
 use crate::error::Result;
+use crate::ladder::Ladder;
 use crate::live::LiveRun;
 use crate::locks::Held;
 use crate::seasons::Seasons;
 use crate::service::Service;
-use crate::standing::{Ladder, Standing, StandingChanges};
+use crate::standing::{Standing, StandingChanges};
 
 /// Verifies the whole log: the stored events, the `last` ones and the seal. The referee has played
 /// it once already, but playing it again catches rules that are not deterministic before they rate anyone.

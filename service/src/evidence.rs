@@ -6,6 +6,7 @@ use reprise_verifier::Report;
 
 use crate::access::judgement;
 use crate::caller::Caller;
+use crate::clock::DAY_MS;
 use crate::error::Result;
 use crate::keys;
 use crate::service::Service;
@@ -14,7 +15,6 @@ use crate::service::Service;
 const DAILY_REJECTIONS: i64 = 100;
 /// The most bytes of refused submissions that are kept for one player. Past it, only verdicts are.
 const PLAYER_BYTES: i64 = limits::RUN_BYTES as i64;
-const DAY_MILLISECONDS: u64 = 86_400_000;
 
 /// A log that has been refused.
 pub(crate) struct RefusedLog<'a> {
@@ -56,7 +56,7 @@ impl RefusedLog<'_> {
         };
 
         let Some(&player) = info.persons.get(usize::from(seat)) else { return Ok(()) };
-        let count_key = keys::rejections(player, service.now() / DAY_MILLISECONDS);
+        let count_key = keys::rejections(player, service.now() / DAY_MS);
         let bytes_key = keys::evidence_bytes(player);
         let used = |key| journal.counts(key).map(|sums| sums.first().copied().unwrap_or(0));
         if used(&count_key)? >= DAILY_REJECTIONS && !self.spends_ticket {

@@ -36,9 +36,9 @@
 //! | `F` key's id | [`NamedKey`](crate::named_keys::NamedKey) |
 //! | `G` pass's id | [`StoredPass`](crate::passes::StoredPass) |
 //! | `H` person, expiry, pass's id | The pass's id |
-//! | `I` run, seat | [`SeatToken`](crate::requests::tokens::SeatToken) |
+//! | `I` run, seat | [`SeatToken`](crate::seat_token::SeatToken) |
 //! | `J` webhook's id | [`StoredWebhook`](crate::webhook::StoredWebhook) |
-//! | `L` webhook's id | Its [`Cursor`](crate::webhook::Cursor) |
+//! | `L` webhook's id | Its [`Cursor`](crate::webhook_progress::Cursor) |
 //! | `Z` | The number up to which no run has a log |
 //! | `U` | Nothing: a journal of release 0.1 has [its rankings](crate::upgrade) |
 //!
@@ -61,7 +61,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::standing::Ladder;
+use crate::ladder::Ladder;
 
 pub(crate) const NAMED_KEY: u8 = b'F';
 pub(crate) const WEBHOOK: u8 = b'J';

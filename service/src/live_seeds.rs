@@ -13,7 +13,7 @@ use crate::challenge::Challenge;
 use crate::error::{Error, Result};
 use crate::key::{Key, Role};
 use crate::keys;
-use crate::requests::tokens::SeatToken;
+use crate::seat_token::SeatToken;
 use crate::service::Service;
 
 /// Refuses a caller who would learn such a seed from this run's log or states.

@@ -33,6 +33,11 @@ impl Locks {
         self.hold(Hash::of("operations", &[]))
     }
 
+    /// Challenges and series are made and changed one at a time. No other lock is taken while this one is held.
+    pub(crate) fn hold_challenges(&self) -> Held<'_> {
+        self.hold(Hash::of("challenges", &[]))
+    }
+
     /// For reading a note and storing it changed. No other lock is taken while this one is held.
     pub(crate) fn hold_note(&self, key: &[u8]) -> Held<'_> {
         self.hold(Hash::of("note", key))

@@ -5,7 +5,7 @@ use reprise_journal::{ERASED_NAME, PersonId, Rejection};
 use reprise_verifier::input;
 
 use crate::error::Result;
-use crate::requests::rejections;
+use crate::rejected_log;
 use crate::service::Service;
 
 /// The places at which `text` has `name` as a whole word. So `ann` is not found in `annul`. A script that has no
@@ -77,7 +77,7 @@ fn is_in_log(bytes: &[u8], message: &str, name: &str, registry: &Registry) -> bo
             || texts.iter().any(|text| text.contains(name) || text.contains(&as_json))
     };
     let is_one_log = || input::Entry::only(bytes, registry).is_some();
-    match rejections::header(bytes, registry) {
+    match rejected_log::header(bytes, registry) {
         Some(header) if header.players.iter().any(|player| player == name) => true,
         Some(header) if is_one_log() => {
             let labels = header.labels.iter().flat_map(|(key, value)| [key, value]);
@@ -85,7 +85,7 @@ fn is_in_log(bytes: &[u8], message: &str, name: &str, registry: &Registry) -> bo
         }
         _ => {
             is_in_bytes()
-                || rejections::names(bytes, registry)
+                || rejected_log::names(bytes, registry)
                     .is_some_and(|(_, players)| players.iter().any(|it| it == name))
         }
     }

@@ -1,12 +1,10 @@
 //! The steps of a planned move to another machine, each with its entry in the audit trail. No service runs meanwhile.
 
-use reprise_journal::{ActionId, Extras, Journal, NewAction, OwnedNote, Owner, system};
-use serde_json::json;
+use reprise_journal::{Extras, Journal, system};
 
 use crate::audit::{self, Entry};
 use crate::error::Result;
 use crate::key::Key;
-use crate::keys;
 
 /// Refuses a reason that the audit trail cannot take.
 pub fn check_reason(reason: Option<&str>) -> Result<()> {
@@ -37,23 +35,8 @@ pub fn cancel(journal: &Journal, reason: Option<&str>) -> Result<()> {
 }
 
 fn record(journal: &Journal, action: &str, reason: Option<&str>) -> Result<()> {
-    let id = ActionId(journal.random_id());
-    let entry = Entry {
-        action: action.to_owned(),
-        time: system::now(),
-        by: Key::command_line(),
-        person: None,
-        run: None,
-        details: json!({}).to_string(),
-    };
     let mut extras = Extras::default();
-    extras.actions.push(NewAction { id, body: keys::encode(&entry)?, is_in_feed: false });
-    extras.owned_notes.extend(audit::checked_reason(reason)?.map(|reason| OwnedNote {
-        owner: Owner::Action(id),
-        is_personal: true,
-        key: keys::reason(id),
-        value: reason.into(),
-    }));
+    Entry::at(system::now(), &Key::command_line(), action).add_to(journal, reason, &mut extras)?;
     journal.apply(extras)??;
     Ok(())
 }

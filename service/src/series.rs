@@ -8,12 +8,12 @@ use serde_json::json;
 
 use crate::blueprint::Blueprint;
 use crate::challenge::{self, Challenge};
+use crate::clock::DAY_MS;
 use crate::error::Result;
 use crate::key::Key;
 use crate::service::Service;
 use crate::{audit, clock, keys};
 
-pub(crate) const DAY_MS: u64 = 86_400_000;
 /// The bytes that an occurrence's id adds to that of its series, as in `.2030-01-31`.
 pub(crate) const SUFFIX_BYTES: usize = 11;
 
@@ -62,9 +62,22 @@ pub(crate) fn occurrence_id(series: &str, opens_at: u64) -> String {
     format!("{series}.{:.10}", clock::rfc3339(opens_at))
 }
 
-/// The series' id in that of an occurrence. Any other id is given back whole.
-pub(crate) fn id_in(id: &str) -> &str {
-    id.split_once('.').map_or(id, |(series, _)| series)
+impl Challenge {
+    /// The challenge with this id. The id of a series stands for its newest occurrence.
+    pub(crate) fn find(journal: &Journal, id: &str) -> Result<Self> {
+        Self::named(journal, id)?.ok_or_else(|| challenge::missing(id))
+    }
+
+    /// The same, after making any occurrence that is due, so that no request has to wait for the sweeper.
+    pub(crate) fn current(service: &Service, id: &str) -> Result<Option<Self>> {
+        catch_up(service, challenge::series_in(id))?;
+        Self::named(service.journal(), id)
+    }
+
+    fn named(journal: &Journal, id: &str) -> Result<Option<Self>> {
+        let series = Series::stored(journal, id)?;
+        Self::stored(journal, series.as_ref().map_or(id, |series| &series.newest))
+    }
 }
 
 impl Series {
@@ -73,7 +86,7 @@ impl Series {
     }
 
     /// Sets when the next occurrence opens, and adds the series to `extras`. Hold
-    /// [the lock on challenges](challenge::hold_all) until that is stored.
+    /// [the lock on challenges](crate::locks::Locks::hold_challenges) until that is stored.
     pub(crate) fn schedule(&mut self, next: Option<u64>, extras: &mut Extras) -> Result<()> {
         let due = |time| keys::series_due(time, &self.id);
         extras.updates.extend(self.next_opens_at.map(|time| (due(time), None)));
@@ -132,14 +145,18 @@ pub(crate) fn catch_up(service: &Service, id: &str) -> Result<()> {
     if behind()?.is_none() {
         return Ok(());
     }
-    let _held = challenge::hold_all(service);
+    let _held = service.locks.hold_challenges();
     let Some((mut series, next)) = behind()? else { return Ok(()) };
     let opens_at = next - series.repeat.period();
     let mut extras = Extras::default();
     if service.now() < opens_at + series.duration {
         let challenge = series.occurrence(service, opens_at)?;
         challenge.add_to(journal, series.blueprint.pace, &mut extras)?;
-        creation(service, &Key::service(), &challenge).add_to(service, None, &mut extras)?;
+        creation(service, &Key::service(), &challenge).add_to(
+            service.journal(),
+            None,
+            &mut extras,
+        )?;
         series.newest = challenge.id().to_owned();
     }
     series.schedule(Some(next), &mut extras)?;
@@ -150,7 +167,7 @@ pub(crate) fn catch_up(service: &Service, id: &str) -> Result<()> {
 /// After a restore, passes over the present period of each series that is due. The lost journal may have had that
 /// occurrence, and its id must not be given to another seed.
 pub(crate) fn skip_due(service: &Service) -> Result<()> {
-    let _held = challenge::hold_all(service);
+    let _held = service.locks.hold_challenges();
     for id in due(service)? {
         let Some(mut series) = Series::stored(service.journal(), &id)? else { continue };
         let Some(next) = series.next_if_due(service.now()) else { continue };
@@ -158,7 +175,7 @@ pub(crate) fn skip_due(service: &Service) -> Result<()> {
         series.schedule(Some(next), &mut extras)?;
         let details = json!({"series": id, "next_opens_at": clock::rfc3339(next)});
         let entry = audit::Entry::new(service, &Key::service(), "skip_occurrence");
-        entry.with_details(details).store(service, Some(crate::sweeper::RESTORED), extras)?;
+        entry.with_details(details).store(service, Some(audit::RESTORED), extras)?;
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ use crate::locks::Locks;
 use crate::outline::Outline;
 use crate::secrets::Secrets;
 use crate::settings::Settings;
-use crate::webhook::ProgressTable;
+use crate::webhook_progress::ProgressTable;
 use crate::{challenge, keys};
 
 /// A running service. Share it between threads: requests for different runs do not wait for each other.

@@ -4,29 +4,14 @@
 use std::collections::BTreeMap;
 
 use reprise_core::ladder::FIRST_RATING;
-use reprise_core::log::Custody;
 use reprise_journal::{Extras, Journal, PersonId, Place};
 
 use crate::error::Result;
 use crate::keys;
+use crate::ladder::Ladder;
 use crate::seasons::Seasons;
 
-/// The ratings of one game in one kind of custody.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Ladder {
-    pub(crate) ruleset: String,
-    is_refereed: bool,
-}
-
 impl Ladder {
-    pub(crate) fn new(ruleset: &str, custody: Custody) -> Self {
-        Self { ruleset: ruleset.to_owned(), is_refereed: custody == Custody::Refereed }
-    }
-
-    pub(crate) fn custody(&self) -> Custody {
-        if self.is_refereed { Custody::Refereed } else { Custody::Ticketed }
-    }
-
     /// How many of a player's runs have not ended. That is the fourth of the first season's sums.
     pub(crate) fn open_runs(&self, journal: &Journal, person: Option<PersonId>) -> Result<i64> {
         let sums =

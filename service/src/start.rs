@@ -14,8 +14,8 @@ use crate::locks::Locks;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
 use crate::settings::Settings;
-use crate::webhook::{self, ProgressTable};
-use crate::{sweeper, upgrade};
+use crate::webhook_progress::ProgressTable;
+use crate::{sweeper, upgrade, webhook};
 
 /// Why a service cannot start.
 #[derive(Debug, thiserror::Error)]

@@ -19,9 +19,6 @@ const RETRY_MS: u64 = 3_600_000;
 /// The same for a run with a request that came in time and is still waiting.
 const BUSY_RETRY_MS: u64 = 1000;
 
-/// The reason that the audit trail gives for what follows a restore.
-pub(crate) const RESTORED: &str = "the journal was restored from a backup";
-
 /// Ends every run that has timed out. `goes_on` is asked before each run, so that a service which
 /// is stopping need not finish a long sweep.
 pub fn sweep(service: &Service, goes_on: impl Fn() -> bool) {
@@ -93,7 +90,11 @@ fn close_challenges(service: &Service) -> Result<()> {
         let mut extras = Extras::default();
         extras.notes.push((keys::closed(&id), keys::encode(&now)?));
         let entry = audit::Entry::new(service, &Key::service(), "close_challenge");
-        entry.with_details(json!({"challenge": id})).store(service, Some(RESTORED), extras)?;
+        entry.with_details(json!({"challenge": id})).store(
+            service,
+            Some(audit::RESTORED),
+            extras,
+        )?;
     }
     Ok(())
 }

@@ -1,7 +1,4 @@
-//! What the journal holds of a webhook, and how far its deliveries have come.
-
-use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+//! What the journal holds of a webhook.
 
 use reprise_journal::{End, Extras};
 use schemars::JsonSchema;
@@ -12,6 +9,7 @@ use crate::error::Result;
 use crate::key::Key;
 use crate::locks::Held;
 use crate::service::Service;
+use crate::webhook_progress::{Cursor, Progress};
 use crate::{audit, keys};
 
 /// The `type` of a delivery. The order of the variants is part of the stored format.
@@ -117,30 +115,10 @@ pub(crate) fn pause_restored(service: &Service) -> Result<()> {
     Ok(())
 }
 
-/// A webhook's place in the feed. It is a stored format.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cursor {
-    /// The number of the last entry that was delivered or passed over.
-    pub(crate) position: u64,
-    /// How many were delivered.
-    pub(crate) delivered: u64,
-}
-
 impl Cursor {
     pub(crate) fn stored(service: &Service, id: &str) -> Result<Option<Self>> {
         service.note(&keys::webhook_cursor(id))
     }
-}
-
-/// A webhook's state in memory. Its cursor may be ahead of the stored one.
-#[derive(Clone, Default)]
-pub(crate) struct Progress {
-    pub(crate) cursor: Cursor,
-    /// How many tries in a row have failed.
-    pub(crate) failures: u32,
-    pub(crate) last_error: Option<String>,
-    /// In Unix milliseconds.
-    pub(crate) next_try_at: Option<u64>,
 }
 
 impl Progress {
@@ -156,15 +134,5 @@ impl Progress {
         let cursor = Cursor::stored(service, id)?.unwrap_or_default();
         let mut all = service.webhook_progress.lock();
         Ok(change(all.entry(id.to_owned()).or_insert(Self { cursor, ..Self::default() })))
-    }
-}
-
-/// The progress of each webhook, by its id.
-#[derive(Default)]
-pub(crate) struct ProgressTable(Mutex<HashMap<String, Progress>>);
-
-impl ProgressTable {
-    pub(crate) fn lock(&self) -> MutexGuard<'_, HashMap<String, Progress>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

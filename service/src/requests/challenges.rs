@@ -12,10 +12,11 @@ use super::paging::{MOST_SEEN, page_size, read_cursor};
 use crate::blueprint::Blueprint;
 use crate::caller::Caller;
 use crate::challenge::{self, Challenge, ChallengeStatus};
+use crate::clock::DAY_MS;
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::Key;
 use crate::pace::Demand;
-use crate::series::{self, DAY_MS, Repeat, Series};
+use crate::series::{self, Repeat, Series};
 use crate::service::Service;
 use crate::{audit, clock, keys};
 
@@ -116,7 +117,7 @@ pub fn create(service: &Service, by: &Key, request: NewChallenge) -> Result<Chal
     if !is_plain || !(1..=most).contains(&id.len()) {
         return Err(bad_request(format_args!("`id` is up to {most} letters, digits, `-` and `_`")));
     }
-    let _held = challenge::hold_all(service);
+    let _held = service.locks.hold_challenges();
     let journal = service.journal();
     let first = Series::stored(journal, &id)?.map(|series| series.first);
     let challenge = match Challenge::stored(journal, first.as_ref().unwrap_or(&id))? {
@@ -194,8 +195,8 @@ pub fn stop_series(
 ) -> Result<ChallengeInfo> {
     let journal = service.journal();
     let challenge = Challenge::current(service, id)?.ok_or_else(|| challenge::missing(id))?;
-    let _held = challenge::hold_all(service);
-    let Some(mut series) = Series::stored(journal, series::id_in(challenge.id()))? else {
+    let _held = service.locks.hold_challenges();
+    let Some(mut series) = Series::stored(journal, challenge::series_in(challenge.id()))? else {
         return Err(Error::conflict("not_a_series", "the challenge does not repeat"));
     };
     if series.next_opens_at.is_some() {

@@ -72,7 +72,7 @@ fn erase_all(
     let erased =
         Erased { erased_at: clock::rfc3339(entry.time), runs, rejections: rejections.len() };
     let details = json!({"runs": runs, "rejections": rejections.len()});
-    entry.with_details(details).add_to(service, reason.as_deref(), &mut extras)?;
+    entry.with_details(details).add_to(service.journal(), reason.as_deref(), &mut extras)?;
     journal.remove(RemovalCause::Erasure, vec![(owners, extras)])??;
     Ok(Some(erased))
 }

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::tables::{MOST_AROUND, Window};
 use crate::error::{Error, Result};
 use crate::keys;
+use crate::ladder::Ladder;
 use crate::seasons::Seasons;
 use crate::service::Service;
-use crate::standing::{Ladder, Standing};
+use crate::standing::Standing;
 
 /// Which ladder to give, and which part of it.
 #[derive(Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use reprise_core::log::{Action, Custody, Header, UnverifiedLog, text};
-use reprise_core::{Actor, Hash, Part, Ruleset, catch_panic};
+use reprise_core::{Actor, Hash, Ruleset, catch_panic};
 use reprise_journal::{Extras, OwnedNote, Owner};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,12 +16,13 @@ use super::turn::Turn;
 use crate::caller::{Caller, Pass};
 use crate::challenge::{self, Challenge, ChallengeStatus};
 use crate::error::{Error, ErrorKind, Result};
+use crate::ladder::Ladder;
 use crate::live::{LiveRun, Terms};
 use crate::pace::Demand;
 use crate::progress::Pacing;
 use crate::service::{self, Service};
-use crate::standing::{Ladder, Standing};
-use crate::{bans, challenge_runs, clock, keys, referee};
+use crate::standing::Standing;
+use crate::{bans, challenge_runs, clock, keys, referee, setup};
 
 /// A run to open: of a `ruleset` in some `custody`, or an attempt at a `challenge`.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -194,15 +195,6 @@ pub(super) fn digest(request: &impl Serialize) -> Hash {
     Hash::of("reprise service 1 request", request.to_string().as_bytes())
 }
 
-/// A client's setup, encoded, with the service's ratings in it.
-pub(crate) fn setup(ruleset: &Ruleset, setup: Option<&Value>, ratings: &[u32]) -> Result<Vec<u8>> {
-    catch_panic(|| {
-        let setup = ruleset.from_json(Part::Setup, setup.unwrap_or(&json!({})));
-        let setup = setup.map_err(|error| Error::refused("bad_setup", error))?;
-        Ok(ruleset.rated_setup(&setup, ratings)?)
-    })?
-}
-
 fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveRun> {
     let players = &request.players;
     let now = service.now();
@@ -249,7 +241,7 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
         open_runs.push(ladder.open_runs(journal, person)?);
     }
     if closes_at.is_none() {
-        header.setup = setup(ruleset, request.setup.as_ref(), &ratings)?;
+        header.setup = setup::encode(ruleset, request.setup.as_ref(), &ratings)?;
     }
     let span = |given: Option<u32>, default: Duration| match given {
         Some(0) => Err(Error::invalid("bad_request", "a number of seconds is at least 1")),

@@ -9,14 +9,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::tokens::SeatToken;
 use crate::caller::{Caller, Pass};
 use crate::challenge::{self, Challenge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::{Key, Role};
+use crate::ladder::Ladder;
 use crate::passes::StoredPass;
+use crate::seat_token::SeatToken;
 use crate::service::{self, Service};
-use crate::standing::Ladder;
 use crate::{audit, bans, clock, keys};
 
 const LIFE_SECONDS: u32 = 24 * 3600;

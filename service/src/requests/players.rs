@@ -12,8 +12,8 @@ use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::seasons::Seasons;
 use crate::service::Service;
-use crate::standing::{self, Standing};
-use crate::{bans, keys};
+use crate::standing::Standing;
+use crate::{bans, keys, ladder};
 
 /// A player's standings.
 #[derive(Serialize, JsonSchema)]
@@ -70,7 +70,7 @@ pub fn get(service: &Service, caller: Caller, player: String) -> Result<Player> 
     for (ruleset, is_solo) in games.collect::<BTreeMap<_, _>>() {
         let season = Seasons::of(journal, &ruleset)?.current();
         for custody in [Custody::Ticketed, Custody::Refereed] {
-            let ladder = standing::Ladder::new(&ruleset, custody);
+            let ladder = ladder::Ladder::new(&ruleset, custody);
             let standing = Standing::of(journal, person, &ladder)?;
             let open = ladder.open_runs(journal, person)?;
             if custody == Custody::Ticketed

@@ -5,13 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::clock::DAY_MS;
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::outline::Outline;
 use crate::service::Service;
 use crate::{audit, clock, keys};
 
-const DAY_MILLISECONDS: u64 = 86_400_000;
 /// A commit takes this many runs, or fewer if their outlines are large. Other writes wait for it.
 const COMMIT_RUNS: usize = 500;
 const COMMIT_BYTES: usize = 1 << 20;
@@ -48,7 +48,7 @@ pub struct Pruned {
 /// Prunes, and returns once the space is free. After a failure, repeating the request finishes the job.
 pub fn prune(service: &Service, by: &Key, request: Prune) -> Result<Pruned> {
     let before = match (request.older_than_days, &request.before) {
-        (Some(days), None) => service.now().saturating_sub(u64::from(days) * DAY_MILLISECONDS),
+        (Some(days), None) => service.now().saturating_sub(u64::from(days) * DAY_MS),
         (None, Some(time)) => clock::parse("before", time)?,
         _ => return Err(Error::invalid("bad_request", "give `older_than_days` or `before`")),
     };
@@ -121,9 +121,11 @@ fn prune_before(
         let runs: usize = commits.iter().map(|(owners, _)| owners.len()).sum();
         if let Some((_, first)) = commits.first_mut() {
             let details = json!({"before": clock::rfc3339(before), "runs": runs});
-            audit::Entry::new(service, by, "prune")
-                .with_details(details)
-                .add_to(service, reason, first)?;
+            audit::Entry::new(service, by, "prune").with_details(details).add_to(
+                service.journal(),
+                reason,
+                first,
+            )?;
         }
         if !preview {
             journal.remove(RemovalCause::Pruning, commits)??;

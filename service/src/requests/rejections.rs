@@ -1,9 +1,8 @@
 //! The logs that the service has turned down, and has kept as evidence.
 
-use reprise_core::log::Header;
-use reprise_core::{Hash, Registry, catch_panic, limits};
+use reprise_core::{Hash, limits};
 use reprise_journal::{Journal, Rejection, RunInfo};
-use reprise_verifier::input::{self, Entry};
+use reprise_verifier::input::Entry;
 use reprise_verifier::{Judged, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,7 +14,7 @@ use crate::caller::Caller;
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::Key;
 use crate::service::Service;
-use crate::{clock, live_seeds};
+use crate::{clock, live_seeds, rejected_log};
 
 /// A page ends once it has read this many bytes of evidence.
 const MOST_READ: usize = limits::RUN_BYTES;
@@ -106,7 +105,7 @@ pub(super) fn describe(
         None => {
             let bytes = journal.evidence(&rejection)?.unwrap_or_default();
             *read += bytes.len();
-            names(&bytes, service.registry())
+            rejected_log::names(&bytes, service.registry())
         }
     };
     let (ruleset, players) = names.unzip();
@@ -127,29 +126,6 @@ pub(super) fn describe(
     })
 }
 
-fn entry(bytes: &[u8], registry: &Registry) -> Option<Entry> {
-    input::split(bytes, registry).next()?.ok()
-}
-
-/// The game and the players that a rejected log names.
-pub(crate) fn names(bytes: &[u8], registry: &Registry) -> Option<(String, Vec<String>)> {
-    // A text log has no header to read without its rules, but its verdict has these.
-    let of_unknown_rules = || {
-        let report = reprise_verifier::verify(&entry(bytes, registry)?, registry).report;
-        Some((report.ruleset?, report.players))
-    };
-    header(bytes, registry).map(|header| (header.ruleset, header.players)).or_else(of_unknown_rules)
-}
-
-/// The header of a rejected log, if it can be read. The first line of a text log is tried by
-/// itself, so that an error further down does not hide the header.
-pub(crate) fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
-    let read = |bytes| catch_panic(|| entry(bytes, registry)?.read(registry).ok()).ok()?;
-    let line = bytes.trim_ascii_start().split_inclusive(|&byte| byte == b'\n').next();
-    let first = line.filter(|line| line.starts_with(b"{")).and_then(read);
-    first.or_else(|| read(bytes)).map(|log| log.header)
-}
-
 /// Judges a rejected log again, so that it can be shown.
 pub fn judge(service: &Service, key: &Key, number: &str) -> Result<Judged> {
     let journal = service.journal();
@@ -165,7 +141,8 @@ pub fn judge(service: &Service, key: &Key, number: &str) -> Result<Judged> {
     }
     let dropped = || Error::conflict("not_kept", "the quota was full, so only its verdict is kept");
     let bytes = journal.evidence(&rejection)?.ok_or_else(dropped)?;
-    let entry = entry(&bytes, service.registry()).unwrap_or_else(|| Entry::binary(bytes));
+    let entry =
+        rejected_log::entry(&bytes, service.registry()).unwrap_or_else(|| Entry::binary(bytes));
     let mut judged = replays::judge(service, &entry)?;
     let judgement = rejection.judgement;
     // The log may belong to another run than the token that submitted it, so that run is checked

@@ -11,9 +11,10 @@ use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::key::Key;
+use crate::ladder::Ladder;
 use crate::seasons::{Seasons, Start};
 use crate::service::Service;
-use crate::standing::{Ladder, Standing};
+use crate::standing::Standing;
 use crate::{audit, clock, keys};
 
 /// How many players are put on a new season's table in one commit.

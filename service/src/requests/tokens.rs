@@ -4,33 +4,15 @@ use reprise_core::Hash;
 use reprise_core::log::Custody;
 use reprise_journal::{Extras, Origin, PersonId};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::caller::Caller;
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::Key;
+use crate::seat_token::SeatToken;
 use crate::service::Service;
 use crate::{audit, keys};
-
-/// Which token of a seat is good. It is a stored format, and a seat that still has its first token has no note.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SeatToken {
-    /// How often it has been issued again.
-    pub(crate) generation: u64,
-    pub(crate) is_revoked: bool,
-}
-
-impl SeatToken {
-    pub(crate) fn of(service: &Service, run: Hash, seat: u8) -> Result<Self> {
-        Ok(service.note(&keys::seat_token(run, seat))?.unwrap_or_default())
-    }
-
-    /// Whether the token that the run was opened with is still good.
-    pub(crate) fn is_first(self) -> bool {
-        self == Self::default()
-    }
-}
 
 /// A token that has been issued again.
 #[derive(Serialize, JsonSchema)]

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::service::Service;
-use crate::webhook::{self, Cursor, EventType, Progress, StoredWebhook};
+use crate::webhook::{self, EventType, StoredWebhook};
+use crate::webhook_progress::{Cursor, Progress};
 use crate::{audit, clock, keys};
 
 /// Each webhook can keep a thread waiting for its endpoint.

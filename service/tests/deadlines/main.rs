@@ -277,7 +277,9 @@ fn a_refused_command_does_not_restart_the_deadline() {
 fn a_pass_expires() {
     let fixture = Fixture::new();
     let grant = parse(json!({"player": "ann", "ruleset": "autobattler", "life_seconds": 60}));
-    let issued = json!(passes::issue(&fixture.service, grant, "").unwrap());
+    let issued = json!(
+        passes::issue(&fixture.service, &reprise_service::Key::backend(), grant, "").unwrap()
+    );
     let authenticate = || fixture.service.authenticate(issued["pass"].as_str().unwrap());
     fixture.wait(Duration::from_secs(60) - MILLISECOND);
     assert!(matches!(authenticate(), Ok(Caller::Pass(_))));
