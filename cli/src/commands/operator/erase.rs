@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::player::Player;
+use super::player_name::Player;
 use crate::answers::show;
 use crate::api::{Api, Reason};
 use crate::broker::Nats;

@@ -10,6 +10,7 @@ pub(super) mod key;
 pub(super) mod ladder;
 pub(super) mod pass;
 pub(super) mod player;
+mod player_name;
 mod ranking;
 pub(super) mod season;
 pub(super) mod token;

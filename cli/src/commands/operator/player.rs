@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{changes, erase, not_empty, parse_duration};
+use super::player_name::Player;
+use super::{changes, erase, parse_duration};
 use crate::answers::{Column, show, show_list, table, text};
-use crate::api::{Api, Reason, encoded};
+use crate::api::{Api, Reason};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::output;
@@ -63,19 +64,6 @@ enum Command {
     },
     /// List a player's passes that have not expired
     Passes(Player),
-}
-
-#[derive(clap::Args)]
-pub(super) struct Player {
-    /// The player's name. One that begins with `-` goes last, after `--`
-    #[arg(value_parser = not_empty())]
-    pub(super) name: String,
-}
-
-impl Player {
-    pub(super) fn path(&self, rest: &str) -> String {
-        format!("/v1/players/{}{rest}", encoded(&self.name))
-    }
 }
 
 #[derive(clap::Args)]
