@@ -1,24 +1,7 @@
 //! The audit trail: numbered records of what operators have done. The journal stores them without reading them.
 
-use serde::{Deserialize, Serialize};
-
 use crate::index::keys::{self, ActionRow};
-use crate::{Error, Journal};
-
-/// Names an action before it has a number, so that notes can belong to it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ActionId(pub [u8; 16]);
-
-/// An action to store. Its body is never removed, so anything personal goes into a note that it owns.
-#[derive(Debug, Clone)]
-pub struct NewAction {
-    /// From [`Journal::random_id`].
-    pub id: ActionId,
-    /// What was done.
-    pub body: Vec<u8>,
-    /// Whether it also takes the next number in the feed.
-    pub is_in_feed: bool,
-}
+use crate::{ActionId, Error, Journal};
 
 /// An entry of the audit trail.
 #[derive(Debug, Clone, PartialEq, Eq)]

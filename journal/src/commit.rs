@@ -13,10 +13,10 @@
 use std::ops::Range;
 
 use reprise_engine::Hash;
-use serde::{Deserialize, Serialize};
 
 use crate::encoding;
 use crate::error::StoreError;
+use crate::location::Location;
 use crate::record::{self, Payload, Record};
 
 pub(crate) const PREAMBLE: usize = 84;
@@ -48,27 +48,6 @@ pub(crate) enum Format {
 impl Format {
     pub(crate) fn of(hash: Hash) -> Self {
         if hash.0.ends_with(&FORMAT_2_ENDING) { Self::Two } else { Self::One }
-    }
-}
-
-/// Where an entry lies: its commit, and its number in that commit, from 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Location {
-    pub(crate) commit: u64,
-    pub(crate) entry: u32,
-}
-
-impl Location {
-    /// As part of a key, which sorts by it.
-    pub(crate) fn to_bytes(self) -> Vec<u8> {
-        [&self.commit.to_be_bytes()[..], &self.entry.to_be_bytes()].concat()
-    }
-
-    /// The location that `bytes` begin with.
-    pub(crate) fn read(bytes: &[u8]) -> Option<Self> {
-        let (commit, rest) = bytes.split_first_chunk()?;
-        let entry = u32::from_be_bytes(*rest.first_chunk()?);
-        Some(Self { commit: u64::from_be_bytes(*commit), entry })
     }
 }
 

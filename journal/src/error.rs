@@ -7,7 +7,7 @@ use std::time::Duration;
 use reprise_engine::Hash;
 
 use crate::Removed;
-use crate::commit::Location;
+use crate::location::Location;
 
 const RECOVER: &str = "`reprise journal salvage --out NEW_FOLDER` recovers all that can still be \
                        read, or else restore a backup";

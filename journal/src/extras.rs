@@ -4,7 +4,7 @@ use reprise_engine::{Hash, limits};
 
 use crate::random::Random;
 use crate::record::{Payload, Record, Salted, With};
-use crate::{InvalidWrite, Judgement, NewAction, Note, Owner, PersonId, Place};
+use crate::{ActionId, InvalidWrite, Judgement, Note, Owner, PersonId, Place};
 
 const KEY_BYTES: usize = 1024;
 const COUNTS: usize = 16;
@@ -55,6 +55,17 @@ pub struct OwnedNote {
     pub key: Vec<u8>,
     /// Its value.
     pub value: Vec<u8>,
+}
+
+/// An action to store. Its body is never removed, so anything personal goes into a note that it owns.
+#[derive(Debug, Clone)]
+pub struct NewAction {
+    /// From [`Journal::random_id`](crate::Journal::random_id).
+    pub id: ActionId,
+    /// What was done.
+    pub body: Vec<u8>,
+    /// Whether it also takes the next number in the feed.
+    pub is_in_feed: bool,
 }
 
 impl Extras {

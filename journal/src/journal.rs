@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, RwLock};
 
@@ -19,7 +19,7 @@ use crate::request::{EventBatch, Request};
 use crate::store::{Limits, OpenStore, Snapshot};
 use crate::writer::{GROUP_BYTES, Requests, Writer};
 use crate::{
-    End, Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database,
+    End, Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database, fence,
     folder, restored,
 };
 
@@ -40,7 +40,7 @@ pub struct Journal {
     /// that was removed after its last commit.
     pub(crate) removal_lock: RwLock<()>,
     restored: Option<Restored>,
-    pub(crate) fenced: AtomicBool,
+    fenced: AtomicBool,
 }
 
 impl Journal {
@@ -75,7 +75,7 @@ impl Journal {
             key_lock: Mutex::default(),
             removal_lock: RwLock::default(),
             restored: None,
-            fenced: crate::moving::is_fenced(dir).map_err(|e| StoreError::Io(e).at(dir))?.into(),
+            fenced: fence::exists(dir).map_err(|e| StoreError::Io(e).at(dir))?.into(),
         })
     }
 
@@ -83,6 +83,30 @@ impl Journal {
     /// journal then takes the least space.
     pub fn compact(&self) -> Result<(), Error> {
         self.guarded(|| self.store.close_now().and_then(|()| self.store.merge_tables(&[])))
+    }
+
+    /// Whether the journal has been [fenced](Self::fence).
+    pub fn is_fenced(&self) -> bool {
+        self.fenced.load(Ordering::Acquire)
+    }
+
+    /// Makes every later write fail with [`Error::Moved`], also after a restart, so that the journal cannot go on in
+    /// two places. It can still be read. No write may be under way.
+    pub fn fence(&self) -> Result<(), Error> {
+        fence::create(self.dir()).map_err(|cause| StoreError::Io(cause).at(self.dir()))?;
+        self.fenced.store(true, Ordering::Release);
+        Ok(())
+    }
+
+    /// Lets a fenced journal take writes again.
+    pub fn unfence(&self) -> Result<(), Error> {
+        fence::remove(self.dir()).map_err(|cause| StoreError::Io(cause).at(self.dir()))?;
+        self.fenced.store(false, Ordering::Release);
+        Ok(())
+    }
+
+    pub(crate) fn check_not_fenced(&self) -> Result<(), Error> {
+        if self.is_fenced() { Err(Error::Moved { dir: self.dir().to_owned() }) } else { Ok(()) }
     }
 
     /// Calls `listener` after every commit, once that is durable and visible. It runs on the thread

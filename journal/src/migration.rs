@@ -9,7 +9,7 @@ use std::{fs, io};
 use crate::database::{self, rescue};
 use crate::error::StoreError;
 use crate::head::Head;
-use crate::maintenance::Rebuild;
+use crate::rebuild::Rebuild;
 use crate::store::{self, CommitStore, Limits, OpenStore};
 use crate::system;
 

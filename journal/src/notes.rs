@@ -13,21 +13,7 @@ use crate::index::keys::{self, NoteValue};
 use crate::record::{Payload, Record, Salted};
 use crate::request::Request;
 use crate::store::Snapshot;
-use crate::{Error, InvalidWrite, Journal, RunInfo, Stored, format_1};
-
-/// The end of a range to read from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum End {
-    /// The lowest key first.
-    Low,
-    /// The highest key first.
-    High,
-}
-
-/// A key and its value.
-pub type Note = (Vec<u8>, Vec<u8>);
-/// A key and its sums.
-pub type Count = (Vec<u8>, Vec<i64>);
+use crate::{Count, End, Error, InvalidWrite, Journal, Note, RunInfo, Stored, format_1};
 
 fn value(snapshot: &Snapshot, value: NoteValue) -> Result<Vec<u8>, StoreError> {
     let location = match value {
@@ -143,9 +129,7 @@ impl Journal {
                     continue;
                 }
                 let upgraded = match Format::of(verified.commit.hash) {
-                    Format::One => {
-                        format_1::upgrade(&entry, |run| format_1::seats(&snapshot.index, run))?
-                    }
+                    Format::One => format_1::upgrade(&entry, |run| snapshot.index.seats(run))?,
                     Format::Two => None,
                 };
                 if let Record::Count { key, by, .. } = upgraded.map_or(entry.record, |it| it.record)

@@ -13,8 +13,9 @@
 
 use reprise_engine::Hash;
 
-use crate::commit::{Commit, Location, Preamble};
+use crate::commit::{Commit, Preamble};
 use crate::database::VALUE_BYTES;
+use crate::location::Location;
 
 pub(crate) type JournalId = [u8; 16];
 pub(crate) type HashPrefix = [u8; 8];

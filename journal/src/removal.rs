@@ -1,12 +1,10 @@
 //! Erasure and pruning. A removal is a record that lists owners. Once it is durable, no reader sees their payloads.
 //! The stores that hold those are then rewritten without them, and an open finishes that if a kill cut it short.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, PoisonError};
 
 use reprise_engine::Hash;
-use serde::{Deserialize, Serialize};
 
 use crate::commit::{self, Commit, CommitBuilder, Entry, Format};
 use crate::encoding::{decode, encode};
@@ -15,69 +13,13 @@ use crate::index::keys::{self, Gap, RemovalRow};
 use crate::record::Record;
 use crate::request::Request;
 use crate::store::{CommitStore, Snapshot};
-use crate::{ActionId, Error, Extras, InvalidWrite, Journal, PersonId, format_1, index};
+use crate::{
+    Error, Extras, InvalidWrite, Journal, Owner, Removal, RemovalCause, Removed, format_1_removal,
+    index,
+};
 
 /// The most owners in one record, which keeps it within the size of a commit.
 const OWNERS: usize = 500_000;
-
-/// Something that can be removed, with the payloads and notes that belong to it.
-// The order of the variants is part of the format.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Owner {
-    /// A run's log. Its entry in lists and its verdict stay.
-    Run(Hash),
-    /// A person's name and places, and the logs of all their runs.
-    Person(PersonId),
-    /// The evidence and the message of the rejection with this digest. Its verdict and code stay.
-    Rejection(Hash),
-    /// The notes of an action, such as its reason. The action stays.
-    Action(ActionId),
-}
-
-/// Why something is removed.
-// The order of the variants is part of the format.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RemovalCause {
-    /// A person is to be forgotten.
-    Erasure,
-    /// Logs are past their age. Only runs can be pruned.
-    Pruning,
-}
-
-impl fmt::Display for RemovalCause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Erasure => "erased",
-            Self::Pruning => "pruned",
-        })
-    }
-}
-
-/// Why and when something was removed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Removed {
-    /// Why.
-    pub cause: RemovalCause,
-    /// In Unix milliseconds.
-    pub time: u64,
-}
-
-/// The record of an erasure or a pruning.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Removal {
-    /// Its place among the removals, from 1 and without gaps.
-    pub number: u64,
-    /// Which of the two it is.
-    pub cause: RemovalCause,
-    /// In Unix milliseconds.
-    pub time: u64,
-    /// The commit that holds it.
-    pub commit: u64,
-    /// How many runs it takes.
-    pub runs: u64,
-}
 
 impl Journal {
     /// Removes lists of owners, each atomically with its extras. When this returns, no file of the journal holds
@@ -241,7 +183,7 @@ fn without_removed(snapshot: &Snapshot, number: u64) -> Result<(Commit, Hash), S
     let mut builder = CommitBuilder::again(verified.preamble);
     for entry in verified.entries {
         let entry = match builder.format {
-            Format::One => format_1::without_removed(snapshot, entry)?,
+            Format::One => format_1_removal::without_removed(snapshot, entry)?,
             Format::Two => {
                 let removed = entry.record.owner().map(|owner| snapshot.index.removed(owner));
                 let is_kept = removed.transpose()?.flatten().is_none();

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{PersonId, Removed};
 
+/// What lists show in the place of a name that has been erased.
+pub const ERASED_NAME: &str = "(erased)";
+
 /// A run as it stood at one moment.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -17,7 +20,7 @@ pub struct RunInfo {
     pub ruleset: String,
     /// The version of the rules.
     pub rules_version: u32,
-    /// The players, as in the header. One who has been erased is [`ERASED_NAME`](crate::ERASED_NAME).
+    /// The players, as in the header. One who has been erased is [`ERASED_NAME`].
     pub players: Vec<String>,
     /// The same players, by id.
     pub persons: Vec<PersonId>,

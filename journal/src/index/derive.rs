@@ -6,21 +6,15 @@ use reprise_engine::Hash;
 use super::keys::{self, ActionRow, Append, Gap, NoteValue, PersonRow, RejectionRow, Row, Subject};
 use super::validate::validate;
 use super::{Index, owners, ranking};
-use crate::commit::{self, Commit, CommitBuilder, Entry, Format, Location};
+use crate::commit::{self, Commit, CommitBuilder, Entry, Format};
 use crate::encoding::decode;
 use crate::error::StoreError;
+use crate::location::{Location, Written};
 use crate::record::{AppendSummary, Player, Record, RunMetadata, Salted};
 use crate::{Origin, Owner, PersonId, format_1};
 
 /// The longest value of a note that is copied into the index.
 const COPIED_BYTES: usize = 256;
-
-/// Where and when an entry was written.
-#[derive(Clone, Copy)]
-pub(crate) struct Written {
-    pub(crate) location: Location,
-    pub(crate) time: u64,
-}
 
 impl Index {
     /// Checks the bytes of the next commit, and brings the index up to date with it. After an error the index is
@@ -85,7 +79,7 @@ impl Index {
         entry: &Entry,
     ) -> Result<Option<&'static str>, StoreError> {
         let upgraded = match format {
-            Format::One => format_1::upgrade(entry, |run| format_1::seats(self, run))?,
+            Format::One => format_1::upgrade(entry, |run| self.seats(run))?,
             Format::Two => None,
         };
         let upgraded = upgraded.as_ref().map(|upgraded| upgraded.entry(entry));

@@ -32,9 +32,10 @@
 use reprise_engine::Hash;
 use serde::{Deserialize, Serialize};
 
-use crate::commit::{self, Location};
+use crate::commit;
 use crate::encoding::encode;
 use crate::error::StoreError;
+use crate::location::Location;
 use crate::record::{AppendSummary, RunMetadata};
 use crate::{ActionId, Origin, Owner, PersonId, Position, Removal, Removed};
 

@@ -18,6 +18,7 @@ pub(crate) use self::owners::joined;
 use crate::database::Bytes;
 use crate::encoding::{decode, encode};
 use crate::error::StoreError;
+use crate::format_1::Seats;
 use crate::{End, Owner, PersonId, Removed};
 
 /// The place in [`Index::sections`] of the keys that begin with a capital letter. Only they and their values may
@@ -111,6 +112,12 @@ impl Index {
     /// `None` once the person has been erased.
     pub(crate) fn name(&self, person: PersonId) -> Result<Option<String>, StoreError> {
         self.get(&keys::name(person))
+    }
+
+    /// The players of a run as the index names them.
+    pub(crate) fn seats(&self, run: Hash) -> Result<Seats, StoreError> {
+        let persons = self.find(run)?.map(|(_, row)| row.metadata.players).unwrap_or_default();
+        persons.into_iter().map(|person| Ok((person, self.name(person)?))).collect()
     }
 
     /// Why and when an owner's payloads were removed, if they were.

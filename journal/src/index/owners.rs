@@ -2,12 +2,11 @@
 
 use reprise_engine::Hash;
 
-use super::derive::Written;
 use super::keys::{self, Gap, NoteValue, PersonRow, RejectionRow, RemovalRow, Row};
 use super::{Index, ranking};
-use crate::commit::Location;
 use crate::encoding::decode;
 use crate::error::StoreError;
+use crate::location::{Location, Written};
 use crate::record::Salted;
 use crate::{Note, Owner, PersonId, Removal, RemovalCause, Removed};
 

@@ -2,13 +2,12 @@
 
 mod backup;
 mod check;
+mod new_journal;
 mod raw_scan;
-mod rebuild;
 mod restore;
 mod salvage;
 
 pub use backup::{Backup, copy_backup};
 pub use check::Checked;
-pub(crate) use rebuild::Rebuild;
 pub use restore::{OpenRuns, restore, restore_with};
 pub use salvage::{Loss, Salvaged, salvage};

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::Checked;
 use super::backup::Reader;
-use super::rebuild::{self, Rebuild};
+use super::new_journal;
 use crate::error::StoreError;
 use crate::folder::{self, Mode};
 use crate::moving::{self, Files};
+use crate::rebuild::Rebuild;
 use crate::store::Limits;
 use crate::{Error, Journal, Position, commit, database, restored};
 
@@ -62,7 +63,7 @@ pub fn restore_with<R: Read>(
         Ok(checked)
     };
     if has_whole {
-        return rebuild::into_new(dir, build);
+        return new_journal::build_in(dir, build);
     }
     let opened = folder::open(dir, Mode::Existing, folder::LOCK_TIMEOUT, Limits::default());
     let (store, lock) = match (opened, needs_whole) {

@@ -10,8 +10,8 @@ use reprise_engine::Hash;
 use reprise_engine::log::binary;
 
 use super::Checked;
+use super::new_journal;
 use super::raw_scan::{RawScan, Version};
-use super::rebuild::{self, Rebuild};
 use crate::commit::{self, CommitBuilder, Entry, Format, PREAMBLE, Preamble};
 use crate::database::{self, folders, rescue};
 use crate::encoding::{decode, encode};
@@ -19,6 +19,7 @@ use crate::error::StoreError;
 use crate::head::Head;
 use crate::index::keys::{GAPS, Gap};
 use crate::random::Random;
+use crate::rebuild::Rebuild;
 use crate::record::{Payload, Player, Record, Salted};
 use crate::{Error, Owner, RemovalCause, folder, keys, migration, part, restored, store, system};
 
@@ -60,7 +61,7 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
     let mut scan =
         RawScan::scan(files.chain([from.join(rescue::FILE)]).collect(), journal_id).map_err(io)?;
 
-    rebuild::into_new(to, |journal| {
+    new_journal::build_in(to, |journal| {
         let lost = journal.guarded(|| {
             let mut salvage = Salvage::new(Rebuild::new(&journal.store), &journal.store.random);
             salvage.recover(&mut scan, head)?;

@@ -4,10 +4,11 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use crate::commit::{Commit, Entry, Location, PREAMBLE, Preamble};
+use crate::commit::{Commit, Entry, PREAMBLE, Preamble};
 use crate::database::folders::{self, Folder, Folders};
 use crate::database::{Builder, Bytes, COMMITS_CACHE_BYTES, Database, VALUE_BYTES};
 use crate::error::StoreError;
+use crate::location::Location;
 use crate::part::{self, JournalId, Part};
 use crate::record::Record;
 

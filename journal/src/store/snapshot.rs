@@ -5,11 +5,12 @@ use std::sync::Arc;
 use reprise_engine::Hash;
 
 use super::CommitStore;
-use crate::commit::{self, Location};
+use crate::commit;
 use crate::error::StoreError;
 use crate::head::Head;
 use crate::index::Index;
 use crate::index::keys::{self, Append, Counters, Row};
+use crate::location::Location;
 use crate::record::Record;
 use crate::{ERASED_NAME, End, Filter, Origin, RunInfo};
 

@@ -1,14 +1,11 @@
 //! Adds the commits of a restore, a salvage or a migration to a store, and derives their index.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use crate::commit::{Commit, CommitBuilder, Format};
 use crate::error::StoreError;
-use crate::folder::{self, Mode};
 use crate::index::Index;
-use crate::store::{self, Limits, Store};
-use crate::{Error, Journal, database};
+use crate::store::{self, Store};
 
 /// Commits share an fsync up to this [weight](store::weight).
 const BATCH_WEIGHT: u64 = 4 << 20;
@@ -33,12 +30,12 @@ impl<'a> Rebuild<'a> {
     }
 
     /// The next commit, to fill with [`Index::admit`] and then [`close`](Self::close).
-    pub(super) fn open(&self, format: Format, time: u64) -> CommitBuilder {
+    pub(crate) fn open(&self, format: Format, time: u64) -> CommitBuilder {
         let last = self.index.counters.position();
         CommitBuilder::new(format, last.commit + 1, time, last.head)
     }
 
-    pub(super) fn close(&mut self, commit: CommitBuilder) -> Result<(), StoreError> {
+    pub(crate) fn close(&mut self, commit: CommitBuilder) -> Result<(), StoreError> {
         if commit.is_empty() {
             return Ok(());
         }
@@ -62,24 +59,4 @@ impl<'a> Rebuild<'a> {
         }
         Ok(())
     }
-}
-
-/// Builds a journal in a missing or empty folder. Until `build` has succeeded the folder does not
-/// open as a journal, and after a failure it is empty again.
-pub(super) fn into_new<T>(
-    dir: &Path,
-    build: impl FnOnce(&Journal) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let (store, marker) =
-        folder::open(dir, Mode::Rebuild, folder::LOCK_TIMEOUT, Limits::default())?;
-    let io = |cause| StoreError::Io(cause).at(dir);
-    let build = || {
-        let journal = Journal::start(dir, store, marker.try_clone().map_err(io)?)?;
-        let built = build(&journal)?;
-        folder::fill_marker(&marker, journal.store.journal_id).map_err(io)?;
-        Ok(built)
-    };
-    let built =
-        database::catch_store_panic(|| Ok(build())).unwrap_or_else(|error| Err(error.at(dir)));
-    built.inspect_err(|_| folder::clear(dir))
 }
