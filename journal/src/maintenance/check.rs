@@ -117,8 +117,11 @@ fn move_to_disk(store: &Store, index: &mut Index) -> Result<(), StoreError> {
     Ok(())
 }
 
-/// The parts that a store holds, in order. Each has its key, unless it follows another in the same value.
-struct StoredParts(Box<dyn Iterator<Item = Result<(Option<Bytes>, Vec<u8>), StoreError>>>);
+/// A part with its key, unless it follows another in the same value.
+type StoredPart = (Option<Bytes>, Vec<u8>);
+
+/// The parts that a store holds, in order.
+struct StoredParts(Box<dyn Iterator<Item = Result<StoredPart, StoreError>>>);
 
 impl StoredParts {
     fn new(commits: &Arc<CommitStore>, last: u64, snapshot: &Snapshot) -> Result<Self, StoreError> {
