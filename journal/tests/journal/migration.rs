@@ -86,7 +86,7 @@ fn a_rewritten_commit_is_refused_if_it_is_edited_further() {
     let mut refused = 0;
     for _ in 0..journal.format_1_commits() {
         edited[place + 19] ^= 1;
-        let error = restore_all(&[&edited]).err().expect("the edit is found").to_string();
+        let error = restore_all(&[&edited]).expect_err("the edit is found").to_string();
         refused += u64::from(error.contains("has been rewritten, and no erasure"));
         edited[place + 19] ^= 1;
         place += u32::from_be_bytes(edited[place..place + 4].try_into().unwrap()) as usize;
