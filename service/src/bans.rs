@@ -1,7 +1,7 @@
 //! What the journal holds of bans. A banned player is hidden in the journal, which takes them off every table and
 //! their teams out of the pool of opponents.
 
-use reprise_journal::{End, Extras, PersonId};
+use reprise_journal::{ERASED_NAME, End, Extras, PersonId};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -38,8 +38,11 @@ pub(crate) fn in_force(service: &Service, person: PersonId) -> Result<Option<Ban
     Ok(stored(service, person)?.filter(|ban| ban.expires_at.is_none_or(|end| service.now() < end)))
 }
 
-/// Refuses a banned player.
+/// Refuses a banned player, and one who would pass for an erased one.
 pub(crate) fn check(service: &Service, player: &str) -> Result<()> {
+    if player == ERASED_NAME {
+        return Err(Error::refused("reserved_name", "that name stands for an erased player"));
+    }
     service.journal().person(player)?.map_or(Ok(()), |person| check_person(service, person))
 }
 

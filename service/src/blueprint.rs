@@ -58,8 +58,12 @@ impl Blueprint {
         header.players = Vec::new();
 
         let setup = catch_panic(|| ruleset.to_json(Part::Setup, &header.setup).ok())?;
-        let terms =
-            Terms { opens_at: Some(opens_at), is_public: self.is_public, series: None, setup };
+        let terms = Terms {
+            opens_at: Some(opens_at),
+            is_public: self.is_public,
+            setup,
+            ..Terms::default()
+        };
         Ok(Challenge { header, attempts: self.attempts, closes_at, request: self.request, terms })
     }
 }

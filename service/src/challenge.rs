@@ -32,6 +32,8 @@ pub(crate) struct Terms {
     pub(crate) opens_at: Option<u64>,
     pub(crate) is_public: bool,
     pub(crate) series: Option<String>,
+    /// The journal's newest commit when a request made it. A series' later occurrences have none.
+    pub(crate) commit: Option<u64>,
     /// The header's setup as JSON, so that describing the challenge runs none of the game's code.
     pub(crate) setup: Option<Value>,
 }

@@ -1,7 +1,7 @@
 //! Keeps each refused submission, tied to the token that sent it, within a quota for each player.
 
 use reprise_core::{Hash, limits};
-use reprise_journal::{Extras, NewRejection, Owner, RemovalCause};
+use reprise_journal::{Extras, NewRejection};
 use reprise_verifier::Report;
 
 use crate::access::judgement;
@@ -32,12 +32,8 @@ impl RefusedLog<'_> {
         let journal = service.journal();
         let token_run =
             if let Caller::Player { run, .. } = *self.caller { Some(run) } else { None };
-        for run in token_run.into_iter().chain(self.report.run) {
-            // Evidence of an erased run would bring a name back.
-            if journal.removed(Owner::Run(run))?.is_some_and(|it| it.cause == RemovalCause::Erasure)
-            {
-                return Ok(());
-            }
+        if service.access.is_erased(token_run)? || service.access.is_erased(self.report.run)? {
+            return Ok(());
         }
         let mut log =
             NewRejection::new(self.report.run, judgement(self.report), self.bytes.to_vec());

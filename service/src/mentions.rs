@@ -1,6 +1,8 @@
 //! Finds a player's name in what others have written: rejected logs, and the reasons for actions.
 
-use reprise_core::Registry;
+use std::ops::Range;
+
+use reprise_core::{Registry, codec};
 use reprise_journal::{ERASED_NAME, PersonId, Rejection};
 use reprise_verifier::input;
 
@@ -8,32 +10,39 @@ use crate::error::Result;
 use crate::rejected_log;
 use crate::service::Service;
 
-/// The places at which `text` has `name` as a whole word. So `ann` is not found in `annul`. A script that has no
-/// spaces has no such test, so only ASCII counts as part of a word.
-fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+/// A shorter name is too likely to be in a text by chance.
+const SHORTEST_DISTINCT_NAME: usize = 4;
+
+/// The first place at which `text` has `name` as a whole word, in any case. So `ann` is not found in `annul`. A script
+/// that has no spaces has no such test, so only ASCII counts as part of a word.
+fn find(text: &str, name: &str) -> Option<Range<usize>> {
     let is_word = |it: Option<char>| it.is_some_and(|it| it.is_ascii_alphanumeric() || it == '_');
-    text.match_indices(name).map(|(place, _)| place).filter(move |&place| {
-        let is_joined_before =
-            is_word(text[..place].chars().next_back()) && is_word(name.chars().next());
-        let is_joined_after =
-            is_word(text[place + name.len()..].chars().next()) && is_word(name.chars().next_back());
-        !is_joined_before && !is_joined_after
+    text.char_indices().find_map(|(start, _)| {
+        let mut rest = text[start..].chars();
+        let mut is_next = |wanted: char| {
+            rest.next().is_some_and(|it| it.to_lowercase().eq(wanted.to_lowercase()))
+        };
+        let is_there = !name.is_empty() && name.chars().all(&mut is_next);
+        let end = text.len() - rest.as_str().len();
+        let is_joined = (is_word(text[..start].chars().next_back())
+            && is_word(name.chars().next()))
+            || (is_word(rest.next()) && is_word(name.chars().next_back()));
+        (is_there && !is_joined).then_some(start..end)
     })
 }
 
 pub(crate) fn is_in(text: &str, name: &str) -> bool {
-    places(text, name).next().is_some()
+    find(text, name).is_some()
 }
 
 /// The text with a placeholder for the name.
-pub(crate) fn without(text: &str, name: &str) -> String {
+pub(crate) fn without(mut text: &str, name: &str) -> String {
     let mut redacted = String::new();
-    let mut copied = 0;
-    for place in places(text, name) {
-        redacted.extend([&text[copied..place], ERASED_NAME]);
-        copied = place + name.len();
+    while let Some(place) = find(text, name) {
+        redacted.extend([&text[..place.start], ERASED_NAME]);
+        text = &text[place.end..];
     }
-    redacted + &text[copied..]
+    redacted + text
 }
 
 /// The rejections that are about a player, or have their name. It reads all the evidence.
@@ -66,29 +75,22 @@ pub(crate) fn rejections_of(
     Ok(found)
 }
 
-/// In a log that can be read, only the header counts. Otherwise the erasure of a player called `move` would take
-/// everybody's evidence. In any other, every byte counts.
+/// In a log that can be read, only its players count. Otherwise the erasure of a player called `move` would take
+/// everybody's evidence. Any other is searched for the name as a log would hold it, or as a word.
 fn is_in_log(bytes: &[u8], message: &str, name: &str, registry: &Registry) -> bool {
-    let as_json = serde_json::json!(name).to_string();
-    let is_in_bytes = || {
-        let texts =
-            [bytes, &input::decode(bytes)].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        is_in(message, name)
-            || texts.iter().any(|text| text.contains(name) || text.contains(&as_json))
-    };
-    let is_one_log = || input::Entry::only(bytes, registry).is_some();
-    match rejected_log::header(bytes, registry) {
-        Some(header) if header.players.iter().any(|player| player == name) => true,
-        Some(header) if is_one_log() => {
-            let labels = header.labels.iter().flat_map(|(key, value)| [key, value]);
-            labels.chain(&header.nonce).any(|text| is_in(text, name))
-        }
-        _ => {
-            is_in_bytes()
-                || rejected_log::names(bytes, registry)
-                    .is_some_and(|(_, players)| players.iter().any(|it| it == name))
+    if let Some((_, players)) = rejected_log::names(bytes, registry) {
+        let is_named = players.iter().any(|player| player == name);
+        if is_named || input::Entry::only(bytes, registry).is_some() {
+            return is_named;
         }
     }
+    let decoded = input::decode(bytes);
+    let text = String::from_utf8_lossy(&decoded);
+    let in_binary_log = codec::encode(&name).unwrap_or_default();
+    let is_distinct = name.len() >= SHORTEST_DISTINCT_NAME;
+    text.contains(&serde_json::json!(name).to_string())
+        || bytes.windows(in_binary_log.len().max(1)).any(|it| it == in_binary_log)
+        || (is_distinct && (is_in(&text, name) || is_in(message, name)))
 }
 
 #[test]
@@ -99,6 +101,7 @@ fn a_name_counts_only_as_a_whole_word() {
             "ann",
             "annulled, as (erased) asked ((erased)'s 2nd)",
         ),
+        ("Émile and ÉMILE", "émile", "(erased) and (erased)"),
         ("user_7 and user_71", "user_7", "(erased) and user_71"),
         ("和王明串通", "王明", "和(erased)串通"),
         ("to a@b.example.", "a@b.example", "to (erased)."),

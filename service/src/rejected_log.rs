@@ -20,7 +20,7 @@ pub(crate) fn names(bytes: &[u8], registry: &Registry) -> Option<(String, Vec<St
 
 /// The header of a rejected log, if it can be read. The first line of a text log is tried by
 /// itself, so that an error further down does not hide the header.
-pub(crate) fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
+fn header(bytes: &[u8], registry: &Registry) -> Option<Header> {
     let read = |bytes| catch_panic(|| entry(bytes, registry)?.read(registry).ok()).ok()?;
     let line = bytes.trim_ascii_start().split_inclusive(|&byte| byte == b'\n').next();
     let first = line.filter(|line| line.starts_with(b"{")).and_then(read);

@@ -117,6 +117,7 @@ impl Series {
                 challenge.header.seed = service.random_seed()?;
                 challenge.header.challenge = Some(id);
                 challenge.terms.opens_at = Some(opens_at);
+                challenge.terms.commit = None;
                 Challenge { closes_at, ..challenge }
             }
         };

@@ -53,6 +53,7 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
+        journal.failure().map_or(Ok(()), Err)?;
         let service = Self::attach(journal, registry, settings, clock)?;
         service.access.signing_key(false)?;
         webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
@@ -68,7 +69,6 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
-        journal.failure().map_or(Ok(()), Err)?;
         let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
         for (name, version) in &settings.allow {
             let newest = access.registry.latest(name)?.identity().version;

@@ -79,11 +79,14 @@ pub(crate) fn void_restored(service: &Service) -> Result<()> {
     Ok(())
 }
 
-/// A challenge that has yet to open is left alone, since nobody can have seen its seed.
+/// A challenge that has yet to open is left alone, since nobody can have seen its seed. So is one that a
+/// command has made since the restore.
 fn close_challenges(service: &Service) -> Result<()> {
     for id in Challenge::ids(service.journal())? {
         let now = service.now();
-        if Challenge::find(service.journal(), &id)?.status(now) != ChallengeStatus::Open {
+        let challenge = Challenge::find(service.journal(), &id)?;
+        let is_new = challenge.terms.commit >= service.journal().restored().map(|it| it.commit);
+        if is_new || challenge.status(now) != ChallengeStatus::Open {
             continue;
         }
         tracing::warn!(challenge = id, "closing a challenge that was open in the backup");

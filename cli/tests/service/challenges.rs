@@ -252,7 +252,7 @@ fn a_pass_for_a_series_enters_its_open_occurrence_and_nothing_else() {
 
     let first = ann.open(own.clone());
     assert_eq!(ann.get("/v1/me").ok()["open"]["run"], first.id);
-    first.give(0, json!("abandon")).ok();
+    first.post(0, &json!(first.id), &json!("abandon")).ok();
     let board = ann.get("/v1/challenges/daily/leaderboard").ok();
     assert_eq!(fields(&board["player"], "rank run"), json!([1, first.id]));
     ann.open(attempt(text(&today["id"]), "ann"));
@@ -278,4 +278,19 @@ fn a_challenge_of_release_0_1_is_listed_with_its_runs_and_its_request_can_be_rep
     assert_eq!(service.get("/v1/challenges").ok()["challenges"], json!([new, old]));
     let runs = service.get("/v1/runs?challenge=daily").ok();
     assert_eq!(each(list(&runs["runs"]), "players"), json!([["bo"]]));
+}
+
+#[test]
+fn a_challenge_that_a_command_makes_after_a_restore_stays_open() {
+    let lost = Service::new();
+    lost.post("/v1/challenges", terms("before", "refereed")).ok();
+    let workdir = Workdir::new(None);
+    workdir.write("old.backup", lost.get("/v1/backup").body);
+    workdir.ok("journal restore old.backup");
+    workdir.ok(&format!(
+        "challenge create autobattler --id after --custody refereed --setup {}",
+        setup()
+    ));
+    let listed = Service::on(workdir, "").get("/v1/challenges").ok();
+    assert_eq!(each(list(&listed["challenges"]), "status"), json!(["open", "closed"]));
 }

@@ -223,3 +223,39 @@ fn a_pruning_drops_only_the_old_logs_and_keeps_their_results() {
     assert_eq!(service.post("/v1/prune", json!({"before": "2999-01-01"})).ok()["runs"], 1);
     service.workdir.ok("journal check");
 }
+
+#[test]
+fn an_erasure_leaves_the_evidence_of_others() {
+    let service = Service::new();
+    let mut request = request("autobattler", "ticketed", &["joanna"]);
+    request["labels"] = json!({"level": "7"});
+    let ticket = service.open(request);
+    let header = ticket.header().to_string();
+    service.submit(header.replace(r#""rules_version":1"#, r#""rules_version":99"#) + "\n");
+    ticket.submit(format!("{header}\n{}\n", json!({"by": 0, "command": "fight"})));
+    service.submit("7 pieces of junk");
+    for player in ["ann", "7"] {
+        win(&service, [player, "bo"]);
+        assert_eq!(service.delete(&format!("/v1/players/{player}")).ok()["rejections"], 0);
+    }
+    service.delete("/v1/players/e").is(404, "no_such_player");
+    let kept = each(list(&service.get("/v1/rejections").ok()["rejections"]), "kept");
+    assert_eq!(kept, json!([true, true, true]));
+}
+
+#[test]
+fn neither_a_shared_game_nor_an_import_keeps_what_was_erased() {
+    let service = Service::new();
+    win(&service, [NAME, "bo"]);
+    let ticket = service.open(request("autobattler", "ticketed", &[NAME]));
+    let illegal = json!({"by": 0, "command": "fight"});
+    service.workdir.write("false.jsonl", format!("{}\n{illegal}\n", ticket.header()));
+    let ban = json!({"reason": format!("lives at {LABEL}"), "annul_since": "2020-01-01"});
+    service.post(&format!("/v1/players/{NAME}/ban"), ban).ok();
+    service.delete(&format!("/v1/players/{NAME}")).ok();
+    let imported = Workdir::finish(&mut service.workdir.command("import false.jsonl"));
+    assert!(imported.out.contains("illegal_command"), "{}", imported.out);
+    assert_gone(&service.workdir, her_traces());
+    let impostor = request("xiangqi", "refereed", &["(erased)", "bo"]);
+    service.post("/v1/runs", impostor).is(422, "reserved_name");
+}

@@ -93,6 +93,7 @@ fn the_folder_that_is_left_behind_takes_no_writes_until_the_move_is_cancelled() 
     let head = workdir.ok("journal check --json").out;
     assert_refused(refusal(&mut workdir.command("serve --listen 127.0.0.1:0")), 2, "cancel-move");
     assert_refused(workdir.run(&format!("import {DUEL}")), 2, "has moved");
+    assert!(workdir.ok("audit").out.contains("begin_move"));
     workdir.ok("journal backup --since 1 --out part.backup");
     assert_refused(workdir.run("journal restore part.backup"), 2, "has moved");
     workdir.ok("journal backup --move --out again.backup");

@@ -73,7 +73,8 @@ fn any_name_can_be_given_and_none_controls_the_terminal() {
         win(&service, [name, "bo"]);
         let shown = about(workdir, "player show --json", name).lines().remove(0);
         assert_eq!(shown["player"], name);
-        assert_eq!(shown["ladders"][0]["finished"], 1, "{name}");
+        let played = list(&shown["ladders"]).iter().filter(|ladder| ladder["finished"] == 1);
+        assert_eq!(played.count(), 1, "{name}");
         let mut ladder = workdir.command("ladder xiangqi --around 0");
         let table = Workdir::finish(ladder.arg(format!("--player={name}"))).out;
         assert!(

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use reprise_core::log::{ForfeitReason, Header, Log, UnverifiedLog};
 use reprise_core::{GameInfo, Hash, Part, Registry, catch_panic};
 use reprise_journal::{
-    Checked, Filter, Journal, Judgement, NewRejection, Position, PublicKey, Rejection, RunInfo,
-    Stored,
+    Checked, Filter, Journal, Judgement, NewRejection, Owner, Position, PublicKey, Rejection,
+    RemovalCause, RunInfo, Stored,
 };
 use reprise_verifier::input::Entry;
 use reprise_verifier::receipt::{self, Claims, SigningKey};
@@ -45,6 +45,12 @@ impl LocalJournal {
     fn listed(&self, run: RunInfo) -> Result<Listed> {
         let verdict = self.journal.verdict(&run)?;
         Ok((run, verdict))
+    }
+
+    /// Evidence of such a run would bring a name back.
+    pub(crate) fn is_erased(&self, run: Option<Hash>) -> Result<bool> {
+        let removed = run.map(|run| self.journal.removed(Owner::Run(run))).transpose()?.flatten();
+        Ok(removed.is_some_and(|it| it.cause == RemovalCause::Erasure))
     }
 
     fn key(&self, rotate: bool) -> Result<SigningKey> {
@@ -250,7 +256,15 @@ impl JournalAccess for LocalJournal {
     }
 
     fn reject(&self, logs: Vec<NewRejection>) -> Result<WriteResults> {
-        Ok(write_results(self.journal.reject(logs)?))
+        let mut kept = Vec::new();
+        let mut dropped = Vec::new();
+        for log in logs {
+            let is_erased = self.is_erased(log.run)?;
+            dropped.push(is_erased.then_some(Ok(Stored::Already)));
+            kept.extend((!is_erased).then_some(log));
+        }
+        let mut stored = write_results(self.journal.reject(kept)?).into_iter();
+        Ok(dropped.into_iter().filter_map(|answer| answer.or_else(|| stored.next())).collect())
     }
 
     fn rejection(&self, number: u64) -> Result<Option<Rejection>> {

@@ -172,6 +172,7 @@ fn store_new(service: &Service, by: &Key, id: String, request: &NewChallenge) ->
     };
     let first = request.repeat.map_or(id.clone(), |_| series::occurrence_id(&id, opens_at));
     let mut challenge = blueprint.make(service, &first, opens_at, closes_at)?;
+    challenge.terms.commit = Some(service.journal().head().commit);
     let mut extras = Extras::default();
     if let Some(repeat) = request.repeat {
         challenge.terms.series = Some(id.clone());

@@ -95,7 +95,7 @@ fn end_runs(service: &Service, player: &str) -> Result<usize> {
     Ok(runs.len())
 }
 
-/// The reasons to erase. One that is about the player goes whole. Any other that names them is stored again without that.
+/// The reasons to erase. One that is about the player or a run of theirs goes whole. Any other that names them is stored again without that.
 fn erase_reasons(
     service: &Service,
     player: &str,
@@ -108,8 +108,9 @@ fn erase_reasons(
         let (action, entry) = entry?;
         let Some((id, reason)) = audit::reason(journal, action.id)? else { continue };
         let run = entry.run.map(|run| journal.info(run)).transpose()?.flatten();
-        let is_theirs =
-            |person| entry.person == Some(person) || run.is_some_and(|run| run.persons == [person]);
+        let is_theirs = |person| {
+            entry.person == Some(person) || run.is_some_and(|run| run.persons.contains(&person))
+        };
         if person.is_some_and(is_theirs) {
             owners.push(Owner::Action(id));
         } else if mentions::is_in(&reason, player) {

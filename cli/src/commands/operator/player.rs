@@ -61,6 +61,8 @@ enum Command {
         /// A file that does not exist yet, which only you can read [default: standard output]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        #[command(flatten)]
+        why: Reason,
     },
     /// List a player's passes that have not expired
     Passes(Player),
@@ -112,13 +114,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             show(context, &answer, |out| out.line(format_args!("{} {state} banned", player.name)))
         }
         Command::Erase(args) => erase::run(args, context),
-        Command::Export { player, out } => match out.filter(|path| path.as_os_str() != "-") {
-            Some(path) => save(|| get(&player, "/export"), path, context),
-            None => {
-                let document = get(&player, "/export")?;
-                show(context, &document, |out| out.json(&document))
+        Command::Export { player, out, why } => {
+            let query = json!({"reason": why.reason});
+            let export = || Api::open(context)?.get(&player.path("/export"), &query);
+            match out.filter(|path| path.as_os_str() != "-") {
+                Some(path) => save(export, path, context),
+                None => {
+                    let document = export()?;
+                    show(context, &document, |out| out.json(&document))
+                }
             }
-        },
+        }
         Command::Passes(player) => {
             show_list(context, &get(&player, "/passes")?["passes"], PASSES, "passes")
         }
