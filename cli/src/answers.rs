@@ -66,7 +66,7 @@ fn aligned(out: &mut Out, rows: &[Vec<String>]) -> Result<()> {
 /// It is escaped before it is measured. A run id is cut to the prefix that `list` shows.
 fn cell(item: &Value, pointer: &str) -> String {
     let text = printable(&text(item.pointer(pointer).unwrap_or_default())).into_owned();
-    if pointer == "/run" { format!("{text:.12}") } else { text }
+    if ["/run", "/copy_of"].contains(&pointer) { format!("{text:.12}") } else { text }
 }
 
 /// A value for people.

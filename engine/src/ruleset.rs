@@ -185,6 +185,11 @@ impl Ruleset {
         self.game.rated_setup(setup, ratings)
     }
 
+    /// See [`Game::is_credible`].
+    pub fn is_credible(&self, snapshot: &Snapshot) -> bool {
+        self.game.is_credible(snapshot)
+    }
+
     /// See [`Game::assignment`].
     pub fn assignment(&self, snapshot: &Snapshot, from: Provenance) -> Option<Action> {
         Some(Action::command(Actor::Referee, &self.game.assignment(snapshot, from)?))

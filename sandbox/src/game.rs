@@ -84,6 +84,10 @@ impl AnyGame for ModuleGame {
             .map_or_else(|| setup.to_vec(), |rated| encode(&rated, "the rated setup").or_raise()))
     }
 
+    fn is_credible(&self, snapshot: &Snapshot) -> bool {
+        self.module().ask("is_credible", snapshot, None).unwrap_or(true)
+    }
+
     fn assignment(&self, snapshot: &Snapshot, from: Provenance) -> Option<Vec<u8>> {
         let argument = json!({"snapshot": snapshot, "from": from});
         let commands: Vec<Value> = self.module().ask("assignment", argument, None)?;

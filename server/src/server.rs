@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use reprise_service::inspection::{Check, Inspector};
 use reprise_service::{Service, sweeper, upkeep};
 use tokio::net::TcpListener;
 use tokio::time::timeout;
@@ -18,6 +19,8 @@ use crate::{routes, socket, system, webhooks};
 
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
+/// How often it looks for runs to check for cheats.
+const INSPECT_INTERVAL: Duration = Duration::from_millis(25);
 /// How often it prunes, if it is to.
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(3600);
 /// How often it drops excess connections, and forgets the clients that have left.
@@ -91,6 +94,8 @@ impl Server {
             () = socket::accept(self.listener, routes::router(Arc::clone(&app)), Arc::clone(&app)) => {}
             () = clean_up(&app) => {}
             () = keep_up(&app) => {}
+            () = inspect(&app, Check::Copies) => {}
+            () = inspect(&app, Check::Automation) => {}
             () = webhooks::deliver(&app) => {}
             () = stopping => {}
         }
@@ -130,6 +135,28 @@ async fn keep_up(app: &App) {
         let service = Arc::clone(&app.service);
         tokio::task::spawn_blocking(move || upkeep::keep_up(&service)).await.ok();
         tokio::time::sleep(UPKEEP_INTERVAL).await;
+    }
+}
+
+/// Checks runs for cheats as they end. After a stop, the next start goes on with that.
+async fn inspect(app: &App, check: Check) {
+    let mut inspector = Inspector::new(check);
+    loop {
+        if check.backlog(&app.service) != Some(0) {
+            let app = Arc::clone(app);
+            let work = tokio::task::spawn_blocking(move || {
+                if let Err(error) = inspector.inspect(&app.service, &|| !*app.is_stopping.borrow())
+                {
+                    tracing::warn!(
+                        code = error.code,
+                        "the checks for cheats have failed, and will go on"
+                    );
+                }
+                inspector
+            });
+            inspector = work.await.unwrap_or_else(|_| Inspector::new(check));
+        }
+        tokio::time::sleep(INSPECT_INTERVAL).await;
     }
 }
 

@@ -17,8 +17,8 @@ pub(crate) struct Attempt {
     pub(crate) score: i64,
     /// In Unix milliseconds.
     pub(crate) ended_at: u64,
-    /// An earlier attempt of another player with exactly the same commands.
-    pub(crate) copy_of: Option<Hash>,
+    /// Whether an earlier attempt of another player has the same seed and exactly the same commands.
+    pub(crate) is_identical: bool,
 }
 
 /// The digest by which attempts with the same commands are found.
@@ -49,21 +49,19 @@ impl Attempt {
     }
 
     /// Adds a new attempt to `extras`. Hold its player's standing lock, and a lock on `commands`, until that is stored.
+    /// An attempt with a seed of its own has no `commands` to compare.
     pub(crate) fn add_to(
         mut self,
         journal: &Journal,
         challenge: &str,
-        commands: Hash,
+        commands: Option<Hash>,
         extras: &mut Extras,
     ) -> Result<()> {
-        let first_key = keys::first_with_commands(challenge, commands);
-        match journal
-            .note(&first_key)?
-            .map(|first| keys::decode::<(PersonId, Hash)>(&first))
-            .transpose()?
-        {
-            Some((person, run)) => self.copy_of = (person != self.person).then_some(run),
-            None => extras.notes.push((first_key, keys::encode(&(self.person, self.run))?)),
+        if let Some(key) = commands.map(|it| keys::first_with_commands(challenge, it)) {
+            match journal.note(&key)? {
+                Some(first) => self.is_identical = keys::decode::<PersonId>(&first)? != self.person,
+                None => extras.notes.push((key, keys::encode(&self.person)?)),
+            }
         }
         extras.notes.push(self.note(challenge)?);
         let place = self.place()?;

@@ -14,8 +14,9 @@ use crate::service::Service;
 pub(crate) const REASON_CHARACTERS: usize = 1000;
 /// The reason that the audit trail gives for what follows a restore.
 pub(crate) const RESTORED: &str = "the journal was restored from a backup";
-/// The actions that change a result or a table. Only these go to the feed and to webhooks.
-const IN_FEED: [&str; 6] = ["annul", "undo_annul", "ban", "lift_ban", "erase", "end_season"];
+/// The actions that change a result or a table, and new flags. Only these go to the feed and to webhooks.
+const IN_FEED: [&str; 7] =
+    ["annul", "undo_annul", "ban", "lift_ban", "erase", "end_season", "flag"];
 
 /// An entry of the trail, without its reason. It is a stored format, and is never erased, so it holds no player's name.
 #[derive(Serialize, Deserialize)]
@@ -61,12 +62,12 @@ impl Entry {
         journal: &Journal,
         reason: Option<&str>,
         extras: &mut Extras,
-    ) -> Result<()> {
+    ) -> Result<ActionId> {
         let id = ActionId(journal.random_id());
         extras.owned_notes.extend(checked_reason(reason)?.map(|reason| reason_note(id, reason)));
         let is_in_feed = IN_FEED.contains(&self.action.as_str());
         extras.actions.push(NewAction { id, body: keys::encode(&self)?, is_in_feed });
-        Ok(())
+        Ok(id)
     }
 
     /// Stores the entry together with `extras`, which carry the action out.

@@ -5,6 +5,8 @@ use reprise_core::log::{Action, Forfeit, ForfeitReason};
 use reprise_core::{Actor, Run};
 use serde::{Deserialize, Serialize};
 
+use crate::timing::Timing;
+
 /// The event that voids a run. The log format makes it name a seat, which means nothing.
 pub(crate) const VOID: Forfeit = Forfeit { player: 0, reason: ForfeitReason::Void };
 
@@ -14,12 +16,15 @@ pub(crate) struct Activity {
     pub(crate) seats: Vec<Seat>,
     /// When the last event came, or else when the run was opened or the service started.
     pub(crate) last_event_at: u64,
+    /// Whether the time of every event is known. It is not in a run that has been rebuilt from its log.
+    pub(crate) is_timed: bool,
 }
 
 impl Activity {
     /// The activity of a run before its first event.
     pub(crate) fn new(players: usize, run: &Run, now: u64) -> Self {
-        let mut activity = Self { seats: vec![Seat::default(); players], last_event_at: now };
+        let mut activity =
+            Self { seats: vec![Seat::default(); players], last_event_at: now, is_timed: true };
         activity.update_awaited(run);
         activity
     }
@@ -34,6 +39,7 @@ impl Activity {
             && let Some(seat) = self.seats.get_mut(usize::from(*number))
         {
             seat.commands += 1;
+            seat.timing.add_command(seat.waited);
             seat.bytes += command.len();
             seat.silent_since = run.events();
         }
@@ -67,6 +73,7 @@ pub(crate) struct Seat {
     pub(crate) silent_since: u32,
     /// The milliseconds for which the run has waited for them, up to its last event.
     pub(crate) waited: u64,
+    pub(crate) timing: Timing,
 }
 
 impl Seat {
@@ -124,7 +131,14 @@ mod tests {
     use super::*;
 
     fn awaited(commands: u32, silent_since: u32, waited: u64) -> Seat {
-        Seat { commands, silent_since, waited, is_awaited: true, was_awaited: true, bytes: 0 }
+        Seat {
+            commands,
+            silent_since,
+            waited,
+            is_awaited: true,
+            was_awaited: true,
+            ..Seat::default()
+        }
     }
 
     fn done(commands: u32, waited: u64) -> Seat {

@@ -6,7 +6,7 @@ use reprise_core::{Hash, Part, Run, catch_panic};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::challenge::{Challenge, Terms};
+use crate::challenge::{Challenge, Seeds, Terms};
 use crate::error::{Error, Result};
 use crate::pace::Demand;
 use crate::service::{self, Service};
@@ -23,6 +23,7 @@ pub(crate) struct Blueprint {
     pub(crate) attempts: u32,
     pub(crate) pace: Option<Demand>,
     pub(crate) is_public: bool,
+    pub(crate) seeds: Seeds,
     /// The digest of the request.
     pub(crate) request: Hash,
 }
@@ -61,6 +62,7 @@ impl Blueprint {
         let terms = Terms {
             opens_at: Some(opens_at),
             is_public: self.is_public,
+            seeds: self.seeds,
             setup,
             ..Terms::default()
         };

@@ -31,11 +31,21 @@ pub(crate) struct Terms {
     /// In Unix milliseconds. Release 0.1 did not record it.
     pub(crate) opens_at: Option<u64>,
     pub(crate) is_public: bool,
+    pub(crate) seeds: Seeds,
     pub(crate) series: Option<String>,
     /// The journal's newest commit when a request made it. A series' later occurrences have none.
     pub(crate) commit: Option<u64>,
     /// The header's setup as JSON, so that describing the challenge runs none of the game's code.
     pub(crate) setup: Option<Value>,
+}
+
+/// Whether all attempts have the same seed, or each has its own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Seeds {
+    #[default]
+    Shared,
+    PerAttempt,
 }
 
 /// Whether a challenge takes attempts.

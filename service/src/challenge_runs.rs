@@ -6,9 +6,10 @@
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use reprise_core::Hash;
+use reprise_core::log::{Custody, Header};
 use reprise_journal::{End, Extras, Filter, Journal, Note, Origin, RunInfo};
 
-use crate::challenge::Challenge;
+use crate::challenge::{Challenge, Seeds};
 use crate::error::Result;
 use crate::keys;
 use crate::outline::Outline;
@@ -53,6 +54,24 @@ pub(crate) fn challenge_of(journal: &Journal, run: &RunInfo) -> Result<Option<St
         return Ok(None);
     }
     Ok(Outline::header_of(journal, run)?.challenge)
+}
+
+/// Whether a refereed attempt's player could have learnt its draws, because another attempt with the same seed was
+/// opened before it ended. The answer never changes once it has ended.
+pub(crate) fn is_seed_exposed(journal: &Journal, run: &RunInfo, header: &Header) -> Result<bool> {
+    let is_refereed = run.origin == Origin::Opened && header.custody == Some(Custody::Refereed);
+    let Some(id) = header.challenge.as_ref().filter(|_| is_refereed) else { return Ok(false) };
+    if Challenge::stored(journal, id)?.is_some_and(|it| it.terms.seeds == Seeds::PerAttempt) {
+        return Ok(false);
+    }
+    let mut filter = Filter::default();
+    filter.limit = Some(2);
+    let first_two = list(journal, id, &filter)?;
+    let ended_at = run.accepted_at.unwrap_or(u64::MAX);
+    let overlaps = |other: &RunInfo| other.number < run.number || other.opened_at < ended_at;
+    // A journal of release 0.1 has no list until a service has started on it.
+    Ok(first_two.is_empty()
+        || first_two.iter().any(|(_, other)| other.id != run.id && overlaps(other)))
 }
 
 /// Release 0.1 kept no list of its challenges, nor of their runs. This makes both, once, when a service first starts

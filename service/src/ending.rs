@@ -5,17 +5,21 @@
 
 use std::sync::{PoisonError, RwLockReadGuard};
 
-use reprise_core::log::{Event, ForfeitReason, Seal, UnverifiedEvent};
+use reprise_core::log::{Custody, Event, ForfeitReason, Seal, UnverifiedEvent};
 use reprise_core::{Run, ladder};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::{Assurance, Judged};
 
 use crate::access::judgement;
 use crate::attempts::{self, Attempt};
+use crate::challenge::{Challenge, Seeds};
 use crate::error::Result;
+use crate::flag::{FlagReason, Grounds};
+use crate::flagging;
 use crate::ladder::Ladder;
 use crate::live::LiveRun;
 use crate::locks::Held;
+use crate::rematches::Game;
 use crate::seasons::Seasons;
 use crate::service::Service;
 use crate::standing::{Standing, StandingChanges};
@@ -41,6 +45,21 @@ fn rating_changes(live: &LiveRun) -> Result<Option<Vec<i32>>> {
         live.ruleset.tick_rate().and_then(|_| ladder::elo_by_pairs(&run.scores()?, ratings))
     };
     live.ask(|run| run.rating_changes(ratings).or_else(|| by_pairs(run)))
+}
+
+fn flag_timing(
+    service: &Service,
+    live: &LiveRun,
+    info: &RunInfo,
+    extras: &mut Extras,
+) -> Result<()> {
+    for (seat, &person) in live.activity.seats.iter().zip(&info.persons) {
+        if let Some(finding) = seat.timing.check() {
+            let grounds = Grounds::new(person, info.id, finding);
+            flagging::add_to(service, FlagReason::Timing, &grounds, service.now(), extras)?;
+        }
+    }
+    Ok(())
 }
 
 /// The locks to hold until a run's end is stored.
@@ -74,29 +93,41 @@ pub(crate) fn settle<'a>(
 
     // An attempt at a challenge goes on that challenge's leaderboard, and changes no rating.
     let is_rated = counts && header.challenge.is_none();
-    let changes = match is_rated {
+    let mut changes = match is_rated {
         true => rating_changes(live)?.unwrap_or_default(),
         false => Vec::new(),
     };
     let quitter = forfeit.map(|forfeit| forfeit.player).or(live.ask(Run::abandoned_by)?);
     let score =
         report.scores.as_deref().and_then(<[i64]>::first).filter(|_| counts && forfeit.is_none());
+    let journal = service.journal();
     let attempt = match (&header.challenge, score, &info.persons[..]) {
         (Some(challenge), Some(&score), &[person]) => {
             let ended_at = live.activity.last_event_at;
-            let attempt = Attempt { run: info.id, person, score, ended_at, copy_of: None };
-            Some((challenge, attempt, attempts::digest_of_commands(log)?))
+            let attempt = Attempt { run: info.id, person, score, ended_at, is_identical: false };
+            let has_own_seed = Challenge::stored(journal, challenge)?
+                .is_some_and(|it| it.terms.seeds == Seeds::PerAttempt);
+            let commands = (!has_own_seed).then(|| attempts::digest_of_commands(log));
+            Some((challenge, attempt, commands.transpose()?))
         }
         _ => None,
     };
 
-    let journal = service.journal();
     let season_lock = service.season_lock.read().unwrap_or_else(PoisonError::into_inner);
-    let mut locks =
-        Vec::from_iter(attempt.iter().map(|&(.., commands)| service.locks.hold(commands)));
+    let mut locks = Vec::from_iter(
+        attempt.iter().filter_map(|&(.., commands)| Some(service.locks.hold(commands?))),
+    );
     locks.extend(service.locks.hold_standings(info.persons.iter().copied()));
     let ladder = Ladder::new(&header.ruleset, custody);
     let season = Seasons::of(journal, &header.ruleset)?.current();
+    if is_rated {
+        let scores = report.scores.as_deref().unwrap_or_default();
+        let game = Game { run: info, ladder: &ladder, scores, events: log.events.len() as u32 };
+        game.weigh(service, &mut changes, extras)?;
+    }
+    if counts && custody == Custody::Refereed && live.activity.is_timed {
+        flag_timing(service, live, info, extras)?;
+    }
     let mut standings = StandingChanges::default();
     for (seat, &person) in info.persons.iter().enumerate() {
         ladder.add_open_runs(person, -1, extras);

@@ -2,7 +2,7 @@
 //! are the postcard values named here. Numbers are big-endian, so keys sort by them. The journal
 //! keeps the prefix `K` for itself, to mark revoked receipt keys.
 //!
-//! A person is a [`PersonId`], and no key holds a hash of a player's name. Notes that a run owns go with its log.
+//! A person is a [`PersonId`], and only a key that is erased with them holds a hash of their name. Notes that a run owns go with its log.
 //!
 //! | Note | Value |
 //! |---|---|
@@ -17,7 +17,7 @@
 //! | `Q` time, series | The series' id, whose next occurrence opens then |
 //! | `m` rules, bracket, rating, person, head | [`Provenance`](reprise_core::ladder::Provenance) and snapshot. The run owns it |
 //! | `P` challenge, person, place | [`Attempt`](crate::attempts::Attempt) |
-//! | `D` challenge, commands | The person and the run that first had those commands |
+//! | `D` challenge, commands | The person who first had those commands |
 //! | `v` commit | Nothing: what was open at this restored commit is voided |
 //! | `x` challenge | The time at which a restore closed it |
 //! | `g` game, version | [`GameInfo`](reprise_core::GameInfo) |
@@ -39,6 +39,15 @@
 //! | `I` run, seat | [`SeatToken`](crate::seat_token::SeatToken) |
 //! | `J` webhook's id | [`StoredWebhook`](crate::webhook::StoredWebhook) |
 //! | `L` webhook's id | Its [`Cursor`](crate::webhook_progress::Cursor) |
+//! | `o` flag | [`StoredFlag`](crate::flag::StoredFlag) |
+//! | `r` flag | Its [`Grounds`](crate::flag::Grounds). Its action owns it, and it is personal |
+//! | `z` person, flag | The flag's id. Likewise |
+//! | `n` whether it is open, flag | The flag's id |
+//! | `u` reason, subject | The id of the newest flag about that |
+//! | `j` check | How far that [check](crate::inspection) has come in the feed |
+//! | `A` run | The attempt's [`Resemblance`](crate::resemblance::Resemblance) |
+//! | `p` ladder, person, person | [Their games](crate::rematches) against each other |
+//! | `k` look, person | The number of their first run, and the person. The person owns it, and it is personal |
 //! | `Z` | The number up to which no run has a log |
 //! | `U` | Nothing: a journal of release 0.1 has [its rankings](crate::upgrade) |
 //!
@@ -61,6 +70,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::flag::FlagId;
 use crate::ladder::Ladder;
 
 pub(crate) const NAMED_KEY: u8 = b'F';
@@ -69,7 +79,7 @@ pub(crate) const CHALLENGES_INDEXED: &[u8] = b"W";
 pub(crate) const PRUNED: &[u8] = b"Z";
 pub(crate) const UPGRADED: &[u8] = b"U";
 
-/// A name hashed to a fixed length, so that no name's key is a prefix of another's. It is not for a player's name.
+/// A name hashed to a fixed length, so that no name's key is a prefix of another's.
 pub(crate) fn name(name: &str) -> [u8; 16] {
     let hash = Hash::of("reprise service 1 name", name.as_bytes());
     std::array::from_fn(|place| hash.0[place])
@@ -273,6 +283,43 @@ pub(crate) fn reason(action: ActionId) -> Vec<u8> {
 
 pub(crate) fn outline(run: Hash) -> Vec<u8> {
     [b"O".as_slice(), &run.0].concat()
+}
+
+pub(crate) fn flag(id: FlagId) -> Vec<u8> {
+    [b"o".as_slice(), &id.0].concat()
+}
+
+pub(crate) fn flag_grounds(id: FlagId) -> Vec<u8> {
+    [b"r".as_slice(), &id.0].concat()
+}
+
+pub(crate) fn flag_of_person(person: PersonId, id: FlagId) -> Vec<u8> {
+    [b"z".as_slice(), &person.0, &id.0].concat()
+}
+
+pub(crate) fn flag_in_queue(is_open: bool, id: FlagId) -> Vec<u8> {
+    [b"n".as_slice(), &[is_open.into()], &id.0].concat()
+}
+
+pub(crate) fn flag_subject(reason: u8, subject: &[u8]) -> Vec<u8> {
+    [b"u".as_slice(), &[reason], subject].concat()
+}
+
+pub(crate) fn inspected(check: u8) -> Vec<u8> {
+    vec![b'j', check]
+}
+
+pub(crate) fn resemblance(run: Hash) -> Vec<u8> {
+    [b"A".as_slice(), &run.0].concat()
+}
+
+pub(crate) fn pair(of: &Ladder, [one, other]: [PersonId; 2]) -> Vec<u8> {
+    [b"p".as_slice(), &ladder(of, 1)[1..], &one.0, &other.0].concat()
+}
+
+pub(crate) fn name_look(look: &str, person: PersonId) -> Vec<u8> {
+    let hash = Hash::of("reprise service 2 look of a name", look.as_bytes());
+    [b"k".as_slice(), &hash.0[..16], &person.0].concat()
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {

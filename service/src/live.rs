@@ -69,6 +69,7 @@ impl LiveRun {
                 replayer.step().ok()?;
                 activity.record(&event.action, replayer.run(), now);
             }
+            activity.is_timed = false;
             Some((replayer.into_run(), activity))
         };
         let (run, activity) = contain(id, replay)?
@@ -117,6 +118,7 @@ impl LiveRun {
     ) -> Result<std::result::Result<(), Refusal>> {
         let played = contain(self.id, || {
             let snapshot = self.chained.run().snapshot(&action);
+            let snapshot = snapshot.filter(|snapshot| self.ruleset.is_credible(snapshot));
             let event = self.chained.record(action)?;
             self.activity.record(&event.action, self.chained.run(), now);
             Ok((event, snapshot))

@@ -1,23 +1,33 @@
 //! Finds an opponent among the teams that other players' runs have fielded.
 //!
-//! The opponent has the same rules and bracket, and the nearest rating. It is never one of the
-//! player's own teams, and among equals it is random. Teams are stored under keys that sort by
-//! rating, so each step is one seek, however many teams there are.
+//! The opponent has the same rules and bracket. It comes from one of the ten nearest players by rating, each with a
+//! tenth of the chance, and a bot takes the chances that are left over. So no player can decide whom others meet.
+//! Teams are stored under keys that sort by rating, so each step is one seek, however many teams there are.
 
-use reprise_core::Seed;
 use reprise_core::ladder::{Provenance, Snapshot, Wanted};
-use reprise_core::log::Header;
+use reprise_core::log::{Custody, Header};
+use reprise_core::{Seed, Stream};
 use reprise_journal::{End, Journal, Note, OwnedNote, Owner, PersonId};
 
 use crate::error::Result;
 use crate::keys;
+use crate::ladder::Ladder;
+use crate::seasons::Seasons;
+use crate::standing::Standing;
 
 /// The length of a team's key up to the end of its rating.
 const RATED: usize = 25;
 /// The length of a team's key up to the end of its player's id.
 const OWNED: usize = RATED + 16;
-/// How many players with the nearest rating are collected, to choose one from.
-const CANDIDATES: usize = 8;
+/// How many players share the chance of supplying an opponent.
+const CANDIDATES: u32 = 10;
+/// How many of them may be new, and how many finished runs end that. A player with none supplies no opponent.
+const NEW_CANDIDATES: u32 = 3;
+const RUNS_WHILE_NEW: i64 = 3;
+/// How many players are looked at for one rating, so that a crowd of new ones hides no other rating.
+const PLAYERS_AT_A_RATING: usize = 16;
+/// How many ratings are looked at.
+const RATINGS: usize = 40;
 
 /// A team that a player has sent into battle.
 pub(crate) struct Team {
@@ -43,52 +53,100 @@ impl Team {
     }
 }
 
-/// The best opponent for the run with this header, if the pool has one. `random` breaks ties.
+/// A team for the run with this header, or `None` for a bot. In an open pool, the nearest player supplies it, even a
+/// new one.
 pub(crate) fn opponent(
     journal: &Journal,
     header: &Header,
     wanted: Wanted,
-    Seed(random): Seed,
+    is_open_pool: bool,
+    seed: Seed,
 ) -> Result<Option<(Provenance, Snapshot)>> {
-    let mut own = Vec::new();
+    let mut pool = Pool { journal, passed_over: Vec::new() };
     for player in &header.players {
-        own.extend(journal.person(player)?);
+        pool.passed_over.extend(journal.person(player)?);
     }
-    let pool = Pool { journal, own };
+    let mut random = seed.stream("opponent", 0);
+    let mut to_skip = if is_open_pool { 0 } else { random.below(CANDIDATES) };
+    let mut new_candidates = 0;
+    let seasons = Seasons::of(journal, &header.ruleset)?;
     let at = |rating| keys::snapshots(header, wanted.bracket, rating);
-    let lowest = wanted.rating.saturating_sub(wanted.gap);
-    let highest = wanted.rating.saturating_add(wanted.gap);
-
-    let below = pool.seek(at(lowest), at(wanted.rating), End::High)?;
-    let above = pool.seek(at(wanted.rating), keys::last(&at(highest)), End::Low)?;
+    let lowest = at(wanted.rating.saturating_sub(wanted.gap));
+    let highest = keys::last(&at(wanted.rating.saturating_add(wanted.gap)));
     let rating = |(key, _): Note| key.get(..RATED)?.last_chunk().copied().map(u32::from_be_bytes);
-    let prefers_lower = random[24] & 1 == 0;
+    let prefers_lower = random.below(2) == 0;
     let distance =
         |rating: &u32| (rating.abs_diff(wanted.rating), (*rating > wanted.rating) == prefers_lower);
-    let Some(nearest) = below.into_iter().chain(above).filter_map(rating).min_by_key(distance)
-    else {
-        return Ok(None);
-    };
 
-    // First a player at that rating, then one of their teams.
-    let players = pool.players(&at(nearest), &random[..16])?;
-    let choice = usize::from(u16::from_le_bytes([random[25], random[26]])) % players.len().max(1);
-    let team = players.get(choice).map(|player| pool.any(player, &random[16..24])).transpose()?;
-    team.flatten().map(|(_, value)| keys::decode(&value)).transpose()
+    // The ratings between these two keys have been looked at.
+    let mut low = at(wanted.rating);
+    let mut high = at(wanted.rating);
+    for _ in 0..RATINGS {
+        let below = pool.seek(lowest.clone(), low.clone(), End::High)?;
+        let above = pool.seek(high.clone(), highest.clone(), End::Low)?;
+        let Some(nearest) = below.into_iter().chain(above).filter_map(rating).min_by_key(distance)
+        else {
+            break;
+        };
+        low = low.min(at(nearest));
+        high = high.max(keys::last(&at(nearest)));
+        for person in pool.players(&at(nearest), &mut random)? {
+            pool.passed_over.push(person);
+            match finished_runs(journal, person, &header.ruleset, &seasons)? {
+                _ if is_open_pool => {}
+                RUNS_WHILE_NEW.. => {}
+                1.. if new_candidates < NEW_CANDIDATES => new_candidates += 1,
+                _ => continue,
+            }
+            if to_skip == 0 {
+                let teams = [&at(nearest)[..], &person.0].concat();
+                pool.passed_over.clear();
+                let team = pool.any(&teams, &random_key(&mut random))?;
+                return team.map(|(_, value)| keys::decode(&value)).transpose();
+            }
+            to_skip -= 1;
+        }
+    }
+    Ok(None)
+}
+
+/// How many rated runs of a game a player has seen to the end, counted only until they are no longer new.
+fn finished_runs(
+    journal: &Journal,
+    person: PersonId,
+    ruleset: &str,
+    seasons: &Seasons,
+) -> Result<i64> {
+    let mut finished = 0;
+    for season in (1..=seasons.current()).rev() {
+        for custody in [Custody::Refereed, Custody::Ticketed] {
+            let key = keys::standing(person, &Ladder::new(ruleset, custody), season);
+            finished += Standing::from_sums(&journal.counts(&key)?).finished;
+            if finished >= RUNS_WHILE_NEW {
+                return Ok(finished);
+            }
+        }
+    }
+    Ok(finished)
+}
+
+fn random_key(random: &mut Stream) -> [u8; 8] {
+    std::array::from_fn(|_| random.below(256) as u8)
 }
 
 struct Pool<'a> {
     journal: &'a Journal,
-    /// The players who are looking for an opponent.
-    own: Vec<PersonId>,
+    /// The players who are looking for an opponent, and those who have been looked at.
+    passed_over: Vec<PersonId>,
 }
 
 impl Pool<'_> {
-    /// The first snapshot from one end of a range that is not the player's own.
+    /// The first snapshot from one end of a range whose player is not passed over.
     fn seek(&self, mut low: Vec<u8>, mut high: Vec<u8>, from: End) -> Result<Option<Note>> {
         while let Some((key, value)) = self.journal.notes(&*low..=&*high, from, 1)?.pop() {
-            let Some(owned) =
-                key.get(..OWNED).filter(|it| self.own.iter().any(|own| it.ends_with(&own.0)))
+            let Some(owned) = key
+                .get(..OWNED)
+                .filter(|it| self.passed_over.iter().any(|person| it.ends_with(&person.0)))
             else {
                 return Ok(Some((key, value)));
             };
@@ -100,20 +158,18 @@ impl Pool<'_> {
         Ok(None)
     }
 
-    /// The key prefixes of a few players with one rating, starting at a random id. Taking only the
-    /// first would always favour players whose id follows a large gap.
-    fn players(&self, rated: &[u8], random: &[u8]) -> Result<Vec<Vec<u8>>> {
+    /// Some players with one rating, from a random id on and then shuffled. Unshuffled, a player whose id follows a
+    /// large gap would often come first.
+    fn players(&self, rated: &[u8], random: &mut Stream) -> Result<Vec<PersonId>> {
         let mut players = Vec::new();
-        let mut place = random.to_vec();
-        while players.len() < CANDIDATES
-            && let Some((mut key, _)) = self.any(rated, &place)?
+        let mut place = random_key(random).to_vec();
+        while players.len() < PLAYERS_AT_A_RATING
+            && let Some((key, _)) = self.any(rated, &place)?
+            && let Some(person) = key.get(RATED..).and_then(<[u8]>::first_chunk).copied()
+            && !players.contains(&PersonId(person))
         {
-            key.truncate(OWNED);
-            if players.contains(&key) {
-                break;
-            }
-            place = keys::last(&key[rated.len()..]);
-            players.push(key);
+            place = keys::last(&person);
+            players.insert(random.below(players.len() as u32 + 1) as usize, PersonId(person));
         }
         Ok(players)
     }

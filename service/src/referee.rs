@@ -115,10 +115,13 @@ pub(crate) fn play_own_commands(service: &Service, live: &mut LiveRun, now: u64)
 fn assignment(service: &Service, live: &LiveRun) -> Result<Option<Action>> {
     let wanted = live.ask(Run::wanted)?.filter(|_| live.header.challenge.is_none());
     let Some(wanted) = wanted else { return Ok(None) };
-    let found =
-        matching::opponent(service.journal(), &live.header, wanted, service.random_seed()?)?;
+    let is_open_pool = service.settings.open_pool;
+    let seed = service.random_seed()?;
+    let found = matching::opponent(service.journal(), &live.header, wanted, is_open_pool, seed)?;
     let Some((from, snapshot)) = found else { return Ok(None) };
-    contain(live.id, || live.ruleset.assignment(&snapshot, from))
+    // The pool can hold a team that an earlier release let in.
+    let rules = &live.ruleset;
+    contain(live.id, || rules.is_credible(&snapshot).then(|| rules.assignment(&snapshot, from))?)
 }
 
 /// Makes the run's new events durable. If the run has ended, the same commit holds its seal, its

@@ -189,6 +189,7 @@ pub(crate) fn creation(service: &Service, by: &Key, challenge: &Challenge) -> au
         "series": challenge.terms.series,
         "opens_at": challenge.terms.opens_at.map(clock::rfc3339),
         "closes_at": clock::rfc3339(challenge.closes_at),
+        "seeds": challenge.terms.seeds,
         "public": challenge.terms.is_public,
     }))
 }

@@ -34,6 +34,8 @@ pub struct Service {
     pub(crate) arrivals: Arrivals,
     pub(crate) on_run_changed: OnceLock<Box<dyn Fn(Hash) + Send + Sync>>,
     pub(crate) webhook_progress: ProgressTable,
+    /// How far each [check for cheats](crate::inspection::Check) has come in the feed, once it has started.
+    pub(crate) inspected: [OnceLock<AtomicU64>; 2],
     pub(crate) counters: Counters,
     pub(crate) clock: Arc<dyn Clock>,
     /// When the service started, in Unix milliseconds.

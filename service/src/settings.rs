@@ -3,6 +3,8 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use crate::flag::FlagReason;
+
 /// The settings of a service.
 #[derive(Clone)]
 pub struct Settings {
@@ -32,6 +34,11 @@ pub struct Settings {
     pub live_module_runs: NonZeroUsize,
     /// How long after a run's end its log is pruned. By default no log is.
     pub retention: Option<Duration>,
+    /// Whether the nearest player always supplies the opponent, even a new one. A playtest with few players then
+    /// meets their teams, but anyone can choose whom others meet.
+    pub open_pool: bool,
+    /// The reasons for which no flag is raised.
+    pub ignored_flags: Vec<FlagReason>,
 }
 
 impl Default for Settings {
@@ -48,6 +55,8 @@ impl Default for Settings {
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },
             live_module_runs: const { NonZeroUsize::new(250).unwrap() },
             retention: None,
+            open_pool: false,
+            ignored_flags: Vec::new(),
         }
     }
 }

@@ -82,6 +82,7 @@ impl Service {
             arrivals: Arrivals::load(journal.dir(), clock.now())?,
             on_run_changed: OnceLock::new(),
             webhook_progress: ProgressTable::default(),
+            inspected: Default::default(),
             counters: Counters::default(),
             started_at: clock.now(),
             commit_at_start: journal.head().commit,

@@ -1,4 +1,4 @@
-//! Release 0.1 kept ratings and attempts, but no rankings. This makes those, once, when a service first starts on its
+//! Release 0.1 kept ratings and attempts, but no rankings and no index of names. This makes those, once, when a service first starts on its
 //! journal. It can be repeated, so a kill does no harm.
 
 use reprise_core::Hash;
@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::attempts::Attempt;
 use crate::error::Result;
-use crate::keys;
 use crate::outline::Outline;
 use crate::standing::Standing;
+use crate::{keys, similar_names};
 
 const BATCH: usize = 1000;
 
@@ -42,9 +42,11 @@ fn rank_standings(journal: &Journal) -> Result<()> {
         let mut extras = Extras::default();
         for (key, sums) in &counts {
             let place = Standing::from_sums(sums).place()?;
-            extras.places.extend(
-                keys::ladder_of_standing(key).map(|(ladder, person)| (ladder, person, place)),
-            );
+            let Some((ladder, person)) = keys::ladder_of_standing(key) else { continue };
+            extras.places.push((ladder, person, place));
+            if let Some(name) = journal.name_of(person)? {
+                similar_names::add(journal, &name, person, &mut extras)?;
+            }
         }
         journal.apply(extras)??;
         low = keys::last(last);
@@ -60,7 +62,7 @@ fn challenge_of(journal: &Journal, run: Hash) -> Result<Option<String>> {
 
 fn copy_attempts(journal: &Journal) -> Result<()> {
     let (mut low, high) = keys::all_with(b'd');
-    let mut first: Option<(Vec<u8>, PersonId, Hash)> = None;
+    let mut first: Option<(Vec<u8>, PersonId)> = None;
     while let notes = journal.personal_notes(&*low..=&*high, End::Low, BATCH)?
         && let Some((last, _)) = notes.last()
     {
@@ -74,10 +76,11 @@ fn copy_attempts(journal: &Journal) -> Result<()> {
             };
             let key = keys::first_with_commands(&challenge, commands);
             first.take_if(|(other, ..)| *other != key);
-            let (key, first_person, first_run) = first.get_or_insert((key, person, run));
-            extras.notes.push((key.clone(), keys::encode(&(*first_person, *first_run))?));
-            let copy_of = (*first_person != person).then_some(*first_run);
-            extras.notes.push(Attempt { run, person, score, ended_at, copy_of }.note(&challenge)?);
+            let (key, first_person) = first.get_or_insert((key, person));
+            extras.notes.push((key.clone(), keys::encode(first_person)?));
+            let is_identical = *first_person != person;
+            let attempt = Attempt { run, person, score, ended_at, is_identical };
+            extras.notes.push(attempt.note(&challenge)?);
         }
         journal.apply(extras)??;
         low = keys::last(last);

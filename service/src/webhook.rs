@@ -31,6 +31,8 @@ pub(crate) enum EventType {
     PlayerErased,
     #[serde(rename = "season.ended")]
     SeasonEnded,
+    #[serde(rename = "flag.raised")]
+    FlagRaised,
 }
 
 impl EventType {
@@ -43,6 +45,7 @@ impl EventType {
             "lift_ban" => Self::PlayerUnbanned,
             "erase" => Self::PlayerErased,
             "end_season" => Self::SeasonEnded,
+            "flag" => Self::FlagRaised,
             _ => return None,
         })
     }

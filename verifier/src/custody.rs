@@ -22,6 +22,11 @@ pub trait Witness {
         Ok(None)
     }
 
+    /// Whether another attempt with the same seed was opened before this refereed one ended.
+    fn is_seed_exposed(&self, _run: Hash) -> Result<bool, Self::Error> {
+        Ok(false)
+    }
+
     /// Whether it had a run's log, which has since been pruned or erased.
     fn is_removed(&self, _run: Hash) -> Result<bool, Self::Error> {
         Ok(false)
@@ -89,6 +94,8 @@ pub fn prove<W: Witness>(
         report.assure(assurance);
         if assurance == Assurance::Ticketed {
             report.pace = witness.pace(run)?;
+        } else if report.challenge.is_some() && witness.is_seed_exposed(run)? {
+            report.unproved.push(Unproved::SeedSecrecy);
         }
     }
     if lacks_opponent && !report.unproved.contains(&Unproved::Opponents) {

@@ -121,7 +121,7 @@ pub enum Assurance {
     Replayed,
     /// The service issued the seed to this player, and took one continuation.
     Ticketed,
-    /// The service took each command live, kept the seed secret, and assigned the opponents.
+    /// The service took each command live, withheld the seed, and assigned the opponents.
     Refereed,
 }
 
@@ -147,6 +147,8 @@ pub enum Unproved {
     Opponents,
     /// That the game ended as an imported record says.
     Outcome,
+    /// That the player of a refereed attempt knew none of its draws beforehand. Another attempt had the same seed.
+    SeedSecrecy,
 }
 
 /// How a paced ticket's game time compares with the service's clock.

@@ -35,7 +35,7 @@ fn add_places(person: PersonId, random: &mut Stream, extras: &mut Extras) -> Res
     let run = Hash::of("run", &person.0);
     let ended_at = 1_800_000_000_000 + u64::from(random.below(86_400_000));
     let order = [&order[..], &ended_at.to_be_bytes(), &run.0[..8]].concat();
-    let value = codec::encode(&(run, person, points, ended_at, None::<Hash>))?;
+    let value = codec::encode(&(run, person, points, ended_at, false))?;
     extras.places.push((
         [&b"b"[..], &hashed("contest")].concat(),
         person,

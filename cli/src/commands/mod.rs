@@ -79,6 +79,8 @@ pub(crate) enum Command {
     /// Start the service: verify submissions, referee live runs, and match players
     #[command(arg = crate::config::option())]
     Serve(serve::Args),
+    /// List what a moderator should look at, or dismiss it
+    Flag(operator::flag::Args),
     /// Show, ban, erase or export a player
     Player(operator::player::Args),
     /// Take a run's rating changes and rank away, or put them back
@@ -131,6 +133,7 @@ impl Command {
             Self::Impact(args) => impact::run(args, context),
             Self::Receipt(args) => receipt::run(args, context),
             Self::Serve(args) => serve::run(args, context),
+            Self::Flag(args) => operator::flag::run(args, context),
             Self::Player(args) => operator::player::run(args, context),
             Self::Annul(args) => operator::annul::run(args, context),
             Self::Ladder(args) => operator::ladder::run(args, context),

@@ -12,13 +12,14 @@ use reprise_journal::{Error as JournalError, Journal};
 use reprise_nats::{Broker, Mirror};
 use reprise_server::{Client, Network, Options, Origin, Server};
 use reprise_service::access::LocalJournal;
-use reprise_service::{Service, Settings, StartError, SystemClock};
+use reprise_service::{FlagReason, Service, Settings, StartError, SystemClock};
 use serde_json::json;
 
 use crate::broker::Nats;
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
 use crate::logging::Logging;
+use crate::options::parse_word;
 use crate::output::Out;
 use crate::secrets::ServiceSecrets;
 use crate::signals;
@@ -69,6 +70,14 @@ pub(crate) struct Args {
     /// Prune the logs of runs that ended more than this many days ago [default: keep every log]
     #[arg(long, value_name = "DAYS")]
     retention_days: Option<NonZeroU16>,
+
+    /// Always match the nearest player's team, even a new player's. For playtests: it lets anyone supply easy opponents
+    #[arg(long)]
+    open_pool: bool,
+
+    /// Raise no flags for these reasons: copy, win_trading, timing, bot or similar_name
+    #[arg(long, value_name = "REASON", value_parser = parse_word::<FlagReason>, value_delimiter = ',')]
+    ignore_flags: Vec<FlagReason>,
 
     #[command(flatten)]
     logging: Logging,
@@ -172,6 +181,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         backend_key: secrets.backend_key,
         token_secret: secrets.token_secret,
         allow: args.allow,
+        open_pool: args.open_pool,
+        ignored_flags: args.ignore_flags,
         ticket_life: Duration::from_secs(args.ticket_life),
         open_tickets: args.open_tickets,
         deadline: Duration::from_secs(args.deadline),

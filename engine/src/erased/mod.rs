@@ -39,6 +39,7 @@ pub trait AnyGame: Send + Sync {
     fn schemas(&self) -> Option<Schemas>;
     fn bot_setup(&self, setup: &mut Map<String, Value>, random: &mut Stream);
     fn rated_setup(&self, setup: &[u8], ratings: &[u32]) -> Result<Vec<u8>, Refusal>;
+    fn is_credible(&self, snapshot: &Snapshot) -> bool;
     fn assignment(&self, snapshot: &Snapshot, from: Provenance) -> Option<Vec<u8>>;
     fn provenance(&self, command: &[u8]) -> Option<Provenance>;
     fn to_json(&self, part: Part, bytes: &[u8]) -> Result<Value, JsonError>;

@@ -67,6 +67,10 @@ impl<G: Game> AnyGame for G {
         codec::encode(&setup).map_err(|error| Refusal::new("unreadable_setup", error))
     }
 
+    fn is_credible(&self, snapshot: &Snapshot) -> bool {
+        Game::is_credible(self, snapshot)
+    }
+
     fn assignment(&self, snapshot: &Snapshot, from: Provenance) -> Option<Vec<u8>> {
         codec::encode(&Game::assignment(self, snapshot, from)?).ok()
     }

@@ -154,6 +154,12 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
+    /// Whether a player who tries to win could field this team in its bracket. The service makes no other team an
+    /// opponent, so that nobody can supply easy wins. It is not part of the rules, and may change in any release.
+    fn is_credible(&self, _snapshot: &Snapshot) -> bool {
+        true
+    }
+
     /// What kind of opponent the run is waiting for, if it is. If the service has no such team, the
     /// referee gives the first of its [`legal`](Self::legal) commands in place of assigning one.
     fn wanted(&self, _state: &Self::State) -> Option<Wanted> {

@@ -3,6 +3,7 @@
 mod backup;
 mod challenges;
 mod feed;
+mod flags;
 mod games;
 mod keys;
 mod ladders;
@@ -48,6 +49,7 @@ fn all() -> ApiRouter<App> {
         .merge(challenges::routes())
         .merge(ladders::routes())
         .merge(moderation::routes())
+        .merge(flags::routes())
         .merge(retention::routes())
         .merge(keys::routes())
         .merge(webhooks::routes())

@@ -11,7 +11,7 @@ use reprise_journal::{
 };
 use reprise_verifier::input::Entry;
 use reprise_verifier::receipt::{self, Claims, SigningKey};
-use reprise_verifier::{Judged, Pace, Severity, Verdict, custody, verify};
+use reprise_verifier::{Assurance, Judged, Pace, Severity, Unproved, Verdict, custody, verify};
 use serde_json::json;
 
 use super::{
@@ -21,7 +21,7 @@ use crate::clock::{self, Clock, SystemClock};
 use crate::games::{self, AddError, JournalGames};
 use crate::outline::Outline;
 use crate::status::Status;
-use crate::{challenge, progress};
+use crate::{challenge, challenge_runs, progress};
 
 /// A journal, with the rules that judge its runs.
 pub struct LocalJournal {
@@ -87,6 +87,9 @@ impl LocalJournal {
                 "its outcome cannot be read",
             )));
         };
+        let is_refereed_attempt =
+            header.challenge.is_some() && judgement.assurance == Assurance::Refereed.to_string();
+        let doubts = self.is_seed_exposed(run.id)?.then_some(Unproved::SeedSecrecy);
         let claims = json!({
             "receipt": receipt::VERSION,
             "run": run.id,
@@ -104,6 +107,7 @@ impl LocalJournal {
             "verdict": judgement.verdict,
             "assurance": judgement.assurance,
             "pace": JournalAccess::pace(self, run.id)?,
+            "unproved": is_refereed_attempt.then_some(doubts.as_slice()),
             "journal": self.journal.position(run.commit)?,
         });
         Ok(serde_json::from_value(claims).map_err(Error::fault))
@@ -192,6 +196,13 @@ impl JournalAccess for LocalJournal {
             .and_then(|header| {
                 challenge::is_withheld(&self.journal, &info, &header, self.clock.now())
             })
+            .map_err(|error| Error::fault(error.detail))
+    }
+
+    fn is_seed_exposed(&self, run: Hash) -> Result<bool> {
+        let Some(info) = self.journal.info(run)? else { return Ok(false) };
+        Outline::header_of(&self.journal, &info)
+            .and_then(|header| challenge_runs::is_seed_exposed(&self.journal, &info, &header))
             .map_err(|error| Error::fault(error.detail))
     }
 

@@ -84,6 +84,8 @@ calls! {
     fn logs(runs: Vec<RunInfo>) -> Vec<Result<Vec<u8>>>;
     /// Whether a run's seed is still a secret from its players.
     fn is_withheld(run: Hash) -> bool;
+    /// Whether another attempt with the same seed was opened before this refereed one ended.
+    fn is_seed_exposed(run: Hash) -> bool;
     /// The pace with which a paced ticket was accepted.
     fn pace(run: Hash) -> Option<Pace>;
     /// Where a run stands, even if its log is gone.
@@ -192,6 +194,10 @@ impl Witness for &dyn JournalAccess {
 
     fn pace(&self, run: Hash) -> Result<Option<Pace>> {
         JournalAccess::pace(*self, run)
+    }
+
+    fn is_seed_exposed(&self, run: Hash) -> Result<bool> {
+        JournalAccess::is_seed_exposed(*self, run)
     }
 
     fn is_removed(&self, run: Hash) -> Result<bool> {

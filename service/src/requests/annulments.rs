@@ -8,11 +8,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::annulment::{self, Effects, ScoreChange};
-use crate::audit;
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::service::Service;
 use crate::standing::RatingChange;
+use crate::{audit, flagging};
 
 /// An annulment.
 #[derive(Deserialize, JsonSchema)]
@@ -70,11 +70,15 @@ pub(super) fn change(
     is_annulled: bool,
     preview: bool,
 ) -> Result<Changes> {
+    let asked_for = runs.clone();
     runs.retain(|run| run.is_withdrawn != is_annulled);
     let Effects { ratings, scores } = match preview {
         true => annulment::plan(service, &runs, is_annulled)?.0,
         false => annulment::carry_out(service, by, reason, &runs, is_annulled)?,
     };
+    if is_annulled && !preview {
+        flagging::close_for_annulment(service, &asked_for)?;
+    }
     let name =
         |person| Ok(service.journal().name_of(person)?.unwrap_or_else(|| ERASED_NAME.to_owned()));
     let rating = |RatingChange { person, ladder, season, before, after }| {

@@ -8,10 +8,10 @@ use serde_json::Value;
 
 use super::paging::{MOST_SEEN, Order, numbers, page_size, read_cursor};
 use crate::audit::{self, Entry};
-use crate::clock;
 use crate::error::Result;
 use crate::key::Key;
 use crate::service::Service;
+use crate::{clock, flagging};
 
 /// The query of a `DELETE`, or the body of a `POST` that needs nothing else.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -112,9 +112,14 @@ pub fn list(service: &Service, query: AuditQuery) -> Result<Actions> {
         }
         after = Some(number);
         let Some((action, entry)) = audit::entry(journal, number)? else { continue };
+        // Flags have a list of their own, and would bury the rest.
+        let is_wanted = query
+            .action
+            .as_ref()
+            .map_or(entry.action != flagging::ACTION, |it| *it == entry.action);
         let has_run =
             |prefix: &String| entry.run.is_some_and(|run| run.to_string().starts_with(prefix));
-        if query.action.as_ref().is_none_or(|action| *action == entry.action)
+        if is_wanted
             && prefix.as_ref().is_none_or(has_run)
             && query.player.as_ref().map_or(Ok(true), |player| is_about(journal, &entry, player))?
         {

@@ -11,7 +11,7 @@ use crate::bans::{self, Ban};
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::service::Service;
-use crate::{audit, clock, referee};
+use crate::{audit, clock, flagging, referee};
 
 /// A ban. It takes the place of any earlier one.
 #[derive(Deserialize, JsonSchema)]
@@ -90,6 +90,7 @@ pub fn ban(service: &Service, by: &Key, player: String, request: NewBan) -> Resu
         let entry =
             audit::Entry::new(service, by, "ban").about_person(person).with_details(details);
         entry.store(service, reason, bans::replace(service, person, Some(ban))?)?;
+        flagging::close_for_ban(service, person)?;
     }
     let mut ended = Vec::new();
     let mut to_annul = Vec::new();

@@ -1,4 +1,4 @@
-//! Makes, describes and lists challenges. A challenge gives every player the same seed and setup.
+//! Makes, describes and lists challenges. A challenge gives every player the same setup.
 
 use reprise_core::log::Custody;
 use reprise_core::{Part, Seed, catch_panic};
@@ -11,7 +11,7 @@ use super::opening;
 use super::paging::{MOST_SEEN, page_size, read_cursor};
 use crate::blueprint::Blueprint;
 use crate::caller::Caller;
-use crate::challenge::{self, Challenge, ChallengeStatus};
+use crate::challenge::{self, Challenge, ChallengeStatus, Seeds};
 use crate::clock::DAY_MS;
 use crate::error::{Error, ErrorKind, Result};
 use crate::key::Key;
@@ -42,6 +42,9 @@ pub struct NewChallenge {
     /// How many attempts each player has. The default is 1.
     #[schemars(range(min = 1))]
     attempts: Option<u32>,
+    /// With `per_attempt`, no attempt can be copied or scouted, but luck differs. The default is `shared`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seeds: Option<Seeds>,
     /// When it opens, as RFC 3339. The default is now.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("format" = "date-time"))]
@@ -100,7 +103,9 @@ pub struct ChallengeInfo {
     repeat: Option<Repeat>,
     /// When that series opens next.
     next_opens_at: Option<String>,
-    /// The seed, once it has closed.
+    /// Whether its attempts share a seed.
+    seeds: Seeds,
+    /// The shared seed, once it has closed.
     seed: Option<Seed>,
 }
 
@@ -168,6 +173,7 @@ fn store_new(service: &Service, by: &Key, id: String, request: &NewChallenge) ->
         attempts: attempts.ok_or_else(|| bad_request("`attempts` is at least 1"))?,
         pace: request.pace,
         is_public: request.public.unwrap_or(false),
+        seeds: request.seeds.unwrap_or_default(),
         request: opening::digest(request),
     };
     let first = request.repeat.map_or(id.clone(), |_| series::occurrence_id(&id, opens_at));
@@ -275,7 +281,8 @@ pub(super) fn describe(
         series: terms.series,
         repeat: next.map(|(repeat, _)| repeat),
         next_opens_at: next.map(|(_, time)| clock::rfc3339(time)),
-        seed: closed.then_some(header.seed),
+        seeds: terms.seeds,
+        seed: (closed && terms.seeds == Seeds::Shared).then_some(header.seed),
     })
 }
 

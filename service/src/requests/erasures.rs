@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::outline::Outline;
 use crate::service::Service;
-use crate::{audit, bans, clock, mentions, referee};
+use crate::{audit, bans, clock, flagging, mentions, referee};
 
 /// How many outlines are stored in one commit.
 const BATCH: usize = 100;
@@ -60,6 +60,9 @@ fn erase_all(
         rejections
             .extend(mentions::rejections_of(service, player, person)?.iter().map(|it| it.digest));
         owners.extend(erase_reasons(service, player, person, &mut extras)?);
+        if let Some(person) = person {
+            owners.extend(flagging::erase(service, person, &mut extras)?);
+        }
         reason = reason.map(|reason| format!("{:.1000}", mentions::without(&reason, player)));
     }
     rejections.sort();

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::audit::{Action, is_about};
+use super::flags::{self, Flag};
 use super::passes::{self, PassInfo};
 use super::players::{self, Player};
 use super::rejections::{self, Evidence};
@@ -30,6 +31,8 @@ pub struct Export {
     rejections: Vec<WithLog<Evidence>>,
     /// Their passes that have not expired, without the tokens.
     passes: Vec<PassInfo>,
+    /// The flags that name them.
+    flags: Vec<Flag>,
     /// What operators have done about them and their runs.
     actions: Vec<Action>,
 }
@@ -104,6 +107,7 @@ pub fn export(service: &Service, by: &Key, player: String, reason: Option<&str>)
             .collect::<Result<_>>()?,
         rejections,
         passes: passes::list(service, &player)?.passes,
+        flags: person.map_or(Ok(Vec::new()), |person| flags::all_of(service, person))?,
         actions: actions(journal, &player)?,
         player: players::get(service, Caller::Key(by.clone()), player)?,
     };

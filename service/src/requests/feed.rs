@@ -7,12 +7,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::audit::Action;
+use super::flags::{self, Flag};
 use super::summary::Summary;
 use crate::error::{Error, Result};
 use crate::service::Service;
 use crate::{clock, keys};
 
-/// An entry of the feed: the verdict on a run that has ended or on a log that was turned down, or an operator's action.
+/// An entry of the feed: the verdict on a run that has ended or on a log that was turned down, an operator's action, or a new flag.
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[schemars(rename = "FeedEntry")]
@@ -20,6 +21,7 @@ use crate::{clock, keys};
 pub enum Entry {
     Run(Box<Summary>),
     Action(Box<Action>),
+    Flag(Box<Flag>),
     Rejection {
         number: u64,
         run: Option<Hash>,
@@ -35,7 +37,11 @@ pub enum Entry {
 impl Entry {
     /// The name of its server-sent event.
     pub fn event_name(&self) -> &'static str {
-        if matches!(self, Self::Action(_)) { "action" } else { "verdict" }
+        match self {
+            Self::Action(_) => "action",
+            Self::Flag(_) => "flag",
+            Self::Run(_) | Self::Rejection { .. } => "verdict",
+        }
     }
 }
 
@@ -71,11 +77,13 @@ pub fn event(service: &Service, number: u64) -> Result<Event> {
     let stored = service.journal().feed_entry(number)?.ok_or_else(lost)?;
     let id = format!("{number}-{}", checksum(&stored));
     let entry = match stored {
-        FeedEntry::Action(action) => Entry::Action(Box::new(Action::of(
-            service.journal(),
-            &action,
-            keys::decode(&action.body)?,
-        )?)),
+        FeedEntry::Action(action) => {
+            let entry = keys::decode(&action.body)?;
+            match flags::raised_by(service, &entry)? {
+                Some(flag) => Entry::Flag(Box::new(flag)),
+                None => Entry::Action(Box::new(Action::of(service.journal(), &action, entry)?)),
+            }
+        }
         FeedEntry::Run(info) => Entry::Run(Box::new(Summary::of(service, info)?)),
         FeedEntry::Rejection(rejection) => Entry::Rejection {
             number: rejection.number,

@@ -11,8 +11,11 @@ use super::tables::{MOST_AROUND, Window};
 use crate::attempts::Attempt;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
+use crate::flag::FlagStatus;
+use crate::inspection::{self, Check};
+use crate::resemblance::Resemblance;
 use crate::service::Service;
-use crate::{clock, keys};
+use crate::{clock, flagging, keys};
 
 /// Which part of a leaderboard to give.
 #[derive(Deserialize, JsonSchema)]
@@ -61,22 +64,32 @@ struct Entry {
     run: Hash,
     /// When it ended.
     ended_at: String,
-    /// Whether an earlier attempt of another player has exactly the same commands.
+    /// Whether an earlier attempt of another player has the same seed and exactly the same commands. That alone
+    /// accuses nobody, since the line may be obvious.
     identical: bool,
-    /// The first such attempt.
+    /// How much of its rare states it shares with the nearest earlier attempt of another player, from 0 to 1. Null
+    /// until it has been compared, and if attempts have seeds of their own.
+    similarity: Option<f64>,
+    /// That attempt, if this one seems to be a copy of it and no moderator has dismissed the flag.
     copy_of: Option<Hash>,
 }
 
-fn entry((rank, ranked): (u64, Ranked)) -> Result<Entry> {
-    let Attempt { run, score, ended_at, copy_of, .. } = Attempt::at(&ranked.place)?;
-    let ended_at = clock::rfc3339(ended_at);
+fn entry(service: &Service, (rank, ranked): (u64, Ranked)) -> Result<Entry> {
+    let Attempt { run, score, ended_at, is_identical, .. } = Attempt::at(&ranked.place)?;
+    let resemblance = Resemblance::of(service, run)?;
+    let mut copy_of = resemblance.and_then(|it| it.copy_of);
+    if copy_of.is_some() {
+        let flag = flagging::of_copy(service, run)?;
+        copy_of.take_if(|_| flag.is_some_and(|flag| flag.status == FlagStatus::Dismissed));
+    }
     Ok(Entry {
         rank,
         player: ranked.name,
         score,
         run,
-        ended_at,
-        identical: copy_of.is_some(),
+        ended_at: clock::rfc3339(ended_at),
+        identical: is_identical,
+        similarity: resemblance.map(|it| f64::from(it.similarity_percent) / 100.0),
         copy_of,
     })
 }
@@ -107,6 +120,10 @@ pub fn get(
         around: query.around,
         person: query.player.or(own).map(|name| journal.person(&name)).transpose()?.flatten(),
     };
+    if is_key {
+        inspection::wait_for(service, &[Check::Copies]);
+    }
+    let entry = |ranked| entry(service, ranked);
     let part = window.read(&journal.ranking(&keys::leaderboard(challenge.id())))?;
     Ok(Leaderboard {
         challenge: challenges::describe(service, challenge, is_key)?,

@@ -11,6 +11,7 @@ pub mod erasures;
 pub mod events;
 pub mod export;
 pub mod feed;
+pub mod flags;
 pub mod games;
 pub mod keys;
 pub mod ladders;

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::passes::check_open_runs;
 use super::turn::Turn;
 use crate::caller::{Caller, Pass};
-use crate::challenge::{self, Challenge, ChallengeStatus};
+use crate::challenge::{self, Challenge, ChallengeStatus, Seeds};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ladder::Ladder;
 use crate::live::{LiveRun, Terms};
@@ -22,7 +22,7 @@ use crate::pace::Demand;
 use crate::progress::Pacing;
 use crate::service::{self, Service};
 use crate::standing::Standing;
-use crate::{bans, challenge_runs, clock, keys, referee, setup};
+use crate::{bans, challenge_runs, clock, keys, referee, setup, similar_names};
 
 /// A run to open: of a `ruleset` in some `custody`, or an attempt at a `challenge`.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -129,8 +129,11 @@ pub fn open(
         let value = keys::encode(&(digest, id))?;
         extras.owned_notes.push(OwnedNote { owner: Owner::Run(id), is_personal: true, key, value });
     }
+    let mut persons = Vec::new();
     for player in &request.players {
         let person = journal.register(player)??;
+        persons.push(person);
+        similar_names::add(journal, player, person, &mut extras)?;
         Ladder::new(&live.header.ruleset, custody).add_open_runs(person, 1, &mut extras);
         extras.counts.extend(challenge.map(|id| (keys::attempts(id, person), vec![1])));
     }
@@ -143,6 +146,9 @@ pub fn open(
             referee::store(service, &mut live, &service.info(id)?, None)?;
         }
         service.cache.put(live);
+    }
+    for (player, person) in request.players.iter().zip(persons) {
+        similar_names::check(service, player, person, id)?;
     }
     answer(service, id)
 }
@@ -202,7 +208,10 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
     let mut demand = None;
     let (mut header, closes_at) = match (&request.challenge, &request.ruleset, request.custody) {
         (Some(id), ..) => {
-            let challenge = attempt(service, request, id)?;
+            let mut challenge = attempt(service, request, id)?;
+            if challenge.terms.seeds == Seeds::PerAttempt {
+                challenge.header.seed = service.random_seed()?;
+            }
             demand = challenge.demand(service.journal())?;
             (challenge.header, Some(challenge.closes_at))
         }

@@ -12,11 +12,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::rejections;
-use crate::clock;
 use crate::error::{ErrorKind, Result};
 use crate::outline::Outline;
 use crate::service::Service;
 use crate::status::Status;
+use crate::{challenge_runs, clock};
 
 /// A run in the journal.
 #[derive(Serialize, JsonSchema)]
@@ -59,7 +59,8 @@ pub struct Summary {
     /// How far the verdict can be trusted: `replayed`, `ticketed` or `refereed`.
     assurance: Option<String>,
     /// What the verdict has not proved. It holds `outcome` for a record that only states its
-    /// result, and `opponents` if one of those came from a run whose log is gone.
+    /// result, and `opponents` if one of those came from a run whose log is gone. It holds `seed_secrecy` for a
+    /// refereed attempt whose draws another attempt could have shown.
     unproved: Vec<Unproved>,
     /// The outcome, which the verdict has proved unless `unproved` lists it.
     outcome: Option<Value>,
@@ -121,6 +122,8 @@ impl Summary {
         let rejection =
             is_for_rejection.then(|| rejections::behind_forfeit(service.journal(), &info));
         let is_stated = result.is_some_and(|result| result.verdict == Verdict::Stated.to_string());
+        let is_exposed =
+            result.is_some() && challenge_runs::is_seed_exposed(service.journal(), &info, &header)?;
         Ok(Self {
             number: info.number,
             run: info.id,
@@ -142,6 +145,7 @@ impl Summary {
                 .then_some(Unproved::Opponents)
                 .into_iter()
                 .chain(is_stated.then_some(Unproved::Outcome))
+                .chain(is_exposed.then_some(Unproved::SeedSecrecy))
                 .collect(),
             outcome,
             scores: status.scores(judgement.as_ref()).map(<[i64]>::to_vec),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Error, VERSION};
-use crate::{Judged, Pace, Report, Verdict};
+use crate::{Assurance, Judged, Pace, Report, Unproved, Verdict};
 
 /// A receipt's claims. Those that this build does not know are ignored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,10 @@ pub struct Claims {
     /// The pace of a paced ticket. Other receipts lack this claim.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
+    /// For a refereed attempt at a challenge, `seed_secrecy` if that is not proved, and otherwise empty. Other
+    /// receipts lack this claim, as do all of release 0.1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unproved: Option<Vec<String>>,
     /// The commit that holds the run's last record.
     pub journal: Position,
 }
@@ -75,6 +79,10 @@ impl Claims {
                 verdict: report.verdict.to_string(),
                 assurance: report.assurance.to_string(),
                 pace: report.pace,
+                unproved: is_refereed_attempt(report).then(|| {
+                    let doubts = report.unproved.iter().filter(|&&it| it == Unproved::SeedSecrecy);
+                    doubts.map(Unproved::to_string).collect()
+                }),
                 journal,
             })
         };
@@ -86,6 +94,11 @@ impl Claims {
         if let (Ok(()), Ok(assurance)) = (self.matches(report), self.assurance.parse()) {
             report.assure(assurance);
             report.pace = self.pace;
+            let doubt = Unproved::SeedSecrecy.to_string();
+            let is_exposed = self.unproved.as_ref().is_none_or(|all| all.contains(&doubt));
+            if is_refereed_attempt(report) && is_exposed {
+                report.unproved.push(Unproved::SeedSecrecy);
+            }
         }
     }
 
@@ -126,6 +139,10 @@ impl Claims {
             .collect();
         if differences.is_empty() { Ok(()) } else { Err(Error::DiffersFromJournal(differences)) }
     }
+}
+
+fn is_refereed_attempt(report: &Report) -> bool {
+    report.assurance == Assurance::Refereed && report.challenge.is_some()
 }
 
 fn passed(report: &Report) -> Result<&Report, Error> {

@@ -26,6 +26,7 @@ const FIELDS: &[Column] = &[
     ("attempts", "/attempts"),
     ("setup", "/setup"),
     ("pace", "/pace"),
+    ("seeds", "/seeds"),
     ("seed", "/seed"),
 ];
 const LISTED: usize = 7;
@@ -34,7 +35,8 @@ const ENTRIES: &[Column] = &[
     ("score", "/score"),
     ("run", "/run"),
     ("ended", "/ended_at"),
-    ("identical", "/identical"),
+    ("similarity", "/similarity"),
+    ("copy of", "/copy_of"),
     ("player", "/player"),
 ];
 
@@ -46,7 +48,7 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Make a challenge, in which everyone plays the same seed
+    /// Make a challenge, in which everyone plays the same setup
     Create(Create),
     /// List challenges, the newest first
     List {
@@ -121,6 +123,10 @@ struct Create {
     /// How many attempts each player has
     #[arg(long, value_name = "N")]
     attempts: Option<u32>,
+
+    /// Whether attempts share a seed. With per_attempt, none can be copied or scouted [default: shared]
+    #[arg(long, value_parser = ["shared", "per_attempt"])]
+    seeds: Option<String>,
 
     /// When it opens, as an RFC 3339 time [default: now]
     #[arg(long, value_name = "TIME")]

@@ -6,6 +6,7 @@ pub(super) mod audit;
 pub(super) mod challenge;
 mod changes;
 mod erase;
+pub(super) mod flag;
 pub(super) mod key;
 pub(super) mod ladder;
 pub(super) mod pass;

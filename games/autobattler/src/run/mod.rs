@@ -248,6 +248,10 @@ impl Game for Autobattler {
         (*command == Command::Fight).then(|| snapshot::take(state, &self.content))?
     }
 
+    fn is_credible(&self, snapshot: &Snapshot) -> bool {
+        snapshot::is_credible(snapshot, &self.content)
+    }
+
     fn wanted(&self, state: &State) -> Option<Wanted> {
         let wanted = Wanted::new(state.wins.into(), state.rating, setup::RATING_GAP);
         (state.phase == Phase::Waiting).then_some(wanted)

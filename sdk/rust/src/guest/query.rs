@@ -22,6 +22,7 @@ const FEATURES: &[&str] = &[
     "ending",
     "forfeit",
     "inspect",
+    "is_credible",
     "last_battle",
     "legal",
     "overlay",
@@ -126,6 +127,7 @@ pub(super) fn about_game<G: Game>(module: &Module<G>, feature: &str, argument: &
             let Assignment { snapshot, from } = read(argument);
             write(game.assignment(&snapshot, from).as_slice())
         }
+        "is_credible" => write(game.is_credible(&read(argument))),
         "provenance" => {
             write(reading::command(argument).ok().and_then(|command| game.provenance(&command)))
         }

@@ -1,0 +1,51 @@
+//! Flags a refereed or paced run that a program seems to have played.
+
+use std::time::{Duration, Instant};
+
+use reprise_core::log::Custody;
+use reprise_journal::RunInfo;
+use reprise_verifier::automation;
+
+use crate::error::Result;
+use crate::flag::{Finding, FlagReason, Grounds};
+use crate::service::Service;
+use crate::{bans, flagging, progress, timing};
+
+/// How long the game's bot is asked about one run.
+const BOT_TIME: Duration = Duration::from_secs(2);
+
+pub(crate) fn inspect(service: &Service, run: &RunInfo, goes_on: &dyn Fn() -> bool) -> Result<()> {
+    let pace = progress::stored_pace(service.journal(), run.id)?;
+    let is_refereed = service.header(run)?.custody == Some(Custody::Refereed);
+    if run.is_withdrawn || !(is_refereed || pace.is_some()) {
+        return Ok(());
+    }
+    let log = service.read_log(run)?;
+    let ruleset = service.rules_of(&log.header)?;
+    let flag = |reason, seat: u8, finding| {
+        let Some(&person) = run.persons.get(usize::from(seat)) else { return Ok(()) };
+        if bans::in_force(service, person)?.is_some() {
+            return Ok(());
+        }
+        let grounds = Grounds::new(person, run.id, finding);
+        flagging::raise(service, reason, &grounds, run.accepted_at.unwrap_or_default())
+    };
+    let flag_all = |reason, found: Vec<automation::Finding>| {
+        found.into_iter().try_for_each(|it| {
+            flag(reason, it.seat, Finding { summary: it.summary, figures: it.figures })
+        })
+    };
+
+    // The pace of a ticket for several players is their server's, and says nothing of any one of them.
+    let own_pace = pace.filter(|_| run.persons.len() == 1);
+    if let Some(finding) = own_pace.and_then(|pace| timing::check_pace(pace, run.events)) {
+        flag(FlagReason::Timing, 0, finding)?;
+    }
+    flag_all(FlagReason::Timing, automation::inhuman_inputs(&log, ruleset))?;
+    if service.settings.ignored_flags.contains(&FlagReason::Bot) {
+        return Ok(());
+    }
+    let start = Instant::now();
+    let has_time = || goes_on() && start.elapsed() < BOT_TIME;
+    flag_all(FlagReason::Bot, automation::following_bot(&log, ruleset, &has_time))
+}
