@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod automation;
 #[cfg(feature = "parallel")]
 pub mod batch;
 pub mod check;
