@@ -9,6 +9,7 @@ use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use reprise_service::Service;
+use reprise_service::inspection::Check;
 
 use crate::connections::Connections;
 
@@ -72,6 +73,11 @@ impl Metrics {
         let gauges = [
             ("connections", "Open connections", connections.count()),
             ("live_runs", "Open runs in memory", service.cached_runs() as u64),
+            (
+                "inspection_backlog",
+                "Entries of the feed that the slowest check for cheats has yet to look at",
+                Check::ALL.iter().filter_map(|it| it.backlog(service)).max().unwrap_or(0),
+            ),
             ("journal_commits", "Commits in the journal", journal.head().commit),
             ("journal_runs", "Runs in the journal", journal.count()),
             (

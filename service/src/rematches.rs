@@ -15,7 +15,7 @@ use crate::service::Service;
 use crate::{flagging, keys};
 
 /// A game that counts in full has this weight.
-const FULL: i64 = 1 << 20;
+const FULL: i64 = 3_i64.pow(18);
 /// So many recent games count in full, and each later one two thirds of the one before.
 const FULL_GAMES: u32 = 3;
 /// No more are remembered, so that after a month apart a pair starts afresh.

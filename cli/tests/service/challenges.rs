@@ -67,22 +67,6 @@ fn a_leaderboard_has_each_players_best_score_and_the_earliest_among_equals() {
 }
 
 #[test]
-fn a_copied_solution_is_flagged_and_a_repeat_of_ones_own_is_not() {
-    let service = Service::new();
-    service.post("/v1/challenges", terms("daily", "ticketed")).ok();
-    let (original, _) = enter(&service, "ann", 3);
-    for (player, battles) in [("bo", 3), ("cy", 2), ("cy", 2)] {
-        enter(&service, player, battles);
-    }
-    let mut board = board(&service, "daily");
-    board.sort_by_key(|it| it["player"].to_string());
-    assert_eq!(
-        board.iter().map(|it| fields(it, "player identical copy_of")).collect::<Value>(),
-        json!([["ann", false, null], ["bo", true, original], ["cy", false, null]])
-    );
-}
-
-#[test]
 fn only_a_true_attempt_is_ranked() {
     let service = Service::new();
     service.post("/v1/challenges", terms("daily", "ticketed")).ok();

@@ -36,7 +36,7 @@ fn met(run: &OpenedRun) -> Value {
 
 #[test]
 fn the_opponent_is_the_nearest_within_200_and_never_ones_own() {
-    let service = Service::new();
+    let service = Service::with("--open-pool");
     let mut cases =
         vec![(seek(&service, "ann"), Value::Null), (seek(&service, "ann"), Value::Null)];
     leave_team(&service, 760);
@@ -59,7 +59,7 @@ fn the_opponent_is_the_nearest_within_200_and_never_ones_own() {
 
 #[test]
 fn a_stronger_opponent_is_within_200_too() {
-    let service = Service::new();
+    let service = Service::with("--open-pool");
     let strong = leave_team(&service, 1000);
     let sink = || service.referee("autobattler", &["ann"]).give(0, json!("abandon")).ok();
     (0..3).for_each(|_| drop(sink()));
@@ -71,7 +71,7 @@ fn a_stronger_opponent_is_within_200_too() {
 
 #[test]
 fn challenges_and_logs_without_custody_supply_no_opponents_and_challenges_meet_none() {
-    let service = Service::new();
+    let service = Service::with("--open-pool");
     let spare = service.ticket("cy");
     service.submit(Offline::new(&edited(spare.header(), "custody", Value::Null)).fight(1).end());
     let mut false_log = lines(&Offline::new(spare.header()).fight(1).end());
@@ -100,7 +100,7 @@ fn challenges_and_logs_without_custody_supply_no_opponents_and_challenges_meet_n
 
 #[test]
 fn a_snapshot_is_proved_against_its_source_and_a_forged_one_is_unauthorized() {
-    let service = Service::new();
+    let service = Service::with("--open-pool");
     let source = leave_team(&service, 1000);
     let run = seek(&service, "ann");
     assert_eq!(met(&run), source);

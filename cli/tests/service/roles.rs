@@ -40,6 +40,8 @@ const ROUTES: &[(&str, &str)] = &[
     ("get /v1/audit", ANY_KEY),
     ("get /v1/challenges", ANY_KEY),
     ("get /v1/feed", ANY_KEY),
+    ("get /v1/flags", ANY_KEY),
+    ("get /v1/flags/{id}", ANY_KEY),
     ("get /v1/games", ANY_KEY),
     ("get /v1/ladders/{ruleset}", ANY_KEY),
     ("get /v1/ladders/{ruleset}/seasons", ANY_KEY),
@@ -59,6 +61,7 @@ const ROUTES: &[(&str, &str)] = &[
     ("delete /v1/challenges/{id}/repeat", "admin backend"),
     ("delete /v1/passes/{id}", "admin backend moderator"),
     ("delete /v1/runs/{id}/tokens/{seat}", "admin backend moderator"),
+    ("post /v1/flags/{id}/dismiss", "admin moderator"),
     ("post /v1/runs/{id}/annul", "admin moderator"),
     ("delete /v1/runs/{id}/annul", "admin moderator"),
     ("post /v1/players/{name}/ban", "admin moderator"),
@@ -88,6 +91,7 @@ struct Scene {
     paced: OpenedRun,
     pass: Value,
     key: Value,
+    flag: Value,
     webhook: Value,
     endpoint: Endpoint,
 }
@@ -98,6 +102,7 @@ impl Scene {
         let ended = service.ticket("ann");
         ended.submit(abandoned(ended.header()));
         service.submit("no log");
+        service.ticket("Ann");
         let mut paced = request("autobattler", "ticketed", &["ann"]);
         paced["paced"] = true.into();
         let daily = json!({
@@ -108,6 +113,7 @@ impl Scene {
         let endpoint = Endpoint::answering(|_| "204 No Content".into());
         Self {
             ended,
+            flag: service.get("/v1/flags").ok()["flags"][0].take(),
             live: service.referee("autobattler", &["ann"]),
             paced: service.open(paced),
             pass: service
@@ -137,6 +143,7 @@ impl Scene {
             ["runs", _, "progress"] => &self.paced.id,
             ["runs", ..] => &self.live.id,
             ["passes", ..] => text(&self.pass["id"]),
+            ["flags", ..] => text(&self.flag["id"]),
             ["keys", ..] => text(&self.key["id"]),
             ["webhooks", ..] => text(&self.webhook["id"]),
             _ => "daily",

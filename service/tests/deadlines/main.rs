@@ -1,8 +1,11 @@
 //! Deadlines, tickets and passes, on a clock that the test moves by hand. Nothing here sleeps.
 
 mod pacing;
+mod pool;
+mod rematches;
 mod series;
 mod slow_rules;
+mod timing;
 mod waiting;
 
 use std::sync::Arc;
@@ -12,7 +15,7 @@ use reprise_core::{Cancellation, Registry};
 use reprise_journal::Journal;
 use reprise_service::requests::states::{self, Found};
 use reprise_service::requests::submissions::{self, Submitted};
-use reprise_service::requests::{events, opening, passes, players, runs};
+use reprise_service::requests::{events, flags, opening, passes, players, runs};
 use reprise_service::{Arrival, Caller, ErrorKind, ManualClock, Service, Settings, sweeper};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -115,6 +118,18 @@ impl Fixture {
         self.give(duel, seat, json!({"buy": {"unit": "knight"}})).unwrap();
         self.give(duel, seat, json!({"sell": {"unit": "knight"}})).unwrap();
         self.wait(Duration::from_secs(1));
+    }
+
+    /// The open flags.
+    fn flags(&self) -> Vec<Value> {
+        let page = json!(flags::list(&self.service, parse(json!({}))).unwrap());
+        page["flags"].as_array().unwrap().clone()
+    }
+
+    /// The bot's next command and its seat, unless the run has ended.
+    fn suggestion(&self, run: &str) -> Option<(usize, Value)> {
+        let mut next = json!(states::bot(&self.service, run, parse(json!({}))).ok()?);
+        Some((next["by"].as_u64()? as usize, next["command"].take()))
     }
 
     /// A player's rating, and how many runs they have finished, abandoned and open.

@@ -3,6 +3,7 @@
 mod model;
 mod picks;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -83,7 +84,19 @@ impl World {
             scores.push((Some(player), score));
         }
         let season = self.model.season();
-        self.model.results.push(Played { run, scores, challenge, season, is_annulled: false });
+        let names = |scores: &[(Option<String>, i64)]| -> BTreeSet<_> {
+            scores.iter().map(|(name, _)| name.clone()).collect()
+        };
+        let is_rematch = |it: &&Played| scores.len() == 2 && names(&it.scores) == names(&scores);
+        let earlier_games = self.model.results.iter().filter(is_rematch).count();
+        self.model.results.push(Played {
+            run,
+            scores,
+            earlier_games,
+            challenge,
+            season,
+            is_annulled: false,
+        });
     }
 
     fn annul_or_undo(&mut self) {

@@ -9,6 +9,8 @@ pub(crate) struct Played {
     pub(crate) run: String,
     /// Each player with their score. An erased player has no name.
     pub(crate) scores: Vec<(Option<String>, i64)>,
+    /// How many rated games its two players had played against each other before. No test lasts a day.
+    pub(crate) earlier_games: usize,
     pub(crate) challenge: Option<&'static str>,
     pub(crate) season: usize,
     pub(crate) is_annulled: bool,
@@ -46,11 +48,12 @@ impl Model {
             let pulled = |(name, (rating, _))| (name, (1000 + (rating - 1000) * percent / 100, 0));
             ratings = self.ratings(season - 1).into_iter().map(pulled).collect();
         }
-        for (_, name, score) in
+        for (result, name, score) in
             self.scores().filter(|(it, ..)| it.season == season && it.challenge.is_none())
         {
             let (rating, runs) = ratings.entry(name.clone()).or_insert((1000, 0));
-            *rating += score;
+            let weight = (2.0_f64 / 3.0).powi(result.earlier_games.saturating_sub(2) as i32);
+            *rating += (score as f64 * weight) as i64;
             *runs += 1;
         }
         ratings

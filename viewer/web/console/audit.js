@@ -14,7 +14,16 @@ import { heading, note, nothing, refreshButton, section, table, time } from "./p
 const FILTERS = ["player", "run", "action"];
 
 /** The actions that the filter offers. The trail shows any other too. */
-const ACTIONS = ["annul", "undo_annul", "ban", "lift_ban", "erase", "prune", "end_season"];
+const ACTIONS = [
+  "annul",
+  "undo_annul",
+  "ban",
+  "lift_ban",
+  "erase",
+  "prune",
+  "end_season",
+  "dismiss_flag",
+];
 
 /** How many actions the screen of a player or of a run shows. */
 const RECENT = 10;

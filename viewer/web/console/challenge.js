@@ -25,10 +25,8 @@ const PUBLIC_COLUMNS = [
 /** @type {Column[]} */
 const COLUMNS = [
   ["Player", (it) => playerLink(it.player), "main"],
-  [
-    "Run",
-    (it) => [runLink(it.run), " ", it.identical && badge("same commands as another", "warn")],
-  ],
+  ["Run", (it) => [runLink(it.run), " ", it.copy_of && badge("possible copy", "warn")]],
+  ["Similarity", (it) => it.similarity?.toFixed(2), "number"],
   ...PUBLIC_COLUMNS.slice(1),
 ];
 
@@ -58,6 +56,7 @@ export const challengeScreen = {
         Series: series && h("a", { href: linkTo("challenges", { series }) }, printable(series)),
         Setup: setup && plain(setup),
         Pace: challenge.pace && plain(challenge.pace),
+        Seeds: challenge.seeds === "per_attempt" && "One for each attempt",
         Seed: seed && h("code", null, seed),
       }),
       leaderboard(context, board, COLUMNS),

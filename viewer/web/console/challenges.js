@@ -75,7 +75,7 @@ function create({ token, rulesets }) {
   const type = "datetime-local";
   return {
     title: "New challenge",
-    words: "Every player gets the same seed and setup. The game must be for one player.",
+    words: "Every player gets the same setup. The game must be for one player.",
     fields: [
       h(
         "div.pairs",
@@ -90,6 +90,10 @@ function create({ token, rulesets }) {
       select("Repeat", { name: "repeat" }, [["", "Never"], ...optionsOf(["daily", "weekly"])]),
       textarea("Setup", { name: "setup", class: "mono" }, "JSON, for a game that needs one."),
       checkbox("Public: anyone can read the leaderboard, with its players' names", "public"),
+      checkbox(
+        "Give each attempt a seed of its own, so that none can be copied or scouted",
+        "seeds",
+      ),
       checkbox("Demand a pace, in a real-time game", "pace"),
     ],
     verb: "Make challenge",
@@ -104,6 +108,7 @@ function create({ token, rulesets }) {
         closes_at: instant(values.closes),
         repeat: values.repeat || undefined,
         public: "public" in values,
+        seeds: "seeds" in values ? "per_attempt" : undefined,
         pace: "pace" in values ? {} : undefined,
         reason: values.reason,
       });

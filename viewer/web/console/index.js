@@ -6,6 +6,8 @@ import { may } from "../service/roles.js";
 import { auditScreen } from "./audit.js";
 import { challengeScreen } from "./challenge.js";
 import { challengesScreen } from "./challenges.js";
+import { flagScreen } from "./flag.js";
+import { flagsScreen } from "./flags.js";
 import { keysScreen } from "./keys.js";
 import { laddersScreen } from "./ladders.js";
 import { linkTo } from "./links.js";
@@ -27,6 +29,8 @@ import { webhooksScreen } from "./webhooks.js";
 const SCREENS = new Map([
   ["runs", runsScreen],
   ["run", runScreen],
+  ["flags", flagsScreen],
+  ["flag", flagScreen],
   ["player", playerScreen],
   ["ladders", laddersScreen],
   ["challenges", challengesScreen],

@@ -8,6 +8,7 @@ import { recentActions } from "./audit.js";
 import { ban, liftBan } from "./ban.js";
 import { erase } from "./erase.js";
 import { filters, searchFilter } from "./fields.js";
+import { openFlags } from "./flags.js";
 import { linkTo, playerName } from "./links.js";
 import { fetchPage } from "./paging.js";
 import { changeButton, downloadButton, heading, note, nothing } from "./parts.js";
@@ -35,8 +36,9 @@ export const playerScreen = {
         "Type their whole name, or follow it from a run or a ladder.",
       );
     }
-    const [player, runs, rejections, passes, actions] = await Promise.all([
+    const [player, flags, runs, rejections, passes, actions] = await Promise.all([
       context.get(pathOf("players", name)),
+      openFlags(context, name),
       recent(context, "runs", name),
       recent(context, "rejections", name),
       passesSection(context, name),
@@ -45,6 +47,7 @@ export const playerScreen = {
     return [
       heading(playerName(name), buttons(context, name, player.ban), refreshButton(context)),
       player.ban && banNotice(player.ban),
+      flags,
       section("Ratings", null, ratings(name, player.ladders)),
       runs,
       rejections,

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { call, pathOf, remove } from "../service/api.js";
-import { printable, titled } from "../words.js";
+import { printable, spaced, titled } from "../words.js";
 import { recentActions } from "./audit.js";
 import { changesPreview } from "./changes.js";
 import { secret } from "./fields.js";
@@ -22,13 +22,12 @@ export const runScreen = {
 
   async content(context) {
     const run = await context.get(pathOf("runs", context.field("id")));
-    const isAnnullable = run.status !== "open" && run.status !== "voided" && !run.annulled;
     return [
       heading(
         versus(run.players, playerName),
         !run.removed && h("a.button.primary", { href: `#run=${run.run}` }, icon("play"), "Replay"),
         context.may("moderate") && [
-          isAnnullable && changeButton(context, "Annul", annul(context, run.run)),
+          isAnnullable(run) && changeButton(context, "Annul", annul(context, run.run)),
           run.annulled && changeButton(context, "Undo annulment", undoAnnul(context, run.run)),
         ],
         refreshButton(context),
@@ -40,6 +39,11 @@ export const runScreen = {
     ];
   },
 };
+
+/** @param {{ status: string, annulled: boolean }} run */
+export function isAnnullable({ status, annulled }) {
+  return status !== "open" && status !== "voided" && !annulled;
+}
 
 /** @param {any} run */
 function notices({ annulled, removed }) {
@@ -70,6 +74,7 @@ function summary(run) {
     Run: [`No. ${run.number} · `, h("code", { title: run.run }, run.run.slice(0, 12))],
     Rules: `${printable(titled(run.ruleset))}, version ${run.rules_version}`,
     Verdict: h("span.badges", null, runBadges(run)),
+    Unproved: run.unproved.map(spaced).join(", "),
     Result: result(run),
     Events: run.events,
     Challenge: run.challenge && challengeLink(run.challenge),
@@ -113,7 +118,7 @@ function seats(context, run) {
  * @param {string} run
  * @returns {Change}
  */
-function annul({ token }, run) {
+export function annul({ token }, run) {
   const path = pathOf("runs", run, "annul");
   return {
     title: "Annul this run",

@@ -19,6 +19,7 @@ const EVENTS = [
   "player.unbanned",
   "player.erased",
   "season.ended",
+  "flag.raised",
 ];
 
 /** @type {Screen} */

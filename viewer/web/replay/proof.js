@@ -12,7 +12,7 @@ import { plain, printable, titled } from "../words.js";
 const ASSURANCES = {
   replayed: "Nothing shows who chose the seed, or how many tries it took.",
   ticketed: "A service issued the seed, and took one continuation.",
-  refereed: "A service took each command live, and kept the seed secret.",
+  refereed: "A service took each command live, and withheld the seed.",
 };
 
 /**

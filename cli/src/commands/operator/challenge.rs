@@ -162,6 +162,7 @@ impl Create {
             "setup": self.setup,
             "pace": self.pace,
             "attempts": self.attempts,
+            "seeds": self.seeds,
             "opens_at": self.opens_at,
             "duration_seconds": self.duration,
             "closes_at": self.closes_at,
