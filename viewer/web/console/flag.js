@@ -109,8 +109,8 @@ async function eventsOf(context, { run }) {
  */
 function runSide(title, run, { events, problem }, other) {
   const others = new Set(other?.events.map((event) => event.hash).filter(Boolean));
-  const row = (/** @type {any} */ { hash, command, forfeit }) =>
-    h(others.has(hash) ? "li.shared" : "li", null, plain(command ?? forfeit ?? "hidden"));
+  const row = (/** @type {any} */ { hash, action }) =>
+    h(others.has(hash) ? "li.shared" : "li", null, plain(action.command ?? action));
   const more = events.length - MOST_EVENTS;
   return section(
     title,
