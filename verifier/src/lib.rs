@@ -31,6 +31,7 @@ mod judge;
 mod moment;
 pub mod receipt;
 mod report;
+pub mod similarity;
 mod state;
 pub mod stats;
 pub mod ticks;
