@@ -1,5 +1,9 @@
 //! The verifier, from the bytes of a file to its verdicts.
 
+// The example game that `automation` plays is written against the SDK, whose types are the same.
+extern crate reprise_core as reprise_game;
+
+mod automation;
 mod counter;
 mod fixtures;
 mod forgery;
