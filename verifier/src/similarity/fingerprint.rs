@@ -38,7 +38,7 @@ impl Fingerprint {
 
     fn replay(log: &UnverifiedLog, ruleset: &Ruleset) -> Option<Self> {
         let mut replayer = Replayer::start(ruleset, log).ok()?;
-        let mut choices = Choices::new(&log.header.seed);
+        let mut choices = Choices::new(ruleset, log.header.seed);
         let mut before = Reading::of(replayer.run());
         let mut events = Vec::with_capacity(log.events.len());
         while let Some(next) = replayer.next_event() {

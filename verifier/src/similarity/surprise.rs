@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use reprise_core::log::Action;
-use reprise_core::{Actor, Run, Seed, Stream, catch_panic};
+use reprise_core::{Actor, Part, Ruleset, Run, Seed, Stream, catch_panic};
 
 use super::digest;
 
@@ -24,7 +24,9 @@ pub(super) struct Surprise {
 }
 
 /// Weighs the choices of one run in turn.
-pub(super) struct Choices {
+pub(super) struct Choices<'a> {
+    ruleset: &'a Ruleset,
+    seed: Seed,
     random: Stream,
     /// How often each command has been given, by digest.
     given: HashMap<u64, u32>,
@@ -32,10 +34,10 @@ pub(super) struct Choices {
     count: u32,
 }
 
-impl Choices {
-    pub(super) fn new(seed: &Seed) -> Self {
+impl<'a> Choices<'a> {
+    pub(super) fn new(ruleset: &'a Ruleset, seed: Seed) -> Self {
         let random = seed.stream("similarity bot", 0);
-        Self { random, given: HashMap::new(), previous: None, count: 0 }
+        Self { ruleset, seed, random, given: HashMap::new(), previous: None, count: 0 }
     }
 
     /// The surprise of `action` as the next event of `run`. What the referee does is no choice.
@@ -51,7 +53,10 @@ impl Choices {
             Some(_) => 1.0 / legal.len() as f32,
             None => 0.0,
         };
-        let bot = self.chance_by_bot(run, *player, action);
+        let bot = match self.ruleset.tick_rate() {
+            Some(_) => f32::from(self.is_bots_stretch(run, *player, action)),
+            None => self.chance_by_bot(run, *player, action),
+        };
         let chance = habit.max(menu).max(bot);
         let bits = (-chance.log2()).min(MOST_BITS);
         Surprise { bits, is_unexplained: bot == 0.0 && bits >= 2.0 }
@@ -64,6 +69,20 @@ impl Choices {
         let share = *given as f32 / self.count as f32;
         *given += 1;
         if self.previous.replace(command) == Some(command) { 1.0 } else { share }
+    }
+
+    /// A real-time game's bot plays its stretch on a copy of the state. Given the random numbers of the real
+    /// stretch, it holds the keys that it would hold if it were asked at each tick.
+    fn is_bots_stretch(&self, run: &Run, player: u8, action: &Action) -> bool {
+        let inputs = |action: &Action| match action {
+            Action::Command { command, .. } => {
+                self.ruleset.to_json(Part::Command, command).ok()?.get("inputs").cloned()
+            }
+            Action::Forfeit(_) => None,
+        };
+        let mut random = self.seed.stream("ticks", run.events() + 1);
+        let choice = catch_panic(|| run.bot(player, &mut random)).ok().flatten();
+        choice.is_some_and(|choice| inputs(&choice) == inputs(action))
     }
 
     fn chance_by_bot(&mut self, run: &Run, player: u8, action: &Action) -> f32 {
