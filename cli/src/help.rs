@@ -65,6 +65,8 @@ const EXAMPLES: &[&str] = &[
     "check GAME runs",
     "stats runs",
     "stats --all --json",
+    "similar attempts",
+    "similar first.rpl second.rpl --json",
     "fixtures record GAME",
     "fixtures record GAME --runs 5000 --seed 2",
     "fixtures check --junit fixtures.xml",

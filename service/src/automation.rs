@@ -1,10 +1,12 @@
 //! Flags a refereed or paced run that a program seems to have played.
 
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
+use lru::LruCache;
 use reprise_core::log::Custody;
-use reprise_journal::RunInfo;
-use reprise_verifier::automation;
+use reprise_journal::{PersonId, RunInfo};
+use reprise_verifier::automation::{self, Streak};
 
 use crate::error::Result;
 use crate::flag::{Finding, FlagReason, Grounds};
@@ -13,8 +15,18 @@ use crate::{bans, flagging, progress, timing};
 
 /// How long the game's bot is asked about one run.
 const BOT_TIME: Duration = Duration::from_secs(2);
+const MOST_STREAKS: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
 
-pub(crate) fn inspect(service: &Service, run: &RunInfo, goes_on: &dyn Fn() -> bool) -> Result<()> {
+/// The streaks of the latest players, by game. They are only in memory, and begin again after a restart.
+pub(crate) struct Streaks(LruCache<(PersonId, String), Streak>);
+
+impl Default for Streaks {
+    fn default() -> Self {
+        Self(LruCache::sparse(MOST_STREAKS))
+    }
+}
+
+pub(crate) fn inspect(service: &Service, run: &RunInfo, streaks: &mut Streaks, goes_on: &dyn Fn() -> bool) -> Result<()> {
     let pace = progress::stored_pace(service.journal(), run.id)?;
     let is_refereed = service.header(run)?.custody == Some(Custody::Refereed);
     if run.is_withdrawn || !(is_refereed || pace.is_some()) {
@@ -47,5 +59,10 @@ pub(crate) fn inspect(service: &Service, run: &RunInfo, goes_on: &dyn Fn() -> bo
     }
     let start = Instant::now();
     let has_time = || goes_on() && start.elapsed() < BOT_TIME;
-    flag_all(FlagReason::Bot, automation::following_bot(&log, ruleset, &has_time))
+    let seats = (0..).zip(&run.persons).zip(automation::agreement_with_bot(&log, ruleset, &has_time));
+    let found = seats.filter_map(|((seat, &person), counts)| {
+        let key = (person, log.header.ruleset.clone());
+        streaks.0.get_or_insert_mut(key, Streak::default).add(seat, counts)
+    });
+    flag_all(FlagReason::Bot, found.collect())
 }

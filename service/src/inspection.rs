@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use reprise_journal::{Extras, FeedEntry, Origin};
 
+use crate::automation::Streaks;
 use crate::copies::Copies;
 use crate::error::Result;
 use crate::service::Service;
@@ -41,12 +42,13 @@ impl Check {
 pub struct Inspector {
     check: Check,
     copies: Copies,
+    streaks: Streaks,
 }
 
 impl Inspector {
     /// It goes on from where the check last stopped.
     pub fn new(check: Check) -> Self {
-        Self { check, copies: Copies::default() }
+        Self { check, copies: Copies::default(), streaks: Streaks::default() }
     }
 
     /// Checks the runs that have ended, until there are no more or `goes_on` says to stop.
@@ -95,7 +97,7 @@ impl Inspector {
         }
         match self.check {
             Check::Copies => self.copies.inspect(service, &run, goes_on),
-            Check::Automation => automation::inspect(service, &run, goes_on),
+            Check::Automation => automation::inspect(service, &run, &mut self.streaks, goes_on),
         }
     }
 }

@@ -173,7 +173,7 @@ impl LiveRun {
     /// Any event restarts the deadline for every player. Where two players act at once, one could
     /// otherwise keep changing the head, so that the other's commands failed until their time ran out.
     pub(crate) fn timeout(&self) -> Timeout {
-        let Activity { seats, last_event_at } = &self.activity;
+        let Activity { seats, last_event_at, .. } = &self.activity;
         if !seats.iter().any(|seat| seat.is_awaited) {
             // A run waits for the referee only if the service crashed while opening it.
             return Timeout { at: 0, forfeit: VOID };

@@ -60,7 +60,7 @@ impl Original<'_> {
     pub(crate) fn with_other_ending(&self, random: &mut Stream) -> Option<Vec<Action>> {
         let kept = self.actions.len() * (70 + random.below(21) as usize) / 100;
         let opening = &self.actions[..kept];
-        let copy = Player { slips: 25, has_guide: false }.play(self.ruleset, self.header, opening, random);
+        let copy = Player { slips: 25 }.play(self.ruleset, self.header, opening, random);
         self.if_changed(copy)
     }
 

@@ -11,13 +11,15 @@ mod players;
 mod trial;
 mod turns;
 
+use std::collections::HashSet;
 use std::env;
 use std::error::Error;
 use std::fs::File;
+use std::iter::zip;
 
-use reprise_core::log::Header;
+use reprise_core::log::{Action, Header};
 use reprise_core::simulate::Simulation;
-use reprise_core::{Registry, Ruleset, Seed, real_time};
+use reprise_core::{Registry, Ruleset, Run, Seed, real_time};
 use reprise_verifier::{input, verify};
 use serde_json::{Value, json};
 
@@ -54,7 +56,7 @@ fn simulated(game: &str, seed: Seed, count: u32) -> Result<Value> {
     Ok(json!(trial::run(&turns, &turns.ruleset, seed, count)))
 }
 
-/// The legal games that begin from the commonest position, each as if by an author of its own.
+/// The distinct legal games that begin from the commonest position, each as if by an author of its own.
 fn records(files: &[&str]) -> Result<Value> {
     let registry = Registry::builtin()?;
     let mut games = Vec::new();
@@ -64,15 +66,29 @@ fn records(files: &[&str]) -> Result<Value> {
             games.extend(log.map(|log| (format!("{file}#{index}"), log)));
         }
     }
-    let games_with = |setup: &[u8]| games.iter().filter(|(_, log)| log.header.setup == setup).count();
-    let headers = games.iter().map(|(_, log)| &log.header);
-    let header = headers.max_by_key(|header| games_with(&header.setup)).ok_or("no game is legal")?.clone();
-    games.retain(|(_, log)| log.header.setup == header.setup);
-
-    let (names, logs): (Vec<_>, Vec<_>) = games.into_iter().unzip();
-    let records = logs.into_iter().map(|log| log.events.into_iter().map(|event| event.action).collect());
+    let start = |header: &Header| Some(Run::start(registry.for_header(header).ok()?, header).ok()?.inspect());
+    let starts: Vec<_> = games.iter().map(|(_, log)| start(&log.header)).collect();
+    let games_with = |&index: &usize| starts.iter().filter(|other| **other == starts[index]).count();
+    let commonest = (0..games.len()).max_by_key(games_with).ok_or("no game is legal")?;
+    let header = games[commonest].1.header.clone();
+    games.retain(|(_, log)| start(&log.header) == starts[commonest]);
     let ruleset = registry.for_header(&header)?.clone();
-    let turns = Turns { ruleset, header, records: records.collect() };
+    let mut names = Vec::new();
+    let mut records: Vec<Vec<Action>> = Vec::new();
+    let mut last_boards = HashSet::new();
+    for (name, log) in games {
+        let actions: Vec<_> = log.events.into_iter().map(|event| event.action).collect();
+        let end = players::after(&ruleset, &header, &actions).ok_or("a record does not play")?;
+        // Collections overlap, so one game may be there in several notations, or with a slip of the pen.
+        let is_misprint = |other: &Vec<Action>| {
+            other.len() == actions.len() && zip(other, &actions).filter(|(a, b)| a != b).count() == 1
+        };
+        if last_boards.insert(end.inspect()["pieces"].to_string()) && !records.iter().any(is_misprint) {
+            names.push(name);
+            records.push(actions);
+        }
+    }
+    let turns = Turns { ruleset, header, records };
     let mut figures = json!(trial::run(&turns, &turns.ruleset, Seed([0; 32]), names.len() as u32));
     figures["names"] = json!(names);
     Ok(figures)

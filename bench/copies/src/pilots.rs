@@ -45,7 +45,7 @@ impl Pilots {
             held.push(keys);
         }
         let score = recorder.outcome().and_then(|outcome| Comets.scores(&outcome));
-        let log: UnverifiedLog = recorder.finish().expect("the run has ended").into();
+        let log: UnverifiedLog = recorder.finish().into();
         Attempt { log, score: score.map_or(0, |scores| scores[0]), play: held }
     }
 

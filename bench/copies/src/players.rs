@@ -1,7 +1,7 @@
 //! Simulated honest players of a turn-based game. The verifier's tests use them too.
 
 use reprise_core::log::{Action, Header, UnverifiedEvent, UnverifiedLog};
-use reprise_core::{Ruleset, Run, Seed, Stream};
+use reprise_core::{Ruleset, Run, Stream};
 
 /// Of 100 commands, how many a player of each skill chooses at random.
 const SLIPS: [u32; 8] = [0, 2, 5, 10, 15, 25, 40, 70];
@@ -10,17 +10,14 @@ const MOST_EVENTS: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Player {
+    /// Of 100 commands, how many are random. The others are the bot's.
     pub(crate) slips: u32,
-    /// Whether the player follows a guide and not the game's bot. The guide gives everyone the same command in
-    /// the same state, and a third of those are not the bot's.
-    pub(crate) has_guide: bool,
 }
 
 impl Player {
-    /// A player of any skill. One in five follows the guide.
+    /// A player of any skill.
     pub(crate) fn any(random: &mut Stream) -> Self {
-        let slips = SLIPS[random.below(SLIPS.len() as u32) as usize];
-        Self { slips, has_guide: random.below(5) == 0 }
+        Self { slips: SLIPS[random.below(SLIPS.len() as u32) as usize] }
     }
 
     /// Gives the commands of `opening`, and plays on to the end.
@@ -43,14 +40,7 @@ impl Player {
     }
 
     fn choose(self, run: &Run, random: &mut Stream) -> Option<Action> {
-        if random.below(100) < self.slips {
-            return any_command(run, random);
-        }
-        if !self.has_guide {
-            return run.next_bot(random);
-        }
-        let guide = &mut Seed(run.state_hash().0).stream("guide", 0);
-        if guide.below(3) == 0 { any_command(run, guide) } else { run.next_bot(guide) }
+        if random.below(100) < self.slips { any_command(run, random) } else { run.next_bot(random) }
     }
 }
 

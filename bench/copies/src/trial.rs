@@ -1,6 +1,7 @@
 //! Puts honest attempts and then copies of the best into an index, and counts what it flags.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
@@ -89,7 +90,11 @@ pub(crate) fn run(source: &impl Source, ruleset: &Ruleset, seed: Seed, count: u3
     let flagged_in_pairs = honest.windows(2).filter(|two| is_copy_alone(&mut pair, &two[0], &two[1])).count();
     let index_bytes = index.bytes();
 
-    let mut best: Vec<usize> = (0..attempts.len()).collect();
+    // A line that several players found by themselves is nobody's own, and following it must accuse nobody.
+    let mut finders = HashMap::<_, u32>::new();
+    let line = |number: usize| format!("{:?}", attempts[number].log.events);
+    (0..attempts.len()).for_each(|number| *finders.entry(line(number)).or_default() += 1);
+    let mut best: Vec<usize> = (0..attempts.len()).filter(|&number| finders[&line(number)] == 1).collect();
     best.sort_by_key(|&number| Reverse(attempts[number].score));
     best.truncate(ORIGINALS);
     let disguises = [Disguise::Padding, Disguise::Reordering, Disguise::Ending, Disguise::LastingChange];

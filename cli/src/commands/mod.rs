@@ -18,6 +18,7 @@ mod play;
 mod receipt;
 mod rules;
 mod serve;
+mod similar;
 mod simulate;
 mod state;
 mod stats;
@@ -70,6 +71,8 @@ pub(crate) enum Command {
     CheckAnswer,
     /// Count what happens in the logs that pass: effects, outcomes and win rates
     Stats(stats::Args),
+    /// Find logs that copy an earlier one, by the rare states that they share
+    Similar(similar::Args),
     /// Check, add or bless golden logs
     Fixtures(fixtures::Args),
     /// Play logs under edited content or a new build of a module, and show which runs change
@@ -129,6 +132,7 @@ impl Command {
             Self::Check(args) => check::run(args, context),
             Self::CheckAnswer => check::answer(context),
             Self::Stats(args) => stats::run(args, context),
+            Self::Similar(args) => similar::run(args, context),
             Self::Fixtures(args) => fixtures::run(args, context),
             Self::Impact(args) => impact::run(args, context),
             Self::Receipt(args) => receipt::run(args, context),

@@ -13,6 +13,7 @@ mod play;
 mod receipts;
 mod records;
 mod secrets;
+mod similar;
 mod stated;
 mod stats;
 mod view;

@@ -23,11 +23,41 @@ const MOST_SKIPPED: u32 = 40;
 /// a position, is one habit and not many decisions.
 const MOST_REPEATS: u32 = 5;
 
-/// One seat's decisions so far, of those at which the bot's choice is clear.
+/// One seat's decisions in a run, of those at which the bot's choice is clear.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// How often the seat did what the bot does.
+    pub agreed: u16,
+    /// How often it did not.
+    pub disagreed: u16,
+}
+
+impl Counts {
+    /// The finding, if these are enough to show that `seat` follows the bot.
+    pub fn finding(self, seat: u8) -> Option<Finding> {
+        let (agreed, decisions) = (self.agreed, self.decisions());
+        (self.lead() >= FLAGGED_LEAD).then(|| Finding {
+            seat,
+            summary: format!(
+                "The player matched the game's own bot in {agreed} of {decisions} decisions."
+            ),
+            figures: json!({"decisions": decisions, "agreed": agreed}),
+        })
+    }
+
+    pub(super) fn decisions(self) -> i32 {
+        i32::from(self.agreed) + i32::from(self.disagreed)
+    }
+
+    pub(super) fn lead(self) -> i32 {
+        i32::from(self.agreed) - DISAGREEMENT_COST * i32::from(self.disagreed)
+    }
+}
+
+/// A seat's counts so far, and what decides whether the next decision counts.
 #[derive(Default)]
 pub(super) struct Agreement {
-    agreed: i32,
-    disagreed: i32,
+    pub(super) counts: Counts,
     skipped_in_a_row: u32,
     repeats: BTreeMap<Vec<u8>, u32>,
 }
@@ -35,9 +65,9 @@ pub(super) struct Agreement {
 impl Agreement {
     /// Whether the seat's later decisions are still worth the bot's time.
     pub(super) fn is_open(&self) -> bool {
-        CLEARED_LEAD < self.lead()
-            && self.lead() < CERTAIN_LEAD
-            && self.decisions() < MOST_DECISIONS
+        CLEARED_LEAD < self.counts.lead()
+            && self.counts.lead() < CERTAIN_LEAD
+            && self.counts.decisions() < MOST_DECISIONS
             && self.skipped_in_a_row < MOST_SKIPPED
     }
 
@@ -49,34 +79,13 @@ impl Agreement {
     /// Counts a decision at which the bot makes `choice`.
     pub(super) fn count(&mut self, choice: &[u8], agrees: bool) {
         *self.repeats.entry(choice.to_vec()).or_default() += 1;
-        self.agreed += i32::from(agrees);
-        self.disagreed += i32::from(!agrees);
+        self.counts.agreed += u16::from(agrees);
+        self.counts.disagreed += u16::from(!agrees);
         self.skipped_in_a_row = 0;
     }
 
     /// Notes an event with no decision that counts.
     pub(super) fn skip(&mut self) {
         self.skipped_in_a_row += 1;
-    }
-
-    /// The finding, if the seat follows the bot. `what` names the decisions in its sentence.
-    pub(super) fn finding(&self, seat: u8, what: &str) -> Option<Finding> {
-        let agreed = self.agreed;
-        let decisions = self.decisions();
-        (self.lead() >= FLAGGED_LEAD).then(|| Finding {
-            seat,
-            summary: format!(
-                "The player matched the game's own bot in {agreed} of {decisions} {what}."
-            ),
-            figures: json!({"decisions": decisions, "agreed": agreed}),
-        })
-    }
-
-    fn decisions(&self) -> i32 {
-        self.agreed + self.disagreed
-    }
-
-    fn lead(&self) -> i32 {
-        self.agreed - DISAGREEMENT_COST * self.disagreed
     }
 }

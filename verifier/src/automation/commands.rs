@@ -1,27 +1,24 @@
 //! Compares one command of a turn-based game with the bot's.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use reprise_core::Actor;
 
 use super::agreement::Agreement;
 use super::sampler::{OutOfTime, Sampler};
 
+/// The bot is asked this many times, and again as often until its samples hold nothing new.
+const BATCH: u32 = 16;
 /// The most samples at one decision.
-const SAMPLES: u32 = 20;
-/// Sampling ends early once this many samples are all the same.
-const UNANIMOUS_SAMPLES: u32 = 10;
+const SAMPLES: u32 = 64;
 /// The bot's choice is clear if its samples hold at most this many different commands.
-const LONGEST_SHORTLIST: usize = 3;
+const LONGEST_SHORTLIST: usize = 12;
 /// A real choice has this many legal commands for each one on the shortlist. A forced move often
 /// has two others beside it, such as resigning and offering a draw.
 const LEGAL_PER_LISTED: usize = 4;
 
-/// What a finding calls these decisions.
-pub(super) const DECISIONS: &str = "decisions at which the bot has a clear choice";
-
-/// The different commands among the bot's samples, encoded.
-type Shortlist = BTreeSet<Vec<u8>>;
+/// How often each command is among the bot's samples.
+type Shortlist = BTreeMap<Vec<u8>, u32>;
 
 /// Counts the player's `command`, if the decision is one that counts.
 pub(super) fn compare(
@@ -30,8 +27,8 @@ pub(super) fn compare(
     agreement: &mut Agreement,
 ) -> Result<(), OutOfTime> {
     let shortlist = shortlist(bot, agreement)?;
-    match shortlist.first() {
-        Some(first) => agreement.count(first, shortlist.contains(command)),
+    match shortlist.keys().next() {
+        Some(first) => agreement.count(first, shortlist.contains_key(command)),
         None => agreement.skip(),
     }
     Ok(())
@@ -53,13 +50,15 @@ fn shortlist(bot: &Sampler<'_>, agreement: &Agreement) -> Result<Shortlist, OutO
         let Some(sample) = bot.sample(samples)?.filter(|sample| !agreement.is_habit(sample)) else {
             return Ok(Shortlist::new());
         };
-        shortlist.insert(sample);
+        *shortlist.entry(sample).or_default() += 1;
         if shortlist.len() > longest {
             return Ok(Shortlist::new());
         }
-        if samples == UNANIMOUS_SAMPLES && shortlist.len() == 1 {
-            break;
+        // The share of commands that were seen once estimates how often the bot gives one that was not seen.
+        let seen_once = shortlist.values().filter(|&&count| count == 1).count();
+        if samples % BATCH == 0 && seen_once <= usize::from(samples == SAMPLES) {
+            return Ok(shortlist);
         }
     }
-    Ok(shortlist)
+    Ok(Shortlist::new())
 }

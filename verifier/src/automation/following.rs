@@ -3,7 +3,7 @@
 use reprise_core::log::{Action, UnverifiedLog};
 use reprise_core::{Actor, Replayer, Ruleset, catch_panic};
 
-use super::agreement::Agreement;
+use super::agreement::{Agreement, Counts};
 use super::finding::Finding;
 use super::sampler::{Budget, OutOfTime, Sampler};
 use super::{commands, plans, stretch};
@@ -30,15 +30,23 @@ pub fn following_bot(
     ruleset: &Ruleset,
     goes_on: &dyn Fn() -> bool,
 ) -> Vec<Finding> {
-    let decisions = match ruleset.tick_rate() {
-        None => commands::DECISIONS,
-        Some(plans::LEAST_TICK_RATE..) => plans::DECISIONS,
-        Some(_) => return Vec::new(),
-    };
+    let seats = (0..=u8::MAX).zip(agreement_with_bot(log, ruleset, goes_on));
+    seats.filter_map(|(seat, counts)| counts.finding(seat)).collect()
+}
+
+/// The counts that [`following_bot`] judges, by seat. A [`Streak`](super::Streak) adds them up over several runs.
+pub fn agreement_with_bot(
+    log: &UnverifiedLog,
+    ruleset: &Ruleset,
+    goes_on: &dyn Fn() -> bool,
+) -> Vec<Counts> {
+    if ruleset.tick_rate().is_some_and(|rate| rate < plans::LEAST_TICK_RATE) {
+        return Vec::new();
+    }
     let mut seats: Vec<_> = log.header.players.iter().map(|_| Agreement::default()).collect();
     // The game's code never runs while a count is being changed, so the counts outlast its panic.
     catch_panic(|| compare_events(log, ruleset, Budget(goes_on), &mut seats)).ok();
-    (0..=u8::MAX).zip(&seats).filter_map(|(seat, counts)| counts.finding(seat, decisions)).collect()
+    seats.iter().map(|seat| seat.counts).collect()
 }
 
 fn compare_events(

@@ -10,8 +10,11 @@ mod finding;
 mod following;
 mod plans;
 mod sampler;
+mod streak;
 mod stretch;
 
+pub use agreement::Counts;
 pub use buttons::inhuman_inputs;
 pub use finding::Finding;
-pub use following::following_bot;
+pub use following::{agreement_with_bot, following_bot};
+pub use streak::Streak;

@@ -20,9 +20,6 @@ const CHANGES: usize = 3;
 /// Below this tick rate, a practised person can hit the exact tick every time.
 pub(super) const LEAST_TICK_RATE: u32 = 30;
 
-/// What a finding calls these decisions.
-pub(super) const DECISIONS: &str = "changes of input, to the exact tick";
-
 /// All of a seat's inputs, from `offset` ticks into a stretch.
 #[derive(PartialEq)]
 struct Pose {

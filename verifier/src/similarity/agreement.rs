@@ -11,8 +11,8 @@ use super::visitors::Visitors;
 
 /// One attempt gives at most this many meetings, so that a copy, which agrees throughout, counts for little.
 const MEETINGS_PER_ATTEMPT: usize = 2;
-/// What is assumed before any attempt is known: one agreement in four.
-const PRIOR: Agreement = Agreement { meetings: 16, agreed: 4 };
+/// What is assumed before any attempt is known: one agreement in eight.
+const PRIOR: Agreement = Agreement { meetings: 16, agreed: 2 };
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Agreement {
@@ -22,12 +22,17 @@ pub(super) struct Agreement {
 
 impl Agreement {
     /// The meetings of a new attempt with others, in states that only one author has reached.
-    pub(super) fn of(path: &[Step], visitors: &Visitors, is_own: impl Fn(usize) -> bool) -> Self {
-        let choices = path.windows(2).filter(|pair| pair[1].surprise.is_unexplained);
-        let meetings = choices.filter_map(|pair| {
-            let mut here = visitors.of(pair[0].state);
-            let other = here.next().filter(|&other| !is_own(other) && here.next().is_none())?;
-            Some(visitors.of(pair[1].state).any(|visitor| visitor == other))
+    /// `path_of` gives an earlier attempt's path, unless it is the author's own.
+    pub(super) fn of<'a>(
+        path: &[Step],
+        visitors: &Visitors,
+        path_of: impl Fn(usize) -> Option<&'a [Step]>,
+    ) -> Self {
+        let meetings = path.windows(2).filter_map(|own| {
+            let mut here = visitors.of(own[0].state);
+            let other = here.next().filter(|_| here.next().is_none())?;
+            let theirs = path_of(other)?.windows(2).find(|theirs| theirs[0].state == own[0].state)?;
+            theirs[1].surprise.is_unexplained.then_some(theirs[1].state == own[1].state)
         });
         let mut sum = Self::default();
         for has_agreed in meetings.take(MEETINGS_PER_ATTEMPT) {

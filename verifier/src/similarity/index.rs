@@ -71,14 +71,20 @@ impl Index {
         path.truncate(KEPT_STEPS);
 
         let is_own = |attempt: usize| attempt == number || self.attempts[attempt].author == author;
-        let agreement = Agreement::of(&path, &self.visitors, is_own);
+        let agreement = Agreement::of(&path, &self.visitors, |other| {
+            (!is_own(other)).then(|| &*self.attempts[other].path)
+        });
         for step in &path {
             if !self.visitors.of(step.state).any(is_own) {
                 self.visitors.add(step.state, number);
             }
         }
-        let attempt = Attempt { author, path: path.into(), states, overlaps, agreement };
-        self.agreement += agreement;
+        let mut attempt = Attempt { author, path: path.into(), states, overlaps, agreement };
+        // Otherwise enough copies would excuse each other.
+        if self.closest(&attempt).is_copy {
+            attempt.agreement = Agreement::default();
+        }
+        self.agreement += attempt.agreement;
         self.attempt_bytes += attempt.bytes();
         self.attempts.push(attempt);
         number

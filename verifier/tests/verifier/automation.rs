@@ -10,7 +10,7 @@ use std::cell::Cell;
 
 use reprise_core::log::UnverifiedLog;
 use reprise_core::{Panic, Ruleset, Seed, Stream, real_time};
-use reprise_verifier::automation::{Finding, following_bot, inhuman_inputs};
+use reprise_verifier::automation::{Counts, Finding, Streak, following_bot, inhuman_inputs};
 use serde_json::{Value, json};
 
 use self::comets::Comets;
@@ -68,7 +68,19 @@ fn sampling_stops_once_a_seat_has_plainly_agreed_or_disagreed() {
     let (findings, _) = within(u32::MAX, &partly_bot(&ruleset, 0, [100; 2]), &ruleset);
     assert_eq!(findings[0].figures, json!({"decisions": 60, "agreed": 60}));
     let (findings, calls) = within(u32::MAX, &partly_bot(&ruleset, 0, [0; 2]), &ruleset);
-    assert!(findings.is_empty() && calls <= 50, "{calls}");
+    assert!(findings.is_empty() && calls <= 80, "{calls}");
+}
+
+#[test]
+fn short_runs_add_up_until_the_player_goes_their_own_way() {
+    let follows = Counts { agreed: 12, disagreed: 0 };
+    let mut streak = Streak::default();
+    let mut figures = |counts: Counts| streak.add(0, counts).map(|finding| finding.figures);
+    assert_eq!([follows; 4].map(&mut figures), [None, None, None, None]);
+    assert_eq!(figures(Counts { agreed: 6, disagreed: 6 }), None);
+    assert_eq!([follows; 4].map(&mut figures), [None, None, None, None]);
+    assert_eq!(figures(follows), Some(json!({"runs": 5, "decisions": 60, "agreed": 60})));
+    assert_eq!(figures(follows), None);
 }
 
 #[test]
@@ -97,7 +109,7 @@ fn a_spent_budget_ends_the_work_and_what_was_counted_is_judged() {
     for budget in [0, 1, 2, 100] {
         assert_eq!(within(budget, &log, &ruleset), (Vec::new(), budget + 1));
     }
-    assert_eq!(within(310, &log, &ruleset).0[0].figures, json!({"decisions": 25, "agreed": 25}));
+    assert_eq!(within(460, &log, &ruleset).0[0].figures, json!({"decisions": 25, "agreed": 25}));
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod games;
 mod layouts;
 mod limits;
 mod recording;
+mod similarity;
 mod streams;
 mod ticks;
 mod verdicts;

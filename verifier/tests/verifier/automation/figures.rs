@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use reprise_core::log::{Action, Header, UnverifiedLog};
 use reprise_core::{Part, Recorder, Registry, Ruleset, Seed, real_time};
-use reprise_verifier::automation::{following_bot, inhuman_inputs};
+use reprise_verifier::automation::{Streak, agreement_with_bot, following_bot, inhuman_inputs};
 use serde_json::json;
 
 use super::comets::Comets;
@@ -34,14 +34,18 @@ fn print_row(ruleset: &Ruleset, players: &str, logs: impl Iterator<Item = Unveri
     let mut passed = Cost::default();
     let mut flagged = Cost::default();
     let mut inhuman = 0;
+    let mut streak = Streak::default();
+    let mut streak_flags = 0;
     for log in logs {
         let calls = Cell::new(0);
         let started = Instant::now();
-        let findings = following_bot(&log, ruleset, &|| {
+        let seats = agreement_with_bot(&log, ruleset, &|| {
             calls.set(calls.get() + 1);
             true
         });
-        let cost = if findings.is_empty() { &mut passed } else { &mut flagged };
+        streak_flags += u32::from(streak.add(0, seats[0]).is_some());
+        let is_flagged = seats.iter().any(|counts| counts.finding(0).is_some());
+        let cost = if is_flagged { &mut flagged } else { &mut passed };
         cost.time += started.elapsed();
         cost.runs += 1;
         cost.calls += calls.get();
@@ -49,7 +53,7 @@ fn print_row(ruleset: &Ruleset, players: &str, logs: impl Iterator<Item = Unveri
     }
     let game = &ruleset.identity().name;
     let share = format!("{} of {}", flagged.runs, flagged.runs + passed.runs);
-    println!("| {game} | {players} | {share} | {passed} | {flagged} | {inhuman} |");
+    println!("| {game} | {players} | {share} | {streak_flags} | {passed} | {flagged} | {inhuman} |");
 }
 
 /// The moves of each real game, played as an ordinary game, since the bot does not play in records.
@@ -75,7 +79,7 @@ fn real_games(folder: &Path, ruleset: &Ruleset) -> Vec<UnverifiedLog> {
 #[ignore = "a measurement"]
 fn simulated_players() {
     println!(
-        "\n| Game | Player | Flagged | Cost if not flagged | Cost if flagged | Inhuman inputs |"
+        "\n| Game | Player | Flagged | Flags of seat 0 as one player | Cost if not flagged | Cost if flagged | Inhuman inputs |"
     );
     let comets = real_time::ruleset(Comets);
     for ruleset in Registry::builtin().unwrap().with(comets.clone()).iter() {
