@@ -26,7 +26,12 @@ impl Default for Streaks {
     }
 }
 
-pub(crate) fn inspect(service: &Service, run: &RunInfo, streaks: &mut Streaks, goes_on: &dyn Fn() -> bool) -> Result<()> {
+pub(crate) fn inspect(
+    service: &Service,
+    run: &RunInfo,
+    streaks: &mut Streaks,
+    goes_on: &dyn Fn() -> bool,
+) -> Result<()> {
     let pace = progress::stored_pace(service.journal(), run.id)?;
     let is_refereed = service.header(run)?.custody == Some(Custody::Refereed);
     if run.is_withdrawn || !(is_refereed || pace.is_some()) {
@@ -59,7 +64,8 @@ pub(crate) fn inspect(service: &Service, run: &RunInfo, streaks: &mut Streaks, g
     }
     let start = Instant::now();
     let has_time = || goes_on() && start.elapsed() < BOT_TIME;
-    let seats = (0..).zip(&run.persons).zip(automation::agreement_with_bot(&log, ruleset, &has_time));
+    let seats =
+        (0..).zip(&run.persons).zip(automation::agreement_with_bot(&log, ruleset, &has_time));
     let found = seats.filter_map(|((seat, &person), counts)| {
         let key = (person, log.header.ruleset.clone());
         streaks.0.get_or_insert_mut(key, Streak::default).add(seat, counts)

@@ -118,7 +118,7 @@ impl LiveRun {
     ) -> Result<std::result::Result<(), Refusal>> {
         let played = contain(self.id, || {
             let snapshot = self.chained.run().snapshot(&action);
-            let snapshot = snapshot.filter(|snapshot| self.ruleset.is_credible(snapshot));
+            let snapshot = snapshot.map(|snapshot| (self.ruleset.is_credible(&snapshot), snapshot));
             let event = self.chained.record(action)?;
             self.activity.record(&event.action, self.chained.run(), now);
             Ok((event, snapshot))
@@ -128,12 +128,12 @@ impl LiveRun {
             Err(refusal) => return Ok(Err(refusal)),
         };
         // Every attempt at a challenge has the same draft, so its teams must stay out of the pool.
-        if let Some(snapshot) = snapshot.filter(|_| self.header.challenge.is_none())
+        if let Some((is_credible, snapshot)) = snapshot.filter(|_| self.header.challenge.is_none())
             && let Actor::Player(seat) = event.action.by()
         {
             let number = self.chained.run().events();
             let from = Provenance { run: self.id, event: number, head: self.chained.head() };
-            self.new_teams.push(Team { seat, from, snapshot });
+            self.new_teams.push(Team { seat, from, snapshot, is_credible });
         }
         self.new_events.push(event);
         Ok(Ok(()))

@@ -34,13 +34,15 @@ pub(crate) struct Team {
     pub(crate) seat: u8,
     pub(crate) from: Provenance,
     pub(crate) snapshot: Snapshot,
+    /// Whether the game finds it fit for its round.
+    pub(crate) is_credible: bool,
 }
 
 impl Team {
     /// The note that adds it to the pool. Its run owns that, so the team leaves the pool if the run is annulled, pruned
     /// or erased, and while its player is banned.
     pub(crate) fn note(self, header: &Header, persons: &[PersonId]) -> Result<OwnedNote> {
-        let Self { seat, from, snapshot } = self;
+        let Self { seat, from, snapshot, .. } = self;
         let rated = keys::snapshots(header, snapshot.bracket, snapshot.rating);
         let person = persons.get(usize::from(seat)).map_or([0; 16], |person| person.0);
         let key = [&rated[..], &person, &from.head.0[..8]].concat();

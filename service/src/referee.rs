@@ -121,7 +121,8 @@ fn assignment(service: &Service, live: &LiveRun) -> Result<Option<Action>> {
     let Some((from, snapshot)) = found else { return Ok(None) };
     // The pool can hold a team that an earlier release let in.
     let rules = &live.ruleset;
-    contain(live.id, || rules.is_credible(&snapshot).then(|| rules.assignment(&snapshot, from))?)
+    let is_fit = || is_open_pool || rules.is_credible(&snapshot);
+    contain(live.id, || is_fit().then(|| rules.assignment(&snapshot, from))?)
 }
 
 /// Makes the run's new events durable. If the run has ended, the same commit holds its seal, its
@@ -135,7 +136,8 @@ pub(crate) fn store(
     let events = std::mem::take(&mut live.new_events);
     let mut extras = Extras::default();
     extras.notes = std::mem::take(&mut live.new_notes);
-    for team in std::mem::take(&mut live.new_teams) {
+    let teams = std::mem::take(&mut live.new_teams).into_iter();
+    for team in teams.filter(|team| team.is_credible || service.settings.open_pool) {
         extras.owned_notes.push(team.note(&live.header, &info.persons)?);
     }
     let mut _settling = None;

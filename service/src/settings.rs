@@ -34,7 +34,7 @@ pub struct Settings {
     pub live_module_runs: NonZeroUsize,
     /// How long after a run's end its log is pruned. By default no log is.
     pub retention: Option<Duration>,
-    /// Whether the nearest player always supplies the opponent, even a new one. A playtest with few players then
+    /// Whether the nearest player always supplies the opponent, however weak or new. A playtest with few players then
     /// meets their teams, but anyone can choose whom others meet.
     pub open_pool: bool,
     /// The reasons for which no flag is raised.

@@ -42,7 +42,8 @@ impl Original<'_> {
         for _ in 0..3 {
             let mut run = self.run(&[])?;
             for at in 0..copy.len() {
-                let next = (at + 1..copy.len()).take(2).find(|&next| copy[next].by() == copy[at].by());
+                let next =
+                    (at + 1..copy.len()).take(2).find(|&next| copy[next].by() == copy[at].by());
                 if let Some(next) = next.filter(|_| random.below(3) > 0) {
                     let before = self.position_after(&mut run, &copy[at..=next]);
                     copy.swap(at, next);
@@ -68,10 +69,12 @@ impl Original<'_> {
     pub(crate) fn with_lasting_change(&self, random: &mut Stream) -> Option<Vec<Action>> {
         let end = self.run(self.actions)?;
         (0..TRIES).find_map(|_| {
-            let (head, tail) = self.actions.split_at(random.below(self.actions.len() as u32) as usize / 3);
+            let (head, tail) =
+                self.actions.split_at(random.below(self.actions.len() as u32) as usize / 3);
             let copy = [head, &[any_command(&self.run(head)?, random)?], tail].concat();
             let run = self.run(&copy)?;
-            (run.outcome() == end.outcome() && self.position(&run) != self.position(&end)).then_some(copy)
+            (run.outcome() == end.outcome() && self.position(&run) != self.position(&end))
+                .then_some(copy)
         })
     }
 

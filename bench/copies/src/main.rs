@@ -33,7 +33,9 @@ const USAGE: &str = "usage: simulated GAME SEED ATTEMPTS, or records FILE.pgn…
 fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let figures = match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["simulated", game, seed, count] => simulated(game, Seed::from_phrase(seed), count.parse()?)?,
+        ["simulated", game, seed, count] => {
+            simulated(game, Seed::from_phrase(seed), count.parse()?)?
+        }
         ["records", files @ ..] => records(files)?,
         _ => return Err(USAGE.into()),
     };
@@ -66,9 +68,12 @@ fn records(files: &[&str]) -> Result<Value> {
             games.extend(log.map(|log| (format!("{file}#{index}"), log)));
         }
     }
-    let start = |header: &Header| Some(Run::start(registry.for_header(header).ok()?, header).ok()?.inspect());
+    let start = |header: &Header| {
+        Some(Run::start(registry.for_header(header).ok()?, header).ok()?.inspect())
+    };
     let starts: Vec<_> = games.iter().map(|(_, log)| start(&log.header)).collect();
-    let games_with = |&index: &usize| starts.iter().filter(|other| **other == starts[index]).count();
+    let games_with =
+        |&index: &usize| starts.iter().filter(|other| **other == starts[index]).count();
     let commonest = (0..games.len()).max_by_key(games_with).ok_or("no game is legal")?;
     let header = games[commonest].1.header.clone();
     games.retain(|(_, log)| start(&log.header) == starts[commonest]);
@@ -81,9 +86,12 @@ fn records(files: &[&str]) -> Result<Value> {
         let end = players::after(&ruleset, &header, &actions).ok_or("a record does not play")?;
         // Collections overlap, so one game may be there in several notations, or with a slip of the pen.
         let is_misprint = |other: &Vec<Action>| {
-            other.len() == actions.len() && zip(other, &actions).filter(|(a, b)| a != b).count() == 1
+            other.len() == actions.len()
+                && zip(other, &actions).filter(|(a, b)| a != b).count() == 1
         };
-        if last_boards.insert(end.inspect()["pieces"].to_string()) && !records.iter().any(is_misprint) {
+        if last_boards.insert(end.inspect()["pieces"].to_string())
+            && !records.iter().any(is_misprint)
+        {
             names.push(name);
             records.push(actions);
         }

@@ -63,6 +63,7 @@ pub(crate) fn after(ruleset: &Ruleset, header: &Header, actions: &[Action]) -> O
 
 pub(crate) fn log(header: &Header, actions: &[Action]) -> UnverifiedLog {
     let mut log = UnverifiedLog::new(header.clone());
-    log.events.extend(actions.iter().cloned().map(|action| UnverifiedEvent { action, state: None }));
+    log.events
+        .extend(actions.iter().cloned().map(|action| UnverifiedEvent { action, state: None }));
     log
 }

@@ -87,17 +87,20 @@ pub(crate) fn run(source: &impl Source, ruleset: &Ruleset, seed: Seed, count: u3
     let comparisons = (0..honest.len()).map(|number| (number, index.compare(number)));
     let flagged = comparisons.filter(|(_, comparison)| comparison.is_copy);
     let flagged_at_end = flagged.map(|(number, comparison)| (number, comparison.nearest)).collect();
-    let flagged_in_pairs = honest.windows(2).filter(|two| is_copy_alone(&mut pair, &two[0], &two[1])).count();
+    let flagged_in_pairs =
+        honest.windows(2).filter(|two| is_copy_alone(&mut pair, &two[0], &two[1])).count();
     let index_bytes = index.bytes();
 
     // A line that several players found by themselves is nobody's own, and following it must accuse nobody.
     let mut finders = HashMap::<_, u32>::new();
     let line = |number: usize| format!("{:?}", attempts[number].log.events);
     (0..attempts.len()).for_each(|number| *finders.entry(line(number)).or_default() += 1);
-    let mut best: Vec<usize> = (0..attempts.len()).filter(|&number| finders[&line(number)] == 1).collect();
+    let mut best: Vec<usize> =
+        (0..attempts.len()).filter(|&number| finders[&line(number)] == 1).collect();
     best.sort_by_key(|&number| Reverse(attempts[number].score));
     best.truncate(ORIGINALS);
-    let disguises = [Disguise::Padding, Disguise::Reordering, Disguise::Ending, Disguise::LastingChange];
+    let disguises =
+        [Disguise::Padding, Disguise::Reordering, Disguise::Ending, Disguise::LastingChange];
     let copies = disguises.map(|disguise| {
         let copies = best.par_iter().filter_map(|&number| {
             let random = &mut seed.stream("copier", number as u32);
@@ -105,10 +108,12 @@ pub(crate) fn run(source: &impl Source, ruleset: &Ruleset, seed: Seed, count: u3
         });
         let copies: Vec<_> = copies.collect();
         let added: Vec<_> = copies.iter().map(|(_, copy)| add(&mut index, copy)).collect();
-        let flagged = added.iter().filter(|&&(number, was_copy)| was_copy && index.compare(number).is_copy);
+        let flagged =
+            added.iter().filter(|&&(number, was_copy)| was_copy && index.compare(number).is_copy);
         let flagged = flagged.count();
         added.iter().for_each(|_| index.remove_last());
-        let alone = copies.iter().filter(|(number, copy)| is_copy_alone(&mut pair, &honest[*number], copy));
+        let alone =
+            copies.iter().filter(|(number, copy)| is_copy_alone(&mut pair, &honest[*number], copy));
         Copies { disguise, made: copies.len(), flagged, flagged_in_pairs: alone.count() }
     });
 

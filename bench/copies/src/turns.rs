@@ -32,7 +32,8 @@ impl Source for Turns {
         disguise: Disguise,
         random: &mut Stream,
     ) -> Option<UnverifiedLog> {
-        let original = Original { ruleset: &self.ruleset, header: &self.header, actions: &original.play };
+        let original =
+            Original { ruleset: &self.ruleset, header: &self.header, actions: &original.play };
         let copy = match disguise {
             Disguise::Padding => original.padded(random),
             Disguise::Reordering => original.reordered(random),

@@ -71,7 +71,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DAYS")]
     retention_days: Option<NonZeroU16>,
 
-    /// Always match the nearest player's team, even a new player's. For playtests: it lets anyone supply easy opponents
+    /// Always match the nearest player's team, however weak or new. For playtests: it lets anyone supply easy opponents
     #[arg(long)]
     open_pool: bool,
 

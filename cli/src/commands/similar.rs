@@ -184,6 +184,9 @@ impl fmt::Display for Row<'_> {
         write!(f, "{:>4.0}%  {}", (self.similarity * 100.0).floor(), self.attempt)?;
         let Some(original) = self.copy_of else { return Ok(()) };
         let Self { states, shared_states, rare_states, .. } = self;
-        write!(f, "  copy of {original}: shares {shared_states} of {states} states, {rare_states} rare")
+        write!(
+            f,
+            "  copy of {original}: shares {shared_states} of {states} states, {rare_states} rare"
+        )
     }
 }

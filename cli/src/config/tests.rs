@@ -61,7 +61,8 @@ fn sample(option: &Arg) -> &'static str {
     if is_switch(option) {
         return "true";
     }
-    let samples = ["/a/path", "3", "127.0.0.1:3", "https://a.example", "10.0.0.0/8", "warn", "17"];
+    let samples =
+        ["/a/path", "3", "127.0.0.1:3", "https://a.example", "10.0.0.0/8", "warn", "17", "bot"];
     let is_accepted = |sample: &&str| {
         option.get_default_values() != [*sample]
             && Setting::values(option, String::new(), &[sample.into()]).is_ok()

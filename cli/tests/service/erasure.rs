@@ -91,7 +91,7 @@ fn play(service: &Service) -> [OpenedRun; 2] {
 
 #[test]
 fn an_erasure_takes_every_trace_and_leaves_the_others_as_they_were() {
-    let mut service = Service::with("--live-runs 1");
+    let mut service = Service::with("--live-runs 1 --open-pool");
     let [shared, leaning] = play(&service);
     let pass = service.post("/v1/passes", json!({"player": NAME, "ruleset": "autobattler"})).ok();
     let receipt = |service: &Service, run: &OpenedRun| {
@@ -148,7 +148,7 @@ fn an_erasure_takes_every_trace_and_leaves_the_others_as_they_were() {
 
 #[test]
 fn erasures_apply_again_to_an_older_backup() {
-    let service = Service::new();
+    let service = Service::with("--open-pool");
     play(&service);
     let restored = Workdir::new(None);
     restored.write("older.backup", service.get("/v1/backup").body);

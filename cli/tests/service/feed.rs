@@ -34,7 +34,7 @@ fn the_feed_is_in_the_order_of_verdicts_and_resumes_anywhere() {
 
 #[test]
 fn a_reader_that_keeps_reconnecting_misses_nothing_of_concurrent_writes() {
-    let service = Service::new();
+    let service = Service::with("--ignore-flags win_trading");
     let end_one = || service.referee("duel", &["ann", "bo"]).give(0, json!("resign")).ok();
     let mut seen = Vec::new();
     let mut ended: Vec<_> = std::thread::scope(|scope| {

@@ -145,7 +145,7 @@ fn names_that_look_alike_are_flagged_once_and_stay_apart() {
     assert_eq!(each(&found, "other_player"), json!(["ann", "ann", "ann"]));
     assert_eq!(service.standing("ann", "xiangqi", "refereed"), [1016, 1, 0, 0]);
     let in_feed: Vec<_> = service.feed().into_iter().filter(|it| it["kind"] == "flag").collect();
-    assert_eq!(each(&in_feed, "id"), each(&found, "id"));
+    assert_eq!(each(&in_feed, "run"), each(&found, "run"));
     let posted = endpoint.wait_for(1)[0].json();
     assert_eq!(json!([posted["type"], posted["data"]["player"]]), json!(["flag.raised", "Ann"]));
 

@@ -80,7 +80,7 @@ fn an_annulment_gives_the_opponent_their_points_back_and_can_be_undone() {
 
 #[test]
 fn a_team_leaves_the_pool_with_an_annulment_a_ban_or_a_pruning() {
-    let service = Service::new();
+    let service = Service::with("--open-pool");
     let source = service.ticket("ann");
     source.submit(Offline::new(source.header()).fight(1).end());
     let why = json!({"reason": "test"});

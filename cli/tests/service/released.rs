@@ -131,7 +131,7 @@ fn assert_serves_on(sample: &Path) {
     fs::rename(workdir.path("journal"), workdir.path(".reprise")).unwrap();
     assert_is_whole(&workdir, &expected);
 
-    let service = Service::on(workdir, "");
+    let service = Service::on(workdir, "--open-pool");
     for (route, answer) in expected["answers"].as_object().unwrap() {
         assert_holds(&service.get(route).ok(), answer, route);
     }

@@ -31,7 +31,8 @@ impl Agreement {
         let meetings = path.windows(2).filter_map(|own| {
             let mut here = visitors.of(own[0].state);
             let other = here.next().filter(|_| here.next().is_none())?;
-            let theirs = path_of(other)?.windows(2).find(|theirs| theirs[0].state == own[0].state)?;
+            let theirs =
+                path_of(other)?.windows(2).find(|theirs| theirs[0].state == own[0].state)?;
             theirs[1].surprise.is_unexplained.then_some(theirs[1].state == own[1].state)
         });
         let mut sum = Self::default();

@@ -130,7 +130,9 @@ impl<'a> Choices<'a> {
             let Ok(Some(choice)) = catch_panic(|| run.bot(player, &mut self.random)) else { break };
             hits += u32::from(choice == *action);
             samples.push(choice);
-            if asked % BATCH == 0 && (hits >= ENOUGH_HITS || samples.iter().all(|it| *it == samples[0])) {
+            if asked % BATCH == 0
+                && (hits >= ENOUGH_HITS || samples.iter().all(|it| *it == samples[0]))
+            {
                 break;
             }
         }

@@ -72,9 +72,14 @@ fn each_disguise_leads_back_to_the_original() {
     for game in ["autobattler", "fleet", "xiangqi"] {
         let mut contest = Contest::new(game);
         let actions = contest.original();
-        let original = Original { ruleset: contest.ruleset, header: &contest.header, actions: &actions };
+        let original =
+            Original { ruleset: contest.ruleset, header: &contest.header, actions: &actions };
         let random = &mut contest.random;
-        let copies = [original.padded(random), original.reordered(random), original.with_other_ending(random)];
+        let copies = [
+            original.padded(random),
+            original.reordered(random),
+            original.with_other_ending(random),
+        ];
         let first = contest.add("original", &actions);
         for (disguise, copy) in ["padding", "order", "ending"].into_iter().zip(copies) {
             let number = contest.add(disguise, &copy.expect("the run can be disguised"));

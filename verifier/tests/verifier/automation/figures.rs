@@ -53,7 +53,9 @@ fn print_row(ruleset: &Ruleset, players: &str, logs: impl Iterator<Item = Unveri
     }
     let game = &ruleset.identity().name;
     let share = format!("{} of {}", flagged.runs, flagged.runs + passed.runs);
-    println!("| {game} | {players} | {share} | {streak_flags} | {passed} | {flagged} | {inhuman} |");
+    println!(
+        "| {game} | {players} | {share} | {streak_flags} | {passed} | {flagged} | {inhuman} |"
+    );
 }
 
 /// The moves of each real game, played as an ordinary game, since the bot does not play in records.
