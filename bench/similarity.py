@@ -12,7 +12,7 @@ from workbench import Workbench
 
 GAMES = ["autobattler", "duel", "fleet", "tactics", "xiangqi", "comets"]
 ATTEMPTS = 10_000
-SEED = "manual"
+SEED = "measured"
 MOST_MARKED = 0.001
 LEAST_FOUND = 0.95
 MOST_GROWTH = 15

@@ -9,7 +9,9 @@ use super::visitors::Visitors;
 /// A copy repeats at least this share of the original's steps.
 const COPY_SIMILARITY: f64 = 0.5;
 /// A copy repeats at least this much evidence.
-const COPY_BITS: f64 = 17.0;
+const COPY_BITS: f64 = 18.0;
+/// The same, if the original has a leading score.
+const LEADING_COPY_BITS: f64 = 12.0;
 /// The same, for an attempt that mostly goes its own way after the part that it shares.
 const OPENING_COPY_BITS: f64 = 32.0;
 /// Honest players may once meet by different ways, so the weightiest leg of several steps counts for at most this.
@@ -48,6 +50,7 @@ impl Comparison {
     pub(super) fn of(
         overlap: &Overlap,
         earlier_path: &[Step],
+        earlier_leads: bool,
         visitors: &Visitors,
         most_bits: f64,
     ) -> Self {
@@ -79,7 +82,13 @@ impl Comparison {
         }
         evidence -= excess;
 
-        let needed = if overlap.is_only_opening { OPENING_COPY_BITS } else { COPY_BITS };
+        let needed = if overlap.is_only_opening {
+            OPENING_COPY_BITS
+        } else if earlier_leads {
+            LEADING_COPY_BITS
+        } else {
+            COPY_BITS
+        };
         let share = repeated_steps as f64 / earlier_path.len().max(1) as f64;
         let similarity = round_down(share.min(COPY_SIMILARITY * evidence / needed));
         Self {

@@ -17,6 +17,8 @@ pub(super) const KEPT_STEPS: usize = 512;
 #[derive(Debug, Clone)]
 pub struct Fingerprint {
     pub(super) events: Vec<Event>,
+    /// The first seat's, or 0 in a game without scores.
+    pub(super) score: i64,
 }
 
 #[derive(Debug, Clone)]
@@ -55,7 +57,8 @@ impl Fingerprint {
             events.push(Event { changes: changes.collect(), command, surprise });
             before = after;
         }
-        Some(Self { events })
+        let score = replayer.run().scores().and_then(|scores| scores.first().copied());
+        Some(Self { events, score: score.unwrap_or(0) })
     }
 }
 

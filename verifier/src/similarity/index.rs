@@ -13,6 +13,7 @@ use super::fingerprint::{Fingerprint, KEPT_STEPS};
 use super::overlap::{Later, Overlap};
 use super::path::{self, Step};
 use super::reading::FieldId;
+use super::scores::Scores;
 use super::visitors::Visitors;
 
 /// How many earlier attempts a new one is compared with.
@@ -27,6 +28,7 @@ pub struct Index {
     counters: BTreeSet<FieldId>,
     attempts: Vec<Attempt>,
     visitors: Visitors,
+    scores: Scores,
     agreement: Agreement,
     attempt_bytes: usize,
 }
@@ -34,6 +36,7 @@ pub struct Index {
 #[derive(Debug)]
 struct Attempt {
     author: Hash,
+    score: i64,
     /// The first [`KEPT_STEPS`] of its path.
     path: Box<[Step]>,
     states: u32,
@@ -57,6 +60,7 @@ impl Index {
             counters: counters::find(ruleset, header),
             attempts: Vec::new(),
             visitors: Visitors::default(),
+            scores: Scores::default(),
             agreement: Agreement::default(),
             attempt_bytes: 0,
         }
@@ -65,6 +69,8 @@ impl Index {
     /// Adds the attempt that ended next, and returns its number, from 0.
     pub fn add(&mut self, author: Hash, fingerprint: Fingerprint) -> usize {
         let number = self.attempts.len();
+        let score = fingerprint.score;
+        self.scores.add(score);
         let mut path = path::of(fingerprint, &self.counters);
         let states = path.len() as u32;
         let overlaps = self.overlaps(author, &path);
@@ -79,7 +85,7 @@ impl Index {
                 self.visitors.add(step.state, number);
             }
         }
-        let mut attempt = Attempt { author, path: path.into(), states, overlaps, agreement };
+        let mut attempt = Attempt { author, score, path: path.into(), states, overlaps, agreement };
         // Otherwise enough copies would excuse each other.
         if self.closest(&attempt).is_copy {
             attempt.agreement = Agreement::default();
@@ -96,6 +102,7 @@ impl Index {
         for step in &attempt.path {
             self.visitors.remove(step.state, self.attempts.len());
         }
+        self.scores.remove(attempt.score);
         self.agreement -= attempt.agreement;
         self.attempt_bytes -= attempt.bytes();
     }
@@ -124,8 +131,10 @@ impl Index {
         let most_bits = self.agreement.most_bits();
         let mut closest = Comparison::default();
         for overlap in &attempt.overlaps {
-            let earlier_path = &self.attempts[overlap.earlier].path;
-            let comparison = Comparison::of(overlap, earlier_path, &self.visitors, most_bits);
+            let earlier = &self.attempts[overlap.earlier];
+            let leads = self.scores.leads(earlier.score);
+            let comparison =
+                Comparison::of(overlap, &earlier.path, leads, &self.visitors, most_bits);
             if comparison.is_copy {
                 return comparison;
             }

@@ -32,6 +32,7 @@ mod index;
 mod overlap;
 mod path;
 mod reading;
+mod scores;
 mod surprise;
 mod visitors;
 
