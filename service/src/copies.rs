@@ -170,12 +170,19 @@ impl Attempts {
             (Some(original), _) if info.removed.is_none() && !info.is_withdrawn => {
                 let mut figures = json!(comparison);
                 if let Some(figures) = figures.as_object_mut() {
-                    figures.retain(|name, _| name != "nearest" && name != "is_copy");
+                    figures
+                        .retain(|name, _| !["nearest", "via", "is_copy"].contains(&name.as_str()));
                 }
                 figures["similarity"] = (f64::from(similarity_percent) / 100.0).into();
                 let summary = format!(
-                    "The attempt shares {} of its {} states with an earlier one.",
-                    comparison.shared_states, comparison.states
+                    "The attempt shares {} of its {} states with {}.",
+                    comparison.shared_states,
+                    comparison.states,
+                    if comparison.via.is_some() {
+                        "a copy of an earlier one"
+                    } else {
+                        "an earlier one"
+                    }
                 );
                 let other_person = journal.name_of(original.person)?.map(|_| original.person);
                 let finding = Finding { summary, figures };

@@ -34,12 +34,17 @@ pub(crate) fn add_to(
     extras: &mut Extras,
 ) -> Result<()> {
     let subject = subject(reason, grounds);
-    let is_dealt_with = |flag: StoredFlag| {
+    let is_dealt_with = |flag: &StoredFlag| {
         flag.status != FlagStatus::Withdrawn && flag.closed_at.is_none_or(|time| time >= found_at)
     };
-    if service.settings.ignored_flags.contains(&reason)
-        || listed_under(service, &subject)?.is_some_and(is_dealt_with)
-    {
+    if service.settings.ignored_flags.contains(&reason) {
+        return Ok(());
+    }
+    if let Some(flag) = listed_under(service, &subject)?.filter(is_dealt_with) {
+        if reason == FlagReason::WinTrading && flag.status == FlagStatus::Open {
+            let finding = keys::encode_json(&grounds.finding)?;
+            extras.updates.push((keys::flag_newest_finding(flag.id), Some(finding)));
+        }
         return Ok(());
     }
     let journal = service.journal();
@@ -97,9 +102,14 @@ pub(crate) fn of_copy(service: &Service, run: Hash) -> Result<Option<StoredFlag>
     listed_under(service, &keys::flag_subject(FlagReason::Copy as u8, &run.0))
 }
 
-/// A flag's grounds, unless they have been erased.
+/// A flag's grounds, unless they have been erased. The figures of a pair that goes on trading wins are the newest.
 pub(crate) fn grounds(journal: &Journal, id: FlagId) -> Result<Option<Grounds>> {
-    journal.personal_note(&keys::flag_grounds(id))?.map(|it| keys::decode_json(&it)).transpose()
+    let Some(stored) = journal.personal_note(&keys::flag_grounds(id))? else { return Ok(None) };
+    let mut grounds: Grounds = keys::decode_json(&stored)?;
+    if let Some(newest) = journal.note(&keys::flag_newest_finding(id))? {
+        grounds.finding = keys::decode_json(&newest)?;
+    }
+    Ok(Some(grounds))
 }
 
 /// Every flag that names a player, the oldest first.
@@ -120,25 +130,38 @@ pub(crate) fn close(
     extras: &mut Extras,
 ) -> Result<()> {
     if flag.status == FlagStatus::Open {
-        let id = flag.id;
-        let closed = StoredFlag { status, closed_at: Some(service.now()), ..flag.clone() };
-        extras.updates.push((keys::flag(id), Some(keys::encode(&closed)?)));
-        extras.updates.push((keys::flag_in_queue(true, id), None));
-        extras.updates.push((keys::flag_in_queue(false, id), Some(id.0.to_vec())));
+        set_status(service, flag, status, extras)?;
     }
     Ok(())
 }
 
-fn close_chosen(
+fn set_status(
+    service: &Service,
+    flag: &StoredFlag,
+    status: FlagStatus,
+    extras: &mut Extras,
+) -> Result<()> {
+    let id = flag.id;
+    let is_open = status == FlagStatus::Open;
+    let changed =
+        StoredFlag { status, closed_at: (!is_open).then(|| service.now()), ..flag.clone() };
+    extras.updates.push((keys::flag(id), Some(keys::encode(&changed)?)));
+    extras.updates.push((keys::flag_in_queue(!is_open, id), None));
+    extras.updates.push((keys::flag_in_queue(is_open, id), Some(id.0.to_vec())));
+    Ok(())
+}
+
+/// Gives the status `to` to those of a player's flags that have the status `from` and are chosen.
+fn change_chosen(
     service: &Service,
     person: PersonId,
-    status: FlagStatus,
+    [from, to]: [FlagStatus; 2],
     is_chosen: impl Fn(FlagReason, &Grounds) -> bool,
 ) -> Result<()> {
     let mut extras = Extras::default();
-    for flag in of_person(service, person)? {
+    for flag in of_person(service, person)?.iter().filter(|flag| flag.status == from) {
         if grounds(service.journal(), flag.id)?.is_some_and(|it| is_chosen(flag.reason, &it)) {
-            close(service, &flag, status, &mut extras)?;
+            set_status(service, flag, to, &mut extras)?;
         }
     }
     store(service, extras)
@@ -146,15 +169,25 @@ fn close_chosen(
 
 /// Closes the flags against a player who has been banned. The caller holds the lock on operations.
 pub(crate) fn close_for_ban(service: &Service, person: PersonId) -> Result<()> {
-    close_chosen(service, person, FlagStatus::Banned, |_, grounds| grounds.person == person)
+    let change = [FlagStatus::Open, FlagStatus::Banned];
+    change_chosen(service, person, change, |_, grounds| grounds.person == person)
 }
 
-/// The same for runs that have been annulled. A flag about many games, or about a name, stays open.
-pub(crate) fn close_for_annulment(service: &Service, runs: &[RunInfo]) -> Result<()> {
+/// The same for runs that have been annulled, or the reverse if that has been undone. A flag about many games, or about
+/// a name, is left as it is.
+pub(crate) fn follow_annulment(
+    service: &Service,
+    runs: &[RunInfo],
+    is_annulled: bool,
+) -> Result<()> {
     let ids: HashSet<Hash> = runs.iter().map(|run| run.id).collect();
     let persons: HashSet<PersonId> = runs.iter().flat_map(|run| run.persons.clone()).collect();
+    let change = match is_annulled {
+        true => [FlagStatus::Open, FlagStatus::Annulled],
+        false => [FlagStatus::Annulled, FlagStatus::Open],
+    };
     persons.into_iter().try_for_each(|person| {
-        close_chosen(service, person, FlagStatus::Annulled, |reason, grounds| {
+        change_chosen(service, person, change, |reason, grounds| {
             !matches!(reason, FlagReason::WinTrading | FlagReason::SimilarName)
                 && ids.contains(&grounds.run)
         })

@@ -293,6 +293,10 @@ pub(crate) fn flag_grounds(id: FlagId) -> Vec<u8> {
     [b"r".as_slice(), &id.0].concat()
 }
 
+pub(crate) fn flag_newest_finding(id: FlagId) -> Vec<u8> {
+    [b"o".as_slice(), &id.0, b"f"].concat()
+}
+
 pub(crate) fn flag_of_person(person: PersonId, id: FlagId) -> Vec<u8> {
     [b"z".as_slice(), &person.0, &id.0].concat()
 }

@@ -21,9 +21,12 @@ const RATED: usize = 25;
 const OWNED: usize = RATED + 16;
 /// How many players share the chance of supplying an opponent.
 const CANDIDATES: u32 = 10;
-/// How many of them may be new, and how many finished runs end that. A player with none supplies no opponent.
-const NEW_CANDIDATES: u32 = 3;
+/// How many of them may be new or much weaker than the seeker. Spare names that lose on purpose stay one or the other.
+const DOUBTFUL_CANDIDATES: u32 = 3;
+/// How many finished runs end being new. A player with none supplies no opponent.
 const RUNS_WHILE_NEW: i64 = 3;
+/// A player is much weaker if their present rating is more than this far below the seeker's.
+const WEAKER_BY: i64 = 60;
 /// How many players are looked at for one rating, so that a crowd of new ones hides no other rating.
 const PLAYERS_AT_A_RATING: usize = 16;
 /// How many ratings are looked at.
@@ -70,7 +73,7 @@ pub(crate) fn opponent(
     }
     let mut random = seed.stream("opponent", 0);
     let mut to_skip = if is_open_pool { 0 } else { random.below(CANDIDATES) };
-    let mut new_candidates = 0;
+    let mut doubtful_candidates = 0;
     let seasons = Seasons::of(journal, &header.ruleset)?;
     let at = |rating| keys::snapshots(header, wanted.bracket, rating);
     let lowest = at(wanted.rating.saturating_sub(wanted.gap));
@@ -96,8 +99,9 @@ pub(crate) fn opponent(
             pool.passed_over.push(person);
             match finished_runs(journal, person, &header.ruleset, &seasons)? {
                 _ if is_open_pool => {}
-                RUNS_WHILE_NEW.. => {}
-                1.. if new_candidates < NEW_CANDIDATES => new_candidates += 1,
+                RUNS_WHILE_NEW..
+                    if !is_much_weaker(journal, person, &header.ruleset, wanted.rating)? => {}
+                1.. if doubtful_candidates < DOUBTFUL_CANDIDATES => doubtful_candidates += 1,
                 _ => continue,
             }
             if to_skip == 0 {
@@ -130,6 +134,17 @@ fn finished_runs(
         }
     }
     Ok(finished)
+}
+
+/// Whether a player is much weaker than `rating` on a ladder on which they have finished a run this season.
+fn is_much_weaker(journal: &Journal, person: PersonId, ruleset: &str, rating: u32) -> Result<bool> {
+    for custody in [Custody::Refereed, Custody::Ticketed] {
+        let standing = Standing::of(journal, Some(person), &Ladder::new(ruleset, custody))?;
+        if standing.finished > 0 && standing.rating() + WEAKER_BY < rating.into() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn random_key(random: &mut Stream) -> [u8; 8] {

@@ -1,6 +1,8 @@
 //! `reprise similar`
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -70,7 +72,7 @@ struct Row<'a> {
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let registry = &context.registry;
-    let inputs = Inputs::find(context, &args.logs, false)?;
+    let inputs = Inputs::find_in_order(context, &args.logs, false, with_numbers_by_value)?;
     let skipped = inputs.skipped;
     let progress = output::progress(inputs.total());
     let mut tally = Tally::new(true);
@@ -120,9 +122,27 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         ));
     }
     let copies = rows.values().filter(|row| row.copy_of.is_some()).count() as u64;
+    if copies > 0 {
+        output::aside(
+            "note: of two like logs, the one that is listed first counts as the original",
+        );
+    }
     let copies = counted(copies, "log");
     output::aside(format_args!("{}; {copies} marked as copied", tally.summary(skipped)));
     Ok(tally.exit)
+}
+
+/// Puts `9.rpl` before `10.rpl`.
+fn with_numbers_by_value(one: &OsStr, other: &OsStr) -> Ordering {
+    let padded = |name: &OsStr| {
+        let parts =
+            name.as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        let width = |part: &[u8]| {
+            if part[0].is_ascii_digit() { 20_usize.saturating_sub(part.len()) } else { 0 }
+        };
+        parts.flat_map(|part| [&b"0".repeat(width(part))[..], part].concat()).collect::<Vec<u8>>()
+    };
+    padded(one).cmp(&padded(other)).then_with(|| one.cmp(other))
 }
 
 fn play(log: UnverifiedLog, registry: &Registry) -> Option<(Header, Start, Fingerprint)> {

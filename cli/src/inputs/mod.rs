@@ -7,6 +7,8 @@ mod one;
 mod stored;
 mod text;
 
+use std::cmp::Ordering;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -30,6 +32,8 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::output;
 
+type NameOrder = fn(&OsStr, &OsStr) -> Ordering;
+
 enum Source<'a> {
     Stdin,
     File(PathBuf),
@@ -51,6 +55,16 @@ pub(crate) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     /// Finds what `arguments` name, and then the whole journal if `all`. An empty batch is an error.
     pub(crate) fn find(context: &'a Context, arguments: &[PathBuf], all: bool) -> Result<Self> {
+        Self::find_in_order(context, arguments, all, OsStr::cmp)
+    }
+
+    /// The same, with the names in each folder in this order.
+    pub(crate) fn find_in_order(
+        context: &'a Context,
+        arguments: &[PathBuf],
+        all: bool,
+        order: NameOrder,
+    ) -> Result<Self> {
         let mut inputs = Self {
             registry: &context.registry,
             encoding: context.encoding,
@@ -60,7 +74,7 @@ impl<'a> Inputs<'a> {
         for path in arguments {
             match path.to_str() {
                 Some("-") => inputs.sources.push(Source::Stdin),
-                _ if path.is_dir() => inputs.add_folder(path),
+                _ if path.is_dir() => inputs.add_folder(path, order),
                 Some(id) if !path.exists() && id.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
                     let found = context.journal().and_then(|it| Ok((it, it.find(id.into())?)));
                     let (journal, run) = found.map_err(|error| {
@@ -101,13 +115,14 @@ impl<'a> Inputs<'a> {
         all
     }
 
-    fn add_folder(&mut self, folder: &Path) {
+    fn add_folder(&mut self, folder: &Path, order: NameOrder) {
         let extensions = self.extensions();
         let is_log = |path: &Path| {
             let ending = path.extension().unwrap_or_default();
             extensions.iter().any(|known| ending.eq_ignore_ascii_case(known))
         };
-        for found in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        let walk = WalkDir::new(folder).follow_links(true);
+        for found in walk.sort_by(move |one, other| order(one.file_name(), other.file_name())) {
             match found {
                 Ok(found) if found.file_type().is_dir() => {}
                 Ok(found) if found.file_type().is_file() && is_log(found.path()) => {

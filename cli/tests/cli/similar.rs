@@ -36,9 +36,9 @@ fn three_games() -> Workdir {
     let [original, honest] = ["original", "honest"].map(random_moves);
     let [original, honest] =
         [&original, &honest].map(|moves| moves.iter().map(String::as_str).collect::<Vec<_>>());
-    workdir.write("games/1.jsonl", game(&original));
-    workdir.write("games/2.jsonl", game(&honest));
-    workdir.write("games/3.jsonl", game(&[&DETOUR[..], &original].concat()));
+    workdir.write("games/8.jsonl", game(&original));
+    workdir.write("games/9.jsonl", game(&honest));
+    workdir.write("games/10.jsonl", game(&[&DETOUR[..], &original].concat()));
     workdir
 }
 
@@ -47,12 +47,12 @@ fn only_the_later_of_two_like_games_is_marked() {
     let workdir = three_games();
     let rows = workdir.ok("similar games --json").lines();
     let sources = |key: &str| rows.iter().map(|row| row[key]["source"].clone()).collect::<Vec<_>>();
-    assert_eq!(sources("copy_of"), [json!(null), json!(null), json!("games/1.jsonl")]);
+    assert_eq!(sources("copy_of"), [json!(null), json!(null), json!("games/8.jsonl")]);
     assert_eq!(rows[2]["shared_states"], rows[0]["states"]);
     assert_eq!(rows[2]["similarity"], 1.0);
 
-    let reversed = workdir.ok("similar games/3.jsonl games/1.jsonl");
-    assert!(reversed.text().contains("games/1.jsonl#0 (red, black)  copy of games/3.jsonl#0"));
+    let reversed = workdir.ok("similar games/10.jsonl games/8.jsonl");
+    assert!(reversed.text().contains("games/8.jsonl#0 (red, black)  copy of games/10.jsonl#0"));
     assert!(reversed.err.contains("1 log marked as copied"), "{}", reversed.err);
 }
 
@@ -65,7 +65,7 @@ fn a_players_own_logs_can_be_left_alone() {
 #[test]
 fn game_records_are_compared_too() {
     let workdir = three_games();
-    workdir.ok("export games --out all.pgn");
+    workdir.ok("export games/8.jsonl games/9.jsonl games/10.jsonl --out all.pgn");
     let rows = workdir.ok("similar all.pgn --json").lines();
     let originals: Vec<_> = rows.iter().map(|row| row["copy_of"]["index"].as_u64()).collect();
     assert_eq!(originals, [None, None, Some(0)]);
@@ -74,12 +74,12 @@ fn game_records_are_compared_too() {
 #[test]
 fn a_false_log_is_reported_and_is_no_original() {
     let workdir = three_games();
-    let log = String::from_utf8(workdir.read("games/1.jsonl")).unwrap();
-    workdir.write("games/1.jsonl", log.replace("0-1", "1-0"));
+    let log = String::from_utf8(workdir.read("games/8.jsonl")).unwrap();
+    workdir.write("games/8.jsonl", log.replace("0-1", "1-0"));
     let ran = workdir.run("similar games --json");
     assert_eq!(ran.exit, 1);
     assert_eq!(ran.each("copy_of"), [json!(null), json!(null)]);
-    assert!(ran.err.contains("games/1.jsonl#0"), "{}", ran.err);
+    assert!(ran.err.contains("games/8.jsonl#0"), "{}", ran.err);
 }
 
 #[test]

@@ -58,9 +58,15 @@ fn marks(service: &Service) -> Value {
 
 #[test]
 fn only_the_later_of_two_attempts_is_a_copy_however_it_is_padded_and_across_a_restart() {
-    let mut service = Service::new();
-    daily(&service);
-    let original = enter(&service, "ann", played);
+    // A short run of the bot's own moves has too few choices to show a copy.
+    let (mut service, original) = loop {
+        let service = Service::new();
+        daily(&service);
+        let original = enter(&service, "ann", played);
+        if lines(&played(original.header())).len() >= 42 {
+            break (service, original);
+        }
+    };
     enter(&service, "ann", played);
     let exact = enter(&service, "bo", played);
     marks(&service);
@@ -101,6 +107,8 @@ fn only_the_later_of_two_attempts_is_a_copy_however_it_is_padded_and_across_a_re
         each(list(&trail["actions"]), "action"),
         json!(["create_challenge", "dismiss_flag", "annul"])
     );
+    service.delete(&disguised.path("/annul")).ok();
+    assert_eq!(flags(&service, ""), found[1..]);
 }
 
 #[test]
@@ -146,6 +154,8 @@ fn names_that_look_alike_are_flagged_once_and_stay_apart() {
     assert_eq!(service.standing("ann", "xiangqi", "refereed"), [1016, 1, 0, 0]);
     let in_feed: Vec<_> = service.feed().into_iter().filter(|it| it["kind"] == "flag").collect();
     assert_eq!(each(&in_feed, "run"), each(&found, "run"));
+    let listed = service.workdir.ok("flag list").out;
+    assert!(listed.contains(r#""ann ""#) && listed.contains(r#""\u{430}nn""#), "{listed}");
     let posted = endpoint.wait_for(1)[0].json();
     assert_eq!(json!([posted["type"], posted["data"]["player"]]), json!(["flag.raised", "Ann"]));
 

@@ -44,7 +44,7 @@ fn write_sample(folder: &Path) {
     let workdir = Workdir::new(None);
     workdir.ok(&format!("import {FIXTURES}/duel-bot-1.rpl"));
     assert_eq!(workdir.run(&format!("import {FIXTURES}/xiangqi-false-claim.jsonl")).exit, 1);
-    let mut service = Service::on(workdir, &format!("--max-pass-life {}", u32::MAX));
+    let mut service = Service::on(workdir, &format!("--open-pool --max-pass-life {}", u32::MAX));
 
     let rated = service.ticket("ann");
     let receipt = rated.submit(Offline::new(rated.header()).fight(1).end())["receipt"].take();

@@ -76,8 +76,8 @@ pub(super) fn change(
         true => annulment::plan(service, &runs, is_annulled)?.0,
         false => annulment::carry_out(service, by, reason, &runs, is_annulled)?,
     };
-    if is_annulled && !preview {
-        flagging::close_for_annulment(service, &asked_for)?;
+    if !preview {
+        flagging::follow_annulment(service, &asked_for, is_annulled)?;
     }
     let name =
         |person| Ok(service.journal().name_of(person)?.unwrap_or_else(|| ERASED_NAME.to_owned()));

@@ -96,3 +96,14 @@ fn new_names_together_supply_three_tenths() {
     let counts = first_opponents(&fixture);
     assert!((108..=170).contains(&counts["bot"]), "{counts:?}");
 }
+
+#[test]
+fn names_that_keep_losing_together_supply_three_tenths() {
+    let fixture = Fixture::new();
+    for player in (0..12).map(|number| format!("spare {number}")) {
+        drop(play(&fixture, &player, u32::MAX));
+        (0..6).for_each(|_| feed(&fixture, &player));
+    }
+    let counts = first_opponents(&fixture);
+    assert!(counts["bot"] >= 108, "{counts:?}");
+}

@@ -29,11 +29,12 @@ fn traded_wins_count_for_less_and_less_and_have_one_flag() {
     gains.extend((9..120).map(|_| win(&fixture, ["ann", "bo"])));
     // Elo gives 16, 15, 14, 13, 12, 12 and 12, and from the fourth each counts two thirds of the one before.
     assert_eq!(gains[..7], [16, 15, 14, 8, 5, 3, 2]);
+    assert_eq!(gains.iter().sum::<i64>(), 64, "the manual's figure");
     assert_eq!(gains[9..], [0; 111]);
     let [flag] = &fixture.flags()[..] else { panic!("{:?}", fixture.flags()) };
     assert_eq!(
         json!([flag["reason"], flag["player"], flag["other_player"], flag["figures"]["wins"]]),
-        json!(["win_trading", "ann", "bo", 10])
+        json!(["win_trading", "ann", "bo", 120])
     );
     assert_eq!(win(&fixture, ["ann", "cy"]), 14, "another opponent counts in full");
 }

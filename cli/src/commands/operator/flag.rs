@@ -1,6 +1,6 @@
 //! `reprise flag`
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Limit, not_empty};
 use crate::answers::{Column, fields, show, show_list, text};
@@ -71,11 +71,17 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             let (status, order) = if closed { ("closed", "newest") } else { ("open", "oldest") };
             let query =
                 json!({"status": status, "order": order, "reason": reason, "player": player});
-            let page = api.pages("/v1/flags", query, "flags", limit.limit)?;
+            let mut page = api.pages("/v1/flags", query, "flags", limit.limit)?;
+            page["flags"]
+                .as_array_mut()
+                .into_iter()
+                .flatten()
+                .for_each(|flag| spell_out(flag, context));
             show_list(context, &page["flags"], &FIELDS[..LISTED], "such flags")
         }
         Command::Show(flag) => {
-            let answer = api.get(&format!("/v1/flags/{}", encoded(&flag.id)), &json!({}))?;
+            let mut answer = api.get(&format!("/v1/flags/{}", encoded(&flag.id)), &json!({}))?;
+            spell_out(&mut answer, context);
             show(context, &answer, |out| fields(out, &answer, FIELDS))
         }
         Command::Dismiss { flag, why } => {
@@ -83,6 +89,18 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             let answer = api.post(&path, json!({"reason": why.reason}))?;
             let status = text(&answer["status"]);
             show(context, &answer, |out| out.line(format_args!("the flag is closed as {status}")))
+        }
+    }
+}
+
+/// Quotes names that look alike, and escapes all but ASCII in them, so that a reader sees how they differ.
+fn spell_out(flag: &mut Value, context: &Context) {
+    if context.json || flag["reason"] != "similar_name" {
+        return;
+    }
+    for key in ["player", "other_player"] {
+        if let Value::String(name) = &mut flag[key] {
+            *name = format!("\"{}\"", name.escape_default());
         }
     }
 }
