@@ -41,6 +41,7 @@
 //! | `L` webhook's id | Its [`Cursor`](crate::webhook_progress::Cursor) |
 //! | `o` flag | [`StoredFlag`](crate::flag::StoredFlag) |
 //! | `r` flag | Its [`Grounds`](crate::flag::Grounds). Its action owns it, and it is personal |
+//! | `o` flag, `f` | The newest [`Finding`](crate::flag::Finding) of a flag for traded wins |
 //! | `z` person, flag | The flag's id. Likewise |
 //! | `n` whether it is open, flag | The flag's id |
 //! | `u` reason, subject | The id of the newest flag about that |
