@@ -41,8 +41,8 @@
 //! | `L` webhook's id | Its [`Cursor`](crate::webhook_progress::Cursor) |
 //! | `o` flag | [`StoredFlag`](crate::flag::StoredFlag) |
 //! | `r` flag | Its [`Grounds`](crate::flag::Grounds). Its action owns it, and it is personal |
-//! | `o` flag, `f` | The newest [`Finding`](crate::flag::Finding) of a flag for traded wins |
 //! | `z` person, flag | The flag's id. Likewise |
+//! | `o` flag, `f` | The newest [`Finding`](crate::flag::Finding) of a flag for traded wins |
 //! | `n` whether it is open, flag | The flag's id |
 //! | `u` reason, subject | The id of the newest flag about that |
 //! | `j` check | How far that [check](crate::inspection) has come in the feed |

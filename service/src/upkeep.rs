@@ -4,10 +4,12 @@ use crate::error::Result;
 use crate::requests::{pruning, seasons};
 use crate::service::Service;
 
+type Job = fn(&Service) -> Result<()>;
+
 /// Finishes what a kill has cut short, and prunes the logs that are past [`Settings::retention`](crate::Settings::retention).
 pub fn keep_up(service: &Service) {
     let finish_removals = |service: &Service| Ok(service.journal().finish_removals()?);
-    let jobs: [(&str, fn(&Service) -> Result<()>); 3] = [
+    let jobs: [(&str, Job); 3] = [
         ("finishing an erasure or a pruning", finish_removals),
         ("carrying ratings into a new season", seasons::finish_carrying),
         ("pruning", pruning::apply_retention),

@@ -49,7 +49,7 @@ pub(crate) struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Make a challenge, in which everyone plays the same setup
-    Create(Create),
+    Create(Box<Create>),
     /// List challenges, the newest first
     List {
         /// Only those with this status
