@@ -164,6 +164,10 @@ fn rebuild(logs: &[&[Value]]) -> BTreeMap<[String; 3], [i64; 2]> {
                     _ => 0,
                 };
                 let change = result + ((rating(1) - rating(0)) / 25).clamp(-15, 15);
+                // From a pair's fourth game on, each counts two thirds of the one before.
+                let rematches =
+                    (ladders.get(&keys[0]).map_or(0, |it| it[1]) - 2).clamp(0, 30) as u32;
+                let change = change * 2_i64.pow(rematches) / 3_i64.pow(rematches);
                 vec![change, -change]
             },
             |change| vec![change],
@@ -237,9 +241,10 @@ fn nothing_acknowledged_is_lost_or_doubled_across_kills() {
         );
     }
 
-    assert_eq!(each(&feed, "place"), (1..=played.len()).collect::<Value>());
-    assert_eq!(feed, service.feed()[..played.len()]);
-    let mut fed: Vec<_> = feed.iter().map(|it| text(&it["run"])).collect();
+    assert_eq!(each(&feed, "place"), (1..=feed.len()).collect::<Value>());
+    assert_eq!(feed, service.feed()[..feed.len()]);
+    let runs = feed.iter().filter(|it| it["kind"] == "run");
+    let mut fed: Vec<_> = runs.map(|it| text(&it["run"])).collect();
     let mut ended: Vec<_> = played.iter().map(|it| &*it.run).collect();
     fed.sort_unstable();
     ended.sort_unstable();
