@@ -52,7 +52,7 @@ test("each role is offered only what it may do", async (t) => {
     ],
   };
   const screens = [`run&id=${run}`, "player&name=ann", "ladders", "challenges"];
-  const common = ["", "Runs", "Players", "Ladders", "Challenges", "Audit trail"];
+  const common = ["", "Runs", "Flags", "Players", "Ladders", "Challenges", "Audit trail"];
   for (const [role, wanted] of Object.entries(offers)) {
     const { key } = await service.call("/v1/keys", { name: `a ${role}`, role });
     const page = await openConsole(t, { ...service, key }, { screen: "keys" });

@@ -12,6 +12,8 @@ import { linkWith } from "./links.js";
 /** Names are compared exactly, so the browser must not correct them. */
 export const VERBATIM = { autocapitalize: "off", spellcheck: "false" };
 
+let fieldsMade = 0;
+
 /**
  * @param {string} tag
  * @param {Child} label
@@ -20,7 +22,8 @@ export const VERBATIM = { autocapitalize: "off", spellcheck: "false" };
  * @param {Children} children
  */
 function labelled(tag, label, props, hint, ...children) {
-  const id = `field-${props.name}`;
+  // A dialog's field can have the name of a filter behind it.
+  const id = `field-${++fieldsMade}`;
   return h(
     "div.field",
     null,

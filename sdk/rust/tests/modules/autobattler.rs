@@ -116,7 +116,8 @@ impl Drop for Service {
 fn refereed_runs_meet_other_players_teams_and_are_rated() {
     const TOKEN: &str = "a-key-for-this-test-only";
     let workspace = Workspace::new("autobattler.wasm");
-    let mut serve = workspace.command("serve --listen 127.0.0.1:0 --json --log-level error");
+    let mut serve =
+        workspace.command("serve --listen 127.0.0.1:0 --json --log-level error --open-pool");
     let mut service =
         Service(serve.env("REPRISE_TOKEN", TOKEN).stdout(Stdio::piped()).spawn().unwrap());
     let greeting = BufReader::new(service.0.stdout.as_mut().unwrap()).lines().next().unwrap();
