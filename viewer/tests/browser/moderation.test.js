@@ -170,7 +170,9 @@ test("with more than a page of players", async (t) => {
   const service = await serve(t);
   for (let n = 1; n <= 26; n++) await defeat(service, `winner ${n}`, `loser ${n}`);
   await defeat(service, "winner 7", "winner 8");
-  const ranks = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => [`${from + at}`]);
+  // One player has won twice, 24 once, one has won and lost, and the rest have lost. Equals share a rank.
+  const allRanks = [1, ...Array(24).fill(2), 26, ...Array(26).fill(27)];
+  const ranks = (from, to) => allRanks.slice(from - 1, to).map((rank) => [`${rank}`]);
 
   await t.test("Back returns to the filters, the place and the link", async (t) => {
     const page = await openConsole(t, service, { status: "ended" });
