@@ -139,11 +139,12 @@ test("challenges", async (t) => {
   await call("/v1/challenges", { id: "private", ...terms });
   await call("/v1/challenges", { id: "cup", public: true, ...terms });
   await defeat(service, "cy", "dee");
-  // The bot plays both attempts, so they have the same score, and the earlier one ranks first.
+  // Both attempts give the same commands, so they have the same score, and the earlier one ranks first.
+  const commands = [];
   for (const player of ["ann", MARKUP]) {
     const { run } = await call("/v1/runs", { challenge: "cup", players: [player] });
-    for (let head = run; (await call(`/v1/runs/${run}`)).status === "open";) {
-      const { command } = await call(`/v1/runs/${run}/bot`);
+    for (let head = run, at = 0; (await call(`/v1/runs/${run}`)).status === "open"; at++) {
+      const command = (commands[at] ??= (await call(`/v1/runs/${run}/bot`)).command);
       ({ head } = await call(`/v1/runs/${run}/events`, { head, by: 0, command }));
     }
   }

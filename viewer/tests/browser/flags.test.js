@@ -7,8 +7,8 @@ import { assertTable, begin, confirm, defeat, openConsole, press, region } from 
 import { SETUP } from "./operator.js";
 
 /** Plays an attempt, and returns its commands. `choose` gives each from its number, or else the bot does. */
-async function attempt({ call }, player, choose) {
-  const { run } = await call("/v1/runs", { challenge: "daily", players: [player] });
+async function attempt({ call }, challenge, player, choose) {
+  const { run } = await call("/v1/runs", { challenge, players: [player] });
   const commands = [];
   for (let turn = { head: run }; !turn.outcome;) {
     const command = choose(commands.length) ?? (await call(`/v1/runs/${run}/bot`)).command;
@@ -20,10 +20,15 @@ async function attempt({ call }, player, choose) {
 
 test("a copy is shown beside its original, and annulled", async (t) => {
   const service = await serve(t);
-  const terms = { id: "daily", ruleset: "autobattler", custody: "refereed", setup: SETUP };
-  await service.call("/v1/challenges", terms);
-  const line = await attempt(service, "ann", () => undefined);
-  await attempt(service, "bo", (number) => line[number]);
+  const terms = { ruleset: "autobattler", custody: "refereed", setup: SETUP };
+  let id;
+  let line = [];
+  // A short run of the bot's own moves has too few choices to show a copy.
+  while (line.length < 42) {
+    ({ id } = await service.call("/v1/challenges", terms));
+    line = await attempt(service, id, "ann", () => undefined);
+  }
+  await attempt(service, id, "bo", (number) => line[number]);
   const page = await openConsole(t, service, { screen: "flags" });
   await screenshot(page, "console-flags");
   await page.getByLabel("Reason").selectOption("copy");
@@ -39,7 +44,7 @@ test("a copy is shown beside its original, and annulled", async (t) => {
   await press(dialog, "button", "Preview");
   await confirm(page, "Annul", "The run is annulled.");
   assert.equal(await page.getByRole("button", { name: "Dismiss" }).count(), 0);
-  const { entries } = await service.call("/v1/challenges/daily/leaderboard");
+  const { entries } = await service.call(`/v1/challenges/${id}/leaderboard`);
   assert.deepEqual(
     entries.map((it) => it.player),
     ["ann"],

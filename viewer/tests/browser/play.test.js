@@ -248,6 +248,8 @@ test("a pass for a challenge opens its one attempt, and a ticketed challenge non
   await act(page, page.locator("[data-command]").first());
   const { runs } = await call("/v1/runs?challenge=daily");
   assert.deepEqual([runs.length, runs[0].players, runs[0].events], [1, ["ann"], 1]);
+  // It follows its open run, and would go on asking once the service has stopped.
+  await page.close();
 
   const other = await enter("offline", "ticketed");
   await other.getByText("It is played in the game's own client.").waitFor();
