@@ -130,8 +130,8 @@ test("a player is banned, let back, exported and erased", async (t) => {
   await page.goto(`${service.url}/#run=${run}`);
   await page.getByText("This log has been removed").waitFor();
   await page.goto(`${service.url}/#screen=audit`);
-  // The reasons for the ban and its lifting are erased with the player.
-  await assertTable(page, ["Reason"], [["a request"], [""], [""]]);
+  // The export, the lifting, the annulment and the ban stay, and their reasons are erased with the player.
+  await assertTable(page, ["Reason"], [["a request"], [""], [""], [""], [""]]);
   assert.doesNotMatch(await page.textContent("#page"), /onerror/);
   await screenshot(page, "console-audit");
 
