@@ -4,6 +4,8 @@
 //! tenth of the chance, and a bot takes the chances that are left over. So no player can decide whom others meet.
 //! Teams are stored under keys that sort by rating, so each step is one seek, however many teams there are.
 
+use std::collections::BTreeMap;
+
 use reprise_core::ladder::{Provenance, Snapshot, Wanted};
 use reprise_core::log::{Custody, Header};
 use reprise_core::{Seed, Stream};
@@ -100,7 +102,13 @@ pub(crate) fn opponent(
             match finished_runs(journal, person, &header.ruleset, &seasons)? {
                 _ if is_open_pool => {}
                 RUNS_WHILE_NEW..
-                    if !is_much_weaker(journal, person, &header.ruleset, wanted.rating)? => {}
+                    if !is_much_weaker(
+                        journal,
+                        person,
+                        &header.ruleset,
+                        &seasons,
+                        wanted.rating,
+                    )? => {}
                 1.. if doubtful_candidates < DOUBTFUL_CANDIDATES => doubtful_candidates += 1,
                 _ => continue,
             }
@@ -137,9 +145,23 @@ fn finished_runs(
 }
 
 /// Whether a player is much weaker than `rating` on a ladder on which they have finished a run this season.
-fn is_much_weaker(journal: &Journal, person: PersonId, ruleset: &str, rating: u32) -> Result<bool> {
+fn is_much_weaker(
+    journal: &Journal,
+    person: PersonId,
+    ruleset: &str,
+    seasons: &Seasons,
+    rating: u32,
+) -> Result<bool> {
     for custody in [Custody::Refereed, Custody::Ticketed] {
-        let standing = Standing::of(journal, Some(person), &Ladder::new(ruleset, custody))?;
+        let ladder = Ladder::new(ruleset, custody);
+        let standing = Standing::in_season(
+            journal,
+            person,
+            &ladder,
+            seasons,
+            seasons.current(),
+            &BTreeMap::new(),
+        )?;
         if standing.finished > 0 && standing.rating() + WEAKER_BY < rating.into() {
             return Ok(true);
         }
