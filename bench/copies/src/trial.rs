@@ -51,13 +51,10 @@ pub(crate) struct Figures {
     flagged_when_added: usize,
     /// Each with its nearest.
     flagged_at_end: Vec<(usize, Option<usize>)>,
-    /// With only the attempt before it in the index.
-    flagged_in_pairs: usize,
     copies: Vec<Copies>,
     /// To add and compare a tenth of the attempts, and all of them.
     index_seconds: [f64; 2],
     fingerprint_seconds: f64,
-    index_bytes: usize,
 }
 
 #[derive(Serialize)]
@@ -66,8 +63,6 @@ struct Copies {
     made: usize,
     /// Both when it is added, and after all the others.
     flagged: usize,
-    /// With only its original in the index.
-    flagged_in_pairs: usize,
 }
 
 pub(crate) fn run(source: &impl Source, ruleset: &Ruleset, seed: Seed, count: u32) -> Figures {
@@ -82,14 +77,10 @@ pub(crate) fn run(source: &impl Source, ruleset: &Ruleset, seed: Seed, count: u3
 
     let empty = || Index::new(ruleset, &attempts[0].log.header);
     let mut index = empty();
-    let mut pair = empty();
     let flagged_when_added = honest.iter().filter(|each| add(&mut index, each).1).count();
     let comparisons = (0..honest.len()).map(|number| (number, index.compare(number)));
     let flagged = comparisons.filter(|(_, comparison)| comparison.is_copy);
     let flagged_at_end = flagged.map(|(number, comparison)| (number, comparison.nearest)).collect();
-    let flagged_in_pairs =
-        honest.windows(2).filter(|two| is_copy_alone(&mut pair, &two[0], &two[1])).count();
-    let index_bytes = index.bytes();
 
     // A line that several players found by themselves is nobody's own, and following it must accuse nobody.
     let mut finders = HashMap::<_, u32>::new();
@@ -104,17 +95,15 @@ pub(crate) fn run(source: &impl Source, ruleset: &Ruleset, seed: Seed, count: u3
     let copies = disguises.map(|disguise| {
         let copies = best.par_iter().filter_map(|&number| {
             let random = &mut seed.stream("copier", number as u32);
-            Some((number, fingerprint(&source.copy(&attempts[number], disguise, random)?)))
+            Some(fingerprint(&source.copy(&attempts[number], disguise, random)?))
         });
         let copies: Vec<_> = copies.collect();
-        let added: Vec<_> = copies.iter().map(|(_, copy)| add(&mut index, copy)).collect();
+        let added: Vec<_> = copies.iter().map(|copy| add(&mut index, copy)).collect();
         let flagged =
             added.iter().filter(|&&(number, was_copy)| was_copy && index.compare(number).is_copy);
         let flagged = flagged.count();
         added.iter().for_each(|_| index.remove_last());
-        let alone =
-            copies.iter().filter(|(number, copy)| is_copy_alone(&mut pair, &honest[*number], copy));
-        Copies { disguise, made: copies.len(), flagged, flagged_in_pairs: alone.count() }
+        Copies { disguise, made: copies.len(), flagged }
     });
 
     // Every tenth is timed, so that the small size has the same attempts and the same share of a busy machine.
@@ -126,11 +115,9 @@ pub(crate) fn run(source: &impl Source, ruleset: &Ruleset, seed: Seed, count: u3
         attempts: attempts.len(),
         flagged_when_added,
         flagged_at_end,
-        flagged_in_pairs,
         copies: copies.into(),
         index_seconds: [tenths.map(best_time).sum::<f64>() / 10.0, best_time(&honest)],
         fingerprint_seconds: seconds.iter().sum(),
-        index_bytes,
     }
 }
 
@@ -144,14 +131,6 @@ fn new_author() -> Hash {
 fn add(index: &mut Index, fingerprint: &Fingerprint) -> (usize, bool) {
     let number = index.add(new_author(), fingerprint.clone());
     (number, index.compare(number).is_copy)
-}
-
-fn is_copy_alone(empty: &mut Index, first: &Fingerprint, second: &Fingerprint) -> bool {
-    add(empty, first);
-    let (_, is_copy) = add(empty, second);
-    empty.remove_last();
-    empty.remove_last();
-    is_copy
 }
 
 fn seconds_to_index(mut index: Index, fingerprints: Vec<Fingerprint>) -> f64 {
