@@ -33,3 +33,19 @@ impl Scores {
         counts.try_fold(room, |room, (_, &count)| room.checked_sub(count)).is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_attempt_in_forty_leads_and_a_tie_leads_only_as_a_whole() {
+        let mut scores = Scores::default();
+        (1..=80).for_each(|score| scores.add(score));
+        assert_eq!([80, 79, 78].map(|score| scores.leads(score)), [true, true, false]);
+        scores.add(79);
+        assert_eq!([80, 79].map(|score| scores.leads(score)), [true, false]);
+        scores.remove(79);
+        assert!(scores.leads(79));
+    }
+}

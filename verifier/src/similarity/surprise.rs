@@ -16,7 +16,7 @@ const MOST_SAMPLES: u32 = 36;
 const ENOUGH_HITS: u32 = 4;
 /// No single choice counts for more.
 pub(super) const MOST_BITS: f32 = 8.0;
-/// What it adds to a choice that the bot would not make it.
+/// A choice that the bot never makes counts for this much more.
 const OWN_CHOICE_BITS: f32 = 2.0;
 
 /// The most changes of input that count in one stretch of a real-time game, each as a choice.
