@@ -14,17 +14,19 @@ pub use reprise_xiangqi as xiangqi;
 /// The names of the built-in games, whichever features are on.
 pub(crate) const NAMES: [&str; 5] = ["autobattler", "duel", "fleet", "tactics", "xiangqi"];
 
+/// Every version of every game.
 pub(crate) fn builtin() -> Result<Vec<Ruleset>, ContentError> {
-    Ok(vec![
+    let games: Vec<Vec<Ruleset>> = vec![
         #[cfg(feature = "autobattler")]
-        autobattler::ruleset()?,
+        autobattler::rulesets()?,
         #[cfg(feature = "duel")]
-        autobattler::duel_ruleset()?,
+        autobattler::duel_rulesets()?,
         #[cfg(feature = "fleet")]
-        fleet::ruleset()?,
+        fleet::rulesets()?,
         #[cfg(feature = "tactics")]
-        tactics::ruleset()?,
+        tactics::rulesets()?,
         #[cfg(feature = "xiangqi")]
-        xiangqi::ruleset(),
-    ])
+        xiangqi::rulesets(),
+    ];
+    Ok(games.concat())
 }

@@ -44,9 +44,13 @@ impl std::fmt::Display for Actor {
     }
 }
 
-/// A set of actors.
+/// The actors that a run waits for, and any others who may act meanwhile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-pub struct Actors(u32);
+pub struct Actors(u64);
+
+/// The low bits of an [`Actors`] are those that are awaited. Those that may act out of turn begin at this bit, so a
+/// set without any is encoded as the same number in every release. A game may have one in its state.
+const OUT_OF_TURN: u32 = 32;
 
 impl Actors {
     /// Nobody.
@@ -54,27 +58,47 @@ impl Actors {
 
     /// Only `actor`.
     pub fn only(actor: Actor) -> Self {
-        match actor {
-            Actor::Player(index) if usize::from(index) < limits::PLAYERS => Self(1 << index),
-            Actor::Player(_) => Self::NONE,
-            Actor::Referee => Self(1 << limits::PLAYERS),
-        }
+        Self::NONE.and(actor)
     }
 
     /// These, and `actor` too.
     pub fn and(self, actor: Actor) -> Self {
-        Self(self.0 | Self::only(actor).0)
+        Self(self.0 | bit(actor))
     }
 
-    /// Whether `actor` is one of these.
+    /// These, and `actor` may also give a command, such as resigning. The run does not wait for that actor, so
+    /// their clock does not run and no bot plays for them.
+    pub fn and_out_of_turn(self, actor: Actor) -> Self {
+        Self(self.0 | bit(actor) << OUT_OF_TURN)
+    }
+
+    /// Whether the run waits for `actor`.
     pub fn contains(self, actor: Actor) -> bool {
-        self.0 & Self::only(actor).0 != 0
+        self.0 & bit(actor) != 0
     }
 
-    /// The players in order, then the referee.
+    /// Whether `actor` may give a command, in turn or out of it.
+    pub fn allows(self, actor: Actor) -> bool {
+        (self.0 | self.0 >> OUT_OF_TURN) & bit(actor) != 0
+    }
+
+    /// Those that the run waits for: the players in order, then the referee.
     pub fn iter(self) -> impl Iterator<Item = Actor> {
+        self.allowed().filter(move |&actor| self.contains(actor))
+    }
+
+    /// Those that may give a command, in the same order.
+    pub fn allowed(self) -> impl Iterator<Item = Actor> {
         let players = (0..limits::PLAYERS as u8).map(Actor::Player);
-        players.chain([Actor::Referee]).filter(move |&actor| self.contains(actor))
+        players.chain([Actor::Referee]).filter(move |&actor| self.allows(actor))
+    }
+}
+
+fn bit(actor: Actor) -> u64 {
+    match actor {
+        Actor::Player(index) if usize::from(index) < limits::PLAYERS => 1 << index,
+        Actor::Player(_) => 0,
+        Actor::Referee => 1 << limits::PLAYERS,
     }
 }
 

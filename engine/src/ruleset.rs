@@ -9,15 +9,15 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use crate::content::{ContentError, Source};
-use crate::erased::{AnyGame, AnyState};
+use crate::erased::{self, AnyGame, AnyState, BotAt};
 use crate::json::JsonError;
 use crate::ladder::{Provenance, Snapshot};
 use crate::log::{Action, Header};
 use crate::notation::Notation;
 use crate::stats::Counts;
 use crate::{
-    Actor, Description, DrawingFile, Game, Identity, Observer, Part, Refusal, Schemas, Start,
-    Stream, VerifiedRun,
+    Actor, Description, Difficulties, DrawingFile, Game, Identity, Observer, Part, Refusal,
+    Schemas, Start, Stream, VerifiedRun,
 };
 
 /// A game's rules and content at one version. Cloning is cheap.
@@ -29,12 +29,23 @@ pub struct Ruleset {
     drawing: &'static [DrawingFile],
     file: Option<Arc<Vec<u8>>>,
     tick_rate: Option<u32>,
+    pub(crate) bot_at: Option<BotAt>,
 }
 
 impl Ruleset {
     /// Wraps a game.
     pub fn new(game: impl Game) -> Self {
         Self::erased(Arc::new(game))
+    }
+
+    /// Wraps a game that has bots of several difficulties.
+    pub fn with_difficulties<G: Difficulties>(game: G) -> Self {
+        Self { bot_at: Some(erased::bot_at::<G>), ..Self::new(game) }
+    }
+
+    /// Whether it has an easy and a hard bot. If not, its one bot plays at every difficulty.
+    pub fn has_difficulties(&self) -> bool {
+        self.bot_at.is_some()
     }
 
     /// Wraps rules that are not a [`Game`].
@@ -46,6 +57,7 @@ impl Ruleset {
             drawing: &[],
             file: None,
             tick_rate: None,
+            bot_at: None,
         }
     }
 

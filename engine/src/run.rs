@@ -6,16 +6,19 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::codec::{self, CodecError};
-use crate::erased::AnyState;
+use crate::erased::{AnyState, BotAt};
 use crate::json::JsonError;
 use crate::ladder::{Snapshot, Wanted};
 use crate::log::chain::StateKey;
 use crate::log::{Action, Forfeit, ForfeitReason, Header};
-use crate::{Actor, Actors, Battle, Hash, Observer, Refusal, Ruleset, Start, Stream, limits};
+use crate::{
+    Actor, Actors, Battle, Difficulty, Hash, Observer, Refusal, Ruleset, Start, Stream, limits,
+};
 
 /// The state of a run after some events. The recorder and the verifier both play through it.
 pub struct Run {
     state: Box<dyn AnyState>,
+    bot_at: Option<BotAt>,
     key: StateKey,
     players: u8,
     in_custody: bool,
@@ -72,6 +75,7 @@ impl Run {
         let start = Start::new(header.seed, players, header.custody);
         Ok(Self {
             state: ruleset.start(&header.setup, &start, effects)?,
+            bot_at: ruleset.bot_at,
             key: StateKey::new(&header.seed),
             players,
             in_custody: header.custody.is_some(),
@@ -146,7 +150,7 @@ impl Run {
             self.check_player(index)?;
         }
         let actors = self.state.actors();
-        if actors.contains(by) {
+        if actors.allows(by) {
             return Ok(());
         }
         let awaited: Vec<String> = actors.iter().map(|actor| actor.to_string()).collect();
@@ -197,7 +201,7 @@ impl Run {
 
     /// The commands that `by` may give now, encoded.
     pub fn legal(&self, by: Actor) -> Vec<Vec<u8>> {
-        let may_act = self.actors().contains(by) && self.check_room(by).is_ok();
+        let may_act = self.actors().allows(by) && self.check_room(by).is_ok();
         if may_act { self.state.legal(by) } else { Vec::new() }
     }
 
@@ -205,7 +209,7 @@ impl Run {
     /// `command`. It writes the text directly, because building a long list of JSON values would
     /// cost more than playing an event.
     pub fn legal_json(&self, actors: Actors) -> Result<Box<RawValue>, JsonError> {
-        let may_act = self.actors().iter().filter(|&by| actors.contains(by) && self.has_room(by));
+        let may_act = self.actors().allowed().filter(|&by| actors.allows(by) && self.has_room(by));
         self.state.legal_json(may_act.collect()).map_err(JsonError::new)
     }
 
@@ -292,15 +296,34 @@ impl Run {
 
     /// What the game's bot would do as `player`, who is one of the [`actors`](Self::actors).
     pub fn bot(&self, player: u8, random: &mut Stream) -> Option<Action> {
+        self.bot_at(Difficulty::Normal, player, random)
+    }
+
+    /// The same for the bot of a difficulty. A game with one bot plays it at every difficulty.
+    pub fn bot_at(
+        &self,
+        difficulty: Difficulty,
+        player: u8,
+        random: &mut Stream,
+    ) -> Option<Action> {
         let by = Actor::Player(player);
-        let command = self.actors().contains(by).then(|| self.state.bot(player, random))??;
+        let command = self.actors().contains(by).then(|| match self.bot_at {
+            Some(bot_at) => bot_at(&*self.state, difficulty, player, random),
+            None => self.state.bot(player, random),
+        })??;
         Some(Action::command(by, &command))
     }
 
     /// What the bot would do as the first player who has a command.
     pub fn next_bot(&self, random: &mut Stream) -> Option<Action> {
+        self.next_bot_at(&[], random)
+    }
+
+    /// The same with a difficulty for each seat. A seat that has none gets the normal bot.
+    pub fn next_bot_at(&self, difficulties: &[Difficulty], random: &mut Stream) -> Option<Action> {
+        let of_seat = |seat| difficulties.get(usize::from(seat)).copied().unwrap_or_default();
         self.actors().iter().find_map(|actor| match actor {
-            Actor::Player(player) => self.bot(player, random),
+            Actor::Player(player) => self.bot_at(of_seat(player), player, random),
             Actor::Referee => None,
         })
     }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::json::JsonError;
 use crate::log::{Header, Log};
-use crate::{Part, Recorder, Refusal, Ruleset, Seed};
+use crate::{Difficulty, Part, Recorder, Refusal, Ruleset, Seed};
 
 /// Why a bot's run could not be played.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -37,13 +37,15 @@ pub struct Simulation<'a> {
     pub setup: Map<String, Value>,
     /// The players' names.
     pub players: Vec<String>,
+    /// The difficulty of each seat's bot. A seat that has none gets the normal bot.
+    pub difficulties: Vec<Difficulty>,
 }
 
 impl<'a> Simulation<'a> {
     /// A series with the fewest players that the game takes, named `bot1`, `bot2` and so on.
     pub fn new(ruleset: &'a Ruleset, seed: Seed) -> Self {
         let players = (1..=*ruleset.players().start()).map(|seat| format!("bot{seat}")).collect();
-        Self { ruleset, seed, setup: Map::new(), players }
+        Self { ruleset, seed, setup: Map::new(), players, difficulties: Vec::new() }
     }
 
     /// The header of run `index`.
@@ -64,7 +66,7 @@ impl<'a> Simulation<'a> {
         while recorder.run().outcome().is_none() {
             let run = recorder.run();
             let number = run.events() + 1;
-            let action = run.next_bot(&mut random);
+            let action = run.next_bot_at(&self.difficulties, &mut random);
             recorder
                 .record(action.ok_or(SimulateError::Stuck(number))?)
                 .map_err(|refusal| SimulateError::IllegalCommand(number, refusal))?;

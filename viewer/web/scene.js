@@ -27,6 +27,33 @@ import { printable } from "./words.js";
  *   null, and is kept from one moment to the next
  * @property {(selected: any) => void} select Sets `selected`, and draws again
  * @property {(effect: number) => void} seek Pauses at an effect of this event, counted from 1
+ * @property {boolean} isLive Whether the viewer is playing this run, and not watching a replay
+ * @property {boolean} isRated Whether the run changes ratings. It is false for a void or annulled
+ *   run, an attempt at a challenge, a friendly game and a log that no service has rated
+ * @property {any[]} legal The commands that the viewer may give now. It is empty in a replay, and
+ *   while earlier steps are played back
+ * @property {(command: any) => void} play Gives one of the `legal` commands. It works only inside
+ *   the handler of a click or a key, and once for each press
+ */
+/**
+ * What `drawSetup` gets beside the setup.
+ * @typedef {object} SetupScene
+ * @property {string} ruleset
+ * @property {any} content The game's catalogue
+ * @property {number | null} player The viewer's seat, if it is known yet
+ * @property {boolean} isFixed Whether the setup is only on show, as in an invitation
+ * @property {(setup: any) => void} choose Replaces the setup, and draws again
+ * @property {any} selected As in a `Scene`
+ * @property {(selected: any) => void} select
+ */
+/**
+ * A button that the page keeps in a fixed place below the picture. It is disabled while its
+ * command is not legal.
+ * @typedef {object} CommandButton
+ * @property {any} command
+ * @property {string} label
+ * @property {boolean} [isMain] Whether it is the usual next step, such as ending the turn
+ * @property {string} [question] What the page asks before it gives the command, as for resigning
  */
 /**
  * Gives the 2D context of a blank canvas of this size, which is shown as large as fits.
@@ -41,6 +68,14 @@ import { printable } from "./words.js";
  *   shows an effect that has a frame. 0 skips it
  * @property {(event: DecodedEvent, before: DecodedEvent | undefined, content: any) => string | undefined} [label]
  *   The event's command in words, for the timeline
+ * @property {(view: any, scene: Scene) => CommandButton[]} [buttons] The commands of a live run that
+ *   have no place in the picture
+ * @property {(setup: any, scene: SetupScene) => Child} [drawSetup] Lets a player choose a new run's
+ *   setup, which is otherwise typed as JSON
+ * @property {(content: any, last: any) => any} [firstSetup] The setup that `drawSetup` begins with.
+ *   `last` is the one that the player chose last time, which may be for other content, or null
+ * @property {(setup: any, content: any) => string | undefined} [setupProblem] Why no run can start
+ *   with this setup yet, such as a deck that is not full
  */
 /**
  * A renderer that the page itself calls: the JSON tree, or one that stands in for a game's frame.
@@ -87,6 +122,10 @@ export function sceneOf(playback, moment = playback.moment) {
       selected: playback.selected,
       select: (selected) => playback.select(selected),
       seek: (effect) => playback.seek({ at: moment.at, effect }),
+      isLive: false,
+      isRated: false,
+      legal: [],
+      play: () => {},
     }
   );
 }

@@ -11,12 +11,14 @@
 mod typed_game;
 mod typed_state;
 
+use std::any::Any;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+pub(crate) use self::typed_state::{BotAt, bot_at};
 use crate::codec::CodecError;
 use crate::content::{ContentError, Source};
 use crate::json::JsonError;
@@ -105,7 +107,7 @@ pub trait AnyGame: Send + Sync {
 }
 
 /// The methods of a game that take a state.
-pub trait AnyState: Send {
+pub trait AnyState: Any + Send {
     fn actors(&self) -> Actors;
     fn legal(&self, by: Actor) -> Vec<Vec<u8>>;
     fn legal_json(&self, actors: Actors) -> serde_json::Result<Box<RawValue>>;

@@ -1,5 +1,6 @@
 //! [`AnyState`] for the state of a [`Game`].
 
+use std::any::Any;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -11,7 +12,8 @@ use crate::codec::{self, CodecError};
 use crate::ladder::{Snapshot, Wanted};
 use crate::payload::read_command;
 use crate::{
-    Actor, Actors, Battle, Change, Draw, Frame, Game, Observer, Refusal, Seed, Silent, Sink, Stream,
+    Actor, Actors, Battle, Change, Difficulties, Difficulty, Draw, Frame, Game, Observer, Refusal,
+    Seed, Silent, Sink, Stream,
 };
 
 /// Passes a game's typed effects on to an [`Observer`], as JSON.
@@ -54,6 +56,20 @@ pub(super) struct TypedState<G: Game> {
 /// input, and the verifier reports it as an `engine_fault`.
 fn encoded<T>(result: Result<T, CodecError>) -> T {
     result.unwrap_or_else(|error| panic!("a type of the game cannot be stored: {error}"))
+}
+
+/// [`Difficulties::bot_at`] with its types erased.
+pub(crate) type BotAt = fn(&dyn AnyState, Difficulty, u8, &mut Stream) -> Option<Vec<u8>>;
+
+/// The [`BotAt`] of `G`.
+pub(crate) fn bot_at<G: Difficulties>(
+    state: &dyn AnyState,
+    difficulty: Difficulty,
+    player: u8,
+    random: &mut Stream,
+) -> Option<Vec<u8>> {
+    let TypedState { game, state, .. } = (state as &dyn Any).downcast_ref::<TypedState<G>>()?;
+    game.bot_at(difficulty, state, player, random).map(|command| encoded(codec::encode(&command)))
 }
 
 impl<G: Game> AnyState for TypedState<G> {

@@ -17,5 +17,5 @@ mod team;
 mod zone;
 
 pub use self::duel::Duel;
-pub use self::ruleset::{DRAWING, EFFECT_KINDS, duel_ruleset, ruleset};
+pub use self::ruleset::{DRAWING, EFFECT_KINDS, duel_rulesets, rulesets};
 pub use self::run::Autobattler;

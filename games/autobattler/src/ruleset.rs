@@ -55,12 +55,12 @@ pub const DRAWING: &[DrawingFile] = drawing_files![
     "screens/status.js",
 ];
 
-/// The autobattler, ready to be added to a registry.
-pub fn ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Autobattler::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING))
+/// Every version of the autobattler, ready to be added to a registry.
+pub fn rulesets() -> Result<Vec<Ruleset>, ContentError> {
+    Ok(vec![Ruleset::new(Autobattler::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING)])
 }
 
-/// The duel mode, ready to be added to a registry.
-pub fn duel_ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Duel::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING))
+/// Every version of the duel mode, ready to be added to a registry.
+pub fn duel_rulesets() -> Result<Vec<Ruleset>, ContentError> {
+    Ok(vec![Ruleset::new(Duel::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING)])
 }

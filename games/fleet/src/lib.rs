@@ -39,7 +39,7 @@ use serde_json::Value;
 use self::content::Content;
 use self::effect::Effect;
 use self::refusals::RefusalReason;
-pub use self::ruleset::ruleset;
+pub use self::ruleset::rulesets;
 use self::state::State;
 use self::stats::StatsCollector;
 use self::voyage::Voyage;

@@ -26,7 +26,7 @@ const DRAWING: &[DrawingFile] = drawing_files![
     "ticks.js",
 ];
 
-/// The game, ready to be added to a registry.
-pub fn ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Fleet::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
+/// Every version of the game, ready to be added to a registry.
+pub fn rulesets() -> Result<Vec<Ruleset>, ContentError> {
+    Ok(vec![Ruleset::new(Fleet::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING)])
 }

@@ -31,7 +31,7 @@ use reprise_engine::{
 use serde_json::{Value, json};
 
 use self::content::{Content, Kind, Name};
-pub use self::ruleset::ruleset;
+pub use self::ruleset::rulesets;
 use self::state::State;
 use self::wire::{Command, Effect, Outcome, Reason, Setup};
 

@@ -22,7 +22,7 @@ const DRAWING: &[DrawingFile] = drawing_files![
     "words.js",
 ];
 
-/// The game, ready to be added to a registry.
-pub fn ruleset() -> Result<Ruleset, ContentError> {
-    Ok(Ruleset::new(Tactics::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING))
+/// Every version of the game, ready to be added to a registry.
+pub fn rulesets() -> Result<Vec<Ruleset>, ContentError> {
+    Ok(vec![Ruleset::new(Tactics::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING)])
 }

@@ -28,7 +28,7 @@ use self::effect::Effect;
 use self::fen::Fen;
 use self::piece::Side;
 use self::refusals::SetupRefusal;
-pub use self::ruleset::ruleset;
+pub use self::ruleset::rulesets;
 use self::state::State;
 use self::wire::{Command, GameResult, Outcome, Reason, Setup};
 

@@ -17,7 +17,7 @@ const DRAWING: &[DrawingFile] = drawing_files![
     "words.js",
 ];
 
-/// The game, ready to be added to a registry.
-pub fn ruleset() -> Ruleset {
-    Ruleset::new(Xiangqi::v1()).with_effect_kinds(effect::kinds()).with_drawing(DRAWING)
+/// Every version of the game, ready to be added to a registry.
+pub fn rulesets() -> Vec<Ruleset> {
+    vec![Ruleset::new(Xiangqi::v1()).with_effect_kinds(effect::kinds()).with_drawing(DRAWING)]
 }

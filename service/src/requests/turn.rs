@@ -21,7 +21,7 @@ pub struct Turn {
     head: Hash,
     /// The seat whose view `state` is. Null for the whole state.
     player: Option<u8>,
-    /// The seats that may act.
+    /// The seats that the run waits for. Another may still have `legal` commands, such as resigning.
     waiting_for: Vec<u8>,
     /// What the player may see.
     state: Value,
@@ -51,8 +51,8 @@ impl Turn {
             let state = player.map_or_else(|| Ok(run.inspect()), |seat| run.view(seat))?;
             let seat = |by| if let Actor::Player(seat) = by { Some(seat) } else { None };
             let waiting_for: Vec<u8> = run.actors().iter().filter_map(seat).collect();
-            let shown = waiting_for.iter().filter(|&&it| player.is_none_or(|own| own == it));
-            let legal = run.legal_json(shown.copied().map(Actor::Player).collect());
+            let shown = player.map_or_else(|| waiting_for.clone(), |own| vec![own]);
+            let legal = run.legal_json(shown.into_iter().map(Actor::Player).collect());
             let no_json = |_| Error::engine_fault(id, "give a value that is no JSON");
             let outcome = run.outcome().filter(|_| !run.is_void());
             let outcome = outcome.map(|outcome| ruleset.to_json(Part::Outcome, &outcome));

@@ -91,7 +91,7 @@ fn a_golden_file_without_scores_holds_and_bless_adds_them() {
 
 #[test]
 fn the_autobattlers_fixtures_cover_every_effect_kind() {
-    let autobattler = reprise_core::games::autobattler::ruleset().unwrap();
+    let autobattler = reprise_core::games::autobattler::rulesets().unwrap().remove(0);
     let mut missing: BTreeSet<_> = autobattler.effect_kinds().iter().collect();
     for (_, golden) in only("autobattler").0.iter().filter(|(name, _)| name.ends_with(".golden")) {
         for line in str::from_utf8(golden).unwrap().lines() {
