@@ -5,7 +5,7 @@ use reprise_engine::{Frame, Hash, Sink, Stream, json_object};
 use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Kind, Stats};
-use super::effect::Effect;
+use super::effect::{Effect, Hit, Shot};
 use super::ship::Ship;
 use super::{drawing, view};
 
@@ -168,17 +168,26 @@ impl<'a> Battle<'a> {
         let radar: i32 = self.afloat(side).map(|at| self.fighters[at].stats.radar).sum();
         let attack = self.fighters[at].stats + equipment[weapon].stats;
         let defence = self.fighters[aim].stats;
-        let chance =
-            hit_chance(attack.accuracy + ACCURACY_PER_RADAR * radar.max(0), defence.evasion);
-        if self.random.roll("hit", 100, sink) >= chance {
-            return self.report(sink, || {
-                let unit = self.unit(at);
-                let target = self.unit(aim);
-                Effect::Miss { tick, unit, target, item: equipment.name(weapon) }
-            });
+        let accuracy = attack.accuracy + ACCURACY_PER_RADAR * radar.max(0);
+        let chance = hit_chance(accuracy, defence.evasion);
+        let roll = 1 + self.random.roll("hit", 100, sink);
+        let shot = |battle: &Self| Shot {
+            tick,
+            unit: battle.unit(at),
+            target: battle.unit(aim),
+            item: equipment.name(weapon),
+            accuracy,
+            evasion: defence.evasion,
+            chance,
+            roll,
+            firepower: attack.firepower,
+            armour: defence.armour,
+        };
+        if roll > chance {
+            return self.report(sink, || Effect::Miss(shot(self)));
         }
-        let blow =
-            damage(attack.firepower, 80 + self.random.roll("damage", 41, sink), defence.armour);
+        let percent = 80 + self.random.roll("damage", 41, sink);
+        let blow = damage(attack.firepower, percent, defence.armour);
         let target = &mut self.fighters[aim];
         let damage = blow.min(target.ship.hp - target.floor);
         target.ship.hp -= damage;
@@ -186,9 +195,8 @@ impl<'a> Battle<'a> {
         let capped = target.floor > 0 && damage < blow;
         self.tallies[usize::from(1 - side)].damage += u64::from(damage);
         self.report(sink, || {
-            let unit = self.unit(at);
-            let target = self.unit(aim);
-            Effect::Hit { tick, unit, target, item: equipment.name(weapon), damage, hp, capped }
+            let power = power(attack.firepower, percent);
+            Effect::Hit(Hit { shot: shot(self), power, damage, hp, capped })
         });
     }
 
@@ -260,6 +268,11 @@ pub(super) fn hit_chance(accuracy: i32, evasion: i32) -> u32 {
     (accuracy - evasion).clamp(5, 95) as u32
 }
 
+/// The damage of a hit before armour.
+fn power(firepower: i32, percent: u32) -> i32 {
+    firepower.max(0) * percent as i32 / 100
+}
+
 pub(super) fn damage(firepower: i32, percent: u32, armour: i32) -> u16 {
-    (firepower.max(0) * percent as i32 / 100 - armour).clamp(1, u16::MAX.into()) as u16
+    (power(firepower, percent) - armour).clamp(1, u16::MAX.into()) as u16
 }

@@ -9,11 +9,11 @@ pub(super) fn template(kind: &str) -> Option<&'static str> {
     Some(match kind {
         "arrive" => "the fleet reaches node {node} ({place})",
         "dock" => "the dockyard gives {charges} charges",
-        "service" => "the dockyard does {service} (charges left: {charges})",
-        "event" => "the fleet meets {event}",
-        "choice" => "the fleet answers {event} with {choice}",
-        "repair" => "{unit} regains {amount} ({cause}) and has {hp}",
-        "damage" => "{unit} takes {amount} and has {hp}",
+        "service" => "the fleet uses the dockyard's {service} service (charges left: {charges})",
+        "event" => "the fleet meets the {event}",
+        "choice" => "the fleet answers the {event} with {choice}",
+        "repair" => "{unit} regains {amount} hit points ({cause}) and has {hp}",
+        "damage" => "{unit} loses {amount} hit points and has {hp}",
         "gain" => "the fleet gains {item}",
         "lose" => "the fleet loses {item}",
         "fit" => "{unit} fits {item} in slot {slot}",
@@ -25,8 +25,11 @@ pub(super) fn template(kind: &str) -> Option<&'static str> {
         "mod_removed" => "{unit} loses the mod {name}",
         "battle_start" => "battle {number} begins, against {squadron}",
         "deploy" => "{unit} enters with {hp} hit points",
-        "miss" => "tick {tick}: {unit} misses {target} with {item}",
-        "hit" => "tick {tick}: {unit} hits {target} with {item} for {damage}, leaving {hp}",
+        "miss" => "tick {tick}: {unit} misses {target} with {item} ({chance}% to hit)",
+        "hit" => {
+            "tick {tick}: {unit} hits {target} with {item} for {damage}, leaving {hp} \
+                  ({chance}% to hit, {power} against armour {armour})"
+        }
         "rescue" => "tick {tick}: {item} saves {unit}, at {hp}",
         "sink" => "tick {tick}: {unit} sinks",
         "battle_end" => "tick {tick}: the battle ends with grade {grade}",
@@ -37,13 +40,18 @@ pub(super) fn template(kind: &str) -> Option<&'static str> {
     })
 }
 
+/// A value as words, such as `deck gun` for `deck_gun`.
+fn spaced(value: &Value) -> String {
+    word(value).replace('_', " ")
+}
+
 pub(super) fn describe(effect: &Value) -> Description {
     let plain = Description::plain(effect);
     let Some(template) = effect["kind"].as_str().and_then(template) else { return plain };
     let parts = template.split(['{', '}']).enumerate().map(|(at, part)| match &effect[part] {
         _ if at % 2 == 0 => part.to_owned(),
-        Value::Array(items) => items.iter().map(word).collect::<Vec<_>>().join(", "),
-        value => word(value),
+        Value::Array(items) => items.iter().map(spaced).collect::<Vec<_>>().join(", "),
+        value => spaced(value),
     });
     let is_protected = effect["protected"] == true || effect["capped"] == true;
     let note = is_protected.then(|| " (protected)".to_owned());

@@ -32,14 +32,47 @@ pub enum Effect {
     ModRemoved { unit: String, name: String },
     BattleStart { number: u8, squadron: String },
     Deploy { unit: String, side: u8, hp: u16, protected: bool },
-    Miss { tick: u8, unit: String, target: String, item: String },
-    Hit { tick: u8, unit: String, target: String, item: String, damage: u16, hp: u16, capped: bool },
+    Miss(Shot),
+    Hit(Hit),
     Rescue { tick: u8, unit: String, item: String, hp: u16 },
     Sink { tick: u8, unit: String },
     BattleEnd { tick: u8, grade: Grade, won: Option<bool> },
     Rebase { unit: String, item: String },
     Loot { items: [String; 3] },
     End { ending: Ending },
+}
+
+/// A shot, whether or not it hits.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Shot {
+    pub(super) tick: u8,
+    pub(super) unit: String,
+    pub(super) target: String,
+    pub(super) item: String,
+    /// The sum for the weapon, the ship and its side's radar.
+    pub(super) accuracy: i32,
+    pub(super) evasion: i32,
+    /// The chance to hit, as a percentage.
+    pub(super) chance: u32,
+    /// From 1 to 100. The shot hits if this is at most `chance`.
+    pub(super) roll: u32,
+    /// The sum for the weapon and the ship.
+    pub(super) firepower: i32,
+    pub(super) armour: i32,
+}
+
+/// A shot that hits.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub(super) shot: Shot,
+    /// The damage before armour.
+    pub(super) power: i32,
+    /// The hit points that the target loses.
+    pub(super) damage: u16,
+    pub(super) hp: u16,
+    /// Whether protection from sinking reduced the damage.
+    pub(super) capped: bool,
 }
 
 /// Reports an effect. It is not built if the sink ignores effects.

@@ -6,6 +6,7 @@ mod board;
 mod bot;
 mod colours;
 mod content;
+mod description;
 mod effect_application;
 mod legal;
 mod movement;
@@ -26,7 +27,8 @@ use reprise_engine::codec::CodecError;
 use reprise_engine::content::{ContentError, Source};
 use reprise_engine::stats::Counts;
 use reprise_engine::{
-    Actor, Actors, Battle, Game, Identity, Refusal, Schemas, Seed, Sink, Start, Stream, VerifiedRun,
+    Actor, Actors, Battle, Description, Game, Identity, Refusal, Schemas, Seed, Sink, Start,
+    Stream, VerifiedRun,
 };
 use serde_json::{Value, json};
 
@@ -140,6 +142,10 @@ impl Game for Tactics {
 
     fn draw_view(&self, state: &State, _player: u8) -> Option<String> {
         self.draw(state)
+    }
+
+    fn tell(&self, effects: &[Value]) -> Vec<Description> {
+        effects.iter().map(description::describe).collect()
     }
 
     fn last_battle(&self, state: &State) -> Option<Battle> {

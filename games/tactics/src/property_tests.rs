@@ -6,9 +6,10 @@ use std::collections::BTreeSet;
 use reprise_engine::{Seed, Silent};
 use serde_json::json;
 
+use super::board::Cell;
 use super::content::{Colour, Name, StepKind, Trait};
-use super::state::State;
-use super::wire::Effect;
+use super::state::{Phase, State};
+use super::wire::{Command, Effect};
 use super::{Tactics, board};
 
 fn matches(game: &Tactics, count: u32) -> impl Iterator<Item = (State, Vec<Effect>)> {
@@ -95,4 +96,64 @@ fn each_colour_has_three_units_and_no_two_kits_are_alike() {
         greens().filter(|it| it.r#trait == one.r#trait || it.condition == one.condition).count()
             == 1
     }));
+}
+
+/// Commands for every unit, ability, cell and number of charges, whether or not they are legal.
+fn conceivable_commands(game: &Tactics, state: &State) -> Vec<Command> {
+    let most_charges = state.units.iter().map(|unit| unit.charges).max().unwrap_or(0) + 1;
+    let mut all = vec![Command::EndTurn, Command::Resign];
+    all.extend(game.content.kinds.iter().map(|it| Command::Draft { unit: it.name.to_string() }));
+    let drafted = || (0..state.units.len()).map(|index| game.kind(state, index));
+    for kind in drafted() {
+        let unit = || kind.name.to_string();
+        all.push(Command::Finish { unit: unit() });
+        all.extend(
+            drafted().map(|it| Command::Attack { unit: unit(), target: it.name.to_string() }),
+        );
+        for Cell { x, y } in board::cells(u64::MAX) {
+            all.push(Command::Place { unit: unit(), x, y });
+            all.push(Command::Move { unit: unit(), x, y });
+            for ability in &kind.abilities {
+                all.extend((0..=most_charges).map(|charges| Command::Use {
+                    unit: unit(),
+                    ability: ability.name.to_string(),
+                    x,
+                    y,
+                    charges,
+                }));
+            }
+        }
+    }
+    all
+}
+
+/// The page offers only listed commands, so a command missing from the list could not be played.
+#[test]
+fn the_legal_list_has_every_command_that_the_rules_accept() {
+    let game = Tactics::v1().unwrap();
+    let mut most_charges = 0;
+    for index in 0..4 {
+        let seed = Seed([9; 32]).derive("match", index);
+        let mut state = State::new(board::walls(&seed, &mut Silent));
+        let mut random = seed.stream("bot", 0);
+        while state.outcome.is_none() {
+            if state.phase == Phase::Placement {
+                // The bot spends charges too soon to hold many.
+                state.units.iter_mut().for_each(|unit| unit.charges = index as u8);
+            }
+            let listed = game.commands(&state);
+            let mut accepted = conceivable_commands(&game, &state);
+            accepted.retain(|it| game.play(&mut state.clone(), it, &mut Silent).is_ok());
+            assert_eq!(accepted.len(), listed.len(), "match {index}");
+            for command in accepted {
+                assert!(listed.contains(&command), "{command:?} in match {index}");
+                if let Command::Use { charges, .. } = command {
+                    most_charges = most_charges.max(charges);
+                }
+            }
+            let command = game.choose(&state, &mut random).unwrap();
+            game.play(&mut state, &command, &mut Silent).unwrap();
+        }
+    }
+    assert!(most_charges >= 3, "no ability could be used with three charges");
 }

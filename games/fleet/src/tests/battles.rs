@@ -64,6 +64,26 @@ fn chance_and_damage_keep_their_bounds() {
 }
 
 #[test]
+fn a_shot_reports_its_chance_and_the_armour_that_it_meets() {
+    let own = ship("battleship", 200, &["twin_turret", "surface_radar"]);
+    let effects = duel(1, own, ship("cruiser", 9000, &["armour_belt"]));
+    let [hits, misses] = ["hit", "miss"].map(|kind| of_kind(&effects, kind));
+    assert!(!hits.is_empty() && !misses.is_empty());
+    for shot in hits.iter().chain(&misses) {
+        // Accuracy is 88 + 3 × 2 radar, and armour is the hull's 3 and the belt's 4.
+        let numbers = ["accuracy", "evasion", "chance", "firepower", "armour"].map(|it| &shot[it]);
+        assert_eq!(numbers, [94, 20, 74, 24, 7]);
+        assert_eq!(shot["roll"].as_u64().unwrap() <= 74, shot["kind"] == "hit");
+    }
+    for hit in hits {
+        assert_eq!(hit["damage"], hit["power"].as_u64().unwrap() - 7);
+        let text = description::describe(hit).text;
+        assert!(text.contains("with twin turret") && text.contains("74% to hit"), "{text}");
+        assert!(text.ends_with("against armour 7)"), "{text}");
+    }
+}
+
+#[test]
 fn the_shots_of_a_tick_are_simultaneous() {
     let wreck = || ship("battleship", 1, &["rapid_gun"]);
     let effects = duel(0, wreck(), wreck());

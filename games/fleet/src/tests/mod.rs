@@ -3,6 +3,7 @@
 mod battles;
 mod chart;
 mod coverage;
+mod legal;
 mod runs;
 mod shore;
 
