@@ -9,7 +9,7 @@ use aide::openapi::Operation;
 use axum::extract::FromRequestParts;
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use reprise_service::{Caller, Error, Key, Role};
+use reprise_service::{Caller, Error, Key, Pass, Role};
 
 use crate::admission::Sender;
 use crate::app::App;
@@ -44,12 +44,22 @@ impl Admits {
         }
     }
 
+    fn pass(&self, parts: &Parts) -> Result<Pass> {
+        match self.caller(parts)? {
+            Caller::Pass(pass) => Ok(pass),
+            _ => Err(self.refusal()),
+        }
+    }
+
     fn refusal(&self) -> Problem {
         let detail = format!("this route takes {}", self.in_words());
         Problem::new(StatusCode::FORBIDDEN, "forbidden", detail)
     }
 
     fn in_words(&self) -> String {
+        if self.roles.is_empty() {
+            return "a pass".to_owned();
+        }
         let roles: Vec<_> = self.roles.iter().map(|role| format!("`{role}`")).collect();
         let keys = if self.roles == Role::ALL {
             "a key of any role".to_owned()
@@ -63,7 +73,8 @@ impl Admits {
 
     /// The roles go into `x-roles`, since a security requirement that listed them would ask for all of them at once.
     fn describe(&self, operation: &mut Operation) {
-        let schemes = [("backend", true), ("player", self.players), ("pass", self.passes)];
+        let schemes =
+            [("backend", !self.roles.is_empty()), ("player", self.players), ("pass", self.passes)];
         for (name, _) in schemes.into_iter().filter(|&(_, is_admitted)| is_admitted) {
             operation.security.push([(name.to_owned(), Vec::new())].into());
         }
@@ -141,6 +152,12 @@ extractor! {
     AnyToken(Caller), caller, ANY_TOKEN
 }
 
+extractor! {
+    /// A pass. A key opens games of two with `POST /v1/runs`.
+    OnlyPass(Pass), pass, ONLY_PASS
+}
+
+const ONLY_PASS: Admits = Admits { roles: &[], players: false, passes: true };
 const ANY_TOKEN: Admits = Admits { roles: &Role::ALL, players: true, passes: true };
 
 /// Any valid token, or none. A token that is given and is not valid is refused.
@@ -150,10 +167,7 @@ impl FromRequestParts<App> for OptionalToken {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
-        match caller(parts) {
-            Err(problem) if problem.code == "no_token" => Ok(Self(None)),
-            caller => caller.map(|caller| Self(Some(caller))),
-        }
+        unless_missing(caller(parts)).map(Self)
     }
 }
 
@@ -163,6 +177,33 @@ impl OperationInput for OptionalToken {
         // An empty requirement is how OpenAPI says that a token is optional.
         operation.security.push(Default::default());
         operation.description = Some("It takes any token, and none for what is public.".to_owned());
+    }
+}
+
+/// A pass, or no token.
+pub(crate) struct PassOrNone(pub(crate) Option<Pass>);
+
+impl FromRequestParts<App> for PassOrNone {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        unless_missing(ONLY_PASS.pass(parts)).map(Self)
+    }
+}
+
+impl OperationInput for PassOrNone {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        ONLY_PASS.describe(operation);
+        operation.security.push(Default::default());
+        operation.description = Some("It takes a pass, and no token from a guest.".to_owned());
+    }
+}
+
+/// Takes a request without a token for `None`, and not for an error.
+fn unless_missing<T>(holder: Result<T>) -> Result<Option<T>> {
+    match holder {
+        Err(problem) if problem.code == "no_token" => Ok(None),
+        holder => holder.map(Some),
     }
 }
 

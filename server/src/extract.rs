@@ -85,3 +85,13 @@ pub(crate) fn header(headers: &HeaderMap, name: &str) -> Result<Option<String>> 
     let text = value.map(|value| value.to_str().map(str::to_owned)).transpose();
     text.map_err(|_| Problem::bad_request("bad_header", format_args!("`{name}` must be ASCII")))
 }
+
+/// The address that a request was sent to, as a proxy tells it. The links in an answer begin with it.
+pub(crate) fn public_address(headers: &HeaderMap) -> Result<String> {
+    let is_https = header(headers, "x-forwarded-proto")?.as_deref() == Some("https");
+    let scheme = if is_https { "https" } else { "http" };
+    let host = header(headers, "host")?;
+    let prefix = header(headers, "x-forwarded-prefix")?.unwrap_or_default();
+    let origin = host.map(|host| format!("{scheme}://{host}/{}", prefix.trim_matches('/')));
+    Ok(origin.unwrap_or_default().trim_end_matches('/').to_owned())
+}

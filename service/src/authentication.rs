@@ -62,7 +62,7 @@ impl Service {
         }
     }
 
-    fn check_pass(&self, pass: &Pass) -> Result<()> {
+    pub(crate) fn check_pass(&self, pass: &Pass) -> Result<()> {
         if self.now() >= pass.expires_at {
             return Err(refusal("pass_expired", "the pass has expired; ask for another"));
         }

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::service::Service;
-use crate::{audit, clock, keys};
+use crate::{audit, clock, keys, pairing};
 
 /// It is a stored format. Both times are in Unix milliseconds.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -38,10 +38,13 @@ pub(crate) fn in_force(service: &Service, person: PersonId) -> Result<Option<Ban
     Ok(stored(service, person)?.filter(|ban| ban.expires_at.is_none_or(|end| service.now() < end)))
 }
 
-/// Refuses a banned player, and one who would pass for an erased one.
+/// Refuses a banned player, and one who would pass for an erased one, a guest or a bot.
 pub(crate) fn check(service: &Service, player: &str) -> Result<()> {
     if player == ERASED_NAME {
         return Err(Error::refused("reserved_name", "that name stands for an erased player"));
+    }
+    if pairing::is_reserved(player) {
+        return Err(Error::refused("reserved_name", "that name stands for a guest or a bot"));
     }
     service.journal().person(player)?.map_or(Ok(()), |person| check_person(service, person))
 }

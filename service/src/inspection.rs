@@ -10,7 +10,7 @@ use crate::automation::Streaks;
 use crate::copies::Copies;
 use crate::error::Result;
 use crate::service::Service;
-use crate::{automation, keys};
+use crate::{automation, keys, pairing};
 
 /// A check's place in the feed is stored after this many entries.
 const ENTRIES_BETWEEN_SAVES: u64 = 256;
@@ -92,6 +92,7 @@ impl Inspector {
         if run.origin != Origin::Opened
             || run.removed.is_some()
             || journal.verdict(&run)?.is_none_or(|it| it.code.is_some())
+            || pairing::is_friendly(service, run.id, run.players.len())?
         {
             return Ok(());
         }

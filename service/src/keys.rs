@@ -49,6 +49,9 @@
 //! | `A` run | The attempt's [`Resemblance`](crate::resemblance::Resemblance) |
 //! | `p` ladder, person, person | [Their games](crate::rematches) against each other |
 //! | `k` look, person | The number of their first run, and the person. The person owns it, and it is personal |
+//! | `X` run | Its [`Pairing`](crate::pairing::Pairing), if passes opened it for two |
+//! | `Y` code | An invitation's [`Offer`](crate::invitation::Offer), as JSON. Its host owns it, and it is personal |
+//! | `d` person, ruleset | The code of their newest [invitation](crate::invitation), and who has accepted it |
 //! | `Z` | The number up to which no run has a log |
 //! | `U` | Nothing: a journal of release 0.1 has [its rankings](crate::upgrade) |
 //!
@@ -103,6 +106,18 @@ pub(crate) fn highest_first(number: i64) -> [u8; 8] {
 
 pub(crate) fn terms(run: Hash) -> Vec<u8> {
     [b"t".as_slice(), &run.0].concat()
+}
+
+pub(crate) fn pairing(run: Hash) -> Vec<u8> {
+    [b"X".as_slice(), &run.0].concat()
+}
+
+pub(crate) fn invitation(code: &str) -> Vec<u8> {
+    [b"Y".as_slice(), &name(code)].concat()
+}
+
+pub(crate) fn newest_invitation(person: PersonId, ruleset: &str) -> Vec<u8> {
+    [b"d".as_slice(), &person.0, &name(ruleset)].concat()
 }
 
 pub(crate) fn pacing(run: Hash) -> Vec<u8> {

@@ -2,13 +2,16 @@
 
 use reprise_core::ladder::Provenance;
 use reprise_core::log::{Action, Custody, Event, Forfeit, ForfeitReason, Header, UnverifiedLog};
-use reprise_core::{Actor, ChainedRun, Hash, Refusal, Replayer, Ruleset, Run, catch_panic, limits};
+use reprise_core::{
+    Actor, ChainedRun, Difficulty, Hash, Refusal, Replayer, Ruleset, Run, catch_panic, limits,
+};
 use reprise_journal::Note;
 use serde::{Deserialize, Serialize};
 
 use crate::blame::{self, Activity, VOID};
 use crate::error::{Error, Result};
 use crate::matching::Team;
+use crate::pairing;
 
 /// How many bytes of a log the players' commands may take, in equal shares. The rest is kept for the
 /// header, the hashes, the referee's events, a forfeit and the seal.
@@ -148,6 +151,13 @@ impl LiveRun {
         Ok(())
     }
 
+    /// The seat and the difficulty of a bot that the run waits for.
+    pub(crate) fn awaited_bot(&self) -> Option<(u8, Difficulty)> {
+        let seats = (0..).zip(&self.activity.seats).zip(&self.header.players);
+        let mut awaited = seats.filter(|((_, seat), _)| seat.is_awaited);
+        awaited.find_map(|((number, _), name)| Some((number, pairing::bot_named(name)?)))
+    }
+
     /// The forfeit that ends the run if the log is full, or if a player has used up their share.
     pub(crate) fn out_of_room(&self) -> Option<Forfeit> {
         let run = self.chained.run();
@@ -174,8 +184,8 @@ impl LiveRun {
     /// otherwise keep changing the head, so that the other's commands failed until their time ran out.
     pub(crate) fn timeout(&self) -> Timeout {
         let Activity { seats, last_event_at, .. } = &self.activity;
-        if !seats.iter().any(|seat| seat.is_awaited) {
-            // A run waits for the referee only if the service crashed while opening it.
+        if !seats.iter().any(|seat| seat.is_awaited) || self.awaited_bot().is_some() {
+            // A run waits for the referee or a bot only if the service crashed while opening it.
             return Timeout { at: 0, forfeit: VOID };
         }
         let end_of_life = self.terms.ends_at.unwrap_or(u64::MAX);

@@ -12,7 +12,7 @@ use crate::blame::VOID;
 use crate::error::{Error, Result};
 use crate::live::{LiveRun, Terms, Timeout, contain};
 use crate::service::Service;
-use crate::{ending, keys, matching};
+use crate::{ending, keys, matching, pairing};
 
 /// Takes an open run out of the cache. If it is not there, as after a restart, its log is replayed.
 pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
@@ -87,12 +87,19 @@ pub(crate) fn void(service: &Service, run: Hash) -> Result<bool> {
     store(service, &mut live, &info, None).map(|()| true)
 }
 
-/// Plays the referee's commands, such as assigning an opponent, until the run waits for a player or
-/// has ended.
+/// Plays the commands of bots and of the referee, such as assigning an opponent, until the run waits only for people
+/// or has ended.
 pub(crate) fn play_own_commands(service: &Service, live: &mut LiveRun, now: u64) -> Result<()> {
     while let Some(awaited) = live.ask(|run| run.actors().iter().next())? {
         if let Some(forfeit) = live.out_of_room() {
             return live.forfeit(forfeit, now);
+        }
+        if let Some((seat, difficulty)) = live.awaited_bot() {
+            let mut random = service.random_seed()?.stream("bot", 0);
+            let action = live.ask(|run| run.bot_at(difficulty, seat, &mut random))?;
+            let action = action.ok_or_else(|| live.fault("give their bot no command"))?;
+            live.play(action, now)?.map_err(|_| live.fault("refuse a command of their bot"))?;
+            continue;
         }
         if awaited != Actor::Referee {
             break;
@@ -136,8 +143,11 @@ pub(crate) fn store(
     let events = std::mem::take(&mut live.new_events);
     let mut extras = Extras::default();
     extras.notes = std::mem::take(&mut live.new_notes);
-    let teams = std::mem::take(&mut live.new_teams).into_iter();
-    for team in teams.filter(|team| team.is_credible || service.settings.open_pool) {
+    let mut teams = std::mem::take(&mut live.new_teams);
+    if !teams.is_empty() && pairing::is_friendly(service, info.id, info.players.len())? {
+        teams.clear();
+    }
+    for team in teams.into_iter().filter(|team| team.is_credible || service.settings.open_pool) {
         extras.owned_notes.push(team.note(&live.header, &info.persons)?);
     }
     let mut _settling = None;

@@ -17,6 +17,7 @@ use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::locks::Locks;
 use crate::outline::Outline;
+use crate::queue::Queue;
 use crate::secrets::Secrets;
 use crate::settings::Settings;
 use crate::webhook_progress::ProgressTable;
@@ -32,6 +33,7 @@ pub struct Service {
     /// The end of a season holds it for writing, and the end of a run for reading, after the run's lock.
     pub(crate) season_lock: RwLock<()>,
     pub(crate) arrivals: Arrivals,
+    pub(crate) queue: Queue,
     pub(crate) on_run_changed: OnceLock<Box<dyn Fn(Hash) + Send + Sync>>,
     pub(crate) webhook_progress: ProgressTable,
     /// How far each [check for cheats](crate::inspection::Check) has come in the feed, once it has started.

@@ -21,8 +21,9 @@ pub struct Settings {
     pub ticket_life: Duration,
     /// How many tickets a player may have open for one ruleset, and how many runs with a pass.
     pub open_tickets: u32,
-    /// How long a player of a refereed run has for each command.
-    pub deadline: Duration,
+    /// How long a player of a refereed run has for each command. By default that is ten minutes while another person
+    /// waits, and there is no limit for someone who plays alone or against a bot.
+    pub deadline: Option<Duration>,
     /// How long a refereed run may last.
     pub run_life: Duration,
     /// The longest life of a new pass.
@@ -49,7 +50,7 @@ impl Default for Settings {
             allow: Vec::new(),
             ticket_life: Duration::from_secs(2 * 3600),
             open_tickets: 3,
-            deadline: Duration::from_secs(600),
+            deadline: None,
             run_life: Duration::from_secs(24 * 3600),
             max_pass_life: Duration::from_secs(30 * 24 * 3600),
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },

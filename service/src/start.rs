@@ -11,6 +11,7 @@ use crate::arrivals::Arrivals;
 use crate::cache::Cache;
 use crate::clock::Clock;
 use crate::locks::Locks;
+use crate::queue::Queue;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
 use crate::settings::Settings;
@@ -77,6 +78,7 @@ impl Service {
         let service = Self {
             secrets: Secrets::load(journal.dir(), &settings)?,
             cache: Cache::new(journal.dir(), &settings)?,
+            queue: Queue::default(),
             locks: Locks::default(),
             season_lock: RwLock::default(),
             arrivals: Arrivals::load(journal.dir(), clock.now())?,

@@ -44,10 +44,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = Settings::default().open_tickets)]
     open_tickets: u32,
 
-    /// How long a player of a refereed run has for each command
+    /// How long a player of a refereed run has for each command [default: 600 if another person waits, and else no limit]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    #[arg(default_value_t = Settings::default().deadline.as_secs())]
-    deadline: u64,
+    deadline: Option<u64>,
 
     /// How long a refereed run may last
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -185,7 +184,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         ignored_flags: args.ignore_flags,
         ticket_life: Duration::from_secs(args.ticket_life),
         open_tickets: args.open_tickets,
-        deadline: Duration::from_secs(args.deadline),
+        deadline: args.deadline.map(Duration::from_secs),
         run_life: Duration::from_secs(args.run_life),
         max_pass_life: Duration::from_secs(args.max_pass_life),
         live_runs: args.live_runs,

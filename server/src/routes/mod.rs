@@ -7,6 +7,7 @@ mod flags;
 mod games;
 mod keys;
 mod ladders;
+mod lobby;
 mod moderation;
 mod operations;
 mod players;
@@ -46,6 +47,7 @@ fn all() -> ApiRouter<App> {
         .merge(rules::routes())
         .merge(games::routes())
         .merge(players::routes())
+        .merge(lobby::routes())
         .merge(challenges::routes())
         .merge(ladders::routes())
         .merge(moderation::routes())

@@ -29,7 +29,6 @@ pub(super) fn routes() -> ApiRouter<App> {
         )
 }
 
-/// The link in the answer leads to the address that this request was sent to, as a proxy tells it.
 async fn issue_pass(
     work: Work,
     Backend(key): Backend,
@@ -37,17 +36,18 @@ async fn issue_pass(
     headers: HeaderMap,
     Json(grant): Json<Grant>,
 ) -> Result<Created<Issued>> {
-    let is_https = extract::header(&headers, "x-forwarded-proto")?.as_deref() == Some("https");
-    let scheme = if is_https { "https" } else { "http" };
-    let host = extract::header(&headers, "host")?;
-    let prefix = extract::header(&headers, "x-forwarded-prefix")?.unwrap_or_default();
-    let origin = host.map(|host| format!("{scheme}://{host}/{}", prefix.trim_matches('/')));
-    let address = origin.unwrap_or_default().trim_end_matches('/').to_owned();
+    let address = extract::public_address(&headers)?;
     work.live(move |service| passes::issue(service, &key, grant, &address).map(Reply::new)).await
 }
 
-async fn me(work: Work, AnyToken(caller): AnyToken, _: NoQuery) -> Result<Reply<Me>> {
-    work.live(move |service| passes::me(service, caller).map(Reply::new)).await
+async fn me(
+    work: Work,
+    AnyToken(caller): AnyToken,
+    _: NoQuery,
+    headers: HeaderMap,
+) -> Result<Reply<Me>> {
+    let address = extract::public_address(&headers)?;
+    work.live(move |service| passes::me(service, caller, &address).map(Reply::new)).await
 }
 
 async fn describe(

@@ -1,7 +1,6 @@
 //! Opens a run: the service draws a seed from the operating system, and writes a header to the journal.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use reprise_core::log::{Action, Custody, Header, UnverifiedLog, text};
@@ -18,14 +17,19 @@ use crate::challenge::{self, Challenge, ChallengeStatus, Seeds};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ladder::Ladder;
 use crate::live::{LiveRun, Terms};
+use crate::open_seat::OpenSeat;
 use crate::pace::Demand;
+use crate::pairing::{self, Pairing};
 use crate::progress::Pacing;
 use crate::service::{self, Service};
 use crate::standing::Standing;
-use crate::{bans, challenge_runs, clock, keys, referee, setup, similar_names};
+use crate::{bans, clock, keys, new_run, setup};
+
+/// The default time for each command, while another person waits for it.
+const DEADLINE: Duration = Duration::from_secs(600);
 
 /// A run to open: of a `ruleset` in some `custody`, or an attempt at a `challenge`.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Open {
     /// Opaque ids, by seat.
@@ -55,6 +59,28 @@ pub struct Open {
     /// Free text for the header.
     #[serde(default)]
     labels: BTreeMap<String, String>,
+    /// With a pass: if the player has a run open, answer with that one, and open no other.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    resume: bool,
+}
+
+impl Open {
+    /// The request for a game of two that passes have arranged.
+    pub(super) fn paired(
+        ruleset: &str,
+        players: Vec<String>,
+        setup: Option<Value>,
+        pairing: Pairing,
+    ) -> Self {
+        Self {
+            players,
+            ruleset: Some(ruleset.to_owned()),
+            custody: Some(Custody::Refereed),
+            setup,
+            labels: [(pairing::LABEL.to_owned(), pairing.name().to_owned())].into(),
+            ..Self::default()
+        }
+    }
 }
 
 /// A run that is open.
@@ -77,10 +103,12 @@ pub struct Opened {
     header: Option<Value>,
     /// When the run is forfeited if it has not ended.
     expires_at: Option<String>,
-    /// The time for each command of a refereed run.
+    /// The time for each command of a refereed run, if it has a limit.
     deadline_seconds: Option<u64>,
     /// For a refereed run, each seat's first view. Give each player their own alone.
     turns: Vec<Turn>,
+    /// Whether `resume` has found this run open. Its present state is then at `GET /v1/runs/{id}/state`.
+    resumed: bool,
 }
 
 /// Opens a run. Repeating a request with the same `idempotency_key` gives the first answer again.
@@ -96,7 +124,13 @@ pub fn open(
     let scope = pass.map(|pass| format!("{}\n", pass.player)).unwrap_or_default();
     let key = idempotency_key.map(|key| keys::idempotency(&(scope + key)));
     let mut extras = Extras::default();
-    pass.map_or(Ok(()), |pass| check_pass(pass, request))?;
+    match pass {
+        Some(pass) => check_pass(pass, request)?,
+        None if request.resume => {
+            return Err(Error::invalid("bad_request", "only a pass can `resume`"));
+        }
+        None => {}
+    }
     let _key_held = key.as_ref().map(|key| service.locks.hold(Hash::of("idempotency", key)));
     let digest = digest(request);
     let journal = service.journal();
@@ -117,40 +151,36 @@ pub fn open(
     let _players_held = service.locks.hold_players(seated);
     service.check_caller(caller)?;
     seated.iter().try_for_each(|player| bans::check(service, player))?;
-    pass.map_or(Ok(()), |pass| check_open_runs(service, pass))?;
-    let mut live = start(service, request, &mut extras)?;
-    let id = live.id;
-    let custody = live.header.custody.unwrap_or(Custody::Refereed);
-    extras.due = Some(live.timeout().at);
-    extras.notes.push((keys::terms(id), keys::encode(&live.terms)?));
-    let challenge = live.header.challenge.as_deref();
-    extras.notes.extend(challenge.map(|it| challenge_runs::new_note(journal, it, id)).transpose()?);
-    if let Some(key) = key {
-        let value = keys::encode(&(digest, id))?;
-        extras.owned_notes.push(OwnedNote { owner: Owner::Run(id), is_personal: true, key, value });
-    }
-    let mut persons = Vec::new();
-    for player in &request.players {
-        let person = journal.register(player)??;
-        persons.push(person);
-        similar_names::add(journal, player, person, &mut extras)?;
-        Ladder::new(&live.header.ruleset, custody).add_open_runs(person, 1, &mut extras);
-        extras.counts.extend(challenge.map(|id| (keys::attempts(id, person), vec![1])));
-    }
-    let _run_held = service.locks.hold(id);
-    service.journal().open_run_with(&live.header, extras)??;
-    service.counters.runs_opened.fetch_add(1, Ordering::Relaxed);
-    if custody == Custody::Refereed {
-        referee::play_own_commands(service, &mut live, service.now())?;
-        if !live.new_events.is_empty() {
-            referee::store(service, &mut live, &service.info(id)?, None)?;
+    if let Some(pass) = pass {
+        if request.resume
+            && let Some(open) = OpenSeat::of_pass(service, pass)?
+        {
+            return resumed(service, open.run);
         }
-        service.cache.put(live);
+        check_open_runs(service, pass)?;
     }
-    for (player, person) in request.players.iter().zip(persons) {
-        similar_names::check(service, player, person, id)?;
+    let live = start(service, request, &mut extras)?;
+    if let Some(key) = key {
+        let value = keys::encode(&(digest, live.id))?;
+        extras.owned_notes.push(OwnedNote {
+            owner: Owner::Run(live.id),
+            is_personal: true,
+            key,
+            value,
+        });
     }
-    answer(service, id)
+    answer(service, new_run::store(service, live, extras)?)
+}
+
+/// The answer for a run that was open already. That of a game of two would hold the opponent's token and view.
+fn resumed(service: &Service, run: Hash) -> Result<Opened> {
+    if service.info(run)?.players.len() > 1 {
+        return Err(Error::conflict(
+            "already_playing",
+            "you have a game of two open; `GET /v1/me` gives it",
+        ));
+    }
+    Ok(Opened { resumed: true, ..answer(service, run)? })
 }
 
 /// Refuses a request that a pass does not allow. With a pass, a player chooses the setup and
@@ -172,6 +202,7 @@ fn check_pass(pass: &Pass, request: &Open) -> Result<()> {
             life_seconds: None,
             paced: None,
             labels,
+            resume: _,
         } if is_own(id) && labels.is_empty() => return Ok(()),
         _ if pass.challenge.is_some() => "of its own `challenge` alone, and chooses nothing else",
         Open { ruleset, .. } if ruleset.as_ref() != Some(&pass.ruleset) => {
@@ -188,6 +219,7 @@ fn check_pass(pass: &Pass, request: &Open) -> Result<()> {
             life_seconds: None,
             paced: None,
             labels,
+            resume: _,
         } if labels.is_empty() => return Ok(()),
         _ => "that are `refereed`, and chooses nothing but their `setup`",
     };
@@ -201,7 +233,8 @@ pub(super) fn digest(request: &impl Serialize) -> Hash {
     Hash::of("reprise service 1 request", request.to_string().as_bytes())
 }
 
-fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveRun> {
+/// Starts the run that a request describes, without storing it.
+pub(super) fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveRun> {
     let players = &request.players;
     let now = service.now();
     let config = &service.settings;
@@ -260,8 +293,11 @@ fn start(service: &Service, request: &Open, extras: &mut Extras) -> Result<LiveR
         check_ticket(ruleset, &open_runs, config.open_tickets)?;
         (span(request.life_seconds.or(request.deadline_seconds), config.ticket_life)?, None)
     } else {
-        let deadline = span(request.deadline_seconds, config.deadline)?;
-        (span(request.life_seconds, config.run_life)?, Some(deadline))
+        let people = players.iter().filter(|name| pairing::bot_named(name).is_none()).count();
+        let has_deadline =
+            people > 1 || request.deadline_seconds.is_some() || config.deadline.is_some();
+        let deadline = span(request.deadline_seconds, config.deadline.unwrap_or(DEADLINE))?;
+        (span(request.life_seconds, config.run_life)?, has_deadline.then_some(deadline))
     };
     let ends_at = Some(now.saturating_add(life).min(closes_at.unwrap_or(u64::MAX)));
     let terms = Terms { ratings, ends_at, deadline };
@@ -393,6 +429,7 @@ fn answer(service: &Service, run: Hash) -> Result<Opened> {
         expires_at: terms.ends_at.map(clock::rfc3339),
         deadline_seconds: terms.deadline.map(|it| it / 1000),
         ratings: terms.ratings,
+        resumed: false,
         turns: turns.collect::<Result<_>>()?,
     })
 }

@@ -4,24 +4,24 @@ use std::time::Duration;
 
 use reprise_core::log::{Custody, Header};
 use reprise_core::{Hash, Seed};
-use reprise_journal::{Extras, Filter, Origin};
+use reprise_journal::Extras;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::invitations::InvitationLink;
 use crate::caller::{Caller, Pass};
-use crate::challenge::{self, Challenge};
+use crate::challenge::Challenge;
 use crate::error::{Error, ErrorKind, Result};
+use crate::invitation::Invitation;
 use crate::key::{Key, Role};
 use crate::ladder::Ladder;
+use crate::open_seat::OpenSeat;
 use crate::passes::StoredPass;
-use crate::seat_token::SeatToken;
 use crate::service::{self, Service};
 use crate::{audit, bans, clock, keys};
 
 const LIFE_SECONDS: u32 = 24 * 3600;
-/// How many of a player's newest runs are searched for an open one.
-const RECENT: usize = 64;
 
 /// A pass to issue.
 #[derive(Deserialize, JsonSchema)]
@@ -29,7 +29,7 @@ const RECENT: usize = 64;
 pub struct Grant {
     /// The name under which its runs are played.
     player: String,
-    /// A game for one player.
+    /// A game for one player or for two.
     ruleset: Option<String>,
     /// A challenge, in place of `ruleset`. The pass then opens attempts at it, and no other run.
     challenge: Option<String>,
@@ -100,8 +100,11 @@ fn header_of_runs(
     match (ruleset, challenge) {
         (Some(ruleset), None) => {
             let rules = service.allowed(ruleset, None)?;
-            if !rules.players().contains(&1) {
-                return Err(Error::refused("player_count", "passes are for games of one player"));
+            if *rules.players().start() > 2 {
+                return Err(Error::refused(
+                    "player_count",
+                    "passes are for games of one or two players",
+                ));
             }
             service::check_custody(rules, Custody::Refereed)?;
             Ok(Header::new(rules.identity(), Seed([0; 32]), Vec::new(), Vec::new()))
@@ -249,56 +252,22 @@ pub struct Me {
     /// Its seat.
     seat: Option<u8>,
     /// For a pass, its player's newest run that is still open.
-    open: Option<Seat>,
+    open: Option<OpenSeat>,
+    /// For a pass, its player's invitation that nobody has accepted yet.
+    invitation: Option<InvitationLink>,
 }
 
-/// A run to go on with.
-#[derive(Serialize, JsonSchema)]
-struct Seat {
-    /// Its id.
-    run: Hash,
-    /// The player's token for it.
-    token: String,
-}
-
-/// The player's newest open run that the pass can resume. Runs that a pass could not have opened,
-/// such as those with labels, belong to the backend, which hands out their tokens itself. So does a run
-/// whose token has been revoked or issued again.
-fn open_run(service: &Service, pass: &Pass) -> Result<Option<Seat>> {
-    let mut filter = Filter::default();
-    filter.player = Some(pass.player.clone());
-    filter.ruleset = Some(pass.ruleset.clone());
-    filter.is_reversed = true;
-    filter.limit = Some(RECENT);
-    for run in service.journal().list(&filter)? {
-        if run.accepted_at.is_some() || run.origin != Origin::Opened || run.players.len() > 1 {
-            continue;
-        }
-        let Header { custody, challenge, labels, .. } = service.header(&run)?;
-        let is_own = match (&challenge, &pass.challenge) {
-            (Some(id), Some(own)) => challenge::is_part_of(id, own),
-            (id, own) => id == own,
-        };
-        if custody == Some(Custody::Refereed)
-            && is_own
-            && labels.is_empty()
-            && SeatToken::of(service, run.id, 0)?.is_first()
-        {
-            return Ok(Some(Seat { run: run.id, token: service.secrets.token(run.id, 0) }));
-        }
-    }
-    Ok(None)
-}
-
-/// Says whose token the caller has.
-pub fn me(service: &Service, caller: Caller) -> Result<Me> {
+/// Says whose token the caller has. The link of an invitation begins with `address`.
+pub fn me(service: &Service, caller: Caller, address: &str) -> Result<Me> {
     Ok(match caller {
         Caller::Key(key) => {
             Me { kind: Bearer::Backend, role: Some(key.role), key: Some(key), ..Me::default() }
         }
         Caller::Pass(pass) => Me {
             kind: Bearer::Pass,
-            open: open_run(service, &pass)?,
+            open: OpenSeat::of_pass(service, &pass)?,
+            invitation: Invitation::waiting_of(service, &pass)?
+                .map(|it| InvitationLink::new(it.code, &it.offer, address)),
             player: Some(pass.player),
             ruleset: Some(pass.ruleset),
             challenge: pass.challenge,

@@ -32,12 +32,22 @@ pub struct Rules {
     rules_version: u32,
     /// The hash of its content.
     content: Hash,
+    /// How many players a run may have.
+    players: PlayerCount,
+    /// Whether its bot has an easy and a hard difficulty.
+    has_difficulties: bool,
     /// For a real-time game, the ticks in a second.
     tick_rate: Option<u32>,
     /// That content: units, spells, ships.
     catalogue: Value,
     /// JSON Schemas of its `setup`, `command` and `outcome`. Null if the game gives none.
     schemas: Value,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PlayerCount {
+    min: u8,
+    max: u8,
 }
 
 /// The rules that a new run of the game `name` takes.
@@ -50,6 +60,8 @@ pub fn get(service: &Service, name: &str) -> Result<Rules> {
         ruleset: identity.name.clone(),
         rules_version: identity.version,
         content: identity.content,
+        players: PlayerCount { min: *ruleset.players().start(), max: *ruleset.players().end() },
+        has_difficulties: ruleset.has_difficulties(),
         tick_rate: ruleset.tick_rate(),
         catalogue,
         schemas,

@@ -19,6 +19,8 @@ pub struct Described {
     summary: Summary,
     /// When it is forfeited if nobody acts, while it is open.
     due_at: Option<String>,
+    /// The whole seconds until then, for a client whose own clock may be wrong.
+    seconds_left: Option<u64>,
 }
 
 /// Describes a run.
@@ -27,10 +29,14 @@ pub fn get(service: &Service, caller: &Caller, run: &str) -> Result<Described> {
     let held = service.locks.hold(id);
     let info = service.info(id)?;
     let live = info.accepted_at.is_none().then(|| referee::load(service, &info).ok()).flatten();
-    let due_at = live.as_ref().map(|live| clock::rfc3339(live.timeout().at));
+    let due_at = live.as_ref().map(|live| live.timeout().at);
     live.into_iter().for_each(|live| service.cache.put(live));
     drop(held);
-    Ok(Described { summary: Summary::of(service, info)?, due_at })
+    Ok(Described {
+        summary: Summary::of(service, info)?,
+        due_at: due_at.map(clock::rfc3339),
+        seconds_left: due_at.map(|time| time.saturating_sub(service.now()) / 1000),
+    })
 }
 
 /// A log in one of its two forms.

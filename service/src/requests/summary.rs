@@ -16,7 +16,7 @@ use crate::error::{ErrorKind, Result};
 use crate::outline::Outline;
 use crate::service::Service;
 use crate::status::Status;
-use crate::{challenge_runs, clock};
+use crate::{challenge_runs, clock, pairing};
 
 /// A run in the journal.
 #[derive(Serialize, JsonSchema)]
@@ -48,6 +48,9 @@ pub struct Summary {
     rejection: Option<u64>,
     /// Whether an operator has taken its rating changes, its rank and its teams away.
     annulled: bool,
+    /// Whether it counts for ratings. An attempt at a challenge does not, nor does a game against a bot or by
+    /// invitation, a run that is void or annulled, or one that the service did not hold.
+    rated: bool,
     /// Why and when its log was removed, with its setup and labels.
     removed: Option<Removed>,
     /// How many events it has.
@@ -124,11 +127,18 @@ impl Summary {
         let is_stated = result.is_some_and(|result| result.verdict == Verdict::Stated.to_string());
         let is_exposed =
             result.is_some() && challenge_runs::is_seed_exposed(service.journal(), &info, &header)?;
+        let custody = header.custody.filter(|_| info.origin == Origin::Opened);
+        let rated = custody.is_some()
+            && header.challenge.is_none()
+            && (status == Status::Open || result.is_some())
+            && !info.is_withdrawn
+            && !pairing::is_friendly(service, info.id, info.players.len())?;
         Ok(Self {
             number: info.number,
             run: info.id,
             setup: json(Part::Setup, &header.setup).filter(|_| info.removed.is_none()),
-            custody: header.custody.filter(|_| info.origin == Origin::Opened),
+            custody,
+            rated,
             status,
             forfeit: forfeit.map(|it| json!(it)),
             rejection: rejection.transpose()?.flatten(),

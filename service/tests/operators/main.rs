@@ -44,7 +44,7 @@ struct World {
 
 fn start(folder: &TempDir, clock: &Arc<ManualClock>) -> Service {
     let journal = Arc::new(Journal::open_or_create(folder).unwrap());
-    let settings = Settings { deadline: Duration::from_secs(86_400), ..Settings::default() };
+    let settings = Settings { deadline: Some(Duration::from_secs(86_400)), ..Settings::default() };
     Service::start(journal, Registry::new().with(picks::Picks), settings, clock.clone()).unwrap()
 }
 
