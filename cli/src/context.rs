@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::escape::shell_word;
 use crate::game_files::GameOptions;
 use crate::journal_place::{JournalPlace, Opener, RemoteService};
+use crate::options::split_version;
 use crate::output;
 
 /// What to tell someone whose game this program does not know.
@@ -150,10 +151,17 @@ impl Context {
         options.map(|(name, value)| format!(" --{name} {}", shell_word(&value))).collect()
     }
 
-    /// The newest version of a ruleset that the user names.
-    pub(crate) fn ruleset(&self, name: &str) -> Result<&Ruleset> {
-        self.registry.latest(name).map_err(|lack| match lack {
+    /// The ruleset that the user names: the newest version of `NAME`, or that of `NAME@VERSION`.
+    pub(crate) fn ruleset(&self, named: &str) -> Result<&Ruleset> {
+        let (name, version) =
+            split_version(named).map_err(|why| Error::usage(format_args!("{named}: {why}")))?;
+        let found = match version {
+            Some(version) => self.registry.version(name, version),
+            None => self.registry.latest(name),
+        };
+        found.map_err(|lack| match lack {
             Unsupported::Ruleset { .. } => Error::usage(format_args!("{lack} ({OWN_GAME_ADVICE})")),
+            Unsupported::Version { .. } => Error::usage(lack),
             other => other.into(),
         })
     }

@@ -4,28 +4,26 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use reprise_core::content::Source;
-use reprise_core::{ContentPack, Registry, Ruleset, catch_panic, spelling};
+use reprise_core::{ContentPack, Identity, Registry, Ruleset, catch_panic, spelling};
 use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 use crate::inputs::read_text;
+use crate::options::split_version;
 
 /// Each edited file's path and text, by its name.
 type Edits = BTreeMap<String, (PathBuf, String)>;
 
-/// The newest version of each ruleset that the folder edits, as it is and as edited. A file
-/// directly in the folder goes to every ruleset that has one of that name.
+/// Each ruleset that the folder edits, as it is and as edited. A file directly in the folder goes to the newest
+/// version of every game that has one of that name. A sub-folder is named `RULESET`, or `RULESET@VERSION`.
 pub(crate) fn read<'a>(
     folder: &Path,
     registry: &'a Registry,
 ) -> Result<Vec<(&'a Ruleset, Ruleset)>> {
-    let is_newest = |ruleset: &&Ruleset| {
-        registry.latest(&ruleset.identity().name).is_ok_and(|it| std::ptr::eq(it, *ruleset))
-    };
-    let newest: Vec<_> = registry.iter().filter(is_newest).collect();
+    let newest: Vec<_> = registry.newest().collect();
     let shared = files(folder)?;
     check_names(&shared, &newest.iter().flat_map(|it| it.sources()).collect::<Vec<_>>())?;
-    let mut own = BTreeMap::new();
+    let mut own: Vec<(&Ruleset, Edits)> = Vec::new();
     for path in entries(folder)?.into_iter().filter(|path| path.is_dir()) {
         let edits = files(&path)?;
         let mut deeper = WalkDir::new(&path).min_depth(2).into_iter().filter_map(|it| it.ok());
@@ -33,18 +31,25 @@ pub(crate) fn read<'a>(
             return Err(wrong(file.path(), "it lies too deep; put it in DIR or in DIR/RULESET"));
         }
         if !edits.is_empty() {
-            let ruleset = registry.latest(&name(&path)).map_err(|why| wrong(&path, why))?;
+            let named = name(&path);
+            let ruleset = match split_version(&named).map_err(|why| wrong(&path, why))? {
+                (name, Some(version)) => registry.version(name, version),
+                (name, None) => registry.latest(name),
+            };
+            let ruleset = ruleset.map_err(|why| wrong(&path, why))?;
             check_names(&edits, &ruleset.sources())?;
-            own.insert(name(&path), edits);
+            own.push((ruleset, edits));
         }
     }
 
     let mut pairs = Vec::new();
-    for ruleset in newest {
+    for ruleset in registry.iter() {
+        let is_it = |other: &Ruleset| std::ptr::eq(other, ruleset);
         let sources = ruleset.sources();
-        let mut edits = shared.clone();
+        let mut edits =
+            if newest.iter().any(|it| is_it(it)) { shared.clone() } else { Edits::new() };
         edits.retain(|file, _| sources.iter().any(|(name, _)| name == file));
-        edits.extend(own.remove(&ruleset.identity().name).unwrap_or_default());
+        edits.extend(own.iter().filter(|(it, _)| is_it(it)).flat_map(|(_, edits)| edits.clone()));
         if edits.is_empty() {
             continue;
         }
@@ -69,15 +74,22 @@ pub(crate) fn read<'a>(
     Ok(pairs)
 }
 
-/// The newest version of the game `name`, with the edits in the folder.
-pub(crate) fn of_game(folder: &Path, name: &str, registry: &Registry) -> Result<Ruleset> {
-    if !registry.iter().any(|ruleset| ruleset.identity().name == name) {
+/// One ruleset with the edits in the folder.
+pub(crate) fn of_game(folder: &Path, ruleset: &Ruleset, registry: &Registry) -> Result<Ruleset> {
+    let Identity { name, version, .. } = ruleset.identity();
+    if !registry.iter().any(|added| added.identity().name == *name) {
         return Err(Error::usage(format_args!(
             "--content cannot edit the stored game `{name}`; give it with --game"
         )));
     }
-    let pair = read(folder, registry)?.into_iter().find(|(old, _)| old.identity().name == name);
-    let unedited = || Error::usage(format_args!("{} holds no file of `{name}`", folder.display()));
+    let pair =
+        read(folder, registry)?.into_iter().find(|(old, _)| old.identity() == ruleset.identity());
+    let unedited = || {
+        let folder = folder.display();
+        Error::usage(format_args!(
+            "{folder} holds no file of `{name}` {version}; `rules {name}@{version} --out {folder}` writes them"
+        ))
+    };
     pair.map(|(_, edited)| edited).ok_or_else(unedited)
 }
 

@@ -11,6 +11,7 @@ use crate::{Cli, error};
 /// Each is shown under every command that its first words name. `GAME` stands for a ruleset.
 const EXAMPLES: &[&str] = &[
     "demo",
+    "demo --serve",
     "demo --out tour",
     "rules",
     "rules GAME --json",
@@ -22,7 +23,9 @@ const EXAMPLES: &[&str] = &[
     "simulate GAME --runs 100 --seed 1",
     "simulate GAME --runs 1000 --out runs",
     "simulate GAME --setup @setup.json",
+    "simulate GAME@1 --difficulty hard,easy",
     "play GAME",
+    "play GAME --difficulty easy",
     "play --resume",
     "verify run.rpl",
     "verify runs --json",
@@ -74,6 +77,7 @@ const EXAMPLES: &[&str] = &[
     "fixtures add rejected.rpl --expect illegal_command",
     "fixtures bless",
     "impact runs --content patch",
+    "impact runs --to GAME@2",
     "impact --all --game new.wasm",
     "impact --all --content patch --json",
     "receipt issue 3fa9 --out receipt.txt",

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use reprise_core::{json, limits};
+use reprise_core::{Difficulty, Ruleset, json, limits};
 use reprise_verifier::batch::Pool;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -49,4 +49,19 @@ pub(crate) fn parse_setup(text: &str) -> std::result::Result<Map<String, Value>,
 /// Parses an enum from its JSON name, such as `verified`. The error for a typo suggests the nearest name.
 pub(crate) fn parse_word<T: DeserializeOwned>(word: &str) -> std::result::Result<T, String> {
     json::from_value(&word.into()).map_err(|error| error.message.replacen("variant", "word", 1))
+}
+
+/// Splits `xiangqi@1` into a game's name and its version.
+pub(crate) fn split_version(text: &str) -> std::result::Result<(&str, Option<u32>), &'static str> {
+    let Some((name, version)) = text.split_once('@') else { return Ok((text, None)) };
+    Ok((name, Some(version.parse().map_err(|_| "a version is a number")?)))
+}
+
+/// Refuses a difficulty that the game's bot does not have.
+pub(crate) fn check_difficulty(difficulty: Difficulty, ruleset: &Ruleset) -> Result<()> {
+    if difficulty == Difficulty::Normal || ruleset.has_difficulties() {
+        return Ok(());
+    }
+    let name = &ruleset.identity().name;
+    Err(Error::usage(format_args!("--difficulty {difficulty}: `{name}` has only a normal bot")))
 }

@@ -7,6 +7,8 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::inputs::read_text;
 
+/// The file in a journal's folder that holds the backend's key, unless the operator gives one.
+pub(crate) const KEY_FILE: &str = "backend-key";
 const FILE_BYTES: usize = 64 << 10;
 
 /// It is not `Debug`, so that it cannot be printed by mistake.
@@ -29,7 +31,7 @@ impl ServiceSecrets {
         let key = backend_key()?;
         let key_source = match &key {
             Some(key) => key.source.clone(),
-            None => journal_folder.join("backend-key").display().to_string(),
+            None => journal_folder.join(KEY_FILE).display().to_string(),
         };
         Ok(Self {
             backend_key: key.map(|key| key.value),

@@ -16,17 +16,19 @@ use crate::{ContentPack, GameFileError, GameInfo, GameStore, ModuleLoader, games
 /// ```
 /// use reprise_core::Registry;
 ///
-/// // Ship the built-in games, and a version 2 of one of them.
+/// // Ship the built-in games, and a version of your own of one of them.
 /// let builtin = Registry::builtin()?;
-/// let next = builtin.latest("fleet")?.clone().with_version(2);
-/// let registry = builtin.with(next);
-/// assert_eq!(registry.latest("fleet")?.identity().version, 2);
+/// let own = builtin.version("fleet", 1)?.clone().with_version(100);
+/// let registry = builtin.with(own);
+/// assert_eq!(registry.latest("fleet")?.identity().version, 100);
 /// assert_eq!(registry.version("fleet", 1)?.identity().version, 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default)]
 pub struct Registry {
     rulesets: Vec<Ruleset>,
+    /// Those of them that came with Reprise.
+    builtin: Vec<Identity>,
     load_module: Option<Arc<ModuleLoader>>,
     store: Option<Arc<dyn GameStore>>,
     /// Clones share this, so that a game is compiled once.
@@ -52,7 +54,9 @@ impl Registry {
     ///
     /// If a built-in content file is invalid, which is a bug in Reprise.
     pub fn builtin() -> Result<Self, ContentError> {
-        Ok(Self { rulesets: games::builtin()?, ..Self::default() })
+        let rulesets = games::builtin()?;
+        let builtin = rulesets.iter().map(|ruleset| ruleset.identity().clone()).collect();
+        Ok(Self { rulesets, builtin, ..Self::default() })
     }
 
     /// Adds a [`Game`](crate::Game) or a [`Ruleset`]. It takes the place of one with the same name,
@@ -115,6 +119,18 @@ impl Registry {
     /// Every ruleset that was added, in that order. It leaves out those of the store.
     pub fn iter(&self) -> impl Iterator<Item = &Ruleset> {
         self.rulesets.iter()
+    }
+
+    /// Of each game that was added, the ruleset that new runs take.
+    pub fn newest(&self) -> impl Iterator<Item = &Ruleset> {
+        self.iter().filter(|&ruleset| {
+            self.latest(&ruleset.identity().name).is_ok_and(|latest| std::ptr::eq(latest, ruleset))
+        })
+    }
+
+    /// Whether these rules are among those that [`builtin`](Self::builtin) has added.
+    pub fn is_builtin(&self, identity: &Identity) -> bool {
+        self.builtin.contains(identity)
     }
 
     /// Every game that was added, and then every other one of the store. None is loaded for this.

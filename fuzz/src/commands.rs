@@ -33,7 +33,7 @@ fn follow(ruleset: &Ruleset, mut recorder: Recorder, input: &[u8]) {
     let mut random = Seed([1; 32]).stream("bot", 0);
     for &[way, pick, place, byte] in input.as_chunks().0 {
         let run = recorder.run();
-        let actors: Vec<_> = run.actors().iter().collect();
+        let actors: Vec<_> = run.actors().allowed().collect();
         let Some(&by) = actors.get(usize::from(way >> 7)).or(actors.first()) else { break };
         let bot = match by {
             Actor::Player(player) if way % 4 == 0 => run.bot(player, &mut random),

@@ -235,7 +235,7 @@ fn at_end(run: &Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State, Sta
             (run.view(player).map_err(StateError::NoSuchPlayer)?, run.draw_view(player))
         }
     };
-    let legal = (run.actors().iter())
+    let legal = (run.actors().allowed())
         .filter(|&by| player.is_none_or(|player| by == Actor::Player(player)))
         .flat_map(|by| run.legal(by).into_iter().map(move |each| Action::command(by, &each)))
         .map(|action| {

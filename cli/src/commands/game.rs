@@ -118,10 +118,11 @@ fn line(game: &GameInfo) -> String {
 }
 
 fn pack(args: &PackArgs, context: &Context) -> Result<()> {
-    if context.ruleset(&args.ruleset)?.file().is_some() {
+    let ruleset = context.ruleset(&args.ruleset)?;
+    if ruleset.file().is_some() {
         return Err(Error::usage(format_args!("`{}` is not a built-in game", args.ruleset)));
     }
-    let edited = edits::of_game(&args.content, &args.ruleset, &context.registry)?;
+    let edited = edits::of_game(&args.content, ruleset, &context.registry)?;
     let file = ContentPack::new(&args.name, args.rules_version, &edited).to_file();
     let game = context.registry.read_game(file.clone());
     let game = game.map_err(|error| Error::usage(format_args!("the pack is refused: {error}")))?;

@@ -31,10 +31,14 @@ pub(crate) struct Args {
     #[arg(long)]
     all: bool,
 
-    /// A folder of edited content files; `rules RULESET --out DIR` writes them. Without it, the new rules
-    /// are those of the last --game of each name
+    /// A folder of edited content files; `rules RULESET --out DIR` writes them. Without it or --to, the new
+    /// rules are those of the last --game of each name
     #[arg(long, value_name = "DIR")]
     content: Option<PathBuf>,
+
+    /// Play the logs of this game under another of its versions, such as xiangqi@2, with any --content for that
+    #[arg(long, value_name = "RULESET[@VERSION]")]
+    to: Option<String>,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -61,11 +65,18 @@ struct Totals {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
-    if args.content.is_none() && context.given_games().next().is_none() {
-        return Err(Error::usage("give the new rules: --content DIR, or --game FILE"));
+    if args.content.is_none() && args.to.is_none() && context.given_games().next().is_none() {
+        return Err(Error::usage(
+            "give the new rules: --content DIR, --to RULESET@VERSION, or --game FILE",
+        ));
     }
     let edited = args.content.as_deref().map(|folder| edits::read(folder, &context.registry));
     let pairs = edited.transpose()?.unwrap_or_default();
+    let edited_from = |old: &Ruleset| {
+        pairs.iter().find(|(it, _)| it.identity() == old.identity()).map(|(_, new)| new)
+    };
+    let target = args.to.as_deref().map(|named| context.ruleset(named)).transpose()?;
+    let target = target.map(|target| edited_from(target).unwrap_or(target));
     let inputs = Inputs::find(context, &args.logs, args.all)?;
     let progress = output::progress(inputs.total());
     let mut out = Out::new();
@@ -78,11 +89,12 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let (origin, judged) = input.verify(registry)?;
         let played = judged.log.and_then(|log| {
             let own = registry.for_header(&log.header).ok();
-            let edited =
-                pairs.iter().find(|(old, _)| Some(old.identity()) == own.map(Ruleset::identity));
-            let rebuilt =
-                context.given_games().filter(|new| new.identity().name == log.header.ruleset);
-            let new = edited.map(|(_, new)| new).or_else(|| rebuilt.last())?;
+            let is_of_game = |new: &&Ruleset| new.identity().name == log.header.ruleset;
+            let rebuilt = || context.given_games().filter(is_of_game).last();
+            let new = match target {
+                Some(target) => Some(target).filter(is_of_game)?,
+                None => own.and_then(edited_from).or_else(rebuilt)?,
+            };
             match own {
                 Some(old) => judged.report.verdict.is_storable().then(|| impact(&log, old, new)),
                 None if judged.report.verdict == Verdict::Unsupported && log.seal.is_some() => {
@@ -158,7 +170,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     out.flush()?;
     if totals.compared + totals.rejected == 0 && exit == 0 {
         return Err(Error::usage(
-            "no log is of a rules version that --content edits, or of a game that --game gives",
+            "no log is of a rules version that --content edits, or of a game that --to or --game gives; for logs \
+             of an older version, edit the files of `rules RULESET@VERSION --out DIR`, or give --to RULESET",
         ));
     }
     Ok(exit)

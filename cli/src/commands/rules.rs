@@ -2,33 +2,37 @@
 
 use std::path::{Path, PathBuf};
 
-use reprise_core::{GameInfo, Ruleset};
+use reprise_core::{GameInfo, Identity, Ruleset};
 use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::options::split_version;
 use crate::output::{self, Out};
 use crate::save::write_new;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Show this ruleset in full: each version, with its content and JSON Schemas
+    /// Show this ruleset in full: each version, with its content and JSON Schemas. NAME@VERSION shows one version
     ruleset: Option<String>,
 
-    /// Write the content files of its newest version into this folder, to edit
+    /// Write the content files into this folder, to edit. Those of an older version go into a sub-folder
     #[arg(long, value_name = "DIR", requires = "ruleset")]
     out: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let wanted = args.ruleset.as_deref();
-    let newest = wanted.map(|name| context.ruleset(name)).transpose()?;
-    if let Some((ruleset, folder)) = newest.zip(args.out.as_deref()) {
+    let named = wanted.map(|name| context.ruleset(name)).transpose()?;
+    if let Some((ruleset, folder)) = named.zip(args.out.as_deref()) {
         return write_sources(ruleset, folder, context);
     }
 
     let mut out = Out::new();
-    for game in games(newest, context) {
+    let version = wanted.and_then(|named| split_version(named).ok()?.1);
+    for game in
+        games(named, context).into_iter().filter(|game| version.is_none_or(|it| it == game.version))
+    {
         let details =
             if wanted.is_some() { details(context.registry.get(&game)?) } else { Vec::new() };
         if context.json {
@@ -69,10 +73,13 @@ fn games(wanted: Option<&Ruleset>, context: &Context) -> Vec<GameInfo> {
 
 fn write_sources(ruleset: &Ruleset, folder: &Path, context: &Context) -> Result<u8> {
     context.check_outside_journal(folder)?;
+    let Identity { name, version, .. } = ruleset.identity();
+    let is_newest = context.ruleset(name)?.identity() == ruleset.identity();
+    let folder =
+        if is_newest { folder.to_owned() } else { folder.join(format!("{name}@{version}")) };
     let files: Vec<_> =
         ruleset.sources().into_iter().map(|(name, text)| (folder.join(name), text)).collect();
     if files.is_empty() {
-        let name = &ruleset.identity().name;
         return Err(Error::usage(format_args!("`{name}` has no content files")));
     }
     for (path, text) in &files {

@@ -19,16 +19,18 @@ use crate::broker::Nats;
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
 use crate::logging::Logging;
-use crate::options::parse_word;
+use crate::options::{parse_word, split_version};
 use crate::output::Out;
 use crate::secrets::ServiceSecrets;
 use crate::signals;
+
+pub(super) const ADDRESS: &str = "127.0.0.1:7377";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The address to listen on; port 0 takes a free one
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    #[arg(default_value = "127.0.0.1:7377")]
+    #[arg(default_value = ADDRESS)]
     listen: SocketAddr,
 
     /// Open runs only of these rules [default: the newest version of each]
@@ -157,24 +159,18 @@ fn parse_seconds(text: &str) -> std::result::Result<u64, &'static str> {
         .map_err(|_| "expected a whole number of seconds from 1, with no unit")
 }
 
-fn parse_address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
+pub(super) fn parse_address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
     let found = text.to_socket_addrs().ok().and_then(|mut all| all.next());
     found.ok_or("expected a host and a port, such as 127.0.0.1:7377")
 }
 
 fn parse_rules(text: &str) -> std::result::Result<(String, Option<u32>), &'static str> {
-    let text = text.trim();
-    let Some((name, version)) = text.split_once('@') else { return Ok((text.to_owned(), None)) };
-    Ok((name.to_owned(), Some(version.parse().map_err(|_| "a version is a number")?)))
+    split_version(text.trim()).map(|(name, version)| (name.to_owned(), version))
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let folder = context.own_folder("serve")?;
-    if let Some(other) = Client::holding(folder) {
-        let folder = folder.display();
-        let url = other.url();
-        return Err(Error::new(FAULT, format_args!("the journal in {folder} is served at {url}")));
-    }
+    check_unserved(folder)?;
     let secrets = ServiceSecrets::read(folder)?;
     let settings = Settings {
         backend_key: secrets.backend_key,
@@ -196,15 +192,34 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let options = Options::from(args.http);
     let broker = args.nats.broker()?;
     args.logging.start();
+    let announce = |url: &str| announce(url, &secrets.key_source, context);
+    serve(args.listen, settings, options, broker, context, announce)
+}
 
+/// Refuses a journal that another process serves.
+pub(super) fn check_unserved(folder: &Path) -> Result<()> {
+    let Some(other) = Client::holding(folder) else { return Ok(()) };
+    Err(fault(format_args!("the journal in {} is served at {}", folder.display(), other.url())))
+}
+
+/// Serves the context's journal until a signal comes. `announce` gets the URL once requests are taken.
+pub(super) fn serve(
+    address: SocketAddr,
+    settings: Settings,
+    options: Options,
+    broker: Option<Broker>,
+    context: &Context,
+    announce: impl FnOnce(&str) -> Result<()>,
+) -> Result<u8> {
+    let folder = context.journal_folder();
     let mut builder = tokio::runtime::Builder::new_multi_thread();
     let runtime = builder.max_blocking_threads(options.blocking_threads()).enable_all().build();
     let runtime = runtime.map_err(fault)?;
     let journal = Arc::new(runtime.block_on(open_journal(folder, broker.as_ref()))?);
     runtime.block_on(async {
         // Starting the service can write to the journal, so a taken address is found out first.
-        let listener = reprise_server::listen(args.listen)
-            .map_err(|error| fault(format_args!("cannot listen on {}: {error}", args.listen)))?;
+        let listener = reprise_server::listen(address)
+            .map_err(|error| fault(format_args!("cannot listen on {address}: {error}")))?;
         let clock = Arc::new(SystemClock::default());
         let registry = store_given_games(&journal, context)?;
         let service = Service::start(Arc::clone(&journal), registry, settings, clock);
@@ -217,10 +232,10 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let rules = service.registry().clone();
         let mut server = Server::new(listener, service, options).map_err(fault)?;
         let mirror = broker.map(|broker| start_mirror(broker, &journal, rules, &mut server));
-        if !args.listen.ip().is_loopback() {
+        if !address.ip().is_loopback() {
             tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
         }
-        announce(server.url(), &secrets.key_source, context)?;
+        announce(server.url())?;
         server.run(stop).await;
         if let Some(mirror) = mirror {
             mirror.finish().await;

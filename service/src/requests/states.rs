@@ -1,7 +1,7 @@
 //! A run's state after any event, and the bot's suggestion for the next command.
 
-use reprise_core::Hash;
 use reprise_core::log::text;
+use reprise_core::{Difficulty, Hash};
 use reprise_journal::RunInfo;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -95,6 +95,9 @@ pub(super) fn find(service: &Service, info: &RunInfo, at: u32, seat: Option<u8>)
 pub struct BotQuery {
     /// The seat. The default is the first that may act.
     r#as: Option<u8>,
+    /// How well it plays. A game that has only one bot plays it at every difficulty.
+    #[serde(default)]
+    difficulty: Difficulty,
 }
 
 /// A bot's command, ready to be posted as an event.
@@ -122,7 +125,8 @@ pub fn bot(service: &Service, run: &str, query: BotQuery) -> Result<Suggestion> 
     let mut seats =
         (0..info.players.len() as u8).filter(|&it| query.r#as.is_none_or(|seat| seat == it));
     let found = live.ask(|run| {
-        let (by, action) = seats.find_map(|seat| Some((seat, run.bot(seat, &mut random)?)))?;
+        let (by, action) = seats
+            .find_map(|seat| Some((seat, run.bot_at(query.difficulty, seat, &mut random)?)))?;
         let command = text::action_json(&action, &live.ruleset).ok()?["command"].take();
         Some(Suggestion { head: info.head, by, command })
     });

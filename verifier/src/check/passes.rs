@@ -151,7 +151,7 @@ impl<'a> Passes<'a> {
                 commands.push(command);
             }
         }
-        for by in run.actors().iter() {
+        for by in run.actors().allowed() {
             for action in commands.iter().map(|command| Action::command(by, command)) {
                 if self.attempt(&mut copy, &action)?.is_none() {
                     self.restore(&mut copy, &saved)?;
@@ -193,7 +193,7 @@ impl<'a> Passes<'a> {
         let mut random = self.script.header.seed.stream("check bot", run.events());
         let views: Vec<_> =
             players.clone().map(|it| (run.view(it).ok(), run.draw_view(it))).collect();
-        let legal: Vec<_> = run.actors().iter().map(|by| run.legal(by)).collect();
+        let legal: Vec<_> = run.actors().allowed().map(|by| run.legal(by)).collect();
         let bot = players.map(|player| run.bot(player, &mut random).map(|it| self.shown(&it)));
         let bot: Vec<_> = bot.collect();
         let drawing = run.draw();
@@ -208,7 +208,7 @@ impl<'a> Passes<'a> {
         let saved = self.saved(run)?;
         let mut copy = self.restored(&saved)?;
         let listed = |by: Actor| run.legal(by).into_iter().map(move |it| Action::command(by, &it));
-        for action in self.sample.spread(run.actors().iter().flat_map(listed).collect()) {
+        for action in self.sample.spread(run.actors().allowed().flat_map(listed).collect()) {
             if let Some(why) = self.attempt(&mut copy, &action)? {
                 let message = format!("{} is listed next, and refused: {why}", self.shown(&action));
                 return Err(self.finding(message).into());

@@ -3,7 +3,7 @@
 use reprise_core::log::{Claim, UnverifiedLog, binary, text};
 use reprise_core::{Hash, Registry, Ruleset, Run, catch_panic};
 
-use super::check::{Case, check, games, stored, strays};
+use super::check::{Case, check, rulesets, stored, strays};
 use super::file::{Golden, Summary};
 use super::observe::{observe, rules_for};
 use super::{CONTENT, Files, compare, content, extension, golden_name, is_log, stem};
@@ -85,13 +85,13 @@ pub fn bless(files: &Files, rewrite: bool, registry: &Registry) -> Blessing {
         }
     }
     // A log that has just got its golden file may be the folder's first of its game.
-    let games = &games(files) | &games(&plan.files);
-    for ruleset in registry.iter().filter(|ruleset| games.contains(&ruleset.identity().name)) {
+    let mut after = files.clone();
+    after.extend(plan.files.clone());
+    for ruleset in rulesets(&after, registry) {
         bless_content(files, ruleset, rewrite, &mut plan);
     }
     // An edit of the content is the cause of what moved in the logs, so it is listed first.
     plan.changes.sort_by_key(|case| extension(&case.name) != CONTENT);
-    let mut after = files.clone();
     after.extend(plan.files.clone());
     if plan.refusals.is_empty() {
         let logs = check(&after, registry).into_iter().filter(|it| is_log(&it.name, registry));

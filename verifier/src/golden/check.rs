@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use reprise_core::Registry;
+use reprise_core::{Identity, Registry, Ruleset};
 use serde::Serialize;
 
 use super::file::{Golden, Summary};
@@ -56,8 +56,7 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
         let advice = "there are no fixtures; `fixtures record RULESET` makes a set";
         cases.push(Case::new("(folder)", vec![advice.to_owned()]));
     }
-    let games = games(files);
-    for ruleset in registry.iter().filter(|ruleset| games.contains(&ruleset.identity().name)) {
+    for ruleset in rulesets(files, registry) {
         let name = content::name(ruleset);
         let identity = ruleset.identity();
         let is_covered = seen.iter().any(|(_, it)| {
@@ -78,6 +77,27 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
         cases.push(Case::new(&name, lines));
     }
     cases.into_iter().chain(logs).chain(strays(files, registry)).collect()
+}
+
+/// The rules that a folder must cover: every version of its [`games`], but of the built-in versions only those that
+/// it has. So a release that adds a version fails nobody's check.
+pub(super) fn rulesets<'a>(files: &Files, registry: &'a Registry) -> Vec<&'a Ruleset> {
+    let games = games(files);
+    let mut versions = BTreeSet::from_iter(versions(files));
+    let goldens = files.iter().filter(|(name, _)| extension(name) == GOLDEN);
+    let summaries = goldens.filter_map(|(_, bytes)| Summary::read(bytes).ok());
+    versions.extend(summaries.filter_map(|summary| summary.ruleset.zip(summary.rules_version)));
+    let is_needed = |ruleset: &&Ruleset| {
+        let Identity { name, version, .. } = ruleset.identity();
+        // A program's own version of the same number has the content record of that name.
+        let is_replaced =
+            || registry.version(name, *version).is_ok_and(|last| !std::ptr::eq(last, *ruleset));
+        match registry.is_builtin(ruleset.identity()) {
+            true => versions.contains(&(name.clone(), *version)) && !is_replaced(),
+            false => games.contains(name),
+        }
+    };
+    registry.iter().filter(is_needed).collect()
 }
 
 /// The games that a folder has: those that a golden file or a content record names, at any version.

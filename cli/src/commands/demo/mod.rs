@@ -1,17 +1,20 @@
 //! `reprise demo`: play, store, verify, forge, catch, show.
 
 mod forge;
+mod serve;
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use reprise_core::log::Log;
 use reprise_core::simulate::Simulation;
-use reprise_core::{Seed, catch_panic};
+use reprise_core::{Hash, Seed, catch_panic};
 use reprise_verifier::{Report, judge};
 use reprise_viewer::Replay;
 use serde_json::{Value, json};
 
+use super::serve::{ADDRESS, check_unserved, parse_address};
 use super::{import, view};
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
@@ -30,6 +33,14 @@ pub(crate) struct Args {
     /// A new or empty folder for the demo's own journal, its forged logs and its page
     #[arg(long, value_name = "DIR", default_value = "reprise-demo")]
     out: PathBuf,
+
+    /// Then serve that journal, and print a link with which every game can be played in a browser
+    #[arg(long)]
+    serve: bool,
+
+    /// The address to serve on; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", value_parser = parse_address, requires = "serve", default_value = ADDRESS)]
+    listen: SocketAddr,
 }
 
 /// Tells each step in words, or as a line of JSON.
@@ -56,18 +67,38 @@ impl Narrator {
 
 pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
     claim(&args.out)?;
-    let context =
-        Context::new(outer.registry.clone(), Some(args.out.join("journal")), None, outer.json);
-    let journal = context.journal_folder().display();
+    let folder = args.out.join("journal");
+    let new_context =
+        || Context::new(outer.registry.clone(), Some(folder.clone()), None, outer.json);
     let mut narrator = Narrator { out: Out::new(), json: outer.json };
+    if args.serve {
+        check_unserved(&folder)?;
+    }
+    // The tour's context holds the journal until it is dropped.
+    let id = tour(&args.out, &new_context(), &mut narrator)?;
+    if args.serve {
+        return serve::run(args.listen, &new_context(), &mut narrator);
+    }
+    let journal = folder.display();
+    narrator.say(&format!(
+        "\nLook around:\n   reprise --journal {journal} list\n   reprise --journal {journal} log \
+         {id:.8}\n   reprise --journal {journal} state {id:.8} --at 10\n   reprise verify {} --json\n\n\
+         To play in a browser: reprise demo --serve",
+        args.out.display(),
+    ))?;
+    Ok(0)
+}
 
+/// Plays, verifies, forges and shows. It returns the id of the run that it has shown.
+fn tour(folder: &Path, context: &Context, narrator: &mut Narrator) -> Result<Hash> {
+    let journal = context.journal_folder().display();
     narrator.say(&format!("1. Bots play whole runs. Each is stored in {journal}."))?;
-    let honest = play(&context, &mut narrator)?;
+    let honest = play(context, narrator)?;
 
     narrator.say("\n2. Every run is read from the journal and played again.")?;
     let started = Instant::now();
     let mut tally = Tally::new(false);
-    verify(&context, &[], true)?.iter().for_each(|report| tally.add(report));
+    verify(context, &[], true)?.iter().for_each(|report| tally.add(report));
     let words = format!("   {}, in {:.0?}", tally.summary(0), started.elapsed());
     narrator.step(&words, json!({"step": "verify", "summary": tally.summary(0)}))?;
     if tally.exit != 0 {
@@ -81,22 +112,16 @@ pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
     narrator.say(&format!("\n3. Run {id:.12} of {} is forged.", honest.header.ruleset))?;
     let ruleset = context.registry.for_header(&honest.header)?;
     for forgery in catch_panic(|| forge::all(&honest, ruleset))? {
-        catch(&context, &mut narrator, &args.out, forgery)?;
+        catch(context, narrator, folder, forgery)?;
     }
 
-    let page = args.out.join("run.html");
+    let page = folder.join("run.html");
     let replay = Replay::of(judge(honest.into(), &context.registry), &context.registry);
-    view::write(&replay, &Target::new(&context, Some(&page), |_| false)?)?;
+    view::write(&replay, &Target::new(context, Some(&page), |_| false)?)?;
     let page = page.display().to_string();
     let words = format!("\n4. The true run is a page now. Open {page} in a browser to watch it.");
     narrator.step(&words, json!({"step": "view", "file": page}))?;
-
-    narrator.say(&format!(
-        "\nLook around:\n   reprise --journal {journal} list\n   reprise --journal {journal} log \
-         {id:.8}\n   reprise --journal {journal} state {id:.8} --at 10\n   reprise verify {} --json",
-        args.out.display(),
-    ))?;
-    Ok(0)
+    Ok(id)
 }
 
 /// Marks the folder as the demo's own, and refuses one that holds other files. Runs cannot be removed from a
@@ -113,10 +138,10 @@ fn claim(folder: &Path) -> Result<()> {
     std::fs::write(folder.join(MARK), "").map_err(failed)
 }
 
-/// Plays and stores runs of every ruleset, and gives the first.
+/// Plays and stores runs of every game, and gives the first.
 fn play(context: &Context, narrator: &mut Narrator) -> Result<Log> {
     let mut first = None;
-    for ruleset in context.registry.iter() {
+    for ruleset in context.registry.newest() {
         let name = &ruleset.identity().name;
         let simulation = Simulation::new(ruleset, Seed::from_phrase("demo"));
         let logs = (0..RUNS).map(|index| {

@@ -9,19 +9,19 @@ mod start;
 mod stored_run;
 mod typed;
 
-use reprise_core::catch_panic;
+use reprise_core::{Difficulty, catch_panic};
 use serde_json::{Map, Value};
 
 use self::keyboard::Keyboard;
 use self::session::Session;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::options::parse_setup;
+use crate::options::{parse_setup, parse_word};
 use crate::output::{self, Out};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The game to play; `reprise rules` lists them
+    /// The game to play; `reprise rules` lists them. NAME@VERSION plays an older version
     #[arg(required_unless_present = "resume")]
     ruleset: Option<String>,
 
@@ -37,12 +37,16 @@ pub(crate) struct Args {
     #[arg(long = "as", value_name = "SEAT", default_value_t = 0)]
     seat: u8,
 
+    /// How well the bot plays: easy, normal or hard
+    #[arg(long, value_name = "LEVEL", value_parser = parse_word::<Difficulty>, default_value = "normal")]
+    difficulty: Difficulty,
+
     /// Your name in the log
     #[arg(long, value_name = "NAME", default_value = "player")]
     player: String,
 
     /// Go on with this run [default: the newest that is open]
-    #[arg(long, value_name = "RUN", conflicts_with_all = ["setup", "seed", "seat", "player"])]
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["setup", "seed", "seat", "difficulty", "player"])]
     resume: Option<Option<String>>,
 }
 

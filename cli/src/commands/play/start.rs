@@ -1,16 +1,17 @@
 //! A new run, or an open one from the journal.
 
 use reprise_core::log::{Header, UnverifiedLog, binary};
-use reprise_core::{Part, Refusal, Ruleset, Run, Seed};
+use reprise_core::{Difficulty, Part, Refusal, Ruleset, Run, Seed};
 use reprise_journal::{Filter, Journal, Origin, RunInfo};
 use reprise_service::access::JournalAccess;
 use serde_json::{Map, Value};
 
 use super::Args;
-use super::stored_run::StoredRun;
+use super::stored_run::{DIFFICULTY, StoredRun};
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
 use crate::inputs;
+use crate::options::check_difficulty;
 use crate::output::{Out, counted};
 
 /// The label that marks a run as played here. Its value is the person's seat.
@@ -22,6 +23,7 @@ pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Res
     if !ruleset.has_view() {
         return Err(Error::usage(Refusal::no_view()));
     }
+    check_difficulty(args.difficulty, ruleset)?;
     let seat = args.seat;
     let (fewest, most) = ruleset.players().into_inner();
     if seat >= most {
@@ -41,6 +43,9 @@ pub(super) fn start<'a>(args: &Args, context: &'a Context, out: &mut Out) -> Res
     // A random nonce gives each game its own run id, even when a seed is used again.
     header.nonce = Some(random()?.0[..8].iter().map(|byte| format!("{byte:02x}")).collect());
     header.labels.insert(SEAT.to_owned(), seat.to_string());
+    if args.difficulty != Difficulty::Normal {
+        header.labels.insert(DIFFICULTY.to_owned(), args.difficulty.to_string());
+    }
     header.check().map_err(Error::usage)?;
     let given = args.setup.clone().unwrap_or_default();
     let setup = complete(&given, &header, ruleset)?;
@@ -106,7 +111,8 @@ pub(super) fn resume<'a>(
     context: &'a Context,
     out: &mut Out,
 ) -> Result<StoredRun<'a>> {
-    ruleset.map(|name| context.ruleset(name)).transpose()?;
+    let ruleset = ruleset.map(|name| context.ruleset(name)).transpose()?;
+    let ruleset = ruleset.map(|ruleset| ruleset.identity().name.as_str());
     let journal = context.hold_journal(|folder| Journal::open(folder))?;
     let (log, seat) = match prefix {
         Some(prefix) => named(&*journal, prefix, ruleset)?,

@@ -9,6 +9,10 @@ use reprise_service::access::JournalAccess;
 use super::event_report::EventReport;
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
+use crate::options::parse_word;
+
+/// The label that holds the bots' difficulty, unless that is normal.
+pub(super) const DIFFICULTY: &str = "terminal_difficulty";
 
 /// Where the person and a bot may both act, the bot goes first, but only so many times in a row.
 const BOT_STREAK: u32 = 64;
@@ -73,8 +77,12 @@ impl<'a> StoredRun<'a> {
     }
 
     /// The bot's command for a seat. It depends on the log alone, so a resumed run goes the same way.
+    /// A hint for the person comes from the normal bot.
     pub(super) fn bot(&self, seat: u8) -> Option<Action> {
-        self.run().bot(seat, &mut self.header.seed.stream("terminal bot", self.run().events()))
+        let label = self.header.labels.get(DIFFICULTY).filter(|_| seat != self.seat);
+        let difficulty = label.and_then(|label| parse_word(label).ok()).unwrap_or_default();
+        let mut random = self.header.seed.stream("terminal bot", self.run().events());
+        self.run().bot_at(difficulty, seat, &mut random)
     }
 
     /// What a bot or the referee does before the person is asked.

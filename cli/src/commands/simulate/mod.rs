@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use reprise_core::log::binary;
 use reprise_core::simulate::Simulation;
-use reprise_core::{Hash, Part, Seed, catch_panic};
+use reprise_core::{Difficulty, Hash, Part, Seed, catch_panic};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -14,13 +14,13 @@ use super::import::{self, ImportResult};
 use crate::context::Context;
 use crate::edits;
 use crate::error::{Error, REJECTED, Result};
-use crate::options::{Jobs, parse_setup};
+use crate::options::{Jobs, check_difficulty, parse_setup, parse_word, split_version};
 use crate::output::{self, Out};
 use crate::save::write_new;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The game to play; `reprise rules` lists them
+    /// The game to play; `reprise rules` lists them. NAME@VERSION plays an older version
     ruleset: String,
 
     /// How many runs to play
@@ -39,6 +39,10 @@ pub(crate) struct Args {
     /// A player's name; give one for each seat [default: bot1, bot2, …]
     #[arg(long = "player", value_name = "NAME")]
     players: Vec<String>,
+
+    /// How well the bots play: easy, normal or hard. Give one for all seats, or one for each [default: normal]
+    #[arg(long, value_name = "LEVEL", value_parser = parse_word::<Difficulty>, value_delimiter = ',')]
+    difficulty: Vec<Difficulty>,
 
     /// Write one .rpl file a run into this folder, and not into the journal
     #[arg(long, value_name = "DIR")]
@@ -79,13 +83,26 @@ impl Played {
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut ruleset = context.ruleset(&args.ruleset)?.clone();
     if let Some(folder) = &args.content {
-        ruleset = edits::of_game(folder, &args.ruleset, &context.registry)?;
+        ruleset = edits::of_game(folder, &ruleset, &context.registry)?;
     }
     let mut simulation = Simulation::new(&ruleset, Seed::from_phrase(&args.seed));
     simulation.setup = args.setup.unwrap_or_default();
     if !args.players.is_empty() {
         simulation.players = args.players;
     }
+    args.difficulty.iter().try_for_each(|&difficulty| check_difficulty(difficulty, &ruleset))?;
+    let seats = simulation.players.len();
+    simulation.difficulties = match args.difficulty[..] {
+        [] => Vec::new(),
+        [all] => vec![all; seats],
+        _ if args.difficulty.len() == seats => args.difficulty,
+        _ => {
+            let seats = output::counted(seats as u64, "seat");
+            return Err(Error::usage(format_args!(
+                "give one --difficulty, or one for each of the {seats}"
+            )));
+        }
+    };
     if let Some(server) = context.server()? {
         if args.out.is_some() {
             return Err(Error::usage("--server plays refereed runs, and takes no --out"));
@@ -93,7 +110,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         if context.given_games().any(|game| game.identity() == ruleset.identity()) {
             context.store_game(&ruleset, context.journal()?)?;
         }
-        return refereed::simulate(&server, &simulation, args.runs, &args.jobs, context);
+        let version = split_version(&args.ruleset).map_err(Error::usage)?.1;
+        return refereed::simulate(&server, &simulation, version, args.runs, &args.jobs, context);
     }
     let progress = output::progress(Some(args.runs.into()));
     let mut out = Out::new();
@@ -104,7 +122,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let log = catch_panic(|| simulation.play(index))??;
         let run = log.header.id();
         let seal = log.seal.as_ref();
-        let name = format!("{}-{index:06}-{run:.12}.rpl", args.ruleset);
+        let name = format!("{}-{index:06}-{run:.12}.rpl", ruleset.identity().name);
         let file = args.out.as_ref().map(|folder| folder.join(name));
         if let Some(file) = &file {
             write_new(file, &binary::write(&log)).map_err(|why| Error::io(file.display(), why))?;

@@ -12,9 +12,11 @@ use crate::error::{Error, FAULT, Result};
 use crate::options::Jobs;
 use crate::output::{self, Out};
 
+/// Without a `version`, the service chooses it.
 pub(super) fn simulate(
     server: &Client,
     simulation: &Simulation<'_>,
+    version: Option<u32>,
     runs: u32,
     jobs: &Jobs,
     context: &Context,
@@ -25,7 +27,7 @@ pub(super) fn simulate(
     jobs.pool()?.map(
         0..runs,
         |_| 1 << 16,
-        |index| play(server, simulation, index),
+        |index| play(server, simulation, version, index),
         |group| {
             progress.inc(group.len() as u64);
             progress.suspend(|| {
@@ -40,11 +42,17 @@ pub(super) fn simulate(
     Ok(0)
 }
 
-fn play(server: &Client, simulation: &Simulation<'_>, index: u32) -> Result<Played> {
+fn play(
+    server: &Client,
+    simulation: &Simulation<'_>,
+    version: Option<u32>,
+    index: u32,
+) -> Result<Played> {
     let header = catch_panic(|| simulation.header(index))??;
     let setup = simulation.ruleset.to_json(Part::Setup, &header.setup).map_err(Error::usage)?;
     let request = json!({
         "ruleset": header.ruleset,
+        "rules_version": version,
         "custody": "refereed",
         "players": header.players,
         "setup": setup,
@@ -55,8 +63,10 @@ fn play(server: &Client, simulation: &Simulation<'_>, index: u32) -> Result<Play
         hash(&opened["run"]).ok_or_else(|| Error::new(FAULT, "the service gave no run id"))?;
 
     let mut turn = opened["turns"][0].clone();
-    while turn["waiting_for"].as_array().is_some_and(|seats| !seats.is_empty()) {
-        let command = server.json(&format!("/v1/runs/{run}/bot"), None, None)?;
+    while let Some(seat) = turn["waiting_for"][0].as_u64() {
+        let difficulty = simulation.difficulties.get(seat as usize).copied().unwrap_or_default();
+        let command =
+            server.json(&format!("/v1/runs/{run}/bot?difficulty={difficulty}"), None, None)?;
         let token = opened["tokens"][command["by"].as_u64().unwrap_or(0) as usize].as_str();
         turn = server.json(&format!("/v1/runs/{run}/events"), Some(&command), token)?;
     }

@@ -99,7 +99,7 @@ fn legal_by_kind(
     run: &Run,
     random: &mut Stream,
 ) -> BTreeMap<String, Vec<Action>> {
-    let actors: Vec<_> = run.actors().iter().collect();
+    let actors: Vec<_> = run.actors().allowed().collect();
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     if let Some(&by) = random.pick(&actors) {
         for command in run.legal(by) {
