@@ -11,4 +11,5 @@ mod ranks;
 mod records;
 mod rules;
 mod support;
+mod version_1;
 mod wxf;

@@ -5,6 +5,17 @@ use reprise_engine::{Actor, Part, Refusal, Ruleset, Run, Seed};
 use reprise_xiangqi::Xiangqi;
 use serde_json::{Value, json};
 
+/// Every choice of hero for one side.
+pub(crate) const HEROES: [Option<&str>; 7] = [
+    None,
+    Some("xiangyu"),
+    Some("liubang"),
+    Some("hanxin"),
+    Some("xiaohe"),
+    Some("zhangliang"),
+    Some("fankui"),
+];
+
 pub(crate) fn ruleset() -> Ruleset {
     Ruleset::new(Xiangqi::v1())
 }
