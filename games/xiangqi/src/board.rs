@@ -109,6 +109,13 @@ impl Board {
         self.king(side).map_or(0, |king| self.attackers(king, side, enemies, self.occupied()))
     }
 
+    /// Whether either side has a piece that can cross the river in a classic game.
+    #[inline]
+    pub(super) fn has_attackers(&self) -> bool {
+        let attackers = [Role::Horse, Role::Chariot, Role::Cannon, Role::Pawn];
+        attackers.iter().any(|&role| self.by_role[role as usize] != 0)
+    }
+
     pub(super) fn in_check(&self) -> bool {
         self.checkers(self.turn) != 0
     }

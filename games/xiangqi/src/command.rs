@@ -28,7 +28,7 @@ pub enum Command {
     Result(GameResult),
     /// Ends the game on a position that has stood three times.
     ClaimRepetition,
-    /// Draws the game after 120 plies without a capture.
+    /// Draws the game after too many plies without a capture.
     ClaimNoCapture,
     /// Keeps the turn open after the main move, for an end skill.
     Hold,

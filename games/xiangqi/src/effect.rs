@@ -1,6 +1,6 @@
 //! The effects that a command produces.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::{VariantArray, VariantNames};
 
 use super::heroes::Skill;
@@ -9,7 +9,7 @@ use super::square::Square;
 use super::wire::{GameResult, Reason};
 
 /// Something that happens inside an event. `side` owns the piece or the king, or is the one to act.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, VariantNames)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantNames)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]

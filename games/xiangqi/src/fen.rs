@@ -123,7 +123,7 @@ fn check(board: &Board) -> Result<(), SetupRefusal> {
 /// Whether a piece can ever stand on `square` in a game played from the opening.
 pub(super) fn may_stand(Piece { side, role }: Piece, square: Square) -> bool {
     let file = square.file();
-    let rank = if side == Side::Red { square.rank() } else { RANKS - 1 - square.rank() };
+    let rank = square.advance(side);
     match role {
         Role::King => square.is_in(palace(side)),
         Role::Advisor => matches!((file, rank), (3 | 5, 0 | 2) | (4, 1)),

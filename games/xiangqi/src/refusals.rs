@@ -51,8 +51,10 @@ pub(super) enum CommandRefusal {
     TurnUnderWay,
     #[error("this position has not stood three times")]
     NoRepetition,
-    #[error("a claim takes 120 plies without a capture, and there have been {0}")]
-    TooFewPlies(u16),
+    #[error("a claim takes {needed} plies without a capture, and there have been {plies}")]
+    TooFewPlies { needed: u16, plies: u16 },
+    #[error("it is {0}'s move, and the other player may only resign")]
+    OutOfTurn(Side),
 }
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]

@@ -19,5 +19,8 @@ const DRAWING: &[DrawingFile] = drawing_files![
 
 /// Every version of the game, ready to be added to a registry.
 pub fn rulesets() -> Vec<Ruleset> {
-    vec![Ruleset::new(Xiangqi::v1()).with_effect_kinds(effect::kinds()).with_drawing(DRAWING)]
+    let ruleset = |game| {
+        Ruleset::with_difficulties(game).with_effect_kinds(effect::kinds()).with_drawing(DRAWING)
+    };
+    [Xiangqi::v1(), Xiangqi::v2()].map(ruleset).into()
 }

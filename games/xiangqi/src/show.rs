@@ -3,11 +3,10 @@
 use reprise_engine::json_object;
 use serde_json::{Value, json};
 
-use super::heroes;
 use super::piece::Side;
 use super::square::{FILES, RANKS, Square};
 use super::state::State;
-use super::wire::{GameResult, Outcome, Reason};
+use super::{heroes, tell};
 
 pub(super) fn json(state: &State) -> Value {
     let board = state.board();
@@ -32,6 +31,15 @@ pub(super) fn json(state: &State) -> Value {
     shown
 }
 
+/// What the page shows beside the state: the latest move's notation, and Hanxin's pawns.
+pub(super) fn overlay(state: &State) -> Value {
+    let pawns = |side| state.heroes.as_deref().and_then(|all| heroes::dian_bing(all, side));
+    json!({
+        "last_move": state.last_move().map(|played| played.json()),
+        "dian_bing": Side::BOTH.map(pawns),
+    })
+}
+
 /// The board from Red's side, in FEN's letters, and a line on how the game stands.
 pub(super) fn text(state: &State) -> String {
     let mut out = String::new();
@@ -47,27 +55,10 @@ pub(super) fn text(state: &State) -> String {
 }
 
 fn status(state: &State) -> String {
-    let Some(Outcome { result, reason }) = state.outcome else {
-        let check = if state.in_check() { ", in check" } else { "" };
-        let offer = state.offer.map(|side| format!("; {side} offers a draw")).unwrap_or_default();
-        return format!("{} to move{check}{offer}", state.turn());
-    };
-    let who = match result {
-        GameResult::RedWins => "Red wins",
-        GameResult::BlackWins => "Black wins",
-        GameResult::Draw => "Drawn",
-        GameResult::Unknown => return "The record ends, and states no result".to_owned(),
-    };
-    let why = match reason {
-        Reason::Checkmate => "checkmate",
-        Reason::Stalemate => "stalemate",
-        Reason::Resignation => "resignation",
-        Reason::Agreement => "agreement",
-        Reason::Forfeit => "forfeit",
-        Reason::Stated => "the record's word",
-        Reason::Repetition => "repetition",
-        Reason::PerpetualCheck => "the other's perpetual check",
-        Reason::NoCapture => "120 plies without a capture",
-    };
-    format!("{who} by {why}")
+    if let Some(outcome) = state.outcome {
+        return tell::ending(outcome, state.version);
+    }
+    let check = if state.in_check() { ", in check" } else { "" };
+    let offer = state.offer.map(|side| format!("; {side} offers a draw")).unwrap_or_default();
+    format!("{} to move{check}{offer}", state.turn())
 }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::piece::Side;
+
 pub(super) const FILES: u8 = 9;
 pub(super) const RANKS: u8 = 10;
 pub(super) const SQUARES: usize = (FILES * RANKS) as usize;
@@ -54,6 +56,16 @@ impl Square {
 
     pub(super) const fn rank(self) -> u8 {
         self.0 / FILES
+    }
+
+    /// The file as players number it, from 1 at the right hand of `side`.
+    pub(super) fn file_number(self, side: Side) -> u8 {
+        if side == Side::Red { FILES - self.file() } else { self.file() + 1 }
+    }
+
+    /// How far the square is from the back rank of `side`.
+    pub(super) fn advance(self, side: Side) -> u8 {
+        if side == Side::Red { self.rank() } else { RANKS - 1 - self.rank() }
     }
 
     #[inline]

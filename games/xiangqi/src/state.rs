@@ -1,23 +1,28 @@
 //! A game in progress, and what each command does to it.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 
 use reprise_engine::{Actor, Refusal, Sink};
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
-use super::claims::{self, QUIET_PLIES, Repetitions};
+use super::chase::Chases;
+use super::claims::Repetitions;
 use super::effect::Effect;
 use super::fen::Fen;
 use super::heroes::{Heroes, Progress};
+use super::history::History;
+use super::move_text::PlayedMove;
 use super::piece::Side;
 use super::refusals::{CommandRefusal, SetupRefusal, illegal_move};
 use super::square::Move;
-use super::wire::{Command, GameResult, Outcome, Reason, Setup};
+use super::version::Version;
+use super::wire::{Command, Outcome, Reason, Setup};
 
 /// Everything that decides how a game goes on.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct State {
+    pub(super) version: Version,
     pub(super) position: Fen,
     /// Moves made in this run.
     pub(super) plies: u16,
@@ -25,9 +30,8 @@ pub struct State {
     /// The side whose offer of a draw stands.
     pub(super) offer: Option<Side>,
     pub(super) outcome: Option<Outcome>,
-    /// A classic game's moves since the last capture, kept for claims. They are not hashed here,
-    /// because the hashes of earlier events already cover them.
-    recent: Vec<[u8; 2]>,
+    /// A classic game's latest moves. Heroes keep their own.
+    history: History,
     /// The state of the heroes, if there are any. `position` then holds a copy of their board.
     pub(super) heroes: Option<Box<Heroes>>,
     /// A cache of what follows from the history. Only a view, a claim or a list of legal commands fills
@@ -37,7 +41,11 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new(setup: &Setup, sink: &mut impl Sink<Effect>) -> Result<Self, SetupRefusal> {
+    pub(super) fn new(
+        setup: &Setup,
+        version: Version,
+        sink: &mut impl Sink<Effect>,
+    ) -> Result<Self, SetupRefusal> {
         let has_heroes = setup.heroes != [None; 2];
         if has_heroes && setup.record {
             return Err(SetupRefusal::HeroesInRecord);
@@ -45,22 +53,22 @@ impl State {
         let mut position = Fen::or_opening(setup.fen.as_deref())?;
         let is_opening =
             has_heroes && position.board.codes() == Fen::or_opening(None)?.board.codes();
-        let heroes =
-            has_heroes.then(|| Heroes::new(position.board, setup.heroes, is_opening, sink));
+        let heroes = has_heroes
+            .then(|| Heroes::new(position.board, setup.heroes, is_opening, version, sink));
         if heroes.as_ref().is_some_and(Heroes::waits_in_check) {
             return Err(SetupRefusal::WaitingSideInCheck(position.board.turn().other()));
         }
         position.board = heroes.as_ref().map_or(position.board, |it| *it.board());
         let record = setup.record;
         let heroes = heroes.map(Box::new);
-        let recent = Vec::with_capacity(64);
         let mut state = Self {
+            version,
             position,
             plies: 0,
             record,
             offer: None,
             outcome: None,
-            recent,
+            history: History::new(),
             heroes,
             repetitions: RefCell::default(),
         };
@@ -87,31 +95,59 @@ impl State {
         self.heroes.as_ref().is_some_and(|it| it.has_acted())
     }
 
-    /// How a claim of repetition would end the game.
-    pub(super) fn repetition(&self) -> Option<Outcome> {
+    pub(super) fn last_move(&self) -> Option<PlayedMove> {
+        match &self.heroes {
+            Some(heroes) => heroes.last_move(),
+            None => self.history.last_move(*self.board()),
+        }
+    }
+
+    /// The index of the positions since the last capture, if a claim could be made now.
+    fn repetitions(&self) -> Option<Ref<'_, Repetitions>> {
         if self.has_acted() || self.outcome.is_some() {
             return None;
         }
         let mut index = self.repetitions.borrow_mut();
         match &self.heroes {
-            Some(heroes) => index.update(heroes.history().len(), heroes.history()),
-            None => index.update(
-                self.recent.len() + 1,
-                claims::classic_history(*self.board(), &self.recent),
-            ),
+            Some(heroes) => index.update(heroes.turn_starts().len(), heroes.turn_starts()),
+            None => index.update(self.history.positions(), self.history.turn_starts(*self.board())),
         }
-        index.claim(self.turn())
+        drop(index);
+        Some(self.repetitions.borrow())
+    }
+
+    /// Whether a turn begins in a position that has occurred before.
+    pub(super) fn has_stood_before(&self) -> bool {
+        self.repetitions().is_some_and(|index| index.has_stood_before())
+    }
+
+    /// How a claim of repetition would end the game.
+    pub(super) fn repetition(&self) -> Option<Outcome> {
+        self.repetitions()?.claim(self.turn(), || match &self.heroes {
+            _ if !self.version.judges_chase() => Chases::default(),
+            Some(heroes) => heroes.chases(),
+            None => self.history.chases(*self.board()),
+        })
+    }
+
+    pub(super) fn may_claim_no_capture(&self) -> bool {
+        self.position.quiet >= self.version.no_capture_plies()
+    }
+
+    /// The legal moves and uses of skills.
+    pub(super) fn plays(&self) -> Vec<Command> {
+        match &self.heroes {
+            Some(heroes) => heroes.legal(),
+            None => self.board().legal_moves().into_iter().map(Command::Move).collect(),
+        }
     }
 
     /// The commands of the side to move.
     pub(super) fn legal(&self) -> Vec<Command> {
-        let mut legal: Vec<_> = match &self.heroes {
-            Some(heroes) => heroes.legal(),
-            None => self.board().legal_moves().into_iter().map(Command::Move).collect(),
-        };
+        let mut legal = self.plays();
         if !self.record && !self.has_acted() {
             legal.extend(self.repetition().map(|_| Command::ClaimRepetition));
-            legal.extend((self.position.quiet >= QUIET_PLIES).then_some(Command::ClaimNoCapture));
+            legal.extend(self.may_claim_no_capture().then_some(Command::ClaimNoCapture));
             match self.offer {
                 None => legal.push(Command::OfferDraw),
                 Some(side) if side != self.turn() => legal.push(Command::AcceptDraw),
@@ -122,7 +158,7 @@ impl State {
         legal
     }
 
-    /// Plays a command of the side to move, or of the referee.
+    /// Plays a command of anyone who may act.
     #[inline]
     pub(super) fn apply(
         &mut self,
@@ -132,11 +168,16 @@ impl State {
     ) -> Result<(), Refusal> {
         let side = self.turn();
         let by_referee = by == Actor::Referee;
+        let is_waiting = by == Actor::Player(side.other() as u8);
         match command {
             Command::Result(_) if !self.record => Err(CommandRefusal::NotARecord)?,
             Command::Result(_) if !by_referee => Err(CommandRefusal::RefereeOnly)?,
             Command::Result(result) => self.end(Outcome::stated(result), sink),
             _ if by_referee => Err(CommandRefusal::PlayersOnly)?,
+            Command::Resign if is_waiting => {
+                self.end(Outcome::loss(side.other(), Reason::Resignation), sink)
+            }
+            _ if is_waiting => Err(CommandRefusal::OutOfTurn(side))?,
             Command::Move(step) if self.heroes.is_none() => self.play(step, sink)?,
             _ if self.record => Err(CommandRefusal::NotInRecord)?,
             Command::Resign => self.end(Outcome::loss(side, Reason::Resignation), sink),
@@ -151,12 +192,13 @@ impl State {
             Command::ClaimRepetition => {
                 self.end(self.repetition().ok_or(CommandRefusal::NoRepetition)?, sink)
             }
-            Command::ClaimNoCapture => match self.position.quiet {
-                QUIET_PLIES.. => {
-                    self.end(Outcome { result: GameResult::Draw, reason: Reason::NoCapture }, sink)
-                }
-                plies => Err(CommandRefusal::TooFewPlies(plies))?,
-            },
+            Command::ClaimNoCapture if self.may_claim_no_capture() => {
+                self.end(Outcome::draw(Reason::NoCapture), sink)
+            }
+            Command::ClaimNoCapture => Err(CommandRefusal::TooFewPlies {
+                needed: self.version.no_capture_plies(),
+                plies: self.position.quiet,
+            })?,
             Command::OfferDraw => match self.offer {
                 Some(from) if from == side => Err(CommandRefusal::DrawAlreadyOffered(side))?,
                 Some(from) => Err(CommandRefusal::DrawOfferStands(from))?,
@@ -166,7 +208,7 @@ impl State {
                 }
             },
             Command::AcceptDraw if self.offer == Some(side.other()) => {
-                self.end(Outcome { result: GameResult::Draw, reason: Reason::Agreement }, sink);
+                self.end(Outcome::draw(Reason::Agreement), sink);
             }
             Command::AcceptDraw => Err(CommandRefusal::NoDrawOffer(side.other()))?,
             _ => self.play_stage(command, sink)?,
@@ -185,10 +227,8 @@ impl State {
         sink.effect(Effect::Move { side, piece: piece.role, from: step.from, to: step.to });
         if let Some(captured) = captured {
             sink.effect(Effect::Capture { side: captured.side, piece: captured.role, at: step.to });
-            self.recent.clear();
-        } else {
-            self.recent.push(step.to_bytes());
         }
+        self.history.push(step, captured);
         self.next_turn(captured.is_some(), sink);
         Ok(())
     }
@@ -240,10 +280,26 @@ impl State {
         if S::LISTENING && self.in_check() {
             sink.effect(Effect::Check { side });
         }
-        if !self.heroes.as_ref().map_or_else(|| self.board().has_legal_move(), |it| it.has_turn()) {
+        if self.is_dead_draw() {
+            self.end(Outcome::draw(Reason::NoAttackers), sink);
+        } else if !self
+            .heroes
+            .as_ref()
+            .map_or_else(|| self.board().has_legal_move(), |it| it.has_turn())
+        {
             let reason = if self.in_check() { Reason::Checkmate } else { Reason::Stalemate };
             self.end(Outcome::loss(side, reason), sink);
         }
+    }
+
+    /// Whether the game is drawn because no piece can cross the river. Skills can bring such pieces
+    /// back, and a record was played under other rules, so neither ends this way.
+    #[inline]
+    fn is_dead_draw(&self) -> bool {
+        self.version.draws_without_attackers()
+            && !self.board().has_attackers()
+            && self.heroes.is_none()
+            && !self.record
     }
 
     pub(super) fn end(&mut self, outcome: Outcome, sink: &mut impl Sink<Effect>) {

@@ -106,8 +106,12 @@ pub enum Reason {
     Repetition,
     /// The same, and the loser alone has given check with every move.
     PerpetualCheck,
-    /// A player claims the draw after 120 plies without a capture.
+    /// A player claims the draw after too many plies without a capture.
     NoCapture,
+    /// A position has stood three times, and the loser alone has chased one piece with every move.
+    PerpetualChase,
+    /// Neither side has a piece that can cross the river.
+    NoAttackers,
 }
 
 /// How a game ended.
@@ -125,6 +129,14 @@ impl Outcome {
     pub(super) fn loss(loser: Side, reason: Reason) -> Self {
         let result = if loser == Side::Red { GameResult::BlackWins } else { GameResult::RedWins };
         Self { result, reason }
+    }
+
+    pub(super) fn draw(reason: Reason) -> Self {
+        Self { result: GameResult::Draw, reason }
+    }
+
+    pub(super) fn is_loss_for(self, side: Side) -> bool {
+        self == Self::loss(side, self.reason)
     }
 
     pub(super) fn stated(result: GameResult) -> Self {

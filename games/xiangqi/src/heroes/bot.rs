@@ -1,4 +1,4 @@
-//! The bot for games with heroes. It chooses each stage of a turn by the material balance one
+//! The normal bot for games with heroes. It chooses each stage of a turn by the material balance one
 //! capture ahead, and occasionally uses a skill at random. It is not part of the rules.
 
 use reprise_engine::{Silent, Stream};
@@ -7,7 +7,7 @@ use super::Heroes;
 use super::position::Position;
 use super::skill::Skill;
 use super::turn::Stage;
-use crate::bot::{approach, material, value};
+use crate::bots::normal::{approach, material, value};
 use crate::piece::Role;
 use crate::square::squares;
 use crate::wire::Command;

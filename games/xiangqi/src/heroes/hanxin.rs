@@ -17,9 +17,9 @@ use crate::piece::{Piece, Role, Side};
 use crate::square::{Bitboard, Square, squares};
 use crate::wire::Command;
 
-const FIRST_MARKERS: u8 = 2;
-const DROPS: u8 = 2;
-const PURGE: u8 = 5;
+pub(crate) const FIRST_MARKERS: u8 = 2;
+pub(crate) const DROPS: u8 = 2;
+pub(crate) const PURGE: u8 = 5;
 const RANK: Bitboard = (1 << 9) - 1;
 const PAWN_RANKS: Bitboard = RANK << 27 | RANK << 54;
 
@@ -111,9 +111,13 @@ pub(super) fn drop_pawn(
     })
 }
 
+/// The empty squares on which a pawn may be dropped now.
+pub(super) fn open_ground(position: &Position) -> Bitboard {
+    ground(position).unwrap_or(0) & !position.board.occupied()
+}
+
 pub(super) fn any_drop(position: &Position, open: Bitboard, visit: Visit<'_>) -> bool {
-    let empty = ground(position).unwrap_or(0) & open & !position.board.occupied();
-    squares(empty).any(|at| visit(Command::DianBing(at)))
+    squares(open_ground(position) & open).any(|at| visit(Command::DianBing(at)))
 }
 
 pub(super) fn swap(

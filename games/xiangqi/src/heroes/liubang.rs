@@ -21,7 +21,8 @@ pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard 
     }
 }
 
-/// The enemy king slides along its rank, and every piece in its way is removed.
+/// The enemy king slides along a clear rank, and the pieces between the kings are removed. In version 1
+/// the rank need not be clear, and the pieces in the king's way are removed instead.
 pub(super) fn qin_zheng(
     position: &mut Position,
     sink: &mut impl Sink<Effect>,
@@ -35,8 +36,18 @@ pub(super) fn qin_zheng(
         .filter(|&to| to != own)
         .ok_or(RefusalReason::SameRank)?;
 
+    let way = between(from, to) | to.bit();
+    let mut doomed = way;
+    if position.version.qin_zheng_clears_file() {
+        if let Some(at) = Square::first(way & board.occupied()) {
+            return Err(RefusalReason::RankBlocked(at));
+        }
+        doomed = between(own, to) & board.occupied();
+        position.may_face = doomed != 0;
+    }
+
     position.use_once(Skill::QinZheng, sink);
-    squares(between(from, to) | to.bit()).for_each(|at| position.remove(at, sink));
+    squares(doomed).for_each(|at| position.remove(at, sink));
     let king = position.lift(from).ok_or(RefusalReason::NoPiece(from))?;
     position.place(king, Some(from), to, sink);
     position.powers[side.other() as usize].is_frozen = !to.is_in(palace(side.other()));

@@ -6,7 +6,9 @@
 mod bot;
 mod fankui;
 mod hanxin;
+mod history;
 mod liubang;
+mod lookahead;
 mod movement;
 mod position;
 mod refusals;
@@ -22,13 +24,20 @@ use reprise_engine::{Hash, Refusal, Silent, Sink};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::bot::choose;
+pub(super) use self::hanxin::{DROPS, FIRST_MARKERS, PURGE};
+use self::history::History;
+pub(super) use self::lookahead::search;
 use self::position::Position;
-pub(super) use self::show::{json, lines};
+pub(super) use self::show::{dian_bing, json, lines};
 pub(super) use self::skill::Skill;
 use self::turn::Stage;
 use super::board::Board;
+use super::chase::Chases;
 use super::claims::TurnStart;
 use super::effect::Effect;
+use super::move_text::PlayedMove;
+use super::square::Bitboard;
+use super::version::Version;
 use super::wire::{Command, Hero};
 
 /// All that heroes add to a game.
@@ -36,10 +45,12 @@ use super::wire::{Command, Hero};
 pub(super) struct Heroes {
     position: Position,
     /// For each turn since a piece was last removed: the hash of its starting position, and whether
-    /// the side to move was in check.
+    /// the turn before it gave check.
     starts: Vec<(Hash, bool)>,
-    /// Whether the side to move has begun its turn.
-    has_acted: bool,
+    /// Where the pieces stand that were already checking the waiting side when this turn began.
+    standing_checks: Bitboard,
+    history: History,
+    last_move: Option<PlayedMove>,
 }
 
 /// What a command has done to the turn.
@@ -55,11 +66,15 @@ impl Heroes {
         board: Board,
         heroes: [Option<Hero>; 2],
         is_opening: bool,
+        version: Version,
         sink: &mut impl Sink<Effect>,
     ) -> Self {
-        let position = Position::new(board, heroes, is_opening);
-        let mut heroes = Self { position, starts: Vec::new(), has_acted: false };
-        heroes.begin_turn(sink);
+        let mut position = Position::new(board, heroes, is_opening, version);
+        position.begin_turn(sink);
+        let history = History::new(position);
+        let mut heroes =
+            Self { position, starts: Vec::new(), standing_checks: 0, history, last_move: None };
+        heroes.note_turn_start();
         heroes
     }
 
@@ -68,7 +83,7 @@ impl Heroes {
     }
 
     pub(super) fn in_check(&self) -> bool {
-        self.position.checkers(self.position.side()) != 0
+        self.position.in_check()
     }
 
     /// Whether the side that has just moved is in a check that it could not legally have ended its
@@ -79,7 +94,15 @@ impl Heroes {
     }
 
     pub(super) fn has_acted(&self) -> bool {
-        self.has_acted
+        !self.history.turn_commands().is_empty()
+    }
+
+    pub(super) fn last_move(&self) -> Option<PlayedMove> {
+        self.last_move
+    }
+
+    pub(super) fn chases(&self) -> Chases {
+        self.history.chases()
     }
 
     pub(super) fn has_turn(&self) -> bool {
@@ -100,17 +123,26 @@ impl Heroes {
 
     /// Plays a command that has passed [`check`](Self::check).
     pub(super) fn play(&mut self, command: Command, sink: &mut impl Sink<Effect>) -> Progress {
-        self.has_acted |= self.position.step(command, sink).is_ok();
+        if let Command::Move(step) = command {
+            self.last_move = PlayedMove::new(self.board(), step);
+            if step.from.is_in(self.standing_checks) {
+                self.standing_checks = self.standing_checks & !step.from.bit() | step.to.bit();
+            }
+        }
+        if self.position.step(command, sink).is_ok() {
+            self.history.push(command);
+        }
         if self.position.stage != Stage::Done {
             return Progress::GoesOn;
         }
         self.position.end_turn();
-        Progress::Ended { has_removed: self.begin_turn(sink) }
+        self.position.begin_turn(sink);
+        Progress::Ended { has_removed: self.note_turn_start() }
     }
 
-    /// Starts a turn, and returns whether a piece has left the board since the previous turn began.
-    fn begin_turn(&mut self, sink: &mut impl Sink<Effect>) -> bool {
-        self.position.begin_turn(sink);
+    /// Keeps what claims need of the turn that has just begun, and returns whether a piece has left
+    /// the board since the previous turn began.
+    fn note_turn_start(&mut self) -> bool {
         let has_removed = std::mem::take(&mut self.position.has_removed);
         if has_removed {
             self.starts.clear();
@@ -118,14 +150,19 @@ impl Heroes {
         let mut bytes = Vec::with_capacity(256);
         self.encode(&mut bytes);
         bytes.extend(self.board().codes().iter().chain([&(self.position.side() as u8)]));
-        self.starts.push((Hash::of("reprise 1 xiangqi position", &bytes), self.in_check()));
-        self.has_acted = false;
+        let side = self.position.side();
+        let was_checked = self.position.checkers(side) & !self.standing_checks != 0;
+        self.starts.push((Hash::of("reprise 1 xiangqi position", &bytes), was_checked));
+        let may_stand = self.position.has(side.other(), Skill::HuZhu)
+            && !self.position.version.counts_standing_checks();
+        self.standing_checks = if may_stand { self.position.checkers(side.other()) } else { 0 };
+        self.history.begin_turn(self.position, has_removed);
         has_removed
     }
 
     /// The position at the start of each turn, newest first.
-    pub(super) fn history(&self) -> impl ExactSizeIterator<Item = TurnStart> {
-        self.starts.iter().rev().map(|&(key, in_check)| TurnStart { key, in_check })
+    pub(super) fn turn_starts(&self) -> impl ExactSizeIterator<Item = TurnStart> {
+        self.starts.iter().rev().map(|&(key, was_checked)| TurnStart { key, was_checked })
     }
 
     pub(super) fn encode(&self, out: &mut Vec<u8>) {

@@ -57,10 +57,19 @@ impl Position {
         red.file() == black.file() && between(red, black) & self.board.occupied() == 0
     }
 
+    /// Whether the side to move is in check. Kings that Qin Zheng may have left facing count as one.
+    pub(super) fn in_check(&self) -> bool {
+        let side = self.side();
+        self.checkers(side) != 0
+            || self.version.qin_zheng_clears_file()
+                && self.is_spent(side.other(), Skill::QinZheng)
+                && self.kings_face()
+    }
+
     /// Whether the side to move may end its turn in this position. With Hu Zhu unspent it may stay
-    /// in check, but the kings may never face each other.
+    /// in check, but only Qin Zheng may leave the kings facing.
     pub(super) fn is_safe(&self) -> bool {
-        !self.kings_face()
+        (self.may_face || !self.kings_face())
             && (self.has(self.side(), Skill::HuZhu) || self.checkers(self.side()) == 0)
     }
 }

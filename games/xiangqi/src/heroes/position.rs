@@ -12,6 +12,7 @@ use crate::board::Board;
 use crate::effect::Effect;
 use crate::piece::{Piece, Role, Side};
 use crate::square::{Bitboard, FILES, RANKS, Square, squares};
+use crate::version::Version;
 use crate::wire::Hero;
 
 /// Stands for no square in the hashed bytes.
@@ -19,6 +20,7 @@ const NONE: u8 = 0xff;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Position {
+    pub(super) version: Version,
     pub(super) board: Board,
     /// The board at the start of the run. A piece's home is the square that it stood on then.
     pub(super) origin: Board,
@@ -31,6 +33,8 @@ pub(super) struct Position {
     pub(super) stage: Stage,
     /// Whether a piece has left the board in this turn.
     pub(super) has_removed: bool,
+    /// Whether Qin Zheng lets this turn end with the kings facing. It is false between events.
+    pub(super) may_face: bool,
 }
 
 /// One side's hero, and the state of their skills.
@@ -52,6 +56,17 @@ pub(super) struct Powers {
     pub(super) returned: [Option<Square>; 2],
 }
 
+impl Powers {
+    /// Tells apart the states of one hero's skills, for the bot's search.
+    pub(super) fn key(&self) -> u64 {
+        let flags = [self.is_frozen, self.horses_rest, self.first_check].map(u8::from);
+        let summoned = self.summoned.map_or([NONE; 2], |both| both.map(|at| at.index() as u8));
+        let flags = flags[0] | flags[1] << 1 | flags[2] << 2;
+        let rest = u32::from_le_bytes([self.markers, flags, summoned[0], summoned[1]]);
+        u64::from(self.spent) << 32 | u64::from(rest)
+    }
+}
+
 /// A piece together with its home square, which identifies it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct TrackedPiece {
@@ -60,7 +75,12 @@ pub(super) struct TrackedPiece {
 }
 
 impl Position {
-    pub(super) fn new(mut board: Board, heroes: [Option<Hero>; 2], is_opening: bool) -> Self {
+    pub(super) fn new(
+        mut board: Board,
+        heroes: [Option<Hero>; 2],
+        is_opening: bool,
+        version: Version,
+    ) -> Self {
         let mut powers = heroes.map(|hero| Powers { hero, ..Powers::default() });
         for side in Side::BOTH.into_iter().filter(|&it| heroes[it as usize] == Some(Hero::Hanxin)) {
             hanxin::set_up(&mut board, side, &mut powers[side as usize], is_opening);
@@ -68,7 +88,17 @@ impl Position {
         let mut homes = [[None; FILES as usize]; RANKS as usize];
         squares(board.occupied()).for_each(|at| homes.as_flattened_mut()[at.index()] = Some(at));
         let stage = Stage::Start { drops: 0 };
-        Self { board, origin: board, homes, removed: 0, powers, stage, has_removed: false }
+        Self {
+            version,
+            board,
+            origin: board,
+            homes,
+            removed: 0,
+            powers,
+            stage,
+            has_removed: false,
+            may_face: false,
+        }
     }
 
     pub(super) fn side(&self) -> Side {

@@ -44,6 +44,8 @@ pub(super) enum RefusalReason {
     SameFile,
     #[error("the kings share a rank, so the one would land on the other")]
     SameRank,
+    #[error("the enemy king's way along its rank is blocked on {0}")]
+    RankBlocked(Square),
     #[error("there is no marker left")]
     NoMarkers,
     #[error("a turn has two drops, and none after a purge")]

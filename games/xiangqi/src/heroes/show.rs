@@ -6,9 +6,10 @@ use strum::VariantArray;
 use super::position::Position;
 use super::skill::Skill;
 use super::turn::Stage;
-use super::{Heroes, fankui, refusals};
-use crate::piece::Side;
+use super::{DROPS, Heroes, fankui, refusals};
+use crate::piece::{Role, Side};
 use crate::square::squares;
+use crate::wire::Command;
 
 fn spent(position: &Position, side: Side) -> Vec<Skill> {
     Skill::VARIANTS.iter().copied().filter(|&skill| position.is_spent(side, skill)).collect()
@@ -57,6 +58,29 @@ pub(crate) fn json(Heroes { position, .. }: &Heroes, state: &mut Value) {
     for (shown, (at, _)) in state["pieces"].as_array_mut().into_iter().flatten().zip(squares) {
         shown["home"] = json!(position.home(at));
     }
+}
+
+/// The counts of a side's markers and dropped pawns, if its hero is Hanxin.
+pub(crate) fn dian_bing(Heroes { position, history, .. }: &Heroes, side: Side) -> Option<Value> {
+    if !position.has(side, Skill::DianBing) {
+        return None;
+    }
+    let markers = position.of(side).markers;
+    let is_mover = side == position.side();
+    let is_drop = |command: &&Command| is_mover && matches!(command, Command::DianBing(_));
+    let drops_left = match position.stage {
+        Stage::Purge { left } if is_mover => left,
+        Stage::Start { drops } if is_mover => markers.min(DROPS.saturating_sub(drops)),
+        _ => 0,
+    };
+    let pawns = squares(position.board.pieces(side, Role::Pawn));
+    Some(json!({
+        "markers": markers,
+        "dropped_this_turn": history.turn_commands().iter().filter(is_drop).count(),
+        "drops_left": drops_left,
+        "on_board": pawns.filter(|&at| position.home(at).is_none()).count(),
+        "has_purged": is_mover && matches!(history.turn_start().stage, Stage::Purge { .. }),
+    }))
 }
 
 /// A line for each hero, and one for a turn that is under way.

@@ -1,12 +1,14 @@
 //! The seventeen skills.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::wire::Hero;
 
 /// A skill. Its name is also the `kind` of its effect, and its position in this enum is its bit in
 /// the set of spent skills.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::VariantArray)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -32,7 +34,14 @@ pub enum Skill {
 }
 
 impl Skill {
-    pub(super) fn hero(self) -> Hero {
+    /// Its name for people, such as `Bei Shui`.
+    pub(crate) fn title(self) -> String {
+        let name = self.to_string();
+        let words = name.split('_').map(|word| word[..1].to_ascii_uppercase() + &word[1..]);
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    pub(crate) fn hero(self) -> Hero {
         match self {
             Self::BeiShui | Self::BaWang => Hero::Xiangyu,
             Self::GengYi | Self::QinZheng | Self::HongMen => Hero::Liubang,

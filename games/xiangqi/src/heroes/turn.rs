@@ -87,6 +87,7 @@ impl Position {
 
     pub(super) fn end_turn(&mut self) {
         zhangliang::on_turn_end(self);
+        self.may_face = false;
         self.board.pass();
     }
 

@@ -1,5 +1,5 @@
 //! The hero Xiaohe. Yue Xia returns one piece on the board and one removed piece to their home
-//! squares. Cheng Ye gives one of those two, once, an extra move after a capture. Bai Ye makes his
+//! squares. Cheng Ye gives those two an extra move after a capture. Bai Ye makes his
 //! king step twice.
 
 use reprise_engine::Sink;
@@ -79,7 +79,10 @@ pub(super) fn follow(
         Stage::ChengYe { .. } if step.to.is_in(position.board.occupied()) => {
             return Err(RefusalReason::NoSecondCapture);
         }
-        Stage::ChengYe { .. } => position.use_once(Skill::ChengYe, sink),
+        Stage::ChengYe { .. } if position.version.limits_cheng_ye() => {
+            position.use_once(Skill::ChengYe, sink)
+        }
+        Stage::ChengYe { .. } => position.announce(Skill::ChengYe, sink),
         _ if piece.role != Role::King => return Err(RefusalReason::KingMustStep),
         _ => position.announce(Skill::BaiYe, sink),
     }

@@ -14,8 +14,7 @@ use crate::square::Square;
 
 pub(super) fn on_turn_start(position: &mut Position) {
     let side = position.side();
-    position.own().first_check =
-        position.has(side, Skill::JueSheng) && position.checkers(side) != 0;
+    position.own().first_check = position.has(side, Skill::JueSheng) && position.in_check();
 }
 
 /// Ends the chance to use Jue Sheng. Only the first check offers it, whether or not the player uses

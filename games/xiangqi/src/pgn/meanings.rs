@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::super::board::Board;
 use super::super::piece::{Role, Side};
-use super::super::square::{FILES, Move, RANKS, Square, squares};
+use super::super::square::{FILES, Move, Square, squares};
 use super::written::{Direction, Place, Relative, San};
 
 /// The capacity allows one move for each of five pawns, and one more for a word that is also valid
@@ -17,7 +17,7 @@ impl Relative {
         let side = board.turn();
         let all = board.pieces(side, self.role);
         squares(all).filter(move |&at| {
-            self.file.is_none_or(|file| file == file_number(side, at))
+            self.file.is_none_or(|file| file == at.file_number(side))
                 && self.place.is_none_or(|place| self.stands(place, at, side, all))
         })
     }
@@ -27,7 +27,7 @@ impl Relative {
     fn stands(self, place: Place, at: Square, side: Side, all: u128) -> bool {
         let on_file = |of: Square| squares(all).filter(move |other| other.file() == of.file());
         let count = on_file(at).count();
-        let ahead = on_file(at).filter(|&other| advance(side, other) > advance(side, at)).count();
+        let ahead = on_file(at).filter(|&other| other.advance(side) > at.advance(side)).count();
         count > 1
             && match place {
                 Place::Front => ahead == 0,
@@ -38,8 +38,7 @@ impl Relative {
                 // from the right.
                 Place::Nth(nth) => {
                     let earlier = squares(all).filter(|&other| {
-                        file_number(side, other) < file_number(side, at)
-                            && on_file(other).count() > 1
+                        other.file_number(side) < at.file_number(side) && on_file(other).count() > 1
                     });
                     earlier.count() + ahead + 1 == usize::from(nth)
                 }
@@ -97,14 +96,4 @@ pub(super) fn has_shape(board: &Board, Move { from, to }: Move) -> bool {
         Role::Horse => matches!(distance, (1, 2) | (2, 1)),
         Role::Chariot | Role::Cannon => matches!(distance, (0, 1..) | (1.., 0)),
     })
-}
-
-/// A square's file, from 1 at the right hand of `side`.
-fn file_number(side: Side, at: Square) -> u8 {
-    if side == Side::Red { FILES - at.file() } else { at.file() + 1 }
-}
-
-/// How far a square is from the back rank of `side`.
-fn advance(side: Side, at: Square) -> u8 {
-    if side == Side::Red { at.rank() } else { RANKS - 1 - at.rank() }
 }

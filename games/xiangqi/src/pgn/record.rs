@@ -11,10 +11,15 @@ use reprise_engine::{Actor, Game, Hash, Seed, Silent, limits};
 use super::super::Xiangqi;
 use super::super::square::Move;
 use super::super::state::State;
+use super::super::version::Version;
 use super::super::wire::{Command, GameResult, Outcome, Setup};
 use super::numbering::{MoveNumber, Numbering};
 use super::ranks;
 use super::resolve::{Played, Ply};
+
+/// Every record is read under version 1. The versions play a record's moves alike, and the version is
+/// part of a run's id, so any other would turn a record that was imported before into a second run.
+const RULES: Xiangqi = Xiangqi { version: Version::One };
 
 const SEED_DOMAIN: &str = "reprise 1 xiangqi record seed";
 
@@ -41,7 +46,7 @@ impl Record<'_> {
         let fen = self.filled_tag("FEN").map(str::to_owned);
         let setup = Setup { fen, record: true, ..Setup::default() };
         // An invalid setup goes into the log unchanged, so that the verifier reports it.
-        let start = State::new(&setup, &mut Silent).ok().map(|state| *state.board());
+        let start = State::new(&setup, RULES.version, &mut Silent).ok().map(|state| *state.board());
         let is_iccs =
             self.filled_tag("Format").is_some_and(|name| name.eq_ignore_ascii_case("ICCS"));
         if let Some(board) = start {
@@ -87,7 +92,7 @@ impl Record<'_> {
 
         let red = self.filled_tag("Red").or_else(|| self.filled_tag("White")).unwrap_or("red");
         let players = vec![red.to_owned(), self.filled_tag("Black").unwrap_or("black").to_owned()];
-        let identity = Xiangqi::v1().identity();
+        let identity = RULES.identity();
         let seed = seed(&self.tags, &moves, self.result)?;
         let mut header = Header::new(&identity, seed, players, codec::encode(setup)?);
         header.labels = self.tags;

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use reprise_engine::Silent;
 use reprise_engine::codec::{self, CodecError};
 use reprise_engine::log::{Action, Chunk, Header, Log};
 use reprise_engine::notation::Unwritable;
 
+use super::super::fen::Fen;
 use super::super::piece::Side;
 use super::super::square::Move;
-use super::super::state::State;
 use super::super::wire::{Command, GameResult, Outcome, Setup};
 use super::{lex, record};
 
@@ -24,7 +23,7 @@ pub(super) fn write(log: &Log) -> Result<Vec<u8>, Unwritable> {
     if setup.heroes.iter().any(Option::is_some) {
         return Err(Unwritable::new("it has heroes, and PGN holds only the classic game"));
     }
-    let first = State::new(&setup, &mut Silent).map_err(Unwritable::new)?.board().turn();
+    let first = Fen::or_opening(setup.fen.as_deref()).map_err(Unwritable::new)?.board.turn();
     let seal = log.seal.as_ref().ok_or_else(|| Unwritable::new("it has not ended"))?;
     let Outcome { mut result, .. } = codec::decode(&seal.claim).map_err(Unwritable::new)?;
     // A voided run has an outcome only so that its log is closed. It is not a result for either
@@ -53,7 +52,7 @@ pub(super) fn write(log: &Log) -> Result<Vec<u8>, Unwritable> {
     let read = super::read(&chunk)
         .map_err(|error| Unwritable::new(format_args!("it would not read back: {error}")))?;
     if setup.record && read.header != *header {
-        let cause = "the record's seed, players or setup do not follow from its tags and moves";
+        let cause = "the record's seed, players or setup do not follow from its tags and moves, or its rules version is not 1";
         return Err(Unwritable::new(cause));
     }
     Ok(chunk.bytes)

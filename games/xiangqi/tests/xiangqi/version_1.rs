@@ -34,5 +34,8 @@ fn random_games_have_the_released_hashes_effects_and_legal_commands() {
             digest.update(run.inspect().to_string().as_bytes());
         }
     }
-    assert_eq!(digest.finalize().to_string(), "f85214f8f651007a9bcc27a2344821b1e331b5afaaf0648dd51f0723158d5c80");
+    assert_eq!(
+        digest.finalize().to_string(),
+        "f85214f8f651007a9bcc27a2344821b1e331b5afaaf0648dd51f0723158d5c80"
+    );
 }

@@ -1,17 +1,15 @@
-//! A fast bot: it mates in one, captures undefended pieces, keeps its own safe and advances toward
-//! the enemy king. It is not part of the rules.
+//! The normal bot, which is fast: it mates in one, captures undefended pieces, keeps its own safe and
+//! advances toward the enemy king.
 
 use reprise_engine::Stream;
-use serde_json::{Map, Value, json};
-use strum::VariantArray;
 
-use super::attacks::{half, reach};
-use super::board::Board;
-use super::heroes;
-use super::piece::{Piece, Role, Side};
-use super::square::{Move, Square, squares};
-use super::state::State;
-use super::wire::{Command, Hero, Outcome, Reason};
+use crate::attacks::{half, reach};
+use crate::board::Board;
+use crate::heroes;
+use crate::piece::{Piece, Role, Side};
+use crate::square::{Move, Square, squares};
+use crate::state::State;
+use crate::wire::{Command, Outcome, Reason};
 
 /// The bot counts a game as dull after this many plies without a capture.
 const DULL: u16 = 40;
@@ -26,8 +24,8 @@ const HOPELESS: i32 = 2200;
 /// The spread of the random part of a move's score, which varies the games.
 const NOISE: u32 = 40;
 
-/// The next command of the side to move. The bot does not play in imported records.
-pub(super) fn choose(state: &State, random: &mut Stream) -> Option<Command> {
+/// The next command of the side to move.
+pub(crate) fn choose(state: &State, random: &mut Stream) -> Option<Command> {
     if state.record {
         return None;
     }
@@ -46,7 +44,7 @@ pub(super) fn choose(state: &State, random: &mut Stream) -> Option<Command> {
     let spent = state.position.quiet.min(state.plies) >= DULL || state.plies >= LONG;
     let hopeless = lead <= -HOPELESS && state.plies >= DULL;
     let is_content = |end: Outcome| match end.reason {
-        Reason::PerpetualCheck => end == Outcome::loss(side.other(), end.reason),
+        Reason::PerpetualCheck | Reason::PerpetualChase => end.is_loss_for(side.other()),
         _ => lead < LOSING,
     };
     Some(match state.offer {
@@ -58,16 +56,6 @@ pub(super) fn choose(state: &State, random: &mut Stream) -> Option<Command> {
         None if spent && lead < LOSING => Command::OfferDraw,
         _ => best,
     })
-}
-
-/// Chooses a setup. Half of the games are classic. In the others each side has a hero, or
-/// occasionally none.
-pub(super) fn setup(setup: &mut Map<String, Value>, random: &mut Stream) {
-    if !setup.contains_key("heroes") && !setup.contains_key("record") && random.below(2) == 0 {
-        let mut hero =
-            || Hero::VARIANTS.get(random.below(Hero::VARIANTS.len() as u32 + 1) as usize);
-        setup.insert("heroes".to_owned(), json!([hero(), hero()]));
-    }
 }
 
 fn best_move(board: &Board, random: &mut Stream) -> Option<Move> {
@@ -85,7 +73,7 @@ fn best_move(board: &Board, random: &mut Stream) -> Option<Move> {
     best.map(|(_, step)| step)
 }
 
-pub(super) fn value(piece: Piece, at: Square) -> i32 {
+pub(crate) fn value(piece: Piece, at: Square) -> i32 {
     match piece.role {
         Role::King => 0,
         Role::Pawn if at.is_in(half(piece.side)) => 100,
@@ -100,13 +88,13 @@ fn value_at(board: &Board, at: Square) -> i32 {
     board.piece_at(at).map_or(0, |piece| value(piece, at))
 }
 
-pub(super) fn material(board: &Board, side: Side) -> i32 {
+pub(crate) fn material(board: &Board, side: Side) -> i32 {
     board.army(side).map(|(at, piece)| value(piece, at)).sum()
 }
 
 /// How much closer to the enemy king a move has brought its piece. `after` is the board after the
 /// move.
-pub(super) fn approach(after: &Board, Move { from, to }: Move, enemy: Side) -> i32 {
+pub(crate) fn approach(after: &Board, Move { from, to }: Move, enemy: Side) -> i32 {
     match (after.piece_at(to).map(|piece| piece.role), after.king(enemy)) {
         (Some(Role::King), _) => -4,
         (Some(Role::Horse | Role::Chariot | Role::Pawn), Some(king)) => {

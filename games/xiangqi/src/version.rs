@@ -1,0 +1,47 @@
+//! The versions of the rules, and the rules that differ between them.
+
+use serde::{Deserialize, Serialize};
+
+/// A version of the rules. It is not hashed with the state, because a log's header names it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Version {
+    One = 1,
+    Two = 2,
+}
+
+impl Version {
+    /// A draw may be claimed after this many plies without a capture.
+    pub(super) fn no_capture_plies(self) -> u16 {
+        if self >= Self::Two { 100 } else { 120 }
+    }
+
+    /// Whether one-sided perpetual chase loses.
+    pub(super) fn judges_chase(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Whether a classic game is drawn as soon as no piece on the board can cross the river.
+    pub(super) fn draws_without_attackers(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Whether a player may resign during the opponent's turn.
+    pub(super) fn resigns_out_of_turn(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Whether a check that Fankui leaves standing counts again toward perpetual check.
+    pub(super) fn counts_standing_checks(self) -> bool {
+        self == Self::One
+    }
+
+    /// Whether Qin Zheng clears the file between the kings. If not, it clears the enemy king's rank.
+    pub(super) fn qin_zheng_clears_file(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Whether Cheng Ye works only once a game.
+    pub(super) fn limits_cheng_ye(self) -> bool {
+        self == Self::One
+    }
+}
