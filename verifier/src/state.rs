@@ -236,7 +236,9 @@ fn at_end(run: &Run, ruleset: &Ruleset, player: Option<u8>) -> Result<State, Sta
         }
     };
     let legal = (run.actors().allowed())
-        .filter(|&by| player.map_or(run.actors().contains(by), |player| by == Actor::Player(player)))
+        .filter(|&by| {
+            player.map_or(run.actors().contains(by), |player| by == Actor::Player(player))
+        })
         .flat_map(|by| run.legal(by).into_iter().map(move |each| Action::command(by, &each)))
         .map(|action| {
             text::action_json(&action, ruleset)

@@ -16,6 +16,7 @@ mod secrets;
 mod similar;
 mod stated;
 mod stats;
+mod versions;
 mod view;
 mod walkthrough;
 

@@ -17,6 +17,7 @@ mod challenges;
 mod commands;
 mod configuration;
 mod deadlines;
+mod demo;
 mod erasure;
 mod fairness;
 mod feed;

@@ -36,7 +36,10 @@ fn a_pass_opens_a_run_that_its_player_plays_and_is_rated_for() {
 
     service.ticket("ann");
     service.referee("autobattler", &["bo"]);
-    assert_eq!(ann.get("/v1/me").ok()["open"], json!({"run": run.id, "token": run.seat(0).token}));
+    assert_eq!(
+        ann.get("/v1/me").ok()["open"],
+        json!({"run": run.id, "seat": 0, "token": run.seat(0).token})
+    );
     run.post(0, &run.opened["turns"][0]["head"], &json!("abandon")).ok();
     assert_eq!(ann.get("/v1/me").ok()["open"], json!(null));
     assert_eq!(ann.standing("ann", "autobattler", "refereed"), [940, 0, 1, 0]);
@@ -113,7 +116,6 @@ fn a_pass_expires_and_is_issued_only_where_it_can_open_a_run() {
     until("the pass to expire", || Some(ann.get("/v1/me")).filter(|it| it.status != 200))
         .is(401, "pass_expired");
     for (key, value, status) in [
-        ("ruleset", json!("duel"), 422),
         ("ruleset", json!("chess"), 422),
         ("player", json!(""), 422),
         ("player", json!("n".repeat(257)), 422),

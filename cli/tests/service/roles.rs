@@ -25,6 +25,7 @@ const ROUTES: &[(&str, &str)] = &[
     ("get /healthz", ANYONE),
     ("get /metrics", ANYONE),
     ("get /readyz", ANYONE),
+    ("get /v1/invitations/{code}", ANYONE),
     ("get /v1/me", ANY_TOKEN),
     ("get /v1/rules", ANY_TOKEN),
     ("get /v1/rules/{name}", ANY_TOKEN),
@@ -55,6 +56,12 @@ const ROUTES: &[(&str, &str)] = &[
     ("post /v1/runs/{id}/events", "admin backend player"),
     ("post /v1/runs/{id}/progress", "admin backend player"),
     ("post /v1/submissions", "admin backend player"),
+    ("post /v1/bot-games", "pass"),
+    ("post /v1/queue", "pass"),
+    ("delete /v1/queue", "pass"),
+    ("post /v1/invitations", "pass"),
+    ("delete /v1/invitations", "pass"),
+    ("post /v1/invitations/{code}/accept", "pass nobody"),
     ("post /v1/passes", "admin backend"),
     ("post /v1/runs/{id}/tokens/{seat}", "admin backend"),
     ("post /v1/challenges", "admin backend"),
@@ -92,6 +99,7 @@ struct Scene {
     pass: Value,
     key: Value,
     flag: Value,
+    invitation: Value,
     webhook: Value,
     endpoint: Endpoint,
 }
@@ -110,9 +118,12 @@ impl Scene {
             "public": true,
         });
         service.post("/v1/challenges", daily).ok();
+        let host = service.post("/v1/passes", json!({"player": "cy", "ruleset": "duel"})).ok();
+        let invitation = service.bearing(text(&host["pass"])).post("/v1/invitations", "{}").ok();
         let endpoint = Endpoint::answering(|_| "204 No Content".into());
         Self {
             ended,
+            invitation,
             flag: service.get("/v1/flags").ok()["flags"][0].take(),
             live: service.referee("autobattler", &["ann"]),
             paced: service.open(paced),
@@ -159,6 +170,7 @@ impl Scene {
             ("{id}", id),
             ("{name}", name),
             ("{ruleset}", "autobattler"),
+            ("{code}", text(&self.invitation["code"])),
             ("{number}", "1"),
             ("{seat}", "0"),
         ];

@@ -33,7 +33,7 @@ fn checked(files: &Files, registry: &Registry) -> String {
 }
 
 /// The same rules, with 1 more attack for the shieldbearer.
-fn patched(ruleset: &Ruleset) -> Ruleset {
+pub(crate) fn patched(ruleset: &Ruleset) -> Ruleset {
     let (file, text) =
         ruleset.sources().into_iter().find(|(name, _)| name == "order.toml").unwrap();
     let text = text.replacen("hp = 100, attack = 10,", "hp = 100, attack = 11,", 1);

@@ -11,6 +11,7 @@ mod format;
 mod games;
 mod layouts;
 mod limits;
+mod own_version;
 mod recording;
 mod similarity;
 mod streams;
