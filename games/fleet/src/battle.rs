@@ -2,58 +2,31 @@
 
 use arrayvec::ArrayVec;
 use reprise_engine::{Frame, Hash, Sink, Stream, json_object};
-use serde::{Deserialize, Serialize};
 
 use super::content::{Content, Kind, Stats};
 use super::effect::{Effect, Hit, Shot};
+use super::grade::{Grade, Tally, grade};
 use super::ship::Ship;
 use super::{drawing, view};
 
 pub(super) const TICK_LIMIT: u8 = 250;
 /// The number of the first enemy ship. In the boss battle, that ship is the flagship.
 pub(super) const FIRST_ENEMY: u8 = 10;
-const ACCURACY_PER_RADAR: i32 = 3;
+pub(super) const ACCURACY_PER_RADAR: i32 = 3;
 /// Every reload is a multiple of this, so nothing happens in the ticks between.
 const STEP: u8 = 5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-pub enum Grade {
-    D = 0,
-    C = 1,
-    B = 2,
-    A = 3,
-    S = 4,
-}
-
-/// The totals of one side in a battle.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub(super) ships: u32,
-    pub(super) sunk: u32,
-    /// Its hit points at the start.
-    pub(super) hp: u64,
-    /// The hit points that it lost.
-    pub(super) damage: u64,
-}
-
-pub(super) fn grade(own: Tally, enemy: Tally) -> Grade {
-    if enemy.sunk == enemy.ships && own.sunk == 0 {
-        Grade::S
-    } else if 3 * enemy.sunk >= 2 * enemy.ships {
-        Grade::A
-    } else if enemy.damage * own.hp > own.damage * enemy.hp {
-        Grade::B
-    } else if enemy.damage > 0 {
-        Grade::C
-    } else {
-        Grade::D
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Status {
+    Fighting,
+    Withdrawn,
+    Sunk,
 }
 
 pub(super) struct Fighter {
     pub(super) number: u8,
     pub(super) ship: Ship,
-    pub(super) is_afloat: bool,
+    pub(super) status: Status,
     stats: Stats,
     /// Hits cannot take the ship below this many hit points. It is 0 unless the ship is protected
     /// from sinking.
@@ -89,8 +62,13 @@ impl<'a> Battle<'a> {
         for (number, ship) in ships {
             let is_protected = number < FIRST_ENEMY && !ship.is_heavily_damaged(content);
             let floor = if is_protected { ship.share(1, content) } else { 0 };
-            let fighter =
-                Fighter { number, stats: ship.stats(content), ship, is_afloat: true, floor };
+            let fighter = Fighter {
+                number,
+                stats: ship.stats(content),
+                ship,
+                status: Status::Fighting,
+                floor,
+            };
             let tally = &mut tallies[usize::from(fighter.side())];
             tally.ships += 1;
             tally.hp += u64::from(fighter.ship.hp);
@@ -111,16 +89,16 @@ impl<'a> Battle<'a> {
             self.salvo(sink);
             self.settle(sink);
         }
-        let grade = grade(self.tallies[0], self.tallies[1]);
+        let grade = grade(self.tallies[0], self.tallies[1], self.content.grades);
         self.report(sink, || Effect::BattleEnd { tick: self.tick, grade, won: self.won() });
         grade
     }
 
     /// Whether the player has won. It is `None` while both sides can fight.
     pub(super) fn won(&self) -> Option<bool> {
-        let [own, enemy] = self.tallies.map(|tally| tally.sunk == tally.ships);
+        let [own, enemy] = self.tallies.map(|tally| tally.losses() == tally.ships);
         let is_sunk_flagship =
-            |fighter: &Fighter| fighter.number == FIRST_ENEMY && !fighter.is_afloat;
+            |fighter: &Fighter| fighter.number == FIRST_ENEMY && fighter.status == Status::Sunk;
         let has_won = enemy || self.is_boss && self.fighters.iter().any(is_sunk_flagship);
         (has_won || own).then_some(has_won)
     }
@@ -137,18 +115,19 @@ impl<'a> Battle<'a> {
         std::array::from_fn(|at| hash.0[at])
     }
 
-    fn afloat(&self, side: u8) -> impl Iterator<Item = usize> {
-        let is_in = move |fighter: &Fighter| fighter.is_afloat && fighter.side() == side;
+    fn fighting(&self, side: u8) -> impl Iterator<Item = usize> {
+        let is_in =
+            move |fighter: &Fighter| fighter.status == Status::Fighting && fighter.side() == side;
         (0..self.fighters.len()).filter(move |&at| is_in(&self.fighters[at]))
     }
 
-    /// Fires the weapons that are ready in this tick. Ships sink only after the tick, so its shots
+    /// Fires the weapons that are ready in this tick. Ships leave only after the tick, so its shots
     /// are simultaneous.
     fn salvo(&mut self, sink: &mut impl Sink<Effect>) {
         for at in 0..self.fighters.len() {
             for slot in 0..self.fighters[at].ship.slots.len() {
                 let fighter = &self.fighters[at];
-                if fighter.is_afloat
+                if fighter.status == Status::Fighting
                     && let Some(item) = fighter.ship.slots[slot]
                     && let Some(reload) = self.content.equipment[item].kind.reload()
                     && self.tick.is_multiple_of(reload)
@@ -163,9 +142,9 @@ impl<'a> Battle<'a> {
         let side = self.fighters[at].side();
         let tick = self.tick;
         let equipment = &self.content.equipment;
-        let targets: ArrayVec<usize, 3> = self.afloat(1 - side).collect();
+        let targets: ArrayVec<usize, 3> = self.fighting(1 - side).collect();
         let aim = targets[self.random.roll("target", targets.len() as u32, sink) as usize];
-        let radar: i32 = self.afloat(side).map(|at| self.fighters[at].stats.radar).sum();
+        let radar: i32 = self.fighting(side).map(|at| self.fighters[at].stats.radar).sum();
         let attack = self.fighters[at].stats + equipment[weapon].stats;
         let defence = self.fighters[aim].stats;
         let accuracy = attack.accuracy + ACCURACY_PER_RADAR * radar.max(0);
@@ -200,18 +179,23 @@ impl<'a> Battle<'a> {
         });
     }
 
-    /// Each ship with no hit points uses up its first piece of damage control equipment, or sinks
-    /// if it has none.
+    /// Each ship that can take no more damage uses up its first piece of damage control. If it has
+    /// none, it withdraws if it is protected, and otherwise sinks.
     fn settle(&mut self, sink: &mut impl Sink<Effect>) {
         let content = self.content;
         let tick = self.tick;
         for at in 0..self.fighters.len() {
             let fighter = &mut self.fighters[at];
-            if fighter.ship.hp > 0 || !fighter.is_afloat {
+            let is_protected = fighter.floor > 0;
+            let is_beaten = fighter.ship.hp == fighter.floor
+                && (!is_protected || content.version.has_withdrawal());
+            if !is_beaten || fighter.status != Status::Fighting {
                 continue;
             }
+            let tally = &mut self.tallies[usize::from(fighter.side())];
             let saves = |item: &mut u8| content.equipment[*item].kind == Kind::DamageControl;
             if let Some(item) = fighter.ship.slots.iter_mut().find_map(|slot| slot.take_if(saves)) {
+                // Damage control restores at least 1%, so this is not below the floor.
                 let hp = fighter.ship.share(content.equipment[item].heal.into(), content);
                 fighter.ship.hp = hp;
                 fighter.stats = fighter.ship.stats(content);
@@ -221,9 +205,13 @@ impl<'a> Battle<'a> {
                     item: content.equipment.name(item),
                     hp,
                 });
+            } else if is_protected {
+                fighter.status = Status::Withdrawn;
+                tally.withdrawn += 1;
+                self.report(sink, || Effect::Withdraw { tick, unit: self.unit(at) });
             } else {
-                fighter.is_afloat = false;
-                self.tallies[usize::from(fighter.side())].sunk += 1;
+                fighter.status = Status::Sunk;
+                tally.sunk += 1;
                 self.report(sink, || Effect::Sink { tick, unit: self.unit(at) });
             }
         }
@@ -250,12 +238,15 @@ impl<'a> Battle<'a> {
         for fighter in &self.fighters {
             let mut ship = view::ship(fighter.number, &fighter.ship, self.content);
             ship["protected"] = (fighter.floor > 0).into();
-            ship["sunk"] = (!fighter.is_afloat).into();
+            ship["sunk"] = (fighter.status == Status::Sunk).into();
+            if self.content.version.has_withdrawal() {
+                ship["withdrawn"] = (fighter.status == Status::Withdrawn).into();
+            }
             ships.push(ship);
-            let role = if fighter.is_afloat {
-                ["sortie", "enemy"][usize::from(fighter.side())]
-            } else {
-                "sunk"
+            let role = match fighter.status {
+                Status::Fighting => ["sortie", "enemy"][usize::from(fighter.side())],
+                Status::Withdrawn => "away",
+                Status::Sunk => "sunk",
             };
             text += &drawing::ship(role, fighter.number, &fighter.ship, self.content);
         }

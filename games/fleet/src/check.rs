@@ -19,12 +19,13 @@ fn each<T>(table: &Table<T>, check: impl Fn(&T) -> Checked) -> Checked {
 }
 
 pub(super) fn all(content: &Content) -> Result<(), ContentError> {
-    let files: [(&str, Check); 5] = [
+    let files: [(&str, Check); 6] = [
         ("equipment.toml", equipment),
         ("hulls.toml", hulls),
         ("mods.toml", mods),
         ("events.toml", |content| each(&content.events, event)),
         ("squadrons.toml", squadrons),
+        ("grades.toml", grades),
     ];
     files
         .iter()
@@ -77,6 +78,11 @@ fn mods(content: &Content) -> Checked {
     each(&content.mods, |it| {
         stats(it.stats).and(need(it.stats != Stats::default(), "it does nothing"))
     })
+}
+
+fn grades(content: &Content) -> Checked {
+    let is_percentage = content.grades.is_none_or(|limits| limits.most_damage_for_s <= 100);
+    need(is_percentage, "`most_damage_for_s` is from 0 to 100")
 }
 
 fn event(event: &Event) -> Checked {

@@ -10,17 +10,12 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::check;
 use super::events::Event;
+use super::grade::GradeLimits;
 use super::refusals::RefusalReason;
 use super::ship::Ship;
+use super::version::Version;
 
 pub(super) const TOP_TIER: u8 = 3;
-const BUILT_IN: [(&str, &str); 5] = [
-    ("equipment.toml", include_str!("data/equipment.toml")),
-    ("events.toml", include_str!("data/events.toml")),
-    ("hulls.toml", include_str!("data/hulls.toml")),
-    ("mods.toml", include_str!("data/mods.toml")),
-    ("squadrons.toml", include_str!("data/squadrons.toml")),
-];
 
 /// Named entries, sorted by name. An entry's id is its index.
 #[derive(Debug, Deserialize)]
@@ -232,6 +227,11 @@ pub(super) struct Content {
     pub(super) events: Table<Event>,
     pub(super) start: Squadron,
     pub(super) enemies: Table<Squadron>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) grades: Option<GradeLimits>,
+    /// The rules that the content is played under.
+    #[serde(skip)]
+    pub(super) version: Version,
     #[serde(skip)]
     pub(super) hash: Hash,
     #[serde(skip)]
@@ -239,29 +239,38 @@ pub(super) struct Content {
 }
 
 impl Content {
-    pub(super) fn builtin() -> Result<Self, ContentError> {
-        Self::load(&BUILT_IN.map(|(name, text)| (name.to_owned(), text.to_owned())))
+    pub(super) fn builtin(version: Version) -> Result<Self, ContentError> {
+        let files = version.files().iter().map(|&(name, text)| (name.to_owned(), text.to_owned()));
+        Self::load(version, &files.collect::<Vec<_>>())
     }
 
-    pub(super) fn load(sources: &[Source]) -> Result<Self, ContentError> {
-        if let Some((name, _)) =
-            sources.iter().find(|(name, _)| BUILT_IN.iter().all(|(known, _)| known != name))
-        {
+    pub(super) fn load(version: Version, sources: &[Source]) -> Result<Self, ContentError> {
+        let content = Self::parse(version, sources)?;
+        check::all(&content).map(|()| content)
+    }
+
+    /// Reads the files, without checking that the rules can be played with them.
+    pub(super) fn parse(version: Version, sources: &[Source]) -> Result<Self, ContentError> {
+        let has_file = |name: &str| version.files().iter().any(|&(known, _)| known == name);
+        if let Some((name, _)) = sources.iter().find(|(name, _)| !has_file(name)) {
             return Err(ContentError::new(name, "`fleet` has no content file of this name"));
         }
         let files = &mut Files::default();
         let Squadrons { start, enemies } = read(files, sources, "squadrons.toml")?;
-        let content = Self {
+        Ok(Self {
             equipment: read(files, sources, "equipment.toml")?,
             hulls: read(files, sources, "hulls.toml")?,
             mods: read(files, sources, "mods.toml")?,
             events: read(files, sources, "events.toml")?,
             start,
             enemies,
+            grades: has_file("grades.toml")
+                .then(|| read(files, sources, "grades.toml"))
+                .transpose()?,
+            version,
             hash: files.hash(),
             sources: sources.to_vec(),
-        };
-        check::all(&content).map(|()| content)
+        })
     }
 
     /// Builds a squadron's ships. For each kind of equipment that a ship lists, it carries the

@@ -32,6 +32,7 @@ pub(super) fn template(kind: &str) -> Option<&'static str> {
         }
         "rescue" => "tick {tick}: {item} saves {unit}, at {hp}",
         "sink" => "tick {tick}: {unit} sinks",
+        "withdraw" => "tick {tick}: {unit} withdraws from the battle",
         "battle_end" => "tick {tick}: the battle ends with grade {grade}",
         "rebase" => "{item} rebases to {unit}",
         "loot" => "the loot is one of {items}",

@@ -3,7 +3,7 @@
 use reprise_engine::Sink;
 use serde::Serialize;
 
-use super::battle::Grade;
+use super::grade::Grade;
 use super::map::Place;
 use super::wire::Ending;
 
@@ -36,6 +36,7 @@ pub enum Effect {
     Hit(Hit),
     Rescue { tick: u8, unit: String, item: String, hp: u16 },
     Sink { tick: u8, unit: String },
+    Withdraw { tick: u8, unit: String },
     BattleEnd { tick: u8, grade: Grade, won: Option<bool> },
     Rebase { unit: String, item: String },
     Loot { items: [String; 3] },

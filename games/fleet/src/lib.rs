@@ -11,6 +11,7 @@ mod dockyard;
 mod drawing;
 mod effect;
 mod events;
+mod grade;
 mod map;
 mod orders;
 mod refit;
@@ -21,6 +22,7 @@ mod state;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod version;
 mod view;
 mod voyage;
 mod wire;
@@ -31,8 +33,8 @@ use reprise_engine::codec::CodecError;
 use reprise_engine::content::{ContentError, Source};
 use reprise_engine::stats::Counts;
 use reprise_engine::{
-    Actor, Actors, Battle, Description, Game, Identity, Refusal, Schemas, Seed, Sink, Start,
-    Stream, VerifiedRun,
+    Actor, Actors, Battle, Description, Difficulties, Game, Identity, Refusal, Schemas, Seed, Sink,
+    Start, Stream, VerifiedRun,
 };
 use serde_json::Value;
 
@@ -42,6 +44,7 @@ use self::refusals::RefusalReason;
 pub use self::ruleset::rulesets;
 use self::state::State;
 use self::stats::StatsCollector;
+use self::version::Version;
 use self::voyage::Voyage;
 use self::wire::{Command, Ending, Outcome, Setup};
 
@@ -54,7 +57,27 @@ pub struct Fleet {
 impl Fleet {
     /// Version 1 of the rules, with its built-in content.
     pub fn v1() -> Result<Self, ContentError> {
-        Content::builtin().map(|content| Self { content })
+        Content::builtin(Version::V1).map(|content| Self { content })
+    }
+
+    /// Version 2 of the rules, with its built-in content.
+    pub fn v2() -> Result<Self, ContentError> {
+        Content::builtin(Version::V2).map(|content| Self { content })
+    }
+
+    /// What `player` knows, if they may act. A bot is given nothing else.
+    fn known_to_bot(&self, state: &State, player: u8) -> Option<State> {
+        self.actors(state).contains(Actor::Player(player)).then(|| state.known())
+    }
+}
+
+impl Difficulties for Fleet {
+    fn easy_bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {
+        bot::easy::command(&self.known_to_bot(state, player)?, &self.content, random)
+    }
+
+    fn hard_bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {
+        bot::hard::command(&self.known_to_bot(state, player)?, &self.content, random)
     }
 }
 
@@ -66,7 +89,7 @@ impl Game for Fleet {
     type Effect = Effect;
 
     fn identity(&self) -> Identity {
-        Identity::new("fleet", 1).with_content(self.content.hash)
+        Identity::new("fleet", self.content.version as u32).with_content(self.content.hash)
     }
 
     fn players(&self) -> RangeInclusive<u8> {
@@ -171,8 +194,7 @@ impl Game for Fleet {
     }
 
     fn bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {
-        let may_act = self.actors(state).contains(Actor::Player(player));
-        may_act.then(|| bot::command(&state.known(), &self.content, random))?
+        bot::normal::command(&self.known_to_bot(state, player)?, &self.content, random)
     }
 
     fn summary(&self) -> &str {
@@ -188,7 +210,7 @@ impl Game for Fleet {
     }
 
     fn with_sources(&self, sources: &[Source]) -> Option<Result<Self, ContentError>> {
-        Some(Content::load(sources).map(|content| Self { content }))
+        Some(Content::load(self.content.version, sources).map(|content| Self { content }))
     }
 
     fn schemas(&self) -> Option<Schemas> {

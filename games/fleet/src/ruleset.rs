@@ -26,7 +26,14 @@ const DRAWING: &[DrawingFile] = drawing_files![
     "ticks.js",
 ];
 
-/// Every version of the game, ready to be added to a registry.
+/// Every version of the game, oldest first, ready to be added to a registry.
 pub fn rulesets() -> Result<Vec<Ruleset>, ContentError> {
-    Ok(vec![Ruleset::new(Fleet::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING)])
+    let ruleset = |game, kinds: Vec<&str>| {
+        Ruleset::with_difficulties(game).with_effect_kinds(kinds).with_drawing(DRAWING)
+    };
+    let first_kinds = Effect::VARIANTS.iter().copied().filter(|&kind| kind != "withdraw");
+    Ok(vec![
+        ruleset(Fleet::v1()?, first_kinds.collect()),
+        ruleset(Fleet::v2()?, Effect::VARIANTS.to_vec()),
+    ])
 }

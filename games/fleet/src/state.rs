@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::battle::Grade;
 use super::content::Content;
+use super::grade::Grade;
 use super::map::{Node, Place};
 use super::refusals::RefusalReason;
 use super::ship::Ship;

@@ -2,9 +2,10 @@
 
 use reprise_engine::{Seed, Sink, Stream};
 
-use super::battle::{Battle, FIRST_ENEMY, Grade};
+use super::battle::{Battle, FIRST_ENEMY, Status};
 use super::content::{Content, Kind, TOP_TIER};
 use super::effect::{Effect, emit};
+use super::grade::Grade;
 use super::map::Place;
 use super::orders::{ItemLocation, Order};
 use super::state::{BERTHS, LastBattle, Phase, State};
@@ -116,11 +117,11 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         let won = battle.won();
         let mut wrecked = Vec::new();
         for fighter in battle.fighters.into_iter().filter(|it| it.number < BERTHS) {
-            if !fighter.is_afloat {
+            let is_afloat = fighter.status != Status::Sunk;
+            if !is_afloat {
                 wrecked.extend(fighter.ship.items());
             }
-            self.state.berths[usize::from(fighter.number)] =
-                fighter.is_afloat.then_some(fighter.ship);
+            self.state.berths[usize::from(fighter.number)] = is_afloat.then_some(fighter.ship);
         }
         wrecked.into_iter().for_each(|item| self.rebase_or_lose(item));
         if place != Place::Boss {
@@ -129,11 +130,17 @@ impl<S: Sink<Effect>> Voyage<'_, S> {
         match (place, won) {
             (Place::Boss, Some(true)) => end(self.state, Ending::Won, self.sink),
             _ if self.state.ships().next().is_none() => end(self.state, Ending::Sunk, self.sink),
-            (Place::Boss, None) => end(self.state, Ending::Repelled, self.sink),
-            // The run goes on, because the ships in reserve may still fight the boss.
-            (Place::Boss, Some(false)) => {}
+            (Place::Boss, Some(false)) if self.may_fight_boss_again() => {}
+            (Place::Boss, _) => end(self.state, Ending::Repelled, self.sink),
             _ => self.offer_loot(grade),
         }
+    }
+
+    /// Whether the reserve may try after the boss has beaten a sortie. Ships that have withdrawn
+    /// are still in the fleet, so with withdrawal it takes a ship that is not heavily damaged.
+    fn may_fight_boss_again(&self) -> bool {
+        !self.content.version.has_withdrawal()
+            || self.state.ships().any(|(_, ship)| !ship.is_heavily_damaged(self.content))
     }
 
     fn rebase_or_lose(&mut self, item: u8) {

@@ -68,7 +68,7 @@ pub struct Outcome {
 pub enum Ending {
     /// The boss's flagship sank.
     Won,
-    /// Time ran out against the boss.
+    /// Time ran out against the boss, or it drove the fleet off.
     Repelled,
     /// Every ship sank.
     Sunk,

@@ -1,6 +1,7 @@
 //! Shots, sinking, grades and loot.
 
-use super::super::battle::{self, Grade, Tally};
+use super::super::battle::{self, Status};
+use super::super::grade::{self, Grade, Tally};
 use super::*;
 
 fn duel(index: u32, own: Ship, enemy: Ship) -> Vec<Value> {
@@ -140,7 +141,7 @@ fn planes_rebase_while_a_carrier_has_room() {
 
 #[test]
 fn grades_follow_their_table() {
-    let side = |ships, sunk, hp, damage| Tally { ships, sunk, hp, damage };
+    let side = |ships, sunk, hp, damage| Tally { ships, sunk, withdrawn: 0, hp, damage };
     for (own, enemy, grade) in [
         (side(3, 0, 100, 90), side(3, 3, 50, 50), Grade::S),
         (side(3, 1, 100, 90), side(3, 3, 50, 50), Grade::A),
@@ -149,7 +150,7 @@ fn grades_follow_their_table() {
         (side(3, 0, 100, 50), side(2, 1, 50, 25), Grade::C),
         (side(3, 0, 100, 0), side(1, 0, 50, 0), Grade::D),
     ] {
-        assert_eq!(battle::grade(own, enemy), grade);
+        assert_eq!(grade::grade(own, enemy, None), grade);
     }
 }
 
@@ -211,7 +212,7 @@ fn sinking_the_flagship_is_enough() {
     let random = Table::new(0).seed.stream("battle", 1);
     let mut battle = battle::Battle::new(ships.into_iter(), true, random, &FLEET.content);
     battle.fight(&mut Silent);
-    assert_eq!((battle.won(), battle.fighters[2].is_afloat), (Some(true), true));
+    assert_eq!((battle.won(), battle.fighters[2].status), (Some(true), Status::Fighting));
 }
 
 #[test]

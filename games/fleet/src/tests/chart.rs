@@ -76,7 +76,8 @@ fn states_that_differ_in_hidden_parts_look_alike() {
         probes.extend(["strip", "skirt", "buy"].map(|it| Command::Choose { choice: it.into() }));
         let answers: Vec<_> =
             probes.iter().map(|it| (it.clone(), table.clone().apply(it).err())).collect();
-        let bots = FLEET.bot(state, 0, &mut table.seed.stream("bot", 0));
+        let bots =
+            Difficulty::ALL.map(|it| FLEET.bot_at(it, state, 0, &mut table.seed.stream("bot", 0)));
         (FLEET.view(state, 0), FLEET.draw_view(state, 0), answers, bots)
     };
     for index in 0..3 {

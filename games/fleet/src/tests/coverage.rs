@@ -48,7 +48,7 @@ fn every_piece_and_mod_changes_a_battle() {
 
 #[test]
 fn play_reaches_every_piece_mod_service_choice_enemy_and_effect() {
-    let content = &FLEET.content;
+    let content = &FLEET_2.content;
     assert!(content.equipment.iter().count() >= 25 && content.events.iter().count() >= 5);
     let mut missing = BTreeSet::new();
     missing.extend(content.equipment.iter().map(|(name, _)| format!("fit {name}")));
@@ -61,8 +61,8 @@ fn play_reaches_every_piece_mod_service_choice_enemy_and_effect() {
         missing.extend(event.choices.iter().map(|(choice, _)| format!("choice {name} {choice}")));
     }
     for index in 0..3000 {
-        Table::new(index).wander(|_, _, effects| {
-            for (effect, line) in effects.iter().zip(FLEET.tell(effects)) {
+        Table::of(&FLEET_2, index).wander(|_, _, effects| {
+            for (effect, line) in effects.iter().zip(FLEET_2.tell(effects)) {
                 assert!(!line.text.contains("null"), "{}", line.text);
                 let kind = effect["kind"].as_str().unwrap();
                 let names = ["item", "name", "squadron", "service", "event", "choice"];

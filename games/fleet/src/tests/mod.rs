@@ -1,15 +1,18 @@
 //! Tests of the rules, and the fixture that they share.
 
 mod battles;
+mod bots;
 mod chart;
 mod coverage;
 mod legal;
+mod numbers;
 mod runs;
 mod shore;
+mod withdrawal;
 
 use std::sync::LazyLock;
 
-use reprise_engine::Silent;
+use reprise_engine::{Difficulty, Silent};
 use serde_json::{Value, json};
 
 use super::map::Place;
@@ -17,18 +20,24 @@ use super::ship::Ship;
 use super::state::Phase;
 use super::*;
 
+/// The rules that the versions share are tested on version 1, whose numbers never change.
 static FLEET: LazyLock<Fleet> = LazyLock::new(|| Fleet::v1().unwrap());
+static FLEET_2: LazyLock<Fleet> = LazyLock::new(|| Fleet::v2().unwrap());
 const PLAYER: Actor = Actor::Player(0);
 
 fn item(name: &str) -> u8 {
     FLEET.content.equipment.find("equipment", name).unwrap()
 }
 
-/// A ship with each piece in the first free slot that takes it.
 fn ship(hull: &str, hp: u16, items: &[&str]) -> Ship {
-    let content = &FLEET.content;
+    ship_of(&FLEET, hull, hp, items)
+}
+
+/// A ship with each piece in the first free slot that takes it.
+fn ship_of(game: &Fleet, hull: &str, hp: u16, items: &[&str]) -> Ship {
+    let content = &game.content;
     let mut ship = Ship { hp, ..Ship::new(content.hulls.find("hull", hull).unwrap(), content) };
-    for id in items.iter().map(|name| item(name)) {
+    for id in items.iter().map(|name| content.equipment.find("equipment", name).unwrap()) {
         let mut slots = ship.slots.iter_mut().zip(&content.hulls[ship.hull].slots);
         let free =
             slots.find(|(held, slot)| held.is_none() && slot.takes(content.equipment[id].kind));
@@ -44,15 +53,21 @@ fn of_kind<'a>(effects: &'a [Value], kind: &str) -> Vec<&'a Value> {
 
 #[derive(Clone)]
 struct Table {
+    game: &'static Fleet,
     state: State,
     seed: Seed,
 }
 
 impl Table {
     fn new(index: u32) -> Self {
+        Self::of(&FLEET, index)
+    }
+
+    fn of(game: &'static Fleet, index: u32) -> Self {
         let seed = Seed::from_phrase("fleet").derive("run", index);
         Self {
-            state: FLEET.start(&Setup {}, &Start::new(seed, 1, None), &mut Silent).unwrap(),
+            game,
+            state: game.start(&Setup {}, &Start::new(seed, 1, None), &mut Silent).unwrap(),
             seed,
         }
     }
@@ -72,16 +87,18 @@ impl Table {
     }
 
     fn meet(self, kind: Place, squadron: &str) -> Self {
-        self.enter(kind, FLEET.content.enemies.find("squadron", squadron).unwrap())
+        let squadron = self.game.content.enemies.find("squadron", squadron).unwrap();
+        self.enter(kind, squadron)
     }
 
     fn event(self, event: &str) -> Self {
-        self.enter(Place::Event, FLEET.content.events.find("event", event).unwrap())
+        let event = self.game.content.events.find("event", event).unwrap();
+        self.enter(Place::Event, event)
     }
 
     fn apply(&mut self, command: &Command) -> Result<Vec<Value>, Refusal> {
         let mut effects: Vec<Effect> = Vec::new();
-        FLEET.apply(&mut self.state, PLAYER, command, &self.seed, &mut effects)?;
+        self.game.apply(&mut self.state, PLAYER, command, &self.seed, &mut effects)?;
         Ok(effects.iter().map(|effect| json!(effect)).collect())
     }
 
@@ -107,10 +124,10 @@ impl Table {
     fn wander(mut self, mut each: impl FnMut(&Self, &Command, &[Value])) -> Self {
         let mut random = self.seed.stream("wander", 0);
         while self.state.ending.is_none() {
-            let mut legal = FLEET.legal(&self.state, PLAYER);
+            let mut legal = self.game.legal(&self.state, PLAYER);
             assert_eq!(legal.pop(), Some(Command::Abandon));
             let any = random.pick(&legal).unwrap().clone();
-            let bots = FLEET.bot(&self.state, 0, &mut random).unwrap();
+            let bots = self.game.bot(&self.state, 0, &mut random).unwrap();
             assert!(legal.contains(&bots), "{bots:?} with seed {}", self.seed);
             let before = self.clone();
             let command = if random.below(2) == 0 { any } else { bots };

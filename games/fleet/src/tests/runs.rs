@@ -1,14 +1,12 @@
 //! Tests of whole runs, and of their binary encoding.
 
-use std::collections::BTreeMap;
-
 use reprise_engine::codec;
 use strum::VariantNames;
 
 use super::*;
 
 fn bot_run(index: u32, sink: &mut impl Sink<Effect>) -> State {
-    let Table { mut state, seed } = Table::new(index);
+    let Table { mut state, seed, .. } = Table::new(index);
     let mut random = Seed::from_phrase("fleet").stream("bot", index);
     while let Some(command) = FLEET.bot(&state, 0, &mut random) {
         FLEET.apply(&mut state, PLAYER, &command, &seed, sink).unwrap();
@@ -23,30 +21,20 @@ fn bytes(state: &State) -> Vec<u8> {
 }
 
 #[test]
-fn the_bot_wins_20_to_60_percent() {
-    let mut endings = BTreeMap::new();
-    for index in 0..2000 {
-        *endings.entry(bot_run(index, &mut Silent).ending.unwrap().to_string()).or_insert(0) += 1;
-    }
-    println!("{endings:?}");
-    assert!((400..=1200).contains(&endings["won"]), "{endings:?}");
-}
-
-#[test]
 fn any_state_is_saved_played_in_silence_abandoned_or_forfeited() {
-    for index in 0..10 {
-        Table::new(index).wander(|table, command, _| {
+    for (index, game) in (0..10).zip([&FLEET, &FLEET_2].into_iter().cycle()) {
+        Table::of(game, index).wander(|table, command, _| {
             let mut heard = table.clone();
             let seed = &table.seed;
             let mut silent: State = codec::decode(&codec::encode(&table.state).unwrap()).unwrap();
             heard.apply(command).unwrap();
-            FLEET.apply(&mut silent, PLAYER, command, seed, &mut Silent).unwrap();
+            game.apply(&mut silent, PLAYER, command, seed, &mut Silent).unwrap();
             assert_eq!(silent, heard.state);
             let mut left = table.clone();
             let mut forfeited = table.state.clone();
             left.play(json!("abandon"));
             left.refuses(json!("abandon"), "out_of_turn");
-            FLEET.forfeit(&mut forfeited, 0, &mut Silent);
+            game.forfeit(&mut forfeited, 0, &mut Silent);
             let outcomes = [&left.state, &forfeited].map(|it| FLEET.outcome(it).unwrap());
             assert_eq!(outcomes.map(|it| FLEET.abandoned_by(&it)), [Some(0), None]);
             assert_eq!(FLEET.rating_changes(&outcomes[0], &[1000]), Some(vec![-15]));
@@ -111,7 +99,7 @@ fn the_hashed_state_keeps_its_bytes() {
     state.fought = Some(super::super::state::LastBattle {
         number: 1,
         node: 10,
-        grade: battle::Grade::S,
+        grade: grade::Grade::S,
         digest: [0xdd; 16],
     });
     for (phase, code) in [
@@ -131,7 +119,7 @@ fn the_hashed_state_keeps_its_bytes() {
 
 #[test]
 fn a_ship_count_never_tells_which_squadron_waits() {
-    let catalogue = FLEET.catalogue();
+    let catalogue = FLEET_2.catalogue();
     let enemies: Vec<_> = catalogue["enemies"].as_object().unwrap().values().collect();
     for (row, size) in (1..=9).flat_map(|row| [1, 2, 3].map(|size| (Some(row), size))) {
         let is_met = |squadron: &&&serde_json::Value| {
@@ -149,7 +137,7 @@ fn a_ship_count_never_tells_which_squadron_waits() {
 fn the_rulebook_names_every_refusal_effect_and_piece_of_content() {
     let rulebook = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/rules/fleet.md");
     let rulebook = std::fs::read_to_string(rulebook).unwrap();
-    let catalogue = FLEET.catalogue();
+    let catalogue = FLEET_2.catalogue();
     let tables = ["equipment", "hulls", "mods", "events", "enemies"];
     let names =
         tables.iter().flat_map(|&it| catalogue[it].as_object().unwrap().keys().map(String::as_str));

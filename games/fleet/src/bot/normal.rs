@@ -1,24 +1,24 @@
-//! A greedy bot. It sees only what the player knows, and is not part of the rules.
+//! The normal bot. It is greedy, and scores each piece of equipment on its own.
 
 use reprise_engine::Stream;
 
-use super::content::{Content, Kind, TOP_TIER};
-use super::events::{Consequence, Whom};
-use super::map::Place;
-use super::ship::Ship;
-use super::state::{BERTHS, Phase, SORTIE, State};
-use super::wire::Command;
+use crate::content::{Content, Kind, TOP_TIER};
+use crate::events::{Consequence, Whom};
+use crate::map::Place;
+use crate::ship::Ship;
+use crate::state::{BERTHS, Phase, SORTIE, State};
+use crate::wire::Command;
 
-pub(super) fn command(state: &State, content: &Content, random: &mut Stream) -> Option<Command> {
+pub(crate) fn command(state: &State, content: &Content, random: &mut Stream) -> Option<Command> {
     let bot = Bot { state, content };
     if state.newcomer.is_some() {
-        let weakest = state.ships().min_by_key(|(_, ship)| bot.potential(ship));
-        return weakest.map(|(ship, _)| Command::Scrap { ship });
+        return bot.scrap();
     }
     match state.phase {
         Phase::Sortie => bot.choose_sortie().or_else(|| bot.refit()).or(Some(Command::Lock)),
         Phase::Loot(offers) => {
-            let best = offers.into_iter().max_by_key(|&item| (bot.gain(item), bot.worth(item)))?;
+            let best =
+                offers.into_iter().max_by_key(|&item| (bot.appeal(item), bot.worth(item)))?;
             Some(Command::Take { item: content.equipment.name(best) })
         }
         Phase::Event(event) => bot.answer(event, random),
@@ -29,9 +29,9 @@ pub(super) fn command(state: &State, content: &Content, random: &mut Stream) -> 
     }
 }
 
-struct Bot<'a> {
-    state: &'a State,
-    content: &'a Content,
+pub(super) struct Bot<'a> {
+    pub(super) state: &'a State,
+    pub(super) content: &'a Content,
 }
 
 impl Bot<'_> {
@@ -69,13 +69,31 @@ impl Bot<'_> {
         self.best_slot(item).map_or(0, |(gain, ..)| gain)
     }
 
+    /// Scores a piece of loot. One that no ship can carry is kept for a later hull, at half of its
+    /// worth.
+    fn appeal(&self, item: u8) -> i32 {
+        let kind = self.content.equipment[item].kind;
+        let mut slots =
+            self.state.ships().flat_map(|(_, ship)| &self.content.hulls[ship.hull].slots);
+        if slots.any(|slot| slot.takes(kind)) { self.gain(item) } else { self.worth(item) / 2 }
+    }
+
+    pub(super) fn scrap(&self) -> Option<Command> {
+        let weakest = self.state.ships().min_by_key(|(_, ship)| self.potential(ship));
+        weakest.map(|(ship, _)| Command::Scrap { ship })
+    }
+
     /// Scores a ship as if it had the fleet's best equipment, so that refitting does not change the
     /// score.
     fn potential(&self, ship: &Ship) -> i32 {
         let fitted = self.state.ships().flat_map(|(_, ship)| ship.items());
-        let mut owned: Vec<u8> = fitted.chain(self.state.inventory.iter().copied()).collect();
+        self.worth_with(ship.hull, fitted.chain(self.state.inventory.iter().copied()).collect())
+    }
+
+    /// Scores a hull with the best of these pieces in its slots.
+    fn worth_with(&self, hull: u8, mut owned: Vec<u8>) -> i32 {
         owned.sort_by_key(|&item| (-self.worth(item), item));
-        let best = self.content.hulls[ship.hull].slots.iter().filter_map(|slot| {
+        let best = self.content.hulls[hull].slots.iter().filter_map(|slot| {
             let at =
                 owned.iter().position(|&item| slot.takes(self.content.equipment[item].kind))?;
             Some(self.worth(owned.remove(at)))
@@ -115,12 +133,26 @@ impl Bot<'_> {
         })
     }
 
-    fn shop(&self, charges: u8, random: &mut Stream) -> Command {
+    /// The hull to get from a dockyard: the best if the sortie lacks a ship, or else one that the
+    /// spare equipment alone makes better than a ship of the sortie.
+    fn wanted_hull(&self) -> Option<u8> {
         let Self { state, content } = *self;
         let offered = content.hulls.ids(|hull| hull.offered).into_iter();
-        if state.ships().count() < SORTIE.into()
-            && let Some(hull) = offered.max_by_key(|&id| self.potential(&Ship::new(id, content)))
-        {
+        if state.ships().count() < SORTIE.into() {
+            return offered.max_by_key(|&hull| self.potential(&Ship::new(hull, content)));
+        }
+        let worth = |ship: &Ship| ship.items().map(|item| self.worth(item)).sum::<i32>();
+        let weakest = state.sortie().map(|(_, ship)| worth(ship)).min()?;
+        let is_in_reserve =
+            |hull| state.ships().any(|(at, ship)| at >= SORTIE && ship.hull == hull);
+        let scored = offered.map(|hull| (self.worth_with(hull, state.inventory.clone()), hull));
+        let (best, hull) = scored.max()?;
+        (best > weakest && !is_in_reserve(hull)).then_some(hull)
+    }
+
+    fn shop(&self, charges: u8, random: &mut Stream) -> Command {
+        let Self { state, content } = *self;
+        if let Some(hull) = self.wanted_hull() {
             return Command::NewHull { hull: content.hulls.name(hull) };
         }
         for (ship, own) in state.sortie() {
@@ -145,14 +177,14 @@ impl Bot<'_> {
     }
 
     /// The percentage of the fleet's hit points that is missing.
-    fn wear(&self) -> i32 {
+    pub(super) fn wear(&self) -> i32 {
         let hp: i32 = self.state.ships().map(|(_, ship)| i32::from(ship.hp)).sum();
         let most: i32 =
             self.state.ships().map(|(_, ship)| i32::from(ship.max_hp(self.content))).sum();
         100 - 100 * hp / most.max(1)
     }
 
-    fn answer(&self, event: u8, random: &mut Stream) -> Option<Command> {
+    pub(super) fn answer(&self, event: u8, random: &mut Stream) -> Option<Command> {
         let value = |result: &Consequence| match *result {
             Consequence::Gain { tier } => 12 * i32::from(tier),
             Consequence::Lose => -25,
