@@ -5,8 +5,6 @@
 //! part of JavaScript's module syntax, laid out as Prettier does it: named and namespace imports
 //! without cycles, and `export` before a declaration.
 
-use std::collections::BTreeSet;
-
 use reprise_core::DrawingFile;
 
 use crate::shell::SHELL;
@@ -14,14 +12,8 @@ use crate::shell::SHELL;
 /// An import that starts with this names a module of the shell. Any other is a relative path.
 const SHELL_PREFIX: &str = "reprise/";
 
-/// The module with which a game that is compiled in replaces the page's own play screen.
-pub(crate) const PLAY_SCREEN: &str = "play/index.js";
-
 /// The one style sheet of the shell that is not for the page.
 const FRAME_STYLE: &str = "frame/frame.css";
-
-/// Text that would end an inline script or style early, or change how HTML parses it.
-const MARKUP: [&str; 3] = ["</script", "</style", "<!--"];
 
 /// A mistake in a game's drawing code that keeps it out of a page.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -44,21 +36,10 @@ pub(crate) struct Bundle {
 }
 
 impl Bundle {
-    /// The page's own code, with the play screens of `games`. Their style sheets come after the shell's.
-    pub(crate) fn page(games: &[GameDrawing<'_>]) -> Result<Self, BundleError> {
-        let mut bundler = Bundler::new();
-        let main = bundler.add_module(ModuleId::in_shell("main.js"))?;
-        let mut screens = BTreeSet::new();
-        for game in games {
-            let folder = bundler.add_folder(game.name, game.files);
-            let screen = bundler.add_module(ModuleId { folder, path: PLAY_SCREEN.to_owned() })?;
-            screens.insert(format!("module{screen}"));
-        }
-        bundler.check_for_markup()?;
-        let screens = Vec::from_iter(screens).join(", ");
-        let files = bundler.folders.iter().flat_map(|folder| folder.files);
-        let style = style_of(files.filter(|file| file.path != FRAME_STYLE));
-        Ok(Self { script: bundler.finish(&format!("module{main}.start([{screens}]);")), style })
+    /// The page's own code.
+    pub(crate) fn page() -> Result<Self, BundleError> {
+        let style = style_of(SHELL.iter().filter(|file| file.path != FRAME_STYLE));
+        Ok(Self { script: shell_script("main.js")?, style })
     }
 
     /// The code of the sandboxed frame, which is the same for every game.
@@ -129,26 +110,10 @@ impl<'a> Bundler<'a> {
         Self { folders: vec![Folder { owner: "the page", files: SHELL }], ..Self::default() }
     }
 
-    /// Returns the folder's index. Rulesets that share a folder add it once.
+    /// Returns the folder's index.
     fn add_folder(&mut self, owner: &'a str, files: &'static [DrawingFile]) -> usize {
-        self.folders.iter().position(|folder| folder.files == files).unwrap_or_else(|| {
-            self.folders.push(Folder { owner, files });
-            self.folders.len() - 1
-        })
-    }
-
-    /// Code that stands in the page's HTML as it is must not end its own element.
-    fn check_for_markup(&self) -> Result<(), BundleError> {
-        for (folder, Folder { files, .. }) in self.folders.iter().enumerate() {
-            for file in *files {
-                let text = file.text.to_ascii_lowercase();
-                if let Some(markup) = MARKUP.iter().find(|&markup| text.contains(markup)) {
-                    let id = ModuleId { folder, path: file.path.to_owned() };
-                    return Err(self.error(&id, format!("`{markup}` cannot stand inside a page")));
-                }
-            }
-        }
-        Ok(())
+        self.folders.push(Folder { owner, files });
+        self.folders.len() - 1
     }
 
     /// The script, which is strict as modules are, and declares no global.

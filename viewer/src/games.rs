@@ -1,11 +1,8 @@
 //! Finds the drawing code of the games in a registry.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use reprise_core::{DrawingFile, GameInfo, Registry};
-
-use crate::bundle::{GameDrawing, PLAY_SCREEN};
 
 /// Whether these files are meant to draw. A real-time game's `playback.js` is its rules, and goes in its replay.
 pub(crate) fn has_picture(files: &[DrawingFile]) -> bool {
@@ -27,21 +24,4 @@ pub(crate) fn drawing(registry: &Registry, name: &str) -> &'static [DrawingFile]
 pub(crate) fn names(registry: &Registry) -> BTreeSet<String> {
     let games = registry.games().unwrap_or_else(|_| registry.iter().map(GameInfo::of).collect());
     games.into_iter().map(|game| game.name).collect()
-}
-
-/// The games that have play screens of their own. Those run in the page, beside its token, so they are
-/// taken only from the newest version of a game that is compiled in, and never from a file.
-pub(crate) fn with_play_screens(registry: &Registry) -> Vec<GameDrawing<'_>> {
-    let mut compiled_in = Vec::from_iter(registry.iter().filter(|ruleset| {
-        ruleset.file().is_none()
-            && !ruleset.is_module()
-            && ruleset.drawing().iter().any(|file| file.path == PLAY_SCREEN)
-    }));
-    compiled_in.sort_by_key(|ruleset| Reverse(ruleset.identity().version));
-    let mut names = BTreeSet::new();
-    compiled_in
-        .into_iter()
-        .map(|ruleset| GameDrawing { name: &ruleset.identity().name, files: ruleset.drawing() })
-        .filter(|game| names.insert(game.name))
-        .collect()
 }

@@ -29,7 +29,7 @@ pub fn offline(replay: &Replay) -> io::Result<String> {
     let game = replay.ruleset.as_deref().map(|name| GameDrawing { name, files: replay.drawing });
     let drawings = Drawings::new(game.as_slice()).and_then(Drawings::without_problems);
     let drawings = drawings.map_err(io::Error::other)?;
-    let bundle = Bundle::page(&[]).map_err(io::Error::other)?;
+    let bundle = Bundle::page().map_err(io::Error::other)?;
     let mut gzip = BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
     serde_json::to_writer(&mut gzip, replay)?;
     let packed = STANDARD.encode(gzip.into_inner()?.finish()?);
@@ -42,14 +42,14 @@ pub fn offline(replay: &Replay) -> io::Result<String> {
 ///
 /// # Errors
 ///
-/// Fails if the play screens of a game that is compiled in cannot be bundled. A game whose picture cannot
-/// be is shown as a JSON tree, with a warning.
+/// Fails only if the page's own code cannot be bundled. A game whose picture cannot be is shown as a JSON
+/// tree, with a warning.
 pub fn served(registry: &Registry) -> Result<String, BundleError> {
     let names = games::names(registry);
     let games =
         names.iter().map(|name| GameDrawing { name, files: games::drawing(registry, name) });
     let drawings = Drawings::new(&Vec::from_iter(games))?;
-    Ok(html(&Bundle::page(&games::with_play_screens(registry))?, &drawings, "'self'", ""))
+    Ok(html(&Bundle::page()?, &drawings, "'self'", ""))
 }
 
 /// `connect_src` is the policy's directive of that name, which says where the script may fetch from.

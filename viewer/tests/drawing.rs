@@ -69,6 +69,18 @@ fn the_shell_lists_every_file_in_its_web_folder() {
     }
 }
 
+/// The shell's code stands in the page's HTML as it is.
+#[test]
+fn no_file_of_the_shell_ends_its_own_element() {
+    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
+    for path in paths_in(&web, "") {
+        let text = fs::read_to_string(web.join(&path)).unwrap().to_ascii_lowercase();
+        for markup in ["</script", "</style", "<!--"] {
+            assert!(!text.contains(markup), "{path} has `{markup}`");
+        }
+    }
+}
+
 #[test]
 fn an_offline_page_has_only_its_own_game_and_the_served_page_has_all() {
     let registry = Registry::builtin().unwrap();
@@ -79,8 +91,6 @@ fn an_offline_page_has_only_its_own_game_and_the_served_page_has_all() {
     // The autobattler and the duel share their files.
     let all = json!([["autobattler", "duel"], ["fleet"], ["tactics"], ["xiangqi"]]);
     assert_eq!(rulesets(&served), all);
-    assert_eq!(page_script(&served).matches("function duelScreen(").count(), 1);
-    assert!(!page_script(&offline).contains("function duelScreen("));
 }
 
 #[test]
@@ -89,24 +99,17 @@ fn a_ruleset_without_drawing_code_has_no_renderer() {
 }
 
 #[test]
-fn only_a_game_that_is_compiled_in_has_play_screens_in_the_page() {
-    let compiled_in = drawn_by(&[("index.js", "// A picture."), ("play/index.js", "// A screen.")]);
-    let page = page::served(&compiled_in).unwrap();
-    assert!(page_script(&page).contains("A screen.") && !page_script(&page).contains("A picture."));
-
-    let ruleset = compiled_in.latest("xiangqi").unwrap();
-    let from_file = ruleset.clone().with_file(ruleset.identity().clone(), vec![0]);
-    let page = page::served(&Registry::new().with(from_file)).unwrap();
-    assert!(page.contains("A picture.") && !page.contains("A screen."));
+fn no_code_of_a_game_runs_in_the_page_itself() {
+    let game = drawn_by(&[("index.js", "// A picture."), ("play/index.js", "// A screen.")]);
+    let page = page::served(&game).unwrap();
+    assert!(page.contains("A picture.") && !page_script(&page).contains("A picture."));
+    assert!(!page.contains("A screen."));
 }
 
 #[test]
 fn markup_in_drawing_code_stays_data() {
     let page = page::served(&drawn_by(&[("index.js", "// </script><!--")])).unwrap();
     assert!(drawings(&page)[0]["script"].as_str().unwrap().contains("// </script><!--"));
-
-    let in_page = drawn_by(&[("play/index.js", "const end = \"</SCRIPT>\";")]);
-    assert!(page::served(&in_page).unwrap_err().to_string().contains("cannot stand inside a page"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 // A small virtual DOM. Text and attributes reach the document only through the DOM's setters, so no
 // name or label is ever parsed as markup.
 
+import { keepingFocus } from "./focus.js";
+
 /** @typedef {{ tag: string, props: Props, children: (VNode | Node | string)[] }} VNode */
 /** @typedef {VNode | Node | string | number | boolean | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
@@ -54,6 +56,14 @@ function flat(children, into) {
  * @param {Children} children
  */
 export function render(parent, ...children) {
+  keepingFocus(() => updateChildren(parent, children));
+}
+
+/**
+ * @param {Element} parent
+ * @param {Children} children
+ */
+function updateChildren(parent, children) {
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();
   const all = flat(children, []);
@@ -113,7 +123,7 @@ function update(element, vnode) {
     const isProperty = ["key", "value", "checked"].includes(name);
     if (!isProperty && props[name] !== old?.props[name]) set(element, name, props[name]);
   }
-  render(element, vnode.children);
+  updateChildren(element, vnode.children);
   // The value is set after the children, because a select needs its options first.
   const field = /** @type {HTMLInputElement} */ (element);
   if (value !== undefined && field.value !== String(value)) field.value = value;

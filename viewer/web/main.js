@@ -2,7 +2,7 @@
 // and shows the service's screens.
 
 import { h, render } from "./dom.js";
-import { playScreens } from "./renderers.js";
+import { trackFocus } from "./keys.js";
 import { mountReplay } from "./replay/index.js";
 import { mountService } from "./service/index.js";
 
@@ -16,12 +16,9 @@ function unpack(packed) {
   return new Response(stream).json();
 }
 
-/**
- * The bundled script ends with a call to this.
- * @param {import("./scene.js").PlayScreen[]} screens
- */
-export async function start(screens) {
-  playScreens.push(...screens);
+/** The bundled script ends with a call to this. */
+export async function start() {
+  trackFocus();
   const root = /** @type {HTMLElement} */ (document.getElementById("page"));
   const packed = document.getElementById("replay")?.textContent;
   if (packed === undefined) return mountService(root);

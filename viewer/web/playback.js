@@ -1,3 +1,5 @@
+import { stopIndexOf } from "./states.js";
+
 /** @import { Moment, ReplayStates } from "./states.js" */
 /** @import { PageRenderer } from "./scene.js" */
 
@@ -18,6 +20,8 @@ export class Playback {
   speed = 1;
   /** @type {any} */
   selected = null;
+  /** @type {Pick<import("./scene.js").Scene, "isLive" | "isRated" | "legal">} */
+  run = { isLive: false, isRated: false, legal: [] };
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -34,22 +38,27 @@ export class Playback {
     this.moment = states.stops[0] ?? { at: 0, effect: 0 };
   }
 
+  /** The moments that the controls move among. */
+  get stops() {
+    return this.states.stops;
+  }
+
   get stopIndex() {
-    return this.states.stopIndex(this.moment);
+    return stopIndexOf(this.stops, this.moment);
   }
 
   get isAtEnd() {
-    return this.stopIndex >= this.states.stops.length - 1;
+    return this.stopIndex >= this.stops.length - 1;
   }
 
   /** The scrubber's greatest value, and where it stands. */
   get scrubber() {
-    return { max: this.states.stops.length - 1, value: this.stopIndex };
+    return { max: this.stops.length - 1, value: this.stopIndex };
   }
 
   /** @param {number} value Where the scrubber has been moved to */
   scrubTo(value) {
-    this.seek(this.states.stops[value]);
+    this.seek(this.stops[value]);
   }
 
   /**
@@ -65,7 +74,7 @@ export class Playback {
 
   /** @param {1 | -1} direction */
   step(direction) {
-    this.seek(this.states.stops[this.stopIndex + direction], direction > 0);
+    this.seek(this.stops[this.stopIndex + direction], direction > 0);
   }
 
   /**
@@ -79,10 +88,15 @@ export class Playback {
 
   toggle() {
     if (this.isPlaying) return this.seek(this.moment);
-    if (this.isAtEnd) this.moment = this.states.stops[0] ?? this.moment;
+    if (this.isAtEnd) this.moment = this.stops[0] ?? this.moment;
+    this.play();
+    this.changed();
+  }
+
+  /** Starts the timer, without drawing. */
+  play() {
     this.isPlaying = true;
     this.#wait(SHORTEST);
-    this.changed();
   }
 
   /** @param {number} speed */
@@ -114,7 +128,7 @@ export class Playback {
   }
 
   #advance() {
-    const { stops } = this.states;
+    const { stops } = this;
     let stopIndex = this.stopIndex;
     let time = 0;
     while (time < SHORTEST && stopIndex < stops.length - 1) {

@@ -1,22 +1,16 @@
-// Chooses how a game is drawn, and on which screen it is played.
+// Chooses how a game is drawn.
 
 import { drawingOf } from "./frame/host.js";
 import { FramedRenderer } from "./frame/renderer.js";
 import * as tree from "./tree.js";
 
-/** @import { PageRenderer, PlayScreen } from "./scene.js" */
-
-/** The play screens of games that are compiled in. @type {PlayScreen[]} */
-export const playScreens = [];
-
 /**
  * A game without drawing code is shown as a JSON tree.
  * @param {string | null} ruleset
- * @param {() => void} changed Called when the page must be drawn again
- * @param {(event: KeyboardEvent) => void} key Called for a playback key pressed in the picture
- * @returns {PageRenderer}
+ * @param {import("./frame/host.js").Listeners} listeners
+ * @returns {import("./scene.js").PageRenderer}
  */
-export function rendererOf(ruleset, changed, key) {
+export function rendererOf(ruleset, listeners) {
   const drawing = drawingOf(ruleset);
-  return drawing ? new FramedRenderer(drawing, changed, key) : tree;
+  return drawing ? new FramedRenderer(drawing, listeners) : tree;
 }

@@ -1,7 +1,7 @@
 // The interface between the page and a game's drawing code. A renderer holds no rules: it only
 // draws the states that the rules have computed in Rust.
 
-import { nameOf } from "./states.js";
+import { nameOf, stopIndexOf } from "./states.js";
 import { printable } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -69,7 +69,8 @@ import { printable } from "./words.js";
  * @property {(event: DecodedEvent, before: DecodedEvent | undefined, content: any) => string | undefined} [label]
  *   The event's command in words, for the timeline
  * @property {(view: any, scene: Scene) => CommandButton[]} [buttons] The commands of a live run that
- *   have no place in the picture
+ *   have no place in the picture. A game that is played by pointing exports this, even if it has
+ *   none, and the page then folds its own list of commands away
  * @property {(setup: any, scene: SetupScene) => Child} [drawSetup] Lets a player choose a new run's
  *   setup, which is otherwise typed as JSON
  * @property {(content: any, last: any) => any} [firstSetup] The setup that `drawSetup` begins with.
@@ -79,20 +80,14 @@ import { printable } from "./words.js";
  */
 /**
  * A renderer that the page itself calls: the JSON tree, or one that stands in for a game's frame.
- * @typedef {Omit<Renderer, "draw"> & {
+ * @typedef {Pick<Renderer, "label" | "effectDuration"> & {
  *   draw: (view: any, scene: Scene) => Child,
- *   annotate?: (states: import("./states.js").ReplayStates) => void,
+ *   annotate?: (states: import("./states.js").ReplayStates, from?: number) => void,
+ *   buttons?: CommandButton[],
+ *   isPointed?: boolean,
  *   deselect?: () => void,
  *   close?: () => void,
  * }} PageRenderer
- */
-/**
- * What the `play/index.js` of a game that is compiled in exports. It runs in the page.
- * @typedef {object} PlayScreen
- * @property {string} ruleset The game that it plays
- * @property {(root: HTMLElement, caller: { token: string, me: any }) => () => void} mountPlay
- *   Shows the screens on which a run is played against the service, and returns a function that
- *   removes them. `me` is the answer of `GET /v1/me`
  */
 
 /**
@@ -104,7 +99,7 @@ export function sceneOf(playback, moment = playback.moment) {
   const { states } = playback;
   const { replay } = states;
   const event = states.event(moment.at);
-  const last = states.stops[states.stopIndex(moment) - 1];
+  const last = states.stops[stopIndexOf(states.stops, moment) - 1];
   return (
     event && {
       ruleset: replay.ruleset ?? "",
@@ -122,9 +117,8 @@ export function sceneOf(playback, moment = playback.moment) {
       selected: playback.selected,
       select: (selected) => playback.select(selected),
       seek: (effect) => playback.seek({ at: moment.at, effect }),
-      isLive: false,
-      isRated: false,
-      legal: [],
+      ...playback.run,
+      // Only a frame can vouch for a press, so its worker has the `play` that works.
       play: () => {},
     }
   );

@@ -53,8 +53,16 @@ export class ReplayStates {
      * @type {Moment[]}
      */
     this.stops = [];
+    this.append(replay.events);
+  }
+
+  /**
+   * Adds the events of a later replay of the same run. The first patch of a replay is a whole state.
+   * @param {EventFrame[]} eventFrames
+   */
+  append(eventFrames) {
     let shown = null;
-    for (const eventFrame of replay.events) {
+    for (const eventFrame of eventFrames) {
       shown = patched(shown, eventFrame.patch);
       const { at } = eventFrame;
       // The effects of voiding a run would announce a winner.
@@ -100,16 +108,6 @@ export class ReplayStates {
   }
 
   /**
-   * The index in `stops` of a moment, or of the first stop after it.
-   * @param {Moment} moment
-   */
-  stopIndex({ at, effect }) {
-    const isReached = (/** @type {Moment} */ stop) =>
-      stop.at > at || (stop.at === at && (stop.effect || Infinity) >= (effect || Infinity));
-    return this.stops.findIndex(isReached);
-  }
-
-  /**
    * The moment that `12` or `12.40` names, if the replay has it.
    * @param {string | null} text
    * @returns {Moment | undefined}
@@ -137,4 +135,24 @@ export function nameOf({ at, effect, tick }) {
  */
 export function voidsRun(event) {
   return event?.action?.forfeit?.reason === "void" && event.refusal === null;
+}
+
+/**
+ * Whether an event has steps of its own to play back, as a battle has.
+ * @param {EventFrame | undefined} event
+ */
+export function hasFrames(event) {
+  return event?.effects.some((effect) => effect.frame) ?? false;
+}
+
+/**
+ * The index in `stops` of a moment, or else of the first stop after it, or else of the last.
+ * @param {Moment[]} stops
+ * @param {Moment} moment
+ */
+export function stopIndexOf(stops, { at, effect }) {
+  const isReached = (/** @type {Moment} */ stop) =>
+    stop.at > at || (stop.at === at && (stop.effect || Infinity) >= (effect || Infinity));
+  const index = stops.findIndex(isReached);
+  return index < 0 ? stops.length - 1 : index;
 }

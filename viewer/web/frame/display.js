@@ -6,14 +6,15 @@
 // connects to a host even for a navigation that the policy then blocks. A worker has none of those.
 
 import { render } from "../dom.js";
+import { isPlaybackKey, trackFocus } from "../keys.js";
+import { watchPresses } from "../press.js";
+import { moveFocus } from "./arrow-keys.js";
 import { safeNodes } from "./safe-nodes.js";
 
 /** @import { Drawing } from "./host.js" */
 
-/** The keys that control playback, which the page cannot hear while the frame has the focus. */
-const KEYS = [" ", "k", "ArrowLeft", "ArrowRight", "Home", "End", "+", "=", "-", "Escape"];
 /** The kinds of message that go from the worker to the page. */
-const RELAYED = ["answer", "error", "seek"];
+const RELAYED = ["answer", "error", "seek", "controls"];
 
 class Display {
   #stage = /** @type {HTMLElement} */ (document.querySelector(".stage"));
@@ -25,7 +26,12 @@ class Display {
   #stageHeight = 0;
   #sentSize = "";
   #sentHeight = 0;
-  #unhandledEvents = 0;
+  #pressCount = 0;
+  /**
+   * For each event that the worker has yet to handle, the number of its press, or 0 if it is no press.
+   * @type {number[]}
+   */
+  #unhandled = [];
   #port;
 
   /**
@@ -38,6 +44,8 @@ class Display {
     document.head.append(Object.assign(document.createElement("style"), { textContent: style }));
     port.onmessage = ({ data }) => (data.layout ? this.#layOut(data.layout) : this.#send(data));
     new ResizeObserver(() => this.#measure()).observe(document.body);
+    trackFocus();
+    watchPresses((value) => port.postMessage({ kind: "press", id: ++this.#pressCount, value }));
     addEventListener("keydown", (event) => this.#forwardKey(event));
 
     const shared = `${runtime}\n${playback ?? ""}\n;\n`;
@@ -77,8 +85,14 @@ class Display {
   #receive(message) {
     const { kind, id, value } = message;
     if (kind === "picture") this.#show(message);
-    else if (kind === "handled") this.#stage.ariaBusy = String(--this.#unhandledEvents > 0);
+    else if (kind === "handled") this.#handled();
+    else if (kind === "play") this.#port.postMessage({ kind, id: this.#unhandled[0], value });
     else if (RELAYED.includes(kind)) this.#port.postMessage({ kind, id, value });
+  }
+
+  #handled() {
+    this.#unhandled.shift();
+    this.#stage.ariaBusy = String(this.#unhandled.length > 0);
   }
 
   /** @param {any} picture */
@@ -125,25 +139,26 @@ class Display {
    */
   #forwardEvent(handler, event) {
     const { type, key, shiftKey, target, currentTarget } = event;
+    if (key === " " && isPlaybackKey(event)) return;
     // The worker answers too late to keep these keys from also scrolling or starting playback.
     if (type === "keydown" && (key === "Enter" || key === " ") && currentTarget.role === "button") {
       event.preventDefault();
     }
     const data = { type, key, shiftKey, target: { value: target.value, checked: target.checked } };
-    this.#unhandledEvents++;
+    const isPress = event.isTrusted && (type === "click" || type === "keydown");
+    this.#unhandled.push(isPress ? this.#pressCount : 0);
     this.#stage.ariaBusy = "true";
     this.#send({ name: "handle", values: [handler, data] });
   }
 
-  /** @param {KeyboardEvent} event */
+  /**
+   * The page cannot hear the keys of playback while the frame has the focus.
+   * @param {KeyboardEvent} event
+   */
   #forwardKey(event) {
     const { key, shiftKey } = event;
-    const target = /** @type {Element} */ (event.target);
-    const isTaken =
-      target.matches("select, textarea, input") ||
-      (key === " " && target.matches("button, summary"));
-    if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!KEYS.includes(key)) return;
+    if (moveFocus(event)) return event.preventDefault();
+    if (event.defaultPrevented || !isPlaybackKey(event)) return;
     event.preventDefault();
     this.#port.postMessage({ kind: "key", value: key, shiftKey });
   }

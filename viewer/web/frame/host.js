@@ -3,10 +3,13 @@
 //     the page (host.js) ── the frame (display.js) ── its worker (main.js and the game's code)
 //
 // Drawing code can forge any message from the worker, so each one is checked, and none can do more
-// than change what is on show.
+// than change what is on show, or answer a real press with a command. Presses are reported by the frame's
+// own script, which passes on no such message from the worker.
 
 import { printable } from "../words.js";
+import { parseControls } from "./controls.js";
 
+/** @import { Box, Press } from "../press.js" */
 /**
  * What the page holds of a game's drawing code. `viewer/src/drawings.rs` makes it.
  * @typedef {object} Drawing
@@ -18,15 +21,20 @@ import { printable } from "../words.js";
  */
 /**
  * @typedef {object} Listeners
- * @property {() => void} changed Called when `problem` has changed
+ * @property {() => void} changed Called when `problem` or `controls` has changed
  * @property {(effect: number) => void} [seek] Called for `scene.seek`
  * @property {(event: KeyboardEvent) => void} [key] Called for a playback key pressed in the frame
+ * @property {(press: Press, shown: Record<string, unknown>) => ((command: unknown) => void) | void} [press]
+ *   Called for each press in the frame, with its place in the page and the scene that was on show. What
+ *   it returns is called if the drawing code answers that press with `scene.play`
  */
 
 /** The greatest height of a frame, in pixels. */
 const TALLEST = 20_000;
 /** For how many seconds the page waits for a picture, before it stops the drawing code. */
 const PATIENCE = 15;
+/** How many presses can be waiting for the drawing code to handle them. */
+const PRESSES_KEPT = 4;
 
 /** @type {{ frame: string, worker: string, games: Drawing[] } | undefined} */
 let embedded;
@@ -53,6 +61,13 @@ export class Frame {
    * @type {string | undefined}
    */
   problem;
+  /** Those of the latest picture. @type {import("./controls.js").Controls | undefined} */
+  controls;
+  #controlsText = "";
+  /** The scene whose picture is on show. @type {Record<string, unknown>} */
+  #shown = {};
+  /** What to call with the command of each recent press. @type {Map<number, Function | void>} */
+  #presses = new Map();
   /** @type {MessagePort | undefined} */
   #port;
   /** Requests that the frame has not answered, by their number. */
@@ -62,6 +77,7 @@ export class Frame {
   #sent = {};
   /** The newest scene. @type {Record<string, unknown>} */
   #scene = {};
+  #sentLayout = "";
   #isStale = false;
   #isDrawing = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -101,6 +117,8 @@ export class Frame {
     this.#isStale = true;
     this.element.ariaBusy = "true";
     this.#drawNewest();
+    // The controls below the picture may be about to change their height.
+    queueMicrotask(() => this.#sendLayout());
   }
 
   /**
@@ -136,6 +154,7 @@ export class Frame {
     this.#port = port1;
     port1.onmessage = ({ data }) => this.#receive(data);
     this.element.contentWindow?.postMessage({ drawing, worker: drawings().worker }, "*", [port2]);
+    this.#sentLayout = "";
     this.#sendLayout();
     // A frame that has loaded again has lost its scene, so changes to that are of no use.
     this.#sent = {};
@@ -159,6 +178,7 @@ export class Frame {
     this.#deadline = setTimeout(giveUp, PATIENCE * 1000);
     await this.request("show", Object.fromEntries(changes)).catch(() => {});
     clearTimeout(this.#deadline);
+    this.#shown = this.#sent;
     this.#isDrawing = false;
     if (this.#isStale && this.#port) this.#drawNewest();
     else this.element.ariaBusy = "false";
@@ -179,12 +199,29 @@ export class Frame {
       this.#stop(text);
     } else if (kind === "seek" && Number.isInteger(value) && value >= 0) {
       this.#listeners.seek?.(value);
+    } else if (kind === "controls" && typeof value === "string" && value !== this.#controlsText) {
+      this.#controlsText = value;
+      this.controls = parseControls(value);
+      this.#listeners.changed();
+    } else if (kind === "press") {
+      this.#presses.delete(id - PRESSES_KEPT);
+      this.#presses.set(id, this.#listeners.press?.(this.#inPage(value), this.#shown));
+    } else if (kind === "play") {
+      this.#presses.get(id)?.(value);
     } else if (kind === "key") {
       const event = new KeyboardEvent("keydown", { key: text, shiftKey });
       // This gives the event a target. It does not bubble, so only the listener acts on it.
       this.element.dispatchEvent(event);
       this.#listeners.key?.(event);
     }
+  }
+
+  /** @param {Press} press Its place is in the frame's window */
+  #inPage(press) {
+    const { x, y } = this.element.getBoundingClientRect();
+    const moved = (/** @type {Box | undefined} */ box) =>
+      box && { left: box.left + x, top: box.top + y, right: box.right + x, bottom: box.bottom + y };
+    return { ...press, point: moved(press.point), control: moved(press.control) };
   }
 
   /** @param {string} problem */
@@ -200,13 +237,16 @@ export class Frame {
 
   /** The frame is as tall as its picture, so it must be told about the screen around it. */
   #sendLayout() {
-    const controls = document.querySelector(".transport")?.getBoundingClientRect();
+    if (!this.element.isConnected) return;
+    const controls = document.querySelector(".dock, .replay-controls")?.getBoundingClientRect();
     const lowestInSight = Math.min(innerHeight, controls?.top ?? Infinity);
     const layout = {
       colorScheme: document.documentElement.style.colorScheme,
       stageHeight: parseFloat(getComputedStyle(this.element).getPropertyValue("--stage-height")),
       hiddenBelow: Math.max(this.element.getBoundingClientRect().bottom - lowestInSight, 0),
     };
-    this.#port?.postMessage({ layout });
+    const text = JSON.stringify(layout);
+    if (text !== this.#sentLayout) this.#port?.postMessage({ layout });
+    this.#sentLayout = text;
   }
 }

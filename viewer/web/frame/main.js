@@ -23,6 +23,8 @@ const scene = {};
 let selected = null;
 /** The branches that the reader has opened or shut, in the tree that replaces a failed picture. */
 let folds = {};
+/** The setup that is being chosen. @type {any} */
+let setup;
 
 /** What the page and the frame can ask for. @type {Record<string, (...values: any[]) => unknown>} */
 const REQUESTS = {
@@ -42,13 +44,13 @@ const REQUESTS = {
     postMessage({ kind: "handled" });
   },
   /** The label of each event, and the duration of each of its effects. */
-  annotate: (/** @type {DecodedEvent[]} */ events, content) =>
+  annotate: (/** @type {DecodedEvent[]} */ events, earlier, content) =>
     events.map((event, index) => ({
       // The game is not asked about a refused command, which may name things that do not exist.
       label:
         event.refusal === null &&
         event.action?.command !== undefined &&
-        optional(() => game.label?.(event, events[index - 1], content)),
+        optional(() => game.label?.(event, events[index - 1] ?? earlier, content)),
       durations: event.effects.map(
         ({ effect, frame }) => frame && optional(() => game.effectDuration?.(effect)),
       ),
@@ -74,10 +76,14 @@ function select(value) {
 }
 
 function draw() {
+  if (scene.isSetup) return drawSetup();
   if (loadProblem !== null) return drawFallback(loadProblem);
   const seek = (/** @type {number} */ effect) => postMessage({ kind: "seek", value: effect });
+  const play = (/** @type {unknown} */ command) => postMessage({ kind: "play", value: command });
+  const whole = { ...scene, selected, select, seek, play };
   try {
-    send((canvas) => game.draw(scene.state, { ...scene, selected, select, seek, canvas }));
+    send((canvas) => game.draw(scene.state, { ...whole, canvas }));
+    if (scene.isLive) sendControls({ buttons: buttonsOf(whole) });
   } catch (error) {
     // The drawing code may not fit this state, such as one from another version of the rules.
     console.error(error);
@@ -85,10 +91,41 @@ function draw() {
   }
 }
 
+/**
+ * The page has controls of its own inside an event, so the game is not asked about a frame's state.
+ * @param {import("../scene.js").Scene} whole
+ */
+function buttonsOf(whole) {
+  const isFrame = whole.event.effects[whole.effect - 1]?.frame !== undefined;
+  return game.buttons && (isFrame ? [] : game.buttons(whole.state, whole));
+}
+
+/** `scene.state` is the setup that was chosen last time, or the one to show. */
+function drawSetup() {
+  const { ruleset, content, player, isFixed, state } = scene;
+  const choose = (/** @type {unknown} */ next) => isFixed || ((setup = next), draw());
+  const { drawSetup, firstSetup, setupProblem } = game;
+  if (!drawSetup) return sendControls({});
+  try {
+    setup ??= (isFixed || !firstSetup ? state : firstSetup(content, state)) ?? {};
+    send(() => drawSetup(setup, { ruleset, content, player, isFixed, choose, selected, select }));
+    sendControls({ setup, setupProblem: setupProblem?.(setup, content) });
+  } catch (error) {
+    console.error(error);
+    sendControls({});
+  }
+}
+
+/** @param {import("./controls.js").Controls} controls */
+function sendControls(controls) {
+  postMessage({ kind: "controls", value: JSON.stringify(controls) });
+}
+
 /** @param {string} problem */
 function drawFallback(problem) {
   const fold = (/** @type {object} */ open) => ((folds = open), draw());
   send(() => fallback(problem, scene.state, { ...scene, selected: folds, select: fold }));
+  sendControls({});
 }
 
 /** @param {Parameters<Surface["pictureOf"]>[0]} drawPicture */

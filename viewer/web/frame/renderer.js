@@ -22,22 +22,33 @@ export class FramedRenderer {
 
   /**
    * @param {import("./host.js").Drawing} drawing
-   * @param {() => void} changed Called when the page must be drawn again
-   * @param {(event: KeyboardEvent) => void} key Called for a playback key pressed in the picture
+   * @param {import("./host.js").Listeners} listeners
    */
-  constructor(drawing, changed, key) {
-    this.#changed = changed;
-    this.#frame = new Frame(drawing, { changed, key, seek: (effect) => this.#seek(effect) });
+  constructor(drawing, listeners) {
+    this.#changed = listeners.changed;
+    this.#frame = new Frame(drawing, { ...listeners, seek: (effect) => this.#seek(effect) });
+  }
+
+  /** The buttons that go with the picture of a live run. */
+  get buttons() {
+    return this.#frame.problem === undefined ? this.#frame.controls?.buttons : undefined;
+  }
+
+  /** Whether commands are given in the picture. That is assumed until the first one is drawn. */
+  get isPointed() {
+    const { problem, controls } = this.#frame;
+    return problem === undefined && (controls === undefined || controls.buttons !== undefined);
   }
 
   /**
-   * Asks the game for the labels and durations of a replay.
+   * Asks the game for the labels and durations of a replay's events.
    * @param {ReplayStates} states
+   * @param {number} [from] How many events have them already
    */
-  async annotate({ events, replay }) {
-    const notes = await this.#frame.request("annotate", events, replay.catalogue).catch(() => []);
-    this.#labels.clear();
-    this.#durations.clear();
+  async annotate(states, from = 0) {
+    const events = states.events.slice(from);
+    const values = [events, states.events[from - 1], states.replay.catalogue];
+    const notes = await this.#frame.request("annotate", ...values).catch(() => []);
     for (const [index, event] of events.entries()) {
       const { label, durations } = notes?.[index] ?? {};
       if (typeof label === "string") this.#labels.set(event, label.slice(0, LONGEST_LABEL));

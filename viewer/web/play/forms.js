@@ -1,4 +1,4 @@
-// The ways to give a command or a setup: buttons for the legal commands, and a field for JSON.
+// The ways to give a command without a picture: buttons for the legal commands, and a field for JSON.
 
 import { h } from "../dom.js";
 import { plain, printable, spaced, titled } from "../words.js";
@@ -64,7 +64,7 @@ export function commandButtons(legal, filter, send) {
  * @param {string} text
  * @throws {Error} If it begins as JSON and is not
  */
-function parseTyped(text) {
+export function parseTyped(text) {
   const trimmed = text.trim();
   if (trimmed === "") return undefined;
   try {
@@ -80,16 +80,16 @@ function parseTyped(text) {
 }
 
 /**
- * @param {{ label: string, action: string, initial?: unknown, isRequired?: boolean }} field
+ * @param {{ label: string, action: string }} field
  * @param {(value: unknown) => void} submit
  */
-export function jsonForm({ label, action, initial, isRequired }, submit) {
+export function jsonForm({ label, action }, submit) {
   const onsubmit = (/** @type {any} */ event) => {
     event.preventDefault();
-    const input = event.target.querySelector("textarea, input");
+    const input = event.target.querySelector("input");
     try {
       const value = parseTyped(input.value);
-      if (isRequired && value === undefined) throw new Error("Type something first.");
+      if (value === undefined) throw new Error("Type something first.");
       submit(value);
     } catch (error) {
       input.setCustomValidity(/** @type {Error} */ (error).message);
@@ -102,13 +102,10 @@ export function jsonForm({ label, action, initial, isRequired }, submit) {
     autocomplete: "off",
     oninput: (/** @type {any} */ event) => event.target.setCustomValidity(""),
   };
-  const field = isRequired
-    ? h("input.mono", props)
-    : h("textarea.mono", { ...props, rows: 3 }, JSON.stringify(initial));
   return h(
     "form.typed",
     { key: label, onsubmit },
-    h("label", null, label, field),
+    h("label", null, label, h("input.mono", props)),
     h("button.primary", null, action),
   );
 }

@@ -1,237 +1,261 @@
-// One player's refereed run of any turn-based game: opening it, following it and sending commands.
+// One player's session: finds their run, or opens one alone, against a bot, by invitation or by the queue.
 
-import { call, pathOf } from "../service/api.js";
-import { sentence } from "../service/screens.js";
-import { ReplayStates } from "../states.js";
-import { load, store } from "./storage.js";
+import { pathOf } from "../service/api.js";
+import { LiveRun } from "./live-run.js";
+import { ask, idempotencyKey, Requests } from "./requests.js";
+import { Stored } from "./storage.js";
 
 /** @import { Problem } from "../service/api.js" */
 /** @import { Session } from "../service/session.js" */
-/** @typedef {{ run: string, token: string }} Seat */
+/** @import { Seat } from "./live-run.js" */
+/** @import { Saved } from "./storage.js" */
 /**
- * @typedef {object} Live
- * @property {Seat} seat
- * @property {any} turn The answer of `GET /v1/runs/{id}/state`
- * @property {any} summary The answer of `GET /v1/runs/{id}`
- * @property {ReplayStates} states The newest events, and the one before them
+ * What a player chooses in the lobby.
+ * @typedef {object} Choice
+ * @property {"bot" | "friend" | "queue"} [opponent] Undefined in a game of one player
+ * @property {string} [difficulty]
+ * @property {number} [seat] Undefined to have it drawn
+ * @property {any} [setup] Undefined for the game's default
+ */
+/**
+ * A pass, or a player's token. `isBorrowed` marks a pass that a key has issued for itself. Like the key,
+ * it leaves nothing in the browser once its tab is closed.
+ * @typedef {Session & { isBorrowed?: boolean }} Caller
  */
 
-/** How many milliseconds pass before a long poll that failed is made again. */
-const RETRY_DELAY = 2000;
-
-/** @type {Record<string, string | undefined>} */
-const CONFLICTS = {
-  stale_head: "The run had moved on, so that command was not played. Here is where it stands.",
-  run_ended: "The run had already ended, so that command was not played.",
-};
+/** How many milliseconds pass between two requests of a player who waits for an opponent. */
+const WAITING_PAUSE = 1000;
 
 export class PlaySession {
-  /** @type {Live | undefined} */
+  /** @type {LiveRun | undefined} */
   live;
-  /** The answer of `GET /v1/rules/{name}`, while a setup is being chosen. @type {any} */
+  /** The answer of `GET /v1/rules/{name}`. @type {any} */
   rules;
-  /** The answer of `GET /v1/challenges/{id}`, before an attempt with a pass for it. @type {any} */
+  /** The answer of `GET /v1/challenges/{id}`, for a pass that enters one. @type {any} */
   challenge;
-  /** @type {{ words: string, again?: () => void } | undefined} */
-  warning;
-  isBusy = false;
-  /** Whether the last long poll failed. */
-  isOffline = false;
-  /** @type {import("./storage.js").Saved} */
-  saved;
-  #following = new AbortController();
+  /** Whether the player is known to have no run, and so is in the lobby. */
+  isInLobby = false;
+  /** Set while the player waits in the queue, or with an invitation. @type {{ code?: string } | undefined} */
+  waiting;
+  /** Ends the following of a run, or the wait for one. */
+  #activity = new AbortController();
+  /** The latest request of that wait. @type {Promise<unknown>} */
+  #lastPoll = Promise.resolve();
   #isClosed = false;
+  /** @type {Stored<Saved>} */
+  #saved;
+  /** Only this tab goes back to the queue after a reload. @type {Stored<true>} */
+  #isQueued;
   #caller;
-  #changed;
-  #storageKey;
 
   /**
-   * @param {Session} caller A pass, or a player's token
+   * @param {Caller} caller
    * @param {() => void} changed Called when the page must be drawn again
    */
   constructor(caller, changed) {
     const { ruleset, challenge, player, run } = caller.me;
     this.#caller = caller;
-    this.#changed = changed;
-    this.#storageKey = challenge
-      ? `challenge ${JSON.stringify([challenge, player])}`
-      : `game ${JSON.stringify([ruleset, player])}`;
+    this.requests = new Requests(changed);
     this.mayOpen = run === null;
-    this.saved = run === null ? (load(this.#storageKey) ?? {}) : { run, token: caller.token };
+    this.#saved = savedFor(caller);
+    this.#isQueued = new Stored("sessionStorage", player, "queue", ruleset, challenge);
   }
 
-  /** Finds the player's run, or else gets ready to open one. */
+  /** @returns {Saved} */
+  get saved() {
+    return this.#saved.get() ?? {};
+  }
+
+  /** Whether a reload would find the run. */
+  get isKept() {
+    return this.#saved.isKept;
+  }
+
+  /** Whether another run like the last can be started without the lobby. */
+  get mayRepeat() {
+    const { choice } = this.saved;
+    const isAlone = this.live?.summary.players.length === 1;
+    return this.mayOpen && !this.#caller.me.challenge && (isAlone || choice?.opponent === "bot");
+  }
+
+  /** Finds the player's run, or what they were waiting for, or else opens the lobby. */
   resume() {
-    return this.#attempt(async () => {
-      if (this.mayOpen) {
-        // The service tells a pass about its open run, even one from another browser. An expired
-        // pass is told nothing, but its run goes on.
-        const { open } = await call(this.#caller.token, "v1/me").catch((problem) => {
-          if (problem.code !== "pass_expired") throw problem;
-          return {};
-        });
-        if (open) this.#save({ setup: this.saved.setup, ...open });
-      }
-      const { run, token, setup } = this.saved;
-      try {
-        if (run && token) return await this.#join({ run, token });
-      } catch (error) {
-        const { code } = /** @type {Problem} */ (error);
-        if (!this.mayOpen || !["bad_token", "no_such_run"].includes(code)) throw error;
-        this.warning = { words: "The service no longer knows your last run. Start another." };
-        this.#save({ setup });
-      }
-      const { token: pass, me } = this.#caller;
-      if (me.challenge) this.challenge = await call(pass, pathOf("challenges", me.challenge));
-      else this.rules = await call(pass, pathOf("rules", me.ruleset ?? ""));
-      this.live = undefined;
-    });
+    return this.requests.repeat(async () => (await this.#find(), true), this.#begin());
   }
 
-  /** @param {unknown} setup Undefined for the game's default */
-  open(setup) {
-    const { token, me } = this.#caller;
-    const terms = me.challenge ? { challenge: me.challenge } : { ruleset: me.ruleset, setup };
-    const request = { ...terms, custody: "refereed", players: [me.player] };
+  /** @param {Choice} choice */
+  start(choice) {
+    const { token } = this.#caller;
+    const { opponent, difficulty, seat, setup } = choice;
     // "Try again" sends the same key, so an answer that is lost cannot open a second run.
-    const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    return this.#attempt(async () => {
-      const { run, tokens } = await call(token, "v1/runs", request, headers);
-      this.#save({ setup, run, token: tokens[0] });
-      await this.#join({ run, token: tokens[0] });
+    const headers = { "Idempotency-Key": idempotencyKey() };
+    return this.requests.attempt(async () => {
+      this.#save({ choice });
+      if (opponent === "bot") {
+        await this.#join(await ask(token, "v1/bot-games", { body: { difficulty, seat, setup } }));
+      } else if (opponent === undefined) {
+        await this.#join(await this.#openAlone(setup, headers));
+      } else {
+        // The run may have been started on another device since the lobby was drawn.
+        const { open } = await ask(token, "v1/me");
+        if (open) await this.#join(open);
+        else if (opponent === "queue") this.#wait({});
+        else this.#wait(await ask(token, "v1/invitations", { body: { seat, setup } }));
+      }
     });
   }
 
-  /** @param {unknown} command */
-  send(command) {
-    if (!this.live) return;
-    const { seat, turn } = this.live;
-    const path = `v1/runs/${seat.run}`;
-    return this.#attempt(async () => {
-      const next = await call(seat.token, `${path}/events`, { head: turn.head, command }).catch(
-        (/** @type {Problem} */ problem) => {
-          const words = CONFLICTS[problem.code];
-          if (!words) throw problem;
-          this.warning = { words };
-          return call(seat.token, `${path}/state?as=${turn.player}`);
-        },
-      );
-      await this.#advance(seat, next);
+  repeat() {
+    return this.start(this.saved.choice ?? { setup: this.live?.summary.setup });
+  }
+
+  /** Leaves the queue, or withdraws the invitation. If that comes too late, the run begins. */
+  stopWaiting() {
+    const { token } = this.#caller;
+    const path = this.waiting?.code ? "v1/invitations" : "v1/queue";
+    return this.requests.attempt(async () => {
+      this.#begin();
+      this.#isQueued.set(undefined);
+      // A request that arrived after this one would put the player back in the queue.
+      await this.#lastPoll.catch(() => {});
+      await ask(token, path, { method: "DELETE" }).catch(unless("no_such_invitation"));
+      await this.#find();
     });
   }
 
-  /** Leaves an ended run, and goes back to the choice of a setup. */
+  /** Leaves an ended run for the lobby. */
   leave() {
-    this.#save({ setup: this.saved.setup });
-    return this.resume();
+    return this.requests.attempt(async () => {
+      // Another tab may have stored a newer run, whose token must not be lost.
+      if (this.saved.seat?.run === this.live?.seat.run) this.#save({ seat: undefined });
+      await this.#find();
+    });
+  }
+
+  /** @param {number} seen */
+  markSeen(seen) {
+    if (this.saved.seat?.run === this.live?.seat.run) this.#save({ seen });
   }
 
   close() {
     this.#isClosed = true;
-    this.#following.abort();
+    this.#activity.abort();
   }
 
-  /** @param {Seat} seat */
-  async #join(seat) {
-    const path = `v1/runs/${seat.run}`;
-    const { custody } = await call(seat.token, path);
-    if (custody !== "refereed") {
-      throw new Error("this run is not refereed, so it is played in the game's own client");
-    }
-    this.#following.abort();
-    this.live = undefined;
-    await this.#advance(
-      seat,
-      await call(seat.token, `${path}/state?as=${this.#caller.me.seat ?? 0}`),
-    );
-    this.#following = new AbortController();
-    if (!this.#isClosed) this.#follow(seat, this.#following.signal);
-  }
-
-  /**
-   * Moves on to `turn`, unless the page is already there. A command's answer and the long poll both
-   * bring each turn, in either order.
-   * @param {Seat} seat
-   * @param {any} turn
-   */
-  async #advance(seat, turn) {
-    const known = this.live;
-    const isOld = () => this.live && (this.live.seat !== seat || this.live.turn.at >= turn.at);
-    if (isOld()) return;
-    const path = `v1/runs/${seat.run}`;
-    // Only a replay from event 0 has the run's content.
-    const query = `as=${turn.player}&from=${known?.turn.at ?? 0}`;
-    const [replay, summary] = await Promise.all([
-      call(seat.token, `${path}/replay?${query}`),
-      call(seat.token, path),
+  async #find() {
+    const { token, me } = this.#caller;
+    // An open run goes on after its pass has expired, and under rules that are no longer offered.
+    const [now, rules] = await Promise.all([
+      this.mayOpen ? ask(token, "v1/me").catch(unless("pass_expired")) : undefined,
+      this.rules ?? ask(token, pathOf("rules", me.ruleset ?? "")).catch(unlessRefused),
     ]);
-    if (isOld()) return;
-    const states = new ReplayStates({
-      ...replay,
-      catalogue: known ? known.states.replay.catalogue : replay.catalogue,
-      events: replay.events.filter((/** @type {any} */ event) => event.at <= turn.at),
-    });
-    // The summary may be newer than the turn. If so, the long poll brings the rest.
-    const status = summary.events > turn.at ? "open" : summary.status;
-    this.live = { seat, turn, states, summary: { ...summary, status } };
-  }
-
-  /**
-   * Waits for the events of others until the run ends: the opponent's, the referee's, and those of
-   * the same player in another tab.
-   * @param {Seat} seat
-   * @param {AbortSignal} signal
-   */
-  async #follow(seat, signal) {
-    while (!signal.aborted && this.live?.summary.status === "open") {
-      const { at, player } = this.live.turn;
-      try {
-        // After an outage, an answer that comes at once lets the warning go.
-        const wait = this.isOffline ? "&wait=0" : "";
-        const path = `v1/runs/${seat.run}/events?as=${player}&after=${at}${wait}`;
-        const { turn, status } = await call(seat.token, path, undefined, undefined, signal);
-        await this.#advance(seat, turn);
-        // A run can be voided without an event.
-        if (status !== "open" && this.live?.seat === seat) this.live.summary.status = status;
-        this.isOffline = false;
-      } catch (error) {
-        if (signal.aborted) return;
-        const problem = /** @type {Problem} */ (error);
-        if (!problem.isTransient) {
-          this.warning = { words: sentence(problem), again: () => this.resume() };
-          return this.#changed();
-        }
-        this.isOffline = true;
-      }
-      this.#changed();
-      if (this.isOffline) await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
-    }
-  }
-
-  /** @param {import("./storage.js").Saved} saved */
-  #save(saved) {
-    this.saved = saved;
-    store(this.#storageKey, saved);
-  }
-
-  /**
-   * Runs `work`, unless other work is in progress. After a transient failure the player may try
-   * again, which is safe because every request is idempotent.
-   * @param {() => Promise<void>} work
-   */
-  async #attempt(work) {
-    if (this.isBusy) return;
-    this.isBusy = true;
-    this.warning = undefined;
-    this.#changed();
+    this.rules = rules;
+    const own = me.run === null ? undefined : { run: me.run, seat: me.seat ?? 0, token };
+    const isWaiting = now?.invitation || this.#isQueued.get();
+    const seat = own ?? now?.open ?? (isWaiting ? undefined : this.saved.seat);
     try {
-      await work();
+      if (seat) return await this.#join(seat);
     } catch (error) {
-      const problem = /** @type {Problem} */ (error);
-      const again = problem.isTransient ? () => this.#attempt(work) : undefined;
-      this.warning = { words: sentence(problem), again };
+      const { code } = /** @type {Problem} */ (error);
+      if (own || !["bad_token", "no_such_run", "log_removed"].includes(code)) throw error;
+      this.requests.warning = { words: "The service no longer has your last run. Start another." };
+      this.#save({ seat: undefined });
     }
-    this.isBusy = false;
-    this.#changed();
+    if (me.challenge) this.challenge = await ask(token, pathOf("challenges", me.challenge));
+    else this.rules ??= await ask(token, pathOf("rules", me.ruleset ?? ""));
+    this.live = undefined;
+    this.waiting = undefined;
+    this.isInLobby = true;
+    if (isWaiting) this.#wait(now?.invitation ?? {});
   }
+
+  /**
+   * @param {unknown} setup
+   * @param {Record<string, string>} headers
+   * @returns {Promise<Seat>}
+   */
+  async #openAlone(setup, headers) {
+    const { token, me } = this.#caller;
+    const terms = me.challenge ? { challenge: me.challenge } : { ruleset: me.ruleset, setup };
+    const { open } = await ask(token, "v1/me");
+    if (open) return open;
+    const body = { ...terms, custody: "refereed", players: [me.player] };
+    const { run, tokens } = await ask(token, "v1/runs", { body, headers });
+    return { run, seat: 0, token: tokens[0] };
+  }
+
+  /**
+   * Asks every second whether an opponent has come.
+   * @param {{ code?: string }} waiting An invitation, or no code for the queue
+   */
+  #wait(waiting) {
+    const { token } = this.#caller;
+    const signal = this.#begin();
+    this.#save({ seat: undefined });
+    this.#isQueued.set(waiting.code ? undefined : true);
+    this.waiting = waiting;
+    const step = async () => {
+      const poll = waiting.code ? ask(token, "v1/me") : ask(token, "v1/queue", { body: {} });
+      this.#lastPoll = poll;
+      const { open, invitation } = await poll;
+      if (signal.aborted) return true;
+      if (open) return (await this.#join(open), true);
+      if (!waiting.code) return false;
+      // Another tab may have replaced or withdrawn the invitation.
+      this.waiting = invitation ?? undefined;
+      if (!invitation) this.requests.warning = { words: "Your invitation is no longer open." };
+      return !invitation;
+    };
+    this.requests.repeat(step, signal, WAITING_PAUSE);
+  }
+
+  /** @param {Seat} given */
+  async #join({ run, seat = 0, token }) {
+    const isKnown = this.saved.seat?.run === run;
+    this.#save({ seat: { run, seat, token }, seen: isKnown ? this.saved.seen : undefined });
+    this.#isQueued.set(undefined);
+    this.live = await LiveRun.join({ run, seat, token }, this.requests, this.rules);
+    this.waiting = undefined;
+    this.isInLobby = false;
+    this.live.follow(this.#begin());
+  }
+
+  /** Ends the activity in progress, and gives the signal of the next. */
+  #begin() {
+    this.#activity.abort();
+    if (!this.#isClosed) this.#activity = new AbortController();
+    return this.#activity.signal;
+  }
+
+  /**
+   * An answer that comes after the player has signed out stores nothing.
+   * @param {Saved} changes
+   */
+  #save(changes) {
+    if (!this.#isClosed) this.#saved.set({ ...this.saved, ...changes });
+  }
+}
+
+/**
+ * What the browser keeps of a caller's play.
+ * @param {Caller} caller
+ * @returns {Stored<Saved>}
+ */
+export function savedFor({ me: { player, ruleset, challenge, run }, isBorrowed }) {
+  const area = isBorrowed ? "sessionStorage" : "localStorage";
+  return new Stored(area, player, "game", ruleset, challenge ?? null, run);
+}
+
+/**
+ * A handler that turns one error of the service into undefined.
+ * @param {string} code
+ */
+function unless(code) {
+  return (/** @type {Problem} */ problem) =>
+    problem.code === code ? undefined : Promise.reject(problem);
+}
+
+/** @param {Problem} problem */
+function unlessRefused(problem) {
+  return problem.isTransient ? Promise.reject(problem) : undefined;
 }

@@ -1,40 +1,82 @@
-// Stores the id and token of a player's run in the browser, so that a reload finds the run again.
-// The run itself is stored by the service.
+// What the browser keeps for a player, so that a reload finds their run again. The run itself is stored
+// by the service.
 
 /**
  * @typedef {object} Saved
- * @property {any} [setup] The setup that was last chosen
- * @property {string} [opening] The idempotency key of a run that was asked for and has no answer yet
- * @property {string} [run]
- * @property {string} [token] The run's token
- * @property {number} [seen] The last event whose battle has been watched or skipped
+ * @property {import("./live-run.js").Seat} [seat] The player's newest run
+ * @property {import("./session.js").Choice} [choice] What the player last chose in the lobby
+ * @property {number} [seen] The run's last event whose frames have been watched or skipped
  */
 
 /** A proxy may serve several services from one origin. */
-const PREFIX = `reprise play ${location.pathname}`;
+const PREFIX = `reprise play ${location.pathname} `;
 
 /**
- * @param {string} key
- * @returns {any} Undefined if there is nothing, or the browser refuses storage
+ * One value in the browser's storage. If the browser refuses storage, the value lasts as long as this.
+ * @template T
  */
-export function load(key) {
-  try {
-    return JSON.parse(localStorage.getItem(`${PREFIX} ${key}`) ?? "null") ?? undefined;
-  } catch {
-    return undefined;
+export class Stored {
+  /** Whether a reload would find the value. */
+  isKept = true;
+  /** @type {T | undefined} */
+  #value;
+  #area;
+  #key;
+
+  /**
+   * @param {"localStorage" | "sessionStorage"} area
+   * @param {string | null} player Whose value it is. It is removed when they sign out
+   * @param {unknown[]} name
+   */
+  constructor(area, player, ...name) {
+    this.#area = area;
+    this.#key = prefixOf(player) + JSON.stringify(name);
+  }
+
+  /**
+   * Reads the storage each time, because another tab may have written to it.
+   * @returns {T | undefined}
+   */
+  get() {
+    if (!this.isKept) return this.#value;
+    try {
+      return JSON.parse(window[this.#area].getItem(this.#key) ?? "null") ?? undefined;
+    } catch {
+      return this.#value;
+    }
+  }
+
+  /** @param {T | undefined} value */
+  set(value) {
+    this.#value = value;
+    try {
+      if (value === undefined) window[this.#area].removeItem(this.#key);
+      else window[this.#area].setItem(this.#key, JSON.stringify(value));
+      this.isKept = true;
+    } catch {
+      this.isKept = false;
+    }
   }
 }
 
 /**
- * @param {string} key
- * @param {unknown} value
- * @returns {boolean} Whether the browser has stored it
+ * Removes all that this tab keeps, and all that the browser keeps for a player.
+ * @param {string | null} player
  */
-export function store(key, value) {
+export function forget(player) {
+  /** @type {(area: Storage, prefix: string) => void} */
+  const removeFrom = (area, prefix) => {
+    for (const key of Object.keys(area)) if (key.startsWith(prefix)) area.removeItem(key);
+  };
   try {
-    localStorage.setItem(`${PREFIX} ${key}`, JSON.stringify(value));
-    return true;
+    removeFrom(sessionStorage, PREFIX);
+    if (player !== null) removeFrom(localStorage, prefixOf(player));
   } catch {
-    return false;
+    // A browser that refuses storage has kept nothing.
   }
+}
+
+/** @param {string | null} player */
+function prefixOf(player) {
+  return `${PREFIX}${JSON.stringify(player)} `;
 }

@@ -14,6 +14,7 @@ import { tree } from "../tree.js";
 import { printable, titled } from "../words.js";
 import { annulledNotice, openNotice, proof, reason } from "./proof.js";
 import { stage } from "./stage.js";
+import { stepWords } from "./step.js";
 import { timeline } from "./timeline.js";
 import { handleKey, transport } from "./transport.js";
 
@@ -23,7 +24,8 @@ import { handleKey, transport } from "./transport.js";
  * @typedef {object} Surroundings
  * @property {string} [back] The address of the screen that led here
  * @property {string} [details] The address of the run's screen in the console
- * @property {{ status: string, custody: string | null, annulled: boolean }} [stored] The run's summary
+ * @property {{ status: string, custody: string | null, annulled: boolean, rated: boolean }} [stored]
+ *   The run's summary
  */
 
 /**
@@ -44,6 +46,7 @@ export function mountReplay(root, replay, surroundings = {}) {
   const isOpen = stored?.status === "open" && replay.report?.verdict === "incomplete";
   const playback = playbackOf(replay, draw, (event) => handleKey(playback, event));
   const { states, renderer } = playback;
+  playback.run.isRated = stored?.rated === true;
   let tab = "Timeline";
   let scrolledTo = "";
   let copied = "";
@@ -87,7 +90,8 @@ export function mountReplay(root, replay, surroundings = {}) {
           null,
           playback instanceof TickPlayback ? tickStage(playback) : stage(playback),
         ),
-        states.stops.length > 1 && transport(playback, share),
+        states.stops.length > 1 &&
+          h("div.replay-controls", { key: "controls" }, step(), transport(playback, share)),
         h(
           "aside.replay-side",
           null,
@@ -100,6 +104,11 @@ export function mountReplay(root, replay, surroundings = {}) {
     scrolledTo = `${tab} ${here}`;
     clearTimeout(timer);
     timer = setTimeout(writeAddress, ADDRESS_DELAY);
+  }
+
+  /** A tick has no words. */
+  function step() {
+    return !(playback instanceof TickPlayback) && stepWords(playback);
   }
 
   function writeAddress() {
@@ -150,7 +159,8 @@ function playbackOf(replay, changed, key) {
   if (replay.real_time && replay.events[0]?.refusal === null) {
     return new TickPlayback(replay, replay.real_time, changed, key);
   }
-  return new Playback(new ReplayStates(replay), rendererOf(replay.ruleset, changed, key), changed);
+  const renderer = rendererOf(replay.ruleset, { changed, key });
+  return new Playback(new ReplayStates(replay), renderer, changed);
 }
 
 /**

@@ -2,11 +2,11 @@
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { isPlaybackKey } from "../keys.js";
 import { SPEEDS } from "../playback.js";
 import { nameOf } from "../states.js";
 
 /** @import { Children } from "../dom.js" */
-/** @import { ReplayStates } from "../states.js" */
 /** @import { Playback } from "../playback.js" */
 
 /**
@@ -14,7 +14,7 @@ import { nameOf } from "../states.js";
  * @param {Children} more
  */
 export function transport(playback, ...more) {
-  const { states, isPlaying } = playback;
+  const { isPlaying } = playback;
   /** @type {(name: Parameters<typeof icon>[0], label: string, keys: string, act: () => void) => any} */
   const button = (name, label, keys, onclick) =>
     h("button.square", { "aria-label": label, title: `${label} (${keys})`, onclick }, icon(name));
@@ -34,7 +34,7 @@ export function transport(playback, ...more) {
   };
   return h(
     "div.transport",
-    null,
+    { key: "transport" },
     h(
       "div.transport-buttons",
       null,
@@ -44,7 +44,7 @@ export function transport(playback, ...more) {
       button("forward", "Step forward", "→", () => playback.step(1)),
       button("skip-forward", "Next event", "Shift+→", () => playback.skip(1)),
     ),
-    h("div.scrubber", null, track(states), scrubber),
+    h("div.scrubber", null, track(playback), scrubber),
     h("output.mono", { "data-moment": nameOf(playback.moment) }, nameOf(playback.moment)),
     h(
       "select",
@@ -57,9 +57,11 @@ export function transport(playback, ...more) {
 
 /**
  * Shows where the events with frames lie, such as battles, and where the log fails.
- * @param {ReplayStates} states
+ * @param {Playback} playback
  */
-function track(states) {
+function track({ states, run }) {
+  // In a live run, the scrubber spans only the frames of one event.
+  if (run.isLive) return h("div.track");
   const percent = (/** @type {number} */ stops) => `${(100 * stops) / (states.stops.length - 1)}%`;
   let stopIndex = 0;
   const marks = states.events.map(({ at, effects }) => {
@@ -81,13 +83,9 @@ function track(states) {
  * @param {KeyboardEvent} event
  */
 export function handleKey(playback, event) {
-  const target = /** @type {Element} */ (event.target);
-  const isTaken =
-    target.matches("select, textarea, input:not([type=range])") ||
-    (event.key === " " && target.matches("button, summary"));
-  if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.defaultPrevented || !isPlaybackKey(event)) return;
 
-  const { stops } = playback.states;
+  const { stops } = playback;
   const move = (/** @type {1 | -1} */ direction) =>
     playback[event.shiftKey ? "skip" : "step"](direction);
   const shift = (/** @type {number} */ direction) =>

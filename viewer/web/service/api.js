@@ -1,7 +1,17 @@
 // Calls to the service that the page came from.
 
 /** @typedef {Record<string, string | number | undefined>} Fields */
+/**
+ * @typedef {object} RequestOptions
+ * @property {string} [method] By default GET, or with a body POST
+ * @property {unknown} [body]
+ * @property {Record<string, string>} [headers]
+ * @property {AbortSignal} [signal]
+ * @property {number} [seconds] How long to wait for the answer to begin
+ */
 
+/** For how many seconds a request waits for its answer by default. An export or a long replay is slow. */
+const TIME_LIMIT = 120;
 /** For how many seconds in all a request waits for a busy service, before it fails. */
 const PATIENCE = 15;
 
@@ -39,12 +49,7 @@ export class Problem extends Error {
  * @returns {Promise<any>}
  */
 export function call(token, path, body, headers, signal) {
-  return send(path, {
-    signal,
-    method: body === undefined ? "GET" : "POST",
-    headers: { ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
-    body: JSON.stringify(body),
-  });
+  return request(token, path, { body, headers, signal });
 }
 
 /**
@@ -54,8 +59,7 @@ export function call(token, path, body, headers, signal) {
  * @param {string} reason
  */
 export function remove(token, path, reason) {
-  const headers = { Authorization: `Bearer ${token}` };
-  return send(withQuery(path, { reason }), { method: "DELETE", headers });
+  return request(token, withQuery(path, { reason }), { method: "DELETE" });
 }
 
 /**
@@ -89,16 +93,17 @@ export function withQuery(path, fields = {}) {
 
 /**
  * While the service is busy, this waits for as long as `Retry-After` says, and asks again.
+ * @param {string} token Empty for a route that needs none
  * @param {string} path
- * @param {RequestInit} request
+ * @param {RequestOptions} [options]
  * @returns {Promise<any>}
  */
-async function send(path, request) {
-  for (let waited = 0; ;) {
-    const answer = await fetch(path, request).catch(() => {
-      throw new Problem(0, "no_answer", "The service does not answer.");
-    });
-    const json = await answer.json().catch(() => undefined);
+export async function request(token, path, options = {}) {
+  const { body, method = body === undefined ? "GET" : "POST", signal } = options;
+  const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+  const init = { method, headers, body: JSON.stringify(body), signal };
+  for (let waited = 0; ; ) {
+    const { answer, json } = await fetchJson(path, init, options.seconds ?? TIME_LIMIT);
     if (answer.ok && json !== undefined) return json;
     const detail = json?.detail ?? `The service answered ${answer.status}, and no JSON.`;
     const problem = new Problem(answer.status, json?.code ?? "bad_answer", detail);
@@ -106,5 +111,36 @@ async function send(path, request) {
     waited += seconds;
     if (!problem.isBusy || waited > PATIENCE) throw problem;
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} init
+ * @param {number} seconds How long to wait for the answer to begin. Its body may take four times as long
+ */
+async function fetchJson(path, init, seconds) {
+  const late = new AbortController();
+  const signal = AbortSignal.any([late.signal, ...(init.signal ? [init.signal] : [])]);
+  let timer = setTimeout(() => late.abort(), seconds * 1000);
+  try {
+    const answer = await fetch(path, { ...init, signal });
+    clearTimeout(timer);
+    timer = setTimeout(() => late.abort(), 4 * seconds * 1000);
+    return { answer, json: parsed(await answer.text()) };
+  } catch {
+    const words = late.signal.aborted ? `has not answered in ${seconds} seconds` : "does not answer";
+    throw new Problem(0, "no_answer", `The service ${words}.`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** @param {string} text */
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }

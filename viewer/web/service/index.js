@@ -5,8 +5,10 @@ import { publicLeaderboard } from "../console/challenge.js";
 import { mountConsole } from "../console/index.js";
 import { mountScreens } from "../console/shell.js";
 import { render } from "../dom.js";
+import { mountFrontPage } from "../play/front-page.js";
 import { mountPlay } from "../play/index.js";
-import { playScreens } from "../renderers.js";
+import { mountInvitation } from "../play/invitation.js";
+import { may } from "./roles.js";
 import { home, nothingToPlay, waiting } from "./screens.js";
 import { clearSession, storedSession, signIn } from "./session.js";
 import { mountSignIn } from "./sign-in.js";
@@ -53,7 +55,8 @@ export function mountService(root) {
   /** @param {Problem} [why] */
   function ask(why) {
     session = undefined;
-    show("sign-in", () => mountSignIn(root, enter, why));
+    if (address().has("invitation")) showInvitation();
+    else show("sign-in", () => mountSignIn(root, enter, why));
   }
 
   /** @param {Problem} [why] */
@@ -82,7 +85,7 @@ export function mountService(root) {
     if (!signedIn || attempt !== attempts) return;
     session = { ...signedIn, signOut };
     const { kind, run } = signedIn.me;
-    if (isNew && !["run", "rejection", "play"].some((name) => address().has(name))) {
+    if (isNew && !["run", "rejection", "play", "invitation"].some((name) => address().has(name))) {
       if (kind === "pass") updateAddress({ play: "" });
       if (kind === "player") updateAddress({ run });
     }
@@ -105,24 +108,38 @@ export function mountService(root) {
     const [run, rejection, seat] = ["run", "rejection", "as"].map((it) => address().get(it));
     if (address().has("leaderboard")) {
       showLeaderboard();
+    } else if (address().has("invitation")) {
+      showInvitation();
     } else if (run && !address().has("screen")) {
       show(`run ${run} ${seat}`, () => mountWatch(root, session, { run, seat }, back || "#"));
     } else if (rejection) {
       const list = back || "#list=rejections";
       show(`rejection ${rejection}`, () => mountWatch(root, session, { rejection }, list));
     } else if (address().has("play")) {
-      // The backend's key is for no one game, so it plays the first that has its own screens.
-      const own = playScreens.find(({ ruleset }) => ruleset === (me.ruleset ?? ruleset));
-      show("play", () => {
-        if (own && !me.challenge) return own.mountPlay(root, { token, me });
-        return me.ruleset ? mountPlay(root, session) : render(root, nothingToPlay(session));
-      });
+      showPlay(session);
     } else if (me.kind === "backend") {
       back = location.hash || "#";
       show("console", () => mountConsole(root, session));
     } else {
       show("home", () => render(root, home(session)));
     }
+  }
+
+  /** @param {ActiveSession} session */
+  function showPlay(session) {
+    const game = address().get("play") ?? "";
+    if (session.me.ruleset) {
+      show("play", () => mountPlay(root, session, { signOut: () => signOut() }));
+    } else if (may(session, "play")) {
+      show(`play ${game}`, () => mountFrontPage(root, session, game));
+    } else {
+      show("play", () => render(root, nothingToPlay(session)));
+    }
+  }
+
+  function showInvitation() {
+    const code = address().get("invitation") ?? "";
+    show(`invitation ${code} ${Boolean(session)}`, () => mountInvitation(root, session, code));
   }
 
   function showLeaderboard() {
@@ -155,6 +172,7 @@ export function mountService(root) {
     if (token) resume(token, true);
     else if (session) route(session);
     else if (address().has("leaderboard") || screen?.name === "leaderboard") start();
+    else if (screen?.name !== "waiting") ask();
   });
   const linked = takeToken();
   if (linked) resume(linked, true);

@@ -31,7 +31,11 @@ export function connectTabs(currentSession, signOut) {
   }
   addEventListener("auxclick", offer);
   addEventListener("contextmenu", offer);
-  addEventListener("click", (it) => (it.ctrlKey || it.metaKey || it.shiftKey) && offer(it));
+  addEventListener("click", (event) => {
+    const { ctrlKey, metaKey, shiftKey, target } = event;
+    const isForNewTab = target instanceof Element && target.closest("a[target=_blank]");
+    if (ctrlKey || metaKey || shiftKey || isForNewTab) offer(event);
+  });
 
   channel.onmessage = ({ data }) => {
     const session = currentSession();
