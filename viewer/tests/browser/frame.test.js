@@ -16,16 +16,7 @@ const FLEET = fixture("fleet-bot-1.rpl");
 const PAGE = readFileSync(view(LOG), "utf8");
 const ANY_ERROR = { expected: /^/ };
 
-/** A page in which Xiangqi is drawn by `code`, as if a module had brought that. */
-function redrawn(html, code, style = "") {
-  return html.replace(/(id="drawings">)(.*?)(<\/script>)/, (_, start, json, end) => {
-    const drawings = JSON.parse(json);
-    const game = drawings.games.find(({ rulesets }) => rulesets.includes("xiangqi"));
-    const h = "const h = (tag, props, ...children) => ({ tag, props, children });";
-    Object.assign(game, { script: `${h}\nstartDrawing(${code});`, style });
-    return start + JSON.stringify(drawings).replaceAll("<", "\\u003c") + end;
-  });
-}
+const redrawn = (html, code, style) => harness.redrawn(html, "xiangqi", code, style);
 
 function openFile(t, code, options, style) {
   const file = `${harness.folder}/${crypto.randomUUID()}.html`;

@@ -27,6 +27,8 @@ after(async () => {
 });
 
 export const PHONE = { viewport: { width: 390, height: 844 } };
+/** A phone that is tapped, and not clicked. */
+export const TOUCH_PHONE = { ...PHONE, hasTouch: true, isMobile: true };
 export const DARK = { colorScheme: "dark" };
 
 export function fixture(name) {
@@ -64,10 +66,11 @@ export function replayOf(log) {
 /**
  * Opens a file or a URL. The test fails on any error in the console, any dialog, and any request
  * that leaves the file or the service. `expected` matches the errors that a test provokes, and
- * `origins` lists any others that the page may call. It is open once `ready` selects something.
+ * `origins` lists any others that the page may call. `prepare` gets the page before it loads. It is
+ * open once `ready` selects something.
  */
 export async function open(t, where, settings = {}) {
-  const { expected, origins = [], ready = "#page > *", ...options } = settings;
+  const { expected, origins = [], ready = "#page > *", prepare, ...options } = settings;
   const url = where.startsWith("http") ? new URL(where) : pathToFileURL(where);
   const context = await browser.newContext({ viewport: { width: 1366, height: 860 }, ...options });
   const page = await context.newPage();
@@ -90,6 +93,7 @@ export async function open(t, where, settings = {}) {
       [],
     );
   });
+  await prepare?.(page);
   await page.goto(url.href);
   await page.waitForSelector(ready);
   await settle(page);
@@ -100,7 +104,10 @@ export async function open(t, where, settings = {}) {
 export async function settle(page) {
   for (const frame of page.frames().toReversed()) {
     const busy = ":is(.picture-frame, body > .stage)[aria-busy=true]";
-    await frame.waitForSelector(busy, { state: "detached" });
+    await frame.waitForSelector(busy, { state: "detached" }).catch((error) => {
+      // A press can take the whole frame away, as when the lobby gives way to the run.
+      if (!frame.isDetached()) throw error;
+    });
   }
 }
 
@@ -166,12 +173,28 @@ export function serve(t, ...args) {
 export async function serveWith(binary, t, ...args) {
   const key = "the-key-of-a-test-backend-0123456789";
   const journal = join(folder, `journal-${++pages}`);
-  const flags = ["serve", "--listen", "127.0.0.1:0", "--json", "--journal", journal, ...args];
   const env = { ...process.env, REPRISE_TOKEN: key };
-  const service = spawn(binary, flags, { env, stdio: ["ignore", "pipe", "ignore"] });
-  t.after(() => service.kill() && once(service, "exit"));
-  const [line] = await once(createInterface(service.stdout), "line");
-  const { url } = JSON.parse(line);
+  let service;
+  async function start(listen) {
+    const flags = ["serve", "--listen", listen, "--json", "--journal", journal, ...args];
+    service = spawn(binary, flags, { env, stdio: ["ignore", "pipe", "ignore"] });
+    const [line] = await once(createInterface(service.stdout), "line");
+    return JSON.parse(line).url;
+  }
+  const stop = () => service.kill() && once(service, "exit");
+  // A page that is still open would go on asking a service that has stopped.
+  t.after(async () => {
+    const pages = browser.contexts().flatMap((context) => context.pages());
+    await Promise.all(pages.filter((it) => it.url().startsWith(url)).map((it) => it.close()));
+    await stop();
+  });
+  const url = await start("127.0.0.1:0");
+  /** Stops the service, waits for `meanwhile`, and starts it again at the same address. */
+  async function restart(meanwhile) {
+    await stop();
+    await meanwhile?.();
+    await start(new URL(url).host);
+  }
   async function call(path, body, token = key) {
     const answer = await fetch(url + path, {
       method: body === undefined ? "GET" : "POST",
@@ -182,7 +205,7 @@ export async function serveWith(binary, t, ...args) {
     assert.ok(answer.ok, `${path}: ${JSON.stringify(json)}`);
     return json;
   }
-  return { url, key, journal, call };
+  return { url, key, journal, call, restart };
 }
 
 /** Waits up to 20 seconds for a run to end, and returns its status. `call` comes from `serve`. */
@@ -193,4 +216,15 @@ export async function endOf(call, run) {
     await sleep(200);
   }
   return "open";
+}
+
+/** A page in which `code`, an object of exports that may use `h`, draws a game, as if a module had brought it. */
+export function redrawn(html, ruleset, code, style = "") {
+  return html.replace(/(id="drawings">)(.*?)(<\/script>)/, (_, start, json, end) => {
+    const drawings = JSON.parse(json);
+    const game = drawings.games.find(({ rulesets }) => rulesets.includes(ruleset));
+    const h = "const h = (tag, props, ...children) => ({ tag, props, children });";
+    Object.assign(game, { script: `${h}\nstartDrawing(${code});`, style });
+    return start + JSON.stringify(drawings).replaceAll("<", "\\u003c") + end;
+  });
 }

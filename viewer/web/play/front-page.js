@@ -73,7 +73,7 @@ export function mountFrontPage(root, session, ruleset) {
     const rulesOf = (/** @type {string} */ name) => ask(session.token, pathOf("rules", name));
     const all = await Promise.allSettled(rulesets.map(rulesOf));
     const known = all.flatMap((it) => (it.status === "fulfilled" ? [it.value] : []));
-    games = known.filter((rules) => rules.tick_rate === null);
+    games = known.filter((rules) => rules.tick_rate === null && rules.players.min <= 2);
     return true;
   }
 
@@ -130,7 +130,7 @@ export function mountFrontPage(root, session, ruleset) {
 
 /** @param {any} rules */
 function gameCard({ ruleset, players }) {
-  const kind = players === 2 ? "Against a bot, a friend or the queue" : "For one player";
+  const kind = players.min === 2 ? "Against a bot, a friend or the queue" : "For one player";
   return h(
     "button.card",
     { key: ruleset, value: ruleset, "data-game": ruleset },

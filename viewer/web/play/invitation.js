@@ -105,14 +105,19 @@ export function mountInvitation(root, session, code) {
   function screen() {
     if (invitation === undefined) return loading(requests);
     if (invitation?.status !== "open") {
-      const why = invitation ? "It has already been accepted." : "It has expired, or was withdrawn.";
+      const why = invitation
+        ? "It has already been accepted."
+        : "It has expired, or was withdrawn.";
       const words = h("p.muted", { role: "alert" }, `${why} Ask for a new link.`);
       return { body: lobbyCard("This invitation is not open", words) };
     }
     const { ruleset, host, seat, catalogue } = invitation;
     const terms = { ruleset, catalogue, setup: invitation.setup, isFixed: true };
     setup ??= new SetupChooser(terms, guard, draw);
-    const title = [h("bdi", null, printable(host)), ` invites you to ${printable(titled(ruleset))}`];
+    const title = [
+      h("bdi", null, printable(host)),
+      ` invites you to ${printable(titled(ruleset))}`,
+    ];
     const words = `${SEATS[seat] ?? "The seats are drawn at random."} The game is not rated.`;
     return {
       body: [

@@ -42,7 +42,7 @@ export class Lobby {
     this.#guard = guard;
     this.#changed = changed;
     const last = session.saved.choice;
-    const isForTwo = session.rules?.players === 2;
+    const isForTwo = session.rules?.players.min === 2;
     this.#choice = isForTwo ? { opponent: "bot", difficulty: "normal", ...last } : {};
   }
 

@@ -24,7 +24,8 @@ export function ask(token, path, options) {
 }
 
 export function idempotencyKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const parts = [...crypto.getRandomValues(new Uint32Array(4))];
+  return parts.map((part) => part.toString(16).padStart(8, "0")).join("");
 }
 
 export class Requests {
@@ -75,7 +76,7 @@ export class Requests {
    * @param {number} [pause] The milliseconds between two steps
    */
   async repeat(step, signal, pause = 0) {
-    for (let isDone = false; !isDone && !signal.aborted; ) {
+    for (let isDone = false; !isDone && !signal.aborted;) {
       try {
         isDone = await step();
         this.isOffline = false;

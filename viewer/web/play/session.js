@@ -118,7 +118,7 @@ export class PlaySession {
       this.#isQueued.set(undefined);
       // A request that arrived after this one would put the player back in the queue.
       await this.#lastPoll.catch(() => {});
-      await ask(token, path, { method: "DELETE" }).catch(unless("no_such_invitation"));
+      await ask(token, path, { method: "DELETE" });
       await this.#find();
     });
   }
@@ -146,7 +146,7 @@ export class PlaySession {
     const { token, me } = this.#caller;
     // An open run goes on after its pass has expired, and under rules that are no longer offered.
     const [now, rules] = await Promise.all([
-      this.mayOpen ? ask(token, "v1/me").catch(unless("pass_expired")) : undefined,
+      this.mayOpen ? ask(token, "v1/me").catch(unlessExpired) : undefined,
       this.rules ?? ask(token, pathOf("rules", me.ruleset ?? "")).catch(unlessRefused),
     ]);
     this.rules = rules;
@@ -177,9 +177,7 @@ export class PlaySession {
   async #openAlone(setup, headers) {
     const { token, me } = this.#caller;
     const terms = me.challenge ? { challenge: me.challenge } : { ruleset: me.ruleset, setup };
-    const { open } = await ask(token, "v1/me");
-    if (open) return open;
-    const body = { ...terms, custody: "refereed", players: [me.player] };
+    const body = { ...terms, custody: "refereed", players: [me.player], resume: true };
     const { run, tokens } = await ask(token, "v1/runs", { body, headers });
     return { run, seat: 0, token: tokens[0] };
   }
@@ -195,7 +193,7 @@ export class PlaySession {
     this.#isQueued.set(waiting.code ? undefined : true);
     this.waiting = waiting;
     const step = async () => {
-      const poll = waiting.code ? ask(token, "v1/me") : ask(token, "v1/queue", { body: {} });
+      const poll = waiting.code ? ask(token, "v1/me") : ask(token, "v1/queue", { method: "POST" });
       this.#lastPoll = poll;
       const { open, invitation } = await poll;
       if (signal.aborted) return true;
@@ -246,13 +244,9 @@ export function savedFor({ me: { player, ruleset, challenge, run }, isBorrowed }
   return new Stored(area, player, "game", ruleset, challenge ?? null, run);
 }
 
-/**
- * A handler that turns one error of the service into undefined.
- * @param {string} code
- */
-function unless(code) {
-  return (/** @type {Problem} */ problem) =>
-    problem.code === code ? undefined : Promise.reject(problem);
+/** @param {Problem} problem */
+function unlessExpired(problem) {
+  return problem.code === "pass_expired" ? undefined : Promise.reject(problem);
 }
 
 /** @param {Problem} problem */

@@ -71,7 +71,8 @@ export class SetupChooser {
 
   #asText() {
     const { setup, isFixed, schema } = this.#terms;
-    if (isFixed) return plain(setup ?? {}) && h("p.card.lobby-card", null, `Setup: ${plain(setup)}`);
+    if (isFixed)
+      return plain(setup ?? {}) && h("p.card.lobby-card", null, `Setup: ${plain(setup)}`);
     const takesNothing = schema?.additionalProperties === false && !schema.properties;
     if (takesNothing) return null;
     const field = {

@@ -57,7 +57,10 @@ export class Table {
         };
       },
     });
-    const seen = { at: session.saved.seen, mark: (/** @type {number} */ at) => session.markSeen(at) };
+    const seen = {
+      at: session.saved.seen,
+      mark: (/** @type {number} */ at) => session.markSeen(at),
+    };
     this.#playback = new LivePlayback(live.states, renderer, changed, seen);
   }
 
@@ -165,13 +168,18 @@ export class Table {
   #standing(isOver) {
     const { live } = this;
     const playback = this.#playback;
-    const others = live.turn.waiting_for.map((/** @type {number} */ it) => live.summary.players[it]);
+    const others = live.turn.waiting_for.map(
+      (/** @type {number} */ it) => live.summary.players[it],
+    );
     const words = {
       over: () => headline(live),
       frames: () => "Playing back",
       steps: () => "Playing back",
       turn: () => "Your turn",
-      waiting: () => ["Waiting for ", h("bdi", null, printable(others.join(", ")) || "the referee")],
+      waiting: () => [
+        "Waiting for ",
+        h("bdi", null, printable(others.join(", ")) || "the referee"),
+      ],
     }[this.#state(isOver)]();
     // This is not in the bar, because it goes away by itself, and a late press would land on a command.
     const skip = h("button.skip", { onclick: () => playback.skipSteps() }, "Skip");

@@ -102,7 +102,7 @@ export async function request(token, path, options = {}) {
   const { body, method = body === undefined ? "GET" : "POST", signal } = options;
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const init = { method, headers, body: JSON.stringify(body), signal };
-  for (let waited = 0; ; ) {
+  for (let waited = 0; ;) {
     const { answer, json } = await fetchJson(path, init, options.seconds ?? TIME_LIMIT);
     if (answer.ok && json !== undefined) return json;
     const detail = json?.detail ?? `The service answered ${answer.status}, and no JSON.`;
@@ -129,7 +129,9 @@ async function fetchJson(path, init, seconds) {
     timer = setTimeout(() => late.abort(), 4 * seconds * 1000);
     return { answer, json: parsed(await answer.text()) };
   } catch {
-    const words = late.signal.aborted ? `has not answered in ${seconds} seconds` : "does not answer";
+    const words = late.signal.aborted
+      ? `has not answered in ${seconds} seconds`
+      : "does not answer";
     throw new Problem(0, "no_answer", `The service ${words}.`);
   } finally {
     clearTimeout(timer);
