@@ -9,6 +9,7 @@ mod content;
 mod description;
 mod duel;
 mod effect;
+mod forecast;
 mod ruleset;
 mod run;
 mod stats;

@@ -1,7 +1,7 @@
 //! The game as a [`Ruleset`]: its rules, the kinds of effect that they report, and its drawing code.
 
 use reprise_engine::content::ContentError;
-use reprise_engine::{DrawingFile, Ruleset, drawing_files};
+use reprise_engine::{Difficulties, DrawingFile, Ruleset, drawing_files};
 use strum::VariantNames;
 
 use crate::effect::Effect;
@@ -55,12 +55,16 @@ pub const DRAWING: &[DrawingFile] = drawing_files![
     "screens/status.js",
 ];
 
-/// Every version of the autobattler, ready to be added to a registry.
+/// Every version of the autobattler, oldest first, ready to be added to a registry.
 pub fn rulesets() -> Result<Vec<Ruleset>, ContentError> {
-    Ok(vec![Ruleset::new(Autobattler::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING)])
+    Ok([Autobattler::v1()?, Autobattler::v2()?].map(ruleset).into())
 }
 
-/// Every version of the duel mode, ready to be added to a registry.
+/// Every version of the duel mode, oldest first, ready to be added to a registry.
 pub fn duel_rulesets() -> Result<Vec<Ruleset>, ContentError> {
-    Ok(vec![Ruleset::new(Duel::v1()?).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING)])
+    Ok([Duel::v1()?, Duel::v2()?].map(ruleset).into())
+}
+
+fn ruleset(game: impl Difficulties) -> Ruleset {
+    Ruleset::with_difficulties(game).with_effect_kinds(EFFECT_KINDS).with_drawing(DRAWING)
 }

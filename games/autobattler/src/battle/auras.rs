@@ -203,11 +203,24 @@ pub(super) fn value(field: &Field, id: Id, effect: AuraEffect) -> i32 {
     zone.map_or(0, |zone| zone.value.into())
 }
 
-/// The chance that a shot misses because a storm aura covers the shooter or its target.
+/// The chance that a physical shot misses because a storm aura covers the shooter or its target.
 pub(super) fn storm(field: &Field, id: Id, target: Id) -> i32 {
     let zone =
         strongest(field, id, AuraEffect::Storm, || bit(field[id].cell) | bit(field[target].cell));
     zone.map_or(0, |zone| zone.value.into())
+}
+
+/// Like [`storm`], for magic, which only some storms spoil.
+#[inline(always)]
+pub(super) fn storm_against_magic(field: &Field, id: Id, target: Id) -> i32 {
+    if field.auras.effects[side_of(id)] & 1 << AuraEffect::Storm as u8 == 0 {
+        return 0;
+    }
+    let cells = bit(field[id].cell) | bit(field[target].cell);
+    let spoils = |zone: &&Zone| {
+        zone.cells & cells != 0 && field.content.aura(zone.aura).magic && suits(field, id, zone)
+    };
+    field.auras.zones.iter().filter(spoils).map(|zone| zone.value.into()).max().unwrap_or(0)
 }
 
 /// The cells on which an enemy's aura would act on a unit.
@@ -219,7 +232,9 @@ pub(super) fn hostile(field: &Field, id: Id) -> Cells {
 
 fn hostile_zones(field: &Field, id: Id) -> Cells {
     let matters = |zone: &&Zone| match zone.effect {
-        AuraEffect::Storm => field[id].ammo > 0,
+        AuraEffect::Storm => {
+            field[id].ammo > 0 || (field.content.aura(zone.aura).magic && field[id].can_shoot())
+        }
         effect => effect.is_hostile(),
     };
     let zones = field.auras.zones.iter().filter(matters).filter(|zone| suits(field, id, zone));

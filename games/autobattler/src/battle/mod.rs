@@ -49,7 +49,7 @@ mod turn;
 
 use std::ops::{Deref, DerefMut};
 
-use reprise_engine::{Sink, Stream};
+use reprise_engine::{Silent, Sink, Stream};
 
 pub(crate) use self::board::Board;
 use self::dice::Dice;
@@ -85,6 +85,25 @@ pub(crate) fn fight(
     let mut battle = Battle::new(Field::new(content, board), Dice::new(random), sink);
     deployment::deploy(&mut battle, teams);
     battle.play()
+}
+
+/// Plays a trial battle for a bot, and returns the percentage of its full HP that each side has
+/// left, rounded up.
+pub(crate) fn hp_left(
+    content: &Content,
+    board: &Board,
+    teams: [&Team; 2],
+    random: Stream,
+) -> [i32; 2] {
+    let mut sink = Silent;
+    let mut battle = Battle::new(Field::new(content, board), Dice::new(random), &mut sink);
+    deployment::deploy(&mut battle, teams);
+    battle.play();
+    [0, 1].map(|side| {
+        let units = || (battle.deployed & ids::Ids::side(side)).into_iter().map(|id| &battle[id]);
+        let full = units().map(|unit| unit.full_hp).sum::<i32>().max(1);
+        (100 * units().map(|unit| unit.hp).sum::<i32>() + full - 1) / full
+    })
 }
 
 /// A sink for a battle's effects.

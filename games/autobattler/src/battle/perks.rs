@@ -1,6 +1,7 @@
 //! The perks that act during a battle. Faction bonuses, passives and tier 3 abilities are built
 //! from them.
 
+use super::fighter::Fighter;
 use super::prelude::*;
 use super::strike::Strike;
 use super::{health, spells};
@@ -29,6 +30,11 @@ pub(super) fn bonus(field: &Field, strike: &Strike) -> i32 {
         + when(Perk::Fury, unit.is_below(50))
 }
 
+/// The part of an attack's damage that enemies beside the target take too.
+pub(super) fn cleaved(unit: &Fighter, damage: i32) -> i32 {
+    damage * unit.perk(Perk::Cleave) / 100
+}
+
 /// Applies lifesteal after a hit, and cleave if the hit is part of a normal attack.
 pub(super) fn after_hit(battle: &mut Battle<'_, impl BattleSink>, strike: &Strike, damage: i32) {
     let Strike { by, target, kind, .. } = *strike;
@@ -36,7 +42,7 @@ pub(super) fn after_hit(battle: &mut Battle<'_, impl BattleSink>, strike: &Strik
         return;
     }
     health::heal(battle, by, damage * battle[by].perk(Perk::Lifesteal) / 100, Cause::Lifesteal);
-    let cleave = damage * battle[by].perk(Perk::Cleave) / 100;
+    let cleave = cleaved(&battle[by], damage);
     if cleave > 0 && kind == StrikeKind::Attack {
         for other in battle.on(battle.board.beside(battle[target].cell) & battle.enemy_cells(by)) {
             health::hurt(battle, other, cleave, Cause::Cleave, Some(by));

@@ -82,6 +82,11 @@ pub(super) fn cast(battle: &mut Battle<'_, impl BattleSink>, id: Id, slot: usize
     spells::cast_due(battle);
 }
 
+/// A skill's heal or barrier: `percent` of its user's attack, and then `bonus` percent more.
+pub(super) fn points(attack: i32, percent: u16, bonus: i32) -> u16 {
+    (attack * i32::from(percent) / 100 * (100 + bonus) / 100).min(u16::MAX.into()) as u16
+}
+
 fn land(battle: &mut Battle<'_, impl BattleSink>, id: Id, skill: &Skill, target: Id) {
     let Impact { damage, physical, piercing, heal, barrier, hasten, push, .. } = skill.impact;
     if damage > 0 {
@@ -94,12 +99,9 @@ fn land(battle: &mut Battle<'_, impl BattleSink>, id: Id, skill: &Skill, target:
         }
     }
     let attack = status::attack(battle, id);
-    let points = |percent: u16, bonus: i32| {
-        (attack * i32::from(percent) / 100 * (100 + bonus) / 100).min(u16::MAX.into()) as u16
-    };
     let scaled = Impact {
-        heal: points(heal, battle[id].perk(Perk::Healing)),
-        barrier: points(barrier, 0),
+        heal: points(attack, heal, battle[id].perk(Perk::Healing)),
+        barrier: points(attack, barrier, 0),
         hasten: if target == id { 0 } else { hasten },
         ..skill.impact
     };

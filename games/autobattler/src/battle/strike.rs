@@ -87,10 +87,7 @@ pub(super) fn attack(
 /// Rolls and deals one hit, and tells whether it landed.
 pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) -> bool {
     let Strike { by, target, .. } = strike;
-    if !battle.able().has(by)
-        || !battle.alive.has(target)
-        || (!strike.magic && is_avoided(battle, &strike))
-    {
+    if !battle.able().has(by) || !battle.alive.has(target) || is_avoided(battle, &strike) {
         return false;
     }
     strike.arc = phalanx::arc_against(battle, &strike);
@@ -115,17 +112,26 @@ pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) 
     true
 }
 
-/// A storm may spoil a physical shot, and any physical hit may be dodged.
+/// A storm may spoil a shot, and any physical hit may be dodged.
 fn is_avoided(
     battle: &mut Battle<'_, impl BattleSink>,
-    &Strike { by, target, melee, .. }: &Strike,
+    &Strike { by, target, melee, magic, .. }: &Strike,
 ) -> bool {
     let unit = by as u8;
     let other = target as u8;
-    let chance = if melee { 0 } else { auras::storm(battle, by, target) };
+    let chance = if melee {
+        0
+    } else if magic {
+        auras::storm_against_magic(battle, by, target)
+    } else {
+        auras::storm(battle, by, target)
+    };
     if battle.chance("storm", chance) {
         battle.emit(|_| Effect::Miss { unit, target: other, chance });
         return true;
+    }
+    if magic {
+        return false;
     }
     let chance = status::dodge(battle, target);
     let dodged = battle.chance("dodge", chance);
@@ -137,7 +143,7 @@ fn is_avoided(
 
 /// Calculates a hit's damage, following the formula in the documentation of [`Hit`].
 #[inline(always)]
-fn calculate_hit(field: &Field, strike: &Strike) -> Hit {
+pub(super) fn calculate_hit(field: &Field, strike: &Strike) -> Hit {
     let Strike { by, target, arc, magic, .. } = *strike;
     let frontal = arc == Some(Arc::Front);
     let attack = status::attack(field, by);

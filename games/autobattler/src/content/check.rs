@@ -147,6 +147,10 @@ pub(super) fn aura(aura: &Aura) -> Checked {
     require((1..=4).contains(&aura.radius), "radius goes from 1 to 4")?;
     require(aura.value <= 100 && aura.relic <= 9, "value stops at 100, and relic at 9")?;
     require(aura.effect.has_value() == (aura.value > 0), "`value` does not fit the effect")?;
+    require(
+        !aura.magic || aura.effect == AuraEffect::Storm,
+        "`magic` goes with the effect `storm`",
+    )?;
     require(aura.opposes != Some(aura.name), "it opposes itself")?;
     require(
         aura.contagion.is_some() == (aura.effect == AuraEffect::Infect),

@@ -7,20 +7,17 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    Ability, Aura, BoardSize, Content, Faction, Kit, Leader, Name, POWERS, Perks, Skill, Spell,
-    Synergy, Text, Unit, check,
+    Ability, Aura, BoardSize, Content, Faction, Kit, Leader, Name, OpponentGrowth, POWERS, Perks,
+    Skill, Spell, Synergy, Text, Unit, check,
 };
 use crate::team::TEAM;
-
-macro_rules! data {
-    ($($file:literal),*) => { [$(($file, include_str!(concat!("data/", $file)))),*] };
-}
 
 /// One content file. Any file may hold any of these tables, and the files of a ruleset are merged.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
     board: Option<BoardSize>,
+    opponent: Option<OpponentGrowth>,
     synergies: BTreeMap<Name, Synergy>,
     auras: BTreeMap<Name, Aura>,
     skills: BTreeMap<Name, Skill>,
@@ -108,29 +105,8 @@ impl Sources<'_> {
 }
 
 impl Content {
-    /// The content of `autobattler`.
-    pub(crate) fn builtin() -> Result<Self, ContentError> {
-        Self::load(&data![
-            "battle.toml",
-            "auras.toml",
-            "skills.toml",
-            "spells.toml",
-            "order.toml",
-            "chaos.toml",
-            "nature.toml",
-            "shadow.toml",
-            "arcane.toml",
-            "machine.toml"
-        ])
-    }
-
-    /// The content of `duel`.
-    pub(crate) fn duel() -> Result<Self, ContentError> {
-        Self::load(&data!["battle.toml", "duel.toml"])
-    }
-
-    /// Like [`load`](Self::load), for files that are not built in.
-    pub(crate) fn edited(sources: &[Source]) -> Result<Self, ContentError> {
+    /// Like [`load`](Self::load), for files that own their text.
+    pub(crate) fn from_sources(sources: &[Source]) -> Result<Self, ContentError> {
         Self::load(&sources.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>())
     }
 
@@ -144,6 +120,7 @@ impl Content {
         let boards = from.merge(files, |file| Name::from("board").ok().zip(file.board))?;
         let board =
             from.link(boards, |_, _, board| Ok(check::board(board).map(|()| board)?))?.pop();
+        let opponent = from.merge(files, |file| Name::from("opponent").ok().zip(file.opponent))?;
         let synergies = from.merge(files, |file| std::mem::take(&mut file.synergies))?;
         let skills = from.merge(files, |file| std::mem::take(&mut file.skills))?;
         let spells = from.merge(files, |file| std::mem::take(&mut file.spells))?;
@@ -158,6 +135,7 @@ impl Content {
         let mut content = Self {
             hash: hashed.hash(),
             board: board.ok_or_else(|| ContentError::new("battle.toml", "there is no [board]"))?,
+            opponent: opponent.into_values().map(|(_, growth)| growth).next().unwrap_or_default(),
             synergies: from.link(synergies, |name, _, it| Ok(Synergy { name, ..it }))?,
             skills: from.link(skills, |name, _, mut skill| {
                 skill.name = name;

@@ -1,7 +1,9 @@
 //! Units, leaders, spells and the board, read from TOML and checked.
 
 mod check;
+mod files;
 mod load;
+mod patch;
 mod perks;
 mod powers;
 mod tags;
@@ -15,6 +17,7 @@ use arrayvec::ArrayString;
 use reprise_engine::{Hash, spelling};
 use serde::Deserialize;
 
+pub(crate) use self::files::Version;
 pub(crate) use self::perks::{Perk, Perks};
 pub(crate) use self::powers::{
     Aim, Aura, AuraEffect, Contagion, Impact, Skill, Spell, Status, Target,
@@ -64,6 +67,16 @@ impl BoardSize {
     }
 }
 
+/// How the opponent that the rules build grows stronger with the player's rating.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OpponentGrowth {
+    /// Up to this rating, the opponent has only the gold that it could have earned.
+    pub(crate) from_rating: u32,
+    /// The percentage that each 100 points of rating above that add to its gold.
+    pub(crate) gold_percent: u8,
+}
+
 /// A bonus to a whole team for the roles in it.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -110,6 +123,7 @@ pub(crate) struct Faction {
 pub(crate) struct Content {
     pub(crate) hash: Hash,
     pub(crate) board: BoardSize,
+    pub(crate) opponent: OpponentGrowth,
     pub(crate) synergies: Vec<Synergy>,
     pub(crate) factions: Vec<Faction>,
     pub(crate) leaders: Vec<Leader>,

@@ -192,7 +192,7 @@ pub(crate) enum AuraEffect {
     Infect,
     /// Ghosts lose their dodge.
     Reveal,
-    /// `value` percent of the physical shots from it or into it miss.
+    /// `value` percent of the shots from it or into it miss. Magic does only with `magic`.
     Storm,
     /// `value` less initiative.
     Chill,
@@ -228,6 +228,9 @@ pub(crate) struct Aura {
     #[serde(default)]
     pub(crate) value: u8,
     pub(crate) contagion: Option<Contagion>,
+    /// For a storm: magic from afar misses as often as physical shots do.
+    #[serde(default)]
+    pub(crate) magic: bool,
     pub(crate) radius: u8,
     /// Only units with this body are affected.
     pub(crate) only: Option<Body>,

@@ -8,7 +8,7 @@ use strum::{EnumCount, IntoEnumIterator};
 use super::*;
 
 fn content() -> Content {
-    Content::builtin().unwrap()
+    Content::builtin(Version::V2).unwrap()
 }
 
 fn distinct<T: std::fmt::Debug>(items: impl IntoIterator<Item = T>) -> usize {
@@ -59,6 +59,42 @@ fn nothing_is_alike() {
     assert_eq!(distinct(leaders.iter().map(|it| (it.passive.tags, it.passive.perks))), 18);
     assert_eq!(distinct(spells.iter().map(|it| (it.aim, it.radius, it.impact))), spells.len());
     assert!(spells.len() >= 30);
+}
+
+/// The kinds of thing that an ability gives, whatever their amounts. Auras with the same effect are
+/// one kind.
+fn kinds(ability: &Ability, content: &Content) -> BTreeSet<String> {
+    let tags = Tag::iter().filter(|&tag| ability.tags.has(tag)).map(|tag| format!("tag {tag:?}"));
+    let perks = Perk::iter().filter(|&it| ability.perks[it] != 0).map(|it| format!("perk {it:?}"));
+    let skills = ability.skills.iter().map(|name| format!("skill {name}"));
+    let aura = |name: &Name| content.aura(content.aura_named(name).unwrap()).effect;
+    let auras = ability.auras.iter().map(|name| format!("aura {:?}", aura(name)));
+    tags.chain(perks).chain(skills).chain(auras).collect()
+}
+
+#[test]
+fn no_two_units_have_the_same_tier_3_effect_in_version_2() {
+    let [first, second] = [Version::V1, Version::V2].map(|version| {
+        let content = Content::builtin(version).unwrap();
+        distinct(content.units.iter().map(|it| kinds(it.t3.as_ref().unwrap(), &content)))
+    });
+    assert!(first < 150);
+    assert_eq!(second, 150);
+}
+
+#[test]
+fn no_passive_is_a_subset_of_another_in_version_2() {
+    let [first, second] = [Version::V1, Version::V2].map(|version| {
+        let content = Content::builtin(version).unwrap();
+        let passive = |leader: &Leader| kinds(&leader.passive, &content);
+        let is_subset = |one: &&Leader| {
+            let mut others = content.leaders.iter().filter(|other| other.name != one.name);
+            others.any(|other| passive(one).is_subset(&passive(other)))
+        };
+        content.leaders.iter().filter(is_subset).map(|it| it.name.to_string()).collect::<Vec<_>>()
+    });
+    assert_eq!(first, ["abjurer", "guildmaster", "pale_lady"]);
+    assert_eq!(second, [""; 0]);
 }
 
 #[test]
@@ -268,14 +304,15 @@ fn named_auras_have_their_figures() {
         let found = (it.effect, it.value, it.radius, it.only, it.relic);
         assert_eq!(found, (effect, value, radius, only, relic), "{name}");
     }
+    assert!(aura("storm_front").magic);
     assert_eq!(aura("holy_light").opposed, content.aura_named("dark_will").ok());
     assert_eq!(aura("pestilence").contagion, Some(Contagion::Plague));
 }
 
 #[test]
-fn the_duel_has_its_15_units() {
+fn the_duel_of_version_1_has_its_15_units() {
     use Role::*;
-    let content = Content::duel().unwrap();
+    let content = Content::duel(Version::V1).unwrap();
     assert_eq!(content.units.len(), 15);
     for (name, role, figures) in [
         ("knight", Tank, [5, 120, 12, 1, 8, 2, 4, 5, 1]),
@@ -302,9 +339,9 @@ fn the_duel_has_its_15_units() {
 }
 
 #[test]
-fn the_synergies_have_their_figures() {
+fn the_synergies_of_version_1_have_their_figures() {
     use Role::*;
-    let synergies = content().synergies;
+    let synergies = Content::builtin(Version::V1).unwrap().synergies;
     assert_eq!(synergies.len(), 10);
     for (needs, without, figures) in [
         (vec![(Tank, 2)], None, [10, 0, 0, 0, 0, 0]),
@@ -337,8 +374,14 @@ fn broken_content_is_refused_with_the_file_the_entry_and_the_cause() {
         ("order.toml", "ammo = 6\n", "", ["`archer`", "have `ammo`"]),
         ("order.toml", "\"spear_wall\", \"pike\"", "\"pike\"", ["`pikeman`", "`pike` needs"]),
         ("order.toml", "\"militia\",", "\"zombie\",", ["`order`", "only its faction's units"]),
-        ("skills.toml", "heal = 200", "damage = 200", ["`mend`", "it harms allies"]),
-        ("spells.toml", "rally = 30", "", ["`rally`", "its impact is empty"]),
+        (
+            "skills.toml",
+            "1, impact = { heal",
+            "1, impact = { damage",
+            ["`mend`", "it harms allies"],
+        ),
+        ("spells.toml", "impact = { heal", "impact = {} } #", ["`mending`", "its impact is empty"]),
+        ("auras.toml", "value = 5", "magic = true, value = 5", ["`rally_banner`", "`magic` goes"]),
         ("auras.toml", "\"dark_will\"", "\"holy_light\"", ["`holy_light`", "opposes itself"]),
     ] {
         let mut broken = sources.clone();

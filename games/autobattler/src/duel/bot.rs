@@ -1,34 +1,103 @@
-//! The bot that plays in `simulate`. It is not part of the rules, and sees only its own side.
+//! The bots. They are not part of the rules, and each is given only its own side.
 
 use reprise_engine::Stream;
 
 use super::side::Side;
 use super::wire::Command;
+use crate::battle::Board;
 use crate::content::{Content, UnitId};
+use crate::forecast::{self, Forecast, GUESSES, TRIALS};
 use crate::tactics;
-use crate::team::{Spot, TEAM};
+use crate::team::{Spot, TEAM, Team};
+
+/// The easy bot stops buying when it has no more than this many points left.
+const EASY_UNSPENT: u8 = 7;
+
+/// Buys at random without spending all its points, and places at random.
+pub(super) fn easy(side: &Side, content: &Content, random: &mut Stream) -> Option<Command> {
+    if side.points(content) > EASY_UNSPENT
+        && let Some(&id) = random.pick(&for_sale(side, content))
+    {
+        return Some(buy(id, content));
+    }
+    let Some(id) = side.unplaced().next() else { return Some(Command::Lock) };
+    let is_free = |&spot: &Spot| side.units.values().all(|&taken| taken != Some(spot));
+    let free: Vec<Spot> = content.board.spots().filter(is_free).collect();
+    random.pick(&free).map(|&spot| place(id, spot, content))
+}
 
 /// Buys while it can, places what it has bought, and locks in.
-pub(super) fn command(side: &Side, content: &Content, random: &mut Stream) -> Option<Command> {
-    let name = |id| content.unit(id).name.to_string();
-    let place = |id, Spot { x, y }| Command::Place { unit: name(id), x, y };
+pub(super) fn normal(side: &Side, content: &Content, random: &mut Stream) -> Option<Command> {
     let bought = side.units.keys().copied().collect::<Vec<_>>();
-    let points = side.points(content);
-    let for_sale = (0..=UnitId::MAX)
-        .zip(&content.units)
-        .filter(|(id, unit)| unit.cost <= points && !bought.contains(id) && bought.len() < TEAM);
-    if let Some(id) =
-        tactics::recruit(for_sale.map(|(id, _)| (id, id)), &bought, 300, content, random)
-    {
-        return Some(Command::Buy { unit: name(id) });
+    let choices = for_sale(side, content).into_iter().map(|id| (id, id));
+    if let Some(id) = tactics::recruit(choices, &bought, 300, content, random) {
+        return Some(buy(id, content));
     }
     let team = side.team().units;
     // The front line is laid out first, so that shooters can find the gaps in it.
-    let waiting = side.units.iter().filter(|(_, spot)| spot.is_none()).map(|(&id, _)| id);
-    if let Some(id) = waiting.min_by_key(|&id| content.unit(id).stats.range) {
-        return tactics::best_spot((id, 1), &team, content, random).map(|spot| place(id, spot));
+    if let Some(id) = side.unplaced().min_by_key(|&id| content.unit(id).stats.range) {
+        let spot = tactics::best_spot((id, 1), &team, content, random)?;
+        return Some(place(id, spot, content));
     }
     let which = random.below(team.len() as u32) as usize;
     let better = tactics::better_spot(which, &team, content, random);
-    Some(better.map_or(Command::Lock, |spot| place(team[which].unit, spot)))
+    Some(better.map_or(Command::Lock, |spot| place(team[which].unit, spot, content)))
+}
+
+/// Tries each purchase in battles against teams that the normal bot might build, places as the
+/// normal bot does, and then tries other cells.
+pub(super) fn hard(
+    side: &Side,
+    content: &Content,
+    board: &Board,
+    random: &mut Stream,
+) -> Option<Command> {
+    let guess = |random| completed(Side::default(), content, random);
+    let choices = for_sale(side, content);
+    // The first unit is not chosen by trials, so that an opponent cannot count on one team.
+    if !choices.is_empty() && !side.units.is_empty() {
+        let round = random.below(256) as u8;
+        let count = (TRIALS / choices.len()).min(2 * GUESSES);
+        let forecast = Forecast::new(content, board, round, count, guess);
+        let best = choices.into_iter().max_by_key(|&id| {
+            let mut side = side.clone();
+            side.units.insert(id, None);
+            forecast.score(|random| completed(side.clone(), content, random))
+        });
+        return best.map(|id| buy(id, content));
+    }
+    if side.units.is_empty() || side.unplaced().next().is_some() {
+        return normal(side, content, random);
+    }
+    let team = side.team();
+    let moves = forecast::moves(&team, content, random)
+        .map(|(unit, to, team)| (place(unit.unit, to, content), team));
+    let better = Forecast::new(content, board, 0, GUESSES, guess).best_change(&team, moves);
+    better.or(Some(Command::Lock))
+}
+
+/// The team that the normal bot makes of `side`.
+fn completed(mut side: Side, content: &Content, mut random: Stream) -> Team {
+    while !side.locked
+        && let Some(command) = normal(&side, content, &mut random)
+        && side.choose(&command, content).is_ok()
+    {}
+    side.team()
+}
+
+fn for_sale(side: &Side, content: &Content) -> Vec<UnitId> {
+    let points = side.points(content);
+    let has_room = side.units.len() < TEAM;
+    let units = (0..=UnitId::MAX).zip(&content.units);
+    let units =
+        units.filter(|(id, unit)| has_room && unit.cost <= points && !side.units.contains_key(id));
+    units.map(|(id, _)| id).collect()
+}
+
+fn buy(id: UnitId, content: &Content) -> Command {
+    Command::Buy { unit: content.unit(id).name.to_string() }
+}
+
+fn place(id: UnitId, Spot { x, y }: Spot, content: &Content) -> Command {
+    Command::Place { unit: content.unit(id).name.to_string(), x, y }
 }

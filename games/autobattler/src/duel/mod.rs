@@ -17,23 +17,25 @@ use reprise_engine::codec::CodecError;
 use reprise_engine::content::{ContentError, Source};
 use reprise_engine::stats::Counts;
 use reprise_engine::{
-    Actor, Actors, Battle, Description, Game, Identity, Refusal, Schemas, Seed, Sink, Start,
-    Stream, VerifiedRun,
+    Actor, Actors, Battle, Description, Difficulties, Game, Identity, Refusal, Schemas, Seed, Sink,
+    Start, Stream, VerifiedRun,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::refusals::RefusalReason;
-use self::side::Side;
+use self::side::{BUDGET, Side};
 use self::wire::{Command, Outcome, Reason, Setup};
 use super::battle::{self, Board, Report};
-use super::content::Content;
+use super::content::{Content, Version};
 use super::effect::Effect;
 use super::stats;
+use super::team::TEAM;
 
 /// The `duel` ruleset.
 #[derive(Debug)]
 pub struct Duel {
+    version: Version,
     content: Content,
     board: Board,
 }
@@ -41,11 +43,16 @@ pub struct Duel {
 impl Duel {
     /// Version 1 of the rules, with its built-in content.
     pub fn v1() -> Result<Self, ContentError> {
-        Content::duel().map(Self::of)
+        Ok(Self::of(Version::V1, Content::duel(Version::V1)?))
     }
 
-    fn of(content: Content) -> Self {
-        Self { board: Board::new(content.board), content }
+    /// Version 2 of the rules, with its built-in content.
+    pub fn v2() -> Result<Self, ContentError> {
+        Ok(Self::of(Version::V2, Content::duel(Version::V2)?))
+    }
+
+    fn of(version: Version, content: Content) -> Self {
+        Self { version, board: Board::new(content.board), content }
     }
 }
 
@@ -82,7 +89,7 @@ impl Game for Duel {
     type Effect = Effect;
 
     fn identity(&self) -> Identity {
-        Identity::new("duel", 1).with_content(self.content.hash)
+        Identity::new("duel", self.version as u32).with_content(self.content.hash)
     }
 
     fn players(&self) -> RangeInclusive<u8> {
@@ -184,7 +191,7 @@ impl Game for Duel {
     }
 
     fn bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {
-        bot::command(state.sides.get(usize::from(player))?, &self.content, random)
+        bot::normal(state.sides.get(usize::from(player))?, &self.content, random)
     }
 
     fn summary(&self) -> &str {
@@ -192,7 +199,9 @@ impl Game for Duel {
     }
 
     fn catalogue(&self) -> Value {
-        self.content.catalogue()
+        let mut catalogue = self.content.catalogue();
+        catalogue["team"] = json!({"budget": BUDGET, "size": TEAM, "copies": 1});
+        catalogue
     }
 
     fn sources(&self) -> Vec<Source> {
@@ -200,10 +209,20 @@ impl Game for Duel {
     }
 
     fn with_sources(&self, sources: &[Source]) -> Option<Result<Self, ContentError>> {
-        Some(Content::edited(sources).map(Self::of))
+        Some(Content::from_sources(sources).map(|content| Self::of(self.version, content)))
     }
 
     fn schemas(&self) -> Option<Schemas> {
         Some(Schemas::of::<Self>())
+    }
+}
+
+impl Difficulties for Duel {
+    fn easy_bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {
+        bot::easy(state.sides.get(usize::from(player))?, &self.content, random)
+    }
+
+    fn hard_bot(&self, state: &State, player: u8, random: &mut Stream) -> Option<Command> {
+        bot::hard(state.sides.get(usize::from(player))?, &self.content, &self.board, random)
     }
 }

@@ -26,6 +26,11 @@ impl Side {
         BUDGET - self.units.keys().map(|&id| content.unit(id).cost).sum::<u8>()
     }
 
+    /// The units that are bought and not yet placed.
+    pub(super) fn unplaced(&self) -> impl Iterator<Item = UnitId> {
+        self.units.iter().filter(|(_, spot)| spot.is_none()).map(|(&id, _)| id)
+    }
+
     /// A unit that is not placed sits the battle out.
     pub(super) fn team(&self) -> Team {
         let placed =

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use reprise_engine::{Silent, codec, json};
+use reprise_engine::{Difficulty, Silent, codec, json};
 use serde_json::json;
 
 use super::*;
 
 const SEED: Seed = Seed([5; 32]);
-static GAME: LazyLock<Duel> = LazyLock::new(|| Duel::v1().unwrap());
+static GAME: LazyLock<Duel> = LazyLock::new(|| Duel::v2().unwrap());
 
 /// Parses a command such as `buy knight`, `place knight 3 1` or `lock`.
 fn command(words: &str) -> Command {
@@ -146,4 +146,49 @@ fn an_overlay_hides_the_other_team_until_both_have_locked_in() {
     assert_ne!(GAME.overlay(&one, None), GAME.overlay(&other, None));
     let fought = after([LONE, ARMY]);
     assert_eq!(GAME.overlay(&fought, Some(0)), GAME.overlay(&fought, None));
+}
+
+/// Lets a bot finish a player's team.
+fn complete(game: &Duel, state: &mut State, player: u8, difficulty: Difficulty, seed: Seed) {
+    let mut random = seed.stream("bot", player.into());
+    for _ in 0..60 {
+        let command = game.bot_at(difficulty, state, player, &mut random).unwrap();
+        game.apply(state, Actor::Player(player), &command, &seed, &mut Silent).unwrap();
+        if command == Command::Lock {
+            return;
+        }
+    }
+    panic!("the {difficulty} bot does not lock in");
+}
+
+#[test]
+fn each_bot_beats_the_one_below_it_in_both_versions() {
+    use Difficulty::*;
+    for game in [&Duel::v1().unwrap(), &GAME] {
+        for (stronger, weaker, teams) in [(Normal, Easy, 30), (Hard, Normal, 3)] {
+            let mut wins = 0;
+            for team in 0..teams {
+                let mut first = State::default();
+                complete(game, &mut first, 0, stronger, SEED.derive("team", team));
+                for duel in 0..20 {
+                    let mut state = first.clone();
+                    complete(game, &mut state, 1, weaker, SEED.derive("duel", 20 * team + duel));
+                    wins += u32::from(state.outcome.unwrap().winner == Some(0));
+                }
+            }
+            assert!(wins > 12 * teams, "{stronger} wins {wins} of {}", 20 * teams);
+        }
+    }
+}
+
+#[test]
+fn no_bot_looks_at_the_other_team() {
+    for difficulty in [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard] {
+        let [one, other] = [LONE, ARMY].map(|theirs| {
+            let mut state = after(["", theirs]);
+            complete(&GAME, &mut state, 0, difficulty, SEED);
+            state.sides[0].clone()
+        });
+        assert_eq!(one, other, "{difficulty}");
+    }
 }

@@ -1,4 +1,4 @@
-//! The bot that plays in `simulate`. It is not part of the rules.
+//! The normal bot, which plays in `simulate`. It is not part of the rules.
 
 use reprise_engine::Stream;
 use serde_json::{Map, Value, json};

@@ -1,6 +1,9 @@
 //! An autobattler run: the choices that a player makes between battles, each as its own command.
 
 mod bot;
+#[cfg(test)]
+mod bot_tests;
+mod difficulties;
 mod draft;
 mod economy;
 mod opponent;
@@ -30,20 +33,21 @@ use reprise_engine::{
     Actor, Actors, Battle, Description, Game, Identity, Refusal, Schemas, Seed, Silent, Sink,
     Start, Stream, VerifiedRun,
 };
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use self::refusals::RefusalReason;
 use self::state::{Phase, State};
 use self::wire::{Command, Outcome, Setup, Status};
 use super::battle::{self, Board};
-use super::content::Content;
+use super::content::{Content, Version};
 use super::effect::Effect;
 use super::stats;
-use super::team::{Spot, TEAM, Team, Timing};
+use super::team::{COPIES, Spot, TEAM, Team, Timing};
 
 /// The `autobattler` ruleset.
 #[derive(Debug)]
 pub struct Autobattler {
+    version: Version,
     content: Content,
     board: Board,
 }
@@ -51,11 +55,16 @@ pub struct Autobattler {
 impl Autobattler {
     /// Version 1 of the rules, with its built-in content.
     pub fn v1() -> Result<Self, ContentError> {
-        Content::builtin().map(Self::of)
+        Ok(Self::of(Version::V1, Content::builtin(Version::V1)?))
     }
 
-    fn of(content: Content) -> Self {
-        Self { board: Board::new(content.board), content }
+    /// Version 2 of the rules, with its built-in content.
+    pub fn v2() -> Result<Self, ContentError> {
+        Ok(Self::of(Version::V2, Content::builtin(Version::V2)?))
+    }
+
+    fn of(version: Version, content: Content) -> Self {
+        Self { version, board: Board::new(content.board), content }
     }
 
     /// Plays any command but those that start a battle.
@@ -95,7 +104,7 @@ impl Autobattler {
         let number = u32::from(state.battles()) + 1;
         let (opponent, rating) = assigned.unwrap_or_else(|| {
             let random = seed.stream("opponent", number);
-            (opponent::build(state.wins, state.losses, content, random, sink), state.rating)
+            (opponent::build(state, content, random, sink), state.rating)
         });
         let teams = [&state.team(content), &opponent];
         let report =
@@ -115,7 +124,7 @@ impl Game for Autobattler {
     type Effect = Effect;
 
     fn identity(&self) -> Identity {
-        Identity::new("autobattler", 1).with_content(self.content.hash)
+        Identity::new("autobattler", self.version as u32).with_content(self.content.hash)
     }
 
     fn players(&self) -> RangeInclusive<u8> {
@@ -287,7 +296,9 @@ impl Game for Autobattler {
     }
 
     fn catalogue(&self) -> Value {
-        self.content.catalogue()
+        let mut catalogue = self.content.catalogue();
+        catalogue["deck"] = json!({"size": TEAM, "copies": COPIES});
+        catalogue
     }
 
     fn sources(&self) -> Vec<Source> {
@@ -295,7 +306,7 @@ impl Game for Autobattler {
     }
 
     fn with_sources(&self, sources: &[Source]) -> Option<Result<Self, ContentError>> {
-        Some(Content::edited(sources).map(Self::of))
+        Some(Content::from_sources(sources).map(|content| Self::of(self.version, content)))
     }
 
     fn schemas(&self) -> Option<Schemas> {

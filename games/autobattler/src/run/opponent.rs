@@ -5,8 +5,9 @@
 use arrayvec::ArrayVec;
 use reprise_engine::{Sink, Stream};
 
+use super::state::State;
 use super::{draft, economy};
-use crate::content::{Content, FactionId, Role, Tag, Tags, UnitId};
+use crate::content::{Content, FactionId, OpponentGrowth, Role, Tag, Tags, UnitId};
 use crate::effect::Effect;
 use crate::team::{COPIES, Placed, Spot, TEAM, TOP_TIER, Team, Timing};
 
@@ -20,11 +21,10 @@ const QUOTAS: [(Role, usize); 6] = [
     (Role::Control, 1),
 ];
 
-/// Builds the team that a player with these wins and losses might have, with a random leader and a
-/// starter or custom deck.
+/// Builds the team that a player with this run's wins and losses might have, with a random leader
+/// and a starter or custom deck. A high rating gives it more gold.
 pub(super) fn build(
-    wins: u8,
-    losses: u8,
+    &State { wins, losses, rating, .. }: &State,
     content: &Content,
     mut random: Stream,
     sink: &mut impl Sink<Effect>,
@@ -44,7 +44,7 @@ pub(super) fn build(
     };
     random.shuffle("hand", &mut deck, sink);
     let hand = deck.into_iter().take(usize::from(draft::FIRST_PICKS + wins + losses));
-    let mut gold = earnings(wins, losses, &mut random, sink);
+    let mut gold = grown(earnings(wins, losses, &mut random, sink), rating, content.opponent);
     let mut pay = |cost: u16| gold.checked_sub(cost).map(|left| gold = left).is_some();
 
     // Each card in turn is bought if it can be. What is left goes on tier 2, and then on tier 3.
@@ -83,6 +83,13 @@ fn earnings(wins: u8, losses: u8, random: &mut Stream, sink: &mut impl Sink<Effe
         if won { economy::for_win(streak) } else { economy::FOR_LOSS }
     };
     economy::START + results.into_iter().map(pay).sum::<u16>()
+}
+
+/// Adds the gold that a rating brings. Any more than the result holds could never be spent.
+fn grown(gold: u16, rating: u32, growth: OpponentGrowth) -> u16 {
+    let above = u64::from(rating.saturating_sub(growth.from_rating));
+    let extra = u64::from(gold) * above * u64::from(growth.gold_percent) / 10_000;
+    gold.saturating_add(extra.try_into().unwrap_or(u16::MAX))
 }
 
 /// Builds a deck from a shuffled roster: first the units that fill each role's quota, and then the

@@ -40,7 +40,7 @@ fn paid(game: &Autobattler, card: Card) -> u16 {
 
 /// A card that is not on the field has the stats that it would have alone, with no synergy.
 fn card(game: &Autobattler, team: &Team, card: Card, has_moves: bool) -> Value {
-    let Autobattler { content, board } = game;
+    let Autobattler { content, board, .. } = game;
     let is_free = |&spot: &Spot| team.units.iter().all(|unit| unit.at != spot);
     let spot = card.spot().or_else(|| content.board.spots().find(is_free));
     let at = spot.unwrap_or(Spot { x: 0, y: 0 });

@@ -60,7 +60,7 @@ fn play(
 #[test]
 fn a_bot_that_upgrades_wins_more_battles_than_one_that_never_does() {
     let runs = std::env::var("REPRISE_BALANCE_RUNS").map_or(200, |runs| runs.parse().unwrap());
-    let game = Autobattler::v1().unwrap();
+    let game = Autobattler::v2().unwrap();
     let [with, without] = [true, false].map(|upgrades| {
         let choose = |state: &State, random: &mut Stream| {
             Bot { upgrades }.command(state, &game.content, random)
@@ -77,7 +77,7 @@ fn a_bot_that_upgrades_wins_more_battles_than_one_that_never_does() {
 
 #[test]
 fn gold_is_accounted_for_in_random_legal_play() {
-    let game = Autobattler::v1().unwrap();
+    let game = Autobattler::v2().unwrap();
     let choose = |state: &State, random: &mut Stream| {
         let mut legal = game.legal(state, PLAYER);
         // Most legal commands are placements, so most turns leave them out.
@@ -94,7 +94,7 @@ fn gold_is_accounted_for_in_random_legal_play() {
 
 #[test]
 fn the_bot_varies_its_setup_around_what_is_fixed() {
-    let game = Autobattler::v1().unwrap();
+    let game = Autobattler::v2().unwrap();
     let setups: Vec<_> = (0..300).map(|index| setup(&game, &json!({}), index)).collect();
     let leaders: BTreeSet<_> = setups.iter().map(|it| &it.leader).collect();
     assert_eq!(leaders.len(), game.content.leaders.len());

@@ -16,7 +16,7 @@ struct Table {
 }
 
 fn start(changes: Value, custody: Option<Custody>) -> Result<Table, &'static str> {
-    let game = Autobattler::v1().unwrap();
+    let game = Autobattler::v2().unwrap();
     let mut setup = json!({"faction": "order", "leader": "marshal"});
     setup.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     let setup = json::from_value(&setup).unwrap();
@@ -97,7 +97,7 @@ fn a_setup_is_checked() {
     assert_eq!(refusal(json!({"leader": "marshall"})), Some("unknown_name"));
     assert_eq!(refusal(json!({"rating": 1_000_001})), Some("rating_too_high"));
 
-    let content = Content::builtin().unwrap();
+    let content = Content::builtin(Version::V2).unwrap();
     let spells = content.leader(content.leader_named("marshal").unwrap()).spells;
     let [first, _, third] = spells.map(|id| content.spell(id).name);
     assert_eq!(refusal(json!({"spells": [first, first]})), Some("repeated_spell"));
@@ -229,7 +229,7 @@ fn leaving_costs_the_losses_to_come() {
 }
 
 fn assign(changes: Value) -> Value {
-    let content = Content::builtin().unwrap();
+    let content = Content::builtin(Version::V2).unwrap();
     let spells = content.leader(content.leader_named("lich").unwrap()).spells;
     let spell =
         |place: usize| json!({"spell": content.spell(spells[place]).name, "timing": "late"});
@@ -284,11 +284,13 @@ fn without_a_snapshot_the_referee_assigns_the_same_bot() {
 
 #[test]
 fn a_bot_opponent_spends_no_more_than_its_record_pays() {
-    let content = Content::builtin().unwrap();
+    let content = Content::builtin(Version::V2).unwrap();
+    let first = Table::new().state;
     for index in 0..360 {
         let wins = (index % 9) as u8;
         let losses = (index / 9 % 4) as u8;
-        let team = opponent::build(wins, losses, &content, SEED.stream("test", index), &mut Silent);
+        let state = State { wins, losses, ..first.clone() };
+        let team = opponent::build(&state, &content, SEED.stream("test", index), &mut Silent);
         let price = |cost: u16, tier| cost * [1, 2, 2][tier] + [0, 0, (cost * 3).div_ceil(2)][tier];
         let spent = team
             .units

@@ -6,16 +6,18 @@ use std::sync::LazyLock;
 use reprise_engine::{Seed, Silent, Sink, Stream};
 
 use crate::battle::{self, Battle, Board, Dice, Field, Report, deployment};
-use crate::content::{Content, LeaderId, UnitId};
+use crate::content::{Content, LeaderId, UnitId, Version};
 use crate::effect::Effect;
 use crate::team::{Placed, TEAM, Team, Timing};
 
 const SEED: Seed = Seed([7; 32]);
 
 pub(super) static STANDARD: LazyLock<Arena> =
-    LazyLock::new(|| Arena::new("autobattler", Content::builtin().unwrap()));
+    LazyLock::new(|| Arena::new("autobattler", Content::builtin(Version::V2).unwrap()));
+pub(super) static FIRST_VERSION: LazyLock<Arena> =
+    LazyLock::new(|| Arena::new("version 1", Content::builtin(Version::V1).unwrap()));
 pub(super) static DUEL: LazyLock<Arena> =
-    LazyLock::new(|| Arena::new("duel", Content::duel().unwrap()));
+    LazyLock::new(|| Arena::new("duel", Content::duel(Version::V2).unwrap()));
 pub(super) static ODD_BOARDS: LazyLock<[Arena; 6]> = LazyLock::new(|| {
     [(16, 8, 2), (6, 4, 2), (4, 32, 3), (1, 24, 12), (64, 2, 1), (7, 9, 2)].map(
         |(width, height, zone)| {
@@ -31,10 +33,10 @@ pub(super) static ODD_BOARDS: LazyLock<[Arena; 6]> = LazyLock::new(|| {
 });
 
 /// Runs a check on `count` battles of each ruleset, and on a quarter as many for each other board
-/// size.
+/// size and for version 1.
 pub(super) fn everywhere(count: u32, property: impl Fn(&TestBattle)) {
     [&STANDARD, &DUEL].iter().for_each(|arena| arena.each(count, &property));
-    ODD_BOARDS.iter().for_each(|arena| arena.each(count / 4, &property));
+    ODD_BOARDS.iter().chain([&*FIRST_VERSION]).for_each(|arena| arena.each(count / 4, &property));
 }
 
 pub(super) fn stream(label: &str, seed: u32) -> Stream {
@@ -58,7 +60,7 @@ fn entries(table: &toml::Table, separator: &str) -> String {
 pub(super) struct Arena {
     name: String,
     pub(super) content: Content,
-    board: Board,
+    pub(super) board: Board,
 }
 
 /// What a random team must include.

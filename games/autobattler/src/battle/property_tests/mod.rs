@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arena;
+mod bonuses;
 mod coverage;
 mod extremes;
 mod fairness;

@@ -34,6 +34,27 @@ fn storm_front_makes_half_of_the_shots_miss() {
 }
 
 #[test]
+fn only_a_storm_with_magic_spoils_magic_from_afar() {
+    let toml = "auras.gale = { effect = 'storm', value = 50, radius = 2, magic = true }";
+    for (drawing, legend, expected) in [
+        ("b / . / . / A", "A mage; b auras=gale", "miss A b 50; hit A b 20"),
+        ("b / . / . / A", "A mage; b auras=storm_front", "hit A b 20; hit A b 20"),
+        ("b / . / . / A", "A mage aura_immune; b auras=gale", "hit A b 20; hit A b 20"),
+        ("b / A", "A magic; b mage auras=gale", "hit A b 20; hit A b 20"),
+    ] {
+        scene_with(drawing, legend, toml)
+            .draws("storm", &[49, 50])
+            .attack('A', 'b')
+            .attack('A', 'b')
+            .check("miss, hit damage", expected);
+    }
+    scene_with("b / . / . / A", "A mage skills=firebolt; b auras=gale", toml)
+        .draws("storm", &[49])
+        .cast('A', 'b')
+        .check("miss, hit, infect", "miss A b 50");
+}
+
+#[test]
 fn recovery_auras_add_to_recovery_and_only_the_highest_counts() {
     for (auras, change) in [
         ("rally_banner", 17),
