@@ -22,6 +22,17 @@ pub(super) enum Service {
 }
 
 impl Service {
+    /// One service of each kind, for listing their costs.
+    pub(super) const EXAMPLES: [Self; 7] = [
+        Self::Upgrade(0, ItemLocation::Inventory(0)),
+        Self::Trade(0, ItemLocation::Inventory(0)),
+        Self::NewEquipment,
+        Self::NewHull(0),
+        Self::ApplyMod { ship: 0, id: 0 },
+        Self::RemoveMod { ship: 0, id: 0 },
+        Self::TradeMod { ship: 0, id: 0 },
+    ];
+
     pub(super) fn cost(self) -> u8 {
         1 + u8::from(matches!(self, Self::ApplyMod { .. }))
     }

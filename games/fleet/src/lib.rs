@@ -202,7 +202,7 @@ impl Game for Fleet {
     }
 
     fn catalogue(&self) -> Value {
-        serde_json::to_value(&self.content).unwrap_or_default()
+        view::catalogue(&self.content)
     }
 
     fn sources(&self) -> Vec<Source> {

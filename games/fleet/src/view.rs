@@ -3,9 +3,11 @@
 
 use reprise_engine::json_object;
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use super::battle::FIRST_ENEMY;
-use super::content::Content;
+use super::content::{Content, Kind};
+use super::dockyard::Service;
 use super::map::{Node, Place};
 use super::ship::Ship;
 use super::state::{BERTHS, Phase, SORTIE, State};
@@ -85,6 +87,16 @@ pub(super) fn state(state: &State, content: &Content) -> Value {
             json["event"]["name"] = content.events.name(id).into();
         }
     }
+    json
+}
+
+/// The content, with each weapon's reload and each service's cost, which the rules fix.
+pub(super) fn catalogue(content: &Content) -> Value {
+    let reloads = Kind::VARIANTS.iter().filter_map(|kind| Some((kind.to_string(), kind.reload()?)));
+    let costs = Service::EXAMPLES.map(|service| (<&str>::from(service), service.cost()));
+    let mut json = json!(content);
+    json["reloads"] = Value::from_iter(reloads);
+    json["services"] = Value::from_iter(costs);
     json
 }
 

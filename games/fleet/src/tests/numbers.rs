@@ -117,9 +117,9 @@ fn count_integers(value: &Value) -> usize {
 #[test]
 fn every_number_of_version_2_changes_a_run() {
     let numbers = numbers(&FLEET_2.sources());
-    // The catalogue also has a 0 for each number that the files leave out.
+    // As JSON, the content also has a 0 for each number that the files leave out.
     let not_zero = numbers.iter().filter(|number| number.value != 0);
-    assert_eq!(not_zero.count(), count_integers(&FLEET_2.catalogue()));
+    assert_eq!(not_zero.count(), count_integers(&json!(FLEET_2.content)));
     let bots = [Difficulty::Easy, Difficulty::Normal].into_iter().cycle();
     let runs: Vec<_> =
         (0..1500).zip(bots).map(|(index, bot)| Recording::new(&FLEET_2, bot, index)).collect();

@@ -75,6 +75,18 @@ fn a_mod_costs_two_and_can_be_traded_or_removed() {
 }
 
 #[test]
+fn the_catalogue_lists_the_costs_of_services_and_the_reloads() {
+    let catalogue = FLEET.catalogue();
+    let costs = json!({
+        "upgrade": 1, "trade": 1, "new_equipment": 1, "new_hull": 1,
+        "apply_mod": 2, "remove_mod": 1, "trade_mod": 1,
+    });
+    let reloads =
+        json!({ "light_gun": 15, "medium_gun": 30, "heavy_gun": 45, "plane": 60, "torpedo": 80 });
+    assert_eq!((&catalogue["services"], &catalogue["reloads"]), (&costs, &reloads));
+}
+
+#[test]
 fn a_seventh_hull_means_scrapping_one() {
     let mut table = Table::new(0).enter(Place::Dockyard, 4);
     table.refuses(json!({ "scrap": { "ship": 0 } }), "wrong_phase");
