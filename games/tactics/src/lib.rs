@@ -27,8 +27,8 @@ use reprise_engine::codec::CodecError;
 use reprise_engine::content::{ContentError, Source};
 use reprise_engine::stats::Counts;
 use reprise_engine::{
-    Actor, Actors, Battle, Description, Game, Identity, Refusal, Schemas, Seed, Sink, Start,
-    Stream, VerifiedRun,
+    Actor, Actors, Battle, Description, Difficulties, Difficulty, Game, Identity, Refusal, Schemas,
+    Seed, Sink, Start, Stream, VerifiedRun,
 };
 use serde_json::{Value, json};
 
@@ -69,6 +69,16 @@ impl Tactics {
         if S::LISTENING {
             sink.effect(effect(self.name(state, index)));
         }
+    }
+}
+
+impl Difficulties for Tactics {
+    fn easy_bot(&self, state: &State, _player: u8, random: &mut Stream) -> Option<Command> {
+        self.choose(Difficulty::Easy, state, random)
+    }
+
+    fn hard_bot(&self, state: &State, _player: u8, random: &mut Stream) -> Option<Command> {
+        self.choose(Difficulty::Hard, state, random)
     }
 }
 
@@ -176,7 +186,7 @@ impl Game for Tactics {
     }
 
     fn bot(&self, state: &State, _player: u8, random: &mut Stream) -> Option<Command> {
-        self.choose(state, random)
+        self.choose(Difficulty::Normal, state, random)
     }
 
     fn summary(&self) -> &str {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use reprise_engine::{Seed, Silent};
+use reprise_engine::{Difficulty, Seed, Silent};
 use serde_json::json;
 
 use super::board::Cell;
@@ -12,25 +12,66 @@ use super::state::{Phase, State};
 use super::wire::{Command, Effect};
 use super::{Tactics, board};
 
-fn matches(game: &Tactics, count: u32) -> impl Iterator<Item = (State, Vec<Effect>)> {
-    (0..count).map(|index| {
+/// The bots that draft and play for one side. The easy bot drafts at random.
+#[derive(Clone, Copy)]
+struct Player {
+    draft: Difficulty,
+    play: Difficulty,
+}
+
+const EASY: Player = Player { draft: Difficulty::Easy, play: Difficulty::Easy };
+const NORMAL: Player = Player { draft: Difficulty::Normal, play: Difficulty::Normal };
+const HARD: Player = Player { draft: Difficulty::Hard, play: Difficulty::Hard };
+const RANDOM_DRAFT: Player = Player { draft: Difficulty::Easy, play: Difficulty::Normal };
+
+fn matches(
+    game: &Tactics,
+    players: [Player; 2],
+    count: u32,
+) -> impl Iterator<Item = (State, Vec<Effect>)> {
+    (0..count).map(move |index| {
         let seed = Seed([8; 32]).derive("match", index);
         let mut state = State::new(board::walls(&seed, &mut Silent));
         let mut effects = Vec::new();
         let mut random = seed.stream("bot", 0);
         while state.outcome.is_none() {
-            let command = game.choose(&state, &mut random).unwrap();
+            let player = players[usize::from(state.turn)];
+            let bot = if state.phase == Phase::Draft { player.draft } else { player.play };
+            let command = game.choose(bot, &state, &mut random).unwrap();
             game.play(&mut state, &command, &mut effects).unwrap();
         }
         (state, effects)
     })
 }
 
+/// The percentage of matches that `one` wins, when it plays `count` in each seat.
+fn win_rate(one: Player, other: Player, count: u32) -> usize {
+    let game = Tactics::v1().unwrap();
+    let wins = |seat, players| {
+        let winners = matches(&game, players, count).map(|(state, _)| state.outcome?.winner);
+        winners.filter(|&winner| winner == Some(seat)).count()
+    };
+    50 * (wins(0, [one, other]) + wins(1, [other, one])) / count as usize
+}
+
+#[test]
+fn a_sensible_draft_beats_a_random_one_with_the_same_play() {
+    let rate = win_rate(NORMAL, RANDOM_DRAFT, 150);
+    assert!(rate >= 60, "{rate}%");
+}
+
+#[test]
+fn each_bot_beats_the_one_below() {
+    let rates = [win_rate(NORMAL, EASY, 50), win_rate(HARD, NORMAL, 4)];
+    assert!(rates.iter().all(|&rate| rate >= 75), "{rates:?}");
+}
+
 #[test]
 fn the_first_player_wins_40_to_60_percent_of_decided_matches() {
     let game = Tactics::v1().unwrap();
-    let winners: Vec<_> =
-        matches(&game, 500).filter_map(|(state, _)| state.outcome?.winner).collect();
+    let winners: Vec<_> = matches(&game, [RANDOM_DRAFT; 2], 500)
+        .filter_map(|(state, _)| state.outcome?.winner)
+        .collect();
     let share = 100 * winners.iter().filter(|&&it| it == 0).count() / winners.len();
     assert!(winners.len() >= 475 && (40..60).contains(&share), "{share}% of {}", winners.len());
 }
@@ -43,7 +84,7 @@ fn every_step_of_every_ability_takes_effect_in_the_bot_s_matches() {
     for ability in game.content.kinds.iter().flat_map(|kind| &kind.abilities) {
         missing.extend(ability.steps.iter().map(|step| key(&ability.name, step.does)));
     }
-    for (_, effects) in matches(&game, 1500) {
+    for (_, effects) in matches(&game, [RANDOM_DRAFT; 2], 1500) {
         let mut current = None;
         for effect in effects {
             let step_kinds: &[StepKind] = match &effect {
@@ -151,7 +192,7 @@ fn the_legal_list_has_every_command_that_the_rules_accept() {
                     most_charges = most_charges.max(charges);
                 }
             }
-            let command = game.choose(&state, &mut random).unwrap();
+            let command = game.choose(Difficulty::Easy, &state, &mut random).unwrap();
             game.play(&mut state, &command, &mut Silent).unwrap();
         }
     }

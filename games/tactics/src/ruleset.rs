@@ -24,5 +24,6 @@ const DRAWING: &[DrawingFile] = drawing_files![
 
 /// Every version of the game, ready to be added to a registry.
 pub fn rulesets() -> Result<Vec<Ruleset>, ContentError> {
-    Ok(vec![Ruleset::new(Tactics::v1()?).with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING)])
+    let ruleset = Ruleset::with_difficulties(Tactics::v1()?);
+    Ok(vec![ruleset.with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING)])
 }

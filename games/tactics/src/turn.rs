@@ -139,7 +139,7 @@ impl Tactics {
     }
 
     /// Applies the automatic consequences of a command during the battle.
-    fn settle(&self, state: &mut State, sink: &mut impl Sink<Effect>) {
+    pub(super) fn settle(&self, state: &mut State, sink: &mut impl Sink<Effect>) {
         if let Some(loser) = (0..2).find(|&side| state.held_by(side) == 0) {
             return end(state, Some(1 - loser), Reason::Elimination, sink);
         }
@@ -169,7 +169,7 @@ impl Tactics {
 
     /// Ends a unit's turn. It gains a charge if it meets its colour's condition and has used no
     /// ability.
-    fn finish(&self, state: &mut State, index: usize, sink: &mut impl Sink<Effect>) {
+    pub(super) fn finish(&self, state: &mut State, index: usize, sink: &mut impl Sink<Effect>) {
         if !state.units[index].has_used_ability && self.condition_is_met(state, index) {
             state.units[index].charges += 1;
             self.report(state, index, sink, |unit| Effect::Bank {
