@@ -59,6 +59,7 @@ pub(crate) const SHELL: &[DrawingFile] = drawing_files![
     "replay/index.js",
     "replay/proof.js",
     "replay/replay.css",
+    "replay/scrolling.js",
     "replay/stage.js",
     "replay/step.js",
     "replay/timeline.js",

@@ -61,7 +61,8 @@ export function mountFrontPage(root, session, ruleset) {
       try {
         const caller = await borrowPass(session.token, player, ruleset);
         const links = h("a.button.quiet", { href: "#play" }, "All games");
-        if (!listening.signal.aborted) closeGame = mountPlay(root, caller, { links, signOut });
+        const tools = { home: "#play", links, signOut };
+        if (!listening.signal.aborted) closeGame = mountPlay(root, caller, tools);
         return true;
       } catch (error) {
         const problem = /** @type {import("../service/api.js").Problem} */ (error);
@@ -116,7 +117,7 @@ export function mountFrontPage(root, session, ruleset) {
     if (listening.signal.aborted || closeGame) return;
     const links = h("a.button.quiet", { href: "#" }, "Console");
     const screen = games ? { body: welcome(games) } : loading(requests);
-    render(root, playPage({ links, signOut }, requests, screen));
+    render(root, playPage({ home: "#play", links, signOut }, requests, screen));
     document.title = "Play · Reprise";
   }
 

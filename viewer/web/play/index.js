@@ -18,7 +18,7 @@ const NO_STORAGE = "This browser keeps nothing for the page. After a reload, ope
 /**
  * @param {HTMLElement} root
  * @param {Caller} caller
- * @param {Pick<Heading, "links" | "signOut">} tools What the masthead offers
+ * @param {Pick<Heading, "home" | "links" | "signOut">} tools What the masthead offers
  * @returns {() => void} Removes the screen and its listeners
  */
 export function mountPlay(root, caller, tools) {
@@ -65,7 +65,9 @@ export function mountPlay(root, caller, tools) {
     const player = caller.me.player ?? live?.summary.players[live.seat.seat];
     const shown = screen();
     const unkept = !session.isKept && h("p.notice.warn", { key: "storage" }, NO_STORAGE);
-    const heading = { ruleset, player, run: live?.seat.run, ...tools };
+    // A guest who signed out of an open run could never get back to it.
+    const signOut = caller.me.player === null && live?.isOpen ? undefined : tools.signOut;
+    const heading = { ...tools, ruleset, player, run: live?.seat.run, signOut };
     render(root, playPage(heading, session.requests, { ...shown, body: [unkept, shown.body] }));
     // The title tells a player in another tab that the opponent has moved.
     const isAwaited = shown.props?.["data-state"] === "turn" && live?.summary.players.length > 1;

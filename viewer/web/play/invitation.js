@@ -3,6 +3,7 @@
 import { h, render } from "../dom.js";
 import { watchPresses } from "../press.js";
 import { pathOf } from "../service/api.js";
+import { may } from "../service/roles.js";
 import { printable, titled } from "../words.js";
 import { borrowPass, nameField, tabName } from "./front-page.js";
 import { PressGuard } from "./guard.js";
@@ -12,7 +13,6 @@ import { ask, idempotencyKey, Requests } from "./requests.js";
 import { savedFor } from "./session.js";
 import { SetupChooser } from "./setup.js";
 import { Stored } from "./storage.js";
-import { may } from "../service/roles.js";
 
 /** @import { Problem } from "../service/api.js" */
 /** @import { ActiveSession } from "../service/index.js" */

@@ -15,6 +15,7 @@ import { printable, titled } from "../words.js";
  */
 /**
  * @typedef {object} Heading
+ * @property {string} [home] The address that the brand links to
  * @property {string | null} [ruleset]
  * @property {string | null} [player]
  * @property {string} [run]
@@ -27,14 +28,14 @@ import { printable, titled } from "../words.js";
  * @param {import("./requests.js").Requests} requests
  * @param {Screen} screen
  */
-export function playPage({ ruleset, player, run, links, signOut }, requests, screen) {
+export function playPage({ home, ruleset, player, run, links, signOut }, requests, screen) {
   const notice = requests.notice();
   const leave = { onclick: signOut, "aria-label": "Sign out", title: "Sign out" };
   return h(
     "div.play",
     { key: "play" },
     masthead(
-      "#",
+      home,
       ruleset && h("h1", null, printable(titled(ruleset))),
       player && h("bdi", null, printable(player)),
       run && h("code.muted.wide-only", { title: run }, run.slice(0, 12)),

@@ -12,13 +12,15 @@ import { sceneOf } from "../scene.js";
 import { nameOf, ReplayStates } from "../states.js";
 import { tree } from "../tree.js";
 import { printable, titled } from "../words.js";
-import { annulledNotice, openNotice, proof, reason } from "./proof.js";
+import { annulledNotice, isHeaderSuspect, openNotice, proof, reason } from "./proof.js";
+import { keepInPlace, rowOf, scrollToCurrentRow } from "./scrolling.js";
 import { stage } from "./stage.js";
 import { stepWords } from "./step.js";
 import { timeline } from "./timeline.js";
 import { handleKey, transport } from "./transport.js";
 
 /** @import { Replay } from "../states.js" */
+/** @import { ClickedRow } from "./scrolling.js" */
 /**
  * What a service adds to a replay.
  * @typedef {object} Surroundings
@@ -49,7 +51,11 @@ export function mountReplay(root, replay, surroundings = {}) {
   playback.run.isRated = stored?.rated === true;
   let tab = "Timeline";
   let scrolledTo = "";
+  /** The timeline's row that is being clicked, and where it was. @type {ClickedRow | undefined} */
+  let clickedRow;
   let copied = "";
+  /** A moment that the address named, and the replay lacks. @type {{ at: string, shownAt: string } | undefined} */
+  let badLink;
   /** @type {Record<string, boolean>} */
   let open = {};
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -84,14 +90,18 @@ export function mountReplay(root, replay, surroundings = {}) {
         "div.replay",
         { key: "replay" },
         masthead(back, heading(states, surroundings, isOpen)),
-        isOpen ? openNotice() : stored?.annulled ? annulledNotice() : reason(playback),
+        isOpen ? openNotice() : stored?.annulled ? annulledNotice() : reason(playback, showHeader),
         h(
           "main.replay-picture",
           null,
           playback instanceof TickPlayback ? tickStage(playback) : stage(playback),
         ),
-        states.stops.length > 1 &&
-          h("div.replay-controls", { key: "controls" }, step(), transport(playback, share)),
+        h(
+          "div.replay-controls",
+          { key: "controls" },
+          addressNotice(),
+          states.stops.length > 1 && [step(), transport(playback, share)],
+        ),
         h(
           "aside.replay-side",
           null,
@@ -100,10 +110,40 @@ export function mountReplay(root, replay, surroundings = {}) {
         ),
       ),
     );
-    if (scrolledTo !== `${tab} ${here}`) scrollToCurrentRow(root);
+    if (clickedRow) keepInPlace(root, clickedRow);
+    else if (scrolledTo !== `${tab} ${here}`) scrollToCurrentRow(root);
+    clickedRow = undefined;
     scrolledTo = `${tab} ${here}`;
     clearTimeout(timer);
     timer = setTimeout(writeAddress, ADDRESS_DELAY);
+  }
+
+  function showHeader() {
+    tab = "Proof";
+    draw();
+    root.querySelector("[data-facts=Run]")?.scrollIntoView({ block: "center" });
+  }
+
+  /** It stays until the reader goes to another moment. */
+  function addressNotice() {
+    if (badLink?.shownAt !== nameOf(playback.moment)) return (badLink = undefined);
+    const range = `Its events go from ${states.events[0]?.at} to ${states.events.at(-1)?.at}`;
+    const words = `This replay has no moment “${printable(badLink.at.slice(0, 40))}”. ${range}.`;
+    return h("p.notice.warn", { role: "alert" }, icon("warn"), words);
+  }
+
+  /**
+   * Goes to the moment that an address names, or else to `otherwise`.
+   * @param {string} url
+   * @param {import("../states.js").Moment | undefined} otherwise
+   */
+  function follow(url, otherwise) {
+    const at = address(url).get("at");
+    const linked = states.find(at);
+    playback.seek(linked ?? otherwise);
+    const isBad = at !== null && !linked && states.events.length > 0;
+    badLink = isBad ? { at, shownAt: nameOf(playback.moment) } : undefined;
+    draw();
   }
 
   /** A tick has no words. */
@@ -129,16 +169,16 @@ export function mountReplay(root, replay, surroundings = {}) {
 
   const listening = new AbortController();
   const { signal } = listening;
-  const linked = (url = location.href) => states.find(address(url).get("at"));
   // This reads the event's URL, because `writeAddress` may already have overwritten the location.
   const moved = (/** @type {HashChangeEvent} */ { newURL }) =>
-    linked(newURL) && playback.seek(linked(newURL));
+    address(newURL).has("at") && follow(newURL, undefined);
   addEventListener("keydown", (event) => handleKey(playback, event), { signal });
+  addEventListener("click", (event) => (clickedRow = rowOf(event)), { signal, capture: true });
   addEventListener("hashchange", moved, { signal });
   document.title = `${printable(replay.ruleset ?? "log")} ${replay.run?.slice(0, 8) ?? ""} · Reprise`;
   if (states.events.length === 0) tab = "Proof";
   renderer.annotate?.(states);
-  playback.seek(linked() ?? firstMoment(states));
+  follow(location.href, firstMoment(states));
   return () => {
     listening.abort();
     playback.stop();
@@ -164,12 +204,12 @@ function playbackOf(replay, changed, key) {
 }
 
 /**
- * A failing log opens at the failing event, or at its end if the verdict names no event.
+ * A failing log opens at the failing event, or else at its header or its end.
  * @param {ReplayStates} states
  */
 function firstMoment(states) {
   const { report } = states.replay;
-  if (!report || isStorable(report.verdict)) return states.stops[0];
+  if (!report || isStorable(report.verdict) || isHeaderSuspect(report)) return states.stops[0];
   return states.find(String(report.at)) ?? states.stops.at(-1);
 }
 
@@ -201,19 +241,4 @@ function heading({ replay, isVoid }, { back, details, stored }, isOpen) {
       player !== null && h("span.badge", null, `as ${printable(players[player])} sees it`),
     ),
   ];
-}
-
-/**
- * Scrolls the timeline to its current row, without scrolling the page.
- * @param {HTMLElement} root
- */
-function scrollToCurrentRow(root) {
-  const panel = root.querySelector(".replay-panel");
-  const row = panel?.querySelector("[aria-current=true]");
-  if (!panel || !row) return;
-  const outer = panel.getBoundingClientRect();
-  const inner = row.getBoundingClientRect();
-  if (inner.top < outer.top || inner.bottom > outer.bottom - outer.height / 5) {
-    panel.scrollTop += inner.top - outer.top - outer.height / 3;
-  }
 }

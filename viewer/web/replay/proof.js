@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { isStorable, toneOf } from "../masthead.js";
 import { plain, printable, titled } from "../words.js";
+import { eventWords } from "./timeline.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Playback } from "../playback.js" */
@@ -15,16 +16,25 @@ const ASSURANCES = {
   refereed: "A service took each command live, and withheld the seed.",
 };
 
+/** Where a log was changed, if its chain is broken although every event fits. */
+const NO_EVENT_FAILS =
+  "No event fails, so look first at the header: the players, seed, setup and labels. " +
+  "Otherwise the seal was edited, or events were replaced together with their states.";
+
 /**
  * A notice that says why the log is not verified, or null if it is.
  * @param {Playback} playback
+ * @param {() => void} showHeader
  */
-export function reason(playback) {
-  const { report } = playback.states.replay;
+export function reason(playback, showHeader) {
+  const { states } = playback;
+  const { report, players } = states.replay;
   const tone = report && toneOf(report.verdict);
   if (!report || tone === "pass") return null;
-  const fault = playback.states.find(String(report.at));
+  const fault = states.find(String(report.at));
+  const event = fault && states.event(fault.at);
   const where = report.at === null ? "" : ` at event ${report.at}`;
+  const suspectsHeader = isHeaderSuspect(report);
   return h(
     "div.notice.reason",
     { class: tone, role: "status" },
@@ -33,10 +43,30 @@ export function reason(playback) {
       "p",
       null,
       h("b", null, titled(report.verdict), where, ": "),
-      printable(report.message ?? ""),
+      withNames(report.message ?? "", players),
+      event?.action && h("span.detail", null, "The event: ", eventWords(playback, event)),
+      suspectsHeader && h("span.detail", null, NO_EVENT_FAILS),
     ),
     fault && h("button", { onclick: () => playback.seek(fault) }, "Go there"),
+    suspectsHeader && h("button", { onclick: showHeader }, "Show the header"),
   );
+}
+
+/** @param {any} report */
+export function isHeaderSuspect(report) {
+  return report?.code === "head_mismatch" && report.at === null;
+}
+
+/**
+ * The verifier calls a player by their seat, and the page by their name.
+ * @param {string} message
+ * @param {string[]} players
+ */
+function withNames(message, players) {
+  return message.split(/\b(player \d+)\b/).map((part, index) => {
+    const name = index % 2 === 1 ? players[Number(part.slice("player ".length))] : undefined;
+    return name === undefined ? printable(part) : h("bdi", null, printable(name));
+  });
 }
 
 export function openNotice() {
@@ -83,6 +113,7 @@ export function proof({ states, moment }, isOpen) {
       }),
     facts("Run", {
       Id: hash(replay.run, "run"),
+      Players: replay.players.map(printable).join(", "),
       "Last head": hash(report?.head, "last"),
       Seed: hash(replay.seed, "seed"),
       Rules: replay.ruleset && printable(`${replay.ruleset} ${report?.rules_version ?? ""}`),
@@ -113,5 +144,5 @@ function facts(title, rows, show = (value) => value) {
     h("dt", null, printable(name)),
     h("dd", null, show(value)),
   ];
-  return given.length > 0 && [h("h3", null, title), h("dl.facts", null, given.map(row))];
+  return given.length > 0 && [h("h3", { "data-facts": title }, title), h("dl.facts", null, given.map(row))];
 }

@@ -15,8 +15,11 @@ const REACH = 100;
 /** @param {Playback} playback */
 export function timeline(playback) {
   const { states, moment } = playback;
-  const go = (/** @type {number} */ index) =>
-    playback.seek({ at: states.events[index].at, effect: 0 });
+  // An event with frames, such as a battle, opens at the first of them.
+  const go = (/** @type {number} */ index) => {
+    const { at, effects } = states.events[index];
+    playback.seek({ at, effect: effects.findIndex(({ frame }) => frame) + 1 });
+  };
   const row = (/** @type {DecodedEvent} */ event, /** @type {number} */ index) => {
     const isHere = event.at === moment.at;
     const isFault = event.refusal !== null || event.at === states.replay.report?.at;
@@ -60,7 +63,11 @@ function effects(playback, { at, effects }) {
         h("span.words", null, printable(effectFrame.text)),
       ),
     );
-  return h("ol", null, near(effects, Math.max(effect - 1, 0), row, go));
+  const end = { onclick: () => playback.seek({ at, effect: 0 }) };
+  const after =
+    effects.some(({ frame }) => frame) &&
+    h("li", { key: "after" }, h("button.line.after", end, "What came after"));
+  return h("ol", null, near(effects, Math.max(effect - 1, 0), row, go), after);
 }
 
 /**

@@ -8,9 +8,10 @@ import { render } from "../dom.js";
 import { mountFrontPage } from "../play/front-page.js";
 import { mountPlay } from "../play/index.js";
 import { mountInvitation } from "../play/invitation.js";
+import { forget } from "../play/storage.js";
 import { may } from "./roles.js";
 import { home, nothingToPlay, waiting } from "./screens.js";
-import { clearSession, storedSession, signIn } from "./session.js";
+import { claimTab, clearSession, identify, storedSession, storeSession } from "./session.js";
 import { mountSignIn } from "./sign-in.js";
 import { connectTabs } from "./tabs.js";
 import { mountWatch } from "./watch.js";
@@ -25,6 +26,8 @@ import { mountWatch } from "./watch.js";
 
 /** For how many milliseconds a new tab waits for another's token, before it shows the sign-in form. */
 const TOKEN_WAIT = 300;
+/** How many milliseconds pass before a service that did not answer is asked again. */
+const RETRY_DELAY = 2000;
 
 /** @param {HTMLElement} root */
 export function mountService(root) {
@@ -67,9 +70,13 @@ export function mountService(root) {
 
   /** @param {Problem} [why] */
   function signOutHere(why) {
+    const player = session?.me.player ?? null;
+    attempts++;
     clearSession();
-    ask(why);
     if (!why) history.replaceState(null, "", location.pathname + location.search);
+    ask(why);
+    // A refused token leaves the player's run, which a new link for the same player can go on with.
+    if (!why) forget(player);
     back = "";
   }
 
@@ -79,10 +86,11 @@ export function mountService(root) {
    */
   async function enter(token, isNew = true) {
     const attempt = ++attempts;
-    const signedIn = await signIn(token).catch((why) => {
+    const signedIn = await identify(token).catch((why) => {
       if (attempt === attempts) throw why;
     });
     if (!signedIn || attempt !== attempts) return;
+    storeSession(signedIn, isNew);
     session = { ...signedIn, signOut };
     const { kind, run } = signedIn.me;
     if (isNew && !["run", "rejection", "play", "invitation"].some((name) => address().has(name))) {
@@ -99,7 +107,12 @@ export function mountService(root) {
   function resume(token, isNew) {
     session = undefined;
     show("waiting", () => render(root, waiting("Signing in")));
-    enter(token, isNew).catch((why) => (why.status === 401 && !isNew ? signOut(why) : ask(why)));
+    enter(token, isNew).catch((why) => {
+      if (!why.isTransient) return signOutHere(why);
+      const attempt = attempts;
+      render(root, waiting("The service does not answer. The page keeps trying"));
+      setTimeout(() => attempt === attempts && resume(token, isNew), RETRY_DELAY);
+    });
   }
 
   /** @param {ActiveSession} session */
@@ -129,7 +142,7 @@ export function mountService(root) {
   function showPlay(session) {
     const game = address().get("play") ?? "";
     if (session.me.ruleset) {
-      show("play", () => mountPlay(root, session, { signOut: () => signOut() }));
+      show("play", () => mountPlay(root, session, { home: "#", signOut: () => signOut() }));
     } else if (may(session, "play")) {
       show(`play ${game}`, () => mountFrontPage(root, session, game));
     } else {
@@ -149,8 +162,8 @@ export function mountService(root) {
   /** Finds a token for a page that has none yet, unless it needs none. */
   function start() {
     if (address().has("leaderboard")) return showLeaderboard();
-    const stored = storedSession()?.token;
-    if (stored) return resume(stored, false);
+    const stored = storedSession();
+    if (stored) return resume(stored.token, stored.me === undefined);
     // A link that was opened from another tab always has a fragment.
     if (!location.href.includes("#")) return ask();
     const attempt = attempts;
@@ -164,6 +177,7 @@ export function mountService(root) {
     // URLSearchParams decodes `+` as a space, but a token has no spaces and may have a `+`.
     const token = address().get("token")?.replaceAll(" ", "+");
     if (token !== undefined) updateAddress({ token: null });
+    if (token) claimTab(token);
     return token;
   }
 

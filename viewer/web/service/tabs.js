@@ -46,7 +46,7 @@ export function connectTabs(currentSession, signOut) {
     } else if (data.kind === "token" && request && data.address === request.address) {
       request.take(data.token);
       request = undefined;
-    } else if (data.kind === "signed_out" && data.key === session?.me.key?.id) {
+    } else if (data.kind === "signed_out" && session && data.owner === ownerOf(session)) {
       signOut();
     }
   };
@@ -58,10 +58,15 @@ export function connectTabs(currentSession, signOut) {
       channel.postMessage({ kind: "request", address: request.address });
     },
 
-    /** Signs out the other tabs that have the same key. */
+    /** Signs out the other tabs that have the same key, or a token of the same player. */
     announceSignOut() {
-      const key = currentSession()?.me.key;
-      if (key) channel.postMessage({ kind: "signed_out", key: key.id });
+      const session = currentSession();
+      if (session) channel.postMessage({ kind: "signed_out", owner: ownerOf(session) });
     },
   };
+}
+
+/** @param {ActiveSession} session */
+function ownerOf({ me: { key, player } }) {
+  return key ? `key ${key.id}` : `player ${player}`;
 }
