@@ -1,30 +1,23 @@
-// The play screen of games that have none of their own.
+// The page's own list of commands, with which any game can be played.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as harness from "./harness.js";
+import * as playing from "./playing.js";
 
-const { assertFits, DARK, open, PHONE, picture, screenshot, serve, settle } = harness;
+const { assertFits, DARK, open, PHONE, screenshot, serve, settle } = harness;
+const { button, listed, rest, start, waitFor } = playing;
 
 const REFUSED = { expected: /status of (409|422)|Failed to load resource/ };
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-
-/** Waits until the page shows this event and has no request in progress. */
-async function rest(page, at) {
-  await page.waitForSelector(`main[aria-busy=false][data-at="${at}"]`);
-  await settle(page);
-}
-
-const commandButton = (page, command) =>
-  page.locator(`[data-command='${JSON.stringify(command)}']`);
-// Just after a scroll, Chromium can send a click to the frame that was at that place before.
-const press = (page, command) => commandButton(page, command).press("Enter");
+const press = async (page, command) => playing.press(page, await listed(page, command));
 
 async function type(page, text) {
   const field = page.getByLabel("Command, as JSON");
+  await listed(page);
   if (!(await field.isVisible())) await page.getByText("Type a command").click();
   await field.fill(text);
+  await page.keyboard.press("Shift");
   await field.press("Enter");
 }
 
@@ -33,54 +26,27 @@ async function assertOffers(page, { legal }) {
   assert.deepEqual(offered.sort(), legal.map((it) => JSON.stringify(it.command)).sort());
 }
 
-test("a pass plays fleet by its picture and buttons, through a reload, to its result", async (t) => {
-  const { url, call } = await serve(t);
-  const { pass } = await call("/v1/passes", { player: "<i>ann</i>", ruleset: "fleet" });
-  const page = await open(t, `${url}/#token=${pass}`, REFUSED);
-  await page.getByLabel("Setup, as JSON").fill('{"<b>": 1}');
-  await button(page, "Start the run").click();
-  assert.match(await page.textContent("[role=alert]"), /<b>/);
-  await screenshot(page, "any-setup");
-  await page.getByLabel("Setup, as JSON").fill("");
-  await button(page, "Start the run").click();
-  await rest(page, 0);
-  const run = await page.getAttribute("main", "data-run");
-  assert.equal(await page.textContent(".masthead bdi"), "<i>ann</i>");
-  await screenshot(page, "any-fleet");
-
-  // The bot chooses the commands, up to the end of the first battle.
-  let turn = await call(`/v1/runs/${run}/state`);
-  while (!turn.state.last_battle) {
-    await assertOffers(page, turn);
-    await press(page, (await call(`/v1/runs/${run}/bot`)).command);
-    await rest(page, turn.at + 1);
-    turn = await call(`/v1/runs/${run}/state`);
-    assert.equal(await picture(page).getAttribute(".phase", "data-phase"), turn.state.phase);
+test("a game that draws no setup takes it as JSON, and lists its commands", async (t) => {
+  const service = await serve(t);
+  const picture = () => ({ draw: (view) => view.phase });
+  const settings = { player: "<i>ann</i>", ...REFUSED };
+  const page = await playing.openDrawn(t, service, "autobattler", picture, settings);
+  for (const [text, words] of [
+    ['{"faction"', /not JSON/],
+    ['{"<b>": 1}', /<b>/],
+  ]) {
+    await page.getByLabel("Setup, as JSON").fill(text);
+    await playing.choose(page, "Start the run");
+    await page.getByRole("alert").filter({ hasText: words }).waitFor();
   }
-  await page.reload();
-  await rest(page, turn.at);
-  await assertOffers(page, turn);
-  await screenshot(page, "any-fleet-loot");
-  await page.getByLabel("Step back").click();
-  await picture(page).waitForSelector("[data-reading=tick]");
-
-  if (!turn.outcome) await press(page, "abandon");
-  await page.waitForSelector("[data-outcome]");
-  await page.reload();
-  const { outcome, scores } = await call(`/v1/runs/${run}`);
-  assert.match(await page.textContent("[data-outcome]"), new RegExp(outcome.ending));
-  assert.equal(await page.textContent("[data-score]"), String(scores[0]));
-  await settle(page);
-  await screenshot(page, "any-fleet-end");
-  await button(page, "Watch the replay").click();
-  await page.waitForSelector(".replay [data-verdict=verified]");
-  await page.click("a.brand");
-  await page.frameLocator("iframe").locator(".ending").waitFor();
-  await button(page, "Play again").click();
-  await button(page, "Start the run").click();
-  await rest(page, 0);
-  await page.frameLocator("iframe").locator("[data-phase=sailing]").waitFor();
-  assert.notEqual(await page.getAttribute("main", "data-run"), run);
+  await screenshot(page, "any-setup");
+  await page.getByLabel("Setup, as JSON").fill('{"faction": "order", "leader": "high_cleric"}');
+  await start(page);
+  assert.equal(await page.textContent(".masthead bdi"), "<i>ann</i>");
+  await assertOffers(page, await playing.turnOf(service, page));
+  await playing.give(page, page.locator("[data-command]").first());
+  await assertOffers(page, await playing.turnOf(service, page));
+  await screenshot(page, "any-list");
 });
 
 test("a game without a picture is played on its view, with refusals and a lost answer", async (t) => {
@@ -88,9 +54,7 @@ test("a game without a picture is played on its view, with refusals and a lost a
   const { pass } = await call("/v1/passes", { player: "bo", ruleset: "vault" });
   const options = { ...PHONE, ...DARK, ...REFUSED };
   const page = await open(t, `${url}/#token=${pass}`, options);
-  await button(page, "Start the run").click();
-  await rest(page, 0);
-  const run = await page.getAttribute("main", "data-run");
+  const run = await start(page);
   const turn = () => call(`/v1/runs/${run}/state`);
   await assertOffers(page, await turn());
 
@@ -101,12 +65,12 @@ test("a game without a picture is played on its view, with refusals and a lost a
   await type(page, '{"open"');
   assert.match(await page.$eval(".typed input", (it) => it.validationMessage), /not JSON/);
 
-  // The service takes the command, and its answer never comes.
+  // The service takes the command, and its answer never comes. The long poll brings its event.
   const swallow = async (route) => (await route.fetch(), route.abort());
   await page.route("**/events", swallow, { times: 1 });
   await type(page, '"peek"');
-  await button(page, "Try again").click();
   await rest(page, 1);
+  assert.equal(await page.locator("[role=alert]").count(), 0);
   assert.equal((await turn()).at, 1);
 
   // Another browser finds the run, and this one follows what is played there.
@@ -114,7 +78,7 @@ test("a game without a picture is played on its view, with refusals and a lost a
   for (let now = await turn(); !now.outcome; now = await turn()) {
     await rest(other, now.at);
     assert.equal(await other.textContent('[data-path="/vault"] .value'), String(now.state.vault));
-    await button(other, now.state.carried > 0 ? "Leave" : "Open").click();
+    await playing.choose(other, now.state.carried > 0 ? "Leave" : "Open");
     await rest(page, now.at + 1);
   }
   assert.equal(await page.textContent("[data-outcome]"), `Banked ${(await turn()).outcome.banked}`);
@@ -130,6 +94,7 @@ test("two players play Xiangqi with their tokens, and each waits for the other",
   });
   const red = await open(t, `${url}/#token=${tokens[0]}&play`, REFUSED);
   const black = await open(t, `${url}/#token=${tokens[1]}&play`, { ...PHONE, ...DARK });
+  await Promise.all([rest(red, 0), rest(black, 0)]);
   const status = (page) => page.textContent("h2[role=status]");
   assert.deepEqual([await status(red), await status(black)], ["Your turn", "Waiting for ann"]);
   await assertOffers(red, await call(`/v1/runs/${run}/state?as=0`));
@@ -144,8 +109,7 @@ test("two players play Xiangqi with their tokens, and each waits for the other",
     [await status(red), await status(black)],
     ["Waiting for <img src=x>", "Your turn"],
   );
-  assert.equal(await black.textContent(".recent"), "ann cannon h2 to e2");
-  assert.equal(await picture(black).textContent(".standing h2"), "Black to move");
+  assert.match(await black.textContent(".recent"), /^ann .*h2.*e2/);
   await assertFits(black);
   await screenshot(black, "any-xiangqi-phone");
 
@@ -156,8 +120,10 @@ test("two players play Xiangqi with their tokens, and each waits for the other",
   await screenshot(red, "any-xiangqi");
   await press(red, "resign");
   for (const page of [red, black]) {
+    await waitFor(page, "over");
+    assert.equal(await status(page), page === red ? "You lose" : "You win");
     assert.match(await page.textContent("[data-outcome]"), /0-1/);
-    assert.equal(await button(page, "Play again").count(), 0);
+    assert.equal(await button(page, "New game").count(), 0);
     assert.equal(await page.locator("img").count(), 0);
   }
   await settle(red);

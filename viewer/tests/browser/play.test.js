@@ -1,257 +1,260 @@
-// A refereed autobattler run, played by clicks against a service.
+// The play screen's session: reloads, other tabs and devices, a failing service, deadlines and results.
+// Commands are given from the page's own list, so these tests do not depend on any game's picture.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFits, DARK, endOf, open, PHONE, serve, screenshot } from "./harness.js";
+import { assertFits, DARK, momentOf, open, PHONE, screenshot, serve } from "./harness.js";
+import {
+  button,
+  choose,
+  eventOf,
+  give,
+  inPicture,
+  listed,
+  nextTurn,
+  openDrawn,
+} from "./playing.js";
+import { openGame, press, rest, runOf, start, turnOf, waitFor } from "./playing.js";
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
+const FAILED = { expected: /Failed to load resource/ };
 
-/** Waits until the page shows this event and has no request in progress. */
-const rest = (page, at) => page.waitForSelector(`main[aria-busy=false][data-at="${at}"]`);
+/** A picture that says only whether the run is rated. */
+const ratedOrNot = (h) => ({
+  draw: (_, { isRated }) => h("output", null, isRated ? "rated" : "unrated"),
+  drawSetup: () => null,
+  firstSetup: () => ({ faction: "order", leader: "high_cleric" }),
+  buttons: () => [{ command: "abandon", label: "Give up", question: "It costs rating." }],
+});
 
-/** Clicks, and waits for the events that follow: a fight is also the referee's assignment. */
-async function act(page, target, events = 1) {
-  const at = Number(await page.getAttribute("main", "data-at"));
-  await target.click();
-  await rest(page, at + events);
+/** Gives the command that the game's bot would. */
+async function playOne({ call }, page) {
+  const { command } = await call(`/v1/runs/${await runOf(page)}/bot`);
+  await give(page, await listed(page, command));
 }
 
-const pick = (page) => act(page, page.getByRole("button", { name: /^Pick / }).first());
+/** Keeps the page from hearing of events by its long poll. */
+const deafen = (page) => page.route("**/events?*", () => {});
 
-async function start(page) {
-  await button(page, "Start the run").click();
-  await rest(page, 0);
-  return page.getAttribute("main", "data-run");
-}
-
-async function assertShows(page, { state }) {
-  for (const stat of ["wins", "losses", "gold", "rating"]) {
-    assert.equal(await page.textContent(`[data-stat=${stat}]`), String(state[stat]), stat);
-  }
-}
-
-test("a pass plays a whole run, through reloads, to its rating, receipt and retry", async (t) => {
-  const { url, call } = await serve(t);
-  const { pass } = await call("/v1/passes", { player: "ann", ruleset: "autobattler" });
-  const page = await open(t, `${url}/#token=${pass}&play`);
-  await page.click("[data-faction=machine]");
-  await page.click("[data-choice=master_gunner]");
-  await page.locator("[data-spell]").last().click();
-  assert.equal(await page.locator("[data-faction]").count(), 6);
-  assert.equal(await page.locator("[data-choice]").count(), 3);
+test("a run goes through a battle and reloads to its rating, its receipt and another run", async (t) => {
+  const service = await serve(t);
+  const page = await openGame(t, service, "fleet");
   await screenshot(page, "play-setup");
   const run = await start(page);
-  const turn = () => call(`/v1/runs/${run}/state`);
-  const { setup } = await call(`/v1/runs/${run}`);
-  const { catalogue } = await call("/v1/rules/autobattler");
-  const spells = catalogue.factions.machine.leaders.master_gunner.spells.slice(1);
+  while ((await waitFor(page, "turn", "frames")) === "turn") await playOne(service, page);
+  const at = await eventOf(page);
+
+  // A battle that has not been watched is shown again, and the controls stay inside it.
+  await page.reload();
+  await waitFor(page, "frames");
+  await page.keyboard.press("Home");
+  const first = await momentOf(page);
+  await page.keyboard.press("Shift+ArrowLeft");
+  await choose(page, "Step back");
+  assert.equal(await momentOf(page), first);
+  await choose(page, "Step forward");
+  const { events } = await service.call(`/v1/runs/${run}/replay?as=0&from=${at}`);
+  const [event, effect] = (await momentOf(page)).split(".").map(Number);
   assert.deepEqual(
-    [setup.faction, setup.leader, setup.spells],
-    ["machine", "master_gunner", spells],
+    [event, await page.textContent(".step")],
+    [at, events[0].effects[effect - 1].text],
   );
-
-  await pick(page);
-  await screenshot(page, "play-draft");
-  await pick(page);
-  await pick(page);
-  await page.waitForSelector(".prepare");
-  assert.ok(await button(page, "Fight").isDisabled());
-  const [cheapest] = (await turn()).state.hand.sort((one, other) => one.cost - other.cost);
-  const card = page.locator(`[data-card="${cheapest.card}"]`);
-  await card.locator(".front").click();
-  assert.equal(await page.locator("[data-target]").count(), 16);
-  await act(page, page.locator('[data-target="11"]'));
-  await act(page, button(page, "Late").first());
-  await screenshot(page, "play-prepare");
-  const { state } = await turn();
-  assert.deepEqual([state.field[0].x, state.field[0].y, state.spells[0].timing], [3, 1, "late"]);
-
-  await act(page, button(page, "Fight"), 2);
-  await page.reload();
-  await page.getByLabel("Moment").fill("1");
-  await button(page, "Play").click();
-  await button(page, "Pause").click();
-  const effect = async () => Number(await page.getAttribute("footer", "data-effect"));
-  const paused = await effect();
-  await button(page, "Step forward").click();
-  assert.ok((await effect()) > paused);
-  await page.getByLabel("Speed").selectOption("32");
-  await button(page, "Play").click();
-  await button(page, "Continue").waitFor();
   await screenshot(page, "play-battle");
-  await button(page, "Continue").click();
+  await page.getByLabel("Speed").selectOption("32");
+  await choose(page, "Play", "Continue");
   await page.reload();
-  await page.waitForSelector(".draft");
-  await assertShows(page, await turn());
+  await rest(page, at);
+  await choose(page, "Watch it again");
+  assert.equal(await page.getByLabel("Speed").inputValue(), "32");
 
-  await pick(page);
-  await act(page, page.getByRole("button", { name: /^Replace / }).first());
-  assert.equal((await turn()).state.shop.spell, spells[0]);
-  for (let upgrades = 1; !(await page.isVisible(".ending"));) {
-    if ((await turn()).state.phase === "draft") await pick(page);
-    await page.waitForSelector(".prepare");
-    const upgrade = card.locator("button.offer:enabled");
-    if (upgrades > 0 && (await upgrade.isVisible()) && upgrades--) await act(page, upgrade);
-    await act(page, button(page, "Fight"), 2);
-    await page.getByRole("button", { name: /^(Skip|Continue)$/ }).click();
-    await assertShows(page, await turn());
-  }
-
+  if ((await nextTurn(page)) === "turn") await give(page, await listed(page, "abandon"));
   await page.reload();
-  const { outcome, state: last } = await turn();
-  assert.ok(outcome.wins === 9 || outcome.losses === 4);
-  assert.equal(last.field[0].tier, 2);
-  const headline = outcome.status === "won" ? "Victory" : "Defeat";
-  assert.equal(await page.textContent(".ending > h2"), headline);
-  const rating = String(1000 + outcome.rating_change);
-  assert.equal(await page.textContent("[data-rating]"), rating);
   const receipt = await page.textContent("[data-receipt]");
+  const { outcome, scores } = await service.call(`/v1/runs/${run}`);
   const claims = JSON.parse(Buffer.from(receipt.split(".")[1], "base64url"));
   assert.deepEqual([claims.run, claims.assurance, claims.outcome], [run, "refereed", outcome]);
+  assert.equal(await page.textContent("[data-score]"), String(scores[0]));
+  const download = page.waitForEvent("download");
+  await press(page, page.getByRole("link", { name: "Save" }));
+  assert.equal((await download).suggestedFilename(), `${run.slice(0, 12)}.receipt`);
   await screenshot(page, "play-end");
 
-  await button(page, "Watch the replay").click();
+  await choose(page, "Watch the replay");
   await page.waitForSelector(".replay [data-verdict=verified]");
   await page.click("a.brand");
-  await button(page, "Play again").click();
+  await waitFor(page, "over");
+  await choose(page, "Play again");
   await rest(page, 0);
-  assert.notEqual(await page.getAttribute("main", "data-run"), run);
-  assert.equal(await page.textContent("[data-stat=rating]"), rating);
-  assert.equal(await page.getAttribute("[data-leader]", "data-leader"), "master_gunner");
+  assert.notEqual(await runOf(page), run);
 });
 
-test("a pass finds its open run in another browser", async (t) => {
-  const { url, call } = await serve(t);
-  const { link } = await call("/v1/passes", { player: "ann", ruleset: "autobattler" });
-  const address = `${url}/${new URL(link).hash}`;
-  const first = await open(t, address);
-  const run = await start(first);
-  await pick(first);
-  const second = await open(t, address);
-  await rest(second, 1);
-  assert.equal(await second.getAttribute("main", "data-run"), run);
-});
-
-test("a tab that is left behind does not lose the run of another", async (t) => {
-  const { url, key } = await serve(t);
-  const old = await open(t, `${url}/#token=${key}&play`);
-  await old.getByLabel("Player's name").fill("ann");
-  await old.keyboard.press("Enter");
-  await button(old, "Start the run").waitFor();
-  const fresh = await old.context().newPage();
-  await fresh.goto(`${url}/#token=${key}&play`);
-  const run = await start(fresh);
-  assert.equal(await start(old), run);
-});
-
-test("the backend's key plays under a name, through a lost answer and a stale head", async (t) => {
-  const { url, key, call } = await serve(t);
-  const expected = /Failed to load resource/;
-  const page = await open(t, `${url}/#token=${key}&play`, { ...PHONE, ...DARK, expected });
-  await page.getByLabel("Player's name").fill("<i>bo</i>");
-  await page.keyboard.press("Enter");
-  await button(page, "Start the run").waitFor();
-  await assertFits(page);
-  await screenshot(page, "play-setup-phone");
+test("giving up a rated run shows the new rating, and so does its replay", async (t) => {
+  const service = await serve(t);
+  const page = await openDrawn(t, service, "autobattler", ratedOrNot, { ...PHONE, ...DARK });
   const run = await start(page);
-  const turn = () => call(`/v1/runs/${run}/state`);
-  assert.equal(await page.textContent(".masthead bdi"), "<i>bo</i>");
-
-  // The service takes the pick, and its answer never comes.
-  const swallow = async (route) => (await route.fetch(), route.abort());
-  await page.route("**/events", swallow, { times: 1 });
-  await page
-    .getByRole("button", { name: /^Pick / })
-    .first()
-    .click();
-  assert.match(await page.textContent("[role=alert]"), /does not answer/);
-  await screenshot(page, "play-draft-phone");
-  await act(page, button(page, "Try again"));
-  const { at, head, state } = await turn();
-  assert.deepEqual([at, state.hand.length], [1, 1]);
-
-  const command = { pick: { card: state.offer.at(-1).card } };
-  await call(`/v1/runs/${run}/events`, { head, command });
-  await pick(page);
-  assert.match(await page.textContent("[role=alert]"), /moved on elsewhere/);
-  assert.equal((await turn()).at, 2);
-
-  await pick(page);
-  await page.locator(".hand .front").first().press("Enter");
-  await page.locator('[data-target="3"]').press("Enter");
-  await rest(page, 4);
-  await assertFits(page);
-  await screenshot(page, "play-prepare-phone");
-
-  await button(page, "Give up").click();
-  assert.match(await page.textContent("footer"), /costs 60 rating/);
-  await act(page, button(page, "Give up the run"));
-  assert.equal(await page.textContent("[data-rating]"), "940");
+  await playOne(service, page);
+  await choose(page, "Give up");
+  await screenshot(page, "play-question-phone");
+  await choose(page, "Keep playing", "Give up", "Give up");
+  const rating = await page.textContent("[data-rating]");
+  const { outcome } = await service.call(`/v1/runs/${run}`);
+  assert.ok(outcome.rating_change < 0);
+  assert.equal(rating, String(1000 + outcome.rating_change));
   await assertFits(page);
   await screenshot(page, "play-end-phone");
-  await button(page, "Change faction").click();
-  await page.waitForSelector("[data-phase=setup]");
+  await choose(page, "Watch the replay");
+  await page.waitForSelector(".replay");
+  assert.equal(await inPicture(page, "output").textContent(), "rated");
+});
+
+test("a challenge's attempt shows no rating, and a ticketed challenge is not played here", async (t) => {
+  const service = await serve(t);
+  const { url, call } = service;
+  const page = await openDrawn(t, service, "autobattler", ratedOrNot);
+  const setup = { faction: "order", leader: "high_cleric" };
+  async function enter(id, custody) {
+    await call("/v1/challenges", { id, ruleset: "autobattler", custody, setup });
+    const { pass } = await call("/v1/passes", { player: "ann", challenge: id });
+    await page.goto(`${url}/#token=${pass}&play`);
+    await page.getByText(`Challenge ${id}`).waitFor();
+  }
+  await enter("daily", "refereed");
+  await start(page);
+  await choose(page, "Give up", "Give up");
+  await page.waitForSelector("[data-receipt]");
+  assert.equal(await inPicture(page, "output").textContent(), "unrated");
+  assert.equal(await page.textContent(".consequences"), "This run changes no rating.");
+  assert.doesNotMatch(await page.textContent("main"), /rating/i);
+  assert.equal((await call("/v1/runs?challenge=daily")).runs.length, 1);
+  await choose(page, "Watch the replay");
+  await page.waitForSelector(".replay");
+  assert.equal(await inPicture(page, "output").textContent(), "unrated");
+
+  await enter("offline", "ticketed");
+  await page.getByText("It is played in the game's own client.").waitFor();
+  assert.equal(await button(page, "Start an attempt").count(), 0);
+});
+
+test("a deadline counts down by the service's clock, and a void run costs no rating", async (t) => {
+  const service = await serve(t, "--deadline", "5");
+  const page = await openDrawn(t, service, "autobattler", ratedOrNot);
+  await page.evaluate(() => {
+    const now = Date.now;
+    Date.now = () => now() + 3600_000;
+  });
+  await start(page);
+  const first = await page.textContent("[role=timer]");
+  assert.match(first, /^0:0[1-5]$/);
+  await page.getByRole("timer").filter({ hasNotText: first }).waitFor();
+  await page.getByText("The run is void").waitFor();
+  await waitFor(page, "over");
+  assert.equal(await inPicture(page, "output").textContent(), "unrated");
+  assert.equal(await page.textContent(".consequences"), "This run changes no rating.");
+  assert.ok(await page.getByRole("timer").isHidden());
+  assert.doesNotMatch(await page.textContent("#page"), /forfeit/i);
+});
+
+test("Start on a second device joins the open run, and each follows the other", async (t) => {
+  const service = await serve(t);
+  const first = await openGame(t, service, "fleet");
+  const second = await openGame(t, service, "fleet");
+  const run = await start(first);
+  assert.ok(await first.getByRole("timer").isHidden());
+  assert.equal(await start(second), run);
+  await playOne(service, second);
+  await rest(first, 1);
+  assert.equal((await service.call("/v1/runs")).runs.length, 1);
+});
+
+test("an expired pass goes on with its run, which a tab that is left behind does not lose", async (t) => {
+  const service = await serve(t);
+  const old = await openGame(t, service, "fleet", FAILED);
+  await start(old);
+  await give(old, await listed(old, "abandon"));
+  const fresh = await old.context().newPage();
+  await fresh.goto(old.url());
+  await choose(fresh, "Play again");
+  await rest(fresh, 0);
+  const run = await runOf(fresh);
+  const expired = { status: 401, json: { code: "pass_expired", detail: "the pass has expired" } };
+  await old.context().route(/v1\/(me|rules)/, (route) => route.fulfill(expired));
+  await choose(old, "New game");
+  await rest(old, 0);
+  await old.reload();
+  await rest(old, 0);
+  assert.equal(await runOf(old), run);
+});
+
+test("a lost answer is tried again safely, and a stale command is not played", async (t) => {
+  const service = await serve(t);
+  const page = await openGame(t, service, "autobattler", { ...FAILED, prepare: deafen });
+  const swallow = async (route) => (await route.fetch(), route.abort());
+  await page.route("**/v1/runs", swallow, { times: 1 });
+  await choose(page, "Start the run", "Try again");
+  await rest(page, 0);
+  assert.equal((await service.call("/v1/runs")).runs.length, 1);
+
+  await page.route("**/events", swallow, { times: 1 });
+  await press(page, await listed(page));
+  assert.match(await page.textContent("[role=alert]"), /does not answer/);
+  await give(page, button(page, "Try again"));
+  const { run, at, head, legal } = await turnOf(service, page);
+  assert.equal(at, 1);
+
+  await service.call(`/v1/runs/${run}/events`, { head, command: legal[1].command });
+  await give(page, await listed(page));
+  assert.match(await page.textContent("[role=alert]"), /moved on/);
+  assert.equal((await turnOf(service, page)).at, 2);
 });
 
 test("a busy service is asked again, and a long wait is left to the player", async (t) => {
-  const { url, call } = await serve(t);
-  const { pass } = await call("/v1/passes", { player: "ann", ruleset: "autobattler" });
-  const page = await open(t, `${url}/#token=${pass}&play`, { expected: /status of (429|503)/ });
+  const service = await serve(t);
+  const page = await openGame(t, service, "fleet", FAILED);
   const refuseOnce = (path, status, code, seconds) => {
     const answer = { status, headers: { "Retry-After": seconds }, json: { code, detail: code } };
     return page.route(path, (route) => route.fulfill(answer), { times: 1 });
   };
-
   await refuseOnce("**/v1/runs", 429, "too_many_runs", "1");
-  await button(page, "Start the run").click();
+  await choose(page, "Start the run");
   assert.match(await page.textContent("[role=alert]"), /too_many_runs/i);
   assert.equal(await button(page, "Try again").count(), 0);
 
   await refuseOnce("**/v1/runs", 503, "busy", "1");
   await start(page);
-  await refuseOnce("**/events", 429, "rate_limited", "1");
-  await pick(page);
-  assert.equal(await page.locator("[role=alert]").count(), 0);
-
   await refuseOnce("**/events", 429, "rate_limited", "600");
-  await act(page, page.getByRole("button", { name: /^Pick / }).first(), 0);
-  await act(page, button(page, "Try again"));
+  await press(page, await listed(page));
+  await give(page, button(page, "Try again"));
+  assert.equal(await page.locator("[role=alert]").count(), 0);
 });
 
-test("a run that times out before its first move is void, and costs no rating", async (t) => {
-  const { url, key, call } = await serve(t, "--deadline", "3");
-  const page = await open(t, `${url}/#token=${key}&play`);
-  await page.getByLabel("Player's name").fill("ann");
-  await page.keyboard.press("Enter");
-  const run = await start(page);
-  const rating = await page.textContent("[data-stat=rating]");
-  assert.equal(await endOf(call, run), "voided");
-  await page.reload();
-  await rest(page, 1);
-  assert.equal(await page.textContent(".ending h2"), "Void");
-  assert.equal(await page.textContent("[data-stat=rating]"), rating);
-  assert.doesNotMatch(await page.textContent("main"), /forfeit/i);
-  await screenshot(page, "play-void");
+test("a hung request times out and says so, without moving the buttons", async (t) => {
+  const service = await serve(t);
+  const page = await openDrawn(t, service, "autobattler", ratedOrNot, PHONE);
+  await start(page);
+  const box = await button(page, "Give up").boundingBox();
+  await page.clock.install();
+  await page.route("**/events", () => {}, { times: 1 });
+  await press(page, await listed(page));
+  await page.clock.fastForward(3000);
+  await page.getByText("Waiting for the service…").waitFor();
+  await page.clock.fastForward(13_000);
+  assert.match(await page.textContent("[role=alert]"), /has not answered in 15 seconds/);
+  assert.deepEqual(await button(page, "Give up").boundingBox(), box);
+  await screenshot(page, "play-hung-phone");
+  await give(page, button(page, "Try again"));
 });
 
-test("a pass for a challenge opens its one attempt, and a ticketed challenge none", async (t) => {
-  const { url, call } = await serve(t);
-  const setup = { faction: "order", leader: "high_cleric" };
-  const enter = async (id, custody) => {
-    await call("/v1/challenges", { id, ruleset: "autobattler", custody, setup });
-    const { pass } = await call("/v1/passes", { player: "ann", challenge: id });
-    return open(t, `${url}/#token=${pass}&play`);
+test("a browser that refuses storage can play, and is told what a reload needs", async (t) => {
+  const refuse = () => {
+    for (const area of ["localStorage", "sessionStorage"]) {
+      Object.defineProperty(window, area, { get: () => window.refused() });
+    }
   };
-  const page = await enter("daily", "refereed");
-  await button(page, "Start an attempt").click();
-  await rest(page, 0);
-  await act(page, page.locator("[data-command]").first());
-  const { runs } = await call("/v1/runs?challenge=daily");
-  assert.deepEqual([runs.length, runs[0].players, runs[0].events], [1, ["ann"], 1]);
-  // It follows its open run, and would go on asking once the service has stopped.
-  await page.close();
-
-  const other = await enter("offline", "ticketed");
-  await other.getByText("It is played in the game's own client.").waitFor();
-  assert.equal(await button(other, "Start an attempt").count(), 0);
+  const service = await serve(t);
+  const { pass } = await service.call("/v1/passes", { player: "ann", ruleset: "fleet" });
+  const prepare = (page) => page.addInitScript(refuse);
+  const page = await open(t, `${service.url}/#token=${pass}`, { prepare });
+  await waitFor(page, "lobby");
+  await start(page);
+  await playOne(service, page);
+  await page.getByText("This browser keeps nothing").waitFor();
 });

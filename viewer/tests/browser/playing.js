@@ -1,6 +1,6 @@
 // Helpers for tests that play on the page. A `service` is what the harness's `serve` returns.
 
-import { open, settle } from "./harness.js";
+import { open, redrawn, settle } from "./harness.js";
 
 /** A button of the page, outside the game's picture. */
 export function button(page, name) {
@@ -151,4 +151,17 @@ export async function listed(page, command) {
   );
   const json = command === undefined ? "" : `='${JSON.stringify(command)}'`;
   return page.locator(`[data-command${json}]`).first();
+}
+
+/** Opens a game whose drawing code is what `game(h)` returns. */
+export function openDrawn(t, service, ruleset, game, settings) {
+  const prepare = (page) =>
+    page.route(`${service.url}/`, async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({
+        response,
+        body: redrawn(await response.text(), ruleset, `(${game})(h)`),
+      });
+    });
+  return openGame(t, service, ruleset, { ...settings, prepare });
 }

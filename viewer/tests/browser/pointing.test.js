@@ -1,24 +1,13 @@
 // Playing in the picture: what drawing code may ask for, and the guard against second presses.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { redrawn, screenshot, serve, settle, TOUCH_PHONE } from "./harness.js";
-import { button, eventOf, give, inPicture, inviteGuest, nextTurn, openGame } from "./playing.js";
+import { ROOT, screenshot, serve, settle, TOUCH_PHONE } from "./harness.js";
+import { button, eventOf, give, inPicture, inviteGuest, nextTurn, openDrawn } from "./playing.js";
 import { press, rest, runOf, start, startAgainstBot, turnOf, waitFor } from "./playing.js";
-
-/** Opens a game whose drawing code is what `game(h)` returns. */
-function openDrawn(t, service, ruleset, game, settings) {
-  const prepare = (page) =>
-    page.route(`${service.url}/`, async (route) => {
-      const response = await route.fetch();
-      await route.fulfill({
-        response,
-        body: redrawn(await response.text(), ruleset, `(${game})(h)`),
-      });
-    });
-  return openGame(t, service, ruleset, { ...settings, prepare });
-}
 
 /** A duel with two buttons that always buy something, so that every second press could spend. */
 function shop(h) {
@@ -176,18 +165,16 @@ test("no second press spends, and quick presses of different things do", async (
       await rest(page, (await service.call(`/v1/runs/${run}/events`, { head, by: 0, command })).at);
     }
   }
-  /**
-   * Two presses, of which the second comes once the first has changed the picture. They carry their own
-   * times, 200 ms apart, so a slow machine cannot stretch the gap.
-   */
+  /** Two presses, of which the second comes once the first has changed the picture. */
   const twice = (first, second) => async () => {
     const at = await eventOf(page);
     await first();
     await rest(page, at + 1);
-    await second(Date.now());
+    await second();
   };
   const client = await page.context().newCDPSession(page);
   let lastTime = 0;
+  // A click carries its own time, so a slow machine cannot stretch the gap between two.
   const click =
     ([x, y], isSoon) =>
     async () => {
@@ -287,4 +274,55 @@ test("an opponent's hidden command does not cost a press, and a visible one does
   assert.match(await page.textContent("[role=alert]"), /moved on/);
   await settle(page);
   assert.equal((await ownCommands(service, page)).length, 1);
+});
+
+test("the manual's drawing code plays a duel to its end", async (t) => {
+  const text = (path) => readFileSync(join(ROOT, path), "utf8");
+  const [, example] = /```js\n(.*?)```/s.exec(text("docs/play.md"));
+  const modules = (text("viewer/web/dom.js") + example).replace(/^(import .*|export )/gm, "");
+  const service = await serve(t);
+  const page = await openDrawn(
+    t,
+    service,
+    "duel",
+    `() => { ${modules}; return { draw, buttons }; }`,
+  );
+  await startAgainstBot(page);
+  await nextTurn(page);
+  await give(page, inPicture(page, "text=Buy knight"));
+  await press(page, inPicture(page, "text=Place knight"));
+  await give(page, inPicture(page, "text=At 2, 1"));
+  await give(page, button(page, "Lock in"));
+  assert.equal(await nextTurn(page), "over");
+  const place = { unit: "knight", x: 2, y: 1 };
+  assert.deepEqual(await ownCommands(service, page), [
+    { buy: { unit: "knight" } },
+    { place },
+    "lock",
+  ]);
+});
+
+test("the arrow keys cross a board, and the focus stays near a piece that has gone", async (t) => {
+  const board = (h) => ({
+    draw(_, { selected, select }) {
+      const cell = (id) =>
+        id !== selected && h("button", { id, key: id, tabindex: 0, onclick: () => select(id) }, id);
+      const row = (...ids) => h("div", { id: `row-${ids[0]}` }, ...ids.map(cell).filter(Boolean));
+      return h("div", { "data-arrow-keys": true }, row("a", "b"), row("c", "d"));
+    },
+  });
+  const page = await openDrawn(t, await serve(t), "fleet", board);
+  await start(page);
+  await inPicture(page, "#a").focus();
+  for (const [key, id] of [
+    ["ArrowRight", "b"],
+    ["ArrowDown", "d"],
+    ["ArrowDown", "d"],
+    ["Enter", "row-c"],
+    ["Tab", "c"],
+  ]) {
+    await page.keyboard.press(key);
+    await settle(page);
+    assert.equal(await inPicture(page, ":focus").getAttribute("id"), id, key);
+  }
 });

@@ -135,3 +135,111 @@ test("a full run's page is under 2 MB", () => {
     assert.ok(bytes < 2e6, `${ruleset}: ${bytes} bytes`);
   }
 });
+
+test("a forged log's banner names the players and the command", async (t) => {
+  const [header] = readFileSync(it.fixture("xiangqi-false-claim.jsonl"), "utf8").split("\n");
+  const records = [
+    { ...JSON.parse(header), players: ["ann", "bo"] },
+    { by: 1, command: { move: "h9g7" } },
+  ];
+  const log = written("early.jsonl", records.map((it) => JSON.stringify(it)).join("\n"));
+  const page = await it.open(t, it.view(log));
+  const banner = await page.textContent(".reason");
+  assert.match(banner, /bo may not act now; the run waits for ann.*The event: bo move h9g7/);
+  await it.screenshot(page, "forged-command");
+});
+
+test("a log with an edited header shows no winner, and says where to look", async (t) => {
+  const text = readFileSync(it.fixture("xiangqi-false-claim.jsonl"), "utf8");
+  const file = it.view(written("renamed.jsonl", text.replace("bot2", "eve")));
+  const draw = "{ draw: (view) => h('output', null, JSON.stringify(view.outcome)) }";
+  writeFileSync(file, it.redrawn(readFileSync(file, "utf8"), "xiangqi", draw));
+  const page = await it.open(t, file, it.PHONE);
+  await page.keyboard.press("End");
+  await it.reach(page, 3);
+  assert.equal(await it.picture(page).textContent("output"), "null");
+  assert.match(await page.textContent(".reason"), /look first at the header/);
+  await it.screenshot(page, "forged-header");
+  await page.getByRole("button", { name: "Show the header" }).click();
+  assert.match(await page.textContent(".proof"), /Playersbot1, eve/);
+});
+
+test("a click on a battle shows that battle, and its row stays under the pointer", async (t) => {
+  const log = it.fixture("fleet-bot-1.rpl");
+  const battles = it.replayOf(log).events.filter(({ effects }) => effects.some((it) => it.frame));
+  const page = await it.open(t, it.view(log));
+  for (const { at, effects } of battles.slice(0, 3)) {
+    const row = page.locator(".timeline > li > .line").nth(at);
+    await row.scrollIntoViewIfNeeded();
+    const { y } = await row.boundingBox();
+    await row.click();
+    assert.equal(await it.momentOf(page), `${at}.${effects.findIndex((it) => it.frame) + 1}`);
+    if (at === battles[0].at) assert.equal((await row.boundingBox()).y, y);
+  }
+  await page.getByRole("button", { name: "What came after" }).click();
+  assert.equal(await it.momentOf(page), String(battles[2].at));
+});
+
+test("an address with no such moment says so", async (t) => {
+  const page = await it.open(t, it.view(DUEL));
+  await it.go(page, "2");
+  await page.evaluate(() => (location.hash = "at=2.999"));
+  assert.match(await page.textContent("[role=alert]"), /no moment “2.999”/);
+  assert.equal(await it.momentOf(page), "2");
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+  const link = page.url().replace(/#.*/, "#at=<b>");
+  await page.goto("about:blank");
+  await page.goto(link);
+  assert.match(await page.textContent("[role=alert]"), /no moment “<b>”. Its events go from 0 to/);
+});
+
+test("the keys control playback after a click, and a control that was tabbed to keeps its own", async (t) => {
+  const page = await it.open(t, it.view(DUEL));
+  const isPlaying = () => page.getByLabel("Pause").isVisible();
+  await page.getByLabel("Step back").click();
+  await page.keyboard.press("Space");
+  assert.ok(await isPlaying());
+  await page.keyboard.press("Home");
+
+  await page.getByLabel("Speed").click();
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual(
+    [await it.momentOf(page), await page.getByLabel("Speed").inputValue()],
+    ["1", "1"],
+  );
+
+  await page.getByLabel("Previous event").click();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  assert.ok(!(await isPlaying()));
+
+  // The focused row goes when the moment leaves its event.
+  await page.keyboard.press("End");
+  await page.locator(".timeline .effect").first().click();
+  await page.keyboard.press("Home");
+  assert.ok(await page.evaluate(() => document.activeElement.closest(".timeline") !== null));
+});
+
+for (const [size, settings] of Object.entries({ desktop: {}, phone: it.PHONE })) {
+  test(`on a ${size}, each step's words are in view, and the controls stay in place`, async (t) => {
+    const { events } = it.replayOf(DUEL);
+    const page = await it.open(t, it.view(DUEL), settings);
+    const boxes = () =>
+      page.$$eval(".step, .transport :is(button, select, input)", (all) =>
+        all.map((element) => element.getBoundingClientRect().toJSON()),
+      );
+    const first = await boxes();
+    assert.ok(first.every(({ top, bottom }) => top > 0 && bottom <= page.viewportSize().height));
+    const battle = events.at(-1);
+    for (const at of [1, 5, battle.at - 1, `${battle.at}.9`, `${battle.at}.100`, battle.at]) {
+      await it.go(page, at);
+      assert.deepEqual(await boxes(), first, String(at));
+      const [event, effect] = String(at).split(".");
+      const words = effect ? battle.effects[effect - 1].text : `bot${events[event].action.by + 1}`;
+      assert.ok((await page.textContent(".step")).startsWith(words), String(at));
+      if (effect === "100") await it.screenshot(page, `step-${size}`);
+    }
+  });
+}

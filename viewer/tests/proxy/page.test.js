@@ -8,6 +8,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { go, open, ROOT } from "../browser/harness.js";
+import { give, listed, start, waitFor } from "../browser/playing.js";
 
 const { PUBLIC_URL, BACKEND_KEY } = process.env;
 
@@ -42,14 +43,9 @@ test("a pass's link opens the game, and a run can be played", async (t) => {
   const { link, pass } = await call("/v1/passes", { player: "flo", ruleset: "autobattler" });
   assert.equal(link, `${PUBLIC_URL}/#token=${pass}`);
   const page = await visit(t, link);
-  await page.getByRole("button", { name: "Start the run" }).click();
-  await page.waitForSelector('main[aria-busy=false][data-at="0"]');
-  await page
-    .getByRole("button", { name: /^Pick / })
-    .first()
-    .click();
-  await page.waitForSelector('main[aria-busy=false][data-at="1"]');
-  const run = await page.getAttribute("main", "data-run");
+  await waitFor(page, "lobby");
+  const run = await start(page);
+  await give(page, await listed(page));
   assert.equal((await call(`/v1/runs/${run}/state`)).at, 1);
 });
 

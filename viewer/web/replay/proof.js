@@ -144,5 +144,10 @@ function facts(title, rows, show = (value) => value) {
     h("dt", null, printable(name)),
     h("dd", null, show(value)),
   ];
-  return given.length > 0 && [h("h3", { "data-facts": title }, title), h("dl.facts", null, given.map(row))];
+  return (
+    given.length > 0 && [
+      h("h3", { "data-facts": title }, title),
+      h("dl.facts", null, given.map(row)),
+    ]
+  );
 }

@@ -20,7 +20,8 @@ export function stage(playback) {
   const { states, moment } = playback;
   const noResult = whyNoResult(states, moment.at);
   // The game would draw a winner, so the picture stays at the event before.
-  const isHeldBack = noResult !== undefined && !(moment.effect && hasFrames(states.event(moment.at)));
+  const isHeldBack =
+    noResult !== undefined && !(moment.effect && hasFrames(states.event(moment.at)));
   const scene = sceneOf(playback, isHeldBack ? { at: moment.at - 1, effect: 0 } : moment);
   const voided =
     noResult &&
