@@ -186,7 +186,8 @@ test("an expired pass goes on with its run, which a tab that is left behind does
 
 test("a lost answer is tried again safely, and a stale command is not played", async (t) => {
   const service = await serve(t);
-  const page = await openGame(t, service, "autobattler", { ...FAILED, prepare: deafen });
+  const page = await openDrawn(t, service, "autobattler", ratedOrNot, FAILED);
+  await deafen(page);
   const swallow = async (route) => (await route.fetch(), route.abort());
   await page.route("**/v1/runs", swallow, { times: 1 });
   await choose(page, "Start the run", "Try again");
