@@ -14,10 +14,9 @@
 /**
  * Calls `listener` once for each press, before any handler of the pressed element.
  * @param {(press: Press) => void} listener
- * @param {AbortSignal} [signal]
  */
-export function watchPresses(listener, signal) {
-  const options = { capture: true, signal };
+export function watchPresses(listener) {
+  const options = { capture: true };
   let keyMayClick = false;
   let lastClickStamp = -1;
   let pointerDownTime = 0;

@@ -259,3 +259,15 @@ test("a browser that refuses storage can play, and is told what a reload needs",
   await playOne(service, page);
   await page.getByText("This browser keeps nothing").waitFor();
 });
+
+test("a hidden tab follows its run without holding a connection", async (t) => {
+  const service = await serve(t);
+  const page = await openGame(t, service, "fleet");
+  await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
+  const waits = new Set();
+  page.on("request", (request) => waits.add(new URL(request.url()).searchParams.get("wait")));
+  const run = await start(page);
+  await service.call(`/v1/runs/${run}/events`, { head: run, command: "abandon" });
+  await waitFor(page, "over");
+  assert.deepEqual(waits, new Set([null, "0"]));
+});

@@ -6,7 +6,16 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT, screenshot, serve, settle, TOUCH_PHONE } from "./harness.js";
-import { button, eventOf, give, inPicture, inviteGuest, nextTurn, openDrawn } from "./playing.js";
+import {
+  button,
+  eventOf,
+  give,
+  inPicture,
+  invite,
+  inviteGuest,
+  nextTurn,
+  openDrawn,
+} from "./playing.js";
 import { press, rest, runOf, start, startAgainstBot, turnOf, waitFor } from "./playing.js";
 
 /** A duel with two buttons that always buy something, so that every second press could spend. */
@@ -40,6 +49,29 @@ async function ownCommands({ call }, page) {
 async function centreOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();
   return [x + width / 2, y + height / 2];
+}
+
+/**
+ * Gives a function that makes clicks. Each carries its own time, so a slow machine cannot stretch the
+ * 200 ms before one that `isSoon`.
+ */
+async function timedClicks(page) {
+  const client = await page.context().newCDPSession(page);
+  let timestamp = 0;
+  return ([x, y], isSoon) =>
+    async () => {
+      timestamp = isSoon ? timestamp + 0.2 : Date.now() / 1000;
+      for (const type of ["mousePressed", "mouseReleased"]) {
+        await client.send("Input.dispatchMouseEvent", {
+          type,
+          x,
+          y,
+          button: "left",
+          clickCount: 1,
+          timestamp,
+        });
+      }
+    };
 }
 
 test("a picture gets the legal commands and gives them, and the bar asks its question", async (t) => {
@@ -172,18 +204,7 @@ test("no second press spends, and quick presses of different things do", async (
     await rest(page, at + 1);
     await second();
   };
-  const client = await page.context().newCDPSession(page);
-  let lastTime = 0;
-  // A click carries its own time, so a slow machine cannot stretch the gap between two.
-  const click =
-    ([x, y], isSoon) =>
-    async () => {
-      lastTime = isSoon ? lastTime + 0.2 : Date.now() / 1000;
-      for (const type of ["mousePressed", "mouseReleased"]) {
-        const event = { type, x, y, button: "left", clickCount: 1, timestamp: lastTime };
-        await client.send("Input.dispatchMouseEvent", event);
-      }
-    };
+  const click = await timedClicks(page);
   const first = await centreOf(inPicture(page, "#first"));
   const last = await centreOf(inPicture(page, "#last"));
   const buy = await centreOf(button(page, "Buy"));
@@ -325,4 +346,25 @@ test("the arrow keys cross a board, and the focus stays near a piece that has go
     await settle(page);
     assert.equal(await inPicture(page, ":focus").getAttribute("id"), id, key);
   }
+});
+
+test("a double click on Accept does not press the game's button that takes its place", async (t) => {
+  const resigning = () => ({
+    draw: () => null,
+    buttons: () => [{ command: "resign", label: "Resign", isMain: true }],
+  });
+  const service = await serve(t);
+  const link = await invite(await openDrawn(t, service, "duel", resigning));
+  const page = await openDrawn(t, service, "duel", resigning, { player: "bo" });
+  await page.goto(link);
+  await button(page, "Accept as bo").waitFor();
+  const { x, y, width } = await button(page, "Accept as bo").boundingBox();
+  const click = await timedClicks(page);
+  await click([x + width - 20, y + 10])();
+  await button(page, "Resign").and(page.locator("[aria-disabled=false]")).waitFor();
+  await click([x + width - 20, y + 10], true)();
+  await sleep(600);
+  assert.equal((await turnOf(service, page)).at, 0);
+  await click([x + width - 20, y + 10])();
+  await waitFor(page, "over");
 });

@@ -131,7 +131,7 @@ export function mountFrontPage(root, session, ruleset) {
 
 /** @param {any} rules */
 function gameCard({ ruleset, players }) {
-  const kind = players.min === 2 ? "Against a bot, a friend or the queue" : "For one player";
+  const kind = players.min === 2 ? "For two, or against a bot" : "For one player";
   return h(
     "button.card",
     { key: ruleset, value: ruleset, "data-game": ruleset },

@@ -10,10 +10,12 @@
 const DOUBLE_PRESS_TIME = 500;
 /** Nobody reacts to a new picture in fewer milliseconds than this. */
 const REACTION_TIME = 250;
+/** A press that seems this many milliseconds older than the last one means that the clock was set back. */
+const CLOCK_JUMP = 60_000;
 /** How many pixels a finger drifts between two taps. It is less than the cell of any board. */
 const DRIFT = 16;
 
-export class PressGuard {
+class PressGuard {
   /** @type {NotedPress | undefined} */
   #last;
 
@@ -54,6 +56,9 @@ export class PressGuard {
   }
 }
 
+/** All screens share one, since a first press can change the screen. */
+export const guard = new PressGuard();
+
 /**
  * A press that only selected something may be followed at once by one nearby, as on a card and then on
  * its button. After one that acted, the whole of that control counts as the same place.
@@ -61,7 +66,7 @@ export class PressGuard {
  * @param {NotedPress} last
  */
 function repeats({ time, key, point }, last) {
-  if (Math.abs(time - last.time) >= DOUBLE_PRESS_TIME) return false;
+  if (time - last.time >= DOUBLE_PRESS_TIME || last.time - time > CLOCK_JUMP) return false;
   if (!point || !last.point || !last.control) return key === last.key;
   return gap(point, last.point) <= DRIFT || (last.isSpent && gap(point, last.control) === 0);
 }

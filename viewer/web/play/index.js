@@ -2,9 +2,7 @@
 
 import { address } from "../address.js";
 import { h, render } from "../dom.js";
-import { watchPresses } from "../press.js";
 import { mountWatch } from "../service/watch.js";
-import { PressGuard } from "./guard.js";
 import { loading, playPage } from "./layout.js";
 import { Lobby } from "./lobby.js";
 import { PlaySession } from "./session.js";
@@ -23,7 +21,6 @@ const NO_STORAGE = "This browser keeps nothing for the page. After a reload, ope
  */
 export function mountPlay(root, caller, tools) {
   const session = new PlaySession(caller, draw);
-  const guard = new PressGuard();
   const listening = new AbortController();
   const { signal } = listening;
   /** @type {Lobby | undefined} */
@@ -38,12 +35,12 @@ export function mountPlay(root, caller, tools) {
     const { live, isInLobby, requests } = session;
     if (live) {
       if (table?.live !== live) closeScreens();
-      table ??= new Table(live, session, guard, draw);
+      table ??= new Table(live, session, draw);
       return table.draw(addressWith({ replay: "" }));
     }
     if (!isInLobby) return loading(requests);
     if (!lobby) closeScreens();
-    lobby ??= new Lobby(session, guard, draw);
+    lobby ??= new Lobby(session, draw);
     return lobby.draw();
   }
 
@@ -82,7 +79,6 @@ export function mountPlay(root, caller, tools) {
     closeReplay = mountWatch(root, owner, { run }, addressWith({}));
   }
 
-  watchPresses((press) => guard.note(press), signal);
   addEventListener("hashchange", draw, { signal });
   addEventListener("keydown", (event) => table?.handleKey(event), { signal });
   draw();

@@ -1,12 +1,11 @@
 // The screen behind an invitation link: who invites to what, and the ways to accept.
 
 import { h, render } from "../dom.js";
-import { watchPresses } from "../press.js";
 import { pathOf } from "../service/api.js";
 import { may } from "../service/roles.js";
 import { printable, titled } from "../words.js";
 import { borrowPass, nameField, tabName } from "./front-page.js";
-import { PressGuard } from "./guard.js";
+import { guard } from "./guard.js";
 import { mountPlay } from "./index.js";
 import { dockRow, loading, lobbyCard, playPage } from "./layout.js";
 import { ask, idempotencyKey, Requests } from "./requests.js";
@@ -33,7 +32,6 @@ const SEATS = ["You take the first seat.", "You take the second seat."];
  */
 export function mountInvitation(root, session, code) {
   const requests = new Requests(draw);
-  const guard = new PressGuard();
   const listening = new AbortController();
   const { signal } = listening;
   /** @type {Stored<Guest>} */
@@ -109,11 +107,14 @@ export function mountInvitation(root, session, code) {
         ? "It has already been accepted."
         : "It has expired, or was withdrawn.";
       const words = h("p.muted", { role: "alert" }, `${why} Ask for a new link.`);
-      return { body: lobbyCard("This invitation is not open", words) };
+      // The player may have accepted it themselves, and lost the answer.
+      const game = `#${new URLSearchParams({ play: invitation?.ruleset ?? "" })}`;
+      const own = session && h("a.button", { href: game }, "Go to your own game");
+      return { body: lobbyCard("This invitation is not open", words, own) };
     }
     const { ruleset, host, seat, catalogue } = invitation;
     const terms = { ruleset, catalogue, setup: invitation.setup, isFixed: true };
-    setup ??= new SetupChooser(terms, guard, draw);
+    setup ??= new SetupChooser(terms, draw);
     const title = [
       h("bdi", null, printable(host)),
       ` invites you to ${printable(titled(ruleset))}`,
@@ -154,7 +155,6 @@ export function mountInvitation(root, session, code) {
     document.title = "Invitation · Reprise";
   }
 
-  watchPresses((press) => guard.note(press), signal);
   draw();
   requests.repeat(load, signal);
   return () => {

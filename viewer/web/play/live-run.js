@@ -13,6 +13,8 @@ const EARLIER_EVENTS = 3;
 /** For how many seconds the service holds a long poll, and how many more the page waits for it. */
 const POLL_SECONDS = 20;
 const POLL_GRACE = 10;
+/** How many milliseconds a hidden tab lets pass between two requests. */
+const HIDDEN_PAUSE = 3000;
 
 const MOVED_ON = "The run had moved on, so that command was not played. Here is where it stands.";
 const ENDED = "The run had already ended, so that command was not played.";
@@ -99,13 +101,14 @@ export class LiveRun {
     const step = async () => {
       if (!this.isOpen) return (await this.#fetchResult(), true);
       // After an outage, an answer that comes at once lets the warning go.
-      const wait = this.#requests.isOffline ? 0 : POLL_SECONDS;
+      const wait = this.#requests.isOffline || document.hidden ? 0 : POLL_SECONDS;
       const query = `as=${this.seat.seat}&after=${this.turn.at}&wait=${wait}`;
       const seconds = wait + POLL_GRACE;
       const { turn, events } = await this.#ask(`/events?${query}`, { signal, seconds });
       // Without any event, a run can be voided, and a restart can move its deadline.
       if (events.length > 0) await this.#advance(turn);
       else await this.#inOrder(async () => this.#setSummary(await this.#ask("")));
+      if (document.hidden) await pauseWhileHidden();
       return false;
     };
     await this.#requests.repeat(step, signal);
@@ -194,6 +197,18 @@ export class LiveRun {
   #ask(rest, options) {
     return ask(this.seat.token, `v1/runs/${this.seat.run}${rest}`, options);
   }
+}
+
+/**
+ * A browser has only six connections to a service, so a hidden tab does not hold one with a long poll.
+ * @returns {Promise<void>}
+ */
+function pauseWhileHidden() {
+  return new Promise((resolve) => {
+    const end = () => (document.removeEventListener("visibilitychange", end), resolve());
+    document.addEventListener("visibilitychange", end);
+    setTimeout(end, HIDDEN_PAUSE);
+  });
 }
 
 /** @param {any} turn */

@@ -4,10 +4,10 @@ import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { sentence } from "../service/screens.js";
 import { counted, printable } from "../words.js";
+import { guard } from "./guard.js";
 import { dockRow, lobbyCard } from "./layout.js";
 import { SetupChooser } from "./setup.js";
 
-/** @import { PressGuard } from "./guard.js" */
 /** @import { Screen } from "./layout.js" */
 /** @import { Choice, PlaySession } from "./session.js" */
 
@@ -29,17 +29,14 @@ export class Lobby {
   /** The link that was last copied. */
   #copied = "";
   #session;
-  #guard;
   #changed;
 
   /**
    * @param {PlaySession} session
-   * @param {PressGuard} guard
    * @param {() => void} changed Called when the page must be drawn again
    */
-  constructor(session, guard, changed) {
+  constructor(session, changed) {
     this.#session = session;
-    this.#guard = guard;
     this.#changed = changed;
     const last = session.saved.choice;
     const isForTwo = session.rules?.players.min === 2;
@@ -68,14 +65,13 @@ export class Lobby {
     const terms = { ruleset, catalogue, schema: schemas?.setup, isFixed: false };
     const setup = (this.#setup ??= new SetupChooser(
       { ...terms, setup: saved.choice?.setup },
-      this.#guard,
       this.#changed,
     ));
     const hasSetup = opponent !== "queue";
     const problem = hasSetup && setup.problem;
     const isReady = !problem && !(hasSetup && setup.isLoading);
     const { action, hint } = opponent ? OPPONENTS[opponent] : { action: "Start the run", hint: "" };
-    const onclick = isReady && this.#guard.once(() => this.#start(hasSetup ? setup : undefined));
+    const onclick = isReady && guard.once(() => this.#start(hasSetup ? setup : undefined));
     return {
       body: [
         opponent && this.#opponentCard(),
@@ -94,7 +90,7 @@ export class Lobby {
     const session = this.#session;
     try {
       const setup = chooser ? chooser.read() : session.saved.choice?.setup;
-      session.start({ ...this.#choice, setup }).then(() => this.#guard.screenChanged());
+      session.start({ ...this.#choice, setup });
     } catch (error) {
       session.requests.warning = { words: sentence(/** @type {Error} */ (error)) };
       this.#changed();
@@ -181,7 +177,7 @@ export class Lobby {
    * @returns {Screen}
    */
   #waitingScreen(state, body, words) {
-    const onclick = this.#guard.once(() => this.#session.stopWaiting());
+    const onclick = guard.once(() => this.#session.stopWaiting());
     const dock = dockRow(
       h("p.pulse", { role: "status" }, words),
       h("button.main", { key: "cancel", onclick }, "Cancel"),
@@ -194,7 +190,7 @@ export class Lobby {
    * @returns {Screen}
    */
   #challengeScreen({ id, custody, attempts }) {
-    const onclick = this.#guard.once(() => this.#session.start({}));
+    const onclick = guard.once(() => this.#session.start({}));
     const isPlayedHere = custody === "refereed";
     return {
       body: lobbyCard(

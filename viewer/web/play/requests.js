@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { request } from "../service/api.js";
 import { sentence } from "../service/screens.js";
+import { guard } from "./guard.js";
 
 /** @import { Problem, RequestOptions } from "../service/api.js" */
 
@@ -66,6 +67,7 @@ export class Requests {
     clearTimeout(timer);
     this.isBusy = false;
     this.isSlow = false;
+    guard.screenChanged();
     this.#changed();
   }
 

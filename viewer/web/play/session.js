@@ -73,9 +73,9 @@ export class PlaySession {
 
   /** Whether another run like the last can be started without the lobby. */
   get mayRepeat() {
-    const { choice } = this.saved;
-    const isAlone = this.live?.summary.players.length === 1;
-    return this.mayOpen && !this.#caller.me.challenge && (isAlone || choice?.opponent === "bot");
+    const { players, labels } = this.live?.summary ?? {};
+    const isAgainstBot = labels?.pairing === "bot" && this.saved.choice?.opponent === "bot";
+    return this.mayOpen && !this.#caller.me.challenge && (players?.length === 1 || isAgainstBot);
   }
 
   /** Finds the player's run, or what they were waiting for, or else opens the lobby. */
@@ -235,12 +235,12 @@ export class PlaySession {
 }
 
 /**
- * What the browser keeps of a caller's play.
+ * What the browser keeps of a caller's play. Only a player's own pass outlasts its tab.
  * @param {Caller} caller
  * @returns {Stored<Saved>}
  */
 export function savedFor({ me: { player, ruleset, challenge, run }, isBorrowed }) {
-  const area = isBorrowed ? "sessionStorage" : "localStorage";
+  const area = isBorrowed || run !== null ? "sessionStorage" : "localStorage";
   return new Stored(area, player, "game", ruleset, challenge ?? null, run);
 }
 

@@ -4,8 +4,8 @@ import { h } from "../dom.js";
 import { drawingOf, Frame } from "../frame/host.js";
 import { plain } from "../words.js";
 import { parseTyped } from "./forms.js";
+import { guard } from "./guard.js";
 
-/** @import { PressGuard } from "./guard.js" */
 /**
  * @typedef {object} SetupTerms
  * @property {string} ruleset
@@ -23,10 +23,9 @@ export class SetupChooser {
 
   /**
    * @param {SetupTerms} terms
-   * @param {PressGuard} guard
    * @param {() => void} changed Called when the page must be drawn again
    */
-  constructor(terms, guard, changed) {
+  constructor(terms, changed) {
     this.#terms = terms;
     this.#typed = JSON.stringify(terms.setup) ?? "";
     const drawing = drawingOf(terms.ruleset);

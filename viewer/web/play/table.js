@@ -10,12 +10,12 @@ import { printable } from "../words.js";
 import { findCommand } from "./commands.js";
 import { Countdown } from "./countdown.js";
 import { commandButtons, jsonForm } from "./forms.js";
+import { guard } from "./guard.js";
 import { dockRow } from "./layout.js";
 import { LivePlayback } from "./live-playback.js";
 import { consequences, headline, resultCard } from "./result.js";
 
 /** @import { CommandButton } from "../scene.js" */
-/** @import { PressGuard } from "./guard.js" */
 /** @import { LiveRun } from "./live-run.js" */
 /** @import { PlaySession } from "./session.js" */
 
@@ -31,20 +31,17 @@ export class Table {
   #wasInFrames = false;
   #countdown = new Countdown();
   #session;
-  #guard;
   #changed;
   #playback;
 
   /**
    * @param {LiveRun} live
    * @param {PlaySession} session
-   * @param {PressGuard} guard
    * @param {() => void} changed Called when the page must be drawn again
    */
-  constructor(live, session, guard, changed) {
+  constructor(live, session, changed) {
     this.live = live;
     this.#session = session;
-    this.#guard = guard;
     this.#changed = changed;
     const renderer = rendererOf(live.summary.ruleset, {
       changed,
@@ -149,12 +146,11 @@ export class Table {
   }
 
   /** @param {unknown} command */
-  async #send(command) {
+  #send(command) {
     if (this.#session.requests.isBusy) return;
     this.#asking = undefined;
     this.#filter = "";
-    await this.live.send(command);
-    this.#guard.screenChanged();
+    this.live.send(command);
   }
 
   /** @param {CommandButton | undefined} button */
@@ -226,7 +222,7 @@ export class Table {
    * @param {(() => unknown) | undefined} act
    */
   #button(label, classes, act) {
-    const onclick = act && this.#guard.once(act);
+    const onclick = act && guard.once(act);
     return h("button", { key: label, class: classes, "aria-disabled": !act, onclick }, label);
   }
 
@@ -245,7 +241,7 @@ export class Table {
     const legal = this.#legal;
     const mayGive = this.live.isOpen && this.#playback.isCaughtUp;
     const send = (/** @type {unknown} */ command) =>
-      mayGive && this.#guard.spend() && this.#send(command);
+      mayGive && guard.spend() && this.#send(command);
     const setFilter = (/** @type {string} */ text) => ((this.#filter = text), this.#changed());
     const parts = [
       commandButtons(legal, { text: this.#filter, set: setFilter }, send),

@@ -6,9 +6,11 @@ import { mountConsole } from "../console/index.js";
 import { mountScreens } from "../console/shell.js";
 import { render } from "../dom.js";
 import { mountFrontPage } from "../play/front-page.js";
+import { guard } from "../play/guard.js";
 import { mountPlay } from "../play/index.js";
 import { mountInvitation } from "../play/invitation.js";
 import { forget } from "../play/storage.js";
+import { watchPresses } from "../press.js";
 import { may } from "./roles.js";
 import { home, nothingToPlay, waiting } from "./screens.js";
 import { claimTab, clearSession, identify, storedSession, storeSession } from "./session.js";
@@ -117,7 +119,7 @@ export function mountService(root) {
 
   /** @param {ActiveSession} session */
   function route(session) {
-    const { token, me } = session;
+    const { me } = session;
     const [run, rejection, seat] = ["run", "rejection", "as"].map((it) => address().get(it));
     if (address().has("leaderboard")) {
       showLeaderboard();
@@ -181,6 +183,7 @@ export function mountService(root) {
     return token;
   }
 
+  watchPresses((press) => guard.note(press));
   addEventListener("hashchange", () => {
     const token = takeToken();
     if (token) resume(token, true);
