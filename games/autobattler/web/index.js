@@ -1,13 +1,28 @@
 // The drawing code of the autobattler and the duel.
 
 import { titled } from "reprise/words.js";
+import * as battle from "./battle/index.js";
 import * as picture from "./picture.js";
 import { spellOf, unitOf } from "./screens/catalogue.js";
+import { duelButtons } from "./screens/duel.js";
+import { runButtons } from "./screens/run.js";
+import * as setup from "./setup/index.js";
 
 /** @import { DecodedEvent } from "reprise/states.js" */
 
 export const draw = picture.draw;
-export const effectDuration = picture.effectDuration;
+export const effectDuration = battle.effectDuration;
+export const drawSetup = setup.drawSetup;
+export const firstSetup = setup.firstSetup;
+export const setupProblem = setup.setupProblem;
+
+/**
+ * @param {any} _view
+ * @param {import("reprise/scene.js").Scene} scene
+ */
+export function buttons(_view, scene) {
+  return picture.isDuel(scene) ? duelButtons(scene) : runButtons(scene);
+}
 
 /**
  * @param {DecodedEvent} event

@@ -1,7 +1,7 @@
 // One frame of a battle.
 
 import { h } from "reprise/dom.js";
-import { PLACES, tell, titleOf } from "./names.js";
+import { PLACES, shotWords, tell, titleOf } from "./names.js";
 import { shipCard, statusBar } from "./parts.js";
 import { sea } from "./sea.js";
 import { ticks } from "./ticks.js";
@@ -27,13 +27,15 @@ export function battle(scene) {
     );
   const title = `Battle ${start.number}: ${titleOf(content, "enemies", start.squadron)}`;
   const enemy = here.kind === "normal" ? undefined : PLACES[here.kind];
+  const sums = now.chance !== undefined && shotWords(now).map((words) => h("p.sum", null, words));
+  const caption = h("div.caption", null, h("p", null, tell(now, content)), sums);
   return [
     statusBar(here.kind, title, { enemy, node: here.id, tick: state.tick }),
     h(
       "div.engagement",
       null,
       line(0, "Sortie"),
-      h("div.theatre", null, sea(scene, salvo), h("p.caption", null, tell(now, content))),
+      h("div.theatre", null, sea(scene, salvo), caption),
       line(1, "Enemy"),
     ),
     ticks(scene, effects),

@@ -2,9 +2,9 @@
 // in percent, so that the style sheet can stand the chart on end for a narrow screen.
 
 import { h } from "reprise/dom.js";
+import { selecting, target } from "./controls.js";
 import { sign } from "./glyphs.js";
 import { placeName, PLACES } from "./names.js";
-import { selecting } from "./parts.js";
 
 /** @typedef {{ along: number, across: number }} Spot */
 
@@ -54,11 +54,12 @@ export function chart(scene) {
   const marker = (/** @type {any} */ node) => {
     const isHere = node.id === at;
     const isVisited = route.includes(node.id);
-    const words = `Node ${node.id}: ${placeName(node)}${isVisited ? ", visited" : ""}`;
+    const sail = target(scene, "sail", { node: node.id });
+    const words = `${sail ? "Sail to node" : "Node"} ${node.id}: ${placeName(node)}${isVisited ? ", visited" : ""}`;
     return h(
       "button.node",
       {
-        ...selecting(scene, "node", node.id),
+        ...(sail ?? selecting(scene, { kind: "node", id: node.id })),
         key: node.id,
         class: [node.kind, isVisited && "visited"],
         style: { "--along": spot(node.id).along, "--across": spot(node.id).across },

@@ -26,6 +26,7 @@ const SIGNS = {
   loot: "M4 8l8-4 8 4v9l-8 4-8-4zM4 8l8 4 8-4M12 12v9",
   flag: "M6 21V4h13l-3 4.5 3 4.5H6",
   sunk: "M3 19q2.2-2 4.5 0t4.5 0 4.5 0 4.5 0M12 4v10M8 10l4 4 4-4",
+  withdrawn: "M9 6l-5 5 5 5M4 11h11a4 4 0 010 8h-3",
   good: "M6 14l6-6 6 6",
   flaw: "M6 10l6 6 6-6",
 };

@@ -3,13 +3,15 @@
 import { h } from "reprise/dom.js";
 import { battle } from "./battle.js";
 import { chart } from "./chart.js";
+import { choices } from "./choices.js";
 import { inspector } from "./inspector.js";
 import * as names from "./names.js";
+import { orders } from "./orders.js";
 import { statusBar } from "./parts.js";
 import { phase } from "./phases.js";
 import { roster } from "./roster.js";
 
-/** @import { Scene } from "reprise/scene.js" */
+/** @import { CommandButton, Scene } from "reprise/scene.js" */
 
 /** @type {Record<string, number>} */
 const DURATIONS = {
@@ -18,6 +20,7 @@ const DURATIONS = {
   miss: 260,
   rescue: 900,
   sink: 900,
+  withdraw: 900,
   battle_end: 1500,
 };
 
@@ -44,8 +47,47 @@ export function effectDuration(effect) {
  * @param {Scene} scene
  */
 export function draw(view, scene) {
-  const screen = "tick" in view ? battle(scene) : voyage(scene);
-  return h("div.fleet", null, screen, inspector(scene));
+  const isBattle = "tick" in view;
+  if (scene.isLive && !isBattle && !view.outcome) {
+    const own = withPassingSelection(scene);
+    return h("div.fleet.live", null, voyage(own), orders(own));
+  }
+  // A battle and the ending have no commands, so a player sees them as in a replay.
+  const watched = { ...scene, isLive: false };
+  return h("div.fleet", null, isBattle ? battle(watched) : voyage(watched), inspector(watched));
+}
+
+/** @returns {CommandButton[]} */
+export function buttons() {
+  return [
+    { command: "abandon", label: "Abandon", question: "Abandoning ends the run as a defeat." },
+    { command: "lock", label: "Fight", isMain: true },
+  ];
+}
+
+/** Every run starts alike, so the setup is empty. */
+export function firstSetup() {
+  return {};
+}
+
+export function drawSetup() {
+  const words =
+    "Take a fleet across a branching chart, refit it between battles, and sink the boss's flagship. Every run starts with the same ships.";
+  return h("p.card", null, words);
+}
+
+/**
+ * A player's selection lasts until the next command, which may move or spend what was selected.
+ * @param {Scene} scene
+ * @returns {Scene}
+ */
+function withPassingSelection(scene) {
+  const { selected, select, event } = scene;
+  return {
+    ...scene,
+    selected: selected?.at === event.at ? selected : null,
+    select: (selection) => select(selection && { ...selection, at: event.at }),
+  };
 }
 
 /** @param {Scene} scene */
@@ -57,7 +99,7 @@ function voyage(scene) {
     node: here.id,
     row: here.row,
     battles: state.last_battle?.number ?? 0,
-    "last grade": state.last_battle?.grade,
+    "last grade": state.last_battle?.grade ?? "–",
     merit: state.merit,
     radar: state.radar,
   };
@@ -65,7 +107,7 @@ function voyage(scene) {
   return [
     statusBar(glyph, isHome ? names.PLACES.port : TITLES[state.phase], facts),
     chart(scene),
-    phase(scene, here),
+    scene.isLive ? choices(scene, here) : phase(scene, here),
     roster(scene),
   ];
 }

@@ -13,21 +13,29 @@ import { squadron } from "./phases.js";
 /** @typedef {{ picture: Child, title: string, note: Child, body: Child }} Sheet */
 
 /** @type {Record<string, (scene: Scene, id: any) => Sheet | undefined>} */
-const SHEETS = { ship, item, mod, node };
+const SHEETS = { ship, item, slot, mod, node };
 
 /** @param {Scene} scene */
 export function inspector(scene) {
+  const shown = sheet(scene);
+  return shown && h("aside.card.inspector", { "aria-label": "Selection" }, shown);
+}
+
+/**
+ * The details of the selection, or undefined if there is none.
+ * @param {Scene} scene
+ */
+export function sheet(scene) {
   const { kind, id } = scene.selected ?? {};
-  const sheet = SHEETS[kind]?.(scene, id);
-  if (!sheet) return null;
+  const it = SHEETS[kind]?.(scene, id);
   const close = { "aria-label": "Close", onclick: () => scene.select(null) };
-  return h(
-    "aside.card.inspector",
-    { "aria-label": "Selection" },
-    sheet.picture,
-    h("div.title", null, h("h2", null, sheet.title), h("p.muted", null, sheet.note)),
-    h("div.body", null, sheet.body),
-    h("button.square.quiet", close, icon("fail")),
+  return (
+    it && [
+      it.picture,
+      h("div.title", null, h("h2", null, it.title), h("p.muted", null, it.note)),
+      h("div.body", null, it.body),
+      h("button.square.quiet", close, icon("fail")),
+    ]
   );
 }
 
@@ -66,9 +74,17 @@ function item({ content }, name) {
       picture: sign(it.kind),
       title: titleOf(content, "equipment", name),
       note: `${titled(it.kind)}, tier ${it.tier}`,
-      body: readings(figures(it)),
+      body: readings(figures(content, it)),
     }
   );
+}
+
+/**
+ * @param {Scene} _scene
+ * @param {string} kind
+ */
+function slot(_scene, kind) {
+  return { picture: sign(kind), title: `${titled(kind)} slot`, note: "Empty", body: null };
 }
 
 /**
@@ -82,7 +98,7 @@ function mod({ content }, name) {
       picture: sign(it.flaw ? "flaw" : "good"),
       title: titleOf(content, "mods", name),
       note: it.flaw ? "Flaw" : "Good mod",
-      body: readings(figures(it)),
+      body: readings(figures(content, it)),
     }
   );
 }

@@ -94,9 +94,23 @@ export function tell(effect, content) {
     hit: `${unit} hits ${target} with ${item} for ${effect.damage}${held}`,
     rescue: `${item} saves ${unit}, at ${effect.hp}`,
     sink: `${unit} sinks`,
+    withdraw: `${unit} withdraws from the battle`,
     battle_end: `${resultOf(effect)}, with grade ${effect.grade}`,
   };
   return words[effect.kind];
+}
+
+/**
+ * How a shot was decided, in two lines. Every number comes from the effect.
+ * @param {any} shot A `hit` or a `miss`
+ */
+export function shotWords({ kind, chance, accuracy, evasion, roll, power, firepower, armour }) {
+  return [
+    `${chance}% to hit (accuracy ${accuracy}, evasion ${evasion}), rolled ${roll}`,
+    kind === "hit"
+      ? `Power ${power} (firepower ${firepower}) against armour ${armour}`
+      : `Firepower ${firepower} against armour ${armour}`,
+  ];
 }
 
 /**

@@ -3,9 +3,10 @@
 import { h } from "reprise/dom.js";
 import { icon } from "reprise/icons.js";
 import { counted, printable, titled } from "reprise/words.js";
+import { selecting } from "./controls.js";
 import { sign, silhouette } from "./glyphs.js";
 import { commandOf, consequence, placeName, resultOf, tell, titleOf } from "./names.js";
-import { figures, piece, readings, selecting, shipCard } from "./parts.js";
+import { figures, piece, readings, shipCard } from "./parts.js";
 
 /** @import { Child } from "reprise/dom.js" */
 /** @import { Scene } from "reprise/scene.js" */
@@ -23,7 +24,7 @@ const SERVICES = [
 /** @type {Record<string, [string, string]>} */
 const ENDINGS = {
   won: ["Victory", "The boss's flagship is sunk."],
-  repelled: ["Repelled", "Time ran out against the boss."],
+  repelled: ["Repelled", "The boss's flagship is still afloat."],
   sunk: ["Lost with all hands", "No ship is left."],
   abandoned: ["Abandoned", "The player gave up the run."],
   forfeited: ["Forfeited", "The referee ended the run."],
@@ -48,24 +49,27 @@ const PANELS = {
  * @param {any} here The fleet's node
  */
 export function phase(scene, here) {
-  const { state, event, content } = scene;
-  const effects = event.effects.map((effectFrame) => effectFrame.effect);
-  const end = effects.findIndex((effect) => effect.kind === "battle_end");
-  const news = effects.map((effect, at) => {
-    const words = at > end && tell(effect, content);
-    return words && h("li", { class: at + 1 === scene.effect && "active" }, words);
-  });
+  const end = scene.event.effects.find(({ effect }) => effect.kind === "battle_end")?.effect;
   return h(
     "section.card.phase",
-    { "data-phase": state.phase },
-    end >= 0 && debrief(scene, effects[end]),
-    h(
-      "div.matter",
-      null,
-      PANELS[state.phase](scene, here),
-      news.some(Boolean) && h("ul.news", null, news),
-    ),
+    { "data-phase": scene.state.phase },
+    end && debrief(scene, end),
+    h("div.matter", null, PANELS[scene.state.phase](scene, here), news(scene)),
   );
+}
+
+/**
+ * What the current event has done, apart from its battle. A player has no debrief, and so is told
+ * the battle's result here.
+ * @param {Scene} scene
+ */
+export function news({ event, content, effect: shown, isLive }) {
+  const end = event.effects.findIndex(({ effect }) => effect.kind === "battle_end");
+  const lines = event.effects.map(({ effect }, at) => {
+    const words = at >= (isLive ? end : end + 1) && tell(effect, content);
+    return words && h("li", { class: at + 1 === shown && "active" }, words);
+  });
+  return lines.some(Boolean) && h("ul.news", null, lines);
 }
 
 /**
@@ -95,7 +99,7 @@ function sailing(scene, here) {
   const way = (/** @type {any} */ node) =>
     h(
       "button.way",
-      { ...selecting(scene, "node", node.id), class: node.kind },
+      { ...selecting(scene, { kind: "node", id: node.id }), class: node.kind },
       sign(node.kind),
       placeName(node),
       h("span.muted", null, `node ${node.id}`),
@@ -108,7 +112,7 @@ function sailing(scene, here) {
  * @param {Scene} scene
  * @param {any} here
  */
-function sortie({ content, state }, here) {
+export function sortie({ content, state }, here) {
   const isMet = state.last_battle?.node === here.id;
   const name = here.squadron ? titleOf(content, "enemies", here.squadron) : "Unidentified";
   return [
@@ -118,8 +122,7 @@ function sortie({ content, state }, here) {
       "p",
       null,
       h("b", null, name),
-      !isMet &&
-        h("span.muted", null, " · The player learns who they are once the sortie is locked."),
+      !isMet && h("span.muted", null, " · Who they are shows when the battle starts."),
     ),
   ];
 }
@@ -161,7 +164,12 @@ function option(name, answer, ...children) {
  */
 function loot(scene, offers, title, taken) {
   const offer = (/** @type {string} */ name) =>
-    option(name, taken, piece(scene, name), readings(figures(scene.content?.equipment[name])));
+    option(
+      name,
+      taken,
+      piece(scene, name),
+      readings(figures(scene.content, scene.content?.equipment[name])),
+    );
   return [h("h3", null, title), h("div.options", null, offers.map(offer))];
 }
 
@@ -170,20 +178,38 @@ function loot(scene, offers, title, taken) {
  * @param {string} [answer]
  */
 function encounter(event, answer) {
-  const choices = Object.entries(event.choices).map(([name, { radar, results }]) =>
-    option(
-      name,
-      answer,
-      h(
-        "b",
-        null,
-        printable(titled(name)),
-        radar > 0 && h("span.badge", null, sign("radar"), `needs ${radar} radar`),
-      ),
-      h("p.muted", null, results.map(consequence).join(". ") || "Nothing happens", "."),
-    ),
+  const choices = Object.entries(event.choices).map(([name, choice]) =>
+    option(name, answer, choiceWords(name, choice)),
   );
   return [h("h3", null, printable(event.title)), h("div.options", null, choices)];
+}
+
+/**
+ * An event's choice: its name, what it needs and what follows.
+ * @param {string} name
+ * @param {any} choice
+ */
+export function choiceWords(name, { radar, results }) {
+  const needs = radar > 0 && h("span.badge", null, sign("radar"), `needs ${radar} radar`);
+  return [
+    h("b", null, printable(titled(name)), needs),
+    h("span.muted", null, results.map(consequence).join(". ") || "Nothing happens", "."),
+  ];
+}
+
+/**
+ * @param {any} state
+ * @param {any} here A dockyard
+ */
+export function charges(state, here) {
+  return h(
+    "p.charges",
+    null,
+    Array.from({ length: here.charges }, (_, at) =>
+      h("i.pip", { class: at >= state.charges && "spent" }),
+    ),
+    h("b", null, `${state.charges} of ${counted(here.charges, "charge")} left`),
+  );
 }
 
 /**
@@ -196,14 +222,7 @@ function dockyard({ state, event }, here) {
     h("li.badge", { class: name === verb && "pass" }, name === verb && icon("pass"), titled(name));
   return [
     h("h3", null, "Services"),
-    h(
-      "p.charges",
-      null,
-      Array.from({ length: here.charges }, (_, at) =>
-        h("i.pip", { class: at >= state.charges && "spent" }),
-      ),
-      h("b", null, `${state.charges} of ${counted(here.charges, "charge")} left`),
-    ),
+    charges(state, here),
     h("ul.pieces", null, SERVICES.map(service)),
   ];
 }

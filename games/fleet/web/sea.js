@@ -1,9 +1,9 @@
 // The two lines of ships in a battle, with the shots of the current tick.
 
 import { h } from "reprise/dom.js";
+import { selecting } from "./controls.js";
 import { profile } from "./glyphs.js";
 import { resultOf } from "./names.js";
-import { selecting } from "./parts.js";
 
 /** @import { Scene } from "reprise/scene.js" */
 /** @typedef {{ x: number, y: number }} Point */
@@ -80,13 +80,21 @@ function stationOf(ship, ships) {
  * @param {Point} at
  */
 function vessel(scene, ship, { x, y }) {
-  const { onclick, "aria-pressed": isSelected } = selecting(scene, "ship", ship.number);
+  const { onclick, "aria-pressed": isSelected } = selecting(scene, {
+    kind: "ship",
+    id: ship.number,
+  });
   const size = `scale(${ship.side ? -SCALE : SCALE} ${SCALE}) translate(-60 -37)`;
   return h(
     "g.vessel",
     {
       key: ship.name,
-      class: [`side-${ship.side}`, ship.sunk && "sunk", isSelected && "selected"],
+      class: [
+        `side-${ship.side}`,
+        ship.sunk && "sunk",
+        ship.withdrawn && "withdrawn",
+        isSelected && "selected",
+      ],
       transform: `translate(${x} ${y})`,
       onclick,
     },
@@ -141,6 +149,7 @@ function wordOf({ kind, damage, capped, hp }) {
     miss: "Miss",
     rescue: `Saved +${hp}`,
     sink: "Sunk",
+    withdraw: "Withdraws",
   };
   return words[kind];
 }

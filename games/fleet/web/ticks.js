@@ -3,7 +3,7 @@
 import { h } from "reprise/dom.js";
 import { shipName, tell } from "./names.js";
 
-const MARKS = { hit: "Hit", miss: "Miss", rescue: "Saved", sink: "Sunk" };
+const MARKS = { hit: "Hit", miss: "Miss", rescue: "Saved", sink: "Sunk", withdraw: "Withdrawn" };
 /** Ticks between two numbers on the scale. */
 const DIVISION = 50;
 
@@ -45,9 +45,9 @@ export function ticks({ state, content, effect: shown, seek }, effects) {
   const scale = Array.from({ length: Math.floor(last / DIVISION) + 1 }, (_, at) =>
     h("span", { style: { left: place(at * DIVISION) } }, at * DIVISION),
   );
-  const key = Object.entries(MARKS).map(([kind, name]) =>
-    h("li", null, h("i.mark", { class: kind }), name),
-  );
+  const key = Object.entries(MARKS)
+    .filter(([kind]) => effects.some((effect) => effect.kind === kind))
+    .map(([kind, name]) => h("li", null, h("i.mark", { class: kind }), name));
   return h(
     "section.card.ticks",
     { "aria-label": "Shots by tick" },

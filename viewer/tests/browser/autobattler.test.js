@@ -33,7 +33,7 @@ function read(page, selector, ...names) {
 }
 
 async function assertRun(page, state) {
-  for (const stat of ["wins", "losses", "gold", "rating"]) {
+  for (const stat of ["wins", "losses", "gold"]) {
     assert.equal(await picture(page).textContent(`[data-stat=${stat}]`), String(state[stat]), stat);
   }
   assert.deepEqual(await read(page, "[data-leader]", "leader"), [state.leader]);
@@ -73,8 +73,8 @@ test("a run's screens show what `state` gives", async (t) => {
 
   const { outcome } = stateAt(RUN, fights[1]).state;
   assert.deepEqual(await read(page, ".ending", "status"), [outcome.status]);
-  const change = await picture(page).textContent("[data-figure=Rating]");
-  assert.equal(Number(change.replace("−", "-")), outcome.rating_change);
+  // No service has rated a file.
+  assert.doesNotMatch(await picture(page).textContent(".autobattler"), /rating/i);
 
   // During a battle, the bar does not give its result away.
   await go(page, `${fights[0]}.30`);
@@ -128,6 +128,22 @@ test("a duel's screens show what `state` gives", async (t) => {
     );
   }
   await screenshot(page, "duel-end-desktop");
+});
+
+test("on a phone, every step of a duel changes what is in sight", async (t) => {
+  const { events } = replayOf(DUEL);
+  const page = await open(t, view(DUEL), PHONE);
+  const { y: lowest } = await page.locator(".transport").boundingBox();
+  for (const { at, action } of events.slice(1, -1)) {
+    await go(page, at);
+    const { buy, place } = action.command;
+    const card = buy && `[data-unit=${buy.unit}]`;
+    const changed = card ?? (place ? `[data-token=${place.unit}]` : "[data-locked]");
+    const box = await picture(page).locator(`[data-side="${action.by}"] ${changed}`).boundingBox();
+    assert.ok(box.y >= 0 && box.y + box.height <= lowest, `event ${at} is in sight`);
+  }
+  await assertFits(page);
+  await screenshot(page, "duel-steps-phone");
 });
 
 test("a deployment shows lanes, blocks, corridors and charges, and names stay text", async (t) => {

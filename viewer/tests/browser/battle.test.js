@@ -263,7 +263,10 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
   await assertFits(page);
   await screenshot(page, "battle-phone-unit");
 
+  // A click on a hit goes to its moment, which the link then names.
   await picture(page).click(`.battle [data-hit="${at.split(".")[1]}"]`);
+  await reach(page, at);
+  await page.waitForURL(({ hash }) => new URLSearchParams(hash.slice(1)).get("at") === at);
   const { base, charge, armour, damage, shock } = await cells("term");
   assert.deepEqual(
     [base, charge, armour, damage, shock],
@@ -282,6 +285,25 @@ test("a unit shows its stats and a hit its arithmetic, on a phone and by keyboar
   await assertFits(page);
   await screenshot(page, "battle-phone-hit");
 
-  await picture(page).getByRole("button", { name: "Go to it" }).click();
-  await reach(page, at);
+  // The card follows the moment: to the next hit, and to a turn that has none yet.
+  const next = moments.slice(index + 1).find(kind("hit", (it) => it.damage !== hit.damage));
+  await go(page, next.at);
+  assert.equal((await cells("term")).damage, `${next.effect.damage}`);
+  await go(page, moments.slice(index).find(kind("turn")).at);
+  assert.deepEqual(await cells("term"), {});
+});
+
+test("the word Slain stands on the cell of the slain, and on no living unit", async (t) => {
+  const { file, moments } = duel;
+  const page = await open(t, file);
+  const deaths = moments.filter(kind("death"));
+  assert.ok(deaths.length > 3);
+  for (const { at, effect, state } of deaths) {
+    await go(page, at);
+    const popup = picture(page).locator('.popup:has-text("Slain")').last();
+    const [x, y] = (await popup.getAttribute("transform")).match(/[\d.]+/g).map((it) => it >> 6);
+    const slain = unitOf(state, effect.unit);
+    assert.deepEqual([x, 9 - y], [slain.x, slain.y], at);
+  }
+  await screenshot(page, "battle-slain");
 });

@@ -1,15 +1,13 @@
 // The picture of `fleet`, against `reprise state`.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { branch, REPELLED, WON } from "./fleet-logs.js";
 import {
   assertFits,
   DARK,
   replayOf,
-  fixture,
-  folder,
   go,
   momentOf,
   open,
@@ -22,9 +20,6 @@ import {
   stateAt,
   view,
 } from "./harness.js";
-
-const WON = fixture("fleet-bot-1.rpl");
-const REPELLED = fixture("fleet-bot-2.rpl");
 
 /** What the picture says, read from its text and its marks. */
 function read(page) {
@@ -130,17 +125,6 @@ function first(events, isWanted) {
   assert.fail(`no effect is ${isWanted}`);
 }
 
-/** A text log that follows the won run for some events, and then goes its own way. */
-function branch(name, events, commands) {
-  const lines = reprise(["export", WON, "--format", "jsonl"])
-    .split("\n")
-    .slice(0, events + 1);
-  const more = commands.map((command) => JSON.stringify({ by: 0, command }));
-  const file = join(folder, `${name}.jsonl`);
-  writeFileSync(file, [...lines, ...more, ""].join("\n"));
-  return file;
-}
-
 test("a won run is shown as it was, between battles and inside them", async (t) => {
   const { events } = replayOf(WON);
   const boss = events.slice(-1);
@@ -160,7 +144,7 @@ test("a won run is shown as it was, between battles and inside them", async (t) 
   const { desk, phone, states } = await visit(t, WON, moments);
   const phases = states.slice(0, 6).map((it) => it.phase);
   assert.deepEqual(phases, ["sailing", "sortie", "loot", "sailing", "dockyard", "ended"]);
-  assert.match(await picture(desk).textContent(".caption"), /^Battle won, with grade [SABCD]$/);
+  assert.match(await picture(desk).textContent(".caption p"), /^Battle won, with grade [SABCD]$/);
   await go(desk, moments.plane);
   assert.equal(await picture(desk).locator(".piece.active").count(), 1);
   assert.match(await picture(desk).textContent(".ship:has(.flagship)"), /^Tempest #10/);
@@ -248,6 +232,25 @@ test("the keys step through a battle, and a selection follows it", async (t) => 
   assert.deepEqual([+readings.firepower, +readings.accuracy], [stats.firepower, stats.accuracy]);
   await picture(page).click(".inspector [aria-label=Close]");
   assert.equal(await picture(page).locator(".inspector").count(), 0);
+});
+
+test("a shot shows its chance and the target's armour", async (t) => {
+  const { events, catalogue } = replayOf(WON);
+  const { equipment, hulls } = catalogue;
+  const page = await open(t, view(WON), PHONE);
+  const isOwn = (it) => it.unit === "cruiser#1" && it.item === "cruiser_gun";
+  for (const kind of ["hit", "miss"]) {
+    const moment = first(events, (it) => it.kind === kind && isOwn(it));
+    const [at, number] = moment.split(".").map(Number);
+    const { effect } = events[at].effects[number - 1];
+    const { evasion, armour } = hulls[effect.target.split("#")[0]].stats;
+    const chance = equipment.cruiser_gun.stats.accuracy - evasion;
+    await go(page, moment);
+    const words = await picture(page).textContent(".caption");
+    assert.match(words, new RegExp(`${chance}% to hit.*evasion ${evasion}.*armour ${armour}$`));
+  }
+  await assertFits(page);
+  await screenshot(page, "fleet-shot-phone");
 });
 
 test("a player's view leaves the far chart and the enemy unknown", async (t) => {

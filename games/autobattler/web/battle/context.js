@@ -30,18 +30,28 @@ export class BattleContext {
     this.turn = this.past.slice(Math.max(start, 0));
     this.recent = this.turn.slice(-LINGER);
     const chosen = scene.selected;
-    /** @type {{ unit?: number, hit?: number }} */
+    /** @type {{ unit?: number }} */
     this.chosen = chosen?.at === scene.event.at ? chosen : {};
+    /** The latest hit of the current turn, whose arithmetic is on show. */
+    this.hit = this.turn.findLast(({ effect }) => effect.kind === "hit");
   }
 
   /**
-   * Selects a unit or a hit. If it is already selected, this clears the selection.
-   * @param {"unit" | "hit"} what
+   * Selects a unit. If it is already selected, this clears the selection.
+   * @param {number} unit
+   */
+  toggle(unit) {
+    const { event, select } = this.scene;
+    select(this.chosen.unit === unit ? null : { at: event.at, unit });
+  }
+
+  /**
+   * Goes to the moment of a hit, so that the board, the arithmetic and the link all show it.
    * @param {number} number
    */
-  toggle(what, number) {
-    const { event, select } = this.scene;
-    select(this.chosen[what] === number ? null : { at: event.at, [what]: number });
+  showHit(number) {
+    this.scene.select(null);
+    this.scene.seek(number);
   }
 
   /** @param {number | null | undefined} id */

@@ -52,8 +52,8 @@ function line(context, { number, effect, text }) {
     "button.quiet",
     {
       "data-hit": number,
-      "aria-pressed": context.chosen.hit === number,
-      onclick: () => context.toggle("hit", number),
+      "aria-current": context.hit?.number === number,
+      onclick: () => context.showHit(number),
     },
     h("span", null, named(context, effect.unit), " hits ", named(context, effect.target)),
     h("b.badge.fail", null, `−${effect.damage}`),

@@ -119,18 +119,16 @@ function army(context, side) {
 }
 
 /**
- * The card of the selected unit or hit, or else of the latest hit.
+ * The card of the selected unit, or else of this turn's latest hit.
  * @param {BattleContext} context
  */
 function detail(context) {
-  const { chosen, past } = context;
+  const { chosen, hit } = context;
   const unit = context.unit(chosen.unit);
-  const hit =
-    past.find((it) => it.number === chosen.hit) ?? past.findLast((it) => it.effect.kind === "hit");
   const hint = h("p.hint.muted", null, "Select a unit for its stats, or a hit for its arithmetic.");
   return h(
     "section.card.detail",
     null,
-    unit ? unitCard(context, unit) : [hit && hitCard(context, hit), hint],
+    unit ? unitCard(context, unit) : hit ? hitCard(context, hit) : hint,
   );
 }

@@ -45,7 +45,7 @@ const WORDS = {
   crumble: (it) => [it.unit, "Crumbling!", "harm"],
   rally: (it) => [it.unit, "Rallied!", "help"],
   revive: (it) => [it.unit, "Risen!", "help"],
-  death: (it) => [it.unit, "Slain", "harm"],
+  death: (it, context) => !context.unit(it.unit).alive && [it.unit, "Slain", "harm"],
 };
 
 const LINE = 18;
@@ -53,54 +53,62 @@ const LINE = 18;
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
 
 /**
- * Finds room for a pop-up: the first place above, below or beside the unit that is on the board and
- * not taken.
+ * Finds room for a pop-up. It goes above or below a living unit if no other unit stands there, and
+ * otherwise on the unit's own cell, so that it is never read as a neighbour's.
  * @param {BattleContext} context
  * @param {any} unit
  * @param {number} width
- * @param {Box[]} taken
+ * @param {Box[]} taken The pop-ups that are placed already
  * @returns {Box}
  */
 function place(context, unit, width, taken) {
   const [middle, level] = context.point(unit);
   const { board } = context.frame;
-  const aside = (width + CELL) / 2;
-  const offsets = [
-    ...[-41, -41 - LINE, 41, 41 + LINE].map((dy) => [0, dy]),
-    ...[aside, -aside].flatMap((dx) => [-LINE, 0, LINE].map((dy) => [dx, dy])),
-    [0, 0],
-  ];
-  const boxes = offsets.map(([dx, dy]) => {
-    const x = Math.min(Math.max(middle + dx, width / 2), board.width * CELL - width / 2);
-    return { x, y: level + dy, width, height: LINE };
-  });
-  const isFree = (/** @type {Box} */ box) =>
-    box.y > 0 &&
-    box.y < board.height * CELL &&
-    taken.every(
-      (it) =>
-        Math.abs(it.y - box.y) * 2 >= it.height + LINE ||
-        Math.abs(it.x - box.x) * 2 >= it.width + width,
-    );
-  return boxes.find(isFree) ?? boxes[boxes.length - 1];
+  const x = Math.min(Math.max(middle, width / 2), board.width * CELL - width / 2);
+  const boxAt = (/** @type {number} */ dy) => ({ x, y: level + dy, width, height: LINE });
+  const others = context.living
+    .filter((other) => other !== unit)
+    .map((other) => context.point(other))
+    .map(([x, y]) => ({ x, y, width: CELL - 4, height: CELL - 4 }));
+  const outside = (unit.alive ? [-41, -41 - LINE, 41, 41 + LINE] : [])
+    .map(boxAt)
+    .filter((box) => box.y > 0 && box.y < board.height * CELL && isClear(box, others));
+  const inside = [-LINE, 0, LINE].map(boxAt);
+  return [...outside, ...inside].find((box) => isClear(box, taken)) ?? boxAt(0);
+}
+
+/** @type {(box: Box, others: Box[]) => boolean} */
+function isClear(box, others) {
+  return others.every(
+    (it) =>
+      Math.abs(it.y - box.y) * 2 >= it.height + box.height ||
+      Math.abs(it.x - box.x) * 2 >= it.width + box.width,
+  );
 }
 
 /**
- * The recent pop-ups. Where there is room, they cover neither each other nor the units that they
- * describe.
+ * Whether a unit has died and another has taken its cell, which leaves no place for its pop-ups.
+ * @param {BattleContext} context
+ * @param {any} unit
+ */
+function isReplaced({ living }, unit) {
+  return !unit.alive && living.some(({ x, y }) => x === unit.x && y === unit.y);
+}
+
+/**
+ * The recent pop-ups. Where there is room, they do not cover each other.
  * @param {BattleContext} context
  */
 export function popups(context) {
-  const ids = context.recent.flatMap(({ effect }) => [effect.unit, effect.target]);
-  const taken = context.living
-    .filter(({ unit }) => ids.includes(unit))
-    .map((unit) => context.point(unit))
-    .map(([x, y]) => ({ x, y, width: CELL - 4, height: CELL - 4 }));
+  /** @type {Box[]} */
+  const taken = [];
   const drawn = context.recent.map(({ number, effect }) => {
     const popup = WORDS[effect.kind]?.(effect, context);
     if (!popup) return null;
     const [id, words, tone] = popup;
-    const box = place(context, context.unit(id), words.length * 6.8 + 14, taken);
+    const unit = context.unit(id);
+    if (isReplaced(context, unit)) return null;
+    const box = place(context, unit, words.length * 6.8 + 14, taken);
     const { x, y, width } = box;
     taken.push(box);
     const isHit = effect.kind === "hit";
@@ -110,7 +118,7 @@ export function popups(context) {
         key: number,
         class: [tone, isHit && "of-hit"],
         transform: `translate(${x} ${y})`,
-        onclick: isHit && (() => context.toggle("hit", number)),
+        onclick: isHit && (() => context.showHit(number)),
       },
       h(
         "g",

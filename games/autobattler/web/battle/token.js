@@ -42,7 +42,7 @@ export function token(context, unit) {
   return h(
     "g.fighter",
     {
-      ...pressable(label, () => context.toggle("unit", unit.unit)),
+      ...pressable(label, () => context.toggle(unit.unit)),
       key: unit.unit,
       class: [
         `side-${unit.side}`,

@@ -3,8 +3,8 @@
 import { h } from "reprise/dom.js";
 import { counted, spaced, titled } from "reprise/words.js";
 import { unitGlyph } from "../glyphs.js";
-import { emblem, mark, titleOf, unitOf } from "./catalogue.js";
-import { abilityWords, auraWords, perkWords } from "./glossary.js";
+import { emblem, mark, unitOf } from "./catalogue.js";
+import { abilityWords, auraWords, perkWords, skillWords } from "./glossary.js";
 
 /** @import { Children, Props } from "reprise/dom.js" */
 /**
@@ -38,11 +38,38 @@ export function withOverlay(content, overlay, cards) {
 }
 
 /**
+ * A unit's card with its stats from the content, before any bonus.
+ * @param {any} content
+ * @param {string} unit
+ * @returns {Card}
+ */
+export function plainCard(content, unit) {
+  const { cost, stats, ammo } = unitOf(content, unit);
+  return { key: unit, unit, cost, stats: { ...stats, ammo } };
+}
+
+/**
+ * The cards of a duel's team. A placed unit has the stats that its synergies give it.
+ * @param {any} content
+ * @param {any[]} units
+ * @param {{ units: any[] }} formation
+ * @returns {Card[]}
+ */
+export function duelCards(content, units, formation) {
+  return units.map((it) => {
+    const card = plainCard(content, it.unit);
+    const cell = cellOf(content, it);
+    const placed = formation.units.find((unit) => unit.cell === cell);
+    return { ...card, cell, stats: placed?.stats ?? card.stats };
+  });
+}
+
+/**
  * The index of a card's cell, as the overlay numbers cells.
  * @param {any} content
  * @param {{ x?: number | null, y?: number | null }} card
  */
-export function cellOf(content, { x, y }) {
+function cellOf(content, { x, y }) {
   return typeof x === "number" ? Number(y) * content.board.width + x : undefined;
 }
 
@@ -97,12 +124,10 @@ export function details(content, card, placed) {
     const title = name === "hp" ? "HP" : titled(name);
     return h("div", null, h("dt", null, title), h("dd", null, now, name === "dodge" && "%", rise));
   };
-  const skill = (/** @type {string} */ id) =>
-    `${titleOf(content.skills, id)} (cooldown ${content.skills[id].cooldown})`;
   const { phalanx, spreads_to: neighbours = [] } = placed ?? {};
   const facts = {
     Traits: [...(unit.tags ?? []).map(spaced), ...perkWords(unit.perks)].join(", "),
-    Skills: unit.skills?.map(skill).join(", "),
+    Skills: unit.skills?.map((/** @type {string} */ id) => skillWords(content, id)).join(", "),
     Auras: unit.auras?.map((/** @type {string} */ id) => auraWords(content, id)).join(", "),
     "Tier III": unit.t3 && `${unit.t3.title}: ${abilityWords(content, unit.t3)}`,
     Phalanx: phalanx && `+${phalanx.armour} armour and +${phalanx.resolve} resolve, from the front`,

@@ -3,8 +3,7 @@
 import { h, pressable } from "reprise/dom.js";
 import { unitGlyph } from "../glyphs.js";
 import { TIERS } from "./cards.js";
-import { titleOf, unitOf } from "./catalogue.js";
-import { synergyWords } from "./glossary.js";
+import { unitOf } from "./catalogue.js";
 import * as lanes from "./lanes.js";
 
 /** @import { Card } from "./cards.js" */
@@ -15,20 +14,21 @@ import * as lanes from "./lanes.js";
  * @property {{ synergies: string[], units: any[] }} formation
  * @property {Card | undefined} chosen The card whose lanes and zones are shown
  * @property {(card: Card) => void} choose
- * @property {Placing} [placing]
+ * @property {Placing | false} [placing]
  */
 /**
  * @typedef {object} Placing How a player puts the chosen card down
  * @property {(x: number, y: number) => (() => void) | undefined} act Undefined where it may not go
- * @property {number | undefined} over The cell that is pointed at
- * @property {(cell: number | undefined) => void} point
+ * @property {number} [over] The cell that is pointed at
+ * @property {(cell: number | undefined) => void} [point]
  */
 
 const { CELL, at, tile } = lanes;
 
 /** @param {Deployment} deployment */
 export function deployment(deployment) {
-  const { content, cards, formation, chosen, placing } = deployment;
+  const { content, cards, formation, chosen } = deployment;
+  const placing = deployment.placing || undefined;
   const { width, height, zone } = content.board;
   const rows = Math.floor(height / 2) + 1;
   /** @type {lanes.Centre} */
@@ -50,21 +50,27 @@ export function deployment(deployment) {
     fire: { blocked_by: over },
   }));
 
+  // The focus can rest on any cell, such as one that has just been played on. Enter chooses its unit.
+  const restingOn = (/** @type {number} */ cell) => {
+    const card = cards.find((it) => it.cell === cell);
+    const unit = card && pressable(unitOf(content, card.unit).title, () => deployment.choose(card));
+    return { ...unit, onclick: undefined, tabindex: -1 };
+  };
   const target = (/** @type {number} */ cell) => {
     const act = actOn(cell);
-    if (!act || !placing || !chosen) return undefined;
+    const place = { key: cell, transform: `translate(${centre(cell)})` };
+    if (!act || !chosen) return placing && h("g.cell", { ...place, ...restingOn(cell) }, tile(4));
     const there = chosen.moves?.find((it) => it.cell === cell);
     const isBad = there?.blocks.length > 0 || typeof there?.fire?.blocked_by === "number";
     const row = cell < width ? "back" : "front";
     const label = `Place in the ${row} row, column ${(cell % width) + 1}`;
-    const point = () => placing.point(cell);
-    const leave = () => placing.point(undefined);
+    const point = () => placing?.point?.(cell);
+    const leave = () => placing?.point?.(undefined);
     const props = {
       ...pressable(isBad ? `${label}, where fire is blocked` : label, act),
-      key: cell,
+      ...place,
       class: isBad && "bad",
       "data-target": cell,
-      transform: `translate(${centre(cell)})`,
       onmouseenter: point,
       onfocus: point,
       onmouseleave: leave,
@@ -73,9 +79,14 @@ export function deployment(deployment) {
     return h("g.target", props, tile(4), h("path", { d: sign }));
   };
   const isUndead = chosen !== undefined && unitOf(content, chosen.unit).body === "undead";
-  const picture = h(
+  return h(
     "svg.ground",
-    { viewBox: `0 0 ${width * CELL} ${rows * CELL}`, role: "group", "aria-label": "Deployment" },
+    {
+      viewBox: `0 0 ${width * CELL} ${rows * CELL}`,
+      role: "group",
+      "aria-label": "Deployment",
+      "data-arrow-keys": Boolean(placing),
+    },
     h(
       "g",
       null,
@@ -103,7 +114,6 @@ export function deployment(deployment) {
       [...units, ...threatened].map((unit) => lanes.blocked(centre, unit)),
     ),
   );
-  return [picture, legend(formation.units, own), synergies(content, formation.synergies)];
 }
 
 /**
@@ -133,43 +143,11 @@ function token({ content, formation, chosen, choose }, centre, card) {
     "g.piece",
     props,
     h("title", null, unit.title),
+    tile(0),
     h("path.facing", { d: "M-6-21l6-7 6 7z" }),
     h("circle", { r: 21 }),
     h("g", { transform: "scale(1.15) translate(-12 -12)" }, unitGlyph(unit)),
     card.tier && badge("g.rank", -17, "M-9-7H9V7H-9z", TIERS[card.tier]),
     phalanx && badge("g.ranks", 17, "M-10-8h20v9Q9 8 0 11-9 8-10 1z", `+${phalanx.armour}`),
   );
-}
-
-/**
- * The legend, which lists only the marks that are on show.
- * @param {any[]} units
- * @param {any} own The chosen one
- */
-function legend(units, own) {
-  const keys = [
-    ["lane", "Firing lane", units.some((it) => it.fire)],
-    ["shadow", "Blocked fire", units.some((it) => it.fire?.blocked.length > 0)],
-    ["approach", "Enemy approach", units.some((it) => it.approach?.is_guarded === false)],
-    ["approach guarded", "Guarded approach", units.some((it) => it.approach?.is_guarded)],
-    ["charge", "Charge", units.some((it) => it.charge?.percent)],
-    ["link", "Phalanx", units.some((it) => it.phalanx)],
-    ["aura", "Aura", own?.auras.length > 0],
-    ["guard", "Intercepts", own?.intercepts],
-  ];
-  const key = (/** @type {any[]} */ [kind, words, isShown]) =>
-    isShown && h("li", null, h("i", { class: kind }), words);
-  return h("ul.keys", null, keys.map(key));
-}
-
-/**
- * @param {any} content
- * @param {string[]} ids
- */
-function synergies(content, ids) {
-  const line = (/** @type {string} */ id) =>
-    h("li", null, h("b", null, titleOf(content.synergies, id)), " ", [
-      synergyWords(content.synergies[id]),
-    ]);
-  return ids.length > 0 && h("ul.synergies", { "aria-label": "Synergies" }, ids.map(line));
 }

@@ -2,18 +2,22 @@
 
 import { h } from "reprise/dom.js";
 import { icon } from "reprise/icons.js";
-import { counted } from "reprise/words.js";
+import { counted, titled } from "reprise/words.js";
 import { withOverlay, details, unitCard } from "./cards.js";
 import { price, unitOf } from "./catalogue.js";
+import { playing, pressing, prompt } from "./controls.js";
 
 /** @import { Card } from "./cards.js" */
-/** @import { Controls, Screen } from "./run.js" */
+
+const TERMS = "Picking is free. A unit's cost is paid when it is first placed.";
 
 /**
- * @param {Screen} scene
- * @param {Controls} [controls]
+ * @param {import("reprise/scene.js").Scene} scene
+ * @param {import("reprise/dom.js").Child} [result] The result of the battle just fought, for a
+ *   player's prompt
  */
-export function draft({ content, event, before, selected, select }, controls) {
+export function draft(scene, result) {
+  const { content, event, before, selected, select, isLive } = scene;
   const { state } = event;
   const picked = event.action?.command?.pick?.card;
   // The last pick clears the offer, so the cards that were offered come from the previous state.
@@ -27,12 +31,12 @@ export function draft({ content, event, before, selected, select }, controls) {
     const look = () => select({ offer: card.key });
     const isTaken = held.some(({ key }) => key === card.key);
     const isPassed = !isTaken && state.phase !== "draft";
-    const command = { pick: { card: card.key } };
     const pick = {
-      "aria-label": `Pick ${unitOf(content, card.unit).title}`,
-      disabled: !controls?.can(command),
-      onclick: () => controls?.send(command),
+      ...pressing(playing(scene, "pick", { card: card.key })),
+      class: isTaken ? "badge pass" : "primary",
+      "aria-label": isTaken ? null : `Pick ${unitOf(content, card.unit).title}`,
     };
+    const tick = [icon("pass"), "Picked"];
     const outer = {
       class: [isTaken && "taken", isTaken && card.key === picked && "fresh", isPassed && "passed"],
       "data-place": isTaken ? "hand" : isPassed ? "deck" : "offer",
@@ -43,9 +47,9 @@ export function draft({ content, event, before, selected, select }, controls) {
       card,
       { outer, face: { onclick: look, onfocus: look, "aria-pressed": card === shown } },
       price(card.cost),
-      isTaken
-        ? h("span.badge.pass", null, icon("pass"), "Picked")
-        : controls && h("button.primary", pick, "Pick"),
+      isLive
+        ? h("button", pick, isTaken ? tick : "Pick")
+        : isTaken && h("span.badge.pass", null, tick),
     );
   };
   const chip = (/** @type {Card} */ { unit, tier }) =>
@@ -54,12 +58,9 @@ export function draft({ content, event, before, selected, select }, controls) {
   return h(
     "div.draft",
     null,
-    h(
-      "header.heading",
-      null,
-      h("h2", null, `Draft: ${task}`),
-      h("p.muted", null, "Picking is free. A unit's cost is paid when it is first placed."),
-    ),
+    isLive
+      ? prompt(result ?? "The draft", [h("b", null, titled(task)), `. ${TERMS}`])
+      : h("header.heading", null, h("h2", null, `Draft: ${task}`), h("p.muted", null, TERMS)),
     h("ul.offers", null, cards.map(offer)),
     shown && details(content, shown),
     h(

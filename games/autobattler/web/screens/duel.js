@@ -1,23 +1,47 @@
 // A duel outside its battle: each player's purchases and deployment, and the result.
 
 import { h } from "reprise/dom.js";
+import { voidsRun } from "reprise/states.js";
 import { counted } from "reprise/words.js";
-import { cellOf, details, unitCard } from "./cards.js";
+import { details, duelCards, unitCard } from "./cards.js";
 import { mark, price, unitOf } from "./catalogue.js";
 import { deployment } from "./deployment.js";
+import { duelShop } from "./duel-shop.js";
+import { voidEnding } from "./ending.js";
+import { formationNotes } from "./formation.js";
 import { budgetMeter } from "./status.js";
 
-/** @import { Scene } from "reprise/scene.js" */
+/** @import { CommandButton, Scene } from "reprise/scene.js" */
 /** @import { Card } from "./cards.js" */
 
 /** @param {Scene} scene */
 export function duelScreen(scene) {
+  const { state, event, isLive, player } = scene;
+  const props = { "data-phase": state.phase };
+  if (isLive && player !== null && !state.outcome) {
+    return h("div.autobattler.live", { ...props, style: colour(player) }, duelShop(scene, player));
+  }
   return h(
     "div.autobattler",
-    { "data-phase": scene.state.phase },
-    scene.state.outcome && result(scene),
+    props,
+    state.outcome && (voidsRun(event) ? voidEnding() : result(scene)),
     h("div.sides", null, side(scene, 0), side(scene, 1)),
   );
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {CommandButton[]}
+ */
+export function duelButtons({ content, event, player }) {
+  /** @type {any[]} */
+  const units = event.state.sides[player ?? 0].units ?? [];
+  const idle = units.filter(({ x }) => x === null).map(({ unit }) => unitOf(content, unit).title);
+  const question = idle.length > 0 && `Units that are not placed do not fight: ${idle.join(", ")}.`;
+  return [
+    { command: "resign", label: "Resign", question: "Resigning loses the duel." },
+    { command: "lock", label: "Lock in", isMain: true, question: question || undefined },
+  ];
 }
 
 /** @param {number} seat */
@@ -57,17 +81,12 @@ function side({ content, players, state, event, selected, select }, seat) {
   );
   if (!units) {
     const words = "This team is hidden until both players have locked in.";
-    return frame(h("section.card.field", null, heading, h("p.empty", null, words)));
+    return frame(heading, h("p.card.empty", null, words));
   }
 
   const placedAt = (/** @type {number | undefined} */ cell) =>
     formation.units.find((/** @type {any} */ it) => it.cell === cell);
-  /** @type {Card[]} */
-  const cards = units.map((/** @type {any} */ it) => {
-    const cell = cellOf(content, it);
-    const { stats, ammo } = unitOf(content, it.unit);
-    return { ...it, key: it.unit, cell, stats: placedAt(cell)?.stats ?? { ...stats, ammo } };
-  });
+  const cards = duelCards(content, units, formation);
   const { by, command } = event.action ?? {};
   const touched = by === seat && (command?.buy ?? command?.place)?.unit;
   const chosen = cards.find(({ key }) => selected?.seat === seat && key === selected.unit);
@@ -78,20 +97,17 @@ function side({ content, players, state, event, selected, select }, seat) {
       content,
       card,
       {
-        outer: { class: card.key === touched && "fresh" },
+        outer: { class: [card.key === touched && "fresh", card.cell === undefined && "idle"] },
         face: { "aria-pressed": card === chosen, onclick: () => choose(card) },
       },
-      h("span.small", null, card.cell === undefined ? "Not placed" : "On the field"),
+      h("span.small", null, card.cell === undefined ? "Not placed" : "Placed"),
       price(card.cost, "points"),
     );
   return frame(
-    h(
-      "section.card.field",
-      null,
-      heading,
-      deployment({ content, cards, formation, chosen, choose }),
-    ),
+    heading,
+    h("section.card.field", null, deployment({ content, cards, formation, chosen, choose })),
     h("ul.hand", null, cards.map(bought)),
+    formationNotes(content, formation, chosen),
     chosen && details(content, chosen, placedAt(chosen.cell)),
   );
 }

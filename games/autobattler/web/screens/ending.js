@@ -8,7 +8,6 @@ import { TIERS } from "./cards.js";
 import { emblem, mark, signed, unitOf } from "./catalogue.js";
 
 /** @import { Child } from "reprise/dom.js" */
-/** @import { Screen } from "./run.js" */
 
 /** @type {Record<string, [string, string]>} */
 const HEADLINES = {
@@ -18,12 +17,9 @@ const HEADLINES = {
   forfeited: ["Forfeited", "The referee ended the run."],
 };
 
-/**
- * @param {Screen} scene
- * @param {Child} [more] What a player can do next
- */
-export function ending({ content, event }, more) {
-  if (voidsRun(event)) return voidEnding(more);
+/** @param {import("reprise/scene.js").Scene} scene */
+export function ending({ content, event, isRated }) {
+  if (voidsRun(event)) return voidEnding();
   const { state, overlay } = event;
   const { status, wins, losses, rating_change: change, reward } = state.outcome;
   const [headline, words] = HEADLINES[status];
@@ -47,17 +43,15 @@ export function ending({ content, event }, more) {
       "dl.results",
       null,
       figure("Record", `${wins}–${losses}`, "wins and losses"),
-      figure("Rating", signed(change), `${overlay.first_rating} → ${state.rating}`),
-      figure("League", titled(state.league)),
+      isRated && figure("Rating", signed(change), `${overlay.first_rating} → ${state.rating}`),
+      isRated && figure("League", titled(state.league)),
       status === "won" && figure("Reward", reward, "points"),
     ),
     h("ul.team", { "aria-label": "The last team" }, state.field.map(member)),
-    more,
   );
 }
 
-/** @param {Child} [more] */
-function voidEnding(more) {
+export function voidEnding() {
   return h(
     "section.card.ending",
     { "data-status": "void" },
@@ -68,6 +62,5 @@ function voidEnding(more) {
       null,
       "The referee ended the run without a result. It does not change the rating.",
     ),
-    more,
   );
 }

@@ -1,4 +1,4 @@
-// The content's perks, spells and auras in words. Every amount comes from the content.
+// The content's perks, skills, spells and auras in words. Every amount comes from the content.
 
 import { counted, spaced, titled } from "reprise/words.js";
 import { signed, titleOf } from "./catalogue.js";
@@ -9,7 +9,12 @@ const PERKS = {
   attack: "±% attack",
   armour: "±% armour",
   plating: "± armour",
+  speed: "± speed",
+  initiative: "± initiative",
   dodge: "±% dodge",
+  range: "± range",
+  hits: "± to hits per attack",
+  ammo: "± ammunition",
   magic: "±% magic damage",
   riposte: "±% riposte damage",
   reaction: "±% damage out of turn",
@@ -20,6 +25,7 @@ const PERKS = {
   anti_cavalry: "±% damage to cavalry",
   fury: "±% damage while wounded",
   pierce: "ignores # armour",
+  shred: "± armour shred",
   dread: "± resolve damage",
   cleave: "#% of a hit spills to neighbours",
   lifesteal: "heals #% of damage dealt",
@@ -47,17 +53,28 @@ const IMPACTS = {
   rally: "restores # resolve",
   cleanse: "cures contagions",
   repair: "repairs # shred",
-  ammo: "restores # shots",
+  ammo: "restores # ammunition",
   hasten: "cooldowns shorter by #",
   flood: "floods the ground",
   only: "# only",
+  push: "pushes back by #",
+  physical: "physical",
+  piercing: "ignores armour",
+};
+
+/** In a skill, these amounts are percentages of its user's attack. */
+const SKILL_IMPACTS = {
+  ...IMPACTS,
+  damage: "#% damage",
+  heal: "heals #% of attack",
+  barrier: "a barrier of #% of attack",
 };
 
 /** @type {Record<string, string>} */
 const AURAS = {
   recovery: "± resolve recovery",
   heal: "heals # a turn",
-  supply: "# shots a turn",
+  supply: "# ammunition a turn",
   might: "±% attack",
   guard: "± armour",
   fearless: "no fear",
@@ -111,7 +128,7 @@ export function abilityWords(content, { perks, tags = [], skills = [], auras = [
   return [
     ...perkWords(perks),
     ...tags.map(spaced),
-    ...skills.map((id) => titleOf(content.skills, id)),
+    ...skills.map((id) => skillWords(content, id)),
     ...auras.map((id) => auraWords(content, id)),
   ].join(", ");
 }
@@ -121,17 +138,44 @@ export function abilityWords(content, { perks, tags = [], skills = [], auras = [
  * @param {string} id
  */
 export function auraWords(content, id) {
-  const { effect, value, contagion, radius } = content.auras[id];
-  const words = filled(AURAS[effect] ?? spaced(effect), contagion ?? value);
-  return `${titleOf(content.auras, id)} (${words}, within ${radius})`;
+  const { effect, value, contagion, radius, only, magic } = content.auras[id];
+  const parts = [
+    filled(AURAS[effect] ?? spaced(effect), contagion ?? value),
+    magic && "magic too",
+    only && filled(IMPACTS.only, only),
+    `within ${radius}`,
+  ];
+  return `${titleOf(content.auras, id)} (${parts.filter(Boolean).join(", ")})`;
+}
+
+/**
+ * @param {any} content
+ * @param {string} id
+ */
+export function skillWords(content, id) {
+  const { impact, radius, cooldown } = content.skills[id];
+  const parts = [
+    ...impactWords(impact, SKILL_IMPACTS),
+    radius > 0 && `radius ${radius}`,
+    `cooldown ${cooldown}`,
+  ];
+  return `${titleOf(content.skills, id)} (${parts.filter(Boolean).join(", ")})`;
 }
 
 /** @param {{ aim: string, radius?: number, impact: any }} spell */
-export function spellWords({ aim, radius, impact: { status, turns, ...impact } }) {
-  const each = Object.entries(impact);
-  const words = each.map(([name, amount]) => filled(IMPACTS[name] ?? spaced(name), amount));
-  if (status) words.push(`${status} for ${counted(turns, "turn")}`);
-  return `${titled(aim)}${radius ? `, radius ${radius}` : ""}: ${words.join(", ")}`;
+export function spellWords({ aim, radius, impact }) {
+  const words = impactWords(impact, IMPACTS).join(", ");
+  return `${titled(aim)}${radius ? `, radius ${radius}` : ""}: ${words}`;
+}
+
+/**
+ * @param {any} impact
+ * @param {Record<string, string>} phrases
+ */
+function impactWords({ status, turns, ...amounts }, phrases) {
+  const each = Object.entries(amounts).filter(([, amount]) => amount);
+  const words = each.map(([name, amount]) => filled(phrases[name] ?? spaced(name), amount));
+  return status ? [...words, `${status} for ${counted(turns, "turn")}`] : words;
 }
 
 /** @param {{ percent: Record<string, number> }} synergy */

@@ -12,51 +12,56 @@ import { factionCard, leaderCard } from "./faction.js";
 import { prepare } from "./prepare.js";
 import { statusBar } from "./status.js";
 
-/** @import { Child } from "reprise/dom.js" */
-/** @import { Scene } from "reprise/scene.js" */
-/** @typedef {Pick<Scene, "content" | "event" | "before" | "selected" | "select">} Screen */
-/**
- * @typedef {object} Controls
- * @property {any[]} legal The commands that the service would take
- * @property {(command: any) => boolean} can Whether one is among them
- * @property {(command: any) => void} send
- * @property {boolean} showsPick Whether a draft that has just closed is still on show
- * @property {Child} resultScreen The rating, receipt and buttons under the result
- */
+/** @import { CommandButton, Scene } from "reprise/scene.js" */
 
 /** @type {Record<string, string>} */
 const RESULTS = { win: "won", loss: "lost", draw: "drawn, which counts as a loss," };
 
-/**
- * @param {Screen} scene
- * @param {Controls} [controls]
- */
-export function runScreen(scene, controls) {
-  const { content, event, before } = scene;
+/** @param {Scene} scene */
+export function runScreen(scene) {
+  const { content, event, before, isLive } = scene;
   const { state } = event;
-  const isPick = event.action?.command?.pick && !event.refusal && (controls?.showsPick ?? true);
+  const result = battleResult(scene);
+  // A replay stays on the draft for its last pick. A player goes straight on to the deployment.
+  const isPick = !isLive && event.action?.command?.pick && !event.refusal;
   const screen = () => {
-    if (state.phase === "ended") return ending(scene, controls?.resultScreen);
-    return state.phase === "draft" || isPick ? draft(scene, controls) : prepare(scene, controls);
+    if (state.phase === "ended") return [result, ending(scene)];
+    const phase = state.phase === "draft" || isPick ? draft : prepare;
+    return isLive ? phase(scene, result) : [result, phase(scene)];
   };
   return h(
     "div.autobattler",
-    { "data-phase": state.phase, style: { "--faction": factionColour(state.faction) } },
-    // The rules take rating for any forfeit, but the service takes none for a void run.
-    statusBar(content, voidsRun(event) ? (before ?? event) : event),
+    {
+      class: isLive && "live",
+      "data-phase": state.phase,
+      style: { "--faction": factionColour(state.faction) },
+    },
+    // The rules count any forfeit as a lost run, but a void run has no result.
+    statusBar(scene, voidsRun(event) ? (before ?? event) : event),
     event.at === 0 &&
-      !controls &&
+      !isLive &&
       h("div.choices", null, factionCard(content, state.faction), leaderCard(content, state)),
-    battleResult(scene),
     screen(),
   );
 }
 
 /**
- * The notice with the result and the rewards of this event's battle, if it has one.
- * @param {Screen} scene
+ * @param {Scene} scene
+ * @returns {CommandButton[]}
  */
-function battleResult({ event: { state }, before }) {
+export function runButtons({ event, isRated }) {
+  const cost = isRated ? `, and costs ${event.overlay.leaving_costs} rating` : "";
+  return [
+    { command: "abandon", label: "Give up", question: `Giving up ends the run${cost}.` },
+    { command: "fight", label: "Fight", isMain: true },
+  ];
+}
+
+/**
+ * The notice with the result and the rewards of this event's battle, if it has one.
+ * @param {Scene} scene
+ */
+function battleResult({ event: { state }, before, isRated }) {
   const was = before?.state;
   const number = state.wins + state.losses;
   if (!was || was.wins + was.losses === number) return undefined;
@@ -64,12 +69,12 @@ function battleResult({ event: { state }, before }) {
   const tone = result === "win" ? "pass" : "fail";
   const gains = [
     `${signed(state.gold - was.gold)} gold`,
-    `${signed(state.rating - was.rating)} rating`,
+    isRated && `${signed(state.rating - was.rating)} rating`,
     state.streak > 1 && `${state.streak} wins in a row`,
   ];
   const words = `Battle ${number} ${RESULTS[result]} in ${counted(rounds, "round")}.`;
   return h(
-    "p.notice",
+    "span.notice",
     { class: tone, "data-result": result },
     icon(tone),
     h("span", null, h("b", null, words), " ", gains.filter(Boolean).join(" · ")),

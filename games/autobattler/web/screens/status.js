@@ -11,10 +11,10 @@ import { portrait } from "./portrait.js";
 /** @import { DecodedEvent } from "reprise/states.js" */
 
 /**
- * @param {any} content
- * @param {DecodedEvent} still
+ * @param {import("reprise/scene.js").Scene} scene
+ * @param {DecodedEvent} event The event whose state is shown
  */
-export function statusBar(content, { state, overlay }) {
+export function statusBar({ content, isRated }, { state, overlay }) {
   const faction = content.factions[state.faction];
   const { title, passive } = faction.leaders[state.leader];
   const { spent, total } = overlay.budget;
@@ -38,9 +38,9 @@ export function statusBar(content, { state, overlay }) {
     gauge("Gold", h("span.price", null, mark("gold"), number("gold"))),
     gauge(
       "Budget used",
-      h("span", { title: "Gold spent on the team" }, h("b", null, spent), `/${total}`),
+      h("span.spent", { title: "Gold spent on the team" }, h("b", null, spent), `/${total}`),
     ),
-    gauge(titled(state.league), number("rating")),
+    isRated && gauge(titled(state.league), number("rating")),
   );
 }
 
