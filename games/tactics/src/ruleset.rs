@@ -10,12 +10,17 @@ use crate::wire::Effect;
 /// Every file in `web/`.
 const DRAWING: &[DrawingFile] = drawing_files![
     "board.js",
+    "cells.js",
+    "choices.js",
+    "controls.js",
     "effects.js",
     "field.css",
     "index.js",
     "layout.css",
     "marks.js",
+    "play.css",
     "pool.css",
+    "prompt.js",
     "roster.js",
     "sheet.js",
     "token.js",

@@ -1,23 +1,25 @@
 // The field: cells, walls and units. A player's view has their home rows at the bottom.
 
 import { h, pressable } from "reprise/dom.js";
-import { cellOf, STATUSES } from "./effects.js";
+import { cells } from "./cells.js";
+import { cellOf, LINES, STATUSES } from "./effects.js";
 import { overUnits, underUnits } from "./marks.js";
 import { gauge, GLYPHS, token } from "./token.js";
 import { named, placed, standing } from "./words.js";
 
 /** @import { Scene } from "reprise/scene.js" */
+/** @import { Choices } from "./choices.js" */
 /** @import { Cell, Match, Unit } from "./effects.js" */
 /** @typedef {(cell: Cell) => [number, number]} Locate The middle of a cell in the picture */
 
-const LINES = [0, 1, 2, 3, 4, 5, 6, 7];
 const BRICKS = "M-44-15h88M-44 15h88M-10-44v29M20-15v30M-24-15v30M2 15v29";
 
 /**
  * @param {Scene} scene
  * @param {any[]} effects
+ * @param {Choices} choices
  */
-export function board(scene, effects) {
+export function board(scene, effects, choices) {
   /** @type {Match} */
   const { walls, units, phase, turn, outcome } = scene.state;
   /** @type {Locate} */
@@ -52,22 +54,24 @@ export function board(scene, effects) {
     ]),
     walls.map(wall),
     h("g.marks", { key: `under ${scene.event.at}` }, underUnits(scene, effects, locate)),
-    units.map((unit) => figure(scene, unit, locate)),
+    units.map((unit) => figure(scene, choices, unit, locate)),
+    scene.isLive && phase !== "draft" && cells(scene, choices, locate),
     h("g.marks", { key: `over ${scene.event.at}` }, overUnits(scene, effects, locate)),
   );
 }
 
 /**
  * @param {Scene} scene
+ * @param {Choices} choices
  * @param {Unit} unit
  * @param {Locate} locate
  */
-function figure({ selected, select, players, event, effect }, unit, locate) {
+function figure({ isLive, players, event, effect }, choices, unit, locate) {
   const cell = cellOf(unit);
   if (!cell) return null;
   const [x, y] = locate(cell);
   const name = named(unit.unit);
-  const isSelected = selected === unit.unit;
+  const isSelected = choices.unit === unit.unit;
   const words = [
     `${name}, ${unit.colour}, of ${players[unit.side]}, on ${placed(cell)}`,
     `${unit.hp} of ${unit.max_hp} HP, ${standing(unit)}${unit.done ? ", turn over" : ""}`,
@@ -87,12 +91,14 @@ function figure({ selected, select, players, event, effect }, unit, locate) {
   const held = STATUSES.filter(([, key]) => unit[key] > 0);
   const spread = held.length > 3 ? 1 : 1.8;
   const isMeant = event.effects[effect - 1]?.effect.unit === unit.unit;
+  const select = () => choices.selectUnit(isSelected ? undefined : unit.unit);
+  const button = { ...pressable(words, select), "aria-pressed": isSelected };
   return h(
     "g.unit",
     {
-      ...pressable(words, () => select(isSelected ? null : unit.unit)),
+      // In a live match the cells are the buttons.
+      ...(isLive ? { role: "img", "aria-label": words } : button),
       key: unit.unit,
-      "aria-pressed": isSelected,
       "data-unit": unit.unit,
       class: [unit.done && "done", isMeant && "meant"].filter(Boolean).join(" "),
       style: { transform: `translate(${x}px, ${y}px)` },

@@ -35,6 +35,9 @@
  * @property {{ winner: number | null, reason: string, rounds: number } | null} outcome
  */
 
+/** The numbers of the rows, and of the columns. */
+export const LINES = [0, 1, 2, 3, 4, 5, 6, 7];
+
 /** The field of a unit that holds each status. */
 export const STATUSES = /** @type {const} */ ([
   ["shield", "shield"],
@@ -50,6 +53,15 @@ export const STATUSES = /** @type {const} */ ([
  */
 export function unitOf(state, name) {
   return state?.units.find((it) => it.unit === name);
+}
+
+/**
+ * A unit's entry in the catalogue.
+ * @param {any} content
+ * @param {unknown} name
+ */
+export function kindOf(content, name) {
+  return content?.units.find((/** @type {any} */ it) => it.name === name);
 }
 
 /**

@@ -3,15 +3,38 @@
 import { h } from "reprise/dom.js";
 import { spaced, titled } from "reprise/words.js";
 import { board } from "./board.js";
+import { choicesOf } from "./choices.js";
+import { actions, PAGE_BUTTONS } from "./controls.js";
 import { latestEffects } from "./effects.js";
+import { prompt } from "./prompt.js";
 import { pool, roster } from "./roster.js";
 import { legend, sheet } from "./sheet.js";
-import { commandWords, effectWords, named } from "./words.js";
+import { commandWords } from "./words.js";
 
 /** @import { Scene } from "reprise/scene.js" */
 /** @import { Match } from "./effects.js" */
 
+const INTRODUCTION = [
+  "Take turns to draft five units, and to place them on your two home rows.",
+  "In your turn each unit may move once and act once. The last side standing wins.",
+  "A unit's colour says where it must stand to use an ability, or to bank a charge for a stronger one.",
+];
+
 export const label = commandWords;
+
+export function buttons() {
+  return PAGE_BUTTONS;
+}
+
+export function firstSetup() {
+  return {};
+}
+
+/** A match has nothing to set up, so this only introduces the game. */
+export function drawSetup() {
+  const steps = INTRODUCTION.map((words) => h("li", null, words));
+  return h("div.tactics.setup", null, h("ol.card", null, steps), legend());
+}
 
 /**
  * @param {any} view
@@ -19,28 +42,36 @@ export const label = commandWords;
  */
 export function draw(view, scene) {
   const effects = latestEffects(scene);
+  const choices = choicesOf(scene);
   const near = scene.player ?? 0;
   const hasPool = view.phase === "draft" && scene.content !== null;
-  const field = board(scene, effects);
+  const field = board(scene, effects, choices);
   return h(
     "div.tactics",
-    null,
+    { class: scene.isLive && "live" },
+    h("div.arena", null, hasPool ? pool(scene, effects, choices) : field),
     h(
-      "div.arena",
-      null,
+      "section.card.orders",
+      { class: [view.outcome && "over", scene.legal.length > 0 && "active"] },
       status(scene),
-      hasPool ? pool(scene, effects) : field,
-      caption(scene, effects),
+      scene.isLive && [
+        h("p.prompt", { role: "status" }, prompt(scene, choices)),
+        actions(scene, choices),
+      ],
     ),
     h(
       "div.panels",
       null,
-      roster(scene, 1 - near),
-      roster(scene, near),
-      sheet(scene) ??
-        (hasPool ? h("section.card.preview", null, h("h3", null, "The field"), field) : legend()),
+      h("div.details", null, sheet(scene, choices) ?? (hasPool ? preview(field) : legend())),
+      roster(scene, choices, 1 - near),
+      roster(scene, choices, near),
     ),
   );
+}
+
+/** @param {import("reprise/dom.js").Child} field */
+function preview(field) {
+  return h("section.card.preview", null, h("h3", null, "The field"), field);
 }
 
 /** @param {Scene} scene */
@@ -54,37 +85,8 @@ function status({ state, players }) {
     : [name(turn), ` to ${verb}`];
   return h(
     "header.standing",
-    { class: outcome && "over" },
+    null,
     h("span.badge", null, phase === "battle" ? `Round ${round}` : titled(phase)),
     h("h2", null, words, outcome && spaced(outcome.reason)),
-  );
-}
-
-/**
- * @param {Scene} scene
- * @param {any[]} effects
- */
-function caption({ event, players, effect }, effects) {
-  const { action, refusal } = event;
-  const by = action?.by;
-  const command = commandWords(event);
-  const who = typeof by === "number" && h("bdi", null, players[by] ?? `player ${by}`);
-  const referee = action?.forfeit ? "declares a forfeit" : "gives a command";
-  const other = action ? `The referee ${referee}` : "The match begins";
-  const item = (/** @type {any} */ it, /** @type {number} */ index) => {
-    const words = effectWords(it);
-    const props = { "aria-current": effect === index + 1 };
-    return words && h("li", props, h("b", null, named(it.unit)), " ", words);
-  };
-  return h(
-    "section.card.caption",
-    null,
-    h(
-      "p",
-      null,
-      refusal !== null && [h("span.badge.fail", null, "Refused"), " "],
-      who ? [h("b", null, who), " ", command ?? "gives a command"] : other,
-    ),
-    h("ul", null, effects.map(item)),
   );
 }

@@ -8,24 +8,27 @@ import { chip, GLYPHS, smallGauge } from "./token.js";
 import { COLOURS, named, standing } from "./words.js";
 
 /** @import { Scene } from "reprise/scene.js" */
+/** @import { Choices } from "./choices.js" */
 /** @import { Match, Unit } from "./effects.js" */
 
 const SLOTS = [0, 1, 2, 3, 4];
 
 /**
- * @param {Scene} scene
+ * @param {Choices} choices
  * @param {string} name
  */
-function selects({ selected, select }, name) {
-  const isSelected = selected === name;
-  return { key: name, "aria-pressed": isSelected, onclick: () => select(isSelected ? null : name) };
+function selects({ unit, selectUnit }, name) {
+  const isSelected = unit === name;
+  const onclick = () => selectUnit(isSelected ? undefined : name);
+  return { key: name, "aria-pressed": isSelected, onclick };
 }
 
 /**
  * @param {Scene} scene
+ * @param {Choices} choices
  * @param {number} side
  */
-export function roster(scene, side) {
+export function roster(scene, choices, side) {
   /** @type {Match} */
   const { units, turn, outcome } = scene.state;
   const own = units.filter((it) => it.side === side);
@@ -40,21 +43,22 @@ export function roster(scene, side) {
       !outcome && turn === side && h("span.badge", null, "To act"),
       outcome?.winner === side && h("span.badge.pass", null, "Winner"),
     ),
-    SLOTS.map((it) => (own[it] ? row(scene, own[it]) : h("p.slot", null, `Pick ${it + 1}`))),
+    SLOTS.map((it) => (own[it] ? row(scene, choices, own[it]) : h("p.slot", null, `Pick ${it + 1}`))),
   );
 }
 
 /**
  * @param {Scene} scene
+ * @param {Choices} choices
  * @param {Unit} unit
  */
-function row(scene, unit) {
+function row(scene, choices, unit) {
   const stands = cellOf(unit) !== undefined;
   const description = unit.done ? "done" : unit.moved ? "moved" : unit.acted && "acted";
   const waits = scene.state.phase === "placement" && "to place";
   return h(
     "button.member",
-    { ...selects(scene, unit.unit), class: unit.hp === 0 ? "dead" : unit.done && "done" },
+    { ...selects(choices, unit.unit), class: unit.hp === 0 ? "dead" : unit.done && "done" },
     chip(unit.colour, unit.side),
     h("span.called", null, named(unit.unit)),
     h("small.muted", null, unit.hp === 0 ? "fallen" : stands ? description : waits),
@@ -68,8 +72,9 @@ function row(scene, unit) {
  * Every unit of the content, by colour.
  * @param {Scene} scene
  * @param {any[]} effects
+ * @param {Choices} choices
  */
-export function pool(scene, effects) {
+export function pool(scene, effects, choices) {
   /** @type {any[]} */
   const kinds = scene.content.units;
   const offer = (/** @type {any} */ kind) => {
@@ -79,7 +84,7 @@ export function pool(scene, effects) {
       h("span", { title: key }, stroked(GLYPHS[key]), kind[key]);
     return h(
       "button.offer",
-      { ...selects(scene, kind.name), "data-taken": side, "data-mark": isNew && "draft" },
+      { ...selects(choices, kind.name), "data-kind": kind.name, "data-taken": side, "data-mark": isNew && "draft" },
       chip(kind.colour, side),
       h("b", null, named(kind.name)),
       side === undefined
@@ -99,5 +104,5 @@ export function pool(scene, effects) {
       ),
       kinds.filter((it) => it.colour === colour).map(offer),
     );
-  return h("div.card.pool", null, Object.keys(COLOURS).map(shelf));
+  return h("div.card.pool", { "data-arrow-keys": scene.isLive }, Object.keys(COLOURS).map(shelf));
 }

@@ -3,24 +3,26 @@
 import { h } from "reprise/dom.js";
 import { icon, stroked } from "reprise/icons.js";
 import { titled } from "reprise/words.js";
-import { cellOf, STATUSES, unitOf } from "./effects.js";
+import { cellOf, kindOf, STATUSES, unitOf } from "./effects.js";
 import { chip, GLYPHS, smallGauge } from "./token.js";
-import { COLOURS, named, standing } from "./words.js";
+import { COLOURS, conditionOf, named, standing } from "./words.js";
 
 /** @import { Scene } from "reprise/scene.js" */
+/** @import { Choices } from "./choices.js" */
 /** @import { Unit } from "./effects.js" */
 
 /**
  * A replay that begins after event 0 has no content, so it shows only the stats that are in the
  * state.
  * @param {Scene} scene
+ * @param {Choices} choices
  */
-export function sheet({ state, content, selected, select }) {
+export function sheet({ state, content }, { unit: selected, selectUnit }) {
   const unit = unitOf(state, selected);
-  const kind = content?.units.find((/** @type {any} */ it) => it.name === selected);
-  if (!unit && !kind) return null;
+  const kind = kindOf(content, selected);
+  if (!selected || (!unit && !kind)) return null;
   const { colour } = unit ?? kind;
-  const { role, trait, condition } = COLOURS[colour];
+  const { role, trait } = COLOURS[colour];
   const stats = [
     ["HP", "hp", unit ? `${unit.hp}/${unit.max_hp}` : kind.hp],
     ["Attack", "attack", kind?.attack],
@@ -40,7 +42,7 @@ export function sheet({ state, content, selected, select }) {
     h("dt", null, name),
     h("dd", null, value),
   ];
-  const close = { "aria-label": "Close", onclick: () => select(null) };
+  const close = { "aria-label": "Close", onclick: () => selectUnit(undefined) };
   return h(
     "section.card.sheet",
     null,
@@ -57,7 +59,7 @@ export function sheet({ state, content, selected, select }) {
       "dl.facts",
       null,
       fact("Trait", kind?.trait ? titled(kind.trait) : trait),
-      fact("Condition", kind?.condition ? titled(kind.condition) : condition),
+      fact("Condition", conditionOf(kind ?? { colour })),
       unit && cellOf(unit) && fact("Now", now(unit)),
       kind?.abilities.map((/** @type {any} */ it) => fact(named(it.name), ability(it))),
     ),

@@ -23,8 +23,13 @@ export const COLOURS = {
   green: { role: "Wildcard", trait: "Its own", condition: "Each has its own" },
 };
 
-/** @type {Record<string, string>} */
-const SHIFTS = { push: "is pushed", pull: "is pulled", leap: "leaps" };
+/**
+ * Where a unit must stand to use an ability, and to bank a charge.
+ * @param {{ colour: string, condition?: string }} kind
+ */
+export function conditionOf({ colour, condition }) {
+  return condition ? titled(condition) : COLOURS[colour].condition;
+}
 
 /** @param {string} name A unit's or an ability's */
 export function named(name) {
@@ -57,32 +62,4 @@ export function commandWords({ action }) {
   if (!use) return undefined;
   const spent = use.charges > 0 ? `, spending ${counted(use.charges, "charge")}` : "";
   return `uses ${name(use.unit)}'s ${name(use.ability)} on ${placed(use)}${spent}`;
-}
-
-/**
- * What an effect does to its unit, without the unit's name.
- * @param {any} effect
- */
-export function effectWords(effect) {
-  const { kind, amount, from, to } = effect;
-  /** @type {Record<string, (() => string) | undefined>} */
-  const words = {
-    draft: () => "joins the side",
-    place: () => `stands on ${placed(effect.at)}`,
-    move: () => `${placed(from)} → ${placed(to)}${effect.cost ? `, cost ${effect.cost}` : ""}`,
-    shift: () => `${SHIFTS[effect.by] ?? "is carried"} to ${placed(to)}`,
-    damage: () => `loses ${amount} HP${sum(effect)}`,
-    heal: () => `heals ${amount}`,
-    status: () => (effect.status === "restore" ? `+${amount} mana` : `${effect.status} ${amount}`),
-    trait: () => spaced(effect.trait),
-    death: () => "falls",
-    bank: () => `banks a charge (${effect.charges})`,
-  };
-  return words[kind]?.();
-}
-
-/** @param {{ power?: number, armour?: number, absorbed?: number }} damage */
-function sum({ power, armour, absorbed }) {
-  const parts = [`power ${power}`, armour && `armour ${armour}`, absorbed && `shield ${absorbed}`];
-  return power === undefined ? "" : ` (${parts.filter(Boolean).join(", ")})`;
 }

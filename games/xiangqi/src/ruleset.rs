@@ -8,12 +8,20 @@ use crate::{Xiangqi, effect};
 const DRAWING: &[DrawingFile] = drawing_files![
     "board.css",
     "board.js",
+    "choices.js",
+    "controls.js",
     "effects.js",
     "heroes.js",
     "index.js",
     "layout.css",
     "lines.js",
     "pieces.js",
+    "play.css",
+    "points.js",
+    "prompt.js",
+    "setup.css",
+    "setup.js",
+    "standing.js",
     "words.js",
 ];
 

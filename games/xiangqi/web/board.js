@@ -6,8 +6,10 @@ import { titled } from "reprise/words.js";
 import { SIDES } from "./effects.js";
 import { lines, locator } from "./lines.js";
 import { disc } from "./pieces.js";
+import { points } from "./points.js";
 
 /** @import { Scene } from "reprise/scene.js" */
+/** @import { Choices } from "./choices.js" */
 /** @import { Locate } from "./lines.js" */
 /** @import { Piece } from "./effects.js" */
 
@@ -28,9 +30,10 @@ export const PINS = {
 /**
  * @param {Scene} scene
  * @param {any[]} effects
+ * @param {Choices} choices
  * @param {boolean} isBlackNear
  */
-export function board(scene, effects, isBlackNear) {
+export function board(scene, effects, choices, isBlackNear) {
   const locate = locator(isBlackNear);
   /** @type {Piece[]} */
   const pieces = scene.state.pieces;
@@ -41,6 +44,7 @@ export function board(scene, effects, isBlackNear) {
     h("g.marks", null, underPieces(scene, effects, locate)),
     pieces.map((piece) => man(scene, effects, piece, locate)),
     h("g.marks", null, overPieces(scene, effects, locate)),
+    scene.isLive && points(scene, choices, locate),
   );
 }
 

@@ -5,57 +5,40 @@ import { counted, titled } from "reprise/words.js";
 import { chip } from "./pieces.js";
 
 /** @import { Side } from "./effects.js" */
-/** @typedef {[name: string, characters: string, use: "always" | "once" | "wakes", gist: string]} Skill */
+/**
+ * A skill, as the catalogue has it.
+ * @typedef {{ name: string, title: string, use: "always" | "once" | "wakes", text: string }} Skill
+ */
 
-/** @type {Record<string, { characters: string, skills: Skill[] }>} */
+/** The heroes' names in Chinese. @type {Record<string, string>} */
 export const HEROES = {
-  xiangyu: {
-    characters: "項羽",
-    skills: [
-      ["bei_shui", "背水", "always", "Pawns take two steps over the river and beyond it"],
-      ["ba_wang", "霸王", "always", "A horse not attacked ignores its leg; horses then rest"],
-    ],
-  },
-  liubang: {
-    characters: "劉邦",
-    skills: [
-      ["geng_yi", "更衣", "always", "The king may leave the palace"],
-      ["qin_zheng", "親征", "once", "Drags the enemy king onto his king's file"],
-      ["hong_men", "鴻門", "always", "Advisors roam his side; elephants ignore the eye"],
-    ],
-  },
-  hanxin: {
-    characters: "韓信",
-    skills: [
-      ["dian_bing", "點兵", "always", "A marker drops a pawn; five force a purge"],
-      ["yong_bing", "用兵", "once", "Swaps a pawn with another of his pieces"],
-      ["yi_shan", "益善", "always", "Gains a marker when an attacking piece is lost"],
-    ],
-  },
-  xiaohe: {
-    characters: "蕭何",
-    skills: [
-      ["yue_xia", "月下", "once", "Calls a piece and a removed one home"],
-      ["cheng_ye", "成也", "wakes", "A returned piece moves again after a capture"],
-      ["bai_ye", "敗也", "always", "The king must step twice"],
-    ],
-  },
-  zhangliang: {
-    characters: "張良",
-    skills: [
-      ["yun_chou", "運籌", "always", "After the king, any piece but a chariot may move"],
-      ["jue_sheng", "決勝", "once", "In his first check the king may step twice"],
-      ["shi_lv", "拾履", "wakes", "Copies the king's first capture into the palace"],
-    ],
-  },
-  fankui: {
-    characters: "樊噲",
-    skills: [
-      ["wu_jian", "舞劍", "once", "Trades a piece for an enemy of its kind"],
-      ["hu_zhu", "護主", "once", "His captured king stands again"],
-      ["ci_jue", "賜爵", "wakes", "Brings a removed piece back anywhere"],
-    ],
-  },
+  xiangyu: "項羽",
+  liubang: "劉邦",
+  hanxin: "韓信",
+  xiaohe: "蕭何",
+  zhangliang: "張良",
+  fankui: "樊噲",
+};
+
+/** The skills' names in Chinese. @type {Record<string, string>} */
+const SKILLS = {
+  bei_shui: "背水",
+  ba_wang: "霸王",
+  geng_yi: "更衣",
+  qin_zheng: "親征",
+  hong_men: "鴻門",
+  dian_bing: "點兵",
+  yong_bing: "用兵",
+  yi_shan: "益善",
+  yue_xia: "月下",
+  cheng_ye: "成也",
+  bai_ye: "敗也",
+  yun_chou: "運籌",
+  jue_sheng: "決勝",
+  shi_lv: "拾履",
+  wu_jian: "舞劍",
+  hu_zhu: "護主",
+  ci_jue: "賜爵",
 };
 
 /**
@@ -63,34 +46,70 @@ export const HEROES = {
  * @param {string} name
  */
 export function skillName(name) {
-  const isSkill = Object.values(HEROES).some(({ skills }) => skills.some((it) => it[0] === name));
-  return isSkill ? name.split("_").map(titled).join(" ") : undefined;
+  return Object.hasOwn(SKILLS, name) ? name.split("_").map(titled).join(" ") : undefined;
+}
+
+/**
+ * A hero's seal, or the king of a side that has no hero.
+ * @param {Side} side
+ * @param {string | null | undefined} hero
+ */
+export function seal(side, hero) {
+  const props = { class: side, lang: "zh-Hant", "aria-hidden": true };
+  return hero ? h("span.seal", props, HEROES[hero]) : chip(side, "king");
+}
+
+/**
+ * The wording of a skill depends on the version of the rules, so it comes from the catalogue.
+ * @param {string} hero
+ * @param {any} content
+ * @returns {Skill[]}
+ */
+function skillsOf(hero, content) {
+  return content?.heroes.find((/** @type {any} */ it) => it.name === hero)?.skills ?? [];
+}
+
+/**
+ * @param {Skill} skill
+ * @param {string} badge
+ * @param {import("reprise/dom.js").Props} [props]
+ */
+function skillRow({ name, title, text }, badge, props) {
+  return h(
+    "li",
+    { "data-skill": name, ...props },
+    h("span", null, h("b", null, title), " ", h("span.muted", { lang: "zh-Hant" }, SKILLS[name])),
+    h("span.badge", null, badge),
+    h("small.muted", null, text),
+  );
+}
+
+/**
+ * A hero's skills, for a player who is choosing one.
+ * @param {string} hero
+ * @param {any} content
+ */
+export function skillGuide(hero, content) {
+  const uses = { always: "Always", once: "Once a game", wakes: "Awakens later" };
+  const rows = skillsOf(hero, content).map((skill) => skillRow(skill, uses[skill.use]));
+  return h("ul.skills", null, rows);
 }
 
 /**
  * @param {any} powers One of the state's `heroes`
  * @param {Side} side
  * @param {any[]} effects
+ * @param {any} content
  */
-export function skills(powers, side, effects) {
-  const row = (/** @type {Skill} */ [name, characters, use, gist]) => {
+export function skills(powers, side, effects, content) {
+  const row = (/** @type {Skill} */ skill) => {
+    const { name, use } = skill;
     const unspent = { always: "always", once: "ready", wakes: "dormant" }[use];
     const awake = powers.awakened.includes(name) ? "awakened" : unspent;
     const standing = powers.spent.includes(name) ? "spent" : awake;
     const isUsed = effects.some((it) => it.kind === name && it.side === side);
-    return h(
-      "li",
-      { "data-skill": name, "data-standing": standing, "data-mark": isUsed && "skill" },
-      h(
-        "span",
-        null,
-        h("b", null, skillName(name)),
-        " ",
-        h("span.muted", { lang: "zh-Hant" }, characters),
-      ),
-      h("span.badge", null, isUsed && standing === "always" ? "In use" : titled(standing)),
-      h("small.muted", null, gist),
-    );
+    const badge = isUsed && standing === "always" ? "In use" : titled(standing);
+    return skillRow(skill, badge, { "data-standing": standing, "data-mark": isUsed && "skill" });
   };
   const notes = [
     powers.king_frozen && "King frozen",
@@ -99,7 +118,7 @@ export function skills(powers, side, effects) {
     powers.summoned && `Called home to ${powers.summoned.join(" and ")}`,
   ].filter(Boolean);
   return [
-    powers.hero && h("ul.skills", null, HEROES[powers.hero].skills.map(row)),
+    powers.hero && h("ul.skills", null, skillsOf(powers.hero, content).map(row)),
     powers.hero === "hanxin" &&
       h(
         "p.tray.markers",

@@ -4,15 +4,29 @@ import { h } from "reprise/dom.js";
 import { stroked } from "reprise/icons.js";
 import { titled } from "reprise/words.js";
 import { board, PINS } from "./board.js";
+import { choicesOf } from "./choices.js";
+import { hasButtons, pageButtons } from "./controls.js";
 import { latestEffects, SIDES } from "./effects.js";
-import { HEROES, skills } from "./heroes.js";
+import { seal, skills } from "./heroes.js";
 import { chip, PIECES, preferences } from "./pieces.js";
-import { commandWords, effectWords, resultWords, stageWords } from "./words.js";
+import { setupLike, setupScreen } from "./setup.js";
+import { standing } from "./standing.js";
+import { commandWords } from "./words.js";
 
 /** @import { Scene } from "reprise/scene.js" */
 /** @import { Piece } from "./effects.js" */
 
 export const label = commandWords;
+export const buttons = pageButtons;
+export const drawSetup = setupScreen;
+
+/**
+ * @param {unknown} _content
+ * @param {any} last
+ */
+export function firstSetup(_content, last) {
+  return setupLike(last);
+}
 
 /**
  * @param {any} view
@@ -20,16 +34,19 @@ export const label = commandWords;
  */
 export function draw(view, scene) {
   const effects = latestEffects(scene);
+  const choices = choicesOf(scene);
   const near = Number((scene.player === 1) !== preferences.isTurned);
+  const hasSkills = scene.isLive && hasButtons(view.heroes?.[scene.player ?? 0].hero);
   return h(
     "div.xiangqi",
-    null,
-    h("div.table", null, board(scene, effects, near === 1), tools(scene)),
+    { class: [scene.isLive && "live", hasSkills && "skilled"] },
+    standing(scene, choices),
+    board(scene, effects, choices, near === 1),
     h(
       "div.panels",
       null,
+      tools(scene),
       camp(scene, effects, 1 - near),
-      status(scene, effects),
       camp(scene, effects, near),
       legend(view.heroes !== undefined),
     ),
@@ -80,53 +97,9 @@ function legend(hasHeroes) {
 /**
  * @param {Scene} scene
  * @param {any[]} effects
- */
-function status({ state, event, before, players, effect }, effects) {
-  const { outcome, turn, check, stage, draw_offer, repetition } = state;
-  const { action, refusal } = event;
-  const by = action?.by;
-  const who = typeof by === "number" ? (players[by] ?? `player ${by}`) : "The referee";
-  const description = action?.forfeit ? "declares a forfeit" : commandWords(event, before);
-  const notes = [
-    stage && stageWords(stage),
-    draw_offer && `${titled(draw_offer)} offers a draw`,
-    repetition && "A repetition may be claimed",
-  ].filter((it) => it && !outcome);
-  const item = (/** @type {any} */ it, /** @type {number} */ index) =>
-    effectWords(it) && h("li", { "aria-current": effect === index + 1 }, effectWords(it));
-  return h(
-    "section.card.standing",
-    { class: outcome && "over" },
-    h(
-      "header",
-      null,
-      h("h2", null, outcome ? resultWords(outcome) : `${titled(turn)} to move`),
-      outcome
-        ? h("span.badge.score", null, outcome.result.replaceAll("1/2", "½").replace("-", "–"))
-        : h("span.muted", null, `Move ${state.fen.split(" ").at(-1)}`),
-      check && !outcome && h("span.badge.fail", null, "Check"),
-    ),
-    h(
-      "p",
-      null,
-      refusal !== null && [h("span.badge.fail", null, "Refused"), " "],
-      action ? [h("b", null, h("bdi", null, who)), " ", description ?? "plays"] : "The game begins",
-    ),
-    h(
-      "ul.tray",
-      null,
-      effects.map(item),
-      notes.map((it) => h("li.note", null, it)),
-    ),
-  );
-}
-
-/**
- * @param {Scene} scene
- * @param {any[]} effects
  * @param {number} seat
  */
-function camp({ state, players }, effects, seat) {
+function camp({ state, players, content }, effects, seat) {
   const side = SIDES[seat];
   const powers = state.heroes?.[seat];
   const lost =
@@ -140,9 +113,7 @@ function camp({ state, players }, effects, seat) {
     h(
       "header",
       null,
-      hero
-        ? h("span.seal", { class: side, lang: "zh-Hant" }, HEROES[hero].characters)
-        : chip(side, "king"),
+      seal(side, hero),
       h(
         "div",
         null,
@@ -152,7 +123,7 @@ function camp({ state, players }, effects, seat) {
       isActive && h("span.badge", null, "To move"),
       hasWon && h("span.badge.pass", null, "Winner"),
     ),
-    powers && skills(powers, side, effects),
+    powers && skills(powers, side, effects, content),
     h(
       "p.tray.lost",
       null,

@@ -5,8 +5,8 @@ import { preferences } from "./pieces.js";
 
 /** @typedef {(square: string) => [number, number]} Locate Where a square is in the picture */
 
-const FILES = [..."abcdefghi"];
-const RANKS = [..."0123456789"];
+export const FILES = [..."abcdefghi"];
+export const RANKS = [..."0123456789"];
 /** Where cannons and pawns start. */
 const POSTS = "b2 h2 a3 c3 e3 g3 i3 a6 c6 e6 g6 i6 b7 h7".split(" ");
 

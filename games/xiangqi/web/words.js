@@ -1,6 +1,6 @@
 // Commands, stages and results in words.
 
-import { counted, spaced, titled } from "reprise/words.js";
+import { counted, spaced } from "reprise/words.js";
 import { skillName } from "./heroes.js";
 
 /** @import { DecodedEvent } from "reprise/states.js" */
@@ -26,13 +26,16 @@ const REASONS = {
   stated: "as the record states",
   no_capture: "for want of a capture",
   perpetual_check: "by the other's perpetual check",
+  perpetual_chase: "by the other's perpetual chase",
+  no_attackers: "as no piece can cross the river",
 };
 
 /**
  * @param {DecodedEvent} event
  * @param {DecodedEvent | undefined} before
  */
-export function commandWords({ action, state, refusal }, before) {
+export function commandWords(event, before) {
+  const { action, state, refusal } = event;
   const command = action?.command;
   if (typeof command !== "object" || command === null) return COMMANDS[command];
   /** @type {Piece[]} */
@@ -47,7 +50,9 @@ export function commandWords({ action, state, refusal }, before) {
       const to = it.slice(2);
       const isCheck = refusal === null && state.check && state.turn !== before?.state?.turn;
       const threat = state?.outcome?.reason === "checkmate" ? ", mate" : ", check";
-      return `${named(from)} ${on(to) ? "takes" : "to"} ${named(to)}${isCheck ? threat : ""}`;
+      const plain = `${named(from)} ${on(to) ? "takes" : "to"} ${named(to)}${isCheck ? threat : ""}`;
+      const written = state?.record && notation(event);
+      return written ? `${written}: ${plain}` : plain;
     },
     result: () => (it === "*" ? "states no result" : `states the result ${it}`),
     dian_bing: () => `drops a pawn on ${it}`,
@@ -60,18 +65,14 @@ export function commandWords({ action, state, refusal }, before) {
   return [skillName(name), words[name]?.()].filter(Boolean).join(": ");
 }
 
-/** @param {any} effect */
-export function effectWords({ kind, side, piece, from, to, at }) {
-  const man = `${titled(side)} ${piece}`;
-  /** @type {Record<string, string | undefined>} */
-  const words = {
-    move: `${man} ${from} → ${to}`,
-    capture: `${man} is captured`,
-    place: `${man} ${from ? "is put" : "enters"} on ${at}`,
-    remove: `${man} is removed from ${at}`,
-    draw_declined: `${titled(side)} declines the draw`,
-  };
-  return words[kind] ?? skillName(kind);
+/**
+ * The event's move as records write it, in Chinese and in the letters of the World Xiangqi
+ * Federation. Some moves by a skill cannot be written.
+ * @param {DecodedEvent} event
+ */
+export function notation({ action, refusal, overlay }) {
+  const move = refusal === null && action?.command?.move && overlay?.last_move;
+  return move?.chinese ? `${move.chinese} (${move.wxf})` : undefined;
 }
 
 /** @param {{ result: string, reason: string }} outcome */
@@ -83,11 +84,14 @@ export function resultWords({ result, reason }) {
 /**
  * Says what an unfinished turn is waiting for.
  * @param {any} stage
+ * @param {any} overlay
  */
-export function stageWords({ name, drops, left, at, role }) {
+export function stageWords({ name, left, at, role }, overlay) {
+  // After a purge, the stage's own count stops at the limit of an ordinary turn.
+  const dropped = overlay?.dian_bing.find((/** @type {any} */ it) => it?.dropped_this_turn > 0);
   /** @type {Record<string, string | false | undefined>} */
   const words = {
-    start: drops > 0 && `${counted(drops, "pawn")} dropped in this turn`,
+    start: dropped && `${counted(dropped.dropped_this_turn, "pawn")} dropped in this turn`,
     purge: left > 0 && `Purge: ${counted(left, "pawn")} to drop`,
     held: "Held open for an end skill",
     bai_ye: "Bai Ye: the king must step again",
