@@ -84,7 +84,7 @@ export function pool(scene, effects, choices) {
       h("span", { title: key }, stroked(GLYPHS[key]), kind[key]);
     return h(
       "button.offer",
-      { ...selects(choices, kind.name), "data-kind": kind.name, "data-taken": side, "data-mark": isNew && "draft" },
+      { ...selects(choices, kind.name), tabindex: 0, "data-kind": kind.name, "data-taken": side, "data-mark": isNew && "draft" },
       chip(kind.colour, side),
       h("b", null, named(kind.name)),
       side === undefined

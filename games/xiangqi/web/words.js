@@ -72,7 +72,7 @@ export function commandWords(event, before) {
  */
 export function notation({ action, refusal, overlay }) {
   const move = refusal === null && action?.command?.move && overlay?.last_move;
-  return move?.chinese ? `${move.chinese} (${move.wxf})` : undefined;
+  return move?.wxf ? `${move.traditional} (${move.wxf})` : undefined;
 }
 
 /** @param {{ result: string, reason: string }} outcome */

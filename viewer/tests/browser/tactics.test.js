@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { first, seenBy, stepTo, texts, written } from "./boards.js";
+import { first, placesInView, seenBy, stepTo, texts, written } from "./boards.js";
 import {
   assertFits,
   DARK,
@@ -179,13 +179,12 @@ test("a failing log shows the refused command on the state before it", async (t)
       "tactics",
       {},
       [...played, [0, { move: { unit, x, y: 7 } }]],
-      [markup, "bob"],
+      { players: [markup, "bob"] },
     );
     const page = await open(t, view(log), REDUCED_MOTION);
     assert.deepEqual(await shown(page), expected(stateAt(log, 20).state));
-    assert.ok(
-      (await picture(page).textContent(".caption")).startsWith(`Refused ${markup} moves ${unit}`),
-    );
+    assert.ok((await page.textContent(".step")).includes(markup));
+    assert.deepEqual(await texts(page, ".standing h2"), [`${markup} to act`]);
     assert.equal(await picture(page).locator('.arrow[data-mark="refused"]').count(), arrows);
     await picture(page).click(`[data-unit="${own}"]`);
     await screenshot(page, "tactics-refused");
@@ -208,4 +207,20 @@ test("a player's view has their side at the bottom, and shows what each command 
     assert.ok((await picture(page).locator(`.field [data-mark="${kind}"]`).count()) > 0, kind);
   }
   await screenshot(page, "tactics-seat");
+});
+
+test("a step's effects are sentences, and on a phone they are in view with the field", async (t) => {
+  const page = await open(t, PAGE, { ...PHONE, ...REDUCED_MOTION });
+  const places = new Set();
+  for (const kind of ["place", "move", "damage", "death", "bank"]) {
+    const [at, effect] = first(REPLAY, { kind });
+    await go(page, at);
+    places.add(await placesInView(page, ".field, .standing"));
+    const words = await page.textContent(".step");
+    assert.doesNotMatch(words, /\b(kind|unit|amount|absorbed|hp|x|y)[ :]+\d|[{}_]/);
+    if (kind === "damage") assert.ok(words.includes(`${effect.unit} loses ${effect.amount} HP`), words);
+  }
+  assert.equal(places.size, 1);
+  await go(page, 5);
+  await placesInView(page, ".pool, .standing");
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { first, seenBy, stepTo, texts, written } from "./boards.js";
+import { first, placesInView, seenBy, stepTo, texts, written } from "./boards.js";
 import {
   assertFits,
   DARK,
@@ -211,14 +211,13 @@ test("Fankui's king stands again, and Ci Jue wakes", async (t) => {
   await screenshot(page, "xiangqi-hu-zhu");
 });
 
-test("five markers bring the purge", async (t) => {
+test("five markers bring the purge, after which five pawns count as dropped", async (t) => {
   const setup = { fen: "3k5/9/9/p1p1p4/R8/9/9/9/9/5K3", heroes: ["hanxin", null] };
   const moves = ["a5a6", "d9d8", "a6c6", "d8d9", "c6e6", "d9d8"];
-  const [page] = await scripted(
-    t,
-    setup,
-    moves.map((move, ply) => [ply % 2, move]),
-  );
+  const drops = ["a3", "b3", "c3", "g6", "h6"].map((at) => [0, { dian_bing: at }]);
+  const [page] = await scripted(t, setup, [...moves.map((move, ply) => [ply % 2, move]), ...drops]);
+  assert.deepEqual(await texts(page, ".note"), ["5 pawns dropped in this turn"]);
+  await go(page, 6);
   assert.deepEqual(await texts(page, ".note"), ["Purge: 5 pawns to drop"]);
   assert.deepEqual(await placed(page, '[data-mark="remove"]'), ["e6俥"]);
   await go(page, 5);
@@ -243,7 +242,7 @@ test("a failing log shows a claim, an offer and the refused move", async (t) => 
     "Red offers a draw",
     "A repetition may be claimed",
   ]);
-  assert.deepEqual(await texts(page, ".standing p"), ["Refused ann chariot a0 to a5"]);
+  assert.deepEqual(await texts(page, ".notation"), []);
   assert.deepEqual(await placed(page, '[data-mark="refused"][data-at]'), ["a5"]);
   await screenshot(page, "xiangqi-refused");
 });
@@ -264,4 +263,22 @@ test("Black's view has Black at the bottom, and shows Red's moves and skills", a
   assert.equal((await placed(page, '[data-mark="remove"]')).length, 2);
   assert.equal(await picture(page).locator('[data-skill="wu_jian"][data-mark]').count(), 1);
   await screenshot(page, "xiangqi-seat");
+});
+
+test("a record shows its notation, and a phone has each step's board and sentences in view", async (t) => {
+  const page = await open(t, view(fixture("xiangqi-record.pgn")), { ...PHONE, ...REDUCED_MOTION });
+  const moves = ["炮二平五 (C2=5)", "馬８進７ (H8+7)", "馬二進三 (H2+3)", "車９平８ (R9=8)", "炮五進四 (C5+4)"];
+  const places = new Set();
+  for (const [index, move] of moves.entries()) {
+    await go(page, index + 1);
+    places.add(await placesInView(page, ".board, .standing"));
+    assert.deepEqual(await texts(page, ".notation"), [move]);
+    await page.waitForSelector(`.step:has-text("${move}")`);
+    await page.waitForSelector(`.timeline [aria-current=true]:has-text("${move}")`);
+  }
+  assert.equal(places.size, 1);
+  const words = await page.textContent(".step");
+  assert.match(words, /Red's cannon moves from e2 to e6/);
+  assert.doesNotMatch(words, /\b(kind|side|piece)\b/);
+  await screenshot(page, "xiangqi-record");
 });

@@ -1,0 +1,280 @@
+// Xiangqi, played by pointing.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertOffersLegal, drawingOf } from "./board-commands.js";
+import { confirm, nameOf, openRun, placesInView, storedCommand, tabTo, texts, written } from "./boards.js";
+import { assertFits, DARK, open, picture, replayOf, reprise, screenshot, serve, settle, TOUCH_PHONE } from "./harness.js";
+import { give, inPicture, inviteGuest, nextTurn, openGame, press, rest, runOf, startAgainstBot, turnOf, waitFor } from "./playing.js";
+
+const STILL = { reducedMotion: "reduce" };
+const PHONE = { ...TOUCH_PHONE, ...STILL };
+const BAR = {
+  offer_draw: "Offer draw",
+  accept_draw: "Accept draw",
+  claim_repetition: "Claim repetition",
+  claim_no_capture: "Claim no capture",
+  resign: "Resign",
+};
+
+/** A turn's commands, each with its seat. Two squares are a move. */
+const turnOfSeat = (seat) => (...commands) =>
+  commands.map((it) => [seat, /^([a-i]\d){2}$/.test(it) ? { move: it } : it]);
+const red = turnOfSeat(0);
+const black = turnOfSeat(1);
+const drops = (...squares) => squares.map((at) => ({ dian_bing: at }));
+const THERE_AND_BACK = [red("h0g2"), black("h9g7"), red("g2h0"), black("g7h9")];
+
+/** Short games with every kind of command and stage. A page plays `seat`, and must show `prompt`. */
+const GAMES = {
+  hanxin: {
+    seat: 0,
+    setup: { fen: "3k5/9/9/p1p1p1p2/R8/9/9/9/9/5K1N1", heroes: ["hanxin", null] },
+ prompt: "Purge: drop 3 pawns on marked points.",
+    turns: [
+      red(...drops("i2"), "a5a6"),
+      black("d9d8"),
+      red("a6c6"),
+      black("d8d9"),
+      red("c6e6"),
+      black("d9d8"),
+      red("e6g6"),
+      black("d8d9"),
+      red(...drops("a3", "b3", "c3", "g6", "h6"), "hold", "h0g2"),
+      red({ yong_bing: { pawn: "a3", piece: "g2" } }),
+    ],
+  },
+  xiaohe: {
+    seat: 1,
+    setup: { fen: "1n2k3r/9/9/9/9/1R7/8P/9/9/3K5", heroes: [null, "xiaohe"] },
+ prompt: "Cheng Ye: move the chariot again, or decline.",
+    turns: [
+      red("b4b9"),
+      black("e9e8", "e8f8"),
+      red("b9b5"),
+      black({ yue_xia: { piece: "i9", removed: "b9" } }),
+      red("b5b4"),
+      black("i9i3", "i3i5"),
+    ],
+  },
+  zhangliang: {
+    seat: 0,
+    setup: { fen: "5k3/9/9/9/9/9/P8/9/4p4/4K4", heroes: ["zhangliang", null] },
+ prompt: "Shi Lv: choose a point of your palace for a new pawn, or decline.",
+    turns: [
+      red("e0e1", { shi_lv: "d0" }, "e1e2"),
+      black("f9f8"),
+      red("e2e1", "a3a4"),
+      black("f8f9"),
+      red("e1e0", "pass"),
+    ],
+  },
+  fankui: {
+    seat: 0,
+    setup: { fen: "3k5/4r4/9/p8/9/9/P7P/9/9/4K4", heroes: ["fankui", null] },
+ prompt: "Ci Jue: choose who returns.",
+    turns: [
+      red("hold", "i3i4", { wu_jian: { piece: "a3", enemy: "a6" } }),
+      black("e8e0"),
+      red({ ci_jue: { piece: "pawn", to: "e5" } }),
+    ],
+  },
+  liubang: {
+    seat: 0,
+    setup: { fen: "4k2n1/9/9/8p/9/9/2P6/9/9/3K5", heroes: ["liubang", "xiangyu"] },
+ prompt: "Choose a piece to move, or a skill.",
+    turns: [red("d0c0"), black("h9g7"), red("qin_zheng")],
+  },
+  xiangyu: {
+    seat: 1,
+    setup: { fen: "4k4/9/9/8p/9/9/2P6/9/9/3K5 b - - 119 80", heroes: [null, "xiangyu"] },
+ prompt: "Choose a marked point for the pawn.",
+    turns: [black("i6i4"), red("c3c4"), black("claim_no_capture")],
+  },
+  classic: {
+    seat: 0,
+    setup: {},
+ prompt: "You have offered a draw. Choose a piece to move.",
+    turns: [
+      red("offer_draw", "h0g2"),
+      black("h9g7"),
+      red("g2h0"),
+      black("offer_draw", "g7h9"),
+      ...THERE_AND_BACK,
+      red("claim_repetition"),
+    ],
+  },
+};
+
+const point = (at) => `[data-point="${at}"]`;
+const step = (name) => `[data-step="${name}"]`;
+
+/** What a player presses for a command. A skill or a piece that is already chosen is left out. */
+function pressesFor(command, { pieces, turn }) {
+  const name = nameOf(command);
+  const it = command[name];
+  const enemyKing = pieces.find(({ piece, side }) => piece === "king" && side !== turn);
+  const presses = {
+    move: () => [point(it.slice(0, 2)), point(it.slice(2))],
+    qin_zheng: () => [step(name), point(enemyKing.at)],
+    dian_bing: () => [step(name), point(it)],
+    shi_lv: () => [point(it)],
+    yong_bing: () => [point(it.pawn), point(it.piece)],
+    wu_jian: () => [step(name), point(it.piece), point(it.enemy)],
+    yue_xia: () => [step(name), step(`removed ${it.removed}`), point(it.piece)],
+    ci_jue: () => [step(name), step(`removed ${it.piece}`), point(it.to)],
+  };
+  return presses[name]?.() ?? [step(name)];
+}
+
+/** Gives a command by pointing, and checks that the service has that one. `look` runs before each press. */
+async function play(service, page, command, look) {
+  const { at, state } = await turnOf(service, page);
+  await rest(page, at);
+  if (BAR[command]) await confirm(page, BAR[command]);
+  else {
+    const presses = pressesFor(command, state);
+    for (const selector of presses) {
+      const target = inPicture(page, selector);
+      await look?.();
+      if (selector === presses.at(-1)) await give(page, target);
+      else if ((await target.getAttribute("aria-pressed")) !== "true") await press(page, target);
+    }
+  }
+  assert.deepEqual(await storedCommand(service, await runOf(page), at + 1), command);
+}
+
+async function isRedNear(page) {
+  const top = async (at) => (await inPicture(page, point(at)).boundingBox()).y;
+  return (await top("e0")) > (await top("e9"));
+}
+
+test("the picture and the bar offer exactly the legal commands, of every kind", async () => {
+  const drawing = await drawingOf("xiangqi");
+  const { schemas } = JSON.parse(reprise(["rules", "xiangqi", "--json"]));
+  const kinds = schemas.command.oneOf.flatMap((it) => it.required ?? it.enum ?? it.const);
+  const seen = new Set();
+  for (const [name, { setup, turns }] of Object.entries(GAMES)) {
+    const events = turns.flat();
+    const log = written(name, "xiangqi", setup, events, { version: 2 });
+    const { catalogue, events: played } = replayOf(log);
+    assert.equal(played.at(-1).refusal, null, name);
+    for (const at of events.keys()) {
+      for (const it of assertOffersLegal(drawing, log, at, catalogue)) seen.add(nameOf(it));
+    }
+  }
+  // Only the referee states a result.
+  assert.deepEqual([...seen, "result"].sort(), kinds.sort());
+});
+
+test("every skill and claim is played by tapping, and nothing moves meanwhile", async (t) => {
+  const service = await serve(t);
+  let page;
+  for (const [name, { seat, setup, prompt, turns }] of Object.entries(GAMES)) {
+    const { send, linkOf } = await openRun(service, "xiangqi", setup);
+    await page?.close();
+    page = await open(t, linkOf(seat), PHONE);
+    const places = new Set();
+    const prompts = new Set();
+    async function look() {
+      places.add(await placesInView(page, ".board, .prompt, .actions button"));
+      const [words] = await texts(page, ".prompt p");
+      if (!prompts.has(words)) await screenshot(page, `xiangqi-${name}-${prompts.size}`);
+      prompts.add(words);
+    }
+    for (const [by, command] of turns.flat()) {
+      await (by === seat ? play(service, page, command, look) : send(by, command));
+    }
+    assert.equal(places.size, 1, name);
+    assert.equal(await isRedNear(page), seat === 0);
+    assert.ok(prompts.has(prompt), [...prompts].join("\n"));
+    await assertFits(page);
+  }
+});
+
+test("two people play to mate by an invitation, with heroes, a declined draw and a reload", async (t) => {
+  const service = await serve(t);
+  const host = await openGame(t, service, "xiangqi", STILL);
+  const heroButton = (side, hero) => inPicture(host, `[data-camp=${side}] [data-hero=${hero}]`);
+  await press(host, heroButton("red", "liubang"));
+  await press(host, heroButton("black", "zhangliang"));
+  const { catalogue } = await service.call("/v1/rules/xiangqi");
+  const skills = ["liubang", "zhangliang"].flatMap(
+    (hero) => catalogue.heroes.find((it) => it.name === hero).skills,
+  );
+  assert.deepEqual(await texts(host, ".chosen small"), skills.map((it) => it.text));
+  await screenshot(host, "xiangqi-setup");
+  const guest = await inviteGuest(t, host, { ...PHONE, ...DARK });
+  const { state } = await turnOf(service, host);
+  assert.deepEqual(state.heroes.map((it) => it.hero), ["liubang", "zhangliang"]);
+  assert.deepEqual([await isRedNear(host), await isRedNear(guest)], [true, false]);
+
+  await press(host, inPicture(host, point("b0")));
+  const targets = await picture(host).$$eval("[data-offer=target]", (all) => all.map((it) => it.dataset.point));
+  assert.deepEqual(targets, ["a2", "c2"]);
+  await press(host, inPicture(host, point("h2")));
+  await screenshot(host, "xiangqi-targets");
+
+  const playAll = async (...turns) => {
+    for (const [by, command] of turns.flat()) await play(service, [host, guest][by], command);
+  };
+  await playAll(red("h2e2"), black("offer_draw", "a9a8"));
+  await rest(host, 3);
+  assert.deepEqual(await texts(host, ".prompt"), ["Black offers a draw. Accept it, or move to decline it."]);
+  await playAll(red("e2e6"));
+  await guest.reload();
+  await playAll(black("a8a9"), red("b2b4"), black("a9a8"), red("b4e4"));
+  for (const page of [host, guest]) {
+    await nextTurn(page);
+    assert.deepEqual(await texts(page, ".standing h2"), ["Red wins by checkmate"]);
+  }
+  await screenshot(guest, "xiangqi-over");
+  const { outcome } = await service.call(`/v1/runs/${await runOf(host)}`);
+  assert.deepEqual(outcome, { result: "1-0", reason: "checkmate" });
+});
+
+test("a draw is accepted, a player resigns out of turn, and a losing claim says so", async (t) => {
+  const service = await serve(t);
+  const checks = [red("a8a9"), black("e9e8"), red("a9a8"), black("e8e9")];
+  const endings = [
+    [{}, [red("h2e2"), black("offer_draw", "h9g7")], "accept_draw", /draw/, "agreement"],
+    [{}, [red("h2e2")], "resign", /lose/, "resignation"],
+    [{ fen: "4k4/R8/9/9/9/9/9/9/9/3K5" }, [...checks, ...checks], "claim_repetition", /You lose/, "perpetual_check"],
+  ];
+  for (const [setup, turns, command, question, reason] of endings) {
+    const { run, send, linkOf } = await openRun(service, "xiangqi", setup);
+    for (const event of turns.flat()) await send(...event);
+    const page = await open(t, linkOf(0), STILL);
+    await rest(page, turns.flat().length);
+    assert.match(await confirm(page, BAR[command]), question);
+    assert.equal((await service.call(`/v1/runs/${run}`)).outcome.reason, reason);
+    await page.close();
+  }
+});
+
+test("a classic game against a bot is played by the keyboard", async (t) => {
+  const service = await serve(t);
+  const page = await openGame(t, service, "xiangqi", { viewport: PHONE.viewport, ...STILL });
+  await press(page, inPicture(page, "button:has-text('A hero gives')"));
+  await assertFits(page);
+  await screenshot(page, "xiangqi-setup-phone");
+  await press(page, inPicture(page, "button:has-text('Classic')"));
+  const run = await startAgainstBot(page);
+  assert.equal((await turnOf(service, page)).state.heroes, undefined);
+  const type = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key).then(() => settle(page));
+  };
+  await tabTo(page, point("h2"));
+  await type("Enter", "Escape");
+  await picture(page).waitForSelector("[data-offer=target]", { state: "detached" });
+  await type("Enter", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter");
+  await rest(page, 2);
+  assert.deepEqual(await storedCommand(service, run, 1), { move: "h2e2" });
+  // The focus is still on e2. No first move of Black's takes that cannon or blocks its way to e1.
+  await type("Enter", "ArrowDown", " ");
+  await rest(page, 4);
+  assert.deepEqual(await storedCommand(service, run, 3), { move: "e2e1" });
+  await confirm(page, "Resign");
+  await waitFor(page, "over");
+  assert.deepEqual(await texts(page, ".standing h2"), ["Black wins by resignation"]);
+});
