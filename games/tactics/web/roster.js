@@ -43,7 +43,9 @@ export function roster(scene, choices, side) {
       !outcome && turn === side && h("span.badge", null, "To act"),
       outcome?.winner === side && h("span.badge.pass", null, "Winner"),
     ),
-    SLOTS.map((it) => (own[it] ? row(scene, choices, own[it]) : h("p.slot", null, `Pick ${it + 1}`))),
+    SLOTS.map((it) =>
+      own[it] ? row(scene, choices, own[it]) : h("p.slot", null, `Pick ${it + 1}`),
+    ),
   );
 }
 
@@ -84,7 +86,13 @@ export function pool(scene, effects, choices) {
       h("span", { title: key }, stroked(GLYPHS[key]), kind[key]);
     return h(
       "button.offer",
-      { ...selects(choices, kind.name), tabindex: 0, "data-kind": kind.name, "data-taken": side, "data-mark": isNew && "draft" },
+      {
+        ...selects(choices, kind.name),
+        tabindex: 0,
+        "data-kind": kind.name,
+        "data-taken": side,
+        "data-mark": isNew && "draft",
+      },
       chip(kind.colour, side),
       h("b", null, named(kind.name)),
       side === undefined

@@ -50,11 +50,23 @@ export function assertOffersLegal(drawing, log, at, content) {
   const player = listed[0].by;
   const legal = listed.filter((it) => it.by === player).map((it) => it.command);
   const event = { at, action: null, refusal: null, effects: [], state, overlay: null };
-  const scene = { content, players: ["ann", "bob"], player, state, event, effect: 0, isLive: true, legal };
+  const scene = {
+    content,
+    players: ["ann", "bob"],
+    player,
+    state,
+    event,
+    effect: 0,
+    isLive: true,
+    legal,
+  };
   const wanted = legal.map((it) => JSON.stringify(it)).sort();
   const inBar = drawing.buttons(state, scene).map((it) => JSON.stringify(it.command));
   for (const mayPress of [() => true, (control) => control.tabindex !== -1]) {
-    const given = [...commandsOf(drawing, scene, mayPress), ...inBar.filter((it) => wanted.includes(it))];
+    const given = [
+      ...commandsOf(drawing, scene, mayPress),
+      ...inBar.filter((it) => wanted.includes(it)),
+    ];
     assert.deepEqual(given.sort(), wanted, `after event ${at} of ${log}`);
   }
   return legal;

@@ -7,8 +7,21 @@ import { folder, open, picture, reach, serve, settle } from "./harness.js";
 import { button, give, press } from "./playing.js";
 
 /** Writes a text log without hashes or a seal. Each event is a seat and its command. */
-export function written(name, ruleset, setup, events, { players = ["ann", "bob"], version = 1 } = {}) {
-  const header = { reprise: 1, ruleset, rules_version: version, seed: "07".repeat(32), players, setup };
+export function written(
+  name,
+  ruleset,
+  setup,
+  events,
+  { players = ["ann", "bob"], version = 1 } = {},
+) {
+  const header = {
+    reprise: 1,
+    ruleset,
+    rules_version: version,
+    seed: "07".repeat(32),
+    players,
+    setup,
+  };
   const lines = [header, ...events.map(([by, command]) => ({ by, command }))];
   const file = join(folder, `${name}.jsonl`);
   writeFileSync(file, lines.map((line) => `${JSON.stringify(line)}\n`).join(""));

@@ -4,8 +4,31 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertOffersLegal, drawingOf } from "./board-commands.js";
 import { confirm, nameOf, placesInView, storedCommand, tabTo, texts } from "./boards.js";
-import { assertFits, fixture, picture, replayOf, reprise, screenshot, serve, settle, TOUCH_PHONE } from "./harness.js";
-import { button, give, inPicture, nextTurn, openGame, pairByQueue, press, rest, runOf, startAgainstBot, turnOf, waitFor } from "./playing.js";
+import {
+  assertFits,
+  fixture,
+  picture,
+  replayOf,
+  reprise,
+  screenshot,
+  serve,
+  settle,
+  TOUCH_PHONE,
+} from "./harness.js";
+import {
+  button,
+  give,
+  inPicture,
+  nextTurn,
+  openGame,
+  pairByQueue,
+  press,
+  rest,
+  runOf,
+  startAgainstBot,
+  turnOf,
+  waitFor,
+} from "./playing.js";
 
 const STILL = { reducedMotion: "reduce" };
 /** The phone drafts units that strike from afar, and the desktop frail ones, so the match is short. */
@@ -39,7 +62,10 @@ async function play(service, page, { at, state }, command, look) {
       }
     }
     const isButton = name === "draft" || name === "finish";
-    await give(page, inPicture(page, isButton ? `[data-action=${name}]` : cell(unit(it.target) ?? it)));
+    await give(
+      page,
+      inPicture(page, isButton ? `[data-action=${name}]` : cell(unit(it.target) ?? it)),
+    );
   }
   assert.deepEqual(await storedCommand(service, await runOf(page), at + 1), command);
 }
@@ -87,9 +113,11 @@ test("two people whom the queue pairs play to elimination, on a phone and a desk
   async function commandFor(page, { state, legal }) {
     const commands = legal.map((it) => it.command);
     const team = TEAMS[Number(page === desktop)];
-    const wanted = (kind) => team.flatMap((unit) => commands.filter((it) => it[kind]?.unit === unit));
+    const wanted = (kind) =>
+      team.flatMap((unit) => commands.filter((it) => it[kind]?.unit === unit));
     const forward = (it) => Math.abs(it.y - 3.5) + Math.abs(it.x - 3.5) / 4;
-    const nearest = (kind) => wanted(kind).sort((one, other) => forward(one[kind]) - forward(other[kind]))[0];
+    const nearest = (kind) =>
+      wanted(kind).sort((one, other) => forward(one[kind]) - forward(other[kind]))[0];
     if (state.phase === "draft") return wanted("draft")[0];
     if (state.phase === "placement") return nearest("place");
     if (page === desktop) return (state.round === 1 && nearest("move")) || "end_turn";
@@ -108,16 +136,29 @@ test("two people whom the queue pairs play to elimination, on a phone and a desk
     const command = await commandFor(page, turn);
     const shot = `tactics-${page === phone ? "phone" : "desktop"}-${nameOf(command)}`;
     await play(service, page, turn, command, async () => {
-      if (page === phone) places[state.phase].add(await placesInView(page, ".arena, .prompt, .actions"));
-      if (given.filter((it) => nameOf(it) === nameOf(command)).length < 6) await screenshot(page, shot);
+      if (page === phone)
+        places[state.phase].add(await placesInView(page, ".arena, .prompt, .actions"));
+      if (given.filter((it) => nameOf(it) === nameOf(command)).length < 6)
+        await screenshot(page, shot);
     });
     given.push(command);
   }
   t.diagnostic(`${given.length} commands`);
 
-  assert.deepEqual(Object.values(places).map((it) => it.size), [1, 1, 1]);
+  assert.deepEqual(
+    Object.values(places).map((it) => it.size),
+    [1, 1, 1],
+  );
   const kinds = new Set(given.map(nameOf));
-  assert.deepEqual([...kinds].sort(), ["attack", "draft", "end_turn", "finish", "move", "place", "use"]);
+  assert.deepEqual([...kinds].sort(), [
+    "attack",
+    "draft",
+    "end_turn",
+    "finish",
+    "move",
+    "place",
+    "use",
+  ]);
   assert.ok(given.some(({ use }) => use?.charges > 0));
   assert.ok(given.some(({ use }) => use?.ability === "war_cry"));
   for (const [seat, page] of pages.entries()) {
@@ -148,8 +189,13 @@ test("the keyboard drafts, places and moves against a bot", async (t) => {
   const { unit, x, y } = state.units.find((it) => it.side === 0);
   await enter(cell({ x, y }));
   const moves = legal.filter(({ command }) => command.move?.unit === unit).map((it) => it.command);
-  const marked = await picture(page).$$eval("[data-offer=move]", (all) => all.map((it) => it.dataset.point));
-  assert.deepEqual(marked, moves.map(({ move }) => `${move.x},${move.y}`));
+  const marked = await picture(page).$$eval("[data-offer=move]", (all) =>
+    all.map((it) => it.dataset.point),
+  );
+  assert.deepEqual(
+    marked,
+    moves.map(({ move }) => `${move.x},${move.y}`),
+  );
   await tabTo(page, cell(moves[0].move));
   await page.keyboard.press("Enter");
   await rest(page, 21);

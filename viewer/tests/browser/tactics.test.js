@@ -174,13 +174,9 @@ test("a failing log shows the refused command on the state before it", async (t)
     [markup, 200, 0],
     [own, 0, 1],
   ]) {
-    const log = written(
-      "refused",
-      "tactics",
-      {},
-      [...played, [0, { move: { unit, x, y: 7 } }]],
-      { players: [markup, "bob"] },
-    );
+    const log = written("refused", "tactics", {}, [...played, [0, { move: { unit, x, y: 7 } }]], {
+      players: [markup, "bob"],
+    });
     const page = await open(t, view(log), REDUCED_MOTION);
     assert.deepEqual(await shown(page), expected(stateAt(log, 20).state));
     assert.ok((await page.textContent(".step")).includes(markup));
@@ -218,7 +214,8 @@ test("a step's effects are sentences, and on a phone they are in view with the f
     places.add(await placesInView(page, ".field, .standing"));
     const words = await page.textContent(".step");
     assert.doesNotMatch(words, /\b(kind|unit|amount|absorbed|hp|x|y)[ :]+\d|[{}_]/);
-    if (kind === "damage") assert.ok(words.includes(`${effect.unit} loses ${effect.amount} HP`), words);
+    if (kind === "damage")
+      assert.ok(words.includes(`${effect.unit} loses ${effect.amount} HP`), words);
   }
   assert.equal(places.size, 1);
   await go(page, 5);

@@ -3,9 +3,41 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertOffersLegal, drawingOf } from "./board-commands.js";
-import { confirm, nameOf, openRun, placesInView, storedCommand, tabTo, texts, written } from "./boards.js";
-import { assertFits, DARK, open, picture, replayOf, reprise, screenshot, serve, settle, TOUCH_PHONE } from "./harness.js";
-import { give, inPicture, inviteGuest, nextTurn, openGame, press, rest, runOf, startAgainstBot, turnOf, waitFor } from "./playing.js";
+import {
+  confirm,
+  nameOf,
+  openRun,
+  placesInView,
+  storedCommand,
+  tabTo,
+  texts,
+  written,
+} from "./boards.js";
+import {
+  assertFits,
+  DARK,
+  open,
+  picture,
+  replayOf,
+  reprise,
+  screenshot,
+  serve,
+  settle,
+  TOUCH_PHONE,
+} from "./harness.js";
+import {
+  give,
+  inPicture,
+  inviteGuest,
+  nextTurn,
+  openGame,
+  press,
+  rest,
+  runOf,
+  startAgainstBot,
+  turnOf,
+  waitFor,
+} from "./playing.js";
 
 const STILL = { reducedMotion: "reduce" };
 const PHONE = { ...TOUCH_PHONE, ...STILL };
@@ -18,8 +50,10 @@ const BAR = {
 };
 
 /** A turn's commands, each with its seat. Two squares are a move. */
-const turnOfSeat = (seat) => (...commands) =>
-  commands.map((it) => [seat, /^([a-i]\d){2}$/.test(it) ? { move: it } : it]);
+const turnOfSeat =
+  (seat) =>
+  (...commands) =>
+    commands.map((it) => [seat, /^([a-i]\d){2}$/.test(it) ? { move: it } : it]);
 const red = turnOfSeat(0);
 const black = turnOfSeat(1);
 const drops = (...squares) => squares.map((at) => ({ dian_bing: at }));
@@ -30,7 +64,7 @@ const GAMES = {
   hanxin: {
     seat: 0,
     setup: { fen: "3k5/9/9/p1p1p1p2/R8/9/9/9/9/5K1N1", heroes: ["hanxin", null] },
- prompt: "Purge: drop 3 pawns on marked points.",
+    prompt: "Purge: drop 3 pawns on marked points.",
     turns: [
       red(...drops("i2"), "a5a6"),
       black("d9d8"),
@@ -47,7 +81,7 @@ const GAMES = {
   xiaohe: {
     seat: 1,
     setup: { fen: "1n2k3r/9/9/9/9/1R7/8P/9/9/3K5", heroes: [null, "xiaohe"] },
- prompt: "Cheng Ye: move the chariot again, or decline.",
+    prompt: "Cheng Ye: move the chariot again, or decline.",
     turns: [
       red("b4b9"),
       black("e9e8", "e8f8"),
@@ -60,7 +94,7 @@ const GAMES = {
   zhangliang: {
     seat: 0,
     setup: { fen: "5k3/9/9/9/9/9/P8/9/4p4/4K4", heroes: ["zhangliang", null] },
- prompt: "Shi Lv: choose a point of your palace for a new pawn, or decline.",
+    prompt: "Shi Lv: choose a point of your palace for a new pawn, or decline.",
     turns: [
       red("e0e1", { shi_lv: "d0" }, "e1e2"),
       black("f9f8"),
@@ -72,7 +106,7 @@ const GAMES = {
   fankui: {
     seat: 0,
     setup: { fen: "3k5/4r4/9/p8/9/9/P7P/9/9/4K4", heroes: ["fankui", null] },
- prompt: "Ci Jue: choose who returns.",
+    prompt: "Ci Jue: choose who returns.",
     turns: [
       red("hold", "i3i4", { wu_jian: { piece: "a3", enemy: "a6" } }),
       black("e8e0"),
@@ -82,19 +116,19 @@ const GAMES = {
   liubang: {
     seat: 0,
     setup: { fen: "4k2n1/9/9/8p/9/9/2P6/9/9/3K5", heroes: ["liubang", "xiangyu"] },
- prompt: "Choose a piece to move, or a skill.",
+    prompt: "Choose a piece to move, or a skill.",
     turns: [red("d0c0"), black("h9g7"), red("qin_zheng")],
   },
   xiangyu: {
     seat: 1,
     setup: { fen: "4k4/9/9/8p/9/9/2P6/9/9/3K5 b - - 119 80", heroes: [null, "xiangyu"] },
- prompt: "Choose a marked point for the pawn.",
+    prompt: "Choose a marked point for the pawn.",
     turns: [black("i6i4"), red("c3c4"), black("claim_no_capture")],
   },
   classic: {
     seat: 0,
     setup: {},
- prompt: "You have offered a draw. Choose a piece to move.",
+    prompt: "You have offered a draw. Choose a piece to move.",
     turns: [
       red("offer_draw", "h0g2"),
       black("h9g7"),
@@ -197,20 +231,28 @@ test("two people play to mate by an invitation, with heroes, a declined draw and
   const host = await openGame(t, service, "xiangqi", STILL);
   const heroButton = (side, hero) => inPicture(host, `[data-camp=${side}] [data-hero=${hero}]`);
   await press(host, heroButton("red", "liubang"));
-  await press(host, heroButton("black", "zhangliang"));
+  await press(host, heroButton("black", "xiangyu"));
   const { catalogue } = await service.call("/v1/rules/xiangqi");
-  const skills = ["liubang", "zhangliang"].flatMap(
+  const skills = ["liubang", "xiangyu"].flatMap(
     (hero) => catalogue.heroes.find((it) => it.name === hero).skills,
   );
-  assert.deepEqual(await texts(host, ".chosen small"), skills.map((it) => it.text));
+  assert.deepEqual(
+    await texts(host, ".chosen small"),
+    skills.map((it) => it.text),
+  );
   await screenshot(host, "xiangqi-setup");
   const guest = await inviteGuest(t, host, { ...PHONE, ...DARK });
   const { state } = await turnOf(service, host);
-  assert.deepEqual(state.heroes.map((it) => it.hero), ["liubang", "zhangliang"]);
+  assert.deepEqual(
+    state.heroes.map((it) => it.hero),
+    ["liubang", "xiangyu"],
+  );
   assert.deepEqual([await isRedNear(host), await isRedNear(guest)], [true, false]);
 
   await press(host, inPicture(host, point("b0")));
-  const targets = await picture(host).$$eval("[data-offer=target]", (all) => all.map((it) => it.dataset.point));
+  const targets = await picture(host).$$eval("[data-offer=target]", (all) =>
+    all.map((it) => it.dataset.point),
+  );
   assert.deepEqual(targets, ["a2", "c2"]);
   await press(host, inPicture(host, point("h2")));
   await screenshot(host, "xiangqi-targets");
@@ -220,7 +262,9 @@ test("two people play to mate by an invitation, with heroes, a declined draw and
   };
   await playAll(red("h2e2"), black("offer_draw", "a9a8"));
   await rest(host, 3);
-  assert.deepEqual(await texts(host, ".prompt"), ["Black offers a draw. Accept it, or move to decline it."]);
+  assert.deepEqual(await texts(host, ".prompt"), [
+    "Black offers a draw. Accept it, or move to decline it.",
+  ]);
   await playAll(red("e2e6"));
   await guest.reload();
   await playAll(black("a8a9"), red("b2b4"), black("a9a8"), red("b4e4"));
@@ -239,7 +283,13 @@ test("a draw is accepted, a player resigns out of turn, and a losing claim says 
   const endings = [
     [{}, [red("h2e2"), black("offer_draw", "h9g7")], "accept_draw", /draw/, "agreement"],
     [{}, [red("h2e2")], "resign", /lose/, "resignation"],
-    [{ fen: "4k4/R8/9/9/9/9/9/9/9/3K5" }, [...checks, ...checks], "claim_repetition", /You lose/, "perpetual_check"],
+    [
+      { fen: "4k4/R8/9/9/9/9/9/9/9/3K5" },
+      [...checks, ...checks],
+      "claim_repetition",
+      /You lose/,
+      "perpetual_check",
+    ],
   ];
   for (const [setup, turns, command, question, reason] of endings) {
     const { run, send, linkOf } = await openRun(service, "xiangqi", setup);

@@ -267,7 +267,13 @@ test("Black's view has Black at the bottom, and shows Red's moves and skills", a
 
 test("a record shows its notation, and a phone has each step's board and sentences in view", async (t) => {
   const page = await open(t, view(fixture("xiangqi-record.pgn")), { ...PHONE, ...REDUCED_MOTION });
-  const moves = ["炮二平五 (C2=5)", "馬８進７ (H8+7)", "馬二進三 (H2+3)", "車９平８ (R9=8)", "炮五進四 (C5+4)"];
+  const moves = [
+    "炮二平五 (C2=5)",
+    "馬８進７ (H8+7)",
+    "馬二進三 (H2+3)",
+    "車９平８ (R9=8)",
+    "炮五進四 (C5+4)",
+  ];
   const places = new Set();
   for (const [index, move] of moves.entries()) {
     await go(page, index + 1);
