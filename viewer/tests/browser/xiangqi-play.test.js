@@ -185,7 +185,7 @@ async function isRedNear(page) {
 
 test("the picture and the bar offer exactly the legal commands, of every kind", async () => {
   const drawing = await drawingOf("xiangqi");
-  const { schemas } = JSON.parse(reprise(["rules", "xiangqi", "--json"]));
+  const { schemas } = JSON.parse(reprise(["rules", "xiangqi", "--json"]).split("\n")[0]);
   const kinds = schemas.command.oneOf.flatMap((it) => it.required ?? it.enum ?? it.const);
   const seen = new Set();
   for (const [name, { setup, turns }] of Object.entries(GAMES)) {
@@ -207,7 +207,7 @@ test("every skill and claim is played by tapping, and nothing moves meanwhile", 
   for (const [name, { seat, setup, prompt, turns }] of Object.entries(GAMES)) {
     const { send, linkOf } = await openRun(service, "xiangqi", setup);
     await page?.close();
-    page = await open(t, linkOf(seat), PHONE);
+    page = await open(t, linkOf(seat), { ...PHONE, ready: "[data-run]" });
     const places = new Set();
     const prompts = new Set();
     async function look() {
@@ -267,6 +267,7 @@ test("two people play to mate by an invitation, with heroes, a declined draw and
   ]);
   await playAll(red("e2e6"));
   await guest.reload();
+  await waitFor(guest, "turn");
   await playAll(black("a8a9"), red("b2b4"), black("a9a8"), red("b4e4"));
   for (const page of [host, guest]) {
     await nextTurn(page);
