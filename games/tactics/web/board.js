@@ -54,8 +54,8 @@ export function board(scene, effects, choices) {
     ]),
     walls.map(wall),
     h("g.marks", { key: `under ${scene.event.at}` }, underUnits(scene, effects, locate)),
-    units.map((unit) => figure(scene, choices, unit, locate)),
     scene.isLive && phase !== "draft" && cells(scene, choices, locate),
+    units.map((unit) => figure(scene, choices, unit, locate)),
     h("g.marks", { key: `over ${scene.event.at}` }, overUnits(scene, effects, locate)),
   );
 }

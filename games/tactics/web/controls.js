@@ -75,7 +75,7 @@ function unitButtons({ state, content, player, play }, choices) {
         onclick: () => aim(name === ability ? undefined : name),
       },
       h("b", null, named(name)),
-      h("small", null, mana > 0 ? `${mana} mana` : "No mana"),
+      h("small", null, mana > 0 ? `${mana} mana` : "Free"),
     );
   const stepper = (/** @type {string} */ sign, /** @type {string} */ label, change = 0) =>
     h(

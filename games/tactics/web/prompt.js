@@ -39,7 +39,7 @@ function draftPrompt({ content }, { unit, commands }) {
   if (commands("draft").length === 0) return "Choose a free unit, and then draft it.";
   const abilities = kind.abilities.map((/** @type {any} */ it) => named(it.name)).join(" and ");
   const role = COLOURS[kind.colour].role.toLowerCase();
-  return `${named(kind.name)}, a ${role} with ${abilities || "no ability"}. Draft it, or choose another.`;
+  return `${named(kind.name)} (${role}) has ${abilities || "no ability"}. Draft it, or choose another.`;
 }
 
 /**

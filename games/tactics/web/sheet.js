@@ -58,10 +58,10 @@ export function sheet({ state, content }, { unit: selected, selectUnit }) {
     h(
       "dl.facts",
       null,
+      kind?.abilities.map((/** @type {any} */ it) => fact(named(it.name), ability(it))),
       fact("Trait", kind?.trait ? titled(kind.trait) : trait),
       fact("Condition", conditionOf(kind ?? { colour })),
       unit && cellOf(unit) && fact("Now", now(unit)),
-      kind?.abilities.map((/** @type {any} */ it) => fact(named(it.name), ability(it))),
     ),
   );
 }

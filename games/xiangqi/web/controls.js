@@ -19,7 +19,7 @@ import { resultWords } from "./words.js";
  */
 const HERO_BUTTONS = {
   liubang: { qin_zheng: "Drag the enemy king" },
-  hanxin: { dian_bing: "Drop a pawn", hold: "Swap after moving", pass: "No swap" },
+  hanxin: { dian_bing: "Drop a pawn", hold: "Move, then swap", pass: "No swap" },
   xiaohe: { yue_xia: "Call two pieces home", pass: "No second move" },
   zhangliang: { pass: "Do without the skill" },
   fankui: { wu_jian: "Trade now", hold: "After moving", ci_jue: "Bring back", pass: "No trade" },
@@ -68,7 +68,7 @@ function skillButtons(hero, dropsLeft, { chosen, first, press }) {
         onclick: () => press(step),
       },
       h("b", null, names[step] ?? skillName(step)),
-      h("small", null, hint, step === "dian_bing" && first.has(step) && ` (${dropsLeft} left)`),
+      h("small", null, step === "dian_bing" && dropsLeft ? `${dropsLeft} to drop` : hint),
     );
   return h("div.actions", null, Object.entries(HERO_BUTTONS[hero]).map(button));
 }

@@ -20,6 +20,9 @@ export function prompt(scene, choices) {
     const offer = draw_offer && draw_offer !== turn ? " Your offer of a draw stands." : "";
     return `Waiting for ${titled(turn)}.${offer}`;
   }
+  if (choices.first.size === 1 && choices.first.has("pass")) {
+    return "No skill can be used now. Decline, to go on.";
+  }
   const [skill] = choices.chosen;
   const isSkill = skill !== undefined && !isSquare(skill);
   const words = isSkill ? skillPrompt(scene, choices) : movePrompt(scene, choices);

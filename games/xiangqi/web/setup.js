@@ -52,8 +52,8 @@ export function setupScreen(setup, scene) {
     h(
       "div.modes",
       null,
-      mode("Classic", "Chinese chess, with no skills", !hasHeroes, CLASSIC),
-      mode("Heroes", "A hero gives a side skills", hasHeroes, hasHeroes ? heroes : FIRST_HEROES),
+      mode("Classic", "Plain Chinese chess", !hasHeroes, CLASSIC),
+      mode("Heroes", "Each hero has skills", hasHeroes, hasHeroes ? heroes : FIRST_HEROES),
     ),
     setup?.fen &&
       h("p.notice.warn", null, h("span", null, "It starts from ", h("code", null, setup.fen))),
@@ -88,7 +88,7 @@ function camp(heroes, seat, { content, player, isFixed, choose }) {
       null,
       seal(side, hero),
       h("h2", null, `${titled(side)}: ${hero ? titled(hero) : "no hero"}`),
-      player !== null && h("span.badge", null, player === seat ? "You" : "Opponent"),
+      h("span.badge", null, player === null ? "Random seat" : player === seat ? "You" : "Opponent"),
     ),
     !isFixed && h("div.heroes", null, [null, ...Object.keys(HEROES)].map(option)),
     // Every guide is laid out in one place and only one is visible, so the card keeps its height.

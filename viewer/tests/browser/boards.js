@@ -115,3 +115,9 @@ export async function tabTo(page, selector) {
   }
   assert.fail(`Tab does not reach ${selector}`);
 }
+
+/** Saves what the player sees without scrolling, if `SCREENSHOTS` names a folder. */
+export async function screenful(page, name) {
+  const { SCREENSHOTS } = process.env;
+  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+}

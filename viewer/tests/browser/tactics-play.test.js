@@ -3,14 +3,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertOffersLegal, drawingOf } from "./board-commands.js";
-import { confirm, nameOf, placesInView, storedCommand, tabTo, texts } from "./boards.js";
+import { confirm, nameOf, openRun, placesInView, screenful, storedCommand, tabTo, texts, written } from "./boards.js";
 import {
   assertFits,
-  fixture,
+  open,
   picture,
   replayOf,
   reprise,
-  screenshot,
   serve,
   settle,
   TOUCH_PHONE,
@@ -25,7 +24,6 @@ import {
   press,
   rest,
   runOf,
-  startAgainstBot,
   turnOf,
   waitFor,
 } from "./playing.js";
@@ -35,6 +33,18 @@ const STILL = { reducedMotion: "reduce" };
 const TEAMS = [
   ["captain", "stormcaller", "frostweaver", "warder", "pikeman"],
   ["pyromancer", "wisp", "cutthroat", "outrider", "trapper"],
+];
+/** Each unit with its seat and cell, in the order of the draft. */
+const UNITS = [0, 1, 2, 3, 4].flatMap((index) =>
+  TEAMS.map((team, seat) => ({ seat, unit: team[index], x: index + 1, y: [1, 6][seat] })),
+);
+/** It leaves the first team with a charge each, and an enemy in range. */
+const OPENING = [
+  ...UNITS.map(({ seat, unit }) => [seat, { draft: { unit } }]),
+  ...UNITS.map(({ seat, ...place }) => [seat, { place }]),
+  [0, "end_turn"],
+  [1, { move: { unit: "wisp", x: 2, y: 4 } }],
+  [1, "end_turn"],
 ];
 
 const cell = ({ x, y }) => `[data-point="${x},${y}"]`;
@@ -76,22 +86,14 @@ test("the picture and the bar offer exactly the legal commands, of every kind", 
   const kinds = schemas.command.oneOf.flatMap((it) => it.required ?? it.enum ?? it.const);
   const seen = new Set();
   const targets = new Set();
-  for (const log of [1, 2, 3].map((it) => fixture(`tactics-bot-${it}.rpl`))) {
-    const { catalogue, events } = replayOf(log);
-    const abilities = catalogue.units.flatMap((it) => it.abilities);
-    // The positions are those before the first command of each kind, and of each kind of target.
-    const met = new Set();
-    for (const { at, action } of events.slice(1)) {
-      const { use } = action.command;
-      const target = use && abilities.find((it) => it.name === use.ability).target;
-      const sort = `${nameOf(action.command)} ${target} ${use?.charges > 0}`;
-      if (met.has(sort)) continue;
-      met.add(sort);
-      for (const command of assertOffersLegal(drawing, log, at - 1, catalogue)) {
-        seen.add(nameOf(command));
-        const ability = abilities.find((it) => it.name === command.use?.ability);
-        if (command.use?.charges > 0) targets.add(ability.target);
-      }
+  const log = written("every-command", "tactics", {}, OPENING);
+  const { catalogue } = replayOf(log);
+  const abilities = catalogue.units.flatMap((it) => it.abilities);
+  for (const at of [0, 3, 10, 13, 20, 22, OPENING.length]) {
+    for (const command of assertOffersLegal(drawing, log, at, catalogue)) {
+      seen.add(nameOf(command));
+      const ability = abilities.find((it) => it.name === command.use?.ability);
+      if (command.use?.charges > 0) targets.add(ability.target);
     }
   }
   assert.deepEqual([...seen].sort(), kinds.sort());
@@ -103,7 +105,7 @@ test("two people whom the queue pairs play to elimination, on a phone and a desk
   const phone = await openGame(t, service, "tactics", { ...TOUCH_PHONE, ...STILL });
   const desktop = await openGame(t, service, "tactics", { player: "bob", ...STILL });
   assert.equal(await phone.locator("textarea").count(), 0);
-  await screenshot(phone, "tactics-lobby");
+  await screenful(phone, "tactics-lobby");
   const pages = await pairByQueue(service, phone, desktop);
   const run = await runOf(phone);
   const places = { draft: new Set(), placement: new Set(), battle: new Set() };
@@ -139,7 +141,7 @@ test("two people whom the queue pairs play to elimination, on a phone and a desk
       if (page === phone)
         places[state.phase].add(await placesInView(page, ".arena, .prompt, .actions"));
       if (given.filter((it) => nameOf(it) === nameOf(command)).length < 6)
-        await screenshot(page, shot);
+        await screenful(page, shot);
     });
     given.push(command);
   }
@@ -170,24 +172,32 @@ test("two people whom the queue pairs play to elimination, on a phone and a desk
   }
 });
 
-test("the keyboard drafts, places and moves against a bot", async (t) => {
+test("the keyboard drafts, places, moves and resigns", async (t) => {
   const service = await serve(t);
-  const page = await openGame(t, service, "tactics", STILL);
-  const run = await startAgainstBot(page);
+  const { run, send, linkOf } = await openRun(service, "tactics", {});
+  for (const event of OPENING.slice(0, 8)) await send(...event);
+  const page = await open(t, linkOf(0), { ...STILL, ready: "[data-run]" });
   const enter = async (selector) => {
-    await page.keyboard.press("Shift");
-    await inPicture(page, selector).press("Enter");
+    await tabTo(page, selector);
+    await page.keyboard.press("Enter");
     await settle(page);
   };
-  for (let at = 0; at < 20; at += 2) {
-    const { draft, place } = (await turnOf(service, page)).legal[0].command;
-    if (draft) await enter(`[data-kind=${draft.unit}]`);
-    await enter(draft ? "[data-action=draft]" : cell(place));
-    await rest(page, at + 2);
-  }
-  const { state, legal } = await turnOf(service, page);
-  const { unit, x, y } = state.units.find((it) => it.side === 0);
-  await enter(cell({ x, y }));
+  const giveEvents = async (from, to) => {
+    await rest(page, from);
+    for (const event of OPENING.slice(from, to)) await send(...event);
+    await page.waitForSelector(`main[data-at="${to}"]`);
+    await nextTurn(page);
+  };
+  await rest(page, 8);
+  await enter("[data-kind=pikeman]");
+  await enter("[data-action=draft]");
+  await giveEvents(9, 18);
+  await enter(cell(UNITS[8]));
+  await giveEvents(19, 20);
+  const { legal } = await turnOf(service, page);
+  const { unit } = UNITS[8];
+  await page.keyboard.press("Shift");
+  await enter(cell(UNITS[8]));
   const moves = legal.filter(({ command }) => command.move?.unit === unit).map((it) => it.command);
   const marked = await picture(page).$$eval("[data-offer=move]", (all) =>
     all.map((it) => it.dataset.point),
@@ -196,11 +206,10 @@ test("the keyboard drafts, places and moves against a bot", async (t) => {
     marked,
     moves.map(({ move }) => `${move.x},${move.y}`),
   );
-  await tabTo(page, cell(moves[0].move));
-  await page.keyboard.press("Enter");
+  await enter(cell(moves.at(-1).move));
   await rest(page, 21);
-  assert.deepEqual(await storedCommand(service, run, 21), moves[0]);
+  assert.deepEqual(await storedCommand(service, run, 21), moves.at(-1));
   await confirm(page, "Resign");
   await waitFor(page, "over");
-  assert.deepEqual(await texts(page, ".standing h2"), ["(easy bot) wins by resignation"]);
+  assert.deepEqual(await texts(page, ".standing h2"), ["bob wins by resignation"]);
 });

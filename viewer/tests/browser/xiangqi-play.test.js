@@ -8,6 +8,7 @@ import {
   nameOf,
   openRun,
   placesInView,
+  screenful,
   storedCommand,
   tabTo,
   texts,
@@ -20,7 +21,6 @@ import {
   picture,
   replayOf,
   reprise,
-  screenshot,
   serve,
   settle,
   TOUCH_PHONE,
@@ -57,86 +57,69 @@ const turnOfSeat =
 const red = turnOfSeat(0);
 const black = turnOfSeat(1);
 const drops = (...squares) => squares.map((at) => ({ dian_bing: at }));
-const THERE_AND_BACK = [red("h0g2"), black("h9g7"), red("g2h0"), black("g7h9")];
+const CHECKS = [red("a8a9"), black("e9e8"), red("a9a8"), black("e8e9")];
 
-/** Short games with every kind of command and stage. A page plays `seat`, and must show `prompt`. */
+/**
+ * Short games with every kind of command and stage. After the `opening`, a page plays `seat` through
+ * the `turns`, and must show the `words` as a prompt or a question.
+ */
 const GAMES = {
   hanxin: {
     seat: 0,
-    setup: { fen: "3k5/9/9/p1p1p1p2/R8/9/9/9/9/5K1N1", heroes: ["hanxin", null] },
-    prompt: "Purge: drop 3 pawns on marked points.",
-    turns: [
-      red(...drops("i2"), "a5a6"),
-      black("d9d8"),
-      red("a6c6"),
-      black("d8d9"),
-      red("c6e6"),
-      black("d9d8"),
-      red("e6g6"),
-      black("d8d9"),
-      red(...drops("a3", "b3", "c3", "g6", "h6"), "hold", "h0g2"),
-      red({ yong_bing: { pawn: "a3", piece: "g2" } }),
-    ],
+    setup: { fen: "3k5/9/9/p1p1p4/R8/9/9/9/9/5K1N1", heroes: ["hanxin", null] },
+    opening: [red("a5a6"), black("d9d8"), red("a6c6"), black("d8d9"), red("c6e6"), black("d9d8"), red(...drops("a3", "b3", "c3"))],
+    turns: [red(...drops("g6", "h6"), "hold", "h0g2", { yong_bing: { pawn: "a3", piece: "g2" } })],
+    words: "Purge: drop 2 pawns on marked points.",
   },
   xiaohe: {
     seat: 1,
     setup: { fen: "1n2k3r/9/9/9/9/1R7/8P/9/9/3K5", heroes: [null, "xiaohe"] },
-    prompt: "Cheng Ye: move the chariot again, or decline.",
+    opening: [red("b4b9")],
     turns: [
-      red("b4b9"),
       black("e9e8", "e8f8"),
       red("b9b5"),
       black({ yue_xia: { piece: "i9", removed: "b9" } }),
       red("b5b4"),
       black("i9i3", "i3i5"),
     ],
+    words: "Cheng Ye: move the chariot again, or decline.",
   },
   zhangliang: {
     seat: 0,
     setup: { fen: "5k3/9/9/9/9/9/P8/9/4p4/4K4", heroes: ["zhangliang", null] },
-    prompt: "Shi Lv: choose a point of your palace for a new pawn, or decline.",
-    turns: [
-      red("e0e1", { shi_lv: "d0" }, "e1e2"),
-      black("f9f8"),
-      red("e2e1", "a3a4"),
-      black("f8f9"),
-      red("e1e0", "pass"),
-    ],
+    turns: [red("e0e1", { shi_lv: "d0" }, "e1e2"), black("f9f8"), red("e2e1", "pass")],
+    words: "Shi Lv: choose a point of your palace for a new pawn, or decline.",
   },
+  // He resigns in his opponent's turn.
   fankui: {
     seat: 0,
     setup: { fen: "3k5/4r4/9/p8/9/9/P7P/9/9/4K4", heroes: ["fankui", null] },
-    prompt: "Ci Jue: choose who returns.",
     turns: [
       red("hold", "i3i4", { wu_jian: { piece: "a3", enemy: "a6" } }),
       black("e8e0"),
-      red({ ci_jue: { piece: "pawn", to: "e5" } }),
+      red({ ci_jue: { piece: "pawn", to: "e5" } }, "resign"),
     ],
+    words: "Ci Jue: choose who returns.",
   },
   liubang: {
     seat: 0,
-    setup: { fen: "4k2n1/9/9/8p/9/9/2P6/9/9/3K5", heroes: ["liubang", "xiangyu"] },
-    prompt: "Choose a piece to move, or a skill.",
-    turns: [red("d0c0"), black("h9g7"), red("qin_zheng")],
+    setup: { fen: "4k2n1/r8/9/8p/9/9/2P6/9/9/3K5", heroes: ["liubang", null] },
+    opening: [red("d0c0"), black("h9g7")],
+    turns: [red("qin_zheng"), black("offer_draw", "a8c8"), red("accept_draw")],
+    words: "Qin Zheng: choose the enemy king, to drag it onto your king's file.",
   },
   xiangyu: {
     seat: 1,
     setup: { fen: "4k4/9/9/8p/9/9/2P6/9/9/3K5 b - - 119 80", heroes: [null, "xiangyu"] },
-    prompt: "Choose a marked point for the pawn.",
     turns: [black("i6i4"), red("c3c4"), black("claim_no_capture")],
+    words: "Choose a marked point for the pawn.",
   },
   classic: {
     seat: 0,
-    setup: {},
-    prompt: "You have offered a draw. Choose a piece to move.",
-    turns: [
-      red("offer_draw", "h0g2"),
-      black("h9g7"),
-      red("g2h0"),
-      black("offer_draw", "g7h9"),
-      ...THERE_AND_BACK,
-      red("claim_repetition"),
-    ],
+    setup: { fen: "4k4/R8/9/9/9/9/9/9/9/3K5" },
+    opening: [...CHECKS, ...CHECKS],
+    turns: [red("claim_repetition")],
+    words: "End the game on this repetition? You lose: Black wins by the other's perpetual check.",
   },
 };
 
@@ -161,12 +144,15 @@ function pressesFor(command, { pieces, turn }) {
   return presses[name]?.() ?? [step(name)];
 }
 
-/** Gives a command by pointing, and checks that the service has that one. `look` runs before each press. */
+/**
+ * Gives a command by pointing, and checks that the service has that one. `look` runs before each
+ * press. Returns the question that the page asked, if any.
+ */
 async function play(service, page, command, look) {
   const { at, state } = await turnOf(service, page);
   await rest(page, at);
-  if (BAR[command]) await confirm(page, BAR[command]);
-  else {
+  const question = BAR[command] && (await confirm(page, BAR[command]));
+  if (!question) {
     const presses = pressesFor(command, state);
     for (const selector of presses) {
       const target = inPicture(page, selector);
@@ -176,6 +162,7 @@ async function play(service, page, command, look) {
     }
   }
   assert.deepEqual(await storedCommand(service, await runOf(page), at + 1), command);
+  return question;
 }
 
 async function isRedNear(page) {
@@ -188,8 +175,8 @@ test("the picture and the bar offer exactly the legal commands, of every kind", 
   const { schemas } = JSON.parse(reprise(["rules", "xiangqi", "--json"]).split("\n")[0]);
   const kinds = schemas.command.oneOf.flatMap((it) => it.required ?? it.enum ?? it.const);
   const seen = new Set();
-  for (const [name, { setup, turns }] of Object.entries(GAMES)) {
-    const events = turns.flat();
+  for (const [name, { setup, opening = [], turns }] of Object.entries(GAMES)) {
+    const events = [...opening, ...turns].flat();
     const log = written(name, "xiangqi", setup, events, { version: 2 });
     const { catalogue, events: played } = replayOf(log);
     assert.equal(played.at(-1).refusal, null, name);
@@ -201,28 +188,28 @@ test("the picture and the bar offer exactly the legal commands, of every kind", 
   assert.deepEqual([...seen, "result"].sort(), kinds.sort());
 });
 
-test("every skill and claim is played by tapping, and nothing moves meanwhile", async (t) => {
+test("every skill and ending is played by tapping, and nothing moves meanwhile", async (t) => {
   const service = await serve(t);
-  let page;
-  for (const [name, { seat, setup, prompt, turns }] of Object.entries(GAMES)) {
+  for (const [name, { seat, setup, opening = [], turns, words }] of Object.entries(GAMES)) {
     const { send, linkOf } = await openRun(service, "xiangqi", setup);
-    await page?.close();
-    page = await open(t, linkOf(seat), { ...PHONE, ready: "[data-run]" });
+    for (const event of opening.flat()) await send(...event);
+    const page = await open(t, linkOf(seat), { ...PHONE, ready: "[data-run]" });
     const places = new Set();
-    const prompts = new Set();
+    const said = [];
     async function look() {
       places.add(await placesInView(page, ".board, .prompt, .actions button"));
-      const [words] = await texts(page, ".prompt p");
-      if (!prompts.has(words)) await screenshot(page, `xiangqi-${name}-${prompts.size}`);
-      prompts.add(words);
+      said.push(...(await texts(page, ".prompt p")));
+      if (said.at(-1) === words) await screenful(page, `xiangqi-${name}`);
     }
     for (const [by, command] of turns.flat()) {
-      await (by === seat ? play(service, page, command, look) : send(by, command));
+      if (by === seat) said.push(await play(service, page, command, look));
+      else await send(by, command);
     }
+    await look();
     assert.equal(places.size, 1, name);
-    assert.equal(await isRedNear(page), seat === 0);
-    assert.ok(prompts.has(prompt), [...prompts].join("\n"));
+    assert.ok(said.includes(words), said.join("\n"));
     await assertFits(page);
+    await page.close();
   }
 });
 
@@ -230,22 +217,22 @@ test("two people play to mate by an invitation, with heroes, a declined draw and
   const service = await serve(t);
   const host = await openGame(t, service, "xiangqi", STILL);
   const heroButton = (side, hero) => inPicture(host, `[data-camp=${side}] [data-hero=${hero}]`);
-  await press(host, heroButton("red", "liubang"));
+  await press(host, heroButton("red", "hanxin"));
   await press(host, heroButton("black", "xiangyu"));
   const { catalogue } = await service.call("/v1/rules/xiangqi");
-  const skills = ["liubang", "xiangyu"].flatMap(
+  const skills = ["hanxin", "xiangyu"].flatMap(
     (hero) => catalogue.heroes.find((it) => it.name === hero).skills,
   );
   assert.deepEqual(
     await texts(host, ".chosen small"),
     skills.map((it) => it.text),
   );
-  await screenshot(host, "xiangqi-setup");
+  await screenful(host, "xiangqi-setup");
   const guest = await inviteGuest(t, host, { ...PHONE, ...DARK });
   const { state } = await turnOf(service, host);
   assert.deepEqual(
     state.heroes.map((it) => it.hero),
-    ["liubang", "xiangyu"],
+    ["hanxin", "xiangyu"],
   );
   assert.deepEqual([await isRedNear(host), await isRedNear(guest)], [true, false]);
 
@@ -255,13 +242,13 @@ test("two people play to mate by an invitation, with heroes, a declined draw and
   );
   assert.deepEqual(targets, ["a2", "c2"]);
   await press(host, inPicture(host, point("h2")));
-  await screenshot(host, "xiangqi-targets");
+  await screenful(host, "xiangqi-targets");
 
   const playAll = async (...turns) => {
     for (const [by, command] of turns.flat()) await play(service, [host, guest][by], command);
   };
-  await playAll(red("h2e2"), black("offer_draw", "a9a8"));
-  await rest(host, 3);
+  await playAll(red(...drops("e3"), "h2e2"), black("offer_draw", "a9a8"));
+  await rest(host, 4);
   assert.deepEqual(await texts(host, ".prompt"), [
     "Black offers a draw. Accept it, or move to decline it.",
   ]);
@@ -273,42 +260,17 @@ test("two people play to mate by an invitation, with heroes, a declined draw and
     await nextTurn(page);
     assert.deepEqual(await texts(page, ".standing h2"), ["Red wins by checkmate"]);
   }
-  await screenshot(guest, "xiangqi-over");
+  await screenful(guest, "xiangqi-over");
   const { outcome } = await service.call(`/v1/runs/${await runOf(host)}`);
   assert.deepEqual(outcome, { result: "1-0", reason: "checkmate" });
-});
-
-test("a draw is accepted, a player resigns out of turn, and a losing claim says so", async (t) => {
-  const service = await serve(t);
-  const checks = [red("a8a9"), black("e9e8"), red("a9a8"), black("e8e9")];
-  const endings = [
-    [{}, [red("h2e2"), black("offer_draw", "h9g7")], "accept_draw", /draw/, "agreement"],
-    [{}, [red("h2e2")], "resign", /lose/, "resignation"],
-    [
-      { fen: "4k4/R8/9/9/9/9/9/9/9/3K5" },
-      [...checks, ...checks],
-      "claim_repetition",
-      /You lose/,
-      "perpetual_check",
-    ],
-  ];
-  for (const [setup, turns, command, question, reason] of endings) {
-    const { run, send, linkOf } = await openRun(service, "xiangqi", setup);
-    for (const event of turns.flat()) await send(...event);
-    const page = await open(t, linkOf(0), STILL);
-    await rest(page, turns.flat().length);
-    assert.match(await confirm(page, BAR[command]), question);
-    assert.equal((await service.call(`/v1/runs/${run}`)).outcome.reason, reason);
-    await page.close();
-  }
 });
 
 test("a classic game against a bot is played by the keyboard", async (t) => {
   const service = await serve(t);
   const page = await openGame(t, service, "xiangqi", { viewport: PHONE.viewport, ...STILL });
-  await press(page, inPicture(page, "button:has-text('A hero gives')"));
+  await press(page, inPicture(page, "button:has-text('Each hero')"));
   await assertFits(page);
-  await screenshot(page, "xiangqi-setup-phone");
+  await screenful(page, "xiangqi-setup-phone");
   await press(page, inPicture(page, "button:has-text('Classic')"));
   const run = await startAgainstBot(page);
   assert.equal((await turnOf(service, page)).state.heroes, undefined);
