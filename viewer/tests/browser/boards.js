@@ -3,8 +3,11 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { folder, open, picture, reach, serve, settle } from "./harness.js";
+import { folder, open, picture, reach, serve, settle, TOUCH_PHONE } from "./harness.js";
 import { button, give, press } from "./playing.js";
+
+/** A phone whose browser takes some of the screen for its own bars. */
+export const SHORT_PHONE = { ...TOUCH_PHONE, viewport: { width: 390, height: 664 } };
 
 /** Writes a text log without hashes or a seal. Each event is a seat and its command. */
 export function written(

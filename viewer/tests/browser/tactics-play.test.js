@@ -3,17 +3,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertOffersLegal, drawingOf } from "./board-commands.js";
-import { confirm, nameOf, openRun, placesInView, screenful, storedCommand, tabTo, texts, written } from "./boards.js";
 import {
-  assertFits,
-  open,
-  picture,
-  replayOf,
-  reprise,
-  serve,
-  settle,
-  TOUCH_PHONE,
-} from "./harness.js";
+  confirm,
+  nameOf,
+  openRun,
+  placesInView,
+  screenful,
+  SHORT_PHONE,
+  storedCommand,
+  tabTo,
+  texts,
+  written,
+} from "./boards.js";
+import { assertFits, open, picture, replayOf, reprise, serve, settle } from "./harness.js";
 import {
   button,
   give,
@@ -102,7 +104,7 @@ test("the picture and the bar offer exactly the legal commands, of every kind", 
 
 test("two people whom the queue pairs play to elimination, on a phone and a desktop", async (t) => {
   const service = await serve(t);
-  const phone = await openGame(t, service, "tactics", { ...TOUCH_PHONE, ...STILL });
+  const phone = await openGame(t, service, "tactics", { ...SHORT_PHONE, ...STILL });
   const desktop = await openGame(t, service, "tactics", { player: "bob", ...STILL });
   assert.equal(await phone.locator("textarea").count(), 0);
   await screenful(phone, "tactics-lobby");

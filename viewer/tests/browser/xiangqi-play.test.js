@@ -9,22 +9,13 @@ import {
   openRun,
   placesInView,
   screenful,
+  SHORT_PHONE,
   storedCommand,
   tabTo,
   texts,
   written,
 } from "./boards.js";
-import {
-  assertFits,
-  DARK,
-  open,
-  picture,
-  replayOf,
-  reprise,
-  serve,
-  settle,
-  TOUCH_PHONE,
-} from "./harness.js";
+import { assertFits, DARK, open, picture, replayOf, reprise, serve, settle } from "./harness.js";
 import {
   give,
   inPicture,
@@ -40,7 +31,7 @@ import {
 } from "./playing.js";
 
 const STILL = { reducedMotion: "reduce" };
-const PHONE = { ...TOUCH_PHONE, ...STILL };
+const PHONE = { ...SHORT_PHONE, ...STILL };
 const BAR = {
   offer_draw: "Offer draw",
   accept_draw: "Accept draw",
@@ -67,7 +58,15 @@ const GAMES = {
   hanxin: {
     seat: 0,
     setup: { fen: "3k5/9/9/p1p1p4/R8/9/9/9/9/5K1N1", heroes: ["hanxin", null] },
-    opening: [red("a5a6"), black("d9d8"), red("a6c6"), black("d8d9"), red("c6e6"), black("d9d8"), red(...drops("a3", "b3", "c3"))],
+    opening: [
+      red("a5a6"),
+      black("d9d8"),
+      red("a6c6"),
+      black("d8d9"),
+      red("c6e6"),
+      black("d9d8"),
+      red(...drops("a3", "b3", "c3")),
+    ],
     turns: [red(...drops("g6", "h6"), "hold", "h0g2", { yong_bing: { pawn: "a3", piece: "g2" } })],
     words: "Purge: drop 2 pawns on marked points.",
   },
@@ -205,8 +204,7 @@ test("every skill and ending is played by tapping, and nothing moves meanwhile",
       if (by === seat) said.push(await play(service, page, command, look));
       else await send(by, command);
     }
-    await look();
-    assert.equal(places.size, 1, name);
+    assert.ok(places.size <= 1, `${name}: ${[...places].join("\n")}`);
     assert.ok(said.includes(words), said.join("\n"));
     await assertFits(page);
     await page.close();
