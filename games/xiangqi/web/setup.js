@@ -42,7 +42,9 @@ export function setupScreen(setup, scene) {
     (isOn || !scene.isFixed) &&
     h(
       scene.isFixed ? "div.card" : "button",
-      !scene.isFixed && { "aria-pressed": isOn, onclick: () => scene.choose(setupWith(heroes)) },
+      scene.isFixed
+        ? null
+        : { "aria-pressed": isOn, onclick: () => scene.choose(setupWith(heroes)) },
       h("b", null, name),
       h("small.muted", null, gist),
     );
