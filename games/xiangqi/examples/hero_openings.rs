@@ -1,7 +1,7 @@
 //! Searches for a short opening that wins by rote, for each hero as Red against a Black with none.
 //!
 //! An opening is a fixed list of commands, which the normal bot answers. The search extends the openings
-//! that have gained most so far, and every walk of the king, by each legal command. The best one is then
+//! that have gained most so far, every walk of the king and every turn that is held open, by each legal command. The best one is then
 //! played out by the normal bot on both sides. The arguments are the rules version and the number of
 //! games. Under version 1 it finds Liubang's opening, which shows that the search works.
 
@@ -55,13 +55,18 @@ fn search(start: &Table) -> Opening {
             longer.extend(commands.into_iter().map(|it| extend(start, opening, it, &mut random)));
         }
         longer.sort_by_key(|opening| Reverse(opening.gain));
-        let walks =
-            longer.split_off(WIDTH.min(longer.len())).into_iter().filter(|it| it.is_king_walk);
-        longer.extend(walks);
+        let patient = longer
+            .split_off(WIDTH.min(longer.len()))
+            .into_iter()
+            .filter(|it| it.is_king_walk || it.commands.last() == Some(&Command::Hold));
+        longer.extend(patient);
         finished.append(&mut kept);
         kept = longer;
     }
-    let all = finished.into_iter().chain(kept);
+    // A draw can be offered only before a turn's first command.
+    let is_between_turns =
+        |game: &Table| game.has_ended() || game.after(Command::OfferDraw).is_some();
+    let all = finished.into_iter().chain(kept).filter(|it| it.games.iter().all(is_between_turns));
     all.min_by_key(|opening| Reverse(opening.gain)).expect("the empty opening is there")
 }
 

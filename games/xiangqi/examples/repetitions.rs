@@ -52,14 +52,16 @@ fn made_up(random: &mut Stream) -> Option<Vec<String>> {
         table = moved(&table, game.last()?)?;
     }
     let pairs = if random.below(4) == 0 { 2 } else { 1 };
-    let cycle = (0..30).find_map(|_| cycle(&table, pairs, random))?;
+    let follows = random.below(4) > 0;
+    let cycle = (0..100).find_map(|_| cycle(&table, pairs, follows, random))?;
     game.extend(cycle.iter().cycle().take(2 * cycle.len() + 1).cloned());
     Some(game)
 }
 
 /// Both sides make `pairs` moves and take them back. Every move of the first side gives check or
-/// allows a new capture, which may or may not be a chase, and the other side usually moves away.
-fn cycle(start: &Table, pairs: usize, random: &mut Stream) -> Option<Vec<String>> {
+/// allows a new capture, which may or may not be a chase, and the other side usually moves away. If
+/// `follows` is set, each move back attacks the piece that has moved away.
+fn cycle(start: &Table, pairs: usize, follows: bool, random: &mut Stream) -> Option<Vec<String>> {
     let mut table = start.clone();
     let mut plies: Vec<String> = Vec::new();
     for _ in 0..pairs {
@@ -76,7 +78,10 @@ fn cycle(start: &Table, pairs: usize, random: &mut Stream) -> Option<Vec<String>
     }
     for pair in plies.clone().chunks(2).rev() {
         let [attack, reply] = [0, 1].map(|ply| format!("{}{}", &pair[ply][2..], &pair[ply][..2]));
-        new_victims(&table, &attack)?;
+        let victims = new_victims(&table, &attack)?;
+        if follows && !victims.iter().any(|victim| reply.starts_with(victim)) {
+            return None;
+        }
         table = moved(&moved(&table, &attack)?, &reply)?;
         plies.extend([attack, reply]);
     }

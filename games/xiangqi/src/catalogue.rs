@@ -60,7 +60,12 @@ fn text(skill: Skill, version: Version) -> &'static str {
             "Drags the enemy king onto his king's file, and removes the pieces in its way."
         }
         Skill::HongMen => "Advisors roam his side of the river, and elephants cannot be blocked.",
-        Skill::DianBing => "A marker drops a pawn on his side. Five markers force a purge.",
+        Skill::DianBing if version.dropped_pawns_capture_at_once() => {
+            "A marker drops a pawn on his side. Five markers force a purge."
+        }
+        Skill::DianBing => {
+            "A marker drops a pawn on his side, which cannot capture or screen a cannon in that turn. Five markers force a purge."
+        }
         Skill::YongBing => "Swaps a pawn with another of his pieces as his turn ends.",
         Skill::YiShan => "Gains a marker when either side loses a piece that can cross the river.",
         Skill::YueXia => "Calls one piece on the board and one removed piece home.",

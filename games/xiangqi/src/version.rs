@@ -40,6 +40,11 @@ impl Version {
         self >= Self::Two
     }
 
+    /// Whether a pawn may capture, or screen a cannon that does, in the turn in which Dian Bing drops it.
+    pub(super) fn dropped_pawns_capture_at_once(self) -> bool {
+        self == Self::One
+    }
+
     /// Whether Cheng Ye works only once a game.
     pub(super) fn limits_cheng_ye(self) -> bool {
         self == Self::One

@@ -10,7 +10,7 @@ use crate::wire::{Command, Outcome};
 
 /// How many commands the bot tries in a classic game. One costs about twice as much with heroes, and
 /// there it tries half as many.
-pub(crate) const NODES: u32 = 200_000;
+pub(crate) const NODES: u32 = 150_000;
 /// The spread of the random part of a command's score, which varies the games.
 const NOISE: u32 = 12;
 /// The lead below which the bot counts a game as level.

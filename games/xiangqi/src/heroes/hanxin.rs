@@ -9,12 +9,12 @@ use super::refusals::RefusalReason;
 use super::search::Visit;
 use super::skill::Skill;
 use super::turn::Stage;
-use crate::attacks::{half, near, reach};
+use crate::attacks::{between, half, near, reach};
 use crate::board::Board;
 use crate::effect::Effect;
 use crate::fen::may_stand;
 use crate::piece::{Piece, Role, Side};
-use crate::square::{Bitboard, Square, squares};
+use crate::square::{Bitboard, Move, Square, squares};
 use crate::wire::Command;
 
 pub(crate) const FIRST_MARKERS: u8 = 2;
@@ -94,6 +94,9 @@ pub(super) fn drop_pawn(
         });
     }
     position.require_empty(at)?;
+    if !position.version.dropped_pawns_capture_at_once() {
+        position.just_dropped |= at.bit();
+    }
     position.announce(Skill::DianBing, sink);
     position.place(
         TrackedPiece { piece: Piece { side, role: Role::Pawn }, home: None },
@@ -109,6 +112,12 @@ pub(super) fn drop_pawn(
         Stage::Purge { left: left @ 2.. } => Stage::Purge { left: left - 1 },
         _ => Stage::Start { drops: DROPS },
     })
+}
+
+/// Whether a move captures with a pawn that was dropped in this turn, or over one.
+pub(super) fn captures_too_soon(position: &Position, Move { from, to }: Move) -> bool {
+    to.is_in(position.board.occupied())
+        && (from.bit() | between(from, to)) & position.just_dropped != 0
 }
 
 /// The empty squares on which a pawn may be dropped now.

@@ -12,11 +12,12 @@ use crate::board::Board;
 use crate::bots::evaluation::{self, worth};
 use crate::bots::search::{self, Breadth, Choice, Node, mix};
 use crate::piece::{Piece, Role, Side};
-use crate::square::{ALL, Bitboard, Move, Square, squares};
+use crate::square::{ALL, Bitboard, FILES, Move, Square, squares};
 use crate::wire::{Command, Hero};
 
-/// A marker is worth a little less than the pawn that it buys, unless it is his last.
+/// A marker is worth about as much as the pawn that it buys.
 const MARKER: i32 = 95;
+/// The last marker is worth this much more, because it can block a check.
 const LAST_MARKER: i32 = 60;
 const FROZEN_KING: i32 = 300;
 const HU_ZHU: i32 = 300;
@@ -172,10 +173,13 @@ impl Position {
 
     /// The squares on which a dropped pawn allows a capture at once, by itself or as a cannon's screen.
     fn capturing_drops(&self) -> Bitboard {
+        if !self.version.dropped_pawns_capture_at_once() {
+            return 0;
+        }
         let side = self.side();
         let enemy = side.other();
         let prey = self.board.side(enemy) & !self.board.pieces(enemy, Role::King);
-        let mut drops = if side == Side::Red { prey >> 9 } else { prey << 9 };
+        let mut drops = if side == Side::Red { prey >> FILES } else { prey << FILES };
         for cannon in squares(self.board.pieces(side, Role::Cannon)) {
             let in_sight =
                 reach(Piece { side, role: Role::Chariot }, cannon, self.board.occupied());

@@ -12,6 +12,8 @@ mod lookahead;
 mod movement;
 mod position;
 mod refusals;
+#[cfg(test)]
+mod repetition_model;
 mod search;
 mod show;
 mod skill;

@@ -35,6 +35,8 @@ pub(super) struct Position {
     pub(super) has_removed: bool,
     /// Whether Qin Zheng lets this turn end with the kings facing. It is false between events.
     pub(super) may_face: bool,
+    /// The pawns that may take no part in a capture, because they were dropped in this turn.
+    pub(super) just_dropped: Bitboard,
 }
 
 /// One side's hero, and the state of their skills.
@@ -98,6 +100,7 @@ impl Position {
             stage,
             has_removed: false,
             may_face: false,
+            just_dropped: 0,
         }
     }
 
@@ -252,5 +255,6 @@ impl Position {
             out.extend(powers.returned.map(byte));
         }
         out.extend(squares(self.board.occupied()).map(|at| byte(self.home(at))));
+        out.extend(squares(self.just_dropped).map(|at| byte(Some(at))));
     }
 }

@@ -50,6 +50,8 @@ pub(super) enum RefusalReason {
     NoMarkers,
     #[error("a turn has two drops, and none after a purge")]
     DropLimit,
+    #[error("in the turn of its drop, a pawn neither captures nor serves as a cannon's screen")]
+    JustDropped,
     #[error("a pawn is dropped on its own side of the river")]
     AcrossRiver,
     #[error("a purge's pawns go on rank 3 or rank 6")]

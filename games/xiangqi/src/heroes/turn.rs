@@ -88,6 +88,7 @@ impl Position {
     pub(super) fn end_turn(&mut self) {
         zhangliang::on_turn_end(self);
         self.may_face = false;
+        self.just_dropped = 0;
         self.board.pass();
     }
 
@@ -161,6 +162,9 @@ impl Position {
             }
             _ if self.is_king(step.to) && !(is_main && self.has(side.other(), Skill::HuZhu)) => {
                 return Err(RefusalReason::KingCapture);
+            }
+            _ if hanxin::captures_too_soon(self, step) => {
+                return Err(RefusalReason::JustDropped);
             }
             _ => {}
         }

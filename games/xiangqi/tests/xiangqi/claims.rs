@@ -1,8 +1,10 @@
-//! Claims of repetition, against Fairy-Stockfish's rulings on real games. `REPRISE_XIANGQI_DATA` names
+//! Claims, against Fairy-Stockfish's rulings on real games. `REPRISE_XIANGQI_DATA` names
 //! the folder that holds them; run with `--ignored`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use serde_json::json;
 
 use crate::support::Table;
 
@@ -18,45 +20,24 @@ fn rows(name: &str) -> BTreeMap<String, Vec<String>> {
 
 #[test]
 #[ignore = "needs REPRISE_XIANGQI_DATA"]
-fn claims_agree_but_for_chases_and_the_count_of_plies() {
+fn the_first_claim_of_each_game_agrees() {
     let rulings = rows("repetition.tsv");
-    let mut same = 0;
-    let mut chases = 0;
-    let mut counts = 0;
+    let mut claims = 0;
     for (game, row) in rows("expected.tsv") {
-        let theirs = rulings.get(&game).map(|it| (it[0].parse::<usize>().unwrap(), it[2].as_str()));
-        let mut table = Table::at(&row[0]);
-        let mut ours = None;
-        let mut quiet = 0;
-        let mut checks = Vec::new();
-        for (ply, step) in
-            (1..=theirs.map_or(usize::MAX, |(ply, _)| ply)).zip(row[1].split_whitespace())
-        {
+        let theirs = rulings.get(&game).map(|it| (it[0].parse::<usize>().unwrap(), it[2].clone()));
+        let mut table = Table::new(json!({"fen": row[0], "record": true}));
+        let mut counts_out = None;
+        let ours = (1..).zip(row[1].split_whitespace()).find_map(|(ply, step)| {
             table.play(step);
-            let state = table.run.inspect();
-            checks.push(state["check"] == true);
-            ours = ours.or(state["repetition"]["result"].as_str().map(|it| (ply, it.to_owned())));
-            quiet = table.fen().split(' ').nth(4).unwrap().parse().unwrap();
-        }
-        match (ours.as_ref().map(|(ply, ruling)| (*ply, ruling.as_str())), theirs) {
-            (None, None) => {}
-            (ours, theirs) if ours == theirs => same += 1,
-            (Some((ply, "1/2-1/2")), Some((theirs, result))) if ply == theirs => {
-                // Neither side has checked with each of its last four moves.
-                let is_perpetual =
-                    |side| checks.iter().rev().skip(side).step_by(2).take(4).all(|it| *it);
-                assert!(!is_perpetual(0) && !is_perpetual(1), "{game}");
-                println!("{game}: at ply {ply} the engine judges a chase, {result}");
-                chases += 1;
-            }
-            (None, Some((ply, "1/2-1/2"))) if quiet >= 100 => {
-                println!("{game}: at ply {ply} the engine counts {quiet} plies");
-                counts += 1;
-            }
-            other => panic!("{game}: {other:?}"),
-        }
+            let quiet: u32 = table.fen().split(' ').nth(4).unwrap().parse().unwrap();
+            counts_out = counts_out.or((quiet >= 100).then_some(ply));
+            let repetition = table.run.inspect()["repetition"]["result"].take();
+            repetition.as_str().map(|result| (ply, result.to_owned()))
+        });
+        let ours = counts_out.map(|ply| (ply, "1/2-1/2".to_owned())).or(ours);
+        claims += usize::from(ours.is_some());
+        assert_eq!(ours, theirs, "{game}");
     }
-    println!("{same} alike, {chases} chases, {counts} counts");
-    assert_eq!((same, chases, counts), (25, 20, 7));
+    assert_eq!(claims, 52);
     println!("Checked against real records: claims");
 }

@@ -1,95 +1,10 @@
-//! Each skill: its use, its refusals, and its meeting with check and facing kings.
-//!
-//! A script is a list of commands and expectations, with spaces between:
-//!
-//! | Word | Meaning |
-//! |---|---|
-//! | `e0e1`, `pass`, `dian_bing:e3`, `wu_jian:a0,a9` | A command that is legal, and listed |
-//! | `COMMAND!code` | One that is refused with this code, and not listed |
-//! | `+kind`, `-kind` | The last command had such an effect, or had none |
-//! | `Ke0`, `.e0` | What stands on a square |
-//! | `/pointer=json` | A field of the state |
+//! Each skill: its use, its refusals, and its meeting with check and facing kings. What differs
+//! between the versions is tested in `version_1.rs` and `version_2.rs`.
 
-use reprise_engine::Part;
-use serde_json::{Value, json};
-
-use crate::support::{Table, ruleset};
-
-/// Sets up a game. `pieces` lists pieces such as `Ke0 kd9`, with `b` at the end if Black moves
-/// first. It is empty for the opening.
-fn table(heroes: &str, pieces: &str) -> Table {
-    let heroes: Vec<_> = heroes.split(' ').map(|it| Some(it).filter(|it| *it != "-")).collect();
-    let mut rows = [[b'1'; 9]; 10];
-    for word in pieces.split_whitespace().map(str::as_bytes).filter(|it| it.len() == 3) {
-        rows[usize::from(b'9' - word[2])][usize::from(word[1] - b'a')] = word[0];
-    }
-    let rows = rows.map(|row| String::from_utf8(row.into()).unwrap()).join("/");
-    let fen = format!("{rows} {}", if pieces.ends_with(" b") { "b" } else { "w" });
-    Table::new(json!({"heroes": heroes, "fen": Some(fen).filter(|_| !pieces.is_empty())}))
-}
-
-fn command(word: &str) -> Value {
-    let (name, arguments) = word.split_once(':').unwrap_or((word, ""));
-    let keys = match name {
-        "yong_bing" => ["pawn", "piece"],
-        "yue_xia" => ["piece", "removed"],
-        "wu_jian" => ["piece", "enemy"],
-        "ci_jue" => ["piece", "to"],
-        _ if !arguments.is_empty() => return json!({name: arguments}),
-        _ if word.ends_with(|it: char| it.is_ascii_digit()) => return json!({"move": word}),
-        _ => return json!(word),
-    };
-    json!({name: keys.into_iter().zip(arguments.split(',')).collect::<Value>()})
-}
-
-fn piece_on(table: &Table, square: &[u8]) -> char {
-    let expand = |it: char| it.to_digit(10).map_or(it.to_string(), |gap| ".".repeat(gap as usize));
-    let row = table.fen().split([' ', '/']).nth(usize::from(b'9' - square[1])).unwrap().to_owned();
-    row.chars().map(expand).collect::<String>().chars().nth(usize::from(square[0] - b'a')).unwrap()
-}
-
-#[track_caller]
-fn play(heroes: &str, pieces: &str, script: &str) {
-    let mut table = table(heroes, pieces);
-    let mut effects = json!([]);
-    for (place, word) in script.split_whitespace().enumerate() {
-        let context = format!("word {place}, `{word}`, on\n{}", table.run.draw().unwrap());
-        let has = |kind: &str| effects.as_array().unwrap().iter().any(|it| it["kind"] == kind);
-        match word.as_bytes() {
-            [b'+', ..] => assert!(has(&word[1..]), "{context}{effects}"),
-            [b'-', ..] => assert!(!has(&word[1..]), "{context}{effects}"),
-            [b'/', ..] => {
-                let (pointer, value) = word.split_once('=').unwrap();
-                let value = serde_json::from_str(value).unwrap_or(json!(value));
-                assert_eq!(table.run.inspect().pointer(pointer), Some(&value), "{context}");
-            }
-            [piece, square @ ..] if word.len() == 3 => {
-                assert_eq!(piece_on(&table, square), char::from(*piece), "{context}");
-            }
-            _ => {
-                let (word, code) =
-                    word.split_once('!').map_or((word, None), |(word, code)| (word, Some(code)));
-                let bytes = ruleset().from_json(Part::Command, &command(word)).unwrap();
-                let is_listed = table.run.legal(table.mover()).contains(&bytes);
-                let given = table.give(command(word));
-                assert_eq!(given.as_ref().err().map(|it| it.code), code, "{context}{given:?}");
-                assert_eq!(is_listed, code.is_none(), "{context}");
-                effects = given.unwrap_or(effects);
-            }
-        }
-    }
-}
-
-macro_rules! scripts {
-    ($($name:ident: $($heroes:literal, $pieces:literal, $script:literal),+;)*) => {$(
-        #[test]
-        fn $name() {
-            $(play($heroes, $pieces, $script);)+
-        }
-    )*};
-}
+use crate::script::scripts;
 
 scripts! {
+    versions [1, 2];
     bei_shui_crosses_the_river_in_one_move:
         "xiangyu -", "", "a3a5 +bei_shui Pa5 i6i4!wrong_shape i6i5 c3c4 -bei_shui i5i4 c4c6 +bei_shui +capture",
         "xiangyu -", "Ke0 kd9 Pa3 na4 Pc4 Ng5 Pg3", "a3a5!path_blocked c4d5!wrong_shape c4d4!pawn_sideways g3g5!own_piece";
@@ -123,17 +38,11 @@ scripts! {
         "liubang -", "Ke0 kd9 Af2 Bc0 Nd1", "f2f3!wrong_shape f2g3 +hong_men d9d8 g3h4 d8d9 h4g5!crosses_river c0e2 +hong_men d9d8 e2c4 -hong_men d8d9 c4e6!crosses_river",
         "liubang -", "Kf0 kf9 Af2", "f2g3!kings_would_face",
         "liubang -", "Ke0 kd9 Af2 re3", "f2g3!king_in_check f2e3 +hong_men +capture";
-    qin_zheng_drags_the_enemy_king_and_clears_its_way:
-        "liubang -", "Kf0 kd9 ae8 ne9 Cf9 Nf4 b", "d9d8 f4h5 d8d9!king_in_check",
-        "liubang -", "Kf0 kd9 ne9 rf9 Pf6", "qin_zheng +qin_zheng +remove kf9 .e9 .d9 /turn=black /heroes/1/king_frozen=false f9e9 qin_zheng!skill_spent",
-        "liubang -", "Kf0 kd9 Pg5 pa6", "f0g0 a6a5 qin_zheng kg9 /heroes/1/king_frozen=true g9f9!king_frozen a5a4";
     qin_zheng_is_refused:
         "liubang -", "", "qin_zheng!same_file a0a1 qin_zheng!no_such_skill",
         "liubang -", "Kf0 kd9", "qin_zheng!kings_would_face",
         "liubang -", "Kf0 kd9 Pf6 ra0", "qin_zheng!king_in_check",
         "liubang -", "Kf2 kd7 pa6", "f2g2 a6a5 g2g3 a5a4 g3g4 a4a3 g4g5 a3a2 g5g6 a2a1 g6g7 a1a0 qin_zheng!same_rank";
-    a_frozen_king_in_check_with_no_help_is_mated:
-        "liubang -", "Kf0 kd9 Pg5 Ra1 pi6", "f0g0 i6i5 qin_zheng i5i4 a1a9 /outcome/reason=checkmate";
     dian_bing_drops_two_pawns_and_then_moves:
         "hanxin -", "", ".a3 .e3 /heroes/0/markers=2 dian_bing:e5!across_river dian_bing:b2!square_taken dian_bing:e4 +dian_bing Pe4 /turn=red offer_draw!turn_under_way pass!wrong_stage dian_bing:e1 dian_bing:a1!drop_limit e4e5 dian_bing:a5!no_such_skill a6a5 dian_bing:a1!no_markers";
     a_drop_may_block_a_check_or_screen_the_kings:
@@ -164,10 +73,6 @@ scripts! {
         // The chariot comes home with the king in its line, and may not take it.
         "xiaohe -", "Kf0 kd9 Re3 Nb4 rb9", "e3a3 b9b4 yue_xia:a3,b4 d9e9 Re3 e3e9!king_capture",
         "xiaohe -", "Ke0 kd9 Ca3 Nb4 rb9", "a3e3 b9b4 yue_xia:e3,b4 d9e9 Ca3 a3a4!kings_would_face a3e3";
-    cheng_ye_moves_once_more_after_a_capture:
-        "xiaohe -", "Kf0 kd9 Ra0 Nb4 rb9 pa6 pc6 pi6", "a0a1 b9b4 yue_xia:a1,b4 i6i5 a0a6 /stage/name=cheng_ye b4c2!only_that_piece a6c6!no_second_capture a6b6 +cheng_ye i5i4 b6c6 /turn=black",
-        "xiaohe -", "Kf0 kd9 Ra0 Nb4 rb9 pa6 pc6 pi6", "a0a1 b9b4 yue_xia:a1,b4 i6i5 a0a6 pass i5i4 b4c6 /stage/name=cheng_ye",
-        "xiaohe -", "Kf0 kd9 Ra0 pa6", "a0a6 /turn=black";
     cheng_ye_may_go_back_to_its_post:
         "xiaohe -", "Kf0 kf9 Nf3 Nb4 rb9 pg5 pi6", "f0f1 f1f0 b9b4 yue_xia:f3,b4 i6i5 f3g5 pass!kings_would_face g5h3!kings_would_face g5f3",
         "xiaohe -", "Kf0 kd9 Rf3 Nb4 rb9 rf8 pa3 pi6", "f0f1 f1f0 b9b4 yue_xia:f3,b4 i6i5 f3a3 pass!king_in_check a3f3";
@@ -234,14 +139,4 @@ scripts! {
         // At the position's first occurrence Jue Sheng was unspent, so it does not count as the
         // same position.
         "- zhangliang", "Kf0 kd9 Ra8", "a8a9 d9d8 pass a9a8 d8d9 a8a9 d9d8 a9a8 d8d9 claim_repetition!no_repetition a8a9 d9d8 claim_repetition";
-}
-
-#[test]
-fn a_hundred_and_twenty_quiet_plies_may_be_claimed() {
-    let mut table = Table::at("3k5/9/9/9/9/9/9/9/9/R4K3 w - - 119 80");
-    assert_eq!(table.give(json!("claim_no_capture")).unwrap_err().code, "too_few_plies");
-    table.play("a0a1");
-    assert_eq!(table.outcome(), Value::Null);
-    table.give(json!("claim_no_capture")).unwrap();
-    assert_eq!(table.outcome(), json!({"result": "1/2-1/2", "reason": "no_capture"}));
 }

@@ -105,3 +105,32 @@ fn the_bad_games_fail_for_their_reasons() {
     assert!(cited.contains(&format!("Black's move 36, `{token}`")), "{cited}");
     println!("Checked against real records: bad games");
 }
+
+#[test]
+#[ignore = "needs REPRISE_XIANGQI_DATA"]
+fn moves_are_written_as_the_records_in_traditional_chinese_write_them() {
+    let mut alike = 0;
+    let mut total = 0;
+    for [source, fen, moves, ..] in rows("expected.tsv") {
+        let file = source.split('#').next().unwrap();
+        let bytes = fs::read(path("games").join(file)).unwrap();
+        let (text, _, is_garbled) = encoding_rs::BIG5.decode(&bytes);
+        let words = text.rsplit(']').next().unwrap().split_whitespace();
+        let written: Vec<_> = words.filter(|word| word.contains(['進', '退', '平'])).collect();
+        if is_garbled || written.len() != moves.split_whitespace().count() {
+            continue;
+        }
+        let mut table = Table::new(json!({"fen": fen, "record": true}));
+        for (step, word) in moves.split_whitespace().zip(written) {
+            table.play(step);
+            let ours = table.run.overlay(None).unwrap()["last_move"]["traditional"].take();
+            total += 1;
+            alike += usize::from(ours == word);
+            if ours != word {
+                println!("{source}: {word} is written {ours}");
+            }
+        }
+    }
+    println!("{alike} of {total} moves are written alike");
+    assert!(total > 5000 && 100 * alike >= 98 * total);
+}

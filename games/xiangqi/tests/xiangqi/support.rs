@@ -2,7 +2,6 @@
 
 use reprise_engine::log::{Action, Claim, Header, Malformed, UnverifiedLog};
 use reprise_engine::{Actor, Part, Refusal, Ruleset, Run, Seed};
-use reprise_xiangqi::Xiangqi;
 use serde_json::{Value, json};
 
 /// Every choice of hero for one side.
@@ -16,8 +15,13 @@ pub(crate) const HEROES: [Option<&str>; 7] = [
     Some("fankui"),
 ];
 
+/// The newest version.
 pub(crate) fn ruleset() -> Ruleset {
-    Ruleset::new(Xiangqi::v1())
+    version(2)
+}
+
+pub(crate) fn version(number: usize) -> Ruleset {
+    reprise_xiangqi::rulesets().swap_remove(number - 1)
 }
 
 pub(crate) fn header(setup: Value) -> Header {
@@ -32,7 +36,10 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(setup: Value) -> Self {
-        let ruleset = ruleset();
+        Self::under(ruleset(), setup)
+    }
+
+    pub(crate) fn under(ruleset: Ruleset, setup: Value) -> Self {
         Self { run: Run::start(&ruleset, &header(setup)).unwrap(), ruleset }
     }
 
@@ -96,10 +103,16 @@ pub(crate) fn moves_of(log: &UnverifiedLog) -> String {
     moves.collect::<Vec<_>>().join(" ")
 }
 
-/// Replays an unverified log, and summarises the result in a few words.
+/// Replays an unverified log, and summarises the result in a few words. A record must fare alike
+/// under both versions.
 pub(crate) fn judge(log: &UnverifiedLog) -> String {
-    let ruleset = ruleset();
-    let mut run = match Run::start(&ruleset, &log.header) {
+    let [first, second] = [1, 2].map(|number| judge_under(&version(number), log));
+    assert_eq!(first, second);
+    first
+}
+
+fn judge_under(ruleset: &Ruleset, log: &UnverifiedLog) -> String {
+    let mut run = match Run::start(ruleset, &log.header) {
         Ok(run) => run,
         Err(refusal) => return format!("illegal setup {}", refusal.code),
     };
