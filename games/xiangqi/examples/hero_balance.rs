@@ -28,6 +28,7 @@ fn main() {
     let mut totals = [Tally::default(); HEROES.len()];
     let mut pairs = [[Tally::default(); HEROES.len()]; HEROES.len()];
     let mut uses = BTreeMap::<String, u32>::new();
+    let mut endings = BTreeMap::<String, u32>::new();
     for red in 0..HEROES.len() {
         for black in (0..HEROES.len()).filter(|&black| black != red) {
             for game in 0..games {
@@ -37,11 +38,13 @@ fn main() {
                     totals[hero].add(&table, seat);
                     pairs[hero][rival].add(&table, seat);
                 }
+                *endings.entry(table.inspect()["outcome"]["reason"].to_string()).or_default() += 1;
                 kinds.0.into_iter().for_each(|kind| *uses.entry(kind).or_default() += 1);
             }
         }
     }
 
+    endings.iter().for_each(|(reason, count)| println!("ended by {reason}: {count}"));
     let catalogue = rules.catalogue();
     for (hero, name) in HEROES.iter().enumerate() {
         println!("{name}: {}", totals[hero]);

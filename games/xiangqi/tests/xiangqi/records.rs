@@ -111,7 +111,7 @@ fn the_bad_games_fail_for_their_reasons() {
 fn moves_are_written_as_the_records_in_traditional_chinese_write_them() {
     let mut alike = 0;
     let mut total = 0;
-    for [source, fen, moves, ..] in rows("expected.tsv") {
+    for [source, fen, moves, _, _, _] in rows("expected.tsv") {
         let file = source.split('#').next().unwrap();
         let bytes = fs::read(path("games").join(file)).unwrap();
         let (text, _, is_garbled) = encoding_rs::BIG5.decode(&bytes);
