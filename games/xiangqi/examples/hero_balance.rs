@@ -29,10 +29,10 @@ fn main() {
     let mut pairs = [[Tally::default(); HEROES.len()]; HEROES.len()];
     let mut uses = BTreeMap::<String, u32>::new();
     let mut endings = BTreeMap::<String, u32>::new();
-    for red in 0..HEROES.len() {
+    for (red, red_hero) in HEROES.into_iter().enumerate() {
         for black in (0..HEROES.len()).filter(|&black| black != red) {
             for game in 0..games {
-                let heroes = [HEROES[red], HEROES[black]];
+                let heroes = [red_hero, HEROES[black]];
                 let (table, kinds) = play(rules, heroes, nodes, game);
                 for (seat, hero, rival) in [(0, red, black), (1, black, red)] {
                     totals[hero].add(&table, seat);

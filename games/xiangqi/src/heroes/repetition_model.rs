@@ -20,6 +20,9 @@ use crate::wire::{Command, Hero, Outcome, Reason, Setup};
 /// A possible capture, by the homes of its attacker and its victim.
 type Capture = (usize, usize);
 
+/// A game, by its heroes and the index of its random stream.
+type Shuffle = ([Hero; 2], u32);
+
 fn position(state: &State) -> Position {
     state.heroes.as_ref().unwrap().position
 }
@@ -165,7 +168,7 @@ fn shuffle(state: &State, known: &mut Vec<Command>, random: &mut Stream) -> Opti
 }
 
 /// Counts the rulings by their reason, and lists the games in which the model rejects one.
-fn search(version: Version, games: u32) -> (BTreeMap<String, u32>, Vec<([Hero; 2], u32)>) {
+fn search(version: Version, games: u32) -> (BTreeMap<String, u32>, Vec<Shuffle>) {
     let mut rulings = BTreeMap::new();
     let mut rejected = Vec::new();
     for game in 0..games {
