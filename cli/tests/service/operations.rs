@@ -111,7 +111,13 @@ fn the_openapi_document_is_whole_and_has_a_body_for_each_post() {
     check_references(&document, &document);
     for (path, methods) in document["paths"].as_object().unwrap() {
         for (method, operation) in methods.as_object().unwrap() {
-            assert_eq!(operation["requestBody"].is_object(), method == "post", "{path}");
+            let has_no_fields =
+                ["/v1/queue", "/v1/invitations/{code}/accept"].contains(&path.as_str());
+            assert_eq!(
+                operation["requestBody"].is_object(),
+                method == "post" && !has_no_fields,
+                "{path}"
+            );
         }
     }
     service.get("/v1/verify").is(405, "wrong_method");

@@ -12,7 +12,7 @@ use crate::{each, fields, lines, list, text};
 /// A run of each ruleset, for each number of players that it takes.
 fn one_of_each(service: &Service) -> Vec<OpenedRun> {
     let mut tables = Vec::new();
-    for rules in REGISTRY.iter() {
+    for rules in REGISTRY.newest() {
         let name = &rules.identity().name;
         let mut setup = Map::new();
         rules.bot_setup(&mut setup, &mut Seed::from_phrase(name).stream("setup", 0));
@@ -38,8 +38,9 @@ fn every_ruleset_is_refereed_to_a_log_that_hashes_to_its_id() {
         let turns = list(&opened_run.opened["turns"]);
         for (seat, turn) in turns.iter().enumerate() {
             assert_eq!(opened_run.seat(seat).get(&opened_run.path("/state")).ok(), *turn);
+            // A player may resign from Xiangqi while they wait.
             assert_eq!(
-                list(&turn["legal"]).is_empty(),
+                list(&turn["legal"]).iter().all(|legal| legal["command"] == "resign"),
                 !list(&turn["waiting_for"]).contains(&json!(seat))
             );
         }

@@ -17,10 +17,11 @@ fn fixtures() -> Files {
         .collect()
 }
 
+/// Version 1 of a game, with its fixtures.
 fn only(name: &str) -> (Files, Ruleset) {
     let mut files = fixtures();
-    files.retain(|file, _| file.starts_with(name));
-    (files, crate::REGISTRY.latest(name).unwrap().clone())
+    files.retain(|file, _| file.starts_with(name) && !file.starts_with(&format!("{name}-2")));
+    (files, crate::REGISTRY.version(name, 1).unwrap().clone())
 }
 
 fn description(cases: &[Case]) -> String {
@@ -46,15 +47,15 @@ fn every_fixture_plays_as_its_golden_file_says() {
 }
 
 #[test]
-fn the_project_has_fixtures_of_all_five_games() {
-    let games = golden::games(&fixtures());
-    assert_eq!(Vec::from_iter(&games), ["autobattler", "duel", "fleet", "tactics", "xiangqi"]);
+fn the_project_has_fixtures_of_every_version_of_every_game() {
     let registry = Registry::builtin().unwrap();
-    assert!(registry.iter().all(|ruleset| games.contains(&ruleset.identity().name)));
+    let identities = registry.iter().map(Ruleset::identity);
+    let versions = Vec::from_iter(identities.map(|it| (it.name.clone(), it.version)));
+    assert_eq!(golden::versions(&fixtures()), versions);
 }
 
 #[test]
-fn a_folder_answers_only_for_the_games_that_it_has() {
+fn a_folder_answers_only_for_the_games_and_built_in_versions_that_it_has() {
     let registry = Registry::builtin().unwrap();
     let (mut files, _) = only("duel");
     assert_eq!(checked(&files, &registry), "");

@@ -134,7 +134,7 @@ fn a_file_that_is_no_game_is_refused_by_name() {
     }
     assert!(!workdir.path(".reprise").exists());
     assert_eq!(
-        text(&workdir.ok("rules --json --game tally.wasm").lines()[5]["summary"]),
+        text(&workdir.ok("rules --json --game tally.wasm").lines().last().unwrap()["summary"]),
         "Three moves"
     );
 }
