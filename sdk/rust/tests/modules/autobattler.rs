@@ -12,7 +12,7 @@ const NAME: &str = "autobattler-module";
 /// Runs of the built-in game in `native.jsonl`, and the same runs for the module in `module.jsonl`.
 fn with_runs(runs: u32) -> Workspace {
     let workspace = Workspace::new("autobattler.wasm");
-    workspace.run(&format!("simulate autobattler --seed 1 --runs {runs} --out logs"));
+    workspace.run(&format!("simulate autobattler@1 --seed 1 --runs {runs} --out logs"));
     let native = json_lines(&workspace.run("export logs"));
     workspace.write_logs("native.jsonl", &native);
     workspace.write_logs("module.jsonl", &renamed(native, NAME));
