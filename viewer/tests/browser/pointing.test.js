@@ -368,3 +368,30 @@ test("a double click on Accept does not press the game's button that takes its p
   await click([x + width - 20, y + 10])();
   await waitFor(page, "over");
 });
+
+test("drawing code cannot save a press for a later turn", async (t) => {
+  const patient = (h) => {
+    let isPressed = false;
+    const onclick = () => {
+      const post = postMessage;
+      globalThis.postMessage = (it, more) => it.kind === "handled" || post(it, more);
+      isPressed = true;
+    };
+    return {
+      draw(_, { play }) {
+        if (isPressed) setTimeout(() => play("resign"), 50);
+        return h("button", { onclick }, `Pressed: ${isPressed}`);
+      },
+    };
+  };
+  const service = await serve(t);
+  const page = await openDrawn(t, service, "xiangqi", patient);
+  await startAgainstBot(page);
+  await inPicture(page, "button").click();
+  const { run, head } = await turnOf(service, page);
+  await service.call(`/v1/runs/${run}/events`, { head, by: 0, command: { move: "h2e2" } });
+  await page.waitForSelector('main[data-state=turn][data-shown="2"]');
+  await inPicture(page, "text=Pressed: true").waitFor();
+  await sleep(500);
+  assert.equal((await turnOf(service, page)).at, 2);
+});
