@@ -160,8 +160,10 @@ export async function assertFits(page) {
 
 export async function screenshot(page, name) {
   const { SCREENSHOTS } = process.env;
-  if (SCREENSHOTS)
-    await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage: true });
+  if (!SCREENSHOTS) return;
+  // A whole page is captured by resizing the window, which a play screen's layout follows.
+  const fullPage = (await page.locator(".play iframe").count()) === 0;
+  await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), fullPage });
 }
 
 /** Starts a service on a new journal. `call` sends JSON with the backend's key, or another token. */

@@ -161,7 +161,7 @@ test("a key reaches every game and the console, and two tabs play under two name
   assert.equal(await page.evaluate(() => localStorage.length), 0);
   await screenshot(black, "lobby-paired");
 
-  await page.getByRole("link", { name: "All games" }).click();
+  await press(page, page.getByRole("link", { name: "All games" }));
   await page.getByRole("link", { name: "Console", exact: true }).click();
   await page.locator("tbody tr", { hasText: "bo" }).waitFor();
   await choose(page, "Sign out");

@@ -395,3 +395,24 @@ test("drawing code cannot save a press for a later turn", async (t) => {
   await sleep(500);
   assert.equal((await turnOf(service, page)).at, 2);
 });
+
+test("on a phone, the bar stays in place, and using it does not scroll the picture", async (t) => {
+  const tall = (h) => ({
+    draw: (_, { event }) => h("div", { style: { height: `${2000 - 1800 * event.at}px` } }),
+    buttons: () => [{ command: "abandon", label: "Give up", question: "Sure?" }],
+  });
+  const service = await serve(t);
+  const page = await openDrawn(t, service, "fleet", tall, TOUCH_PHONE);
+  const run = await start(page);
+  const box = await button(page, "Give up").boundingBox();
+  assert.ok(box.y + box.height <= page.viewportSize().height);
+  await press(page, button(page, "Give up"));
+  await page.keyboard.press("Tab");
+  assert.equal(await page.textContent(":focus"), "Give up");
+  assert.equal(await page.evaluate(() => scrollY), 0);
+  await press(page, button(page, "Keep playing"));
+  const { command } = await service.call(`/v1/runs/${run}/bot`);
+  await service.call(`/v1/runs/${run}/events`, { head: run, command });
+  await rest(page, 1);
+  assert.deepEqual(await button(page, "Give up").boundingBox(), box);
+});

@@ -157,7 +157,8 @@ export class Table {
   #ask(button) {
     this.#asking = button;
     this.#changed();
-    /** @type {HTMLElement | null} */ (document.querySelector(".dock .bar button"))?.focus();
+    const first = /** @type {HTMLElement | null} */ (document.querySelector(".dock .bar button"));
+    first?.focus({ preventScroll: true });
   }
 
   /** @param {boolean} isOver */
