@@ -11,6 +11,7 @@ use crate::effect::Effect;
 const DRAWING: &[DrawingFile] = drawing_files![
     "battle.css",
     "battle.js",
+    "changes.js",
     "chart.css",
     "chart.js",
     "choices.js",

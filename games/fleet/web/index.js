@@ -48,12 +48,12 @@ export function effectDuration(effect) {
  */
 export function draw(view, scene) {
   const isBattle = "tick" in view;
+  const own = scene.isLive ? withPassingSelection(scene) : scene;
   if (scene.isLive && !isBattle && !view.outcome) {
-    const own = withPassingSelection(scene);
     return h("div.fleet.live", null, voyage(own), orders(own));
   }
   // A battle and the ending have no commands, so a player sees them as in a replay.
-  const watched = { ...scene, isLive: false };
+  const watched = { ...own, isLive: false };
   return h("div.fleet", null, isBattle ? battle(watched) : voyage(watched), inspector(watched));
 }
 

@@ -3,11 +3,11 @@
 
 import { h } from "reprise/dom.js";
 import { counted } from "reprise/words.js";
+import { changes } from "./changes.js";
 import { legalCommands } from "./controls.js";
 import { sheet } from "./inspector.js";
 import { titleOf } from "./names.js";
 import { figureWords } from "./parts.js";
-import { news } from "./phases.js";
 
 /** @import { Child } from "reprise/dom.js" */
 /** @import { Scene } from "reprise/scene.js" */
@@ -53,7 +53,13 @@ export function orders(scene) {
     "aside.card.inspector.orders",
     { "aria-label": "Orders" },
     h("p.prompt", { role: "status" }, hint || phaseHint(scene)),
-    shown ? [shown, h("div.commands", null, buttons)] : news(scene),
+    shown
+      ? [shown, h("div.commands", null, buttons)]
+      : h(
+          "ul.news",
+          null,
+          changes(scene).map((words) => h("li", null, words)),
+        ),
   );
 }
 

@@ -59,14 +59,13 @@ export function phase(scene, here) {
 }
 
 /**
- * What the current event has done, apart from its battle. A player has no debrief, and so is told
- * the battle's result here.
+ * What the current event has done, apart from its battle.
  * @param {Scene} scene
  */
-export function news({ event, content, effect: shown, isLive }) {
+function news({ event, content, effect: shown }) {
   const end = event.effects.findIndex(({ effect }) => effect.kind === "battle_end");
   const lines = event.effects.map(({ effect }, at) => {
-    const words = at >= (isLive ? end : end + 1) && tell(effect, content);
+    const words = at > end && tell(effect, content);
     return words && h("li", { class: at + 1 === shown && "active" }, words);
   });
   return lines.some(Boolean) && h("ul.news", null, lines);

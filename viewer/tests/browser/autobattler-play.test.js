@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertPlayable, kindsIn, liveScenes, openDrawing } from "./drawing.js";
+import { assertPlayable, kindsIn, layoutOf, liveScenes, openDrawing } from "./drawing.js";
 import * as harness from "./harness.js";
 import * as playing from "./playing.js";
 
@@ -286,16 +286,24 @@ function buildEveryDeck(content) {
 test("every legal command of a run and a duel can be given by pointing, and nothing moves", async (t) => {
   const run = fixture("autobattler-bot-1.rpl");
   const duel = fixture("duel-bot-1.rpl");
-  const picks = replayOf(run).events.filter(({ action }) => action?.command?.pick);
+  const { events } = replayOf(run);
+  const picks = events.filter(({ action }) => action?.command?.pick);
   const lock = replayOf(duel).events.find(({ action }) => action?.command === "lock");
   const scenes = [
-    ...liveScenes(run, [0, 3, picks[3].at - 1, picks.at(-1).at]),
+    ...liveScenes(run, [0, 3, picks[3].at - 1, picks.at(-1).at, events.at(-1).at - 1]),
     ...liveScenes(duel, [0, lock.at >> 1, lock.at - 1], lock.action.by),
   ];
   const kinds = "abandon buy fight lock pick place resign sell swap_spell time_spell upgrade";
   assert.deepEqual(kindsIn(scenes), kinds.split(" "));
   for (const settings of [{}, PHONE]) {
     const page = await openDrawing(t, "autobattler", settings);
-    for (const scene of scenes) await assertPlayable(page, scene);
+    const layouts = [];
+    for (const scene of scenes) {
+      await assertPlayable(page, scene);
+      layouts.push(await layoutOf(page, ".ground, .hand .front, .spells button"));
+    }
+    // The steps before one battle, and those of a duel, move no control.
+    assert.equal(new Set(layouts.slice(3, 5)).size, 1);
+    assert.equal(new Set(layouts.slice(5)).size, 1);
   }
 });

@@ -133,7 +133,7 @@ test("a duel's screens show what `state` gives", async (t) => {
 test("on a phone, every step of a duel changes what is in sight", async (t) => {
   const { events } = replayOf(DUEL);
   const page = await open(t, view(DUEL), PHONE);
-  const { y: lowest } = await page.locator(".transport").boundingBox();
+  const { y: lowest } = await page.locator(".replay-controls").boundingBox();
   for (const { at, action } of events.slice(1, -1)) {
     await go(page, at);
     const { buy, place } = action.command;

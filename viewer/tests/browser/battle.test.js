@@ -117,7 +117,7 @@ for (const [ruleset, { log, file, moments }] of Object.entries({ duel, autobattl
     assert.equal(await picture(page).textContent(".battle .round b"), String(state.round));
     await assertFits(page);
     const board = await picture(page).locator(".battle .field").boundingBox();
-    const transport = await page.locator(".transport").boundingBox();
+    const transport = await page.locator(".replay-controls").boundingBox();
     assert.ok(board.y + board.height <= transport.y, "the board ends above the transport");
     await screenshot(page, `battle-${ruleset}`);
     assert.ok(statSync(file).size < 1_000_000);

@@ -67,6 +67,14 @@ export async function assertPlayable(page, scene) {
   assert.deepEqual(given.sort(), scene.legal.map((it) => JSON.stringify(it)).sort(), where);
 }
 
+/** The outlines of some elements, as text to compare. */
+export function layoutOf(page, selector) {
+  return page.$$eval(selector, (all) => {
+    scrollTo(0, 0);
+    return JSON.stringify(all.map((it) => it.getBoundingClientRect()));
+  });
+}
+
 /** The kinds of the legal commands in these scenes, sorted. */
 export function kindsIn(scenes) {
   const kindOf = (command) => (typeof command === "string" ? command : Object.keys(command)[0]);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertPlayable, kindsIn, liveScenes, openDrawing } from "./drawing.js";
+import { assertPlayable, kindsIn, layoutOf, liveScenes, openDrawing } from "./drawing.js";
 import { branch, REPELLED, WON } from "./fleet-logs.js";
 import { assertFits, PHONE, replayOf, screenshot, serve, TOUCH_PHONE } from "./harness.js";
 import {
@@ -40,6 +40,8 @@ const berth = (ship) => `[data-berth="${ship}"]`;
 const headOf = (ship) => `[data-ship$="#${ship}"] .ship-head`;
 const pieceIn = (ship, item) => `${ship === null ? ".inventory" : berth(ship)} [data-item=${item}]`;
 
+const isOnward = (it) => it === "lock" || it.sail || it.take || it.choose;
+
 async function pointAt(page, command, isPhone) {
   if (command === "lock") return give(page, button(page, "Fight"));
   const [kind, fields] = command === "decline" ? [command] : Object.entries(command)[0];
@@ -53,12 +55,20 @@ for (const [size, settings] of Object.entries({ desktop: {}, phone: TOUCH_PHONE 
     const service = await serve(t);
     const page = await openGame(t, service, "fleet", settings);
     const run = await start(page);
+    const { catalogue } = await service.call("/v1/rules/fleet");
     const commands = [];
     while ((await nextTurn(page)) === "turn") {
-      const { command } = await service.call(`/v1/runs/${run}/bot`);
+      // To keep the run short, it follows the bot's refits only at first.
+      const { legal } = await turnOf(service, page);
+      const hasty = commands.length >= 12 && legal.find(({ command }) => isOnward(command));
+      const { command } = hasty || (await service.call(`/v1/runs/${run}/bot`));
       commands.push(command);
       await pointAt(page, command, size === "phone");
-      if (commands.length === 3) await screenshot(page, `fleet-play-${size}`);
+      if (command.take) {
+        const news = await inPicture(page, ".orders .news").textContent();
+        assert.equal(news, `Gained ${catalogue.equipment[command.take.item].title}`);
+      }
+      if (commands.length === 2) await screenshot(page, `fleet-play-battle-${size}`);
     }
     const { events } = await service.call(`/v1/runs/${run}/replay`);
     assert.deepEqual(
@@ -67,6 +77,7 @@ for (const [size, settings] of Object.entries({ desktop: {}, phone: TOUCH_PHONE 
     );
     const { outcome } = await service.call(`/v1/runs/${run}`);
     assert.equal(await inPicture(page, ".ending").getAttribute("data-ending"), outcome.ending);
+    assert.equal(await inPicture(page, ".inspector").count(), 0);
     await assertFits(page);
     await screenshot(page, `fleet-play-end-${size}`);
   });
@@ -125,6 +136,11 @@ test("every legal command of fleet can be given by pointing, and nothing moves",
   assert.deepEqual(kindsIn(scenes), kinds.split(/\s+/));
   for (const settings of [{}, PHONE]) {
     const page = await openDrawing(t, "fleet", settings);
-    for (const scene of scenes) await assertPlayable(page, scene);
+    const layouts = new Set();
+    for (const scene of scenes) {
+      await assertPlayable(page, scene);
+      layouts.add(await layoutOf(page, ".phase, .inventory, .sortie .berth"));
+    }
+    assert.equal(layouts.size, 1, "no step moves the choices or the sortie");
   }
 });

@@ -1,13 +1,15 @@
 // The picture of `fleet`, against `reprise state`.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { branch, REPELLED, WON } from "./fleet-logs.js";
 import {
   assertFits,
   DARK,
   replayOf,
+  folder,
   go,
   momentOf,
   open,
@@ -57,7 +59,7 @@ function read(page) {
 
 function cards(ships, unprotected) {
   return ships.map(({ name, hp, max_hp, equipment, mods, ...it }) => {
-    const own = it.protected ? "Protected" : unprotected;
+    const own = it.withdrawn ? "Withdrawn" : it.protected ? "Protected" : unprotected;
     const condition = it.sunk ? "Sunk" : it.side === 0 ? own : null;
     return { name, hp: `${hp} / ${max_hp}`, condition, equipment, mods };
   });
@@ -161,7 +163,7 @@ test("a won run is shown as it was, between battles and inside them", async (t) 
     return parseFloat(style.getPropertyValue("--hidden-below")) > 0;
   });
   const sheet = await picture(phone).locator(".inspector").boundingBox();
-  const transport = await phone.locator(".transport").boundingBox();
+  const transport = await phone.locator(".replay-controls").boundingBox();
   assert.ok(sheet.y >= 0 && sheet.y + sheet.height <= transport.y, "the selection is in sight");
   await assertFits(phone);
   await screenshot(phone, "fleet-selected-phone");
@@ -251,6 +253,21 @@ test("a shot shows its chance and the target's armour", async (t) => {
   }
   await assertFits(page);
   await screenshot(page, "fleet-shot-phone");
+});
+
+test("a ship that withdraws is shown leaving the battle", async (t) => {
+  const out = join(folder, "withdrawals");
+  reprise(["simulate", "fleet@2", "--runs", "3", "--difficulty", "easy", "--out", out]);
+  const isWithdrawal = ({ kind }) => kind === "withdraw";
+  const { log, events } = readdirSync(out)
+    .map((name) => join(out, name))
+    .map((log) => ({ log, ...replayOf(log) }))
+    .find(({ events }) =>
+      events.some(({ effects }) => effects.some((it) => isWithdrawal(it.effect))),
+    );
+  const { desk } = await visit(t, log, { withdraw: first(events, isWithdrawal) });
+  assert.match(await picture(desk).textContent(".caption"), /#\d withdraws from the battle$/);
+  assert.equal(await picture(desk).locator(".vessel.withdrawn, .lane .withdraw.now").count(), 2);
 });
 
 test("a player's view leaves the far chart and the enemy unknown", async (t) => {

@@ -42,6 +42,21 @@ const PERKS = {
   haste: "cooldowns shorter by #",
 };
 
+/** What a tag does, where its name does not say. @type {Record<string, string>} */
+const TAGS = {
+  aura_amplifier: "nearby allied auras reach 1 further",
+  burnout: "pays HP to use a skill on cooldown",
+  conserve_ammo: "a shot that kills is free",
+  cursed_blades: "its shred slows resolve recovery",
+  pike: "no charge into its front has a bonus",
+  regenerating: "repairs 1 shred a turn",
+  rending: "shreds armour deeper",
+  shieldwall: "more armour in a phalanx",
+  skirmisher: "slips past enemies",
+  sticky: "its intercept roots",
+  unbreakable_square: "cannot be flanked in melee",
+};
+
 /** @type {Record<string, string>} */
 const IMPACTS = {
   damage: "# damage",
@@ -127,7 +142,7 @@ export function perkWords(perks) {
 export function abilityWords(content, { perks, tags = [], skills = [], auras = [] }) {
   return [
     ...perkWords(perks),
-    ...tags.map(spaced),
+    ...tags.map((tag) => (TAGS[tag] ? `${spaced(tag)} (${TAGS[tag]})` : spaced(tag))),
     ...skills.map((id) => skillWords(content, id)),
     ...auras.map((id) => auraWords(content, id)),
   ].join(", ");
@@ -153,10 +168,12 @@ export function auraWords(content, id) {
  * @param {string} id
  */
 export function skillWords(content, id) {
-  const { impact, radius, cooldown } = content.skills[id];
+  const { impact, radius, cooldown, ammo_cost: ammo, resolve_cost: resolve } = content.skills[id];
   const parts = [
     ...impactWords(impact, SKILL_IMPACTS),
     radius > 0 && `radius ${radius}`,
+    ammo > 0 && `costs ${ammo} ammunition`,
+    resolve > 0 && `costs ${resolve} resolve`,
     `cooldown ${cooldown}`,
   ];
   return `${titleOf(content.skills, id)} (${parts.filter(Boolean).join(", ")})`;
