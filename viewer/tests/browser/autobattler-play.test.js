@@ -114,7 +114,7 @@ for (const [size, settings] of Object.entries({ desktop: {}, phone: TOUCH_PHONE 
     assert.deepEqual(setup.deck.toSorted(), [...starter.slice(1), stranger].sort());
 
     await deploy(service, page);
-    await give(page, named(page, "Late"));
+    await give(page, named(page, /^Late$/));
     await screenshot(page, `autobattler-prepare-${size}`);
     const { field, spells: timed } = (await turnOf(service, page)).state;
     assert.deepEqual([field[0].x, field[0].y, timed[0].timing], [3, 1, "late"]);
@@ -159,7 +159,7 @@ test("on a phone, a double tap on Skip or Continue does not press Fight", async 
     const { command } = legal.find(({ command }) => command.pick);
     const { at } = await service.call(`/v1/runs/${run}/events`, { head, command });
     await page.waitForSelector(`main[data-at="${at}"]`);
-    if (label === "Continue") await page.keyboard.press("End");
+    await page.keyboard.press(label === "Skip" ? "Home" : "End");
     await pressTwice(page, button(page, label), async (point) => {
       await rest(page, at);
       await page.waitForSelector(".bar .main[aria-disabled=false]:text('Fight')");
