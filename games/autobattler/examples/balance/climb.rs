@@ -2,9 +2,9 @@
 //!
 //! One run says little about a deck, so testing one swap at a time would need thousands of runs for
 //! each. Instead, each step plays many random neighbours of the deck once, estimates from all those
-//! runs what each card and pair of spells adds, and makes the best swaps. There is one climb for
-//! each leader. The decks of their last steps play off, and the winner is measured on seeds that
-//! the search has not used.
+//! runs what each card and pair of spells adds, and makes the best swaps. There is a short
+//! climb from a random deck for each leader, and then a careful one from the best deck so far. The
+//! winner is measured on seeds that the search has not used.
 
 use reprise_autobattler::Autobattler;
 use reprise_engine::{Game, Seed, Stream};
@@ -12,13 +12,13 @@ use serde_json::{Value, json};
 
 use crate::{Fallible, Options, runs};
 
-const STEPS: u32 = 8;
-/// The decks of this many last steps play off.
-const FINALISTS: u32 = 2;
+/// The most swaps in each step of the first climbs, and of the careful one.
+const BOLD_STEPS: [u32; 7] = [3, 3, 3, 2, 2, 2, 1];
+const CAREFUL_STEPS: [u32; 6] = [1; 6];
 /// A neighbour differs from the deck in up to this many cards.
 const NEIGHBOUR_SWAPS: usize = 3;
 /// A victory scores as this many more wins, since victories are what the search is after.
-const FOR_VICTORY: u32 = 3;
+const FOR_VICTORY: u32 = 5;
 /// The weight that earlier steps' runs keep at each step.
 const MEMORY: f64 = 0.6;
 
@@ -176,12 +176,12 @@ impl<'a> Search<'a> {
         Ok(tally.wins + FOR_VICTORY * tally.victories)
     }
 
-    /// Climbs from `deck` with `runs` runs a step, and returns the last setups with their scores.
-    fn climb(&self, mut deck: Deck, runs: u32, seed: Seed) -> Fallible<Vec<(Value, u32)>> {
+    /// Climbs from `deck` with `runs` runs a step, and returns the deck after each step.
+    fn climb(&self, mut deck: Deck, steps: &[u32], runs: u32, seed: Seed) -> Fallible<Vec<Deck>> {
         let mut units = vec![Slope::default(); self.units.len()];
         let mut pairs = [Slope::default(); PAIRS.len()];
-        let mut finalists = Vec::new();
-        for step in 0..STEPS {
+        let mut path = Vec::new();
+        for (step, &swaps) in (0..).zip(steps) {
             let mut random = seed.stream("neighbours", step);
             let mut played = Vec::new();
             for run in 0..runs {
@@ -201,8 +201,7 @@ impl<'a> Search<'a> {
             }
 
             deck.spells = best(0..pairs.len(), |&it| pairs[it].value()).unwrap_or(deck.spells);
-            let is_finalist = step >= STEPS - FINALISTS;
-            for _ in 0..if is_finalist { 1 } else { 3 } {
+            for _ in 0..swaps {
                 let gain = |&(place, unit): &(usize, usize)| {
                     units[unit].value() - units[deck.cards[place]].value()
                 };
@@ -210,15 +209,40 @@ impl<'a> Search<'a> {
                     deck.cards[place] = unit;
                 }
             }
-            if is_finalist {
-                finalists.push((
-                    self.setup(&deck),
-                    self.score(&deck, runs / 2, seed.derive("final", 0))?,
-                ));
-            }
+            path.push(deck.clone());
         }
-        Ok(finalists)
+        Ok(path)
     }
+}
+
+/// Plays each deck on the same seeds, and returns the best.
+fn play_off<'a>(
+    decks: Vec<(&'a Search<'a>, Deck)>,
+    runs: u32,
+    seed: Seed,
+) -> Fallible<Option<(&'a Search<'a>, Deck)>> {
+    let scores = decks.iter().map(|(search, deck)| search.score(deck, runs, seed));
+    let scores = scores.collect::<Fallible<Vec<_>>>()?;
+    Ok(decks.into_iter().zip(scores).max_by_key(|&(_, score)| score).map(|(best, _)| best))
+}
+
+/// The best setup that the searches find, unless the faction has no deck of their kind.
+fn best_setup(searches: &[Search], runs: u32, seed: Seed) -> Fallible<Option<Value>> {
+    let mut found = Vec::new();
+    for search in searches {
+        let seed = seed.derive(search.leader, 0);
+        if let Some(first) = search.first_deck(&mut seed.stream("first", 0)) {
+            let path = search.climb(first, &BOLD_STEPS, runs, seed)?;
+            found.extend(path.into_iter().rev().take(2).map(|deck| (search, deck)));
+        }
+    }
+    let Some((search, deck)) = play_off(found, runs / 2, seed.derive("play-off", 1))? else {
+        return Ok(None);
+    };
+    let path = search.climb(deck.clone(), &CAREFUL_STEPS, 2 * runs, seed.derive("careful", 0))?;
+    let found = path.into_iter().chain([deck]).map(|deck| (search, deck)).collect();
+    let best = play_off(found, runs, seed.derive("play-off", 2))?;
+    Ok(best.map(|(search, deck)| search.setup(&deck)))
 }
 
 fn best<T>(choices: impl IntoIterator<Item = T>, value: impl Fn(&T) -> f64) -> Option<T> {
@@ -228,7 +252,7 @@ fn best<T>(choices: impl IntoIterator<Item = T>, value: impl Fn(&T) -> f64) -> O
 pub(crate) fn decks(options: &Options) -> Fallible {
     let game = options.autobattler()?;
     let catalogue = game.catalogue();
-    let runs = options.runs.unwrap_or(500);
+    let runs = options.runs.unwrap_or(300);
     for faction in catalogue["factions"].as_object().into_iter().flat_map(|it| it.keys()) {
         for kind in &KINDS {
             let name = format!("{faction} {}", kind.name);
@@ -236,17 +260,9 @@ pub(crate) fn decks(options: &Options) -> Fallible {
                 continue;
             }
             let seed = options.seed.derive(&name, 0);
-            let mut finalists = Vec::new();
-            for search in Search::all(&game, &catalogue, faction, kind) {
-                let seed = seed.derive(search.leader, 0);
-                if let Some(first) = search.first_deck(&mut seed.stream("first", 0)) {
-                    finalists.extend(search.climb(first, runs, seed)?);
-                }
-            }
-            let Some((setup, _)) = finalists.into_iter().max_by_key(|&(_, score)| score) else {
-                continue;
-            };
-            let tally = runs::play(&game, &setup, 3 * runs, seed.derive("fresh", 0))?;
+            let searches = Search::all(&game, &catalogue, faction, kind);
+            let Some(setup) = best_setup(&searches, runs, seed)? else { continue };
+            let tally = runs::play(&game, &setup, 5 * runs, seed.derive("fresh", 0))?;
             println!("{name:16} {tally}  {setup}");
         }
     }

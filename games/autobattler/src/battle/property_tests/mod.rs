@@ -6,5 +6,6 @@ mod bonuses;
 mod coverage;
 mod extremes;
 mod fairness;
+mod formations;
 mod ledger;
 mod soundness;
