@@ -266,7 +266,11 @@ test("two people play to mate by an invitation, with heroes, a declined draw and
 test("a classic game against a bot is played by the keyboard", async (t) => {
   const service = await serve(t);
   const page = await openGame(t, service, "xiangqi", { viewport: PHONE.viewport, ...STILL });
+  const lastHero = () => inPicture(page, "[data-camp=black] [data-hero=fankui]").boundingBox();
+  const place = await lastHero();
   await press(page, inPicture(page, "button:has-text('Each hero')"));
+  assert.equal((await texts(page, ".chosen .skills")).length, 2);
+  assert.deepEqual(await lastHero(), place);
   await assertFits(page);
   await screenful(page, "xiangqi-setup-phone");
   await press(page, inPicture(page, "button:has-text('Classic')"));
