@@ -74,6 +74,14 @@ pub(crate) fn read<'a>(
     Ok(pairs)
 }
 
+/// What the user calls a ruleset: `NAME` for the newest version, and else `NAME@VERSION`.
+pub(crate) fn short_name(ruleset: &Ruleset, registry: &Registry) -> String {
+    let Identity { name, version, .. } = ruleset.identity();
+    let is_newest =
+        registry.latest(name).is_ok_and(|newest| newest.identity() == ruleset.identity());
+    if is_newest { name.clone() } else { format!("{name}@{version}") }
+}
+
 /// One ruleset with the edits in the folder.
 pub(crate) fn of_game(folder: &Path, ruleset: &Ruleset, registry: &Registry) -> Result<Ruleset> {
     let Identity { name, version, .. } = ruleset.identity();

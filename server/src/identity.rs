@@ -132,7 +132,7 @@ impl Identities {
         }
         let (run, seat) = token;
         let service = Arc::clone(service);
-        let name = tokio::task::spawn_blocking(move || service.player_in(run, seat).ok()?);
+        let name = tokio::task::spawn_blocking(move || service.share_holder(run, seat).ok()?);
         let name = name.await.ok().flatten();
         // If a restore has lost the run, its tokens share what one player would have.
         let client = name.as_deref().map_or(ClientId::Player(run), ClientId::player);

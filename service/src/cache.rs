@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::blame::Activity;
 use crate::keys;
 use crate::live::{LiveRun, Terms};
+use crate::pairing::Pairing;
 use crate::settings::Settings;
 
 const FOLDER: &str = "live";
@@ -25,6 +26,7 @@ const FOLDER: &str = "live";
 struct Saved {
     header: Header,
     terms: Terms,
+    pairing: Option<Pairing>,
     activity: Activity,
     head: Hash,
     state: Vec<u8>,
@@ -78,8 +80,8 @@ impl Cache {
             if live.ruleset.is_module() { &mut memory.modules } else { &mut memory.compiled_in };
         let Some((id, old)) = runs.push(live.id, live) else { return };
         let Ok(Ok(state)) = catch_panic(|| old.chained.run().save()) else { return };
-        let LiveRun { header, terms, activity, stored_head: head, .. } = old;
-        let saved = Saved { header, terms, activity, head, state };
+        let LiveRun { header, terms, pairing, activity, stored_head: head, .. } = old;
+        let saved = Saved { header, terms, pairing, activity, head, state };
         let Ok(bytes) = keys::encode(&saved) else { return };
         let sum = blake3::hash(&bytes);
         if let Err(error) = fs::write(self.file(id), [sum.as_bytes(), &bytes[..]].concat()) {
@@ -98,14 +100,14 @@ impl Cache {
 
         let (_, bytes) =
             bytes.split_first_chunk::<32>().filter(|(sum, rest)| blake3::hash(rest) == **sum)?;
-        let Saved { header, terms, activity, head, state } = keys::decode(bytes).ok()?;
+        let Saved { header, terms, pairing, activity, head, state } = keys::decode(bytes).ok()?;
         let ruleset = registry.for_header(&header).ok()?;
         let restore = || {
             let mut run = Run::start(ruleset, &header).ok()?;
             run.restore(&state).ok().map(|()| run)
         };
         let chained = ChainedRun::resume(catch_panic(restore).ok()??, head);
-        Some(LiveRun::stored(ruleset, header, terms, chained, activity))
+        Some(LiveRun { pairing, ..LiveRun::stored(ruleset, header, terms, chained, activity) })
     }
 
     /// Drops whatever it has of a run, in memory and on the disk.

@@ -15,6 +15,7 @@ use crate::attempts::{self, Attempt};
 use crate::challenge::{Challenge, Seeds};
 use crate::error::Result;
 use crate::flag::{FlagReason, Grounds};
+use crate::flagging;
 use crate::ladder::Ladder;
 use crate::live::LiveRun;
 use crate::locks::Held;
@@ -22,7 +23,6 @@ use crate::rematches::Game;
 use crate::seasons::Seasons;
 use crate::service::Service;
 use crate::standing::{Standing, StandingChanges};
-use crate::{flagging, pairing};
 
 /// Verifies the whole log: the stored events, the `last` ones and the seal. The referee has played
 /// it once already, but playing it again catches rules that are not deterministic before they rate anyone.
@@ -92,7 +92,7 @@ pub(crate) fn settle<'a>(
     extras.verdict = Some(judgement(&report));
 
     // An attempt at a challenge goes on that challenge's leaderboard, and changes no rating.
-    let is_friendly = pairing::is_friendly(service, info.id, info.players.len())?;
+    let is_friendly = live.is_friendly();
     let is_rated = counts && header.challenge.is_none() && !is_friendly;
     let mut changes = match is_rated {
         true => rating_changes(live)?.unwrap_or_default(),

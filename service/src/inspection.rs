@@ -92,7 +92,7 @@ impl Inspector {
         if run.origin != Origin::Opened
             || run.removed.is_some()
             || journal.verdict(&run)?.is_none_or(|it| it.code.is_some())
-            || pairing::is_friendly(service, run.id, run.players.len())?
+            || pairing::is_friendly(service, &run)?
         {
             return Ok(());
         }

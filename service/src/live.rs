@@ -11,11 +11,14 @@ use serde::{Deserialize, Serialize};
 use crate::blame::{self, Activity, VOID};
 use crate::error::{Error, Result};
 use crate::matching::Team;
-use crate::pairing;
+use crate::pairing::{self, Pairing};
 
 /// How many bytes of a log the players' commands may take, in equal shares. The rest is kept for the
 /// header, the hashes, the referee's events, a forfeit and the seal.
 const PLAYERS_BYTES: usize = limits::RUN_BYTES / 4 * 3;
+
+/// How long a game from the queue waits for each player's first command.
+const FIRST_COMMAND_MS: u64 = 120_000;
 
 /// What the service fixes as it opens a run, besides the header. It is a stored format.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -34,6 +37,8 @@ pub(crate) struct LiveRun {
     pub(crate) id: Hash,
     pub(crate) header: Header,
     pub(crate) terms: Terms,
+    /// How its players came together, if passes opened it for two.
+    pub(crate) pairing: Option<Pairing>,
     pub(crate) ruleset: Ruleset,
     pub(crate) chained: ChainedRun,
     pub(crate) activity: Activity,
@@ -93,6 +98,7 @@ impl LiveRun {
             id: header.id(),
             header,
             terms,
+            pairing: None,
             ruleset: ruleset.clone(),
             stored_head: chained.head(),
             chained,
@@ -131,7 +137,8 @@ impl LiveRun {
             Err(refusal) => return Ok(Err(refusal)),
         };
         // Every attempt at a challenge has the same draft, so its teams must stay out of the pool.
-        if let Some((is_credible, snapshot)) = snapshot.filter(|_| self.header.challenge.is_none())
+        let supplies_teams = self.header.challenge.is_none() && !self.is_friendly();
+        if let Some((is_credible, snapshot)) = snapshot.filter(|_| supplies_teams)
             && let Actor::Player(seat) = event.action.by()
         {
             let number = self.chained.run().events();
@@ -149,6 +156,10 @@ impl LiveRun {
             return Err(self.fault("do not end it on a forfeit"));
         }
         Ok(())
+    }
+
+    pub(crate) fn is_friendly(&self) -> bool {
+        self.pairing.is_some_and(Pairing::is_friendly)
     }
 
     /// The seat and the difficulty of a bot that the run waits for.
@@ -195,6 +206,13 @@ impl LiveRun {
             return Timeout { at: end_of_life, forfeit: self.ticket_forfeit(ForfeitReason::Lapse) };
         }
         let deadline = last_event_at.saturating_add(self.terms.deadline.unwrap_or(u64::MAX));
+        // The queue can pair someone who has just closed their page, and who must not lose a game that they never saw.
+        if self.pairing == Some(Pairing::Queue)
+            && seats.iter().any(|seat| seat.is_awaited && seat.commands == 0)
+        {
+            let at = last_event_at.saturating_add(FIRST_COMMAND_MS).min(deadline).min(end_of_life);
+            return Timeout { at, forfeit: VOID };
+        }
         if deadline <= end_of_life {
             return Timeout { at: deadline, forfeit: blame::at_deadline(seats) };
         }

@@ -57,7 +57,7 @@ impl OpenSeat {
             };
             let is_for_passes = match run.players.len() {
                 1 => custody == Some(Custody::Refereed) && labels.is_empty(),
-                players => Pairing::of(service, run.id, players)?.is_some(),
+                _ => Pairing::of(service, &run)?.is_some(),
             };
             if is_of_own_challenge
                 && is_for_passes

@@ -1,9 +1,10 @@
 //! How the two sides of a game came together, when passes opened it and not the backend.
 
-use reprise_core::{Difficulty, Hash};
+use reprise_core::Difficulty;
+use reprise_journal::RunInfo;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::keys;
 use crate::service::Service;
 
@@ -22,8 +23,13 @@ pub(crate) enum Pairing {
 }
 
 impl Pairing {
-    pub(crate) fn of(service: &Service, run: Hash, players: usize) -> Result<Option<Self>> {
-        if players == 2 { service.note(&keys::pairing(run)) } else { Ok(None) }
+    pub(crate) fn of(service: &Service, run: &RunInfo) -> Result<Option<Self>> {
+        if run.players.len() == 2 { service.note(&keys::pairing(run.id)) } else { Ok(None) }
+    }
+
+    /// Whether a player chose the opponent and the setup. Such a game could be won at will, so it counts for nothing.
+    pub(crate) fn is_friendly(self) -> bool {
+        self != Self::Queue
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -35,9 +41,9 @@ impl Pairing {
     }
 }
 
-/// Whether a player chose the run's opponent and setup. Such a game could be won at will, so it counts for nothing.
-pub(crate) fn is_friendly(service: &Service, run: Hash, players: usize) -> Result<bool> {
-    Ok(Pairing::of(service, run, players)?.is_some_and(|pairing| pairing != Pairing::Queue))
+/// Whether a stored run is [friendly](Pairing::is_friendly).
+pub(crate) fn is_friendly(service: &Service, run: &RunInfo) -> Result<bool> {
+    Ok(Pairing::of(service, run)?.is_some_and(Pairing::is_friendly))
 }
 
 /// The name in a seat that the service plays itself.
@@ -62,5 +68,26 @@ pub(crate) fn new_guest_name(service: &Service) -> String {
 /// Whether only the service may give this name. Its holder could otherwise take over a guest's seat, or have
 /// everyone's games against a bot erased.
 pub(crate) fn is_reserved(name: &str) -> bool {
-    bot_named(name).is_some() || (name.starts_with(GUEST_PREFIX) && name.ends_with(')'))
+    bot_named(name).is_some() || is_guest(name)
+}
+
+fn is_guest(name: &str) -> bool {
+    name.starts_with(GUEST_PREFIX) && name.ends_with(')')
+}
+
+/// The name whose share of the service a seat uses. All guests of one host have one share between them, or else a pass
+/// could make any number of shares.
+pub(crate) fn share_holder(players: &[String], seat: usize) -> Option<String> {
+    match players {
+        [guest, host] | [host, guest] if players.get(seat) == Some(guest) && is_guest(guest) => {
+            Some(format!("{GUEST_PREFIX}of {host})"))
+        }
+        _ => players.get(seat).cloned(),
+    }
+}
+
+/// Refuses to ban or erase a bot, which would end or remove everyone's games against it.
+pub(crate) fn check_not_bot(name: &str) -> Result<()> {
+    bot_named(name)
+        .map_or(Ok(()), |_| Err(Error::refused("reserved_name", "that name stands for a bot")))
 }

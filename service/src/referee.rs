@@ -11,8 +11,9 @@ use reprise_verifier::Judged;
 use crate::blame::VOID;
 use crate::error::{Error, Result};
 use crate::live::{LiveRun, Terms, Timeout, contain};
+use crate::pairing::Pairing;
 use crate::service::Service;
-use crate::{ending, keys, matching, pairing};
+use crate::{ending, keys, matching};
 
 /// Takes an open run out of the cache. If it is not there, as after a restart, its log is replayed.
 pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
@@ -38,6 +39,7 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
     let is_from_before_start = info.commit <= service.commit_at_start;
     let since = if is_from_before_start { service.started_at } else { service.now() };
     let mut live = LiveRun::replay(service.rules_of(&log.header)?, log, terms, info.head, since)?;
+    live.pairing = Pairing::of(service, info)?;
     if let Some(activity) = service.cache.take_activity(info.id, info.head) {
         live.activity = activity;
     }
@@ -97,9 +99,13 @@ pub(crate) fn play_own_commands(service: &Service, live: &mut LiveRun, now: u64)
         if let Some((seat, difficulty)) = live.awaited_bot() {
             let mut random = service.random_seed()?.stream("bot", 0);
             let action = live.ask(|run| run.bot_at(difficulty, seat, &mut random))?;
-            let action = action.ok_or_else(|| live.fault("give their bot no command"))?;
-            live.play(action, now)?.map_err(|_| live.fault("refuse a command of their bot"))?;
-            continue;
+            if let Some(action) = action
+                && live.play(action, now)?.is_ok()
+            {
+                continue;
+            }
+            tracing::warn!(run = %live.id, "voiding a run in which the game's bot has no legal command");
+            return live.forfeit(VOID, now);
         }
         if awaited != Actor::Referee {
             break;
@@ -143,11 +149,8 @@ pub(crate) fn store(
     let events = std::mem::take(&mut live.new_events);
     let mut extras = Extras::default();
     extras.notes = std::mem::take(&mut live.new_notes);
-    let mut teams = std::mem::take(&mut live.new_teams);
-    if !teams.is_empty() && pairing::is_friendly(service, info.id, info.players.len())? {
-        teams.clear();
-    }
-    for team in teams.into_iter().filter(|team| team.is_credible || service.settings.open_pool) {
+    let teams = std::mem::take(&mut live.new_teams).into_iter();
+    for team in teams.filter(|team| team.is_credible || service.settings.open_pool) {
         extras.owned_notes.push(team.note(&live.header, &info.persons)?);
     }
     let mut _settling = None;

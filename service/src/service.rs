@@ -21,7 +21,7 @@ use crate::queue::Queue;
 use crate::secrets::Secrets;
 use crate::settings::Settings;
 use crate::webhook_progress::ProgressTable;
-use crate::{challenge, keys};
+use crate::{challenge, keys, pairing};
 
 /// A running service. Share it between threads: requests for different runs do not wait for each other.
 pub struct Service {
@@ -92,6 +92,14 @@ impl Service {
     /// The name of the player in a seat of a run, unless a restore has lost the run.
     pub fn player_in(&self, run: Hash, seat: u8) -> Result<Option<String>> {
         Ok(self.journal().info(run)?.and_then(|info| info.players.into_iter().nth(seat.into())))
+    }
+
+    /// The name whose share of the service that seat's requests use. It is the player's, unless they are a guest.
+    pub fn share_holder(&self, run: Hash, seat: u8) -> Result<Option<String>> {
+        Ok(self
+            .journal()
+            .info(run)?
+            .and_then(|info| pairing::share_holder(&info.players, seat.into())))
     }
 
     /// Takes note that a whole command has come for the run whose id begins with `run`. It is judged as of now,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use reprise_core::{ContentPack, GameInfo};
+use reprise_core::{ContentPack, GameInfo, Identity, Ruleset};
 use reprise_journal::Stored;
 use reprise_service::requests::games::{AddedGame, StoredGame};
 
@@ -121,6 +121,15 @@ fn pack(args: &PackArgs, context: &Context) -> Result<()> {
     let ruleset = context.ruleset(&args.ruleset)?;
     if ruleset.file().is_some() {
         return Err(Error::usage(format_args!("`{}` is not a built-in game", args.ruleset)));
+    }
+    // A pack names its rules only by name and version, so it would be played by the built-in ones.
+    let Identity { name, version, .. } = ruleset.identity();
+    let is_namesake =
+        |other: &&Ruleset| other.identity().name == *name && other.identity().version == *version;
+    if context.registry.iter().filter(is_namesake).count() > 1 {
+        return Err(Error::usage(format_args!(
+            "this program has two versions {version} of `{name}`; pack the version that yours is built on, as `{name}@1`"
+        )));
     }
     let edited = edits::of_game(&args.content, ruleset, &context.registry)?;
     let file = ContentPack::new(&args.name, args.rules_version, &edited).to_file();

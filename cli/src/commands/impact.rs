@@ -150,9 +150,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         );
     }
 
-    let content = pairs.iter().map(|(old, new)| (&old.identity().name, changed_content(old, new)));
+    let content = pairs
+        .iter()
+        .map(|(old, new)| (edits::short_name(old, registry), changed_content(old, new)));
     if context.json {
-        let content: Map<_, _> = content.map(|(name, it)| (name.clone(), json!(it))).collect();
+        let content: Map<_, _> = content.map(|(name, it)| (name, json!(it))).collect();
         out.json(&json!({"summary": totals, "edits": content}))?;
     } else {
         for (name, fields) in content {

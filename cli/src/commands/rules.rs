@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use reprise_core::{GameInfo, Identity, Ruleset};
+use reprise_core::{GameInfo, Ruleset};
 use serde_json::{Value, json};
 
 use crate::context::Context;
+use crate::edits;
 use crate::error::{Error, Result};
 use crate::options::split_version;
 use crate::output::{self, Out};
@@ -73,10 +74,9 @@ fn games(wanted: Option<&Ruleset>, context: &Context) -> Vec<GameInfo> {
 
 fn write_sources(ruleset: &Ruleset, folder: &Path, context: &Context) -> Result<u8> {
     context.check_outside_journal(folder)?;
-    let Identity { name, version, .. } = ruleset.identity();
-    let is_newest = context.ruleset(name)?.identity() == ruleset.identity();
-    let folder =
-        if is_newest { folder.to_owned() } else { folder.join(format!("{name}@{version}")) };
+    let name = &ruleset.identity().name;
+    let short_name = edits::short_name(ruleset, &context.registry);
+    let folder = if short_name == *name { folder.to_owned() } else { folder.join(short_name) };
     let files: Vec<_> =
         ruleset.sources().into_iter().map(|(name, text)| (folder.join(name), text)).collect();
     if files.is_empty() {

@@ -46,7 +46,7 @@ fn each_seat_has_the_bot_that_it_is_given() {
         ));
         assert_eq!(ran.each("outcome")[0]["winner"], winner);
     }
-    for (given, cause) in [("easy,easy,easy", "each of the 2 seats"), ("herd", "`hard`")] {
+    for (given, cause) in [("easy,easy,easy", "has 2 seats"), ("herd", "`hard`")] {
         let ran = workdir.run(&format!("simulate tactics --difficulty {given}"));
         assert!(ran.exit == 2 && ran.err.contains(cause), "{ran:?}");
     }

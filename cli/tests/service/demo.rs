@@ -19,19 +19,23 @@ impl Drop for Demo {
     }
 }
 
-#[test]
-fn the_link_of_the_demo_plays_a_bot_and_holds_no_key_of_the_user() {
-    let own_key = "the-key-of-a-real-backend-0123456789";
-    let workdir = Workdir::new(Some(own_key));
+/// Starts the demo, and returns a client with the key in its link.
+fn start(workdir: &Workdir) -> (Demo, Client) {
     let mut command = workdir.command("demo --serve --listen 127.0.0.1:0 --json");
     let mut demo = Demo(command.stdout(Stdio::piped()).spawn().unwrap());
     let steps = BufReader::new(demo.0.stdout.as_mut().unwrap()).lines();
-    let step = steps
-        .map(|line| lines(&line.unwrap()).remove(0))
-        .find(|step| step["step"] == "serve")
-        .unwrap();
+    let mut steps = steps.map(|line| lines(&line.unwrap()).remove(0));
+    let step = steps.find(|step| step["step"] == "serve").unwrap();
     let (url, fragment) = text(&step["link"]).split_once("/#token=").unwrap();
-    let service = Client::new(url, fragment.strip_suffix("&play").unwrap());
+    let client = Client::new(url, fragment.strip_suffix("&play").unwrap());
+    (demo, client)
+}
+
+#[test]
+fn the_link_of_the_demo_plays_a_bot_outlasts_a_restart_and_holds_no_key_of_the_user() {
+    let own_key = "the-key-of-a-real-backend-0123456789";
+    let workdir = Workdir::new(Some(own_key));
+    let (demo, service) = start(&workdir);
     service.bearing(own_key).get("/v1/me").is(401, "bad_token");
 
     let games = service.get("/v1/rules").ok();
@@ -51,4 +55,9 @@ fn the_link_of_the_demo_plays_a_bot_and_holds_no_key_of_the_user() {
     }
     let second = workdir.run("demo --serve");
     assert!(second.err.contains("is served at"), "{second:?}");
+
+    drop(demo);
+    let (_demo, restarted) = start(&workdir);
+    assert_eq!(restarted.token, service.token);
+    assert_eq!(list(&restarted.get("/v1/runs?status=open").ok()["runs"]).len(), 3);
 }

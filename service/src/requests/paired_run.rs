@@ -54,11 +54,12 @@ impl PairedRun {
         let mut players = vec![pass.player.clone(), opponent.to_owned()];
         players.rotate_left(seat.into());
         let mut extras = Extras::default();
-        let live = opening::start(
+        let mut live = opening::start(
             service,
             &Open::paired(&pass.ruleset, players, setup, pairing),
             &mut extras,
         )?;
+        live.pairing = Some(pairing);
         extras.notes.push((keys::pairing(live.id), keys::encode(&pairing)?));
         Ok(Self { live, extras, seat })
     }

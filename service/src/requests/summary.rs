@@ -132,7 +132,7 @@ impl Summary {
             && header.challenge.is_none()
             && (status == Status::Open || result.is_some())
             && !info.is_withdrawn
-            && !pairing::is_friendly(service, info.id, info.players.len())?;
+            && !pairing::is_friendly(service, &info)?;
         Ok(Self {
             number: info.number,
             run: info.id,

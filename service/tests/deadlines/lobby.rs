@@ -10,6 +10,7 @@ use crate::{DEADLINE, Fixture, MILLISECOND, forfeit, parse};
 
 const SECOND: Duration = Duration::from_secs(1);
 const DAY: Duration = Duration::from_secs(24 * 3600);
+const FIRST_COMMAND: Duration = Duration::from_secs(120);
 const GUEST_KEY: &str = "0123456789abcdef";
 
 /// An answer as JSON, or an error's code.
@@ -22,7 +23,7 @@ fn run_of(seat: &Value) -> &str {
 }
 
 impl Fixture {
-    fn pass_for(&self, player: &str, ruleset: &str) -> Pass {
+    pub(crate) fn pass_for(&self, player: &str, ruleset: &str) -> Pass {
         let grant =
             json!({"player": player, "ruleset": ruleset, "life_seconds": 3 * DAY.as_secs()});
         let issued =
@@ -37,7 +38,7 @@ impl Fixture {
         answer(passes::me(&self.service, Caller::Pass(pass.clone()), "https://game.example"))
     }
 
-    fn against_bot(&self, pass: &Pass, request: Value) -> Value {
+    pub(crate) fn against_bot(&self, pass: &Pass, request: Value) -> Value {
         answer(bot_games::open(&self.service, pass, parse(request)))
     }
 
@@ -124,6 +125,17 @@ fn a_game_of_two_needs_a_pass_for_one_and_a_real_seat_and_name() {
             "reserved_name"
         );
     }
+    let ban = bans::ban(
+        &fixture.service,
+        &Key::backend(),
+        "(hard bot)".into(),
+        parse(json!({"reason": "too good"})),
+    );
+    assert_eq!(answer(ban), "reserved_name");
+    assert_eq!(
+        answer(erasures::erase(&fixture.service, &Key::backend(), "(hard bot)", None)),
+        "reserved_name"
+    );
     // The backend hands out the tokens of its own runs, whatever their labels say.
     let request = json!({"ruleset": "xiangqi", "custody": "refereed", "players": ["ann", "bo"], "labels": {"pairing": "bot"}});
     assert_eq!(fixture.describe(&fixture.open_with(request))["rated"], true);
@@ -146,7 +158,7 @@ fn the_queue_pairs_the_nearest_ratings_for_a_rated_game() {
     assert_eq!(other_seat["run"], paired["run"]);
     assert_ne!(other_seat["token"], paired["token"]);
     assert_eq!(fixture.enter_queue(&strong), Value::Null);
-    assert_eq!(fixture.describe(run_of(&paired))["seconds_left"], DEADLINE.as_secs());
+    assert_eq!(fixture.describe(run_of(&paired))["seconds_left"], FIRST_COMMAND.as_secs());
 
     fixture.resign(&paired);
     assert_eq!(fixture.standing("new", "xiangqi", "refereed"), json!([1017, 1, 0, 0]));
@@ -176,6 +188,43 @@ fn nobody_is_paired_who_has_left_gone_silent_begun_another_game_or_been_banned()
         assert_eq!(fixture.enter_queue(&bo), Value::Null, "way {way}");
         assert_eq!(fixture.enter_queue(&cy)["run"], run_of(&fixture.me(&bo)["open"]), "way {way}");
     }
+}
+
+#[test]
+fn a_game_from_the_queue_counts_only_once_both_have_played() {
+    let moves = [(0, "h2e2"), (1, "h7e7")];
+    for (played, time, status) in
+        [(0, FIRST_COMMAND, "voided"), (1, FIRST_COMMAND, "voided"), (2, DEADLINE, "forfeited")]
+    {
+        let fixture = Fixture::new();
+        let [_, seat] =
+            ["ann", "bo"].map(|name| fixture.enter_queue(&fixture.pass_for(name, "xiangqi")));
+        for &(by, step) in &moves[..played] {
+            fixture.give(run_of(&seat), by, json!({"move": step})).unwrap();
+        }
+        let fixture = fixture.restart_after(SECOND);
+        fixture.wait(time - MILLISECOND);
+        assert_eq!(fixture.describe(run_of(&seat))["status"], "open");
+        fixture.wait(MILLISECOND);
+        let summary = fixture.describe(run_of(&seat));
+        assert_eq!(json!([summary["status"], summary["rated"]]), json!([status, played == 2]));
+    }
+}
+
+#[test]
+fn all_guests_of_a_host_have_one_share_which_is_not_the_host_s() {
+    let fixture = Fixture::new();
+    let ann = fixture.pass_for("ann", "xiangqi");
+    let [first, second] = [0, 1].map(|seat| {
+        let guest = fixture.accept(&fixture.invite(&ann, json!({"seat": seat})), None, None);
+        fixture.resign(&guest);
+        let holder = |seat| {
+            fixture.service.share_holder(run_of(&guest).parse().unwrap(), seat).unwrap().unwrap()
+        };
+        assert_eq!(holder(seat), "ann");
+        holder(1 - seat)
+    });
+    assert!(first == second && first != "ann", "{first} and {second}");
 }
 
 #[test]

@@ -161,3 +161,12 @@ fn the_time_that_the_rules_take_is_neither_players() {
     fixture.wait(Duration::from_secs(2));
     assert_eq!(fixture.give(&run, 1, json!("move")), Ok(()));
 }
+
+#[test]
+fn a_game_against_a_bot_that_has_no_command_is_void() {
+    let fixture = fixture(None);
+    let game = fixture.against_bot(&fixture.pass_for("ann", "turns"), json!({"seat": 0}));
+    let run = game["run"].as_str().unwrap();
+    fixture.give(run, 0, json!("go")).unwrap();
+    assert_eq!(fixture.describe(run)["status"], "voided");
+}

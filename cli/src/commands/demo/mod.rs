@@ -10,7 +10,7 @@ use std::time::Instant;
 use reprise_core::log::Log;
 use reprise_core::simulate::Simulation;
 use reprise_core::{Hash, Seed, catch_panic};
-use reprise_verifier::{Report, judge};
+use reprise_verifier::{Report, Verdict, judge};
 use reprise_viewer::Replay;
 use serde_json::{Value, json};
 
@@ -71,8 +71,9 @@ pub(crate) fn run(args: Args, outer: &Context) -> Result<u8> {
     let new_context =
         || Context::new(outer.registry.clone(), Some(folder.clone()), None, outer.json);
     let mut narrator = Narrator { out: Out::new(), json: outer.json };
-    if args.serve {
+    if args.serve && folder.exists() {
         check_unserved(&folder)?;
+        return serve::run(args.listen, &new_context(), &mut narrator);
     }
     // The tour's context holds the journal until it is dropped.
     let id = tour(&args.out, &new_context(), &mut narrator)?;
@@ -98,7 +99,12 @@ fn tour(folder: &Path, context: &Context, narrator: &mut Narrator) -> Result<Has
     narrator.say("\n2. Every run is read from the journal and played again.")?;
     let started = Instant::now();
     let mut tally = Tally::new(false);
-    verify(context, &[], true)?.iter().for_each(|report| tally.add(report));
+    // People may have left games open in a demo that was served.
+    let reports = verify(context, &[], true)?;
+    reports
+        .iter()
+        .filter(|report| report.verdict != Verdict::Incomplete)
+        .for_each(|report| tally.add(report));
     let words = format!("   {}, in {:.0?}", tally.summary(0), started.elapsed());
     narrator.step(&words, json!({"step": "verify", "summary": tally.summary(0)}))?;
     if tally.exit != 0 {

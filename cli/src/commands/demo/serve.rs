@@ -22,7 +22,7 @@ pub(super) fn run(address: SocketAddr, context: &Context, narrator: &mut Narrato
             std::fs::read_to_string(&file).map_err(|error| Error::io(file.display(), error))?;
         let link = format!("{url}/#token={}&play", key.trim());
         let words = format!(
-            "\n5. The service is running. Open this link to play any game, or to look at the runs:\n\n   {link}\n\n   \
+            "\nThe service is running. Open this link to play any game, or to look at the runs:\n\n   {link}\n\n   \
              It holds the demo's own key. Ctrl-C stops the service, and this command starts it again."
         );
         narrator.step(&words, json!({"step": "serve", "url": url, "link": link}))

@@ -99,7 +99,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         _ => {
             let seats = output::counted(seats as u64, "seat");
             return Err(Error::usage(format_args!(
-                "give one --difficulty, or one for each of the {seats}"
+                "the run has {seats}; give one --difficulty for all, or one for each"
             )));
         }
     };
