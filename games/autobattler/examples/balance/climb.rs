@@ -3,8 +3,10 @@
 //! One run says little about a deck, so testing one swap at a time would need thousands of runs for
 //! each. Instead, each step plays many random neighbours of the deck once, estimates from all those
 //! runs what each card and pair of spells adds, and makes the best swaps. There is a short
-//! climb from a random deck for each leader, and then a careful one from the best deck so far. The
-//! winner is measured on seeds that the search has not used.
+//! climb from a random deck for each leader, and then a careful one from the best deck so far.
+//! `front` and `thin` then climb once more, from the nearest deck to the faction's best of any kind,
+//! so that one lucky search does not decide between them. Each winner is measured on seeds that the
+//! search has not used.
 
 use reprise_autobattler::Autobattler;
 use reprise_engine::{Game, Seed, Stream};
@@ -154,6 +156,26 @@ impl<'a> Search<'a> {
         all.filter(|&(place, unit)| self.may_swap(deck, place, unit)).collect()
     }
 
+    /// Makes a deck of this kind from any deck, by replacing as few cards as it can, at random.
+    fn nearest(&self, deck: &Deck, random: &mut Stream) -> Deck {
+        let mut deck = deck.clone();
+        loop {
+            let counted = deck.cards.iter().filter(|&&card| self.units[card].1).count();
+            if (self.kind.fewest..=self.kind.most).contains(&counted) {
+                return deck;
+            }
+            let has_too_few = counted < self.kind.fewest;
+            let place = random.below(self.size as u32) as usize;
+            let unit = random.below(self.units.len() as u32) as usize;
+            let has_room = deck.cards.iter().filter(|&&card| card == unit).count() < self.copies;
+            let helps =
+                self.units[unit].1 == has_too_few && self.units[deck.cards[place]].1 != has_too_few;
+            if has_room && helps {
+                deck.cards[place] = unit;
+            }
+        }
+    }
+
     fn neighbour(&self, deck: &Deck, random: &mut Stream) -> Deck {
         let mut deck = deck.clone();
         let mut below = |bound: usize| random.below(bound as u32) as usize;
@@ -215,34 +237,35 @@ impl<'a> Search<'a> {
     }
 }
 
+/// A deck, and the search that found it.
+type Found<'a> = (&'a Search<'a>, Deck);
+
 /// Plays each deck on the same seeds, and returns the best.
-fn play_off<'a>(
-    decks: Vec<(&'a Search<'a>, Deck)>,
-    runs: u32,
-    seed: Seed,
-) -> Fallible<Option<(&'a Search<'a>, Deck)>> {
+fn play_off<'a>(decks: Vec<Found<'a>>, runs: u32, seed: Seed) -> Fallible<Found<'a>> {
     let scores = decks.iter().map(|(search, deck)| search.score(deck, runs, seed));
     let scores = scores.collect::<Fallible<Vec<_>>>()?;
-    Ok(decks.into_iter().zip(scores).max_by_key(|&(_, score)| score).map(|(best, _)| best))
+    let (best, _) =
+        decks.into_iter().zip(scores).max_by_key(|&(_, score)| score).ok_or("no deck")?;
+    Ok(best)
 }
 
-/// The best setup that the searches find, unless the faction has no deck of their kind.
-fn best_setup(searches: &[Search], runs: u32, seed: Seed) -> Fallible<Option<Value>> {
+/// Climbs carefully, and returns the best deck on the way.
+fn refine<'a>((search, deck): Found<'a>, runs: u32, seed: Seed) -> Fallible<Found<'a>> {
+    let path = search.climb(deck.clone(), &CAREFUL_STEPS, 2 * runs, seed.derive("careful", 0))?;
+    let found = path.into_iter().chain([deck]).map(|deck| (search, deck)).collect();
+    play_off(found, runs, seed.derive("play-off", 2))
+}
+
+/// The best deck that the searches find from random ones, unless the faction has none of their kind.
+fn from_scratch<'a>(searches: &'a [Search], runs: u32, seed: Seed) -> Fallible<Option<Found<'a>>> {
     let mut found = Vec::new();
     for search in searches {
         let seed = seed.derive(search.leader, 0);
-        if let Some(first) = search.first_deck(&mut seed.stream("first", 0)) {
-            let path = search.climb(first, &BOLD_STEPS, runs, seed)?;
-            found.extend(path.into_iter().rev().take(2).map(|deck| (search, deck)));
-        }
+        let Some(first) = search.first_deck(&mut seed.stream("first", 0)) else { return Ok(None) };
+        let path = search.climb(first, &BOLD_STEPS, runs, seed)?;
+        found.extend(path.into_iter().rev().take(2).map(|deck| (search, deck)));
     }
-    let Some((search, deck)) = play_off(found, runs / 2, seed.derive("play-off", 1))? else {
-        return Ok(None);
-    };
-    let path = search.climb(deck.clone(), &CAREFUL_STEPS, 2 * runs, seed.derive("careful", 0))?;
-    let found = path.into_iter().chain([deck]).map(|deck| (search, deck)).collect();
-    let best = play_off(found, runs, seed.derive("play-off", 2))?;
-    Ok(best.map(|(search, deck)| search.setup(&deck)))
+    refine(play_off(found, runs / 2, seed.derive("play-off", 1))?, runs, seed).map(Some)
 }
 
 fn best<T>(choices: impl IntoIterator<Item = T>, value: impl Fn(&T) -> f64) -> Option<T> {
@@ -253,17 +276,31 @@ pub(crate) fn decks(options: &Options) -> Fallible {
     let game = options.autobattler()?;
     let catalogue = game.catalogue();
     let runs = options.runs.unwrap_or(300);
-    for faction in catalogue["factions"].as_object().into_iter().flat_map(|it| it.keys()) {
-        for kind in &KINDS {
-            let name = format!("{faction} {}", kind.name);
-            if options.only.as_ref().is_some_and(|only| !name.contains(only)) {
-                continue;
-            }
-            let seed = options.seed.derive(&name, 0);
-            let searches = Search::all(&game, &catalogue, faction, kind);
-            let Some(setup) = best_setup(&searches, runs, seed)? else { continue };
-            let tally = runs::play(&game, &setup, 5 * runs, seed.derive("fresh", 0))?;
-            println!("{name:16} {tally}  {setup}");
+    let factions = catalogue["factions"].as_object().into_iter().flat_map(|it| it.keys());
+    for faction in factions.filter(|&it| options.only.as_ref().is_none_or(|only| only == it)) {
+        let seed = |label: &str| options.seed.derive(faction, 0).derive(label, 0);
+        let searches = KINDS.each_ref().map(|kind| Search::all(&game, &catalogue, faction, kind));
+        let mut winners = Vec::new();
+        for (kind, searches) in KINDS.iter().zip(&searches) {
+            winners.extend(from_scratch(searches, runs, seed(kind.name))?);
+        }
+        let (its_search, best) = play_off(winners.clone(), runs, seed("best"))?;
+        for winner in winners.iter_mut().filter(|(it, _)| ["front", "thin"].contains(&it.kind.name))
+        {
+            let (first_search, _) = *winner;
+            let suits = |it: &&Search| {
+                it.leader == its_search.leader && it.kind.name == first_search.kind.name
+            };
+            let search = searches.iter().flatten().find(suits).ok_or("no leader")?;
+            let seed = seed(search.kind.name).derive("again", 0);
+            let near = search.nearest(&best, &mut seed.stream("nearest", 0));
+            let second = refine((search, near), runs, seed)?;
+            *winner = play_off(vec![winner.clone(), second], 2 * runs, seed)?;
+        }
+        for (search, deck) in winners {
+            let setup = search.setup(&deck);
+            let tally = runs::play(&game, &setup, 5 * runs, seed("fresh"))?;
+            println!("{faction:8} {:8} {tally}  {setup}", search.kind.name);
         }
     }
     Ok(())

@@ -15,10 +15,10 @@ use reprise_autobattler::{Autobattler, Duel};
 use reprise_engine::{Game, Seed};
 
 const USAGE: &str = "\
-usage: balance MEASUREMENT [--version 1|2] [--content DIR] [--seed TEXT] [--runs N] [--only WORD]
+usage: balance MEASUREMENT [--version 1|2] [--content DIR] [--seed TEXT] [--runs N] [--only FACTION]
 
   factions    The normal bot's results with setups of its own choice
-  decks       Search for each faction's best decks. --only picks a faction or a kind of deck
+  decks       Search for each faction's best decks. --only picks one faction
   setups      Play each setup on standard input (one JSON object a line)
   ladder      Play each such setup run after run, and carry its rating over
   bots        The three bots in the autobattler
