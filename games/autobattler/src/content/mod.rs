@@ -71,7 +71,8 @@ impl BoardSize {
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OpponentGrowth {
-    /// Up to this rating, the opponent has only the gold that it could have earned.
+    /// Up to this rating, or the run's first rating if that is lower, the opponent has only the gold
+    /// that it could have earned.
     pub(crate) from_rating: u32,
     /// The percentage that each 100 points of rating above that add to its gold.
     pub(crate) gold_percent: u8,

@@ -86,7 +86,7 @@ fn the_normal_bots_teams_are_credible() {
 }
 
 #[test]
-fn only_version_2s_opponent_grows_with_the_rating_and_only_above_the_first() {
+fn only_the_opponent_of_version_2_grows_with_the_rating() {
     let opponents = |game: &Autobattler, rating| {
         let state = State { wins: 3, rating, ..start(game, Map::new(), SEED) };
         let build =
@@ -108,6 +108,15 @@ fn only_version_2s_opponent_grows_with_the_rating_and_only_above_the_first() {
     assert!(tiers.is_sorted_by(|lower, higher| lower < higher), "{tiers:?}");
     // Each of the 50 opponents holds 6 cards, and can raise them all to tier 3.
     assert_eq!(tiers[4], 50 * 6 * 3);
+}
+
+#[test]
+fn a_low_rating_in_the_setup_makes_no_run_easier() {
+    let game = Autobattler::v2().unwrap();
+    let [low, usual, high] =
+        [200, 1000, 1500].map(|it| wins(&game, Difficulty::Normal, &json!({"rating": it}), 40));
+    assert_eq!(low, usual);
+    assert!(high < usual);
 }
 
 #[test]

@@ -24,7 +24,7 @@ const QUOTAS: [(Role, usize); 6] = [
 /// Builds the team that a player with this run's wins and losses might have, with a random leader
 /// and a starter or custom deck. A high rating gives it more gold.
 pub(super) fn build(
-    &State { wins, losses, rating, .. }: &State,
+    &State { wins, losses, rating, first_rating, .. }: &State,
     content: &Content,
     mut random: Stream,
     sink: &mut impl Sink<Effect>,
@@ -44,7 +44,8 @@ pub(super) fn build(
     };
     random.shuffle("hand", &mut deck, sink);
     let hand = deck.into_iter().take(usize::from(draft::FIRST_PICKS + wins + losses));
-    let mut gold = grown(earnings(wins, losses, &mut random, sink), rating, content.opponent);
+    let earned = earnings(wins, losses, &mut random, sink);
+    let mut gold = grown(earned, rating, first_rating, content.opponent);
     let mut pay = |cost: u16| gold.checked_sub(cost).map(|left| gold = left).is_some();
 
     // Each card in turn is bought if it can be. What is left goes on tier 2, and then on tier 3.
@@ -85,9 +86,10 @@ fn earnings(wins: u8, losses: u8, random: &mut Stream, sink: &mut impl Sink<Effe
     economy::START + results.into_iter().map(pay).sum::<u16>()
 }
 
-/// Adds the gold that a rating brings. Any more than the result holds could never be spent.
-fn grown(gold: u16, rating: u32, growth: OpponentGrowth) -> u16 {
-    let above = u64::from(rating.saturating_sub(growth.from_rating));
+/// Adds the gold that a rating brings. A run that starts below `from_rating` counts its gain from
+/// its own start, so that choosing a low rating in a setup never makes a run easier.
+fn grown(gold: u16, rating: u32, first_rating: u32, growth: OpponentGrowth) -> u16 {
+    let above = u64::from(rating.saturating_sub(growth.from_rating.min(first_rating)));
     let extra = u64::from(gold) * above * u64::from(growth.gold_percent) / 10_000;
     gold.saturating_add(extra.try_into().unwrap_or(u16::MAX))
 }
