@@ -47,14 +47,17 @@ fn skill(skill: Skill, version: Version) -> Value {
 
 fn text(skill: Skill, version: Version) -> &'static str {
     match skill {
+        Skill::BeiShui if version.bei_shui_steps_back() => {
+            "Pawns take two steps over the river and beyond it, where they may also step back."
+        }
         Skill::BeiShui => "Pawns take two steps over the river and beyond it.",
         Skill::BaWang => {
             "A horse that is not under attack ignores its leg. Horses never move two turns in a row."
         }
         Skill::GengYi => "The king may leave the palace.",
         Skill::QinZheng if version.qin_zheng_clears_file() => {
-            "Drags the enemy king along a clear rank onto his king's file, and removes the pieces \
-             between the kings."
+            "Drags the enemy king along a clear rank onto his king's file, and removes the enemy \
+             pieces between the kings."
         }
         Skill::QinZheng => {
             "Drags the enemy king onto his king's file, and removes the pieces in its way."
@@ -64,7 +67,8 @@ fn text(skill: Skill, version: Version) -> &'static str {
             "A marker drops a pawn on his side. Five markers force a purge."
         }
         Skill::DianBing => {
-            "A marker drops a pawn on his side, which cannot capture or screen a cannon in that turn. Five markers force a purge."
+            "Unless he is in check, a marker drops a pawn on his side, which cannot capture or \
+             screen a cannon in that turn. Five markers force a purge."
         }
         Skill::YongBing => "Swaps a pawn with another of his pieces as his turn ends.",
         Skill::YiShan => "Gains a marker when either side loses a piece that can cross the river.",
@@ -73,11 +77,19 @@ fn text(skill: Skill, version: Version) -> &'static str {
             "Once, a returned piece may move again after a capture."
         }
         Skill::ChengYe => "A returned piece may move again after each of its captures.",
+        Skill::BaiYe if version.bai_ye_needs_safe_steps() => {
+            "The king must step twice, each time to a safe square."
+        }
         Skill::BaiYe => "The king must step twice.",
         Skill::YunChou => "After the king moves, any other piece but a chariot may move.",
         Skill::JueSheng => "In his first check, the king may step twice.",
         Skill::ShiLv => "Copies the first piece that the king captures into the palace.",
-        Skill::WuJian => "Trades one of his pieces for an enemy of its kind.",
+        Skill::WuJian if version.wu_jian_allows_capture() => {
+            "Trades one of his pieces for an enemy of its kind."
+        }
+        Skill::WuJian => {
+            "Trades one of his pieces for an enemy of its kind, in a turn without a capture."
+        }
         Skill::HuZhu => "His king survives one capture, and the attacker is sent home.",
         Skill::CiJue => "Once his other skills are used, brings a removed piece back anywhere.",
     }

@@ -35,7 +35,13 @@ impl Version {
         self == Self::One
     }
 
-    /// Whether Qin Zheng clears the file between the kings. If not, it clears the enemy king's rank.
+    /// Whether Bei Shui lets a pawn that has crossed the river step backward.
+    pub(super) fn bei_shui_steps_back(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Whether Qin Zheng removes the enemy's pieces between the kings. If not, it clears the enemy
+    /// king's rank.
     pub(super) fn qin_zheng_clears_file(self) -> bool {
         self >= Self::Two
     }
@@ -45,8 +51,23 @@ impl Version {
         self == Self::One
     }
 
+    /// Whether Hanxin may spend markers while he is in check.
+    pub(super) fn drops_in_check(self) -> bool {
+        self == Self::One
+    }
+
     /// Whether Cheng Ye works only once a game.
     pub(super) fn limits_cheng_ye(self) -> bool {
+        self == Self::One
+    }
+
+    /// Whether Xiaohe's king must be safe after its first step, as well as after its second.
+    pub(super) fn bai_ye_needs_safe_steps(self) -> bool {
+        self >= Self::Two
+    }
+
+    /// Whether Fankui may capture and use Wu Jian in the same turn.
+    pub(super) fn wu_jian_allows_capture(self) -> bool {
         self == Self::One
     }
 }

@@ -27,6 +27,7 @@ pub(super) fn wu_jian(
         return Err(RefusalReason::OtherKind(role, enemy));
     }
     position.use_once(Skill::WuJian, sink);
+    position.is_capture_barred = !position.version.wu_jian_allows_capture();
     position.remove(own, sink);
     position.remove(enemy, sink);
     Ok(if position.stage == Stage::End { Stage::Done } else { Stage::Start { drops: 0 } })

@@ -66,6 +66,14 @@ pub(super) fn on_death(
     }
 }
 
+/// Whether a check keeps Hanxin from spending markers in this turn. It is judged before the first drop
+/// only, so that the order of two drops makes no difference.
+pub(super) fn is_barred_by_check(position: &Position) -> bool {
+    position.stage == (Stage::Start { drops: 0 })
+        && !position.version.drops_in_check()
+        && position.in_check()
+}
+
 /// The squares on which a pawn may be dropped now.
 fn ground(position: &Position) -> Result<Bitboard, RefusalReason> {
     match position.stage {
@@ -74,6 +82,7 @@ fn ground(position: &Position) -> Result<Bitboard, RefusalReason> {
         Stage::Start { .. } if position.of(position.side()).markers == 0 => {
             Err(RefusalReason::NoMarkers)
         }
+        _ if is_barred_by_check(position) => Err(RefusalReason::DropInCheck),
         Stage::Start { .. } => Ok(half(position.side())),
         stage => Err(RefusalReason::WrongStage(stage)),
     }

@@ -21,35 +21,43 @@ pub(super) fn reach(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard 
     }
 }
 
-/// The enemy king slides along a clear rank, and the pieces between the kings are removed. In version 1
-/// the rank need not be clear, and the pieces in the king's way are removed instead.
+/// The enemy king slides along a clear rank, unless it is on the file already, and the enemy's pieces
+/// between the kings are removed. In version 1 the king must change its file, the rank need not be
+/// clear, and the pieces in the king's way are removed instead.
 pub(super) fn qin_zheng(
     position: &mut Position,
     sink: &mut impl Sink<Effect>,
 ) -> Result<Stage, RefusalReason> {
     let side = position.side();
     let board = &position.board;
+    let clears_file = position.version.qin_zheng_clears_file();
     let kings = board.king(side).zip(board.king(side.other()));
-    let (own, from) =
-        kings.filter(|(own, enemy)| own.file() != enemy.file()).ok_or(RefusalReason::SameFile)?;
+    let (own, from) = kings
+        .filter(|(own, enemy)| clears_file || own.file() != enemy.file())
+        .ok_or(RefusalReason::SameFile)?;
     let to = Square::at(own.file(), from.rank())
         .filter(|&to| to != own)
         .ok_or(RefusalReason::SameRank)?;
 
-    let way = between(from, to) | to.bit();
+    let way = (between(from, to) | to.bit()) & !from.bit();
     let mut doomed = way;
-    if position.version.qin_zheng_clears_file() {
+    if clears_file {
         if let Some(at) = Square::first(way & board.occupied()) {
             return Err(RefusalReason::RankBlocked(at));
         }
-        doomed = between(own, to) & board.occupied();
+        doomed = between(own, to) & board.side(side.other());
+        if doomed == 0 && to == from {
+            return Err(RefusalReason::NothingToRemove);
+        }
         position.may_face = doomed != 0;
     }
 
     position.use_once(Skill::QinZheng, sink);
     squares(doomed).for_each(|at| position.remove(at, sink));
-    let king = position.lift(from).ok_or(RefusalReason::NoPiece(from))?;
-    position.place(king, Some(from), to, sink);
+    if to != from {
+        let king = position.lift(from).ok_or(RefusalReason::NoPiece(from))?;
+        position.place(king, Some(from), to, sink);
+    }
     position.powers[side.other() as usize].is_frozen = !to.is_in(palace(side.other()));
     Ok(Stage::Done)
 }

@@ -17,9 +17,11 @@ use crate::wire::{Command, Hero};
 
 /// A marker is worth about as much as the pawn that it buys.
 const MARKER: i32 = 95;
-/// The last marker is worth this much more, because it can block a check.
+/// The last marker is worth this much more where the rules let it block a check.
 const LAST_MARKER: i32 = 60;
 const FROZEN_KING: i32 = 300;
+/// Qin Zheng can nearly always take a pawn, and is kept for more.
+const QIN_ZHENG: i32 = 250;
 const HU_ZHU: i32 = 300;
 /// The worth of a skill that is kept for the right moment.
 const IN_RESERVE: i32 = 90;
@@ -217,14 +219,14 @@ impl Position {
             roles.filter(|&role| self.board.pieces(side, role) != 0).map(worth).next().unwrap_or(0)
         };
         let skills = match powers.hero {
-            Some(Hero::Liubang) => IN_RESERVE * has(Skill::QinZheng),
+            Some(Hero::Liubang) => QIN_ZHENG * has(Skill::QinZheng),
             Some(Hero::Hanxin) => {
                 let purge = match self.stage {
                     Stage::Purge { left } if side == self.side() => left,
                     _ => 0,
                 };
                 MARKER * i32::from(powers.markers + purge)
-                    + LAST_MARKER * i32::from(powers.markers > 0)
+                    + LAST_MARKER * i32::from(powers.markers > 0 && self.version.drops_in_check())
                     + IN_RESERVE * has(Skill::YongBing)
             }
             Some(Hero::Xiaohe) => match powers.summoned {

@@ -16,7 +16,7 @@ impl Position {
         let occupied = self.board.occupied();
         match (powers.hero, piece.role) {
             (_, Role::King) if powers.is_frozen => 0,
-            (Some(Hero::Xiangyu), Role::Pawn) => xiangyu::pawn(piece, from, occupied),
+            (Some(Hero::Xiangyu), Role::Pawn) => xiangyu::pawn(self.version, piece, from, occupied),
             (Some(Hero::Xiangyu), Role::Horse) if leaping => xiangyu::horse(self, piece, from),
             (Some(Hero::Liubang), _) => liubang::reach(piece, from, occupied),
             _ => reach(piece, from, occupied),

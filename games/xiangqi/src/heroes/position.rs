@@ -35,6 +35,9 @@ pub(super) struct Position {
     pub(super) has_removed: bool,
     /// Whether Qin Zheng lets this turn end with the kings facing. It is false between events.
     pub(super) may_face: bool,
+    /// Whether Wu Jian bars a capture for the rest of this turn. It is not hashed, because for Fankui
+    /// it follows from `has_removed`.
+    pub(super) is_capture_barred: bool,
     /// The pawns that may take no part in a capture, because they were dropped in this turn.
     pub(super) just_dropped: Bitboard,
 }
@@ -100,6 +103,7 @@ impl Position {
             stage,
             has_removed: false,
             may_face: false,
+            is_capture_barred: false,
             just_dropped: 0,
         }
     }

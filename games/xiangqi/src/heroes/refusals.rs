@@ -5,11 +5,11 @@ use reprise_engine::Refusal;
 use super::position::Position;
 use super::skill::Skill;
 use super::turn::Stage;
-use super::xiangyu;
-use crate::attacks::{half, reach};
+use super::{xiangyu, xiaohe};
+use crate::attacks::{half, orthogonal_steps};
 use crate::piece::{Piece, Role, Side};
 use crate::refusals::{MoveRefusal, out_of_reach};
-use crate::square::{Move, Square, squares};
+use crate::square::{Move, Square};
 use crate::wire::Command;
 
 #[derive(Debug, Clone, Copy, thiserror::Error, strum::IntoStaticStr)]
@@ -42,6 +42,9 @@ pub(super) enum RefusalReason {
     HorsesRest,
     #[error("the kings share a file already")]
     SameFile,
+    #[error("the kings share a file already, and no enemy piece stands between them")]
+    #[strum(serialize = "same_file")]
+    NothingToRemove,
     #[error("the kings share a rank, so the one would land on the other")]
     SameRank,
     #[error("the enemy king's way along its rank is blocked on {0}")]
@@ -50,6 +53,8 @@ pub(super) enum RefusalReason {
     NoMarkers,
     #[error("a turn has two drops, and none after a purge")]
     DropLimit,
+    #[error("no marker is spent in a turn that starts in check")]
+    DropInCheck,
     #[error("in the turn of its drop, a pawn neither captures nor serves as a cannon's screen")]
     JustDropped,
     #[error("a pawn is dropped on its own side of the river")]
@@ -79,6 +84,8 @@ pub(super) enum RefusalReason {
     OutsidePalace(Square),
     #[error("wu_jian never takes kings")]
     KingExchange,
+    #[error("a turn with wu_jian has no capture")]
+    CaptureAfterExchange,
     #[error("no enemy {0} stands on {1}")]
     OtherKind(Role, Square),
     #[error("hu_zhu would send this king home, and its home is taken")]
@@ -138,15 +145,24 @@ fn unreached(position: &Position, step: Move) -> Option<MoveRefusal> {
             Some(MoveRefusal::CrossesRiver(role))
         }
         (Role::Pawn, MoveRefusal::WrongShape(_)) if position.has(side, Skill::BeiShui) => {
-            let is_open_way = step.to.is_in(xiangyu::pawn(piece, step.from, 0));
-            let ways = squares(reach(piece, step.from, 0));
-            let mut ways = ways.filter(|at| {
-                at.file().abs_diff(step.to.file()) + at.rank().abs_diff(step.to.rank()) == 1
-            });
-            ways.next().filter(|_| is_open_way).map(|at| MoveRefusal::PathBlocked(role, at))
+            blocked_pawn(position, piece, step)
+        }
+        (Role::Pawn, MoveRefusal::PawnBackward)
+            if position.has(side, Skill::BeiShui)
+                && position.version.bei_shui_steps_back()
+                && !step.from.is_in(half(side)) =>
+        {
+            blocked_pawn(position, piece, step)
         }
         _ => Some(cause),
     }
+}
+
+/// The piece in the way, if Bei Shui would allow a pawn's move on an empty board.
+fn blocked_pawn(position: &Position, pawn: Piece, Move { from, to }: Move) -> Option<MoveRefusal> {
+    let is_allowed = to.is_in(xiangyu::pawn(position.version, pawn, from, 0));
+    let ways = xiangyu::pawn_steps(position.version, pawn, from) & orthogonal_steps(to);
+    Square::first(ways).filter(|_| is_allowed).map(|at| MoveRefusal::PathBlocked(pawn.role, at))
 }
 
 /// Why the turn cannot end, or be finished, in the position that `command` leads to.
@@ -155,7 +171,7 @@ pub(super) fn unsafe_end(after: &Position, command: Command) -> Refusal {
     let side = after.side();
     let checker = Square::first(after.checkers(side)).filter(|_| !after.has(side, Skill::HuZhu));
     let cause = match checker.and_then(|at| Some((at, after.board.piece_at(at)?))) {
-        _ if after.stage != Stage::Done => {
+        _ if after.stage != Stage::Done && !xiaohe::is_first_step_unsafe(after) => {
             return explain(after, command, RefusalReason::TurnUnfinishable);
         }
         Some((at, Piece { role, .. })) => MoveRefusal::KingInCheck { side, role, at },

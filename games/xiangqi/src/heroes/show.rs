@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::position::Position;
 use super::skill::Skill;
 use super::turn::Stage;
-use super::{DROPS, Heroes, fankui, refusals};
+use super::{DROPS, Heroes, fankui, hanxin, refusals};
 use crate::piece::{Role, Side};
 use crate::square::squares;
 use crate::wire::Command;
@@ -70,7 +70,9 @@ pub(crate) fn dian_bing(Heroes { position, history, .. }: &Heroes, side: Side) -
     let is_drop = |command: &&Command| is_mover && matches!(command, Command::DianBing(_));
     let drops_left = match position.stage {
         Stage::Purge { left } if is_mover => left,
-        Stage::Start { drops } if is_mover => markers.min(DROPS.saturating_sub(drops)),
+        Stage::Start { drops } if is_mover && !hanxin::is_barred_by_check(position) => {
+            markers.min(DROPS.saturating_sub(drops))
+        }
         _ => 0,
     };
     let pawns = squares(position.board.pieces(side, Role::Pawn));

@@ -88,6 +88,7 @@ impl Position {
     pub(super) fn end_turn(&mut self) {
         zhangliang::on_turn_end(self);
         self.may_face = false;
+        self.is_capture_barred = false;
         self.just_dropped = 0;
         self.board.pass();
     }
@@ -154,6 +155,7 @@ impl Position {
             return Err(RefusalReason::WrongStage(stage));
         }
         let piece = self.own_piece(step.from)?;
+        let is_capture = step.to.is_in(self.board.occupied());
         match piece.role {
             Role::King if self.of(side).is_frozen => return Err(RefusalReason::KingFrozen),
             Role::Horse if self.of(side).horses_rest => return Err(RefusalReason::HorsesRest),
@@ -162,6 +164,9 @@ impl Position {
             }
             _ if self.is_king(step.to) && !(is_main && self.has(side.other(), Skill::HuZhu)) => {
                 return Err(RefusalReason::KingCapture);
+            }
+            _ if is_capture && self.is_capture_barred => {
+                return Err(RefusalReason::CaptureAfterExchange);
             }
             _ if hanxin::captures_too_soon(self, step) => {
                 return Err(RefusalReason::JustDropped);
@@ -179,6 +184,9 @@ impl Position {
         Ok(match self.of(side).hero {
             Some(Hero::Xiaohe) => xiaohe::after_move(self, moved, stage),
             Some(Hero::Zhangliang) => zhangliang::after_move(self, moved, is_main),
+            Some(Hero::Fankui) if is_capture && !self.version.wu_jian_allows_capture() => {
+                Stage::Done
+            }
             _ if stage == Stage::Held && self.has_end_skill() => Stage::End,
             _ => Stage::Done,
         })

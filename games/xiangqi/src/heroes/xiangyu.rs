@@ -3,21 +3,33 @@
 //! has moved, which `turn.rs` enforces.
 
 use super::position::Position;
-use crate::attacks::{half, reach};
+use crate::attacks::{half, orthogonal_steps, reach};
 use crate::piece::Piece;
 use crate::square::{Bitboard, Square, squares};
+use crate::version::Version;
 
-/// A pawn's extra targets under Bei Shui: two ordinary steps through an empty square. They go
-/// straight across the river or, beyond it, at most one of them goes forward.
-pub(super) fn pawn(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+/// The squares that one step of a pawn reaches under Bei Shui. It never steps back over the river.
+pub(super) fn pawn_steps(version: Version, piece: Piece, from: Square) -> Bitboard {
+    let far_half = half(piece.side.other());
+    if version.bei_shui_steps_back() && from.is_in(far_half) {
+        orthogonal_steps(from) & far_half
+    } else {
+        reach(piece, from, 0)
+    }
+}
+
+/// A pawn's targets under Bei Shui: one step, or two through an empty square. Two steps go straight
+/// across the river or, beyond it, at most one of them goes forward.
+pub(super) fn pawn(version: Version, piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     let own_half = half(piece.side);
-    let one = reach(piece, from, occupied);
-    let two = squares(one & !occupied).flat_map(|between| squares(reach(piece, between, occupied)));
+    let one = pawn_steps(version, piece, from);
+    let two =
+        squares(one & !occupied).fold(0, |set, between| set | pawn_steps(version, piece, between));
     let is_allowed = |to: &Square| match from.is_in(own_half) {
         true => to.file() == from.file() && !to.is_in(own_half),
-        false => to.file() != from.file(),
+        false => *to != from && to.advance(piece.side) <= from.advance(piece.side) + 1,
     };
-    two.filter(is_allowed).fold(one, |set, to| set | to.bit())
+    squares(two).filter(is_allowed).fold(one, |set, to| set | to.bit())
 }
 
 /// A horse's targets under Ba Wang. When deciding whether the horse is under attack, enemy horses

@@ -67,6 +67,13 @@ pub(super) fn on_death(position: &mut Position, tracked: TrackedPiece) {
     *returned = returned.map(|home| home.filter(|_| home != tracked.home));
 }
 
+/// Whether the king has made its first step under Bai Ye to a square on which it may not stand.
+pub(super) fn is_first_step_unsafe(position: &Position) -> bool {
+    matches!(position.stage, Stage::BaiYe { .. })
+        && position.version.bai_ye_needs_safe_steps()
+        && !position.is_safe()
+}
+
 /// Checks and announces a move that follows the main one.
 pub(super) fn follow(
     position: &mut Position,
@@ -84,6 +91,7 @@ pub(super) fn follow(
         }
         Stage::ChengYe { .. } => position.announce(Skill::ChengYe, sink),
         _ if piece.role != Role::King => return Err(RefusalReason::KingMustStep),
+        _ if is_first_step_unsafe(position) => return Err(RefusalReason::TurnUnfinishable),
         _ => position.announce(Skill::BaiYe, sink),
     }
     Ok(())

@@ -55,7 +55,7 @@ fn hard_takes_a_draw_when_behind_and_not_when_ahead() {
 
 #[test]
 fn hard_uses_a_skill_that_wins() {
-    assert_eq!(hard("liubang -", "Kf0 kd9 Pg5 pi6", "f0g0 i6i5"), "qin_zheng");
+    assert_eq!(hard("liubang -", "Kf0 kd9 pg6 pi6", "f0g0 i6i5"), "qin_zheng");
     let revival = hard("xiaohe -", "Kf0 kd9 Ra0 Bc0 ra9 ae8 Pi3", "i3i4 a9a0 i4i5 a0a9");
     assert_eq!(revival["yue_xia"]["removed"], "a0");
 }

@@ -9,7 +9,7 @@ scripts! {
         "xiangyu -", "", "a3a5 +bei_shui Pa5 i6i4!wrong_shape i6i5 c3c4 -bei_shui i5i4 c4c6 +bei_shui +capture",
         "xiangyu -", "Ke0 kd9 Pa3 na4 Pc4 Ng5 Pg3", "a3a5!path_blocked c4d5!wrong_shape c4d4!pawn_sideways g3g5!own_piece";
     bei_shui_gives_two_steps_beyond_it:
-        "xiangyu -", "Ke0 kf9 Pc5", "c5c7!wrong_shape c5c4!pawn_backward c5d4!wrong_shape c5a5 +bei_shui f9f8 a5b6 +bei_shui",
+        "xiangyu -", "Ke0 kf9 Pc5", "c5c7!wrong_shape c5d4!wrong_shape c5a5 +bei_shui f9f8 a5b6 +bei_shui",
         "xiangyu -", "Ke0 kf9 Pc5 nb5 nc6 rd6", "c5a5!path_blocked c5b6!path_blocked c5d6 +capture nc6";
     bei_shui_checks_from_afar_and_may_not_unscreen_the_kings:
         "xiangyu -", "Kf0 kd9 Pc7 ra5", "c7c8 +check a5a4!king_in_check d9d8!king_in_check d9e9",
@@ -39,15 +39,14 @@ scripts! {
         "liubang -", "Kf0 kf9 Af2", "f2g3!kings_would_face",
         "liubang -", "Ke0 kd9 Af2 re3", "f2g3!king_in_check f2e3 +hong_men +capture";
     qin_zheng_is_refused:
-        "liubang -", "", "qin_zheng!same_file a0a1 qin_zheng!no_such_skill",
+        "liubang -", "", "a0a1 qin_zheng!no_such_skill",
+        "liubang -", "Ke0 ke9 Pe3", "qin_zheng!same_file",
         "liubang -", "Kf0 kd9", "qin_zheng!kings_would_face",
         "liubang -", "Kf0 kd9 Pf6 ra0", "qin_zheng!king_in_check",
         "liubang -", "Kf2 kd7 pa6", "f2g2 a6a5 g2g3 a5a4 g3g4 a4a3 g4g5 a3a2 g5g6 a2a1 g6g7 a1a0 qin_zheng!same_rank";
     dian_bing_drops_two_pawns_and_then_moves:
         "hanxin -", "", ".a3 .e3 /heroes/0/markers=2 dian_bing:e5!across_river dian_bing:b2!square_taken dian_bing:e4 +dian_bing Pe4 /turn=red offer_draw!turn_under_way pass!wrong_stage dian_bing:e1 dian_bing:a1!drop_limit e4e5 dian_bing:a5!no_such_skill a6a5 dian_bing:a1!no_markers";
-    a_drop_may_block_a_check_or_screen_the_kings:
-        "hanxin -", "Ke0 kd9 re5 rf5 Ra4 Pa6", "dian_bing:e3 a6a7 /turn=black",
-        "hanxin -", "Ke0 kd9 re5 rf5 Pa6", "dian_bing:a1 dian_bing:i1!turn_unfinishable",
+    a_drop_may_screen_the_kings:
         "hanxin hanxin", "", "a0a1!kings_would_face dian_bing:e3 a0a1";
     a_drop_does_not_open_the_way_to_a_king:
         "hanxin -", "Kf0 kd9 Cd1", "dian_bing:d3 d1d9!king_capture f0f1 +check";
@@ -61,7 +60,7 @@ scripts! {
         "hanxin -", "", "dian_bing:e4 yong_bing:e4,a0!wrong_stage hold hold!wrong_stage dian_bing:a1!wrong_stage e4e5 /turn=red yong_bing:e5,e0!outside_zone yong_bing:e5,d0!outside_zone yong_bing:e5,c0!outside_zone yong_bing:a0,b0!not_pawn_and_other yong_bing:e5,e5!not_pawn_and_other yong_bing:e5,a9!not_your_piece yong_bing:e4,a0!no_piece yong_bing:e5,a0 +yong_bing Re5 Pa0 hold!no_end_skill a6a5 hold!no_end_skill yong_bing:a0,b0!skill_spent",
         "hanxin -", "", "hold a0a1 pass /turn=black /heroes/0/spent=[]";
     yong_bing_may_save_the_king_and_not_expose_it:
-        "hanxin -", "Ke0 kd9 re1 re2 Ra5", "dian_bing:f0 dian_bing:d0 a5a6!king_in_check hold a5a6 pass!king_in_check yong_bing:d0,e0!kings_would_face yong_bing:f0,e0 Kf0";
+        "hanxin -", "Ke0 kd9 ra1 re2 Ra5 Ae1", "dian_bing:f0 dian_bing:d0 a5a4 a1e1 a4a6!king_in_check hold a4a6 pass!king_in_check yong_bing:d0,e0!kings_would_face yong_bing:f0,e0 Kf0";
     yue_xia_returns_both_pieces_at_the_next_turn:
         "xiaohe -", "Kf0 kd9 Ra0 Nb4 rb9", "yue_xia:a0,b4!no_removed_piece a0a5 b9b4 yue_xia:b4,b4!not_your_piece yue_xia:a5,b4 +yue_xia Ra5 /turn=black d9d8 +yue_xia +remove Ra0 .a5 Nb4 /turn=red yue_xia:a0,b4!skill_spent a0a1";
     yue_xia_is_cancelled_by_a_loss_or_a_king:
@@ -78,11 +77,9 @@ scripts! {
         "xiaohe -", "Kf0 kd9 Rf3 Nb4 rb9 rf8 pa3 pi6", "f0f1 f1f0 b9b4 yue_xia:f3,b4 i6i5 f3a3 pass!king_in_check a3f3";
     bai_ye_makes_the_king_step_twice:
         "xiaohe -", "", "e0e1 -bai_ye /turn=red pass!wrong_stage a0a1!king_must_step e1e0 +bai_ye Ke0 /turn=black",
-        // The square between need not be safe.
-        "xiaohe -", "Kf0 ke9 re5", "f0e0 e0e1!king_in_check e0d0",
         "xiaohe -", "Kf1 kd9", "f1e1 e1d1!kings_would_face e1e2";
     without_a_second_step_the_first_is_illegal:
-        "xiaohe -", "Kd0 kf9 rd5 Ae1 Ra3", "d0e0!turn_unfinishable d0d1!turn_unfinishable a3d3";
+        "xiaohe -", "Kd0 kf9 rd5 Ae1 Ra3", "d0e0!turn_unfinishable a3d3";
     yun_chou_moves_another_piece_after_the_king:
         "zhangliang -", "", "b0c2 /turn=black a6a5 e0e1 /turn=red a0a1!chariot_follows e1e0!not_first_check h2e2 +yun_chou /turn=black a5a4 e1d1 pass /turn=black",
         "zhangliang -", "Ke0 kd9 Ra0", "e0e1 /turn=black";
@@ -104,7 +101,7 @@ scripts! {
         "zhangliang -", "Ke0 kd9 nf0 rf5", "e0f0 pass!king_in_check shi_lv:f1 pass";
     wu_jian_trades_pieces_and_leaves_the_main_action:
         "fankui -", "", "wu_jian:e0,e9!king_exchange wu_jian:a0,b9!other_kind wu_jian:a0,i0!other_kind wu_jian:a9,a0!not_your_piece wu_jian:a0,i9 +wu_jian .a0 .i9 /turn=red wu_jian:i0,a9!skill_spent hold!no_end_skill a3a4 /turn=black",
-        "fankui -", "", "hold b2b9 wu_jian:b9,h7 .b9 .h7 /turn=black",
+        "fankui -", "", "hold b2b4 wu_jian:b4,h7 .b4 .h7 /turn=black",
         "fankui hanxin", "", "wu_jian:a0,a9 +yi_shan /heroes/1/markers=4";
     wu_jian_meets_facing_kings_and_check:
         "fankui -", "", "wu_jian:e3,e6 a3a4!kings_would_face d0e1",
@@ -134,7 +131,7 @@ scripts! {
     a_position_counts_from_the_removal_that_starts_its_turn:
         "xiaohe -", "Ke0 kf9 Ca0 Ri0 Na1 rh1 b", "h1a1 yue_xia:a0,a1 f9f8 +remove i0i1 f8f9 i1i0 f9f8 i0i1 f8f9 i1i0 f9f8 claim_repetition";
     yong_bing_ends_a_check_by_attacking_a_leaping_horse:
-        "hanxin xiangyu", "Ke0 kd9 nd2 Nd1 Ad0 Af0 Ra4", "dian_bing:d4 hold a4a5 pass!king_in_check yong_bing:d4,d0!outside_zone yong_bing:d4,a5";
+        "hanxin xiangyu", "Ke0 kd9 nb3 Nd1 Ad0 Af0 Ra3", "dian_bing:d4 a3a4 b3d2 hold a4a5 pass!king_in_check yong_bing:d4,d0!outside_zone yong_bing:d4,a5";
     repetition_compares_the_state_of_skills:
         // At the position's first occurrence Jue Sheng was unspent, so it does not count as the
         // same position.

@@ -59,6 +59,15 @@ fn the_reader_of_records_reads_every_notation_back() {
 }
 
 #[test]
+fn hanxin_has_no_drops_left_in_check() {
+    let drops_left = |number| {
+        let table = play(number, "hanxin -", "Ke0 kd9 re5", "");
+        overlay(&table)["dian_bing"][0]["drops_left"].take()
+    };
+    assert_eq!([1, 2].map(drops_left), [2, 0]);
+}
+
+#[test]
 fn hanxin_s_pawns_are_counted_through_a_purge() {
     let counts = |script: &str| {
         let table = play(2, "hanxin -", "Kf0 kd9 Ra1 na2 ca4 Ni4 ri5 Cb3 pc6 rh6", script);
@@ -102,5 +111,8 @@ fn the_catalogue_says_what_differs_between_the_versions() {
     };
     let pairs = skills(&first).into_iter().zip(skills(&second));
     let changed = pairs.filter(|(old, new)| old != new).map(|(old, _)| old["title"].clone());
-    assert_eq!(changed.collect::<Vec<_>>(), ["Qin Zheng", "Dian Bing", "Cheng Ye"]);
+    assert_eq!(
+        changed.collect::<Vec<_>>(),
+        ["Bei Shui", "Qin Zheng", "Dian Bing", "Cheng Ye", "Bai Ye", "Wu Jian"]
+    );
 }

@@ -54,6 +54,19 @@ scripts! {
         "xiaohe -", "Kf0 kd9 Ra0 pa6", "a0a6 /turn=black";
     liubang_s_opening_takes_an_elephant_and_freezes_the_king:
         "liubang -", "", "e0e1 a6a5 e1d1 a5a4 d1c1 i6i5 qin_zheng kc9 .d9 /heroes/1/king_frozen=true";
+    qin_zheng_needs_the_kings_on_different_files:
+        "liubang -", "", "qin_zheng!same_file";
+    bei_shui_never_steps_back:
+        "xiangyu -", "Ke0 kf9 Pc7", "c7c6!pawn_backward c7c5!wrong_shape c7d6!wrong_shape";
+    a_drop_may_block_a_check:
+        "hanxin -", "Ke0 kd9 re5 rf5 Ra4 Pa6", "dian_bing:e3 a6a7 /turn=black",
+        "hanxin -", "Ke0 kd9 re5 rf5 Pa6", "dian_bing:a1 dian_bing:i1!turn_unfinishable";
+    bai_ye_s_first_step_need_not_be_safe:
+        "xiaohe -", "Kf0 ke9 re5", "f0e0 e0e1!king_in_check e0d0",
+        "xiaohe -", "Kf0 ke9 Pa3", "f0e0 e0d0";
+    wu_jian_goes_with_a_capture:
+        "fankui -", "", "hold b2b9 wu_jian:a0,a9 Cb9 .a9 /turn=black",
+        "fankui -", "", "wu_jian:a0,a9 b2b9 +capture";
     a_dropped_pawn_captures_at_once:
         "hanxin -", "Kf0 kd9 ra4", "dian_bing:a3 a3a4 +capture",
         "hanxin -", "", "dian_bing:b3 b2b7 +capture";
