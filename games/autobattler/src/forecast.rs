@@ -1,7 +1,7 @@
 //! How the hard bots compare teams: by fighting trial battles against opponents that they guess.
 //! It is not part of the rules.
 //!
-//! The trials use the bot's own random numbers, so they say nothing about the real battle's.
+//! The trials use random numbers from a fixed seed, so they say nothing about the real battle's.
 
 use reprise_engine::{Seed, Stream};
 

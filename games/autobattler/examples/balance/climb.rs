@@ -276,6 +276,9 @@ pub(crate) fn decks(options: &Options) -> Fallible {
     let game = options.autobattler()?;
     let catalogue = game.catalogue();
     let runs = options.runs.unwrap_or(300);
+    if let Some(only) = options.only.as_ref().filter(|&it| catalogue["factions"][it].is_null()) {
+        return Err(format!("there is no faction `{only}`").into());
+    }
     let factions = catalogue["factions"].as_object().into_iter().flat_map(|it| it.keys());
     for faction in factions.filter(|&it| options.only.as_ref().is_none_or(|only| only == it)) {
         let seed = |label: &str| options.seed.derive(faction, 0).derive(label, 0);

@@ -51,8 +51,11 @@ fn the_normal_bot_wins_more_than_the_easy_one_in_both_versions() {
 }
 
 #[test]
-fn the_hard_bot_finishes_a_run() {
-    play(&Autobattler::v2().unwrap(), Difficulty::Hard, &json!({"rating": 3000}), 0, |_, _| ());
+fn every_bot_finishes_a_run_at_the_highest_rating() {
+    let game = Autobattler::v2().unwrap();
+    for difficulty in [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard] {
+        play(&game, difficulty, &json!({"rating": rating::MOST}), 0, |_, _| ());
+    }
 }
 
 #[test]

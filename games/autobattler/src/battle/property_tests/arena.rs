@@ -72,7 +72,7 @@ pub(super) struct Required {
 }
 
 impl Arena {
-    fn new(name: &str, content: Content) -> Self {
+    pub(super) fn new(name: &str, content: Content) -> Self {
         Self { name: name.into(), board: Board::new(content.board), content }
     }
 

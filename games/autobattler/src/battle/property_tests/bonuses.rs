@@ -196,7 +196,9 @@ fn idle_perks(arena: &Arena) -> Vec<String> {
                 perks(&mut content, subject).unwrap().set(perk, value);
                 measure(&content, &arena.board, subject, |battle| numbers(battle, perk))
             });
-            if with.iter().zip(&without).any(|(with, without)| with == without) {
+            // A leader's or faction's perk may suit only some units, but a unit's own must suit it.
+            let is_unusable = source == "own" && with.is_empty();
+            if is_unusable || with.iter().zip(&without).any(|(with, without)| with == without) {
                 idle.push(format!("{source} {perk:?} of {}", describe(&content, subject)));
             }
         }
@@ -258,10 +260,14 @@ fn every_synergy_changes_the_stats_that_it_names() {
 #[test]
 fn every_tier_raises_hp_attack_and_armour() {
     let Arena { content, board, .. } = &*STANDARD;
-    for subject in subjects(content).into_iter().filter(|it| it.tier == 2) {
-        let [first, second] = [1, 2]
+    // Some abilities trade attack for something else, so the tiers are compared without them.
+    let mut content = content.clone();
+    content.units.iter_mut().for_each(|unit| unit.kits[1] = unit.kits[0].clone());
+    let content = &content;
+    for subject in subjects(content).into_iter().filter(|it| it.tier > 1) {
+        let [lower, higher] = [subject.tier - 1, subject.tier]
             .map(|tier| measure(content, board, Subject { tier, ..subject }, |it| stats(&it[OWN])));
-        assert!((0..3).all(|stat| first[stat] < second[stat]), "{}", describe(content, subject));
+        assert!((0..3).all(|stat| lower[stat] < higher[stat]), "{}", describe(content, subject));
     }
 }
 
@@ -280,6 +286,14 @@ fn every_aura_of_might_raises_every_attack() {
             assert!(is_raised, "{} on {}", aura.name, describe(content, subject));
         }
     }
+}
+
+#[test]
+fn a_perk_that_its_own_unit_cannot_use_is_found() {
+    let mut arena = Arena::new("edited", DUEL.content.clone());
+    let knight = arena.content.unit_named("knight").unwrap();
+    arena.content.units[usize::from(knight)].kits[0].perks.set(Perk::Magic, 50);
+    assert_eq!(idle_perks(&arena), ["own Magic of : knight at tier 1"]);
 }
 
 /// The Grand Master's 2% needs an attack of 50, which only the champion and the musketeer reach,
