@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { placesInView } from "./boards.js";
 import { assertPlayable, kindsIn, layoutOf, liveScenes, openDrawing } from "./drawing.js";
 import * as harness from "./harness.js";
 import * as playing from "./playing.js";
@@ -69,8 +70,8 @@ async function pressTwice(page, target, changed) {
   }
   const first = Date.now();
   await pressAt(first);
-  const answered = (await changed(point)) ?? 0;
-  await pressAt(Math.max(first + 200, answered - 200));
+  await changed(point);
+  await pressAt(first + 200);
   // A command that the second press gave would be on its way by now.
   await page.waitForTimeout(300);
   await waitFor(page, "turn", "frames");
@@ -79,12 +80,7 @@ async function pressTwice(page, target, changed) {
 /** Asserts that a double press gives one command. */
 async function buyOnce(service, page, target) {
   const at = await eventOf(page);
-  await pressTwice(page, target, async () => {
-    const answered = (at) => Number(document.querySelector("main").dataset.at) > at && Date.now();
-    const time = await (await page.waitForFunction(answered, at)).jsonValue();
-    await rest(page, at + 1);
-    return time;
-  });
+  await pressTwice(page, target, () => rest(page, at + 1));
   assert.equal((await turnOf(service, page)).at, at + 1);
 }
 
@@ -123,6 +119,7 @@ for (const [size, settings] of Object.entries({ desktop: {}, phone: TOUCH_PHONE 
     for (let battles = 1; ; battles++) {
       await give(page, button(page, "Fight"));
       await waitFor(page, "frames");
+      if (battles === 1) await placesInView(page, ".battle .arena");
       if ((await nextTurn(page)) === "over") break;
       const { state } = await turnOf(service, page);
       for (const stat of ["wins", "losses", "gold", "rating"]) {

@@ -139,8 +139,8 @@ test("every legal command of fleet can be given by pointing, and nothing moves",
     const layouts = new Set();
     for (const scene of scenes) {
       await assertPlayable(page, scene);
-      layouts.add(await layoutOf(page, ".phase, .inventory, .sortie .berth"));
+      layouts.add(await layoutOf(page, ".phase, .inventory, .berth, .chart"));
     }
-    assert.equal(layouts.size, 1, "no step moves the choices or the sortie");
+    assert.equal(layouts.size, 1, "no step moves the choices, a berth or the chart");
   }
 });

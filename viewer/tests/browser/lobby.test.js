@@ -40,7 +40,7 @@ test("a bot's reply is shown after the player's own move, and only then may they
   await startAgainstBot(page);
   // The page's timers stand still, so the first step stays on show however slow the machine is.
   await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 1000);
+  await page.clock.pauseAt(Date.now() + 30_000);
   await page.locator(`[data-command='{"move":"h2e2"}']`).press("Enter");
   await waitFor(page, "steps");
   assert.match(await page.textContent(".step"), /^ann /);
@@ -127,11 +127,59 @@ test("the queue pairs two players for a rated game, after a reload and a restart
   for (const page of [ann, bo]) await waitFor(page, "turn");
   assert.deepEqual((await summaryOf(service, ann)).players.sort(), ["ann", "bo"]);
 
+  assert.match(await ann.textContent("[role=timer]"), /^Void in (1:\d\d|2:00)$/);
   await give(bo, await listed(bo));
   await rest(ann, 1);
+  assert.match(await ann.textContent("[role=timer]"), /^Void in /);
+  await give(ann, await listed(ann));
+  await bo.reload();
+  await rest(bo, 2);
+  for (const page of [ann, bo]) {
+    assert.match(await page.textContent("[role=timer]"), /^(9:\d\d|10:00)$/);
+  }
   await give(ann, await listed(ann, "resign"));
   const ratings = [ann, bo].map((page) => page.textContent("[data-rating]"));
   assert.deepEqual(await Promise.all(ratings), ["984", "1016"]);
+});
+
+test("a player who leaves the page leaves the queue, and is not put back unasked", async (t) => {
+  const service = await serve(t);
+  // A request that outlasts its page is hidden from the test, so the page notes it.
+  const noteDeletes = () => {
+    const send = fetch;
+    window.fetch = (path, init) => {
+      if (init.method === "DELETE") sessionStorage.deleted = `${path} ${init.keepalive}`;
+      return send(path, init);
+    };
+  };
+  const prepare = (page) => page.addInitScript(noteDeletes);
+  const page = await openGame(t, service, "duel", { prepare });
+  const reload = () => page.reload().then(() => waitFor(page, "queued"));
+  const goHome = () =>
+    page.click("a.brand").then(() => page.waitForSelector(".play", { state: "detached" }));
+  await choose(page, "Anyone", "Find an opponent");
+  await waitFor(page, "queued");
+  for (const leave of [reload, goHome]) {
+    await page.evaluate(() => delete sessionStorage.deleted);
+    await leave();
+    assert.equal(await page.evaluate(() => sessionStorage.deleted), "v1/queue true");
+  }
+  await page.goBack();
+  assert.equal(await waitFor(page, "lobby", "queued"), "lobby");
+});
+
+test("a game from the queue that nobody begins is void, and says why", async (t) => {
+  const service = await serve(t, "--deadline", "4");
+  const page = await openGame(t, service, "xiangqi", TOUCH_PHONE);
+  const other = await openGame(t, service, "xiangqi", { player: "bo" });
+  for (const it of [page, other]) await choose(it, "Anyone", "Find an opponent");
+  await waitFor(page, "over");
+  await screenshot(page, "lobby-void-phone");
+  assert.equal(await page.textContent(".dock h2"), "The run is void");
+  assert.equal(
+    await page.textContent(".consequences"),
+    "A player's first command did not come in time. This run changes no rating.",
+  );
 });
 
 test("a key reaches every game and the console, and two tabs play under two names", async (t) => {

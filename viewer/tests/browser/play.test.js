@@ -134,17 +134,22 @@ test("a challenge's attempt shows no rating, and a ticketed challenge is not pla
   assert.equal(await button(page, "Start an attempt").count(), 0);
 });
 
-test("a deadline counts down by the service's clock, and a void run costs no rating", async (t) => {
-  const service = await serve(t, "--deadline", "5");
-  const page = await openDrawn(t, service, "autobattler", ratedOrNot);
+test("a deadline counts down by the service's clock", async (t) => {
+  const page = await openGame(t, await serve(t, "--deadline", "300"), "fleet");
   await page.evaluate(() => {
     const now = Date.now;
     Date.now = () => now() + 3600_000;
   });
   await start(page);
   const first = await page.textContent("[role=timer]");
-  assert.match(first, /^0:0[1-5]$/);
+  assert.match(first, /^(4:\d\d|5:00)$/);
   await page.getByRole("timer").filter({ hasNotText: first }).waitFor();
+});
+
+test("a run that becomes void costs no rating", async (t) => {
+  const service = await serve(t, "--deadline", "2");
+  const page = await openDrawn(t, service, "autobattler", ratedOrNot);
+  await choose(page, "Start the run");
   await page.getByText("The run is void").waitFor();
   await waitFor(page, "over");
   assert.equal(await inPicture(page, "output").textContent(), "unrated");

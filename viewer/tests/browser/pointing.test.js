@@ -186,8 +186,10 @@ test("no second press spends, and quick presses of different things do", async (
   /** Asserts how many commands some presses give, and sells what they have bought. */
   async function assertGives(count, presses) {
     const before = (await ownCommands(service, page)).length;
+    const at = await eventOf(page);
     await page.keyboard.press("Shift");
     await presses();
+    await rest(page, at + count);
     await sleep(300);
     await waitFor(page, "turn");
     assert.equal((await ownCommands(service, page)).length - before, count);

@@ -80,6 +80,7 @@ export function mountPlay(root, caller, tools) {
   }
 
   addEventListener("hashchange", draw, { signal });
+  addEventListener("pagehide", () => session.leaveQueue(), { signal });
   addEventListener("keydown", (event) => table?.handleKey(event), { signal });
   draw();
   session.resume();

@@ -32,6 +32,8 @@ export class LiveRun {
   summary;
   /** @type {{ receipt?: string, ladder?: any } | undefined} */
   result;
+  /** In a game from the queue, the seats that have yet to give their first command. @type {number[]} */
+  seatsYetToBegin;
   /** Called when an event of this seat arrives. */
   #onOwnEvent = () => {};
   /** The last of the updates, which run one after another. @type {Promise<unknown>} */
@@ -41,14 +43,15 @@ export class LiveRun {
   /**
    * @param {Seat} seat
    * @param {Requests} requests
-   * @param {{ turn: any, summary: any, states: ReplayStates }} start
+   * @param {{ turn: any, summary: any, states: ReplayStates, seatsYetToBegin: number[] }} start
    */
-  constructor(seat, requests, { turn, summary, states }) {
+  constructor(seat, requests, { turn, summary, states, seatsYetToBegin }) {
     this.seat = seat;
     this.#requests = requests;
     /** The answer of `GET /v1/runs/{id}/state`. */
     this.turn = turn;
     this.states = states;
+    this.seatsYetToBegin = seatsYetToBegin;
     this.legal = commandsOf(turn);
     this.#setSummary(summary);
   }
@@ -71,11 +74,21 @@ export class LiveRun {
     if (from > 0 && replay.content === rules.content) replay.catalogue = rules.catalogue;
     else if (from > 0) replay = await get(`/replay?as=${seat.seat}`);
     const states = new ReplayStates({ ...replay, events: upTo(turn, replay.events) });
-    return new LiveRun(seat, requests, { turn, summary, states });
+    let seatsYetToBegin = summary.labels?.pairing === "queue" ? [0, 1] : [];
+    if (seatsYetToBegin.length > 0) {
+      const { events } = await get(`/events?as=${seat.seat}&after=0&wait=0`);
+      seatsYetToBegin = withoutActors(seatsYetToBegin, events);
+    }
+    return new LiveRun(seat, requests, { turn, summary, states, seatsYetToBegin });
   }
 
   get isOpen() {
     return this.summary.status === "open";
+  }
+
+  /** Whether the deadline is that for a first command, which voids the game and costs nobody anything. */
+  get isVoidAtDeadline() {
+    return this.seatsYetToBegin.some((seat) => this.turn.waiting_for.includes(seat));
   }
 
   /**
@@ -150,6 +163,10 @@ export class LiveRun {
       const hasOwnEvent = events.some(({ action }) => action?.by === seat);
       if (hasOwnEvent || viewOf(turn) !== viewOf(this.turn)) this.legal = commandsOf(turn);
       this.states.append(events);
+      this.seatsYetToBegin = withoutActors(
+        this.seatsYetToBegin,
+        events.flatMap(({ action }) => action ?? []),
+      );
       this.turn = turn;
       this.#setSummary(summary);
       if (!hasOwnEvent) return;
@@ -209,6 +226,14 @@ function pauseWhileHidden() {
     document.addEventListener("visibilitychange", end);
     setTimeout(end, HIDDEN_PAUSE);
   });
+}
+
+/**
+ * @param {number[]} seats
+ * @param {{ by?: unknown }[]} actions
+ */
+function withoutActors(seats, actions) {
+  return seats.filter((seat) => !actions.some(({ by }) => by === seat));
 }
 
 /** @param {any} turn */

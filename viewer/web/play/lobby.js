@@ -165,7 +165,8 @@ export class Lobby {
   }
 
   #queueScreen() {
-    const words = "Keep this page open. The game starts as soon as another player is found.";
+    const words =
+      "Keep this page open. The game starts as soon as another player is found. It is void unless each of you gives a first command before the countdown ends.";
     const card = lobbyCard("You are in the queue", h("p.muted", null, words));
     return this.#waitingScreen("queued", card, "Looking for an opponent…");
   }

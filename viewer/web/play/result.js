@@ -16,10 +16,14 @@ export function headline({ summary: { status, scores }, seat: { seat } }) {
 }
 
 /**
- * What the run has meant for the player's rating, and why it was forfeited if it was.
+ * What the run has meant for the player's rating, and why it was forfeited or is void.
  * @param {LiveRun} live
  */
-export function consequences({ summary: { status, forfeit, players, rated }, result }) {
+export function consequences({
+  summary: { status, forfeit, players, rated },
+  result,
+  seatsYetToBegin,
+}) {
   const { ladder } = result ?? {};
   return h(
     "p.consequences",
@@ -29,6 +33,9 @@ export function consequences({ summary: { status, forfeit, players, rated }, res
         h("bdi", null, printable(players[forfeit.player])),
         ` forfeits: ${printable(spaced(forfeit.reason))}. `,
       ],
+    status === "voided" &&
+      seatsYetToBegin.length > 0 &&
+      "A player's first command did not come in time. ",
     !rated && "This run changes no rating.",
     ladder && [
       "Your rating is now ",

@@ -137,7 +137,19 @@ export class PlaySession {
     if (this.saved.seat?.run === this.live?.seat.run) this.#save({ seen });
   }
 
+  /**
+   * Tells the service that a queued player has gone, so that nobody is paired with them. If this is
+   * lost, the service notices their silence some seconds later.
+   */
+  leaveQueue() {
+    if (!this.#isQueued.get()) return;
+    ask(this.#caller.token, "v1/queue", { method: "DELETE", keepalive: true }).catch(() => {});
+  }
+
+  /** A player who comes back after this is in the lobby, and not in the queue. */
   close() {
+    this.leaveQueue();
+    this.#isQueued.set(undefined);
     this.#isClosed = true;
     this.#activity.abort();
   }
@@ -187,6 +199,7 @@ export class PlaySession {
    * @param {{ code?: string }} waiting An invitation, or no code for the queue
    */
   #wait(waiting) {
+    if (this.#isClosed) return;
     const { token } = this.#caller;
     const signal = this.#begin();
     this.#save({ seat: undefined });

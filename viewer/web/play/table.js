@@ -182,7 +182,7 @@ export class Table {
     const skip = h("button.skip", { onclick: () => playback.skipSteps() }, "Skip");
     return [
       h("h2", { role: "status" }, words),
-      this.#countdown.until(live.deadline),
+      this.#countdown.until(live.deadline, live.isVoidAtDeadline),
       !playback.isInFrames && playback.eventsBehind > 1 && skip,
     ];
   }

@@ -118,10 +118,11 @@ function who({ action }, players) {
  */
 function label({ renderer, states }, event) {
   const { action, refusal } = event;
-  if (!action) return "start";
+  if (!action) return "The run begins";
   if (voidsRun(event)) return "voids the run";
   if (action.forfeit) return `forfeit: ${plain(action.forfeit)}`;
-  if (action.command === undefined) return "gives a command that is not shown";
+  if (action.command === undefined)
+    return action.by === "referee" ? "takes its turn" : "makes a hidden move";
   // The renderer is not asked about a refused command, which may name things that do not exist.
   const own =
     refusal === null &&

@@ -7,6 +7,7 @@
  * @property {unknown} [body]
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
+ * @property {boolean} [keepalive] Whether the request goes out even if its page is closed
  * @property {number} [seconds] How long to wait for the answer to begin
  */
 
@@ -99,9 +100,9 @@ export function withQuery(path, fields = {}) {
  * @returns {Promise<any>}
  */
 export async function request(token, path, options = {}) {
-  const { body, method = body === undefined ? "GET" : "POST", signal } = options;
+  const { body, method = body === undefined ? "GET" : "POST", signal, keepalive } = options;
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
-  const init = { method, headers, body: JSON.stringify(body), signal };
+  const init = { method, headers, body: JSON.stringify(body), signal, keepalive };
   for (let waited = 0; ;) {
     const { answer, json } = await fetchJson(path, init, options.seconds ?? TIME_LIMIT);
     if (answer.ok && json !== undefined) return json;
