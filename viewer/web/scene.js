@@ -27,7 +27,8 @@ import { printable } from "./words.js";
  *   null, and is kept from one moment to the next
  * @property {(selected: any) => void} select Sets `selected`, and draws again
  * @property {(effect: number) => void} seek Pauses at an effect of this event, counted from 1
- * @property {boolean} isLive Whether the viewer is playing this run, and not watching a replay
+ * @property {boolean} isLive Whether the viewer is playing this run, and not watching a replay. It
+ *   turns false once the run is forfeited or void
  * @property {boolean} isRated Whether the run changes ratings. It is false for a void or annulled
  *   run, an attempt at a challenge, a friendly game and a log that no service has rated
  * @property {any[]} legal The commands that the viewer may give now. It is empty in a replay, and

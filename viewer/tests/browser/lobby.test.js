@@ -175,6 +175,7 @@ test("a game from the queue that nobody begins is void, and says why", async (t)
   for (const it of [page, other]) await choose(it, "Anyone", "Find an opponent");
   await waitFor(page, "over");
   await screenshot(page, "lobby-void-phone");
+  assert.doesNotMatch(await inPicture(page, ".stage").textContent(), /Choose a piece/);
   assert.equal(await page.textContent(".dock h2"), "The run is void");
   assert.equal(
     await page.textContent(".consequences"),

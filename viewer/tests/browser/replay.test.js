@@ -222,7 +222,9 @@ test("the keys control playback after a click, and a control that was tabbed to 
   assert.ok(await page.evaluate(() => document.activeElement.closest(".timeline") !== null));
 });
 
-for (const [size, settings] of Object.entries({ desktop: {}, phone: it.PHONE })) {
+const NARROW_PHONE = { viewport: { width: 360, height: 640 } };
+
+for (const [size, settings] of Object.entries({ desktop: {}, phone: NARROW_PHONE })) {
   test(`on a ${size}, each step's words are in view, and the controls stay in place`, async (t) => {
     const { events } = it.replayOf(DUEL);
     const page = await it.open(t, it.view(DUEL), settings);

@@ -77,7 +77,8 @@ export class LiveRun {
     let seatsYetToBegin = summary.labels?.pairing === "queue" ? [0, 1] : [];
     if (seatsYetToBegin.length > 0) {
       const { events } = await get(`/events?as=${seat.seat}&after=0&wait=0`);
-      seatsYetToBegin = withoutActors(seatsYetToBegin, events);
+      // These are only the first events of a long game, in which the others may well have begun.
+      seatsYetToBegin = events.length < turn.at ? [] : withoutActors(seatsYetToBegin, events);
     }
     return new LiveRun(seat, requests, { turn, summary, states, seatsYetToBegin });
   }

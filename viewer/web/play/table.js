@@ -139,7 +139,9 @@ export class Table {
       this.#annotated = states.events.length;
     }
     playback.catchUp();
-    playback.run = { isLive: true, isRated: summary.rated === true, legal: this.#legal };
+    // The rules do not know of a forfeit, so a live picture would go on asking for a command.
+    const isCutShort = playback.isCaughtUp && ["forfeited", "voided"].includes(summary.status);
+    playback.run = { isLive: !isCutShort, isRated: summary.rated === true, legal: this.#legal };
     if (findCommand(this.#legal, this.#asking?.command) === undefined) this.#asking = undefined;
     if (playback.isInFrames !== this.#wasInFrames) scrollTo(0, 0);
     this.#wasInFrames = playback.isInFrames;
