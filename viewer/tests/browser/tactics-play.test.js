@@ -129,7 +129,10 @@ test("two people whom the queue pairs play to elimination, on a phone and a desk
     if (state.round === 1) return given.some((it) => it.finish) ? "end_turn" : wanted("finish")[0];
     const cry = commands.find(({ use }) => use?.ability === "war_cry" && use.charges === 0);
     if (cry && state.round === 2) return cry;
-    return (await service.call(`/v1/runs/${run}/bot`)).command;
+    // The bot may win without these, so each is given at the first chance.
+    const owed = [(it) => it.attack, (it) => it.use?.charges > 0].filter((it) => !given.some(it));
+    const first = commands.find((command) => owed.some((fits) => fits(command)));
+    return first ?? (await service.call(`/v1/runs/${run}/bot`)).command;
   }
 
   for (;;) {
