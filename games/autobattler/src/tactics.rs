@@ -2,7 +2,7 @@
 
 use reprise_engine::Stream;
 
-use super::content::{Content, Synergy, Tag, Tags, Unit, UnitId};
+use super::content::{Content, Role, Synergy, Tag, Tags, Unit, UnitId};
 use super::team::{Placed, Spot};
 
 const IN_PHALANX: Tags = Tags::of(&[Tag::Infantry, Tag::Shielded]);
@@ -39,17 +39,21 @@ fn appeal(id: UnitId, team: &[UnitId], content: &Content) -> i32 {
     let units = || team.iter().map(|&other| content.unit(other));
     let of_role = |role| units().filter(|other| other.role == role).count() as i32;
     let synergies = |joins: bool| {
-        let count = |role| of_role(role) + i32::from(joins && role == unit.role);
-        let holds = |synergy: &&Synergy| {
-            synergy.needs.iter().all(|(&role, &least)| count(role) >= least.into())
-                && synergy.without.is_none_or(|role| count(role) == 0)
-        };
-        content.synergies.iter().filter(holds).count() as i32
+        synergies(content, |role| of_role(role) + i32::from(joins && role == unit.role))
     };
     let needs_front = 2 * units().filter(|other| other.stats.range == 1).count() <= team.len();
     16 * worth(unit) / i32::from(unit.cost + 3) + 20 * (synergies(true) - synergies(false))
         - 15 * of_role(unit.role)
         + 30 * i32::from(needs_front && unit.stats.range == 1)
+}
+
+/// How many synergies a team has, given its number of units of each role.
+pub(super) fn synergies(content: &Content, count: impl Fn(Role) -> i32) -> i32 {
+    let holds = |synergy: &&Synergy| {
+        synergy.needs.iter().all(|(&role, &least)| count(role) >= least.into())
+            && synergy.without.is_none_or(|role| count(role) == 0)
+    };
+    content.synergies.iter().filter(holds).count() as i32
 }
 
 /// One of the best free cells for a unit among `others`.

@@ -12,6 +12,10 @@ use crate::team::{Spot, TEAM, Team};
 
 /// The easy bot stops buying when it has no more than this many points left.
 const EASY_UNSPENT: u8 = 7;
+/// How many teams the normal bot compares for each purchase.
+const PLANS: u32 = 24;
+const FRONT_PERCENT: i32 = 3;
+const SYNERGY_PERCENT: i32 = 4;
 
 /// Buys at random without spending all its points, and places at random.
 pub(super) fn easy(side: &Side, content: &Content, random: &mut Stream) -> Option<Command> {
@@ -28,9 +32,7 @@ pub(super) fn easy(side: &Side, content: &Content, random: &mut Stream) -> Optio
 
 /// Buys while it can, places what it has bought, and locks in.
 pub(super) fn normal(side: &Side, content: &Content, random: &mut Stream) -> Option<Command> {
-    let bought = side.units.keys().copied().collect::<Vec<_>>();
-    let choices = for_sale(side, content).into_iter().map(|id| (id, id));
-    if let Some(id) = tactics::recruit(choices, &bought, 300, content, random) {
+    if let Some(id) = best_purchase(side, content, random) {
         return Some(buy(id, content));
     }
     let team = side.team().units;
@@ -42,6 +44,30 @@ pub(super) fn normal(side: &Side, content: &Content, random: &mut Stream) -> Opt
     let which = random.below(team.len() as u32) as usize;
     let better = tactics::better_spot(which, &team, content, random);
     Some(better.map_or(Command::Lock, |spot| place(team[which].unit, spot, content)))
+}
+
+/// Spends the remaining points at random in several ways, and returns the first purchase of the strongest team.
+fn best_purchase(side: &Side, content: &Content, random: &mut Stream) -> Option<UnitId> {
+    let plan = |_| {
+        let mut side = side.clone();
+        let mut first = None;
+        while let Some(&id) = random.pick(&for_sale(&side, content)) {
+            side.units.insert(id, None);
+            first = first.or(Some(id));
+        }
+        Some((first?, strength(&side, content)))
+    };
+    (0..PLANS).map_while(plan).max_by_key(|&(_, strength)| strength).map(|(first, _)| first)
+}
+
+/// The points that a team has cost, with a bonus for each of two units in front and for each synergy.
+fn strength(side: &Side, content: &Content) -> i32 {
+    let units = || side.units.keys().map(|&id| content.unit(id));
+    let cost: i32 = units().map(|unit| i32::from(unit.cost)).sum();
+    let in_front = units().filter(|unit| unit.stats.range == 1).take(2).count() as i32;
+    let synergies =
+        tactics::synergies(content, |role| units().filter(|unit| unit.role == role).count() as i32);
+    cost * (100 + FRONT_PERCENT * in_front + SYNERGY_PERCENT * synergies)
 }
 
 /// Tries each purchase in battles against teams that the normal bot might build, places as the
