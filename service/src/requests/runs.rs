@@ -17,7 +17,7 @@ use crate::{clock, live_seeds, referee};
 pub struct Described {
     #[serde(flatten)]
     summary: Summary,
-    /// When it is forfeited if nobody acts, while it is open.
+    /// When it is forfeited or voided if nobody acts, while it is open.
     due_at: Option<String>,
     /// The whole seconds until then, for a client whose own clock may be wrong.
     seconds_left: Option<u64>,
