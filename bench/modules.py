@@ -103,7 +103,7 @@ def two_jobs(game: str, one: float, two: float) -> Line:
 
 
 def against_native(module: Module) -> list[Line]:
-    runs = module.bench.runs(AUTOBATTLER_RUNS)
+    runs = module.bench.runs_of("autobattler@1", AUTOBATTLER_RUNS)
     verify = partial(module.verify, module.same_runs(runs), "--jobs")
     built_in = partial(seconds, module.bench.reprise, "verify", runs, "--jobs", 1)
     native, one, two = best(3, built_in, partial(verify, 1), partial(verify, 2))

@@ -54,6 +54,10 @@ class Workbench:
             self._simulate(count, self.scratch / "runs.rpl").rename(file)
         return file
 
+    def runs_of(self, game: str, count: int) -> Path:
+        """The same for a game such as `autobattler@1`. It is simulated each time."""
+        return self._simulate(count, self.scratch / "other-runs.rpl", game)
+
     def journal(self, count: int) -> Path:
         """A journal that `import` has filled with so many runs, after its first open."""
         folder = self.scratch / f"journal-{count}"
@@ -64,10 +68,10 @@ class Workbench:
             unfinished.rename(folder)
         return folder
 
-    def _simulate(self, count: int, file: Path) -> Path:
+    def _simulate(self, count: int, file: Path, game: str = "autobattler") -> Path:
         folder = self.scratch / "simulated"
         reprise = [self.reprise, "--journal", folder]
-        run(*reprise, "simulate", "autobattler", "--seed", 1, "--runs", count, quiet=True)
+        run(*reprise, "simulate", game, "--seed", 1, "--runs", count, quiet=True)
         run(*reprise, "export", "--all", "--out", file)
         shutil.rmtree(folder)
         return file

@@ -1,4 +1,4 @@
-//! The built-in autobattler as a module. Built-in games' names are reserved, so it takes another.
+//! Version 1 of the built-in autobattler as a module. Built-in games' names are reserved, so it takes another.
 
 use reprise_autobattler::{Autobattler, DRAWING, EFFECT_KINDS};
 use reprise_game::Module;
