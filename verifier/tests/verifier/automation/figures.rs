@@ -84,7 +84,7 @@ fn simulated_players() {
         "\n| Game | Player | Flagged | Flags of seat 0 as one player | Cost if not flagged | Cost if flagged | Inhuman inputs |"
     );
     let comets = real_time::ruleset(Comets);
-    for ruleset in Registry::builtin().unwrap().with(comets.clone()).iter() {
+    for ruleset in Registry::builtin().unwrap().with(comets.clone()).newest() {
         for share in SHARES {
             let logs = (0..RUNS).map(|index| partly_bot(ruleset, index, [share; 2]));
             print_row(ruleset, &format!("the bot at {share}% of events"), logs);
