@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::service::Service;
-use crate::{audit, clock, keys, pairing};
+use crate::{audit, clock, keys, reserved_names};
 
 /// It is a stored format. Both times are in Unix milliseconds.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub(crate) fn check(service: &Service, player: &str) -> Result<()> {
     if player == ERASED_NAME {
         return Err(Error::refused("reserved_name", "that name stands for an erased player"));
     }
-    if pairing::is_reserved(player) {
+    if reserved_names::is_reserved(player) {
         return Err(Error::refused("reserved_name", "that name stands for a guest or a bot"));
     }
     service.journal().person(player)?.map_or(Ok(()), |person| check_person(service, person))

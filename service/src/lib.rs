@@ -73,6 +73,7 @@ mod rejected_log;
 mod rematches;
 pub mod requests;
 mod resemblance;
+mod reserved_names;
 mod seasons;
 mod seat_token;
 mod secrets;

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::blame::{self, Activity, VOID};
 use crate::error::{Error, Result};
 use crate::matching::Team;
-use crate::pairing::{self, Pairing};
+use crate::pairing::Pairing;
+use crate::reserved_names;
 
 /// How many bytes of a log the players' commands may take, in equal shares. The rest is kept for the
 /// header, the hashes, the referee's events, a forfeit and the seal.
@@ -166,7 +167,7 @@ impl LiveRun {
     pub(crate) fn awaited_bot(&self) -> Option<(u8, Difficulty)> {
         let seats = (0..).zip(&self.activity.seats).zip(&self.header.players);
         let mut awaited = seats.filter(|((_, seat), _)| seat.is_awaited);
-        awaited.find_map(|((number, _), name)| Some((number, pairing::bot_named(name)?)))
+        awaited.find_map(|((number, _), name)| Some((number, reserved_names::bot_named(name)?)))
     }
 
     /// The forfeit that ends the run if the log is full, or if a player has used up their share.

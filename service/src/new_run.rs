@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::ladder::Ladder;
 use crate::live::LiveRun;
 use crate::service::Service;
-use crate::{challenge_runs, keys, pairing, referee, similar_names};
+use crate::{challenge_runs, keys, referee, reserved_names, similar_names};
 
 /// Stores the run with `extras`, and then plays whatever comes before a player's first command. The caller holds the
 /// players' locks.
@@ -27,7 +27,7 @@ pub(crate) fn store(service: &Service, mut live: LiveRun, mut extras: Extras) ->
         let person = journal.register(player)??;
         Ladder::new(&live.header.ruleset, custody).add_open_runs(person, 1, &mut extras);
         extras.counts.extend(challenge.map(|id| (keys::attempts(id, person), vec![1])));
-        if !pairing::is_reserved(player) {
+        if !reserved_names::is_reserved(player) {
             similar_names::add(journal, player, person, &mut extras)?;
             named_by_backend.push((player.clone(), person));
         }

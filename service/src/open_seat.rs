@@ -1,4 +1,4 @@
-//! Finds the open run that a pass can go on with.
+//! The runs that a pass's player has open: how many there may be, and which one they go on with.
 
 use reprise_core::Hash;
 use reprise_core::log::{Custody, Header};
@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use crate::caller::Pass;
 use crate::challenge;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
+use crate::ladder::Ladder;
 use crate::pairing::Pairing;
 use crate::seat_token::SeatToken;
 use crate::service::Service;
@@ -70,4 +71,16 @@ impl OpenSeat {
         }
         Ok(None)
     }
+}
+
+/// Refuses a new run if the pass's player has too many open. The caller holds the player's lock.
+pub(crate) fn check_open_runs(service: &Service, pass: &Pass) -> Result<()> {
+    let most = service.settings.open_tickets;
+    let journal = service.journal();
+    let ladder = Ladder::new(&pass.ruleset, Custody::Refereed);
+    if ladder.open_runs(journal, journal.person(&pass.player)?)? < most.into() {
+        return Ok(());
+    }
+    let detail = format!("a player may have {most} runs open; one must end or lapse first");
+    Err(Error::new(ErrorKind::TooMany, "too_many_runs", detail))
 }

@@ -21,7 +21,7 @@ use crate::queue::Queue;
 use crate::secrets::Secrets;
 use crate::settings::Settings;
 use crate::webhook_progress::ProgressTable;
-use crate::{challenge, keys, pairing};
+use crate::{challenge, keys, reserved_names};
 
 /// A running service. Share it between threads: requests for different runs do not wait for each other.
 pub struct Service {
@@ -99,7 +99,7 @@ impl Service {
         Ok(self
             .journal()
             .info(run)?
-            .and_then(|info| pairing::share_holder(&info.players, seat.into())))
+            .and_then(|info| reserved_names::share_holder(&info.players, seat.into())))
     }
 
     /// Takes note that a whole command has come for the run whose id begins with `run`. It is judged as of now,

@@ -11,7 +11,7 @@ use crate::bans::{self, Ban};
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::service::Service;
-use crate::{audit, clock, flagging, pairing, referee};
+use crate::{audit, clock, flagging, referee, reserved_names};
 
 /// A ban. It takes the place of any earlier one.
 #[derive(Deserialize, JsonSchema)]
@@ -65,7 +65,7 @@ pub struct Banned {
 /// Bans a player, who need not have played yet. After a failure, repeating the request finishes the job.
 pub fn ban(service: &Service, by: &Key, player: String, request: NewBan) -> Result<Banned> {
     let reason = Some(audit::required_reason(&request.reason)?);
-    pairing::check_not_bot(&player)?;
+    reserved_names::check_not_bot(&player)?;
     let bad = |detail| Err(Error::invalid("bad_request", detail));
     let now = service.now();
     let expires_at = match (&request.expires_at, request.duration_seconds) {

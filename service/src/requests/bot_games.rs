@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::paired_run::{self, PairedRun};
 use crate::caller::Pass;
 use crate::error::Result;
-use crate::open_seat::OpenSeat;
-use crate::pairing::{self, Pairing};
+use crate::open_seat::{OpenSeat, check_open_runs};
+use crate::pairing::Pairing;
+use crate::reserved_names;
 use crate::service::Service;
 
 /// A game against the bot. It is not rated.
@@ -43,8 +44,8 @@ pub fn open(service: &Service, pass: &Pass, request: NewBotGame) -> Result<BotGa
     if let Some(seat) = OpenSeat::of_pass(service, pass)? {
         return Ok(BotGame { seat, resumed: true });
     }
-    super::passes::check_open_runs(service, pass)?;
-    let bot = pairing::bot_name(request.difficulty);
+    check_open_runs(service, pass)?;
+    let bot = reserved_names::bot_name(request.difficulty);
     let run = PairedRun::start(service, Pairing::Bot, pass, bot, request.seat, request.setup)?;
     let seat = run.seat;
     Ok(BotGame { seat: OpenSeat::new(service, run.store(service)?, seat), resumed: false })

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::outline::Outline;
 use crate::service::Service;
-use crate::{audit, bans, clock, flagging, mentions, pairing, referee};
+use crate::{audit, bans, clock, flagging, mentions, referee, reserved_names};
 
 /// How many outlines are stored in one commit.
 const BATCH: usize = 100;
@@ -30,7 +30,7 @@ pub struct Erased {
 /// journal holds those.
 pub fn erase(service: &Service, by: &Key, player: &str, reason: Option<&str>) -> Result<Erased> {
     let reason = audit::checked_reason(reason)?;
-    pairing::check_not_bot(player)?;
+    reserved_names::check_not_bot(player)?;
     let _operating = service.locks.hold_operations();
     // A kill or a full disk may have cut an earlier try short.
     service.journal().finish_removals()?;

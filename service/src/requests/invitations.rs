@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::paired_run::{self, PairedRun};
-use super::passes::check_open_runs;
 use crate::caller::Pass;
 use crate::clock;
 use crate::error::{Error, Result};
 use crate::invitation::{self, Acceptance, Invitation, Offer};
-use crate::open_seat::OpenSeat;
-use crate::pairing::{self, Pairing};
+use crate::open_seat::{OpenSeat, check_open_runs};
+use crate::pairing::Pairing;
+use crate::reserved_names;
 use crate::service::Service;
 
 const LIFE_MS: u64 = 24 * 3600 * 1000;
@@ -59,7 +59,7 @@ pub fn create(
     let NewInvitation { seat, setup } = request;
     paired_run::rules(service, pass)?;
     // Starting a run that is never stored shows the host now if the rules refuse the setup.
-    let stand_in = pairing::new_guest_name(service);
+    let stand_in = reserved_names::guest_name(&service.new_id());
     PairedRun::start(service, Pairing::Invitation, pass, &stand_in, seat, setup.clone())?;
     let too_old =
         || Error::forbidden("forbidden", "a pass of release 0.1 cannot invite; ask for a new one");
@@ -170,7 +170,8 @@ pub fn accept(
         check_open_runs(service, pass)?;
     }
 
-    let name = pass.map_or_else(|| pairing::new_guest_name(service), |pass| pass.player.clone());
+    let name = pass
+        .map_or_else(|| reserved_names::guest_name(&service.new_id()), |pass| pass.player.clone());
     let Offer { seat, setup, .. } = &invitation.offer;
     let mut run =
         PairedRun::start(service, Pairing::Invitation, &host, &name, *seat, setup.clone())?;

@@ -10,20 +10,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::passes::check_open_runs;
 use super::turn::Turn;
 use crate::caller::{Caller, Pass};
 use crate::challenge::{self, Challenge, ChallengeStatus, Seeds};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ladder::Ladder;
 use crate::live::{LiveRun, Terms};
-use crate::open_seat::OpenSeat;
+use crate::open_seat::{OpenSeat, check_open_runs};
 use crate::pace::Demand;
 use crate::pairing::{self, Pairing};
 use crate::progress::Pacing;
 use crate::service::{self, Service};
 use crate::standing::Standing;
-use crate::{bans, clock, keys, new_run, setup};
+use crate::{bans, clock, keys, new_run, reserved_names, setup};
 
 /// The default time for each command, while another person waits for it.
 const DEADLINE: Duration = Duration::from_secs(600);
@@ -293,7 +292,8 @@ pub(super) fn start(service: &Service, request: &Open, extras: &mut Extras) -> R
         check_ticket(ruleset, &open_runs, config.open_tickets)?;
         (span(request.life_seconds.or(request.deadline_seconds), config.ticket_life)?, None)
     } else {
-        let people = players.iter().filter(|name| pairing::bot_named(name).is_none()).count();
+        let people =
+            players.iter().filter(|name| reserved_names::bot_named(name).is_none()).count();
         let has_deadline =
             people > 1 || request.deadline_seconds.is_some() || config.deadline.is_some();
         let deadline = span(request.deadline_seconds, config.deadline.unwrap_or(DEADLINE))?;

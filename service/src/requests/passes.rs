@@ -10,12 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::invitations::InvitationLink;
-use crate::caller::{Caller, Pass};
+use crate::caller::Caller;
 use crate::challenge::Challenge;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::invitation::Invitation;
 use crate::key::{Key, Role};
-use crate::ladder::Ladder;
 use crate::open_seat::OpenSeat;
 use crate::passes::StoredPass;
 use crate::service::{self, Service};
@@ -208,18 +207,6 @@ pub fn revoke(
         store(service, by, reason, &StoredPass { is_revoked: true, ..pass }, Extras::default())?;
     }
     Ok(RevokedPass { id, revoked: true })
-}
-
-/// Refuses a new run if the pass's player has too many open. The caller holds the player's lock.
-pub(super) fn check_open_runs(service: &Service, pass: &Pass) -> Result<()> {
-    let most = service.settings.open_tickets;
-    let journal = service.journal();
-    let ladder = Ladder::new(&pass.ruleset, Custody::Refereed);
-    if ladder.open_runs(journal, journal.person(&pass.player)?)? < most.into() {
-        return Ok(());
-    }
-    let detail = format!("a player may have {most} runs open; one must end or lapse first");
-    Err(Error::new(ErrorKind::TooMany, "too_many_runs", detail))
 }
 
 /// A kind of token.

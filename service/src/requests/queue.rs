@@ -5,11 +5,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::paired_run::{self, PairedRun};
-use super::passes::check_open_runs;
 use crate::caller::Pass;
 use crate::error::{ErrorKind, Result};
 use crate::ladder::Ladder;
-use crate::open_seat::OpenSeat;
+use crate::open_seat::{OpenSeat, check_open_runs};
 use crate::pairing::Pairing;
 use crate::service::Service;
 use crate::setup;
