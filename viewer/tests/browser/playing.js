@@ -57,12 +57,23 @@ export async function press(page, target) {
     if (!isVisible) element.scrollIntoView({ block: "center" });
     return !isVisible;
   });
-  // Just after a scroll, Chromium can send a press to the frame that was at that place before.
-  if (hasScrolled) await page.waitForTimeout(100);
-  await page.keyboard.press("Shift");
   const hasTouch = await page.evaluate(() => navigator.maxTouchPoints > 0);
+  if (hasScrolled || !hasTouch) await pointAt(page, target);
+  await page.keyboard.press("Shift");
   await (hasTouch ? target.tap() : target.click());
   await settle(page);
+}
+
+/**
+ * Moves the pointer until it is over a locator. Just after a scroll or a change of layout, Chromium can
+ * send input to the frame that was at that place before.
+ */
+async function pointAt(page, target) {
+  for (let tries = 0; tries < 50; tries++) {
+    await target.hover();
+    if (await target.evaluate((element) => element.matches(":hover"))) return;
+    await page.waitForTimeout(50);
+  }
 }
 
 /** Presses what gives a command, and waits until the page has its event. */
