@@ -43,6 +43,8 @@ const ADDRESS_DELAY = 150;
  * @returns {() => void} Removes the screen and its listeners
  */
 export function mountReplay(root, replay, surroundings = {}) {
+  const shownLog = () => ["run", "rejection", "screen"].map((it) => address().get(it)).join();
+  const ownLog = shownLog();
   const { back, stored } = surroundings;
   // The log of an open run is incomplete, but that is no verdict on the run.
   const isOpen = stored?.status === "open" && replay.report?.verdict === "incomplete";
@@ -151,8 +153,10 @@ export function mountReplay(root, replay, surroundings = {}) {
     return !(playback instanceof TickPlayback) && stepWords(playback);
   }
 
+  /** Back changes the address a moment before this screen goes, and the next screen's must stay as it is. */
   function writeAddress() {
-    if (states.events.length > 0) updateAddress({ at: nameOf(playback.moment) });
+    if (states.events.length === 0 || shownLog() !== ownLog) return;
+    updateAddress({ at: nameOf(playback.moment) });
   }
 
   async function copy() {
