@@ -1,7 +1,9 @@
 //! One connection to NATS. It never reconnects: when it breaks, its user opens a new one and reads the
 //! streams' state again.
 
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::consumer::pull::BatchConfig;
@@ -9,16 +11,22 @@ use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::response::Response;
 use async_nats::jetstream::stream::{Config, RawMessage, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{self, Context};
-use async_nats::{Client, ConnectErrorKind as Kind, Event, Message, StatusCode};
+use async_nats::{Client, ConnectErrorKind as Kind, Event, Message, ServerAddr, StatusCode};
 use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::watch;
 
+use crate::streams::Streams;
 use crate::{Broker, Error, Result};
 
 /// The pause between attempts to reach a server.
 pub(crate) const RETRY: Duration = Duration::from_millis(250);
+/// How long one server has to answer before the next is tried as well.
+const NEXT_SERVER: Duration = Duration::from_millis(100);
+/// For how long [`patiently`] goes on. A cluster that has lost a server takes up to nine seconds to elect new leaders.
+const PATIENCE: Duration = Duration::from_secs(30);
 /// How long a pull waits for its first message.
 const PULL_WAIT: Duration = Duration::from_secs(1);
 /// How long an answer may take.
@@ -37,7 +45,30 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
+    /// Connects to the first of the broker's servers that answers. Each call begins with another one, because a server
+    /// that takes connections may still be cut off from its cluster.
     pub(crate) async fn open(broker: &Broker) -> Result<Self> {
+        static TURN: LazyLock<AtomicUsize> =
+            LazyLock::new(|| AtomicUsize::new(std::process::id() as usize));
+        let mut servers = broker.servers()?;
+        let first = TURN.fetch_add(1, Ordering::Relaxed) % servers.len();
+        servers.rotate_left(first);
+        let attempt = async |(place, server)| {
+            tokio::time::sleep(NEXT_SERVER * place).await;
+            Self::open_at(broker, server).await
+        };
+        let mut attempts: FuturesUnordered<_> = (0..).zip(servers).map(attempt).collect();
+        let mut failure = broker.failed("no server is given");
+        while let Some(attempt) = attempts.next().await {
+            match attempt {
+                Err(error @ Error::Server { .. }) => failure = error,
+                other => return other,
+            }
+        }
+        Err(failure)
+    }
+
+    async fn open_at(broker: &Broker, server: ServerAddr) -> Result<Self> {
         let (breaks, broken) = watch::channel(None);
         let options = broker.options().await?.max_reconnects(1).ping_interval(ANSWER_WAIT);
         let options = options.request_timeout(Some(ANSWER_WAIT)).event_callback(move |event| {
@@ -51,7 +82,7 @@ impl Connection {
             }
             async {}
         });
-        let client = options.connect(broker.servers()?).await;
+        let client = options.connect(server).await;
         let client = client.map_err(|error| match (error.kind(), broker.failed(error)) {
             (
                 Kind::Authentication | Kind::AuthorizationViolation | Kind::Tls,
@@ -82,13 +113,14 @@ impl Connection {
         bytes + HEADER_BYTES <= self.client.max_payload()
     }
 
-    /// Makes a stream if it is missing. One that exists is left as its operator has set it.
+    pub(crate) fn streams(&self) -> Streams<'_> {
+        let is_cluster = self.client.server_info().cluster.is_some();
+        Streams { broker: &self.broker, jetstream: &self.jetstream, is_cluster }
+    }
+
+    /// See [`Streams::open`].
     pub(crate) async fn stream(&self, config: Config) -> Result<Stream> {
-        let name = config.name.clone();
-        let failed = |error| {
-            self.broker.failed(format_args!("no stream {name} (is JetStream on?): {error}"))
-        };
-        self.jetstream.get_or_create_stream(config).await.map_err(failed)
+        self.streams().open(config).await
     }
 
     /// Publishes to a stream, and gives the message's number there once the stream has it.
@@ -169,6 +201,25 @@ impl Connection {
             }
         }
         Ok(messages)
+    }
+}
+
+/// Does `work` on a new connection, and again on another while the cluster cannot do it. It fails at once if no
+/// server can be reached, or if a single server refuses.
+pub(crate) async fn patiently<T, Work: Future<Output = Result<T>>>(
+    broker: &Broker,
+    work: impl Fn(Connection) -> Work,
+) -> Result<T> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        let connection = Connection::open(broker).await?;
+        let is_cluster = connection.streams().is_cluster;
+        match work(connection).await {
+            Err(Error::Server { .. }) if is_cluster && Instant::now() < deadline => {
+                tokio::time::sleep(RETRY).await;
+            }
+            done => return done,
+        }
     }
 }
 

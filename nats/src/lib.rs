@@ -14,6 +14,8 @@ mod progress;
 mod queue;
 mod queue_erasure;
 mod scan;
+mod seal;
+mod streams;
 mod sweep;
 mod tries;
 mod worker;
