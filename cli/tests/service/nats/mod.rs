@@ -2,8 +2,10 @@
 
 mod access;
 mod broker;
+mod cluster;
 mod copy;
 mod erasure;
 mod modules;
+mod proxy;
 mod queue;
 mod wire;
