@@ -83,7 +83,7 @@ impl From<AccessError> for Error {
     fn from(error: AccessError) -> Self {
         let exit = match error.cause {
             Cause::Usage => USAGE,
-            Cause::Fault => FAULT,
+            Cause::Fault | Cause::NotLeader => FAULT,
             Cause::Run(severity) => exit_code(severity),
         };
         Self::new(exit, error)
@@ -92,7 +92,14 @@ impl From<AccessError> for Error {
 
 impl From<nats::Error> for Error {
     fn from(error: nats::Error) -> Self {
-        Self::new(if matches!(error, nats::Error::Setting(_)) { USAGE } else { FAULT }, error)
+        Self::new(
+            if matches!(error, nats::Error::Setting(_) | nats::Error::NoSecret) {
+                USAGE
+            } else {
+                FAULT
+            },
+            error,
+        )
     }
 }
 

@@ -130,6 +130,14 @@ pub enum Error {
         /// The folder that was left behind.
         dir: PathBuf,
     },
+    /// The journal is one of several with the same history, and this process is not their leader, or no longer.
+    #[error("the journal in {dir} takes no writes here: {cause}")]
+    NotLeader {
+        /// The journal's folder.
+        dir: PathBuf,
+        /// Why not.
+        cause: String,
+    },
     /// The backups are sound, but do not fit what was asked for their [open runs](crate::OpenRuns).
     #[error("the backup {name} {cause}")]
     WrongRestore {

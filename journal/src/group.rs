@@ -8,9 +8,10 @@ use crate::error::StoreError;
 use crate::index::Index;
 use crate::index::keys::{self, Append, Row};
 use crate::record::{AppendSummary, Payload, Player, Record, RunMetadata, Salted};
+use crate::replica::Writes;
 use crate::request::{EventBatch, Request};
 use crate::store::Store;
-use crate::{InvalidWrite, Origin, PersonId, Stored};
+use crate::{InvalidWrite, NewCommit, Origin, PersonId, Stored};
 
 pub(crate) type Answer = Result<Stored, InvalidWrite>;
 
@@ -175,13 +176,23 @@ impl<'a> Group<'a> {
         self.index.record(&mut self.commit, &Entry::new(record, payload))
     }
 
-    /// Makes the commit durable, and only then lets readers see it.
-    pub(crate) fn commit(mut self) -> Result<(), StoreError> {
+    /// Makes the commit durable, and only then lets readers see it. If `writes` refuses it, the journal stays as it was.
+    pub(crate) fn commit(mut self, writes: &Writes) -> Result<Result<(), String>, StoreError> {
         if self.commit.is_empty() {
-            return Ok(());
+            return Ok(writes.check());
         }
+        let before = self.store.snapshot().index.counters;
         let commit = self.commit.finish();
         self.index.end_commit(commit.hash);
-        self.store.append(&[commit], self.index)
+        let agreed = writes.store(NewCommit {
+            since: before.position(),
+            until: self.index.counters.position(),
+            bytes: &commit.bytes,
+            has_new_key: self.index.counters.keys > before.keys,
+        });
+        if agreed.is_ok() {
+            self.store.append(&[commit], self.index)?;
+        }
+        Ok(agreed)
     }
 }

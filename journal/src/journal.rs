@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use reprise_engine::Hash;
 use reprise_engine::log::{Event, Header, Log, Seal};
@@ -15,12 +15,13 @@ use crate::folder::Mode;
 use crate::group::Answer;
 use crate::index::keys::{self, Append, Counters};
 use crate::record::With;
+use crate::replica::Writes;
 use crate::request::{EventBatch, Request};
 use crate::store::{Limits, OpenStore, Snapshot};
-use crate::writer::{GROUP_BYTES, Requests, Writer};
+use crate::writer::{GROUP_BYTES, Reply, Requests, Writer};
 use crate::{
-    End, Error, Extras, Filter, InvalidWrite, Position, Restored, RunInfo, Stored, database, fence,
-    folder, restored,
+    End, Error, Extras, Filter, InvalidWrite, Membership, Position, Restored, RunInfo, Stored,
+    database, fence, folder, restored,
 };
 
 /// How many ids an ambiguous prefix is answered with.
@@ -32,14 +33,14 @@ const CANDIDATES: usize = 5;
 pub struct Journal {
     dir: PathBuf,
     // Fields drop in order: the writer ends, the store closes, and only then is the lock freed.
-    writer: Writer,
+    pub(crate) writer: Writer,
     pub(crate) store: OpenStore,
     _lock: File,
     pub(crate) key_lock: Mutex<()>,
     /// A removal holds it for writing. A backup or a check holds it for reading, so that it never meets a payload
     /// that was removed after its last commit.
     pub(crate) removal_lock: RwLock<()>,
-    restored: Option<Restored>,
+    pub(crate) restored: Mutex<Option<Restored>>,
     fenced: AtomicBool,
 }
 
@@ -60,21 +61,25 @@ impl Journal {
         let (store, lock) = folder::open(dir, mode, folder::LOCK_TIMEOUT, limits)?;
         let restored = restored::settle(dir, store.snapshot().index.counters);
         let restored = restored.map_err(|e| StoreError::Io(e).at(dir))?;
-        let journal = Self { restored, ..Self::start(dir, store, lock)? };
+        let journal = Self { restored: restored.into(), ..Self::start(dir, store, lock)? };
         // Readers see nothing of what a removal has left, so a journal that has no room to finish it still opens.
         journal.finish_removals().ok();
         Ok(journal)
     }
 
     pub(crate) fn start(dir: &Path, store: OpenStore, lock: File) -> Result<Self, Error> {
+        let membership = Membership::read(dir).map_err(|e| StoreError::Io(e).at(dir))?;
+        let is_shared = membership.is_some_and(|membership| membership.is_shared);
+        let writes = if is_shared { Writes::Refused } else { Writes::Local };
         Ok(Self {
             dir: dir.to_owned(),
-            writer: Writer::start(Arc::clone(&store)).map_err(|e| StoreError::Io(e).at(dir))?,
+            writer: Writer::start(Arc::clone(&store), writes)
+                .map_err(|e| StoreError::Io(e).at(dir))?,
             store,
             _lock: lock,
             key_lock: Mutex::default(),
             removal_lock: RwLock::default(),
-            restored: None,
+            restored: Mutex::default(),
             fenced: fence::exists(dir).map_err(|e| StoreError::Io(e).at(dir))?.into(),
         })
     }
@@ -105,13 +110,13 @@ impl Journal {
         Ok(())
     }
 
-    pub(crate) fn check_not_fenced(&self) -> Result<(), Error> {
+    fn check_not_fenced(&self) -> Result<(), Error> {
         if self.is_fenced() { Err(Error::Moved { dir: self.dir().to_owned() }) } else { Ok(()) }
     }
 
-    /// Calls `listener` after every commit, once that is durable and visible. It runs on the thread
-    /// that writes, so it must return at once and must not write to the journal.
-    pub fn on_commit(&self, listener: impl Fn() + Send + 'static) {
+    /// Calls `listener` after every commit, once that is durable and visible, until it returns `false`. It runs on
+    /// the thread that writes, so it must return at once and must not write to the journal.
+    pub fn on_commit(&self, listener: impl Fn() -> bool + Send + 'static) {
         self.store.add_listener(Box::new(listener));
     }
 
@@ -252,7 +257,7 @@ impl Journal {
 
     /// The journal's size just after it was last restored, if it ever was.
     pub fn restored(&self) -> Option<Restored> {
-        self.restored
+        *self.restored.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Why the journal takes no more writes, once one has failed or it has moved.
@@ -325,9 +330,9 @@ impl Journal {
         request.map_or_else(|refused| Ok(Err(refused)), |request| self.write(request))
     }
 
-    fn wait(&self, answers: Receiver<Vec<Answer>>) -> Result<Vec<Answer>, Error> {
+    fn wait(&self, answers: Receiver<Reply>) -> Result<Vec<Answer>, Error> {
         let stopped = |_| Error::Stopped { dir: self.dir.clone(), cause: self.writer.failure() };
-        answers.recv().map_err(stopped)
+        answers.recv().map_err(stopped)?.map_err(|cause| self.not_leader(cause))
     }
 
     fn no_such_run(&self, prefix: impl ToString) -> Error {

@@ -50,7 +50,7 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
         (answers, expected)
     });
     drop(queue);
-    writer::serve(&store, &jobs, &OnceLock::new());
+    writer::serve(&store, &jobs, &crate::replica::Writes::Local.into(), &OnceLock::new());
     for (answers, expected) in waiting {
         assert_eq!(answers.recv().unwrap(), [expected]);
     }

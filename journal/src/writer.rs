@@ -2,11 +2,12 @@
 
 use std::io;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::thread::{self, JoinHandle};
 
 use crate::error::StoreError;
 use crate::group::{Answer, Group};
+use crate::replica::Writes;
 use crate::request::Request;
 use crate::store::Store;
 use crate::{InvalidWrite, database, system};
@@ -21,29 +22,43 @@ const JOBS: usize = 1024;
 /// in order.
 pub(crate) type Requests = Vec<Result<Request, InvalidWrite>>;
 
+/// The answers to a job's requests, or else why this process may not write.
+pub(crate) type Reply = Result<Vec<Answer>, String>;
+
 pub(crate) struct Job {
     pub(crate) requests: Requests,
-    pub(crate) reply: SyncSender<Vec<Answer>>,
+    pub(crate) reply: SyncSender<Reply>,
 }
 
 pub(crate) struct Writer {
     running: Option<(SyncSender<Job>, JoinHandle<()>)>,
     failure: Arc<OnceLock<String>>,
+    writes: Arc<RwLock<Writes>>,
 }
 
 impl Writer {
-    pub(crate) fn start(store: Arc<Store>) -> io::Result<Self> {
+    pub(crate) fn start(store: Arc<Store>, writes: Writes) -> io::Result<Self> {
         let (queue, jobs) = mpsc::sync_channel(JOBS);
         let failure = Arc::new(OnceLock::new());
+        let writes = Arc::new(RwLock::new(writes));
         let thread = thread::Builder::new().name("journal writer".to_owned()).spawn({
             let failure = Arc::clone(&failure);
-            move || serve(&store, &jobs, &failure)
+            let writes = Arc::clone(&writes);
+            move || serve(&store, &jobs, &writes, &failure)
         })?;
-        Ok(Self { running: Some((queue, thread)), failure })
+        Ok(Self { running: Some((queue, thread)), failure, writes })
+    }
+
+    pub(crate) fn writes(&self) -> Writes {
+        self.writes.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn set_writes(&self, writes: Writes) {
+        *self.writes.write().unwrap_or_else(PoisonError::into_inner) = writes;
     }
 
     /// Queues `requests`. If the writer has stopped, the receiver closes without answers.
-    pub(crate) fn submit(&self, requests: Requests) -> Receiver<Vec<Answer>> {
+    pub(crate) fn submit(&self, requests: Requests) -> Receiver<Reply> {
         let (reply, answers) = mpsc::sync_channel(1);
         if let Some((queue, _)) = &self.running {
             queue.send(Job { requests, reply }).ok();
@@ -72,12 +87,18 @@ impl Drop for Writer {
 
 /// Serves until the queue closes or a commit fails. After a failed write or fsync nothing says
 /// what is on the disk, and only the recovery of a new open can tell.
-pub(crate) fn serve(store: &Arc<Store>, jobs: &Receiver<Job>, failure: &OnceLock<String>) {
+pub(crate) fn serve(
+    store: &Arc<Store>,
+    jobs: &Receiver<Job>,
+    writes: &RwLock<Writes>,
+    failure: &OnceLock<String>,
+) {
     while let Ok(first) = jobs.recv() {
         // These outlive a failure, so that its cause is set before any caller wakes.
         let mut replies = Vec::new();
         let mut answers = Vec::new();
-        let committed = database::catch_store_panic(|| -> Result<(), StoreError> {
+        let writes = writes.read().unwrap_or_else(PoisonError::into_inner).clone();
+        let committed = database::catch_store_panic(|| -> Result<_, StoreError> {
             let _guard = store.pause_writes();
             store.close_if_full()?;
             let mut group = Group::new(store, system::now());
@@ -92,14 +113,17 @@ pub(crate) fn serve(store: &Arc<Store>, jobs: &Receiver<Job>, failure: &OnceLock
                     break;
                 }
             }
-            group.commit()
+            group.commit(&writes)
         });
-        if let Err(error) = committed {
-            failure.get_or_init(|| error.to_string());
-            return;
-        }
+        let agreed = match committed {
+            Ok(agreed) => agreed,
+            Err(error) => {
+                failure.get_or_init(|| error.to_string());
+                return;
+            }
+        };
         for (reply, answers) in replies.into_iter().zip(answers) {
-            reply.send(answers).ok();
+            reply.send(agreed.clone().map(|()| answers)).ok();
         }
     }
 }

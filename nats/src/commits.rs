@@ -1,17 +1,16 @@
 //! The stream of commits, read as a backup.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
+use std::sync::Arc;
 
-use async_nats::jetstream::stream::Stream;
 use reprise_journal::{Backup, Position};
 use tokio::runtime::Runtime;
 
-use crate::connection::Connection;
-use crate::part::{self, Span};
-use crate::scan::{Content, Scan, Stored};
-use crate::{Broker, Result};
+use crate::commit_stream::{CommitStream, Extent};
+use crate::connection::{Connection, patiently};
+use crate::seal::Seal;
+use crate::spans::{Spans, Survey};
+use crate::{Broker, Error, Result, part};
 
 /// The commits that a service has published, as the bytes of a backup for
 /// [`restore`](reprise_journal::restore), which checks every hash. It ends at the last commit that could be
@@ -23,97 +22,67 @@ pub struct Commits {
     at: Position,
     until: Position,
     left_out: u64,
+    source: Source,
     spans: Spans,
     runtime: Runtime,
 }
 
-struct Spans {
-    connection: Connection,
-    stream: Stream,
-    scan: Scan,
-    /// The newest whole replacement of each span that has one, by the commit before it.
-    replacements: BTreeMap<u64, Stored>,
+struct Source {
+    broker: Broker,
+    seal: Option<Seal>,
 }
 
-/// What the headers of the whole stream say.
-#[derive(Default)]
-struct Survey {
-    /// Where the first span that is no replacement begins.
-    first: Option<Position>,
-    replacements: BTreeMap<u64, Stored>,
-    /// The spans that lack payloads.
-    lacking: Vec<Span>,
-}
+impl Source {
+    async fn open(&self, connection: Connection) -> Result<(CommitStream, Extent)> {
+        let name = self.broker.stream("commits");
+        let stream = connection.streams().find(&name).await?;
+        let stream = stream.ok_or(Error::NoCommits { stream: name })?;
+        let connection = Arc::new(connection);
+        let stream = CommitStream { connection, stream, seal: self.seal.clone() };
+        stream.extent().await.map(|extent| (stream, extent))
+    }
 
-impl Survey {
-    async fn make(connection: &Connection, stream: &Stream, last_sequence: u64) -> Result<Self> {
-        let mut survey = Self::default();
-        let mut scan = Scan::start(connection, stream, last_sequence, Content::Headers).await?;
-        while let Some(stored) = scan.next(connection).await? {
-            let span = stored.span;
-            if !stored.is_whole {
-                continue;
-            }
-            survey.lacking.extend((span.needs > 0).then_some(span));
-            if span.is_replacement() {
-                survey.replacements.insert(span.since.commit, stored);
-            } else {
-                survey.first.get_or_insert(span.since);
-            }
+    /// The commits that can be restored, the stream's last commit, and a reader at the start.
+    async fn begin(&self, connection: Connection) -> Result<(Backup, Position, Spans)> {
+        let (stream, extent) = self.open(connection).await?;
+        let last = stream.end(extent).await?.at.filter(|last| last.commit > 0);
+        let last = last.ok_or_else(|| Error::NoCommits { stream: stream.name() })?;
+        let sequences = extent.first..=extent.last;
+        let survey = Survey::make(&stream, sequences.clone());
+        let mut survey = stream.connection.unless_broken(survey).await?;
+        let range = Backup::new(survey.start(last), survey.restorable(last));
+        if range.until.commit <= range.since.commit {
+            return Err(Error::NoCommits { stream: stream.name() });
         }
-        Ok(survey)
+        Ok((range, last, Spans::start(&stream, sequences, Some(survey)).await?))
     }
 
-    /// Where the commits begin. A trimmed stream can still have replacements of spans from long before that.
-    fn start(&self, end: Position) -> Position {
-        let replacements = self.replacements.values().rev().map(|stored| stored.span);
-        let extend = |start, span: Span| if span.until == start { span.since } else { start };
-        replacements.fold(self.first.unwrap_or(end), extend)
-    }
-
-    /// The last position up to which a record accounts for every missing payload.
-    fn restorable(&mut self, end: Position) -> Position {
-        self.lacking.sort_by_key(|span| Reverse(span.since.commit));
-        self.lacking.iter().fold(end, |until, span| {
-            let is_unaccounted = span.since.commit < until.commit && span.needs > until.commit;
-            if is_unaccounted { span.since } else { until }
-        })
+    /// Goes on after commit `at`, on a new connection.
+    async fn resume(
+        &self,
+        connection: Connection,
+        at: u64,
+    ) -> Result<((Vec<u8>, Position), Spans)> {
+        let (stream, extent) = self.open(connection).await?;
+        let sequences = stream.find_after(at, extent).await?..=extent.last;
+        let mut spans = Spans::start(&stream, sequences, None).await?;
+        spans.after(at).await.map(|next| (next, spans))
     }
 }
 
 impl Commits {
-    /// Connects, and finds the stream's first and last commit.
-    pub fn open(broker: &Broker) -> Result<Self> {
+    /// Connects, and finds the stream's first and last commit. `secret` is the service's token secret.
+    pub fn open(broker: &Broker, secret: Option<&str>) -> Result<Self> {
         let runtime = crate::runtime()?;
-        let name = broker.stream("commits");
-        let open = async {
-            let connection = Connection::open(broker).await?;
-            let missing = |error| broker.failed(format_args!("no stream {name}: {error}"));
-            let stream = connection.jetstream.get_stream(&name).await.map_err(missing)?;
-            let empty = || broker.failed(format_args!("{name} has no commits"));
-            let end = part::end(&connection, &stream).await?;
-            let last = end.at.filter(|last| last.commit > 0).ok_or_else(empty)?;
-            let survey = Survey::make(&connection, &stream, end.sequence);
-            let mut survey = connection.unless_broken(survey).await?;
-            let since = survey.start(last);
-            let until = Some(survey.restorable(last)).filter(|until| until.commit > since.commit);
-            let until = until.ok_or_else(|| {
-                broker.failed(format_args!(
-                    "{name} has no commit that can be restored: its first ones lack logs, \
-                     and it has yet to get the record of their erasure or pruning"
-                ))
-            })?;
-            let scan = Scan::start(&connection, &stream, end.sequence, Content::Everything).await?;
-            let spans = Spans { connection, stream, scan, replacements: survey.replacements };
-            Result::Ok((Backup::new(since, until), last, spans))
-        };
-        let (range, last, spans) = runtime.block_on(open)?;
+        let source = Source { broker: broker.clone(), seal: secret.map(part::seal) };
+        let (range, last, spans) = runtime.block_on(patiently(broker, |it| source.begin(it)))?;
         Ok(Self {
-            name: format!("the NATS stream {name}"),
+            name: format!("the NATS stream {}", broker.stream("commits")),
             ready: Cursor::new(range.start()),
             at: range.since,
             until: range.until,
             left_out: last.commit - range.until.commit,
+            source,
             spans,
             runtime,
         })
@@ -129,6 +98,21 @@ impl Commits {
     pub fn left_out(&self) -> u64 {
         self.left_out
     }
+
+    fn next(&mut self) -> Result<(Vec<u8>, Position)> {
+        let Self { source, spans, runtime, at, .. } = self;
+        runtime.block_on(async {
+            match spans.after(at.commit).await {
+                Err(Error::Server { .. }) => {
+                    let resume = |connection| source.resume(connection, at.commit);
+                    let (next, resumed) = patiently(&source.broker, resume).await?;
+                    *spans = resumed;
+                    Ok(next)
+                }
+                next => next,
+            }
+        })
+    }
 }
 
 impl Read for Commits {
@@ -136,42 +120,10 @@ impl Read for Commits {
         while self.ready.position() == self.ready.get_ref().len() as u64
             && self.at.commit < self.until.commit
         {
-            let next =
-                self.runtime.block_on(self.spans.after(self.at)).map_err(io::Error::other)?;
-            let Some(next) = next.filter(|next| next.span.since == self.at) else {
-                let gap = format!("it lacks the commit after {}", self.at.commit);
-                return Err(io::Error::other(gap));
-            };
-            self.ready = Cursor::new(next.bytes);
-            self.at = next.span.until;
+            let (bytes, until) = self.next().map_err(io::Error::other)?;
+            self.ready = Cursor::new(bytes);
+            self.at = until;
         }
         self.ready.read(buffer)
-    }
-}
-
-impl Spans {
-    /// The first whole span that begins at `at` or later.
-    async fn after(&mut self, at: Position) -> Result<Option<Stored>> {
-        let Self { connection, stream, scan, replacements } = self;
-        let next = async {
-            if let Some(mut stored) = replacements.remove(&at.commit) {
-                for &number in &stored.messages {
-                    let message = stream.get_raw_message(number).await.map_err(|error| {
-                        connection.broker.failed(format_args!("message {number}: {error}"))
-                    })?;
-                    stored.bytes.extend(message.payload);
-                }
-                return Ok(Some(stored));
-            }
-            while let Some(stored) = scan.next(connection).await? {
-                let span = stored.span;
-                let has_commits = stored.is_whole && !span.is_empty();
-                if has_commits && !span.is_replacement() && span.since.commit >= at.commit {
-                    return Ok(Some(stored));
-                }
-            }
-            Ok(None)
-        };
-        connection.unless_broken(next).await
     }
 }

@@ -31,6 +31,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const PULL_WAIT: Duration = Duration::from_secs(1);
 /// How long an answer may take.
 const ANSWER_WAIT: Duration = Duration::from_secs(10);
+const PROMPT_WAIT: Duration = Duration::from_secs(2);
 /// A pull fetches this many bytes, plus at most one more message. It is limited because a server disconnects
 /// a client that has 64 MiB waiting.
 const PULL_BYTES: usize = 2 << 20;
@@ -106,6 +107,12 @@ impl Connection {
             cause = cause => Err(self.broker.failed(cause.unwrap_or("the connection is closed".into()))),
             done = work => done,
         }
+    }
+
+    /// The same, but it also gives up after two seconds. A leader or a standby then does better to try another server.
+    pub(crate) async fn promptly<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let done = tokio::time::timeout(PROMPT_WAIT, self.unless_broken(work)).await;
+        done.map_err(|_| self.broker.failed(format_args!("no answer within {PROMPT_WAIT:?}")))?
     }
 
     /// Whether the server takes a message with a body of this size.

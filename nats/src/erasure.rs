@@ -8,15 +8,16 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_nats::jetstream::stream::Stream;
 use reprise_core::Registry;
 use reprise_journal::{Journal, Position, Removal};
 use tokio::sync::{Mutex, MutexGuard};
 
+use crate::commit_stream::CommitStream;
 use crate::connection::Connection;
-use crate::part::{self, Span};
+use crate::part::Span;
 use crate::progress::Progress;
 use crate::scan::{Content, Scan, Stored};
+use crate::seal::Seal;
 use crate::writer::{Fresh, Writer};
 use crate::{Broker, Result, queue_erasure};
 
@@ -25,11 +26,12 @@ const PAUSE: Duration = Duration::from_millis(50);
 /// The pause after a failure. Each try makes the broker read the whole stream, so it doubles up to the second.
 const RETRY: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(300)];
 
-pub(crate) struct Eraser<'a, 'b> {
+pub(crate) struct Eraser<'a> {
     pub(crate) broker: &'a Broker,
+    pub(crate) seal: &'a Seal,
     pub(crate) registry: &'a Registry,
     pub(crate) progress: &'a Arc<Progress>,
-    pub(crate) writer: &'a Mutex<Writer<'b>>,
+    pub(crate) writer: &'a Mutex<Writer>,
 }
 
 /// What has to be done for the commits after one position.
@@ -41,7 +43,7 @@ struct Job {
     delete: Vec<u64>,
 }
 
-impl<'b> Eraser<'_, 'b> {
+impl Eraser<'_> {
     /// Works for ever. It has connections of its own, so that what the broker refuses it never holds up new commits.
     pub(crate) async fn run(&self) -> Infallible {
         let mut retry = RETRY[0];
@@ -72,12 +74,12 @@ impl<'b> Eraser<'_, 'b> {
             return Ok(());
         };
         let last_sequence = self.settled_after(newest.commit).await.sequence;
-        let connection = Connection::open(self.broker).await?;
+        let connection = Arc::new(Connection::open(self.broker).await?);
         let erase = async {
-            let stream = connection.stream(part::config(self.broker)).await?;
+            let stream = CommitStream::open(Arc::clone(&connection), self.seal).await?;
             let journal = Arc::clone(self.journal());
             let changed = connection.blocking(move || Changed::by(&journal, &erasures)).await?;
-            let jobs = plan(&connection, &stream, last_sequence, &changed, newest.number).await?;
+            let jobs = plan(&stream, last_sequence, &changed, newest.number).await?;
             // A commit of format 1 is read with the help of its run's first commit, so that changes last.
             for job in jobs.into_values().rev() {
                 if let Some((since, until)) = job.replace
@@ -86,7 +88,7 @@ impl<'b> Eraser<'_, 'b> {
                     return Ok(false);
                 }
                 for message in job.delete {
-                    connection.delete(&stream, message).await?;
+                    connection.delete(&stream.stream, message).await?;
                 }
             }
             Ok(true)
@@ -120,7 +122,7 @@ impl<'b> Eraser<'_, 'b> {
         self.settled_after(fresh.span.needs).await.replace(&fresh).await.map(|()| true)
     }
 
-    async fn settled_after(&self, commit: u64) -> MutexGuard<'_, Writer<'b>> {
+    async fn settled_after(&self, commit: u64) -> MutexGuard<'_, Writer> {
         loop {
             let writer = self.writer.lock().await;
             if writer.has_settled_after(commit) {
@@ -166,19 +168,19 @@ fn joined(mut ranges: Vec<(u64, u64)>) -> Vec<(u64, u64)> {
 
 /// Finds the messages that may hold what the erasures up to number `newest` list, by the commit before their span.
 async fn plan(
-    connection: &Connection,
-    stream: &Stream,
+    stream: &CommitStream,
     last_sequence: u64,
     changed: &Changed,
     newest: u64,
 ) -> Result<BTreeMap<u64, Job>> {
     let mut jobs = BTreeMap::<u64, Job>::new();
-    let mut scan = Scan::start(connection, stream, last_sequence, Content::Headers).await?;
+    let sequences = stream.extent().await?.first..=last_sequence;
+    let mut scan = Scan::start(stream, sequences, Content::Headers).await?;
     let mut reached = None::<Position>;
     // Where the spans that are no replacements leave off and go on, by the commit at which they leave off.
     let mut gaps = BTreeMap::<u64, (Position, Position)>::new();
     let mut replacements = Vec::new();
-    while let Some(Stored { span, messages, is_whole, .. }) = scan.next(connection).await? {
+    while let Some(Stored { span, messages, is_whole, .. }) = scan.next().await? {
         if is_whole && span.is_replacement() {
             replacements.push(span);
         } else if is_whole {

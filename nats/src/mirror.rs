@@ -1,24 +1,21 @@
-//! Copies a journal's commits to a NATS stream, in order. It reads them back from the journal, so no
-//! write waits for NATS. It asks the stream where to go on, so it keeps no state of its own.
+//! The copy of a journal whose service goes on alone while NATS is away. It reads the commits back from the journal, so
+//! no write waits for NATS, and the stream can lack the newest.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use async_nats::jetstream::stream::Stream;
 use reprise_core::Registry;
 use reprise_journal::Journal;
 use tokio::sync::{Mutex, watch};
 
-use crate::connection::{Connection, RETRY};
-use crate::erasure::Eraser;
-use crate::part::{self, End};
+use crate::connection::RETRY;
+use crate::election::Election;
+use crate::node::{Lead, Node};
 use crate::writer::{PART_BYTES, Writer};
-use crate::{Broker, Error, Progress, Result};
+use crate::{Broker, Error, Progress, Result, term};
 
 /// How long commits are gathered before they are published together, as one span.
 const PAUSE: Duration = Duration::from_millis(50);
-/// How often an idle mirror makes sure that the stream still has its commits.
-const RECHECK: Duration = Duration::from_secs(2);
 /// How long a mirror that is told to finish goes on publishing.
 const FINISH_TIME: Duration = Duration::from_secs(3);
 
@@ -30,32 +27,27 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    /// Refuses wrong settings, and a stream with commits that `journal` lacks. With no journal, any
-    /// commit is refused: making a new journal would then stand in the way of a restore.
-    ///
-    /// A server that is out of reach is no error, so that a service can start during an outage.
-    pub async fn check(broker: &Broker, journal: Option<&Journal>) -> Result<()> {
-        let look = async {
-            let connection = Connection::open(broker).await?;
-            connection
-                .unless_broken(async {
-                    end(&connection, &connection.stream(part::config(broker)).await?, journal).await
-                })
-                .await
+    /// Starts publishing, on the current tokio runtime, and keeps trying through any outage. It refuses wrong settings
+    /// and another journal's stream. A server that is out of reach is no error, so that a service can start during an
+    /// outage. The arguments are those of [`Member::new`](crate::Member::new).
+    pub async fn start(
+        broker: Broker,
+        secret: &str,
+        journal: Arc<Journal>,
+        registry: Registry,
+    ) -> Result<Self> {
+        journal.check_writable()?;
+        let node = Node::new(broker, secret, journal, true)?;
+        let mut election = Election::new(Arc::clone(&node), watch::Sender::new(None));
+        let writer = match election.run().await {
+            Err(Error::Server { .. }) => None,
+            claimed => Some(claimed?),
         };
-        match look.await {
-            Ok(_) | Err(Error::Server { .. }) => Ok(()),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Starts publishing, on the current tokio runtime. It keeps trying through any outage. With
-    /// `registry` it reads the logs that wait for workers, to find those of erased runs.
-    pub fn start(broker: Broker, journal: Arc<Journal>, registry: Registry) -> Self {
-        let progress = Arc::new(Progress::new(journal));
+        election.may_follow = false;
+        let progress = Arc::clone(&node.progress);
         let (finish, is_finishing) = watch::channel(false);
-        let task = tokio::spawn(run(broker, registry, Arc::clone(&progress), is_finishing));
-        Self { progress, finish, task }
+        let task = tokio::spawn(run(node, registry, election, writer, is_finishing));
+        Ok(Self { progress, finish, task })
     }
 
     /// Its progress, for metrics.
@@ -76,35 +68,29 @@ impl Mirror {
     }
 }
 
-/// The stream's end. It is an error if the journal does not have its last commit.
-async fn end(connection: &Connection, stream: &Stream, journal: Option<&Journal>) -> Result<End> {
-    let end = part::end(connection, stream).await?;
-    match end.at {
-        Some(at) if journal.map(|it| it.position(at.commit)).transpose()?.flatten() != end.at => {
-            Err(Error::OtherHistory {
-                stream: connection.broker.stream("commits"),
-                commit: at.commit,
-            })
-        }
-        _ => Ok(end),
-    }
-}
-
 /// Publishes until `finish` is set and the stream has caught up, or cannot.
 async fn run(
-    broker: Broker,
+    node: Arc<Node>,
     registry: Registry,
-    progress: Arc<Progress>,
+    mut election: Election,
+    mut claimed: Option<Writer>,
     finish: watch::Receiver<bool>,
 ) {
+    node.set_lead(Some(Lead { lease: None, service: None }));
     let mut last_warning = String::new();
     loop {
         let session = async {
-            let connection = Connection::open(&broker).await?;
-            connection.unless_broken(keep_up(&connection, &registry, &progress, &finish)).await
+            let writer = Mutex::new(match claimed.take() {
+                Some(writer) => writer,
+                None => election.run().await?,
+            });
+            tokio::select! {
+                published = publish(&writer, &node.progress, &finish) => published,
+                Err(error) = term::keep(&node, &registry, &writer) => Err(error),
+            }
         };
         let Err(cause) = session.await.map_err(|error| error.to_string()) else { return };
-        if progress.set_up(false) || cause != last_warning {
+        if node.progress.set_up(false) || cause != last_warning {
             tracing::warn!(cause, "commits are not being published");
         }
         if *finish.borrow() {
@@ -115,46 +101,15 @@ async fn run(
     }
 }
 
-async fn keep_up(
-    connection: &Connection,
-    registry: &Registry,
-    progress: &Arc<Progress>,
-    finish: &watch::Receiver<bool>,
-) -> Result<()> {
-    let broker = &connection.broker;
-    let stream = connection.stream(part::config(broker)).await?;
-    let end = end(connection, &stream, Some(&progress.journal)).await?;
-    let writer = Writer::new(connection, &progress.journal, end)?;
-    progress.set_commit(writer.at.commit);
-    progress.set_erased(writer.erased);
-    let writer = Mutex::new(writer);
-    let eraser = Eraser { broker, registry, progress, writer: &writer };
-    tokio::select! {
-        published = publish(connection, &stream, &writer, progress, finish) => published,
-        never = eraser.run() => match never {},
-    }
-}
-
 async fn publish(
-    connection: &Connection,
-    stream: &Stream,
-    writer: &Mutex<Writer<'_>>,
+    writer: &Mutex<Writer>,
     progress: &Progress,
     finish: &watch::Receiver<bool>,
 ) -> Result<()> {
     let journal = &progress.journal;
-    let mut checked = Instant::now();
     loop {
         let is_finishing = *finish.borrow();
         let mut writer = writer.lock().await;
-        if checked.elapsed() >= RECHECK {
-            let end = part::end(connection, stream).await?;
-            let commit = end.at.map_or(0, |at| at.commit);
-            if (end.sequence, commit) != (writer.sequence, writer.at.commit) {
-                return Err(connection.broker.failed("the stream is not as this service left it"));
-            }
-            checked = Instant::now();
-        }
         let bytes = if writer.at == journal.head() { 0 } else { writer.append(journal).await? };
         progress.set_commit(writer.at.commit);
         progress.set_up(true);

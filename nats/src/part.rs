@@ -5,12 +5,15 @@
 //! After an erasure a span is published again, at the end of the stream, as a replacement. Readers take the newest
 //! whole replacement in place of the span.
 
-use async_nats::HeaderMap;
-use async_nats::jetstream::stream::{Config, RawMessageErrorKind, Stream};
-use reprise_journal::Position;
+use std::io;
 
-use crate::connection::{Connection, header};
-use crate::{Broker, Result};
+use async_nats::HeaderMap;
+use async_nats::jetstream::stream::Config;
+use reprise_journal::{Position, is_of_format_1};
+
+use crate::connection::header;
+use crate::seal::Seal;
+use crate::{Broker, Error, Result};
 
 const SINCE: &str = "Reprise-Since";
 const UNTIL: &str = "Reprise-Until";
@@ -19,6 +22,13 @@ const WITHOUT: &str = "Reprise-Without";
 const NEEDS: &str = "Reprise-Needs";
 const END: &str = "Reprise-End";
 const ERASED: &str = "Reprise-Erased";
+const CLAIM: &str = "Reprise-Claim";
+const KEY: &str = "Reprise-Key";
+
+/// The key that seals the stream of commits.
+pub(crate) fn seal(secret: &str) -> Seal {
+    Seal::new("reprise 2 stream of commits", secret)
+}
 
 /// What every part of a span says of it.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +44,16 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// A span of no commits.
+    pub(crate) fn empty(at: Position) -> Self {
+        Self { since: at, until: at, without: 0, needs: 0, end: None }
+    }
+
+    /// The stream's last commit before this span was published. It never falls along the stream.
+    pub(crate) fn published_after(&self) -> Position {
+        self.end.unwrap_or(self.since)
+    }
+
     pub(crate) fn is_replacement(&self) -> bool {
         self.end.is_some()
     }
@@ -52,6 +72,8 @@ pub(crate) struct Part {
     pub(crate) of: usize,
     /// The erasures up to this number of a removal are carried out in the whole stream.
     pub(crate) erased: u64,
+    /// The sequence number of the newest [claim](crate::claim), which may be this message. It is 0 in format 1.
+    pub(crate) claim: u64,
 }
 
 impl Part {
@@ -72,24 +94,58 @@ impl Part {
         let (number, of) = header(headers, PART)?.split_once('/')?;
         let number = number.parse().ok()?;
         let of = of.parse().ok()?;
-        Some(Self { span, number, of, erased: count(ERASED)? })
+        let part = Self { span, number, of, erased: count(ERASED)?, claim: count(CLAIM)? };
+        // Anyone who can publish could write a part that is not sealed, so it may only hold what release 0.1 did.
+        let is_of_format_1 = is_of_format_1(span.until.head) && !span.is_replacement();
+        (part.claim > 0 || is_of_format_1).then_some(part)
     }
 
-    pub(crate) fn headers(self) -> HeaderMap {
-        let Span { since, until, without, needs, end } = self.span;
+    /// The headers and the body of its message.
+    pub(crate) fn seal(self, seal: &Seal, bytes: &[u8]) -> io::Result<(HeaderMap, Vec<u8>)> {
         let mut headers = HeaderMap::new();
+        self.fields().into_iter().for_each(|(name, value)| headers.insert(name, value));
+        headers.insert(KEY, seal.key_id.as_str());
+        Ok((headers, seal.seal(&self.context(), bytes)?))
+    }
+
+    /// The bytes in its message, or `None` if that is forged or damaged.
+    pub(crate) fn open(
+        self,
+        seal: Option<&Seal>,
+        headers: Option<&HeaderMap>,
+        body: &[u8],
+    ) -> Result<Option<Vec<u8>>> {
+        if self.claim == 0 {
+            return Ok(Some(body.to_vec()));
+        }
+        let seal = seal.ok_or(Error::NoSecret)?;
+        if header(headers, KEY).is_some_and(|key_id| key_id != seal.key_id) {
+            return Err(Error::OtherSecret);
+        }
+        Ok(seal.open(&self.context(), body))
+    }
+
+    /// The seal covers the headers too.
+    fn context(self) -> Vec<u8> {
+        let lines = self.fields().into_iter().map(|(name, value)| format!("{name}: {value}\n"));
+        lines.collect::<String>().into_bytes()
+    }
+
+    fn fields(self) -> Vec<(&'static str, String)> {
+        let Span { since, until, without, needs, end } = self.span;
+        let mut fields = Vec::new();
         for (name, position) in [(SINCE, Some(since)), (UNTIL, Some(until)), (END, end)] {
-            if let Some(Position { commit, head }) = position {
-                headers.insert(name, format!("{commit} {head}"));
-            }
+            fields.extend(
+                position.map(|Position { commit, head }| (name, format!("{commit} {head}"))),
+            );
         }
-        headers.insert(PART, format!("{}/{}", self.number, self.of));
-        for (name, count) in [(WITHOUT, without), (NEEDS, needs), (ERASED, self.erased)] {
-            if count > 0 {
-                headers.insert(name, count.to_string());
-            }
+        fields.push((PART, format!("{}/{}", self.number, self.of)));
+        let counts =
+            [(WITHOUT, without), (NEEDS, needs), (ERASED, self.erased), (CLAIM, self.claim)];
+        for (name, count) in counts {
+            fields.extend((count > 0).then(|| (name, count.to_string())));
         }
-        headers
+        fields
     }
 
     pub(crate) fn is_last(self) -> bool {
@@ -101,35 +157,4 @@ impl Part {
 pub(crate) fn config(broker: &Broker) -> Config {
     let subjects = vec![broker.subject("commits")];
     Config { name: broker.stream("commits"), subjects, ..Config::default() }
-}
-
-/// What the stream's newest part says of the whole stream.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct End {
-    /// The stream's last sequence number.
-    pub(crate) sequence: u64,
-    /// The last commit of which it has every part.
-    pub(crate) at: Option<Position>,
-    /// As in [`Part`].
-    pub(crate) erased: u64,
-}
-
-pub(crate) async fn end(connection: &Connection, stream: &Stream) -> Result<End> {
-    let state = stream.get_info().await.map_err(|error| connection.broker.failed(error))?.state;
-    let sequence = state.last_sequence;
-    for number in (state.first_sequence.max(1)..=sequence).rev() {
-        let part = match stream.get_raw_message(number).await {
-            Ok(message) => Part::read(Some(&message.headers)),
-            Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => None,
-            Err(error) => {
-                return Err(connection.broker.failed(format_args!("message {number}: {error}")));
-            }
-        };
-        if let Some(part) = part {
-            let Span { since, until, end, .. } = part.span;
-            let at = end.unwrap_or(if part.is_last() { until } else { since });
-            return Ok(End { sequence, at: Some(at), erased: part.erased });
-        }
-    }
-    Ok(End { sequence, at: None, erased: 0 })
 }

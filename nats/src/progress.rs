@@ -15,6 +15,7 @@ pub struct Progress {
     /// The number of the last erasure that is known to be carried out in NATS.
     erased: AtomicU64,
     is_up: AtomicBool,
+    has_been_up: AtomicBool,
     erasures: Mutex<Erasures>,
 }
 
@@ -28,7 +29,14 @@ struct Erasures {
 impl Progress {
     pub(crate) fn new(journal: Arc<Journal>) -> Self {
         let erasures = Mutex::default();
-        Self { journal, commit: 0.into(), erased: 0.into(), is_up: false.into(), erasures }
+        Self {
+            journal,
+            commit: 0.into(),
+            erased: 0.into(),
+            is_up: false.into(),
+            has_been_up: false.into(),
+            erasures,
+        }
     }
 
     /// How many commits the stream is not known to have.
@@ -42,7 +50,11 @@ impl Progress {
         self.pending_erasures().map_or(removals, |pending| pending.len() as u64)
     }
 
-    /// Whether commits can be published now.
+    pub(crate) fn has_been_up(&self) -> bool {
+        self.has_been_up.load(Ordering::Relaxed)
+    }
+
+    /// Whether commits can be published now, or read by a standby.
     pub fn is_up(&self) -> bool {
         self.is_up.load(Ordering::Relaxed)
     }
@@ -70,6 +82,7 @@ impl Progress {
 
     /// Returns whether it was up before.
     pub(crate) fn set_up(&self, is_up: bool) -> bool {
+        self.has_been_up.fetch_or(is_up, Ordering::Relaxed);
         self.is_up.swap(is_up, Ordering::Relaxed)
     }
 }

@@ -2,14 +2,18 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Instant;
 
 use async_nats::jetstream::message::PublishMessage;
 use bytes::Bytes;
-use reprise_journal::{Journal, Position, Removal, RemovalCause, is_of_format_1};
+use reprise_journal::{Journal, NewCommit, Position, Removal, RemovalCause, is_of_format_1};
 
 use crate::Result;
-use crate::connection::Connection;
-use crate::part::{End, Part, Span};
+use crate::claim::Claim;
+use crate::commit_stream::{CommitStream, End};
+use crate::lease::Lease;
+use crate::part::{Part, Span};
+use crate::seal::Seal;
 
 /// A new span takes no further commit once it is this large. Any span is sent in parts of at most this size.
 pub(crate) const PART_BYTES: usize = 512 << 10;
@@ -75,28 +79,64 @@ impl Changed {
 }
 
 /// The end of the stream, as this service has left it.
-pub(crate) struct Writer<'a> {
-    connection: &'a Connection,
+pub(crate) struct Writer {
+    pub(crate) stream: CommitStream,
+    seal: Seal,
+    pub(crate) lease: Arc<Lease>,
     pub(crate) sequence: u64,
     pub(crate) at: Position,
     /// As in [`Part`].
     pub(crate) erased: u64,
+    /// The leader's claim, and the sequence number of its message.
+    pub(crate) claim: Claim,
+    pub(crate) claimed_at: u64,
     /// No span in the stream needs a later commit than this.
     needs: u64,
     changed: Changed,
 }
 
-impl<'a> Writer<'a> {
-    pub(crate) fn new(connection: &'a Connection, journal: &Journal, end: End) -> Result<Self> {
-        let no_start = || connection.broker.failed("the journal has no start");
-        Ok(Self {
-            connection,
-            sequence: end.sequence,
+impl Writer {
+    /// Claims the lead. It fails unless the stream still ends at `end`.
+    pub(crate) async fn claim(
+        stream: &CommitStream,
+        seal: &Seal,
+        journal: &Journal,
+        end: End,
+        claim: Claim,
+    ) -> Result<Self> {
+        let no_start = || stream.failed("the journal has no start");
+        let mut writer = Self {
+            stream: stream.clone(),
+            seal: seal.clone(),
+            lease: Arc::new(Lease::new()),
+            sequence: end.extent.last,
             at: end.at.or(journal.position(0)?).ok_or_else(no_start)?,
             erased: end.erased,
+            claim,
+            claimed_at: 0,
             needs: journal.head().commit,
             changed: Changed::default(),
-        })
+        };
+        writer.publish_claim().await.map(|()| writer)
+    }
+
+    /// Publishes the claim as it is now, always in one message.
+    pub(crate) async fn publish_claim(&mut self) -> Result<()> {
+        let bytes =
+            postcard::to_allocvec(&self.claim).map_err(|error| self.stream.failed(error))?;
+        self.claimed_at = self.sequence + 1;
+        self.publish_part(Span::empty(self.at), (1, 1), &bytes).await
+    }
+
+    /// Publishes a commit that the journal does not have yet. `without` is as in [`Span`].
+    pub(crate) async fn add(&mut self, commit: NewCommit<'_>, without: u64) -> Result<()> {
+        if commit.since != self.at {
+            return Err(self.stream.failed("the stream does not end where the journal does"));
+        }
+        self.publish(Span { until: commit.until, without, ..Span::empty(self.at) }, commit.bytes)
+            .await?;
+        self.at = commit.until;
+        Ok(())
     }
 
     /// Publishes the journal's next commits, and returns their size.
@@ -104,7 +144,7 @@ impl<'a> Writer<'a> {
         let journal = Arc::clone(journal);
         let since = self.at;
         let mut changed = std::mem::take(&mut self.changed);
-        let read = self.connection.blocking(move || {
+        let read = self.stream.connection.blocking(move || {
             let mut fresh = Fresh::read(&journal, since, journal.head().commit, PART_BYTES)?;
             fresh.span.needs = changed.needs(&journal, &fresh)?;
             Ok((fresh, changed))
@@ -129,26 +169,43 @@ impl<'a> Writer<'a> {
     /// Notes in the stream, with a span of no commits, that the erasures up to this one are carried out.
     pub(crate) async fn note_erased(&mut self, erased: u64) -> Result<()> {
         self.erased = erased;
-        let span = Span { since: self.at, until: self.at, without: 0, needs: 0, end: None };
-        self.publish(span, &Bytes::new()).await
+        self.publish(Span::empty(self.at), &[]).await
     }
 
-    async fn publish(&mut self, span: Span, bytes: &Bytes) -> Result<()> {
-        let connection = self.connection;
-        let part_bytes = PART_BYTES.min(connection.client.max_payload() / 2).max(1);
+    async fn publish(&mut self, span: Span, bytes: &[u8]) -> Result<()> {
+        let part_bytes = PART_BYTES.min(self.stream.connection.client.max_payload() / 2).max(1);
         let of = bytes.len().div_ceil(part_bytes).max(1);
         for number in 1..=of {
-            let headers = Part { span, number, of, erased: self.erased }.headers();
-            let part = bytes.slice((number - 1) * part_bytes..bytes.len().min(number * part_bytes));
-            let message = PublishMessage::build().headers(headers).payload(part);
-            // NATS refuses the message if another writer has added to the stream, so two writers can never
-            // interleave. NATS 2.9 ignores an expected sequence of 0 unless it is given for a subject.
-            let message = match self.sequence {
-                0 => message.expected_last_subject_sequence(0),
-                last => message.expected_last_sequence(last),
-            };
-            self.sequence = connection.store(connection.broker.subject("commits"), message).await?;
+            let part = &bytes[(number - 1) * part_bytes..bytes.len().min(number * part_bytes)];
+            self.publish_part(span, (number, of), part).await?;
         }
+        Ok(())
+    }
+
+    async fn publish_part(
+        &mut self,
+        span: Span,
+        (number, of): (usize, usize),
+        bytes: &[u8],
+    ) -> Result<()> {
+        let part = Part { span, number, of, erased: self.erased, claim: self.claimed_at };
+        let (headers, body) = part.seal(&self.seal, bytes)?;
+        let message = PublishMessage::build().headers(headers).payload(body.into());
+        // NATS refuses the message if another writer has added to the stream, so two writers can never
+        // interleave. NATS 2.9 ignores an expected sequence of 0 unless it is given for a subject.
+        let message = match self.sequence {
+            0 => message.expected_last_subject_sequence(0),
+            last => message.expected_last_sequence(last),
+        };
+        let connection = &self.stream.connection;
+        let asked_at = Instant::now();
+        let stored = connection.store(connection.broker.subject("commits"), message);
+        let sequence = connection.promptly(stored).await?;
+        if sequence != self.sequence + 1 {
+            return Err(self.stream.failed("the stream is not as this service left it"));
+        }
+        self.sequence = sequence;
+        self.lease.renew(asked_at);
         Ok(())
     }
 }

@@ -160,6 +160,9 @@ async fn answer(
     if *app.is_stopping.borrow() {
         return Err(Problem::stopping());
     }
+    if app.service.journal().has_lost_lead() {
+        return Err(reprise_service::Error::no_leader().into());
+    }
     let share = Arc::clone(&sender.share);
     // A command is safe from its deadline once it has been read, so the wait for CPU time comes after that.
     let is_read_first = sender.caller.is_ok() && has_small_body(&request);

@@ -38,7 +38,7 @@ pub(crate) struct AppState {
 impl AppState {
     pub(crate) fn new(service: Service, options: Options) -> Self {
         let (committed, commits) = watch::channel(());
-        service.journal().on_commit(move || committed.send_replace(()));
+        service.journal().on_commit(move || committed.send(()).is_ok());
         let watchers = Watchers::default();
         service.on_run_changed({
             let watchers = watchers.clone();

@@ -8,7 +8,7 @@ use reprise_service::Service;
 use tokio::runtime::Runtime;
 
 use crate::app::AppState;
-use crate::{Client, Options, routes, socket};
+use crate::{Client, Options, listener, routes};
 
 /// Answers on a free port of loopback until it is dropped. It does nothing that a request does not ask for, so it
 /// ends no run at its deadline and calls no webhook. Other commands are not told of it.
@@ -23,11 +23,10 @@ impl Embedded {
         let runtime =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let entered = runtime.enter();
-        let listener = socket::listen((Ipv4Addr::LOCALHOST, 0).into())?;
-        let client =
-            Client::new(&format!("http://{}", listener.local_addr()?), service.local_key());
+        let listener = listener::listen((Ipv4Addr::LOCALHOST, 0).into())?;
+        let client = Client::new(listener.url(), service.local_key());
         let app = Arc::new(AppState::new(service, Options::default()));
-        runtime.spawn(socket::accept(listener, routes::router(Arc::clone(&app)), app));
+        runtime.spawn(routes::serve(listener, &app));
         drop(entered);
         Ok(Self { client, _runtime: runtime })
     }

@@ -13,6 +13,8 @@ use reprise_service::inspection::Check;
 
 use crate::connections::Connections;
 
+pub(crate) const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
 type Labels<const N: usize> = [(&'static str, String); N];
 
 pub(crate) struct Metrics {
@@ -23,10 +25,21 @@ pub(crate) struct Metrics {
 }
 
 /// A gauge whose value comes from outside the service.
-pub(crate) struct Gauge {
-    pub(crate) name: &'static str,
-    pub(crate) help: &'static str,
-    pub(crate) read: Box<dyn Fn() -> u64 + Send + Sync>,
+pub struct Gauge {
+    name: &'static str,
+    help: &'static str,
+    read: Box<dyn Fn() -> u64 + Send + Sync>,
+}
+
+impl Gauge {
+    /// The gauge `reprise_` and this name.
+    pub fn new(
+        name: &'static str,
+        help: &'static str,
+        read: impl Fn() -> u64 + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, help, read: Box::new(read) }
+    }
 }
 
 impl Default for Metrics {
@@ -86,12 +99,23 @@ impl Metrics {
                 journal.feed_length(),
             ),
         ];
-        let extra = self.extra_gauges.iter().map(|gauge| (gauge.name, gauge.help, (gauge.read)()));
-        for (name, help, value) in gauges.into_iter().chain(extra) {
+        for (name, help, value) in gauges {
             all.register(name, help, ConstGauge::new(value as i64));
         }
-        let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &all).ok();
-        text
+        text(all, &self.extra_gauges)
     }
+}
+
+/// The metrics of a standby, which are only these gauges.
+pub(crate) fn text_of(gauges: &[Gauge]) -> String {
+    text(Registry::with_prefix("reprise"), gauges)
+}
+
+fn text(mut all: Registry, gauges: &[Gauge]) -> String {
+    for Gauge { name, help, read } in gauges {
+        all.register(*name, *help, ConstGauge::new(read() as i64));
+    }
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &all).ok();
+    text
 }

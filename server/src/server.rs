@@ -1,21 +1,19 @@
 //! Runs a service behind a socket, and stops it in bounded time.
 
 use std::io;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::num::NonZeroU32;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use reprise_service::inspection::{Check, Inspector};
 use reprise_service::{Service, sweeper, upkeep};
-use tokio::net::TcpListener;
 use tokio::time::timeout;
 
 use crate::app::{App, AppState};
 use crate::discovery::DiscoveryFile;
+use crate::listener::Listener;
 use crate::metrics::Gauge;
 use crate::options::Options;
-use crate::{routes, socket, system, webhooks};
+use crate::{routes, socket, webhooks};
 
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
@@ -23,45 +21,42 @@ const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
 const INSPECT_INTERVAL: Duration = Duration::from_millis(25);
 /// How often it prunes, if it is to.
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(3600);
-/// How often it drops excess connections, and forgets the clients that have left.
+/// How often it forgets the clients that have left.
 const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(500);
 /// For how long a server that is stopping goes on with the requests in flight.
 const FINISH_TIME: Duration = Duration::from_secs(5);
 /// For how long it then waits for the work that it has cancelled.
 const CANCEL_TIME: Duration = Duration::from_millis(500);
-/// The open files that are kept from connections, so that a flood of those cannot make the journal fail.
-const OTHER_FILES: u64 = 128 + socket::CLOSING as u64;
 
 /// A service with its listening socket. It answers once it [`run`](Self::run)s.
 pub struct Server {
-    url: String,
-    listener: TcpListener,
+    listener: Listener,
     discovery: DiscoveryFile,
     state: AppState,
 }
 
 impl Server {
     /// Puts `service` behind `listener`, and tells commands on this machine where to find it.
-    pub fn new(listener: TcpListener, service: Service, mut options: Options) -> io::Result<Self> {
-        options.connections = possible_connections(options.connections)?;
-        let url = url(listener.local_addr()?);
-        let discovery = DiscoveryFile::write(service.journal().dir(), &url, service.local_key())?;
-        Ok(Self { url, listener, discovery, state: AppState::new(service, options) })
+    pub fn new(listener: Listener, service: Service, mut options: Options) -> io::Result<Self> {
+        options.connections = socket::possible_connections(options.connections)?;
+        let discovery =
+            DiscoveryFile::write(service.journal().dir(), listener.url(), service.local_key())?;
+        Ok(Self { listener, discovery, state: AppState::new(service, options) })
     }
 
     /// Where this machine reaches it.
     pub fn url(&self) -> &str {
-        &self.url
+        self.listener.url()
     }
 
-    /// Adds a gauge to `/metrics`, as `reprise_` and this name.
-    pub fn add_gauge(
-        &mut self,
-        name: &'static str,
-        help: &'static str,
-        read: impl Fn() -> u64 + Send + Sync + 'static,
-    ) {
-        self.state.metrics.extra_gauges.push(Gauge { name, help, read: Box::new(read) });
+    /// Adds gauges to `/metrics`.
+    pub fn add_gauges(&mut self, gauges: Vec<Gauge>) {
+        self.state.metrics.extra_gauges.extend(gauges);
+    }
+
+    /// Its service, which lives on for as long as any work of this server does.
+    pub fn service(&self) -> Weak<Service> {
+        Arc::downgrade(&self.state.service)
     }
 
     /// Serves until `stop` completes or the journal fails. It then refuses new requests, and returns when those
@@ -90,8 +85,9 @@ impl Server {
                 tracing::error!(cause = %error, "the submissions that were cut off are not noted");
             }
         };
+        let serving = routes::serve(self.listener, &app);
         tokio::select! {
-            () = socket::accept(self.listener, routes::router(Arc::clone(&app)), Arc::clone(&app)) => {}
+            () = serving => {}
             () = clean_up(&app) => {}
             () = keep_up(&app) => {}
             () = inspect(&app, Check::Copies) => {}
@@ -105,25 +101,9 @@ impl Server {
     }
 }
 
-/// As many of the `wanted` connections as the system lets the process have.
-fn possible_connections(wanted: NonZeroU32) -> io::Result<NonZeroU32> {
-    let files = system::allow_open_files(u64::from(wanted.get()) + OTHER_FILES);
-    let too_few =
-        || io::Error::other(format!("the process may open only {files} files; raise `ulimit -n`"));
-    let possible = NonZeroU32::new(files.saturating_sub(OTHER_FILES) as u32).ok_or_else(too_few)?;
-    if possible < wanted {
-        tracing::warn!(
-            connections = possible,
-            "the limit on open files allows fewer connections than are set"
-        );
-    }
-    Ok(possible)
-}
-
 async fn clean_up(app: &App) {
     loop {
         tokio::time::sleep(CLEAN_UP_INTERVAL).await;
-        app.connections.drop_excess(Instant::now());
         app.shares.forget_unused();
         app.watchers.forget_unwatched();
     }
@@ -167,14 +147,4 @@ fn sweep(app: &App) {
         sweeper::sweep(&app.service, goes_on);
         std::thread::sleep(SWEEP_INTERVAL);
     }
-}
-
-/// The URL of a listening address. An address that stands for every interface becomes loopback.
-fn url(mut address: SocketAddr) -> String {
-    match address {
-        _ if !address.ip().is_unspecified() => {}
-        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
-    }
-    format!("http://{address}")
 }

@@ -1,55 +1,70 @@
 //! Accepts connections, and speaks HTTP/1.1 on each. `axum::serve` has no limits or deadlines, so this uses hyper.
 
 use std::io;
-use std::net::SocketAddr;
+use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
+use futures_util::FutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service as _, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::io::AsyncWriteExt;
 use tokio::task::JoinSet;
 use tokio_io_timeout::TimeoutWriter;
 
-use crate::app::App;
-use crate::connections::Connection;
+use crate::connections::{Connection, Connections};
 use crate::identity::ClientId;
+use crate::listener::{Listener, Socket};
+use crate::options::Options;
 use crate::problem::{self, Problem};
 use crate::shares::Limit;
+use crate::system;
 
 /// The most bytes in a request's line and headers. Every connection can hold as many.
 const HEAD_BYTES: usize = 16 << 10;
-/// The connections that the system holds until they are accepted. When a flood fills this, an honest client's
-/// attempt is lost, and its system waits a second before the next.
-const BACKLOG: u32 = 4096;
+/// How often excess connections are dropped.
+const CLEAN_UP_INTERVAL: Duration = Duration::from_millis(500);
 /// The sockets that may be open beyond the limit, because they have been dropped and are not closed yet.
-pub(crate) const CLOSING: usize = 32;
-
-/// Binds an address for a [`Server`](crate::Server). Call this inside a tokio runtime.
-pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // On Unix this lets a restart take the port at once. On Windows it would let anyone take it.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(BACKLOG)
-}
+const CLOSING: usize = 32;
+/// The open files that are kept from connections, so that a flood of those cannot make the journal fail.
+const OTHER_FILES: u64 = 128 + CLOSING as u64;
 
 /// Serves connections for ever. Dropping the future closes them all.
-pub(crate) async fn accept(listener: TcpListener, router: Router, app: App) {
-    let sockets = Limit::new(app.connections.limit() + CLOSING);
+pub(crate) async fn serve_all(
+    listener: Listener,
+    router: Router,
+    connections: Arc<Connections>,
+    options: Options,
+) {
+    let clean_up = async {
+        loop {
+            tokio::time::sleep(CLEAN_UP_INTERVAL).await;
+            connections.drop_excess(Instant::now());
+        }
+    };
+    tokio::join!(accept(&listener, router, &connections, &options), clean_up);
+}
+
+async fn accept(
+    listener: &Listener,
+    router: Router,
+    connections: &Arc<Connections>,
+    options: &Options,
+) {
+    let sockets = Limit::new(connections.limit() + CLOSING);
     let mut tasks = JoinSet::new();
     loop {
         let socket = sockets.take().await;
         match listener.accept().await {
             Ok((stream, peer)) => {
-                let peer = peer.ip().to_canonical();
-                let client = ClientId::of_peer(peer, &app.options.trusted_proxies);
-                let connection = app.connections.open(peer, client);
+                let client = ClientId::of_peer(peer, &options.trusted_proxies);
+                let connection = connections.open(peer, client);
                 let router = router.clone();
-                let request_time = app.options.request_time;
+                let request_time = options.request_time;
                 tasks.spawn(async move {
                     serve(stream, &connection, router, request_time).await;
                     connection.close();
@@ -65,8 +80,12 @@ pub(crate) async fn accept(listener: TcpListener, router: Router, app: App) {
     }
 }
 
-async fn serve(stream: TcpStream, connection: &Connection, router: Router, request_time: Duration) {
-    stream.set_nodelay(true).ok();
+async fn serve(
+    stream: Box<dyn Socket>,
+    connection: &Connection,
+    router: Router,
+    request_time: Duration,
+) {
     let mut stream = TimeoutWriter::new(stream);
     stream.set_timeout(Some(request_time));
 
@@ -90,8 +109,23 @@ async fn serve(stream: TcpStream, connection: &Connection, router: Router, reque
     }
     // A client expects that a connection which it has used may close. A new one is told why.
     if !has_had_request.load(Ordering::Relaxed) {
-        http.into_parts().io.inner().get_ref().try_write(too_many_connections().as_bytes()).ok();
+        http.into_parts().io.into_inner().write(too_many_connections().as_bytes()).now_or_never();
     }
+}
+
+/// As many of the `wanted` connections as the system lets the process have.
+pub(crate) fn possible_connections(wanted: NonZeroU32) -> io::Result<NonZeroU32> {
+    let files = system::allow_open_files(u64::from(wanted.get()) + OTHER_FILES);
+    let too_few =
+        || io::Error::other(format!("the process may open only {files} files; raise `ulimit -n`"));
+    let possible = NonZeroU32::new(files.saturating_sub(OTHER_FILES) as u32).ok_or_else(too_few)?;
+    if possible < wanted {
+        tracing::warn!(
+            connections = possible,
+            "the limit on open files allows fewer connections than are set"
+        );
+    }
+    Ok(possible)
 }
 
 /// hyper cannot answer a request that has not come, so this one is written out here.

@@ -99,6 +99,11 @@ impl Error {
         Self::unavailable("busy", "the request was cancelled; repeat it")
     }
 
+    /// The machines of a service are between two leaders.
+    pub fn no_leader() -> Self {
+        Self::unavailable("no_leader", "the service has no leader just now; repeat this shortly")
+    }
+
     /// The rules of a live run have misbehaved, and `what` says how. Their own message may quote
     /// hidden state, so it is not logged.
     pub(crate) fn engine_fault(run: Hash, what: &str) -> Self {
@@ -124,6 +129,7 @@ impl From<JournalError> for Error {
                     "the journal takes no writes; repeat this later",
                 )
             }
+            JournalError::NotLeader { .. } => Self::no_leader(),
             _ => Self::internal("journal_error", error),
         }
     }

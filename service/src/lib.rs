@@ -48,6 +48,7 @@ mod evidence;
 mod flag;
 mod flagging;
 mod games;
+mod grace;
 pub mod inspection;
 mod invitation;
 mod key;

@@ -50,7 +50,7 @@ fn withheld() -> Error {
 
 fn is_open(service: &Service, challenge: Option<&str>) -> Result<bool> {
     let Some(id) = challenge else { return Ok(false) };
-    Ok(service.now() < Challenge::find(service.journal(), id)?.closes_at)
+    Ok(service.access.time_for_secrets() < Challenge::find(service.journal(), id)?.closes_at)
 }
 
 /// Whether an open run or challenge has this seed. A ticket's log whose header was edited has another run id, so only

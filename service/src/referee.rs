@@ -28,7 +28,7 @@ pub(crate) fn load(service: &Service, info: &RunInfo) -> Result<LiveRun> {
         return Err(not_ours());
     }
     let terms = match service.note(&keys::terms(info.id))? {
-        Some(terms) => terms,
+        Some(terms) => service.access.grace.extend(info, terms),
         // A salvage may have lost the terms. The run is about to be voided, which needs none.
         None if service.was_open_in_backup(info) => {
             Terms { ratings: Vec::new(), ends_at: None, deadline: None }

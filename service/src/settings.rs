@@ -26,6 +26,8 @@ pub struct Settings {
     pub deadline: Option<Duration>,
     /// How long a refereed run may last.
     pub run_life: Duration,
+    /// No run that is open at the start reaches the end of its life sooner than this after it.
+    pub grace: Option<Duration>,
     /// The longest life of a new pass.
     pub max_pass_life: Duration,
     /// How many live runs stay in memory. The others wait on disk.
@@ -52,6 +54,7 @@ impl Default for Settings {
             open_tickets: 3,
             deadline: None,
             run_life: Duration::from_secs(24 * 3600),
+            grace: None,
             max_pass_life: Duration::from_secs(30 * 24 * 3600),
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },
             live_module_runs: const { NonZeroUsize::new(250).unwrap() },

@@ -10,6 +10,7 @@ use crate::access::{self, JournalAccess, LocalJournal};
 use crate::arrivals::Arrivals;
 use crate::cache::Cache;
 use crate::clock::Clock;
+use crate::grace::Grace;
 use crate::locks::Locks;
 use crate::queue::Queue;
 use crate::secrets::Secrets;
@@ -40,6 +41,9 @@ pub enum StartError {
     /// The journal has been restored, and what was open in the backup cannot be voided.
     #[error("cannot void what was open in the restored backup: {0}")]
     Restore(crate::Error),
+    /// The runs that need more time cannot be read.
+    #[error("cannot read the open runs: {0}")]
+    Grace(crate::Error),
     /// A file in the journal's folder cannot be used.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -54,7 +58,7 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
-        journal.failure().map_or(Ok(()), Err)?;
+        journal.check_writable()?;
         let service = Self::attach(journal, registry, settings, clock)?;
         service.access.signing_key(false)?;
         webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
@@ -70,11 +74,12 @@ impl Service {
         settings: Settings,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StartError> {
-        let access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
-        for (name, version) in &settings.allow {
-            let newest = access.registry.latest(name)?.identity().version;
-            access.registry.version(name, version.unwrap_or(newest))?;
+        let mut access = LocalJournal::sharing(Arc::clone(&journal), registry, Arc::clone(&clock));
+        if let Some(length) = settings.grace {
+            access.grace =
+                Grace::begin(&journal, clock.now(), length).map_err(StartError::Grace)?;
         }
+        settings.check_allowed(&access)?;
         let service = Self {
             secrets: Secrets::load(journal.dir(), &settings)?,
             cache: Cache::new(journal.dir(), &settings)?,
@@ -95,5 +100,16 @@ impl Service {
         upgrade::make_rankings(&journal).map_err(StartError::Upgrade)?;
         crate::challenge_runs::index_release_1(&journal).map_err(StartError::Upgrade)?;
         Ok(service)
+    }
+}
+
+impl Settings {
+    /// Refuses a list of [allowed](Self::allow) rules with one that neither the build nor the journal has.
+    pub fn check_allowed(&self, journal: &LocalJournal) -> Result<(), StartError> {
+        for (name, version) in &self.allow {
+            let newest = journal.registry.latest(name)?.identity().version;
+            journal.registry.version(name, version.unwrap_or(newest))?;
+        }
+        Ok(())
     }
 }

@@ -11,6 +11,9 @@ use serde_json::Value;
 use crate::client::Client;
 use crate::{lines, text, until};
 
+/// The token secret of every command that has `--nats`, unless a test gives another.
+pub(crate) const SECRET: &str = "the secret of these tests";
+
 /// A folder to run commands in.
 pub(crate) struct Workdir {
     folder: tempfile::TempDir,
@@ -41,6 +44,8 @@ impl Workdir {
         let mut command = Command::new(env!("CARGO_BIN_EXE_reprise"));
         command.env_clear().envs(self.token.iter().map(|token| ("REPRISE_TOKEN", token)));
         command.env("REPRISE_CACHE", env!("CARGO_TARGET_TMPDIR"));
+        command.env("XDG_STATE_HOME", self.path("state"));
+        command.envs(line.contains("--nats ").then_some(("REPRISE_TOKEN_SECRET", SECRET)));
         command.current_dir(self.folder.path()).args(line.split_whitespace()).stdin(Stdio::null());
         command
     }
@@ -114,6 +119,12 @@ impl Service {
     pub(crate) fn restart(&mut self) {
         self.kill();
         (self.child, self.backend) = serve(&self.workdir, &self.options);
+    }
+
+    /// The same with other options.
+    pub(crate) fn restart_with(&mut self, options: &str) {
+        options.clone_into(&mut self.options);
+        self.restart();
     }
 
     pub(crate) fn signal(&self, name: &str) {

@@ -108,7 +108,7 @@ impl Journal {
     /// [fences](Self::fence) the journal first, so the backup lacks nothing.
     pub fn backup_for_move(&self, out: impl Write) -> Result<Backup, Error> {
         self.fence()?;
-        let files = moving::read_files(self.dir())
+        let files = moving::read_files(self.dir(), moving::FOR_A_MOVE)
             .and_then(|files| postcard::to_extend(&files, Vec::new()).map_err(io::Error::other))
             .map_err(|cause| StoreError::Io(cause).at(self.dir()))?;
         self.write_backup(0, |backup| backup.start_of_move(&files), out)

@@ -56,8 +56,10 @@ pub fn restore_with<R: Read>(
         // An older backup can hold what a later one records as removed.
         journal.finish_removals()?;
         let checked = journal.check(None)?;
-        if let Some(Err(cause)) = files.map(|files| moving::write_files(dir, &files)) {
-            moving::write_files(dir, &Files::new()).ok();
+        if let Some(Err(cause)) =
+            files.map(|files| moving::write_files(dir, moving::FOR_A_MOVE, &files))
+        {
+            moving::write_files(dir, moving::FOR_A_MOVE, &Files::new()).ok();
             return Err(StoreError::Io(cause).at(dir));
         }
         Ok(checked)
@@ -71,7 +73,7 @@ pub fn restore_with<R: Read>(
         (opened, _) => opened?,
     };
     let journal = Journal::start(dir, store, lock)?;
-    journal.check_not_fenced()?;
+    journal.check_writable()?;
     database::catch_store_panic(move || Ok(build(&journal))).map_err(|error| error.at(dir))?
 }
 

@@ -72,7 +72,7 @@ pub(crate) struct Store {
     merging: Mutex<Option<JoinHandle<()>>>,
     is_stopping: AtomicBool,
     /// Called after each commit has become visible.
-    listeners: Mutex<Vec<Box<dyn Fn() + Send>>>,
+    listeners: Mutex<Vec<Box<dyn Fn() -> bool + Send>>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -98,7 +98,7 @@ impl Store {
         lock(&self.write_lock)
     }
 
-    pub(crate) fn add_listener(&self, listener: Box<dyn Fn() + Send>) {
+    pub(crate) fn add_listener(&self, listener: Box<dyn Fn() -> bool + Send>) {
         lock(&self.listeners).push(listener);
     }
 
@@ -117,7 +117,7 @@ impl Store {
                 section.take_newest(changed);
             }
         });
-        lock(&self.listeners).iter().for_each(|wake| wake());
+        lock(&self.listeners).retain(|wake| wake());
         Ok(())
     }
 

@@ -18,6 +18,7 @@ mod runs;
 mod submissions;
 mod webhooks;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use aide::axum::ApiRouter;
@@ -33,8 +34,9 @@ use tower_http::compression::{CompressionLayer, CompressionLevel, Predicate};
 use tower_http::set_header::SetResponseHeaderLayer;
 
 use crate::app::App;
+use crate::listener::Listener;
 use crate::problem::{Problem, ProblemCode};
-use crate::{admission, cors, openapi};
+use crate::{admission, cors, openapi, socket};
 
 /// Smaller answers, such as most turns, are quicker to send as they are.
 const COMPRESS_ABOVE: u16 = 8 << 10;
@@ -60,7 +62,13 @@ fn all() -> ApiRouter<App> {
         .merge(operations::routes())
 }
 
-pub(crate) fn router(app: App) -> Router {
+/// Answers the listener's connections for ever.
+pub(crate) fn serve(listener: Listener, app: &App) -> impl Future<Output = ()> + use<> {
+    let connections = Arc::clone(&app.connections);
+    socket::serve_all(listener, router(Arc::clone(app)), connections, app.options.clone())
+}
+
+fn router(app: App) -> Router {
     let (router, document) = openapi::build(all);
     let document = Bytes::from(format!("{:#}\n", serde_json::json!(document)));
     let no_store = HeaderValue::from_static("no-store");

@@ -9,11 +9,9 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Response};
-use reprise_core::{Hash, limits};
+use reprise_core::limits;
 use reprise_service::access::{self, JournalAccess};
 use reprise_service::{Error, Service};
-use schemars::JsonSchema;
-use serde::Serialize;
 use serde_json::Value;
 use tokio::sync::Mutex;
 
@@ -21,13 +19,13 @@ use crate::app::App;
 use crate::auth::Admin;
 use crate::body::Upload;
 use crate::extract::{Name, NoQuery, Path};
-use crate::openapi;
+use crate::health::Health;
 use crate::problem::{Problem, Result};
 use crate::response::Reply;
 use crate::work::Work;
+use crate::{metrics, openapi};
 
 const HTML: &str = "text/html; charset=utf-8";
-const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(super) fn routes() -> ApiRouter<App> {
     let page_cache = Arc::new(PageCache::default());
@@ -55,7 +53,7 @@ pub(super) fn routes() -> ApiRouter<App> {
         .api_route(
             "/metrics",
             get_with(metrics, |op| {
-                openapi::answers(op.summary("Prometheus metrics"), &[OPEN_METRICS])
+                openapi::answers(op.summary("Prometheus metrics"), &[metrics::MEDIA_TYPE])
             }),
         )
         .api_route(
@@ -94,28 +92,17 @@ async fn page(State(app): State<App>, cache: Arc<PageCache>) -> Result<Response>
     Ok((headers, Html(html)).into_response())
 }
 
-/// A service that takes writes.
-#[derive(Serialize, JsonSchema)]
-struct Health {
-    /// Always `ok`.
-    status: &'static str,
-    /// The journal's newest commit.
-    commit: u64,
-    /// Its hash, which `journal check --expect` takes.
-    head: Hash,
-}
-
 /// It reads only memory, so it waits for no thread.
 async fn health(State(app): State<App>) -> Result<Reply<Health>> {
-    let journal = app.service.journal();
-    journal.failure().map_or(Ok(()), |failure| Err(Error::from(failure)))?;
-    let position = journal.head();
-    Ok(Reply::new(Health { status: "ok", commit: position.commit, head: position.head }))
+    Health::of(app.service.journal())
 }
 
 async fn readiness(app: State<App>) -> Result<Reply<Health>> {
     if *app.is_stopping.borrow() {
         return Err(Problem::stopping());
+    }
+    if app.service.journal().has_lost_lead() {
+        return Err(Error::no_leader().into());
     }
     health(app).await
 }
@@ -123,7 +110,7 @@ async fn readiness(app: State<App>) -> Result<Reply<Health>> {
 /// It waits in no queue, so that it can tell of a full one.
 async fn metrics(State(app): State<App>) -> Response {
     let text = app.metrics.text(&app.service, &app.connections);
-    ([(header::CONTENT_TYPE, OPEN_METRICS)], text).into_response()
+    ([(header::CONTENT_TYPE, metrics::MEDIA_TYPE)], text).into_response()
 }
 
 async fn jwks(work: Work) -> Result<Reply<Value>> {
@@ -147,7 +134,9 @@ async fn journal_call(
     let app = Arc::clone(&work.app);
     app.call(move |service| {
         work.check_token()?;
-        access::answer(service.access(), &name, &bytes)
+        let answer = access::answer(service.access(), &name, &bytes);
+        // The answer may hold a refusal to write, and only a 503 makes the command try again.
+        if service.journal().has_lost_lead() { Err(Error::no_leader()) } else { answer }
     })
     .await
 }

@@ -15,6 +15,8 @@ pub enum Cause {
     Fault,
     /// The run that the call is about is false or cannot be judged, so it gets no receipt.
     Run(Severity),
+    /// This process does not lead the machines that share the journal.
+    NotLeader,
 }
 
 /// A call has failed.
@@ -55,6 +57,7 @@ impl From<JournalError> for Error {
             | JournalError::Moved { .. }
             | JournalError::WrongRestore { .. }
             | JournalError::NotEmpty { .. } => Self::usage(error),
+            JournalError::NotLeader { .. } => Self::new(Cause::NotLeader, error),
             _ => Self::fault(error),
         }
     }
@@ -64,6 +67,7 @@ impl From<Error> for crate::error::Error {
     fn from(error: Error) -> Self {
         match error.cause {
             Cause::Fault | Cause::Run(Severity::Fault) => Self::internal("journal_error", error),
+            Cause::NotLeader => Self::no_leader(),
             Cause::Usage | Cause::Run(_) => Self::conflict("no_receipt", error),
         }
     }

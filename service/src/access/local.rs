@@ -19,6 +19,7 @@ use super::{
 };
 use crate::clock::{self, Clock, SystemClock};
 use crate::games::{self, AddError, JournalGames};
+use crate::grace::Grace;
 use crate::outline::Outline;
 use crate::status::Status;
 use crate::{challenge, challenge_runs, progress};
@@ -28,6 +29,7 @@ pub struct LocalJournal {
     pub(crate) journal: Arc<Journal>,
     pub(crate) registry: Registry,
     pub(crate) clock: Arc<dyn Clock>,
+    pub(crate) grace: Grace,
 }
 
 impl LocalJournal {
@@ -39,7 +41,17 @@ impl LocalJournal {
     /// [`new`](Self::new), for a journal that others use too.
     pub fn sharing(journal: Arc<Journal>, registry: Registry, clock: Arc<dyn Clock>) -> Self {
         let registry = registry.with_store(Arc::new(JournalGames(Arc::clone(&journal))));
-        Self { journal, registry, clock }
+        Self { journal, registry, clock, grace: Grace::default() }
+    }
+
+    /// The games of the build and of the journal.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// See [`Grace::time_for_secrets`].
+    pub(crate) fn time_for_secrets(&self) -> u64 {
+        self.grace.time_for_secrets(self.clock.now())
     }
 
     fn listed(&self, run: RunInfo) -> Result<Listed> {
@@ -194,7 +206,7 @@ impl JournalAccess for LocalJournal {
         let Some(info) = self.journal.info(run)? else { return Ok(false) };
         Outline::header_of(&self.journal, &info)
             .and_then(|header| {
-                challenge::is_withheld(&self.journal, &info, &header, self.clock.now())
+                challenge::is_withheld(&self.journal, &info, &header, self.time_for_secrets())
             })
             .map_err(|error| Error::fault(error.detail))
     }

@@ -258,6 +258,7 @@ pub(super) fn describe(
     let pace = challenge.demand(journal)?;
     let status = challenge.status(service.now());
     let closed = status == ChallengeStatus::Closed;
+    let shows_seed = service.access.time_for_secrets() >= challenge.closes_at;
     let Challenge { header, attempts, closes_at, terms, .. } = challenge;
     let series = terms.series.as_ref().map(|id| Series::stored(journal, id)).transpose()?.flatten();
     let next = series.and_then(|series| Some((series.repeat, series.next_opens_at?)));
@@ -282,7 +283,7 @@ pub(super) fn describe(
         repeat: next.map(|(repeat, _)| repeat),
         next_opens_at: next.map(|(_, time)| clock::rfc3339(time)),
         seeds: terms.seeds,
-        seed: (closed && terms.seeds == Seeds::Shared).then_some(header.seed),
+        seed: (shows_seed && terms.seeds == Seeds::Shared).then_some(header.seed),
     })
 }
 

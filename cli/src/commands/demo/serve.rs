@@ -7,7 +7,7 @@ use reprise_service::Settings;
 use serde_json::json;
 
 use super::Narrator;
-use crate::commands::serve;
+use crate::commands::serve::Plan;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::secrets::KEY_FILE;
@@ -27,5 +27,6 @@ pub(super) fn run(address: SocketAddr, context: &Context, narrator: &mut Narrato
         );
         narrator.step(&words, json!({"step": "serve", "url": url, "link": link}))
     };
-    serve::serve(address, settings, Options::default(), None, context, announce)
+    let options = Options::default();
+    Plan { address, settings, options, stream: None, head_file: None }.serve(context, announce)
 }

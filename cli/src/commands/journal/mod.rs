@@ -4,6 +4,7 @@ mod backup;
 mod cancel_move;
 mod erasures;
 mod evidence;
+mod membership;
 mod prune;
 mod restore;
 
@@ -40,6 +41,10 @@ enum Command {
     Restore(restore::Args),
     /// Let a journal go on here after `backup --move`, if it has not been used at its new place
     CancelMove(cancel_move::Args),
+    /// Let a restored journal use the NATS stream of the service that it came from. Never do this in a drill
+    Join,
+    /// Let a journal that has shared a NATS stream with other machines take writes by itself
+    Leave,
     /// Recover what can be read of a damaged journal into a new folder, without changing it
     Salvage {
         /// A new or empty folder
@@ -59,6 +64,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let exit = match args.command {
         Command::Backup(args) => return backup::run(args, context),
         Command::CancelMove(args) => return cancel_move::run(args, context),
+        Command::Join => return membership::join(context),
+        Command::Leave => return membership::leave(context),
         Command::Restore(args) => return restore::run(args, context),
         Command::Prune(args) => return prune::run(args, context),
         Command::Erasures(args) => return erasures::run(args, context),

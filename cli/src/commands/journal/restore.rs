@@ -14,6 +14,7 @@ use crate::broker::Nats;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::output::{self, Out};
+use crate::secrets;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -43,7 +44,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut backups = args.backups.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
     // The backup of a move is whole, so a broker that the service's configuration names has nothing to add.
     if let Some(broker) = args.nats.broker()?.filter(|_| !args.is_move || backups.is_empty()) {
-        let copy = nats::Commits::open(&broker)?;
+        let copy = nats::Commits::open(&broker, secrets::token_secret()?.as_deref())?;
         if let count @ 1.. = copy.left_out() {
             output::aside(format_args!(
                 "note: left out the stream's last {}, which lack logs, since it has no record of their erasure or \

@@ -1,20 +1,24 @@
 //! `reprise serve`
 
+mod head_file;
+mod plan;
+mod serving;
+mod standby;
+mod stream;
+
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::{NonZeroU16, NonZeroU32, NonZeroUsize};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::TypedValueParser;
-use reprise_core::Registry;
-use reprise_journal::{Error as JournalError, Journal};
-use reprise_nats::{Broker, Mirror};
-use reprise_server::{Client, Network, Options, Origin, Server};
-use reprise_service::access::LocalJournal;
-use reprise_service::{FlagReason, Service, Settings, StartError, SystemClock};
+use reprise_server::{Client, Network, Options, Origin};
+use reprise_service::{FlagReason, Settings};
 use serde_json::json;
 
+use self::head_file::HeadFile;
+pub(super) use self::plan::Plan;
+use self::stream::Stream;
 use crate::broker::Nats;
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
@@ -22,7 +26,6 @@ use crate::logging::Logging;
 use crate::options::{parse_word, split_version};
 use crate::output::Out;
 use crate::secrets::ServiceSecrets;
-use crate::signals;
 
 pub(super) const ADDRESS: &str = "127.0.0.1:7377";
 
@@ -80,6 +83,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "REASON", value_parser = parse_word::<FlagReason>, value_delimiter = ',')]
     ignore_flags: Vec<FlagReason>,
 
+    /// Note the journal's head in this file, to find out if an old copy of its folder is put back [default: in the user's state folder]
+    #[arg(long, value_name = "FILE")]
+    head_file: Option<PathBuf>,
+
     #[command(flatten)]
     logging: Logging,
 
@@ -88,6 +95,10 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     nats: Nats,
+
+    /// Go on while NATS is away, with no standby. A write is then acknowledged before it is copied, and can be lost with this machine
+    #[arg(long, requires = "nats", help_heading = "NATS")]
+    nats_alone: bool,
 }
 
 #[derive(clap::Args)]
@@ -182,6 +193,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         open_tickets: args.open_tickets,
         deadline: args.deadline.map(Duration::from_secs),
         run_life: Duration::from_secs(args.run_life),
+        grace: None,
         max_pass_life: Duration::from_secs(args.max_pass_life),
         live_runs: args.live_runs,
         live_module_runs: args.live_module_runs,
@@ -190,107 +202,22 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             .map(|days| Duration::from_secs(u64::from(days.get()) * 86_400)),
     };
     let options = Options::from(args.http);
-    let broker = args.nats.broker()?;
+    let stream =
+        args.nats.broker()?.map(|broker| Stream::new(broker, &settings, args.nats_alone, folder));
+    let stream = stream.transpose()?;
     args.logging.start();
-    let announce = |url: &str| announce(url, &secrets.key_source, context);
-    serve(args.listen, settings, options, broker, context, announce)
+    let head_file = Some(HeadFile::new(args.head_file));
+    let plan = Plan { address: args.listen, settings, options, stream, head_file };
+    plan.serve(context, |url| announce(url, &secrets.key_source, context))
 }
 
 /// Refuses a journal that another process serves.
 pub(super) fn check_unserved(folder: &Path) -> Result<()> {
     let Some(other) = Client::holding(folder) else { return Ok(()) };
-    Err(fault(format_args!("the journal in {} is served at {}", folder.display(), other.url())))
-}
-
-/// Serves the context's journal until a signal comes. `announce` gets the URL once requests are taken.
-pub(super) fn serve(
-    address: SocketAddr,
-    settings: Settings,
-    options: Options,
-    broker: Option<Broker>,
-    context: &Context,
-    announce: impl FnOnce(&str) -> Result<()>,
-) -> Result<u8> {
-    let folder = context.journal_folder();
-    let mut builder = tokio::runtime::Builder::new_multi_thread();
-    let runtime = builder.max_blocking_threads(options.blocking_threads()).enable_all().build();
-    let runtime = runtime.map_err(fault)?;
-    let journal = Arc::new(runtime.block_on(open_journal(folder, broker.as_ref()))?);
-    runtime.block_on(async {
-        // Starting the service can write to the journal, so a taken address is found out first.
-        let listener = reprise_server::listen(address)
-            .map_err(|error| fault(format_args!("cannot listen on {address}: {error}")))?;
-        let clock = Arc::new(SystemClock::default());
-        let registry = store_given_games(&journal, context)?;
-        let service = Service::start(Arc::clone(&journal), registry, settings, clock);
-        let service = service.map_err(|error| match error {
-            StartError::Unsupported(lack) => Error::usage(format_args!("--allow: {lack}")),
-            StartError::Journal(error) => error.into(),
-            other => fault(other),
-        })?;
-        let stop = signals::stop().map_err(fault)?;
-        let rules = service.registry().clone();
-        let mut server = Server::new(listener, service, options).map_err(fault)?;
-        let mirror = broker.map(|broker| start_mirror(broker, &journal, rules, &mut server));
-        if !address.ip().is_loopback() {
-            tracing::warn!("tokens travel in the clear; put a TLS proxy in front");
-        }
-        announce(server.url())?;
-        server.run(stop).await;
-        if let Some(mirror) = mirror {
-            mirror.finish().await;
-        }
-        Ok::<_, Error>(())
-    })?;
-    // Nothing is acknowledged before it is durable, so a thread that is still in a game's rules can be left.
-    runtime.shutdown_timeout(Duration::from_millis(500));
-    journal.failure().map_or(Ok(0), |error| Err(fault(error)))
-}
-
-/// Moves the games of `--game` into the journal, and returns the registry without them. The service then
-/// finds them there, beside any newer versions that are added while it runs.
-fn store_given_games(journal: &Arc<Journal>, context: &Context) -> Result<Registry> {
-    let clock = Arc::new(SystemClock::default());
-    let access = LocalJournal::sharing(Arc::clone(journal), context.registry.clone(), clock);
-    context.given_games().try_fold(context.registry.clone(), |registry, game| {
-        context.store_game(game, &access).map(|()| registry.without(game.identity()))
-    })
-}
-
-fn fault(cause: impl std::fmt::Display) -> Error {
-    Error::new(FAULT, cause)
-}
-
-/// Opens or makes the journal, unless the NATS stream shows that it ought to be restored first.
-async fn open_journal(folder: &Path, broker: Option<&Broker>) -> Result<Journal> {
-    let existing = match Journal::open(folder) {
-        Err(JournalError::Missing { .. }) => None,
-        opened => Some(opened?),
-    };
-    if let Some(broker) = broker {
-        Mirror::check(broker, existing.as_ref()).await?;
-    }
-    Ok(existing.map_or_else(|| Journal::open_or_create(folder), Ok)?)
-}
-
-/// Starts copying the journal to NATS, with the copy's progress in the server's metrics.
-fn start_mirror(
-    broker: Broker,
-    journal: &Arc<Journal>,
-    rules: Registry,
-    server: &mut Server,
-) -> Mirror {
-    let mirror = Mirror::start(broker, Arc::clone(journal), rules);
-    let progress = mirror.progress();
-    let help = "Commits that NATS is not known to have";
-    server.add_gauge("nats_lag_commits", help, move || progress.lag());
-    let progress = mirror.progress();
-    let help = "Erasures that are not known to be carried out in NATS";
-    server.add_gauge("nats_lag_erasures", help, move || progress.erasure_lag());
-    let progress = mirror.progress();
-    server
-        .add_gauge("nats_up", "1 while commits can be published", move || progress.is_up().into());
-    mirror
+    Err(Error::new(
+        FAULT,
+        format_args!("the journal in {} is served at {}", folder.display(), other.url()),
+    ))
 }
 
 fn announce(url: &str, key_source: &str, context: &Context) -> Result<()> {

@@ -1,0 +1,53 @@
+//! `reprise journal join` and `reprise journal leave`
+
+use reprise_journal::{Journal, Membership};
+use serde_json::json;
+
+use super::backup::unserved_folder;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::output::Out;
+
+pub(super) fn join(context: &Context) -> Result<u8> {
+    let folder = unserved_folder(context, "journal join")?;
+    let journal = Journal::open(folder)?;
+    let new = || Membership::new().map_err(|error| Error::io(folder.display(), error));
+    let membership = journal.membership()?.map_or_else(new, Ok)?;
+    journal.set_membership(Membership { stream: None, ..membership })?;
+    report(
+        context,
+        &journal,
+        "the next `serve --nats` makes this journal a part of that stream's service",
+    )
+}
+
+pub(super) fn leave(context: &Context) -> Result<u8> {
+    let folder = unserved_folder(context, "journal leave")?;
+    let journal = Journal::open(folder)?;
+    let Some(Membership { is_shared, was_leader, .. }) = journal.membership()? else {
+        return Err(Error::usage(format_args!(
+            "the journal in {} uses no stream",
+            folder.display()
+        )));
+    };
+    journal.leave_stream()?;
+    let words = match is_shared && !was_leader {
+        true => {
+            "this journal takes writes by itself; it was a standby's and may lack the last ones, so it counts as restored"
+        }
+        false => {
+            "this journal takes writes by itself; make sure that no other machine serves its stream"
+        }
+    };
+    report(context, &journal, words)
+}
+
+fn report(context: &Context, journal: &Journal, words: &str) -> Result<u8> {
+    let position = journal.head();
+    let mut out = Out::new();
+    match context.json {
+        true => out.json(&json!({"commits": position.commit, "head": position.head})),
+        false => out.line(words),
+    }?;
+    out.flush().map(|()| 0)
+}

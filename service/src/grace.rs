@@ -1,0 +1,45 @@
+//! Extra time for the runs whose life ends while a service has no leader, or just after. Their players could not reach
+//! it, and must not forfeit for that.
+
+use std::time::Duration;
+
+use reprise_journal::{Journal, RunInfo};
+
+use crate::error::Result;
+use crate::keys;
+use crate::live::Terms;
+
+/// The time just after a leader's start. The default has none.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Grace {
+    /// How many runs the journal had at the start.
+    runs: u64,
+    /// The earliest end of life that is put off, in Unix milliseconds.
+    earliest_end: u64,
+    until: u64,
+}
+
+impl Grace {
+    pub(crate) fn begin(journal: &Journal, now: u64, length: Duration) -> Result<Self> {
+        let until = now + length.as_millis() as u64;
+        let mut earliest_end = until;
+        for run in journal.due(until, usize::MAX)? {
+            let terms = journal.note(&keys::terms(run.id))?;
+            let terms: Option<Terms> = terms.map(|bytes| keys::decode(&bytes)).transpose()?;
+            earliest_end = earliest_end.min(terms.and_then(|it| it.ends_at).unwrap_or(until));
+        }
+        Ok(Self { runs: journal.count(), earliest_end, until })
+    }
+
+    /// The terms by which an open run is played.
+    pub(crate) fn extend(&self, run: &RunInfo, terms: Terms) -> Terms {
+        let earliest = if run.number <= self.runs { self.until } else { 0 };
+        Terms { ends_at: terms.ends_at.map(|end| end.max(earliest)), ..terms }
+    }
+
+    /// The time by which to judge whether a challenge may show its seed and its logs. It stands still while an
+    /// attempt can go on past its challenge's close.
+    pub(crate) fn time_for_secrets(&self, now: u64) -> u64 {
+        if now < self.until { now.min(self.earliest_end.saturating_sub(1)) } else { now }
+    }
+}
