@@ -121,12 +121,6 @@ impl Service {
         (self.child, self.backend) = serve(&self.workdir, &self.options);
     }
 
-    /// The same with other options.
-    pub(crate) fn restart_with(&mut self, options: &str) {
-        options.clone_into(&mut self.options);
-        self.restart();
-    }
-
     pub(crate) fn signal(&self, name: &str) {
         let line = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());

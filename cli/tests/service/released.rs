@@ -17,7 +17,7 @@ pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtu
 const PASSING: [&str; 4] = ["holder", "live", "service", "service.lock"];
 
 /// Git keeps no permissions, and a secret that others can read is refused.
-fn copy(from: &Path, to: &Path) {
+pub(crate) fn copy(from: &Path, to: &Path) {
     if from.is_file() {
         fs::copy(from, to).unwrap();
         return fs::set_permissions(to, Permissions::from_mode(0o600)).unwrap();

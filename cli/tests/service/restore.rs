@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::offline::{abandoned, played};
 use crate::opened_run::setup;
 use crate::process::Service;
+use crate::released::copy;
 use crate::{each, fields};
 
 #[test]
@@ -71,4 +72,29 @@ fn a_copy_of_the_folder_that_is_marked_as_restored_is_treated_alike() {
     let ticket = service.opened_run(ticket.opened);
     assert_eq!(ticket.submit(played(ticket.header()))["code"], "ticket_void");
     assert_eq!(service.standing("ann", "autobattler", "ticketed"), [1000, 0, 0, 0]);
+}
+
+#[test]
+fn a_folder_that_is_put_back_counts_as_restored() {
+    let mut service = Service::new();
+    let ticket = service.ticket("ann");
+    service.kill();
+    let [folder, saved] = [".reprise", "saved"].map(|name| service.workdir.path(name));
+    copy(&folder, &saved);
+    service.restart();
+    let ticket = service.opened_run(ticket.opened);
+    assert_eq!(ticket.submit(abandoned(ticket.header()))["verdict"], "verified");
+    service.kill();
+
+    fs::remove_dir_all(&folder).unwrap();
+    fs::rename(&saved, &folder).unwrap();
+    // Other commits may take the place of those that are lost.
+    service.workdir.ok("simulate duel --runs 1 --seed 1");
+    service.restart();
+    let ticket = service.opened_run(ticket.opened);
+    assert_eq!(ticket.submit(played(ticket.header()))["code"], "ticket_void");
+
+    let later = service.ticket("bo");
+    service.restart();
+    assert_eq!(service.opened_run(later.opened).summary()["status"], "open");
 }

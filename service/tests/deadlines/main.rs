@@ -1,5 +1,6 @@
 //! Deadlines, tickets and passes, on a clock that the test moves by hand. Nothing here sleeps.
 
+mod grace;
 mod lobby;
 mod pacing;
 mod pool;

@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::broker::Broker;
+use super::wire::has;
 use crate::offline::played;
 use crate::process::{Service, Workdir};
 use crate::receipts::published;
@@ -14,6 +15,10 @@ const LAG: &str = "reprise_nats_lag_commits";
 
 pub(super) fn serve(broker: &Broker) -> Service {
     Service::with(&format!("--nats {}", broker.url()))
+}
+
+pub(super) fn serve_alone(broker: &Broker) -> Service {
+    Service::with(&format!("--nats {} --nats-alone", broker.url()))
 }
 
 pub(super) fn catch_up(service: &Service) {
@@ -36,6 +41,7 @@ fn restore(service: &mut Service, broker: &Broker) -> Value {
     service.kill();
     fs::remove_dir_all(service.workdir.path(".reprise")).unwrap();
     service.workdir.ok(&format!("journal restore --nats {}", broker.url()));
+    service.workdir.ok("journal join");
     head(&service.workdir)
 }
 
@@ -43,7 +49,7 @@ fn restore(service: &mut Service, broker: &Broker) -> Value {
 #[ignore = "needs nats-server"]
 fn the_stream_catches_up_after_an_outage_and_restores_the_same_journal() {
     let mut broker = Broker::new();
-    let mut service = serve(&broker);
+    let mut service = serve_alone(&broker);
     let ticket = service.ticket("ann");
     ticket.submit(played(ticket.header()));
     catch_up(&service);
@@ -77,7 +83,7 @@ fn the_stream_catches_up_after_an_outage_and_restores_the_same_journal() {
 #[ignore = "needs nats-server"]
 fn a_key_stays_revoked_in_a_journal_restored_from_the_stream() {
     let broker = Broker::new();
-    let mut service = serve(&broker);
+    let mut service = serve_alone(&broker);
     let ticket = service.ticket("ann");
     let receipt = ticket.submit(played(ticket.header()))["receipt"].take();
     let leaked = published(&service)[0].take();
@@ -134,12 +140,23 @@ fn a_stream_that_has_lost_its_start_goes_with_a_backup_and_one_with_a_gap_is_ref
         service.ticket(player);
         catch_up(&service);
     }
+    let kept = wire.count("COMMITS") - old;
     wire.api("STREAM.PURGE.REPRISE_COMMITS", json!({"seq": old + 1}));
+    until("a new claim", || (wire.count("COMMITS") == kept + 1).then_some(()));
+    let ran = workdir.run(&format!("serve --listen 127.0.0.1:0 --nats {}", broker.url()));
+    assert!(ran.exit == 4 && ran.err.contains("restore a backup"), "{ran:?}");
     let line = format!("journal restore --nats {}", broker.url());
     let ran = workdir.run(&line);
     assert!(ran.exit == 4 && ran.err.contains("give the whole backup"), "{ran:?}");
     workdir.ok(&format!("{line} old.backup"));
     assert_eq!(head(&workdir), head(&service.workdir));
+
+    let seeded = Workdir::new(None);
+    seeded.ok(&format!("journal restore {}", workdir.path("old.backup").display()));
+    seeded.ok("journal join");
+    let standby = Service::on(seeded, &format!("--nats {}", broker.url()));
+    assert_eq!(standby.get("/healthz").ok(), service.get("/healthz").ok());
+    drop(standby);
 
     wire.api("STREAM.MSG.DELETE.REPRISE_COMMITS", json!({"seq": old + 2}));
     let ran = workdir.run(&format!("{line} old.backup --journal other"));
@@ -158,9 +175,53 @@ fn a_stream_that_is_deleted_is_filled_again() {
     assert_eq!(wire.api("STREAM.DELETE.REPRISE_COMMITS", json!({}))["success"], true);
     let mut messages =
         || wire.api("STREAM.INFO.REPRISE_COMMITS", json!({}))["state"]["messages"].as_u64();
-    until("a new stream", || (messages() > Some(0)).then_some(()));
+    until("a new stream", || (messages() > Some(1)).then_some(()));
+    service.kill();
     let before = head(&service.workdir);
     assert_eq!(restore(&mut service, &broker), before);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn the_stream_shows_no_seed_or_name_and_restores_only_with_the_secret() {
+    let broker = Broker::new();
+    let service = serve(&broker);
+    let seed = hex::decode(text(&service.ticket("ann.example").header()["seed"])).unwrap();
+    let messages = broker.wire().all("COMMITS");
+    let key = service.workdir.read(".reprise/backend-key");
+    for secret in [&seed[..], b"ann.example", key.trim().as_bytes()] {
+        assert!(messages.iter().any(|it| has(&it.opened(), secret)));
+        assert!(!messages.iter().any(|it| has(&it.body, secret) || has(&it.headers, secret)));
+    }
+
+    let workdir = Workdir::new(None);
+    for command in ["journal restore", "serve --listen 127.0.0.1:0"] {
+        let mut command = workdir.command(&format!("{command} --nats {}", broker.url()));
+        let ran = Workdir::finish(command.env_remove("REPRISE_TOKEN_SECRET"));
+        assert!(ran.exit == 2 && ran.err.contains("REPRISE_TOKEN_SECRET"), "{ran:?}");
+        let ran = Workdir::finish(command.env("REPRISE_TOKEN_SECRET", "some other secret"));
+        assert!(ran.exit == 4 && ran.err.contains("another secret"), "{ran:?}");
+        assert!(!workdir.path(".reprise").exists());
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_stream_of_commits_that_would_drop_them_is_refused() {
+    let broker = Broker::new();
+    let line = format!("serve --listen 127.0.0.1:0 --nats {}", broker.url());
+    for (setting, value, cause) in [
+        ("max_msgs", json!(10), "--discard new"),
+        ("max_age", json!(600_000_000_000_u64), "expire"),
+        ("storage", json!("memory"), "only in memory"),
+    ] {
+        let config =
+            json!({"name": "REPRISE_COMMITS", "subjects": ["reprise.commits"], setting: value});
+        broker.wire().api("STREAM.CREATE.REPRISE_COMMITS", config);
+        let ran = Workdir::new(None).run(&line);
+        assert!(ran.exit == 2 && ran.err.contains(cause), "{ran:?}");
+        broker.wire().api("STREAM.DELETE.REPRISE_COMMITS", json!({}));
+    }
 }
 
 #[test]
@@ -190,7 +251,7 @@ fn a_stray_or_deleted_message_stops_neither_the_copy_nor_a_restore() {
 #[ignore = "needs nats-server"]
 fn another_journal_never_writes_to_the_stream() {
     let mut broker = Broker::new();
-    let mut service = serve(&broker);
+    let mut service = serve_alone(&broker);
     catch_up(&service);
     let before = head(&service.workdir);
     let workdir = Workdir::new(None);
@@ -202,9 +263,12 @@ fn another_journal_never_writes_to_the_stream() {
     workdir.ok("simulate duel --runs 1 --seed 1");
     assert_eq!(workdir.run(&line).exit, 4);
 
-    // While NATS is down the service cannot compare its journal with the stream, so it starts.
+    // While NATS is down a service cannot compare its journal with the stream. It makes no new one, but may go on alone.
     broker.kill();
-    let other = Service::on(workdir, &format!("--nats {}", broker.url()));
+    let empty = Workdir::new(None);
+    assert_eq!(empty.run(&line).exit, 4);
+    assert!(!empty.path(".reprise").exists());
+    let other = Service::on(workdir, &format!("--nats {} --nats-alone", broker.url()));
     broker.start();
     until("a warning", || {
         other.workdir.read("service.log").contains("this journal lacks").then_some(())

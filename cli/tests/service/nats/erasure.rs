@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::broker::Broker;
-use super::copy::{catch_up, head, serve};
-use super::wire::{Message, Wire};
+use super::copy::{catch_up, head, serve, serve_alone};
+use super::wire::{Message, Wire, has};
 use crate::offline::{Offline, abandoned};
 use crate::opened_run::request;
 use crate::process::{Service, Workdir};
@@ -18,18 +18,14 @@ const NAME: &str = "zoe.quixley";
 const LABEL: &str = "4 Privet Close";
 const PENDING: &str = "reprise_nats_lag_erasures";
 
-fn has(bytes: &[u8], wanted: impl AsRef<[u8]>) -> bool {
-    bytes.windows(wanted.as_ref().len()).any(|window| window == wanted.as_ref())
-}
-
 fn count_with(messages: &[Message], wanted: impl AsRef<[u8]>) -> usize {
     let is_in = |it: &&Message| {
-        [it.subject.as_bytes(), &it.headers, &it.body].iter().any(|it| has(it, &wanted))
+        [it.subject.as_bytes(), &it.headers, &it.opened()].iter().any(|it| has(it, &wanted))
     };
     messages.iter().filter(is_in).count()
 }
 
-fn any_file_has(path: &Path, wanted: &str) -> bool {
+pub(super) fn any_file_has(path: &Path, wanted: &[u8]) -> bool {
     match fs::read_dir(path) {
         Ok(mut entries) => entries.any(|entry| any_file_has(&entry.unwrap().path(), wanted)),
         Err(_) => fs::read(path).is_ok_and(|bytes| has(&bytes, wanted)),
@@ -82,7 +78,7 @@ fn refill<'a>(wire: &mut Wire, messages: impl IntoIterator<Item = &'a Message>) 
 #[ignore = "needs nats-server"]
 fn an_erasure_made_in_an_outage_replaces_only_the_messages_that_it_changes() {
     let mut broker = Broker::new();
-    let mut service = serve(&broker);
+    let mut service = serve_alone(&broker);
     play(&service, "bystander");
     play(&service, NAME);
     service.submit(format!("junk from {NAME}"));
@@ -91,7 +87,9 @@ fn an_erasure_made_in_an_outage_replaces_only_the_messages_that_it_changes() {
     play(&service, NAME);
     let before = broker.wire().all("COMMITS");
     assert!(count_with(&before, NAME) >= 2 && count_with(&before, LABEL) == 2);
-    assert!(any_file_has(&broker.workdir.path("store"), LABEL));
+    let store = broker.workdir.path("store");
+    let sealed: Vec<_> = before.iter().filter(|it| has(&it.opened(), LABEL)).collect();
+    assert!(sealed.iter().all(|it| any_file_has(&store, &it.body)));
 
     broker.kill();
     erase(&service, NAME);
@@ -102,16 +100,16 @@ fn an_erasure_made_in_an_outage_replaces_only_the_messages_that_it_changes() {
     let after = broker.wire().all("COMMITS");
     for trace in [NAME, LABEL] {
         assert_eq!(count_with(&after, trace), 0, "{trace}");
-        assert!(!any_file_has(&broker.workdir.path("store"), trace), "{trace}");
     }
-    let untouched: Vec<_> = before.iter().filter(|it| has(&it.body, "bystander")).collect();
+    assert!(!sealed.iter().any(|it| any_file_has(&store, &it.body)));
+    let untouched: Vec<_> = before.iter().filter(|it| has(&it.opened(), "bystander")).collect();
     assert!(!untouched.is_empty() && untouched.iter().all(|it| after.contains(it)));
     assert_eq!(restored(&broker)["head"], head(&service.workdir));
 
-    // The stream itself says that the erasure is done, so a restart does nothing again.
+    // The stream itself says that the erasure is done, so a restart adds only its claim.
     service.restart();
     settle(&service);
-    assert!(broker.wire().all("COMMITS") == after);
+    assert!(broker.wire().all("COMMITS").split_last().unwrap().1 == after);
     erase(&service, "bystander");
     settle(&service);
     assert_eq!(count_with(&broker.wire().all("COMMITS"), "bystander"), 0);
@@ -196,7 +194,7 @@ fn a_replacement_that_the_broker_has_lost_is_published_again() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_stream_of_the_first_release_is_erased_from() {
-    let (workdir, _) = lay_out(&Path::new(FIXTURES).join("releases/0.1"));
+    let (workdir, expected) = lay_out(&Path::new(FIXTURES).join("releases/0.1"));
     fs::rename(workdir.path("journal"), workdir.path(".reprise")).unwrap();
     // That release published the commits of its backup with three headers. A backup has 92 bytes before them, and a
     // commit begins with its length, number, time, previous hash and hash.
@@ -216,6 +214,10 @@ fn a_stream_of_the_first_release_is_erased_from() {
     }
     let broker = Broker::new();
     refill(&mut broker.wire(), &old);
+    let mut restore =
+        workdir.command(&format!("journal restore --journal old --json --nats {}", broker.url()));
+    let ran = Workdir::finish(restore.env_remove("REPRISE_TOKEN_SECRET"));
+    assert_eq!(ran.lines()[0]["head"], expected["check"]["head"]);
     let mut service = Service::on(workdir, &format!("--nats {}", broker.url()));
     catch_up(&service);
     let before = broker.wire().all("COMMITS");
@@ -231,7 +233,7 @@ fn a_stream_of_the_first_release_is_erased_from() {
 #[ignore = "needs nats-server"]
 fn a_restore_stops_before_commits_whose_removal_the_stream_has_yet_to_get() {
     let mut broker = Broker::new();
-    let mut service = serve(&broker);
+    let mut service = serve_alone(&broker);
     play(&service, "bystander");
     let early = head(&service.workdir);
     broker.kill();

@@ -5,8 +5,11 @@ use std::net::TcpStream;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use chacha20poly1305::XChaCha20Poly1305;
+use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use serde_json::{Value, json};
 
+use crate::process::SECRET;
 use crate::{PATIENCE, text};
 
 #[derive(PartialEq)]
@@ -15,6 +18,24 @@ pub(super) struct Message {
     pub(super) subject: String,
     pub(super) headers: Vec<u8>,
     pub(super) body: Vec<u8>,
+}
+
+impl Message {
+    /// The body of a message in the stream of commits, opened as the manual describes.
+    pub(super) fn opened(&self) -> Vec<u8> {
+        let headers = String::from_utf8_lossy(&self.headers);
+        let line = |name| headers.lines().find(|it| it.starts_with(&format!("Reprise-{name}: ")));
+        if line("Key").is_none() {
+            return self.body.clone();
+        }
+        let sealed = ["Since", "Until", "End", "Part", "Without", "Needs", "Erased", "Claim"];
+        let context: String =
+            sealed.into_iter().filter_map(line).map(|it| it.to_owned() + "\n").collect();
+        let key = blake3::derive_key("reprise 2 stream of commits", SECRET.as_bytes());
+        let (nonce, rest) = self.body.split_first_chunk::<24>().unwrap();
+        let payload = Payload { msg: rest, aad: context.as_bytes() };
+        XChaCha20Poly1305::new(&key.into()).decrypt(&(*nonce).into(), payload).unwrap()
+    }
 }
 
 pub(super) struct Wire(BufReader<TcpStream>);
@@ -118,4 +139,8 @@ impl Wire {
         });
         each.collect()
     }
+}
+
+pub(super) fn has(bytes: &[u8], wanted: impl AsRef<[u8]>) -> bool {
+    bytes.windows(wanted.as_ref().len()).any(|window| window == wanted.as_ref())
 }
