@@ -102,7 +102,7 @@ impl Site<'_> {
         }
     }
 
-    /// Lets a fault last until a write that was sent after it is acknowledged, and returns how long that took.
+    /// Lets a fault last until a write that began after it is acknowledged, and returns how long that took.
     fn suffer(&mut self, fault: Fault, node: Option<usize>) -> Duration {
         let leader = self.settle();
         let node = node.unwrap_or_else(|| self.cluster.leader("COMMITS"));
@@ -120,8 +120,7 @@ impl Site<'_> {
         }
         service.inspect(|&(number, harm)| self.harm_service(number, harm));
         broker.inspect(|&harm| self.harm_broker(node, harm));
-        // Whatever was under way has failed or finished by then, so only a later write shows a recovery.
-        let harmed_at = Instant::now() + Duration::from_millis(50);
+        let harmed_at = Instant::now();
         until("a write", || self.traffic.has_written_since(harmed_at).then_some(()));
         let outage = start.elapsed();
         broker.inspect(|&harm| self.mend_broker(node, harm));

@@ -23,7 +23,7 @@ pub(super) struct Traffic {
     pub(super) urls: RwLock<Vec<String>>,
     pub(super) is_ending: AtomicBool,
     key: String,
-    /// When the newest write that has been acknowledged was sent.
+    /// When the newest write that has been acknowledged was first tried. A later try can be answered from an old commit.
     last_write: Mutex<Instant>,
 }
 
@@ -89,14 +89,13 @@ impl Player<'_> {
             if let Some(key) = key {
                 request = request.header("idempotency-key", key);
             }
-            let sent_at = Instant::now();
             let sent = request.header("authorization", format!("Bearer {token}")).send(&body);
             let Ok(mut answer) = sent else { continue };
             let Ok(text) = answer.body_mut().read_to_string() else { continue };
             if answer.status() != 503 {
                 assert!(answer.status().is_success(), "{path}: {text}");
                 let mut last_write = self.traffic.last_write.lock().unwrap();
-                *last_write = sent_at.max(*last_write);
+                *last_write = start.max(*last_write);
                 self.model.writes += 1;
                 return serde_json::from_str(&text).unwrap();
             }
