@@ -81,15 +81,20 @@ impl SandboxOptions {
         Sandbox { limits, cache: self.cache.clone().or_else(usual) }
     }
 
-    /// The arguments that give another process of this program the same sandbox.
-    pub(crate) fn arguments(&self) -> Vec<String> {
-        let Sandbox { limits, cache } = self.sandbox();
-        let mut arguments = vec![
+    /// The arguments that give another process of this program the same limits.
+    pub(crate) fn limits(&self) -> Vec<String> {
+        let limits = self.sandbox().limits;
+        vec![
             format!("--event-fuel={}", limits.event_fuel),
             format!("--run-fuel={}", limits.run_fuel),
             format!("--game-memory={}", limits.memory >> 20),
-        ];
-        arguments.extend(cache.map(|folder| format!("--cache={}", folder.display())));
+        ]
+    }
+
+    /// The arguments that give it the same sandbox.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let mut arguments = self.limits();
+        arguments.extend(self.sandbox().cache.map(|dir| format!("--cache={}", dir.display())));
         arguments
     }
 }

@@ -69,6 +69,7 @@ mod secrets;
 mod signals;
 mod testing;
 mod verdicts;
+mod workers;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;

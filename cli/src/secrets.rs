@@ -50,7 +50,7 @@ pub(crate) fn token_secret() -> Result<Option<String>> {
     Ok(secret.map(|secret| secret.value))
 }
 
-fn read_checked(
+pub(crate) fn read_checked(
     name: &str,
     check: fn(&str) -> std::result::Result<(), String>,
 ) -> Result<Option<Secret>> {

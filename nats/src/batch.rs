@@ -8,7 +8,7 @@ use async_nats::jetstream::stream::LastRawMessageErrorKind;
 use async_nats::{HeaderMap, Subscriber};
 use bytes::Bytes;
 use futures_util::StreamExt;
-use futures_util::future::try_join_all;
+use futures_util::future::join_all;
 use reprise_core::{Hash, Registry};
 use reprise_verifier::input::Entry;
 use reprise_verifier::{Report, Verdict};
@@ -17,7 +17,7 @@ use tokio::runtime::Runtime;
 use crate::answer::{Answer, ID, PLACE, TOO_LARGE, sha256};
 use crate::connection::RETRY;
 use crate::queue::{ACK_WAIT, Queue};
-use crate::{Broker, Error, Result, games};
+use crate::{Broker, Error, Result, games, streams};
 
 /// The most logs, and about the most bytes, that may be waiting for a verdict at once.
 const WINDOW: usize = 4096;
@@ -25,6 +25,9 @@ const WINDOW_BYTES: usize = 32 << 20;
 /// After this long without a verdict, the batch checks whether the queue still has its logs, and resends any
 /// that were lost.
 const QUIET: Duration = Duration::from_secs(1);
+
+/// The size of a large verdict.
+const VERDICT_BYTES: u64 = 4096;
 
 /// A client that sends logs to the workers. It has a random sender name, so it receives only its own
 /// verdicts.
@@ -70,13 +73,14 @@ impl Batch {
         let runtime = crate::runtime()?;
         let sender =
             format!("batch-{}", hex::encode(reprise_journal::system::random_bytes::<12>()?));
-        let subscription = Some(runtime.block_on(Subscription::open(&broker, &sender))?);
+        let subscription = runtime
+            .block_on(async { Subscription::to(Queue::open(&broker).await?, &sender).await })?;
         let jobs = VecDeque::new();
         let window = Window {
             broker,
             sender,
             timeout,
-            subscription,
+            subscription: Some(subscription),
             registry,
             published: HashSet::new(),
             first: 0,
@@ -129,8 +133,8 @@ impl Drop for Batch {
 }
 
 impl Subscription {
-    async fn open(broker: &Broker, sender: &str) -> Result<Self> {
-        let queue = Queue::open(broker).await?;
+    async fn to(queue: Queue, sender: &str) -> Result<Self> {
+        let broker = &queue.connection.broker;
         let subject = broker.subject(format_args!("verdicts.{sender}"));
         let verdicts = queue.connection.client.subscribe(subject).await;
         Ok(Self { verdicts: verdicts.map_err(|error| broker.failed(error))?, queue })
@@ -164,7 +168,10 @@ impl Window {
             let log = Bytes::copy_from_slice(entry.bytes());
             job.log = Some((headers.clone(), log.clone()));
             let sent = queue.connection.client.publish_with_headers(self.subject(), headers, log);
-            queue.connection.unless_broken(async { Ok(sent.await.is_ok()) }).await.ok();
+            let sent = queue.connection.unless_broken(async { Ok(sent.await.is_ok()) });
+            if tokio::time::timeout(ACK_WAIT, sent).await.is_err() {
+                self.subscription = None;
+            }
         }
         self.bytes += job.size;
         self.jobs.push_back(job);
@@ -180,6 +187,7 @@ impl Window {
                 let why = format!(
                     "no verdict has come in {seconds} s; is `reprise worker` running, and keeping up?"
                 );
+                let why = self.full_stream().await.unwrap_or(why);
                 return Err(last_error.unwrap_or_else(|| self.broker.failed(why)));
             }
             match self.listen(&mut sent).await {
@@ -202,11 +210,21 @@ impl Window {
         Ok(job.report)
     }
 
+    /// Says so if the workers are held up because the stream of verdicts is full.
+    async fn full_stream(&self) -> Option<String> {
+        let info = self.subscription.as_ref()?.queue.verdicts.get_info().await.ok()?;
+        let most = u64::try_from(info.config.max_messages).ok().filter(|&most| most > 0);
+        let most_bytes = u64::try_from(info.config.max_bytes).ok().filter(|&most| most > 0);
+        let is_full = most.is_some_and(|most| info.state.messages >= most)
+            || most_bytes.is_some_and(|most| info.state.bytes + VERDICT_BYTES >= most);
+        is_full.then(|| format!("the stream {} is full, so the workers wait", info.config.name))
+    }
+
     /// Waits briefly for a verdict, and returns whether one came.
     async fn listen(&mut self, sent: &mut Instant) -> Result<bool> {
         let mut subscription = match self.subscription.take() {
             Some(subscription) => subscription,
-            None => Subscription::open(&self.broker, &self.sender).await?,
+            None => Subscription::to(Queue::reopen(&self.broker).await?, &self.sender).await?,
         };
         let Subscription { queue, verdicts } = &mut subscription;
         let next = async {
@@ -243,6 +261,11 @@ impl Window {
     async fn send_again(&self, queue: &Queue, sent: &mut Instant) -> Result<()> {
         let broker = &self.broker;
         let subject = self.subject();
+        // The verdicts so far have been read, and the workers may be waiting for their room.
+        let verdicts = broker.subject(format_args!("verdicts.{}", self.sender));
+        if streams::is_limited(&queue.verdicts.cached_info().config) {
+            queue.verdicts.purge().filter(verdicts).await.map_err(|error| broker.failed(error))?;
+        }
         match queue.logs.get_last_raw_message_by_subject(&subject).await {
             Ok(_) if sent.elapsed() < 2 * ACK_WAIT => return Ok(()),
             Ok(last) => {
@@ -260,6 +283,11 @@ impl Window {
         let logs = self.jobs.iter().filter_map(|job| job.log.clone());
         let messages =
             logs.map(|(headers, log)| PublishMessage::build().headers(headers).payload(log));
-        try_join_all(messages.map(|it| queue.connection.store(subject.clone(), it))).await.map(drop)
+        let stored = join_all(messages.map(|it| queue.connection.store(subject.clone(), it))).await;
+        // A queue with a limit takes some of them, and the rest once those are done.
+        match stored.iter().any(Result::is_ok) {
+            true => Ok(()),
+            false => stored.into_iter().try_for_each(|stored| stored.map(drop)),
+        }
     }
 }

@@ -8,14 +8,11 @@ use std::time::{Duration, Instant};
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::consumer::pull::BatchConfig;
 use async_nats::jetstream::message::PublishMessage;
-use async_nats::jetstream::response::Response;
-use async_nats::jetstream::stream::{Config, RawMessage, RawMessageErrorKind, Stream};
+use async_nats::jetstream::stream::{Config, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{self, Context};
 use async_nats::{Client, ConnectErrorKind as Kind, Event, Message, ServerAddr, StatusCode};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use serde::Deserialize;
-use serde_json::json;
 use tokio::sync::watch;
 
 use crate::streams::Streams;
@@ -134,28 +131,6 @@ impl Connection {
     pub(crate) async fn store(&self, subject: String, message: PublishMessage) -> Result<u64> {
         let stored = async { self.jetstream.send_publish(subject, message).await?.await };
         stored.await.map(|ack| ack.sequence).map_err(|error| self.broker.failed(error))
-    }
-
-    /// The first message of the stream `logs` or `verdicts` with this sequence number or a later one. It comes through
-    /// the server's JSON API, which can also carry a subject or headers that the client cannot parse.
-    pub(crate) async fn message_from(
-        &self,
-        stream: &str,
-        sequence: u64,
-    ) -> Result<Option<RawMessage>> {
-        #[derive(Deserialize)]
-        struct Fetched {
-            message: RawMessage,
-        }
-        let broker = &self.broker;
-        let route = format!("STREAM.MSG.GET.{}", broker.stream(stream));
-        let subjects = broker.subject(format_args!("{stream}.>"));
-        let request = json!({"seq": sequence, "next_by_subj": subjects});
-        match self.jetstream.request(route, &request).await.map_err(|error| broker.failed(error))? {
-            Response::Ok(Fetched { message }) => Ok(Some(message)),
-            Response::Err { error } if error.code() == 404 => Ok(None),
-            Response::Err { error } => Err(broker.failed(error)),
-        }
     }
 
     /// Deletes a message, unless it is gone already. The server overwrites its bytes with random ones.

@@ -1,23 +1,27 @@
 //! The bucket through which workers get the games that they were not built with. An object is a game's file
 //! under its content hash. A worker checks that hash when it loads the file.
+//!
+//! The bucket is read message by message from its stream's leader. The client's own way uses consumers, which a cluster
+//! may place on a server that is down, and reads from any replica, which may lag.
 
-use async_nats::jetstream::ErrorCode;
-use async_nats::jetstream::context::GetStreamErrorKind;
-use async_nats::jetstream::object_store::{Config, ObjectMetadata, ObjectStore};
-use futures_util::TryStreamExt;
+use std::collections::BTreeMap;
+
+use async_nats::jetstream::object_store::{ObjectInfo, ObjectMetadata};
+use async_nats::jetstream::stream::Config;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use reprise_core::{GameInfo, GameStore, Ruleset, limits};
-use tokio::io::AsyncReadExt;
 use tokio::runtime::Handle;
 
-use crate::connection::Connection;
-use crate::{Broker, Result};
+use crate::connection::{Connection, RETRY, patiently};
+use crate::streams::is_forbidden;
+use crate::{Broker, Error, Result};
 
 /// Puts games where every worker of the queue finds them. Those that are compiled in are skipped.
 pub fn publish_games(broker: &Broker, games: &[Ruleset]) -> Result<()> {
     crate::runtime()?.block_on(async {
-        let connection = Connection::open(broker).await?;
         for game in games {
-            publish(&connection, game).await?;
+            patiently(broker, |connection| async move { publish(&connection, game).await }).await?;
         }
         Ok(())
     })
@@ -28,18 +32,15 @@ pub(crate) async fn publish(connection: &Connection, ruleset: &Ruleset) -> Resul
     let broker = &connection.broker;
     let game = GameInfo::of(ruleset);
     let put = async {
-        let bucket = match bucket(connection).await? {
-            Some(bucket) => bucket,
-            None => {
-                let config = Config { bucket: broker.stream("games"), ..Config::default() };
-                let made = connection.jetstream.create_object_store(config).await;
-                made.map_err(|error| broker.failed(error))?
-            }
-        };
+        let streams = connection.streams();
+        let stream = streams.open(config(broker)).await?;
+        streams.replicate(&stream.cached_info().config).await.ok();
         let name = game.content.to_string();
-        if bucket.info(&name).await.is_ok_and(|object| !object.deleted) {
+        if objects(connection).await?.contains_key(&name) {
             return Ok(());
         }
+        let bucket = connection.jetstream.get_object_store(broker.stream("games")).await;
+        let bucket = bucket.map_err(|error| broker.failed(error))?;
         let description = Some(serde_json::json!(game).to_string());
         let metadata = ObjectMetadata { name, description, ..ObjectMetadata::default() };
         bucket.put(metadata, &mut &file[..]).await.map(drop).map_err(|error| broker.failed(error))
@@ -47,27 +48,58 @@ pub(crate) async fn publish(connection: &Connection, ruleset: &Ruleset) -> Resul
     connection.unless_broken(put).await
 }
 
-/// The bucket, unless no game has been published yet.
-async fn bucket(connection: &Connection) -> Result<Option<ObjectStore>> {
-    let broker = &connection.broker;
-    let name = broker.stream("games");
-    // Only a look at the bucket's stream tells a missing bucket from a server that does not answer.
-    if let Err(error) = connection.jetstream.get_stream(format!("OBJ_{name}")).await {
-        return match error.kind() {
-            GetStreamErrorKind::JetStream(cause)
-                if cause.error_code() == ErrorCode::STREAM_NOT_FOUND =>
-            {
-                Ok(None)
-            }
-            _ => Err(broker.failed(error)),
-        };
+/// The stream behind the bucket, as NATS's object store defines it.
+pub(crate) fn config(broker: &Broker) -> Config {
+    let bucket = broker.stream("games");
+    Config {
+        name: format!("OBJ_{bucket}"),
+        subjects: vec![format!("$O.{bucket}.C.>"), format!("$O.{bucket}.M.>")],
+        allow_rollup: true,
+        ..Config::default()
     }
-    connection
-        .jetstream
-        .get_object_store(name)
-        .await
-        .map(Some)
-        .map_err(|error| broker.failed(error))
+}
+
+/// The bodies of the bucket's messages whose subjects end in `ending`, until they pass the size of a game.
+async fn read(connection: &Connection, ending: &str) -> Result<Vec<Vec<u8>>> {
+    let broker = &connection.broker;
+    let stream = config(broker).name;
+    let subject = format!("$O.{}.{ending}", broker.stream("games"));
+    let mut bodies = Vec::new();
+    let mut size = 0;
+    let mut next = 1;
+    while size <= limits::GAME_BYTES
+        && let Some(message) = connection.streams().next_message(&stream, &subject, next).await?
+    {
+        next = message.sequence + 1;
+        let body = STANDARD.decode(message.payload).map_err(|error| broker.failed(error))?;
+        size += body.len();
+        bodies.push(body);
+    }
+    Ok(bodies)
+}
+
+/// The bucket's objects by name. There are none if there is no bucket.
+async fn objects(connection: &Connection) -> Result<BTreeMap<String, ObjectInfo>> {
+    if connection.streams().find(&config(&connection.broker).name).await?.is_none() {
+        return Ok(BTreeMap::new());
+    }
+    let bodies = read(connection, "M.>").await?;
+    let objects = bodies.iter().filter_map(|json| serde_json::from_slice::<ObjectInfo>(json).ok());
+    let is_plain = |object: &ObjectInfo| object.nuid.bytes().all(|it| it.is_ascii_alphanumeric());
+    let objects = objects.filter(|it| !it.deleted && !it.nuid.is_empty() && is_plain(it));
+    Ok(objects.map(|object| (object.name.clone(), object)).collect())
+}
+
+async fn file(connection: &Connection, game: &GameInfo) -> Result<Option<Vec<u8>>> {
+    let name = game.content.to_string();
+    let id = async || Ok::<_, Error>(objects(connection).await?.remove(&name).map(|it| it.nuid));
+    let Some(before) = id().await? else { return Ok(None) };
+    let file = read(connection, &format!("C.{before}")).await?.concat();
+    // Of two that publish a game at once, the second deletes the first's chunks.
+    if id().await? != Some(before) {
+        return Err(connection.broker.failed("the game was published again while it was read"));
+    }
+    Ok(Some(file))
 }
 
 /// The bucket as a worker's store of games. It is called from the threads that verify, and only for a game
@@ -78,22 +110,28 @@ pub(crate) struct PublishedGames {
 }
 
 impl PublishedGames {
-    /// What `read` takes from the bucket, or nothing if there is no bucket.
-    fn with_bucket<T>(
+    /// Repeats `read` until NATS answers, because an error would become the verdict `unsupported`. That verdict is
+    /// right only if this login may not read the bucket.
+    fn insist<T>(
         &self,
-        read: impl AsyncFnOnce(ObjectStore) -> Result<Vec<T>>,
-    ) -> std::result::Result<Vec<T>, String> {
-        let work = async {
+        read: impl AsyncFn(&Connection) -> Result<T>,
+    ) -> std::result::Result<T, String> {
+        let attempt = async || {
             let connection = Connection::open(&self.broker).await?;
-            let work = async {
-                match bucket(&connection).await? {
-                    Some(bucket) => read(bucket).await,
-                    None => Ok(Vec::new()),
-                }
-            };
-            connection.unless_broken(work).await
+            connection.unless_broken(read(&connection)).await
         };
-        self.runtime.block_on(work).map_err(|error| error.to_string())
+        let mut has_warned = false;
+        loop {
+            match self.runtime.block_on(attempt()) {
+                Err(cause) if !is_forbidden(&cause) => {
+                    if !std::mem::replace(&mut has_warned, true) {
+                        tracing::warn!(%cause, "the published games cannot be read yet");
+                    }
+                    std::thread::sleep(RETRY);
+                }
+                answer => return answer.map_err(|error| error.to_string()),
+            }
+        }
     }
 }
 
@@ -103,24 +141,12 @@ impl GameStore for PublishedGames {
     }
 
     fn games(&self) -> std::result::Result<Vec<GameInfo>, String> {
-        let broker = &self.broker;
-        self.with_bucket(async |bucket| {
-            let objects = bucket.list().await.map_err(|error| broker.failed(error))?;
-            let objects: Vec<_> =
-                objects.try_collect().await.map_err(|error| broker.failed(error))?;
-            let descriptions = objects.into_iter().filter_map(|object| object.description);
-            Ok(descriptions.filter_map(|json| serde_json::from_str(&json).ok()).collect())
-        })
+        let descriptions = self.insist(objects)?.into_values().filter_map(|it| it.description);
+        Ok(descriptions.filter_map(|json| serde_json::from_str(&json).ok()).collect())
     }
 
     fn file(&self, game: &GameInfo) -> std::result::Result<Vec<u8>, String> {
-        let broker = &self.broker;
-        self.with_bucket(async |bucket| {
-            let object =
-                bucket.get(game.content.to_string()).await.map_err(|error| broker.failed(error))?;
-            let mut file = Vec::new();
-            let read = object.take(limits::GAME_BYTES as u64 + 1).read_to_end(&mut file).await;
-            read.map(|_| file).map_err(|error| broker.failed(error))
-        })
+        let file = self.insist(async |connection| file(connection, game).await)?;
+        file.ok_or_else(|| "it is no longer published".to_owned())
     }
 }

@@ -10,8 +10,8 @@ use reprise_core::limits::NAME_BYTES;
 use reprise_verifier::Report;
 
 use crate::answer::{Answer, TOO_LARGE};
-use crate::connection::Connection;
-use crate::{Broker, Result};
+use crate::connection::{Connection, patiently};
+use crate::{Broker, Error, Result};
 
 /// A log is delivered to another worker if its worker is silent for this long.
 pub(crate) const ACK_WAIT: Duration = Duration::from_secs(10);
@@ -47,13 +47,52 @@ pub(crate) struct Queue {
     pub(crate) workers: PullConsumer,
 }
 
+/// The settings of the stream `logs`, `verdicts` or `tries`.
+pub(crate) fn config(broker: &Broker, name: &str) -> Config {
+    let config = Config {
+        name: broker.stream(name),
+        subjects: vec![broker.subject(format_args!("{name}.>"))],
+        ..Config::default()
+    };
+    match name {
+        "logs" => Config { retention: RetentionPolicy::WorkQueue, ..config },
+        _ => Config { max_age: VERDICT_LIFE, ..config },
+    }
+}
+
+/// What to do about a stream that would drop messages.
+#[derive(Clone, Copy, PartialEq)]
+enum IfLossy {
+    Refuse,
+    /// A process that runs already goes on, since logs that wait in such a stream are the ones that it drops.
+    GoOn,
+}
+
 impl Queue {
+    /// Connects for the first time, and waits for a cluster that is electing leaders.
     pub(crate) async fn open(broker: &Broker) -> Result<Self> {
-        let connection = Connection::open(broker).await?;
-        let config = |name: &str| Config {
-            name: broker.stream(name),
-            subjects: vec![broker.subject(format_args!("{name}.>"))],
-            ..Config::default()
+        patiently(broker, |connection| Self::on(connection, IfLossy::Refuse)).await
+    }
+
+    /// Connects after an outage.
+    pub(crate) async fn reopen(broker: &Broker) -> Result<Self> {
+        Self::on(Connection::open(broker).await?, IfLossy::GoOn).await
+    }
+
+    async fn on(connection: Connection, if_lossy: IfLossy) -> Result<Self> {
+        let broker = &connection.broker;
+        let streams = connection.streams();
+        let open = async |name| {
+            let wanted = config(broker, name);
+            if if_lossy == IfLossy::GoOn
+                && let Some(stream) = streams.mend(&wanted.name).await?
+            {
+                return Ok(stream);
+            }
+            let stream = streams.open(wanted).await?;
+            // Release 0.1 made its streams with one replica.
+            streams.replicate(&stream.cached_info().config).await.ok();
+            Ok::<_, Error>(stream)
         };
         let workers = pull::Config {
             durable_name: Some("workers".to_owned()),
@@ -64,17 +103,25 @@ impl Queue {
             ..pull::Config::default()
         };
         let make = async {
-            let verdicts = Config { max_age: VERDICT_LIFE, ..config("verdicts") };
-            let logs = Config { retention: RetentionPolicy::WorkQueue, ..config("logs") };
-            let verdicts = connection.stream(verdicts).await?;
-            let logs = connection.stream(logs).await?;
-            let tries =
-                connection.stream(Config { max_age: VERDICT_LIFE, ..config("tries") }).await?;
+            // Each new stream may have to wait for an election, so they do that together.
+            let (logs, verdicts, tries) =
+                tokio::join!(open("logs"), open("verdicts"), open("tries"));
+            let logs = logs?;
             let workers = logs.get_or_create_consumer("workers", workers).await;
-            Ok((logs, verdicts, tries, workers.map_err(|error| broker.failed(error))?))
+            Ok((logs, verdicts?, tries?, workers.map_err(|error| broker.failed(error))?))
         };
         let (logs, verdicts, tries, workers) = connection.unless_broken(make).await?;
         Ok(Self { connection, logs, verdicts, tries, workers })
+    }
+
+    /// Fails if a new verdict could push an old one out. A limit can be set at any time.
+    pub(crate) async fn check_verdicts(&self) -> Result<()> {
+        let broker = &self.connection.broker;
+        let streams = self.connection.streams();
+        let wanted = config(broker, "verdicts");
+        let stream = streams.mend(&wanted.name).await?;
+        let stream = stream.ok_or_else(|| broker.failed("the stream of verdicts is gone"))?;
+        streams.check(&stream.cached_info().config, &wanted)
     }
 
     /// Publishes the verdict on a message that came on `subject`. NATS drops a second verdict on the same

@@ -1,9 +1,8 @@
 //! Takes an erased player's logs, and the verdicts on them, out of the workers' streams.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use async_nats::jetstream::ErrorCode;
-use async_nats::jetstream::context::GetStreamErrorKind;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reprise_core::log::Header;
@@ -12,8 +11,9 @@ use reprise_journal::{Journal, RemovalCause};
 use reprise_verifier::input::{self, Entry};
 
 use crate::answer::{Answer, ID};
-use crate::connection::{Connection, raw_header};
-use crate::{Broker, Error, Result};
+use crate::connection::{Connection, patiently, raw_header};
+use crate::streams::is_forbidden;
+use crate::{Broker, Result};
 
 /// A message of the workers' streams.
 struct Message {
@@ -79,7 +79,11 @@ fn has_word(text: &str, word: &str) -> bool {
 /// login's account has no streams of workers.
 pub fn erase_from_queue(broker: &Broker, player: &str, registry: &Registry) -> Result<Option<u64>> {
     let player = player.to_owned();
-    crate::runtime()?.block_on(erase(broker, registry, move |message| Ok(message.names(&player))))
+    let names_player = Arc::new(move |message: &Message| Ok(message.names(&player)));
+    let deleted = AtomicU64::new(0);
+    let erase = |connection| erase(connection, registry, Arc::clone(&names_player), &deleted);
+    let has_streams = crate::runtime()?.block_on(patiently(broker, erase))?;
+    Ok(has_streams.then(|| deleted.into_inner()))
 }
 
 /// Deletes the logs of the runs that the journal has erased, and the verdicts on them. It no longer has the names.
@@ -93,48 +97,38 @@ pub(crate) async fn erase_runs(
         let run = message.run().map(|run| journal.info(run)).transpose()?.flatten();
         Ok(run.and_then(|run| run.removed).is_some_and(|it| it.cause == RemovalCause::Erasure))
     };
-    match erase(broker, registry, is_erased).await {
+    let connection = Connection::open(broker).await?;
+    match erase(connection, registry, Arc::new(is_erased), &AtomicU64::new(0)).await {
         // A login for the stream of commits alone is a good setup, so this must not hold the erasure up.
-        Err(Error::Server { cause, .. })
-            if cause.to_lowercase().contains("permissions violation") =>
-        {
-            tracing::warn!(
-                cause,
-                "the workers' streams are out of reach; use `player erase --nats`"
-            );
+        Err(cause) if is_forbidden(&cause) => {
+            tracing::warn!(%cause, "the workers' streams are out of reach; use `player erase --nats`");
             Ok(())
         }
         erased => erased.map(drop),
     }
 }
 
+/// Returns whether there are streams of workers.
 async fn erase(
-    broker: &Broker,
+    connection: Connection,
     registry: &Registry,
-    is_to_go: impl Fn(&Message) -> Result<bool> + Send + Sync + 'static,
-) -> Result<Option<u64>> {
-    let connection = Connection::open(broker).await?;
-    let is_to_go = Arc::new(is_to_go);
+    is_to_go: Arc<impl Fn(&Message) -> Result<bool> + Send + Sync + 'static>,
+    deleted: &AtomicU64,
+) -> Result<bool> {
+    let broker = &connection.broker;
+    let streams = connection.streams();
     let erase = async {
-        let mut deleted = None;
+        let mut has_streams = false;
         // The logs go first, since a worker turns them into verdicts.
         for name in ["logs", "verdicts"] {
-            let stream = match connection.jetstream.get_stream(broker.stream(name)).await {
-                Ok(stream) => stream,
-                Err(error) => match error.kind() {
-                    GetStreamErrorKind::JetStream(error)
-                        if error.error_code() == ErrorCode::STREAM_NOT_FOUND =>
-                    {
-                        continue;
-                    }
-                    _ => return Err(broker.failed(error)),
-                },
-            };
-            let deleted = deleted.get_or_insert(0);
+            let stream_name = broker.stream(name);
+            let Some(stream) = streams.find(&stream_name).await? else { continue };
+            has_streams = true;
             let last = stream.cached_info().state.last_sequence;
             let prefix = broker.subject(format_args!("{name}."));
+            let subjects = format!("{prefix}>");
             let mut next = 1;
-            while let Some(raw) = connection.message_from(name, next).await?
+            while let Some(raw) = streams.next_message(&stream_name, &subjects, next).await?
                 && raw.sequence <= last
             {
                 next = raw.sequence + 1;
@@ -157,11 +151,11 @@ async fn erase(
                 };
                 if connection.blocking(judge).await? {
                     connection.delete(&stream, raw.sequence).await?;
-                    *deleted += 1;
+                    deleted.fetch_add(1, Ordering::Relaxed);
                 }
             }
         }
-        Ok(deleted)
+        Ok(has_streams)
     };
     connection.unless_broken(erase).await
 }

@@ -1,9 +1,15 @@
 //! Makes streams that keep what they have acknowledged, and refuses those that would not.
 
-use async_nats::jetstream::context::GetStreamErrorKind;
+use std::fmt::Display;
+
+use async_nats::jetstream::context::{
+    CreateStreamError, CreateStreamErrorKind, GetStreamErrorKind,
+};
 use async_nats::jetstream::response::Response;
-use async_nats::jetstream::stream::{Config, DiscardPolicy, RetentionPolicy, Stream};
+use async_nats::jetstream::stream::{Config, DiscardPolicy, RawMessage, RetentionPolicy, Stream};
 use async_nats::jetstream::{Context, ErrorCode};
+use futures_util::StreamExt;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{Broker, Error, Result};
@@ -22,18 +28,38 @@ pub(crate) struct Streams<'a> {
 impl Streams<'_> {
     /// The stream with this name. `None` means that NATS says there is none, and never that it could not be asked.
     pub(crate) async fn find(&self, name: &str) -> Result<Option<Stream>> {
+        let failed = |cause: &dyn Display| {
+            self.broker.failed(format_args!(
+                "cannot ask for the stream {name} (is JetStream on?): {cause}"
+            ))
+        };
         let error = match self.jetstream.get_stream(name).await {
-            Ok(stream) => return Ok(Some(stream)),
+            Ok(stream) => {
+                // With no leader, any replica answers, and it may lag.
+                let cluster = stream.cached_info().cluster.as_ref().filter(|_| self.is_cluster);
+                return match cluster.is_some_and(|cluster| cluster.leader.is_none()) {
+                    true => {
+                        Err(self.broker.failed(format_args!("the stream {name} has no leader")))
+                    }
+                    false => Ok(Some(stream)),
+                };
+            }
             Err(error) => error,
         };
-        match error.kind() {
-            GetStreamErrorKind::JetStream(it) if it.error_code() == ErrorCode::STREAM_NOT_FOUND => {
-                Ok(None)
-            }
-            _ => Err(self.broker.failed(format_args!(
-                "cannot ask for the stream {name} (is JetStream on?): {error}"
-            ))),
+        if !matches!(error.kind(), GetStreamErrorKind::JetStream(it) if it.error_code() == ErrorCode::STREAM_NOT_FOUND)
+        {
+            return Err(failed(&error));
         }
+        // A server that has just started can say that too. The list of names comes from the cluster's leader.
+        let mut names = self.jetstream.stream_names();
+        while self.is_cluster
+            && let Some(listed) = names.next().await
+        {
+            if listed.map_err(|error| failed(&error))? == name {
+                return Err(self.broker.failed(format_args!("the stream {name} is not ready")));
+            }
+        }
+        Ok(None)
     }
 
     /// Makes a stream if it is missing. One that exists keeps its operator's limits, unless they would drop messages.
@@ -42,16 +68,7 @@ impl Streams<'_> {
             return self.create(wanted).await;
         };
         let config = &stream.cached_info().config;
-        if let Some((cause, option)) = would_drop(config, &wanted) {
-            let name = &config.name;
-            return Err(Error::Setting(format!(
-                "the NATS stream {name} would drop messages that it has acknowledged, since {cause}; \
-                 {}",
-                option.map_or("delete it, and Reprise makes it anew".to_owned(), |option| {
-                    format!("run `nats stream edit {name} {option}`")
-                })
-            )));
-        }
+        self.check(config, &wanted)?;
         // Neither change is needed for the stream to work now, so a login that may not make them is no error.
         if config.discard == DiscardPolicy::Old {
             self.edit(&config.name, "discard", json!("new")).await.ok();
@@ -60,6 +77,61 @@ impl Streams<'_> {
             self.edit(&config.name, "num_replicas", json!(REPLICAS[0])).await.ok();
         }
         Ok(stream)
+    }
+
+    /// Makes a stream refuse new messages when it is full, if somebody has set it to drop old ones. This is for a
+    /// process that is running already, since nobody may be there to read a refusal.
+    pub(crate) async fn mend(&self, name: &str) -> Result<Option<Stream>> {
+        let found = self.find(name).await?;
+        let config = found.as_ref().map(|stream| &stream.cached_info().config);
+        if !config.is_some_and(|config| is_limited(config) && config.discard == DiscardPolicy::Old)
+        {
+            return Ok(found);
+        }
+        self.edit(name, "discard", json!("new")).await?;
+        tracing::warn!(
+            stream = name,
+            "the stream was set to discard old messages, and may have dropped some; it now refuses new ones when full"
+        );
+        self.find(name).await
+    }
+
+    /// Refuses settings with which a stream would drop messages that it has acknowledged.
+    pub(crate) fn check(&self, config: &Config, wanted: &Config) -> Result<()> {
+        let counts_bytes_right = self.jetstream.client().is_server_compatible(2, 10, 5);
+        let Some((cause, option)) = would_drop(config, wanted, counts_bytes_right) else {
+            return Ok(());
+        };
+        let name = &config.name;
+        let advice = option.map_or("delete it, and Reprise makes it anew".to_owned(), |option| {
+            format!("run `nats stream edit {name} {option}`")
+        });
+        Err(Error::Setting(format!(
+            "the NATS stream {name} would drop messages that it has acknowledged, since {cause}; {advice}"
+        )))
+    }
+
+    /// From the stream's leader, the first message on `subject` with this sequence number or a later one. It comes
+    /// through the server's JSON API, which can also carry a subject or headers that the client cannot parse.
+    pub(crate) async fn next_message(
+        &self,
+        name: &str,
+        subject: &str,
+        sequence: u64,
+    ) -> Result<Option<RawMessage>> {
+        #[derive(Deserialize)]
+        struct Fetched {
+            message: RawMessage,
+        }
+        let request = json!({"seq": sequence, "next_by_subj": subject});
+        let answer = self.jetstream.request(format!("STREAM.MSG.GET.{name}"), &request).await;
+        match answer.map_err(|error| self.broker.failed(error))? {
+            Response::Ok(Fetched { message }) => Ok(Some(message)),
+            Response::Err { error } if error.error_code() == ErrorCode::NO_MESSAGE_FOUND => {
+                Ok(None)
+            }
+            Response::Err { error } => Err(self.broker.failed(error)),
+        }
     }
 
     /// Gives replicas to a stream of a cluster that has only one.
@@ -81,7 +153,9 @@ impl Streams<'_> {
             self.jetstream.create_stream(Config { discard, num_replicas, ..wanted.clone() })
         };
         let mut created = create(if self.is_cluster { REPLICAS[0] } else { 1 }).await;
-        if created.is_err() && self.is_cluster {
+        let is_refused =
+            |error: &CreateStreamError| matches!(error.kind(), CreateStreamErrorKind::JetStream(_));
+        if self.is_cluster && created.as_ref().is_err_and(is_refused) {
             created = create(REPLICAS[1]).await;
         }
         created.map_err(|error| {
@@ -92,7 +166,7 @@ impl Streams<'_> {
     /// Changes one setting. It works on the server's JSON, which keeps the settings that the client does not know.
     async fn edit(&self, name: &str, setting: &str, value: Value) -> Result<()> {
         let call = async |route: &str, body: Value| {
-            let failed = |cause: &dyn std::fmt::Display| {
+            let failed = |cause: &dyn Display| {
                 self.broker.failed(format_args!("cannot set {setting} of {name}: {cause}"))
             };
             match self.jetstream.request(format!("STREAM.{route}.{name}"), &body).await {
@@ -108,10 +182,28 @@ impl Streams<'_> {
     }
 }
 
+/// Whether the error is that the login lacks a permission, which no retry changes.
+pub(crate) fn is_forbidden(error: &Error) -> bool {
+    matches!(error, Error::Server { cause, .. } if cause.to_lowercase().contains("permissions violation"))
+}
+
+pub(crate) fn is_limited(config: &Config) -> bool {
+    config.max_messages > 0 || config.max_bytes > 0
+}
+
 /// Why a stream with these settings would drop a message, and the option of `nats stream edit` that mends it.
-fn would_drop(config: &Config, wanted: &Config) -> Option<(&'static str, Option<&'static str>)> {
-    let is_limited = config.max_messages > 0 || config.max_bytes > 0;
-    if is_limited && config.discard == DiscardPolicy::Old {
+///
+/// An old server leaves out its own overhead when it decides whether a message fits `max_bytes`. It can then take a
+/// message that does not fit, and drop the oldest to make room, whatever the discard policy.
+fn would_drop(
+    config: &Config,
+    wanted: &Config,
+    counts_bytes_right: bool,
+) -> Option<(&'static str, Option<&'static str>)> {
+    if config.max_bytes > 0 && !counts_bytes_right {
+        let cause = "NATS before 2.10.5 drops old messages at a limit of bytes, though not at one of messages";
+        Some((cause, Some("--max-bytes=-1")))
+    } else if is_limited(config) && config.discard == DiscardPolicy::Old {
         Some(("it has a limit, and discards old messages", Some("--discard new")))
     } else if config.max_messages_per_subject > 0 && !config.discard_new_per_subject {
         Some(("it has a limit for each subject", Some("--max-msgs-per-subject=-1")))

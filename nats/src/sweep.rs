@@ -1,5 +1,6 @@
-//! Deals with messages that would otherwise stay in the queue forever.
+//! Deals with messages that would otherwise stay in the queue forever, or be dropped from it.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use async_nats::HeaderName;
@@ -7,12 +8,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reprise_verifier::Report;
 
-use crate::Result;
 use crate::answer::{Answer, ID, sha256};
 use crate::connection::raw_header;
-use crate::queue::{MessageId, Queue, is_unreadable};
+use crate::queue::{self, MessageId, Queue, is_unreadable};
+use crate::{Error, Result};
 
-/// The pause between checks for stranded messages.
+/// The pause between checks.
 const WATCH: Duration = Duration::from_secs(2);
 
 /// Watches for stranded messages. After a crash, a NATS server can hold messages that its consumer believes
@@ -38,15 +39,40 @@ pub(crate) async fn stranded(queue: &Queue) -> Result<()> {
     }
 }
 
+/// Watches the streams' settings. It mends or reports any that would drop messages, and gives a stream its third replica
+/// once a server that was down is back.
+pub(crate) async fn settings(queue: &Queue) -> Result<()> {
+    let broker = &queue.connection.broker;
+    let streams = queue.connection.streams();
+    let wanted = ["logs", "verdicts", "tries"].map(|name| queue::config(broker, name));
+    let mut reported = HashSet::new();
+    loop {
+        for wanted in &wanted {
+            streams.mend(&wanted.name).await?;
+            match streams.open(wanted.clone()).await {
+                Err(Error::Setting(cause)) if reported.insert(cause.clone()) => {
+                    tracing::error!(cause, "a stream can lose messages");
+                }
+                Ok(_) | Err(Error::Setting(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        tokio::time::sleep(WATCH).await;
+    }
+}
+
 /// Answers and removes messages that the NATS client cannot parse. The server forwards any bytes as a subject
 /// or headers, and the client drops its connection when it receives bad ones, so one such message would stop
 /// every worker again and again. The server's JSON API can still fetch it, so each new connection uses that
 /// to inspect the unacknowledged messages.
 pub(crate) async fn unreadable(queue: &Queue) -> Result<()> {
+    let streams = queue.connection.streams();
+    let name = streams.broker.stream("logs");
+    let subjects = streams.broker.subject("logs.>");
     let workers = queue.workers.cached_info();
     let mut next = workers.ack_floor.stream_sequence + 1;
     while next <= workers.delivered.stream_sequence {
-        let Some(message) = queue.connection.message_from("logs", next).await? else { break };
+        let Some(message) = streams.next_message(&name, &subjects, next).await? else { break };
         next = message.sequence + 1;
         let headers = message.headers.as_ref().and_then(|it| STANDARD.decode(it).ok());
         let is_whole = !message.subject.contains(is_unreadable);
@@ -63,6 +89,7 @@ pub(crate) async fn unreadable(queue: &Queue) -> Result<()> {
             number: message.sequence,
             nanoseconds: message.time.unix_timestamp_nanos(),
         };
+        queue.check_verdicts().await?;
         queue.answer(&message.subject, message_id, &answer).await?;
         // Another worker may have been quicker.
         queue.logs.delete_message(message.sequence).await.ok();

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::{AckKind, Message};
-use futures_util::future::try_join_all;
+use futures_util::future::{join_all, try_join_all};
 use reprise_core::Registry;
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
@@ -16,7 +16,8 @@ use crate::answer::Answer;
 use crate::connection::RETRY;
 use crate::games::PublishedGames;
 use crate::queue::{ACK_WAIT, MessageId, Queue};
-use crate::{Broker, Result, sweep, tries};
+use crate::replay::{ReplayKey, Replays};
+use crate::{Broker, Error, Result, sweep, tries};
 
 /// Logs in one pull.
 const BATCH: usize = 64;
@@ -35,6 +36,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 pub struct Worker {
     queue: Queue,
     verifiers: Verifiers,
+    replays: Option<Replays>,
 }
 
 struct Verifiers {
@@ -58,7 +60,13 @@ impl Worker {
         let registry = Arc::new(registry.with_store(Arc::new(published)));
         let cores = Semaphore::new(jobs);
         let verifiers = Verifiers { registry, jobs, cores, is_stopping: AtomicBool::new(false) };
-        Ok(Self { queue, verifiers })
+        Ok(Self { queue, verifiers, replays: None })
+    }
+
+    /// Makes it also replay logs for the services that have this key.
+    pub fn replay_for_services(&mut self, key: ReplayKey) {
+        let Verifiers { registry, jobs, .. } = &self.verifiers;
+        self.replays = Some(Replays::new(key, Registry::clone(registry), *jobs));
     }
 
     /// The subjects of its logs, and of its verdicts.
@@ -69,7 +77,13 @@ impl Worker {
     /// Works until `stop` completes, reconnecting after any outage, and then finishes the logs that it has
     /// pulled.
     pub async fn run(self, stop: impl Future<Output = ()>) {
-        let Self { queue, verifiers } = self;
+        let Self { queue, verifiers, replays } = self;
+        let broker = queue.connection.broker.clone();
+        let for_services = async {
+            if let Some(replays) = &replays {
+                replays.work(&broker, &verifiers.is_stopping).await;
+            }
+        };
         let stopping = async {
             stop.await;
             verifiers.is_stopping.store(true, Ordering::Relaxed);
@@ -77,7 +91,7 @@ impl Worker {
         };
         tokio::select! {
             () = stopping => {}
-            () = verifiers.work(queue) => {}
+            _ = async { tokio::join!(verifiers.work(queue), for_services) } => {}
         }
     }
 }
@@ -105,7 +119,7 @@ impl Verifiers {
             }
             last_warning = cause;
             tokio::time::sleep(RETRY).await;
-            queue = Queue::open(&broker).await;
+            queue = Queue::reopen(&broker).await;
         }
     }
 
@@ -116,6 +130,7 @@ impl Verifiers {
         tokio::select! {
             loops = try_join_all((0..=self.jobs).map(|_| self.pull_loop(queue))) => drop(loops?),
             watch = sweep::stranded(queue) => watch?,
+            watch = sweep::settings(queue) => watch?,
         }
         queue.connection.client.flush().await.map_err(|error| queue.connection.broker.failed(error))
     }
@@ -133,7 +148,7 @@ impl Verifiers {
                 let mut left = VecDeque::from(batch);
                 while !left.is_empty() {
                     let judged = self.judge(queue, &mut left, false).await?;
-                    try_join_all(judged.iter().map(|it| send(queue, it))).await?;
+                    send(queue, judged, &left).await?;
                     keep(queue, &left).await?;
                 }
                 continue;
@@ -143,7 +158,7 @@ impl Verifiers {
                 let is_out_of_tries = !tries::begin(queue, message_id).await?;
                 let judged = self.judge(queue, &mut [message].into(), is_out_of_tries).await?;
                 tries::clear(queue, message_id).await?;
-                try_join_all(judged.iter().map(|it| send(queue, it))).await?;
+                send(queue, judged, &VecDeque::new()).await?;
             }
         }
         Ok(())
@@ -192,24 +207,41 @@ async fn heartbeat(queue: &Queue, logs: &VecDeque<Message>) -> Result<()> {
 }
 
 /// Tells the broker not to give these logs to another worker yet.
-async fn keep(queue: &Queue, logs: &VecDeque<Message>) -> Result<()> {
-    let kept = try_join_all(logs.iter().map(|log| log.ack_with(AckKind::Progress))).await;
+async fn keep<'a>(queue: &Queue, logs: impl IntoIterator<Item = &'a Message>) -> Result<()> {
+    let kept = try_join_all(logs.into_iter().map(|log| log.ack_with(AckKind::Progress))).await;
     kept.map(drop).map_err(|error| queue.connection.broker.failed(error))
 }
 
-/// While the verdict cannot be stored, as in a full stream, the worker keeps the log and tries again.
-async fn send(queue: &Queue, (answer, message): &(Answer, Message)) -> Result<()> {
+/// While a verdict cannot be stored, as in a full stream, the worker tries again, and keeps its log and those `left`.
+async fn send(
+    queue: &Queue,
+    mut judged: Vec<(Answer, Message)>,
+    left: &VecDeque<Message>,
+) -> Result<()> {
     let broker = &queue.connection.broker;
-    let message_id = message_id(queue, message)?;
     let mut has_warned = false;
-    while let Err(cause) = queue.answer(&message.subject, message_id, answer).await {
+    loop {
+        let cause = match queue.check_verdicts().await {
+            Err(cause @ Error::Setting(_)) => Some(cause),
+            Err(error) => return Err(error),
+            Ok(()) => {
+                let store = async |(answer, message): &(Answer, Message)| {
+                    queue.answer(&message.subject, message_id(queue, message)?, answer).await?;
+                    message.ack().await.map_err(|error| broker.failed(error))
+                };
+                let results = join_all(judged.iter().map(store)).await;
+                let mut failures = results.iter().map(Result::is_err);
+                judged.retain(|_| failures.next() == Some(true));
+                results.into_iter().find_map(Result::err)
+            }
+        };
+        let Some(cause) = cause else { return Ok(()) };
         if !std::mem::replace(&mut has_warned, true) {
             tracing::warn!(%cause, "a verdict cannot be stored yet");
         }
-        message.ack_with(AckKind::Progress).await.map_err(|error| broker.failed(error))?;
+        keep(queue, judged.iter().map(|(_, message)| message).chain(left)).await?;
         tokio::time::sleep(4 * RETRY).await;
     }
-    message.ack().await.map_err(|error| broker.failed(error))
 }
 
 fn message_id(queue: &Queue, message: &Message) -> Result<MessageId> {

@@ -1,5 +1,6 @@
 //! Extractors for bodies. A body may be gzipped, and its limit then holds for its unpacked size too.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::time::{Duration, Instant};
 
@@ -152,8 +153,13 @@ pub(crate) struct Received {
 impl Received {
     /// A few kilobytes can unpack to a whole log, so do this with a log's other costly work.
     pub(crate) fn unpack(self) -> Result<Vec<u8>> {
+        if self.is_gzipped { self.unpacked().map(Cow::into_owned) } else { Ok(self.bytes) }
+    }
+
+    /// [`unpack`](Self::unpack), for a body that may be needed again.
+    pub(crate) fn unpacked(&self) -> Result<Cow<'_, [u8]>> {
         if !self.is_gzipped {
-            return Ok(self.bytes);
+            return Ok(Cow::Borrowed(&self.bytes));
         }
         let mut unpacked = Vec::new();
         let read = MultiGzDecoder::new(&*self.bytes)
@@ -161,7 +167,7 @@ impl Received {
             .read_to_end(&mut unpacked);
         match read {
             Ok(size) if size > self.limit => Err(too_large(self.limit)),
-            Ok(_) => Ok(unpacked),
+            Ok(_) => Ok(unpacked.into()),
             Err(error) => Err(Problem::bad_request(
                 "bad_body",
                 format_args!("the body is not whole gzip: {error}"),

@@ -32,7 +32,7 @@ impl CpuShare {
         result
     }
 
-    fn charge(&self, cost: Duration, now: Instant) {
+    pub(crate) fn charge(&self, cost: Duration, now: Instant) {
         let Some(percent) = self.percent else { return };
         let mut covered_at = self.covered_at();
         *covered_at = now.max(*covered_at) + cost * 100 / percent.get().into();

@@ -77,6 +77,8 @@ impl Metrics {
             ("runs_opened", "Runs opened", &counters.runs_opened),
             ("events", "Events of runs in custody made durable", &counters.events),
             ("replays", "Open runs played again to rebuild their state", &counters.replays),
+            ("worker_replays", "Logs that a worker has played", &counters.worker_replays),
+            ("worker_fallbacks", "Logs that no worker has answered", &counters.worker_fallbacks),
         ] {
             all.register(name, help, ConstCounter::new(counter.load(Ordering::Relaxed)));
         }
@@ -86,6 +88,7 @@ impl Metrics {
         let gauges = [
             ("connections", "Open connections", connections.count()),
             ("live_runs", "Open runs in memory", service.cached_runs() as u64),
+            ("workers", "Workers that are ready to play logs", service.workers() as u64),
             (
                 "inspection_backlog",
                 "Entries of the feed that the slowest check for cheats has yet to look at",

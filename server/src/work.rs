@@ -59,7 +59,14 @@ pub(crate) async fn detached<T: Send + 'static>(
 /// The right to keep one core busy with costly work.
 pub(crate) struct CostlyThread {
     _of_client: Permit,
-    _of_queue: Permit,
+    of_queue: Option<Permit>,
+}
+
+impl CostlyThread {
+    /// Leaves the core to other clients while a worker does the work. The client's own next work still waits.
+    pub(crate) fn leave_core(&mut self) {
+        self.of_queue = None;
+    }
 }
 
 impl Work {
@@ -171,7 +178,7 @@ impl Work {
         let _of_client = share.costly_threads.take().await;
         share.costly_cpu.rest().await;
         let thread =
-            CostlyThread { _of_client, _of_queue: share.queues.costly_threads.take().await };
+            CostlyThread { _of_client, of_queue: Some(share.queues.costly_threads.take().await) };
 
         self.check_token()?;
 
@@ -187,6 +194,11 @@ impl Work {
             Error::unavailable("busy", format_args!("no thread can be started: {error}"))
         })?;
         result.await.map_err(|_| Error::internal("internal_error", "a handler panicked"))?
+    }
+
+    /// Counts the time that a worker has taken as the client's own costly work.
+    pub(crate) fn charge_costly(&self, time: Duration) {
+        self.share().costly_cpu.charge(time, Instant::now());
     }
 
     /// Waits for room to upload a log or a game. That bounds the memory of all uploads together.

@@ -1,7 +1,7 @@
 //! Flags a refereed or paced run that a program seems to have played.
 
 use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use lru::LruCache;
 use reprise_core::log::Custody;
@@ -11,7 +11,7 @@ use reprise_verifier::automation::{self, Streak};
 use crate::error::Result;
 use crate::flag::{Finding, FlagReason, Grounds};
 use crate::service::Service;
-use crate::{bans, flagging, progress, timing};
+use crate::{bans, delegation, flagging, progress, timing};
 
 /// How long the game's bot is asked about one run.
 const BOT_TIME: Duration = Duration::from_secs(2);
@@ -62,10 +62,8 @@ pub(crate) fn inspect(
     if service.settings.ignored_flags.contains(&FlagReason::Bot) {
         return Ok(());
     }
-    let start = Instant::now();
-    let has_time = || goes_on() && start.elapsed() < BOT_TIME;
-    let seats =
-        (0..).zip(&run.persons).zip(automation::agreement_with_bot(&log, ruleset, &has_time));
+    let agreement = delegation::agreement_with_bot(service, &log, ruleset, BOT_TIME, goes_on);
+    let seats = (0..).zip(&run.persons).zip(agreement);
     let found = seats.filter_map(|((seat, &person), counts)| {
         let key = (person, log.header.ruleset.clone());
         streaks.0.get_or_insert_mut(key, Streak::default).add(seat, counts)

@@ -4,7 +4,7 @@
 use lru::LruCache;
 use reprise_core::Hash;
 use reprise_journal::{Extras, Filter, PersonId, RunInfo};
-use reprise_verifier::similarity::{Fingerprint, Index};
+use reprise_verifier::similarity::Index;
 use serde_json::json;
 
 use crate::challenge::{Challenge, Seeds};
@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::flag::{Finding, FlagReason, FlagStatus, Grounds};
 use crate::resemblance::Resemblance;
 use crate::service::Service;
-use crate::{challenge_runs, flagging, keys};
+use crate::{challenge_runs, delegation, flagging, keys};
 
 /// Past this size, a challenge's index takes only the attempts that are worth copying: those with a top rank.
 const INDEX_BYTES: usize = 64 << 20;
@@ -127,7 +127,11 @@ impl Attempts {
     ) -> Result<Option<usize>> {
         let log = service.read_log(run)?;
         let ruleset = service.rules_of(&log.header)?;
-        let fingerprint = log.forfeit().is_none().then(|| Fingerprint::of(&log, ruleset)).flatten();
+        let fingerprint = log
+            .forfeit()
+            .is_none()
+            .then(|| delegation::fingerprint(service, &log, ruleset))
+            .flatten();
         let Some((fingerprint, &person)) = fingerprint.zip(run.persons.first()) else {
             return Ok(None);
         };

@@ -5,9 +5,9 @@
 
 use std::sync::{PoisonError, RwLockReadGuard};
 
-use reprise_core::log::{Custody, Event, ForfeitReason, Seal, UnverifiedEvent};
-use reprise_core::{Run, ladder};
+use reprise_core::log::{Custody, Event, ForfeitReason, Seal, UnverifiedEvent, UnverifiedLog};
 use reprise_journal::{Extras, RunInfo};
+use reprise_verifier::ending::Ending;
 use reprise_verifier::{Assurance, Judged};
 
 use crate::access::judgement;
@@ -38,13 +38,10 @@ pub(crate) fn judge(
     Ok(reprise_verifier::judge(log, service.registry()))
 }
 
-/// The game's own changes. A real-time game that gives none is rated as a match between each pair of its players.
-fn rating_changes(live: &LiveRun) -> Result<Option<Vec<i32>>> {
-    let ratings = &live.terms.ratings;
-    let by_pairs = |run: &Run| {
-        live.ruleset.tick_rate().and_then(|_| ladder::elo_by_pairs(&run.scores()?, ratings))
-    };
-    live.ask(|run| run.rating_changes(ratings).or_else(|| by_pairs(run)))
+/// Whether the run has a result: its log passes, and it is not void.
+pub(crate) fn counts(judged: &Judged) -> bool {
+    let forfeit = judged.log.as_ref().and_then(UnverifiedLog::forfeit);
+    judged.report.verdict.passes() && forfeit.is_none_or(|it| it.reason != ForfeitReason::Void)
 }
 
 fn flag_timing(
@@ -74,14 +71,14 @@ pub(crate) fn settle<'a>(
     live: &LiveRun,
     info: &RunInfo,
     judged: &Judged,
+    ending: &Ending,
     extras: &mut Extras,
 ) -> Result<Option<Settling<'a>>> {
     let header = &live.header;
     let mut report = judged.report.clone();
     let (Some(custody), Some(log)) = (header.custody, &judged.log) else { return Ok(None) };
     let forfeit = log.forfeit();
-    let counts = report.verdict.passes()
-        && forfeit.is_none_or(|forfeit| forfeit.reason != ForfeitReason::Void);
+    let counts = counts(judged);
     if counts {
         report.assure(Assurance::from(custody));
     } else {
@@ -93,12 +90,9 @@ pub(crate) fn settle<'a>(
 
     // An attempt at a challenge goes on that challenge's leaderboard, and changes no rating.
     let is_friendly = live.is_friendly();
-    let is_rated = counts && header.challenge.is_none() && !is_friendly;
-    let mut changes = match is_rated {
-        true => rating_changes(live)?.unwrap_or_default(),
-        false => Vec::new(),
-    };
-    let quitter = forfeit.map(|forfeit| forfeit.player).or(live.ask(Run::abandoned_by)?);
+    let is_rated = counts && live.ratings().is_some();
+    let mut changes = ending.rating_changes.clone();
+    let quitter = forfeit.map(|forfeit| forfeit.player).or(ending.abandoned_by);
     let score =
         report.scores.as_deref().and_then(<[i64]>::first).filter(|_| counts && forfeit.is_none());
     let journal = service.journal();

@@ -41,6 +41,7 @@ mod challenge;
 mod challenge_runs;
 mod clock;
 mod copies;
+mod delegation;
 pub mod deliveries;
 mod ending;
 mod error;

@@ -6,11 +6,11 @@ use reprise_core::{
     Actor, ChainedRun, Difficulty, Hash, Refusal, Replayer, Ruleset, Run, catch_panic, limits,
 };
 use reprise_journal::Note;
+use reprise_verifier::ending::Team;
 use serde::{Deserialize, Serialize};
 
 use crate::blame::{self, Activity, VOID};
 use crate::error::{Error, Result};
-use crate::matching::Team;
 use crate::pairing::Pairing;
 use crate::reserved_names;
 
@@ -138,7 +138,7 @@ impl LiveRun {
             Err(refusal) => return Ok(Err(refusal)),
         };
         // Every attempt at a challenge has the same draft, so its teams must stay out of the pool.
-        let supplies_teams = self.header.challenge.is_none() && !self.is_friendly();
+        let supplies_teams = self.ratings().is_some();
         if let Some((is_credible, snapshot)) = snapshot.filter(|_| supplies_teams)
             && let Actor::Player(seat) = event.action.by()
         {
@@ -161,6 +161,11 @@ impl LiveRun {
 
     pub(crate) fn is_friendly(&self) -> bool {
         self.pairing.is_some_and(Pairing::is_friendly)
+    }
+
+    /// Its players' ratings, unless it is friendly or an attempt at a challenge, and so is unrated.
+    pub(crate) fn ratings(&self) -> Option<&[u32]> {
+        (self.header.challenge.is_none() && !self.is_friendly()).then_some(&self.terms.ratings)
     }
 
     /// The seat and the difficulty of a bot that the run waits for.

@@ -10,6 +10,7 @@ use reprise_core::ladder::{Provenance, Snapshot, Wanted};
 use reprise_core::log::{Custody, Header};
 use reprise_core::{Seed, Stream};
 use reprise_journal::{End, Journal, Note, OwnedNote, Owner, PersonId};
+use reprise_verifier::ending::Team;
 
 use crate::error::Result;
 use crate::keys;
@@ -34,30 +35,19 @@ const PLAYERS_AT_A_RATING: usize = 16;
 /// How many ratings are looked at.
 const RATINGS: usize = 40;
 
-/// A team that a player has sent into battle.
-pub(crate) struct Team {
-    pub(crate) seat: u8,
-    pub(crate) from: Provenance,
-    pub(crate) snapshot: Snapshot,
-    /// Whether the game finds it fit for its round.
-    pub(crate) is_credible: bool,
-}
-
-impl Team {
-    /// The note that adds it to the pool. Its run owns that, so the team leaves the pool if the run is annulled, pruned
-    /// or erased, and while its player is banned.
-    pub(crate) fn note(self, header: &Header, persons: &[PersonId]) -> Result<OwnedNote> {
-        let Self { seat, from, snapshot, .. } = self;
-        let rated = keys::snapshots(header, snapshot.bracket, snapshot.rating);
-        let person = persons.get(usize::from(seat)).map_or([0; 16], |person| person.0);
-        let key = [&rated[..], &person, &from.head.0[..8]].concat();
-        Ok(OwnedNote {
-            owner: Owner::Run(from.run),
-            is_personal: false,
-            key,
-            value: keys::encode(&(from, snapshot))?,
-        })
-    }
+/// The note that adds a team to the pool. Its run owns that, so the team leaves the pool if the run is annulled, pruned
+/// or erased, and while its player is banned.
+pub(crate) fn note_of(team: Team, header: &Header, persons: &[PersonId]) -> Result<OwnedNote> {
+    let Team { seat, from, snapshot, .. } = team;
+    let rated = keys::snapshots(header, snapshot.bracket, snapshot.rating);
+    let person = persons.get(usize::from(seat)).map_or([0; 16], |person| person.0);
+    let key = [&rated[..], &person, &from.head.0[..8]].concat();
+    Ok(OwnedNote {
+        owner: Owner::Run(from.run),
+        is_personal: false,
+        key,
+        value: keys::encode(&(from, snapshot))?,
+    })
 }
 
 /// A team for the run with this header, or `None` for a bot. In an open pool, the nearest player supplies it, even a

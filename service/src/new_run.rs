@@ -38,7 +38,7 @@ pub(crate) fn store(service: &Service, mut live: LiveRun, mut extras: Extras) ->
     if custody == Custody::Refereed {
         referee::play_own_commands(service, &mut live, service.now())?;
         if !live.new_events.is_empty() {
-            referee::store(service, &mut live, &service.info(id)?, None)?;
+            referee::store(service, &mut live, &service.info(id)?)?;
         }
         service.cache.put(live);
     }

@@ -3,10 +3,11 @@
 
 use std::sync::atomic::Ordering;
 
-use reprise_core::log::{Action, Custody};
+use reprise_core::log::{Action, Custody, Log, Seal};
 use reprise_core::{Actor, Hash, Run};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::Judged;
+use reprise_verifier::ending::{Ending, TicketResult};
 
 use crate::blame::VOID;
 use crate::error::{Error, Result};
@@ -74,7 +75,7 @@ pub(crate) fn load_unless_over(
     };
     let now = service.now();
     live.forfeit(forfeit, now)?;
-    store(service, &mut live, info, None).map(|()| None)
+    store(service, &mut live, info).map(|()| None)
 }
 
 /// Voids a run, unless it has ended. Unlike the other functions, this takes the run's lock itself.
@@ -86,7 +87,7 @@ pub(crate) fn void(service: &Service, run: Hash) -> Result<bool> {
     }
     let mut live = load(service, &info)?;
     live.forfeit(VOID, service.now())?;
-    store(service, &mut live, &info, None).map(|()| true)
+    store(service, &mut live, &info).map(|()| true)
 }
 
 /// Plays the commands of bots and of the referee, such as assigning an opponent, until the run waits only for people
@@ -139,34 +140,58 @@ fn assignment(service: &Service, live: &LiveRun) -> Result<Option<Action>> {
 }
 
 /// Makes the run's new events durable. If the run has ended, the same commit holds its seal, its
-/// verdict and its rating changes. `judged` is the verdict on the whole log, if the caller has it.
-pub(crate) fn store(
+/// verdict and its rating changes.
+pub(crate) fn store(service: &Service, live: &mut LiveRun, info: &RunInfo) -> Result<()> {
+    let seal = contain(live.id, || live.chained.seal())?;
+    let Some(seal) = seal else { return commit(service, live, info, None) };
+    let judged = ending::judge(service, info, &live.new_events, &seal)?;
+    let ratings = live.ratings().filter(|_| ending::counts(&judged));
+    let ending = live.ask(|run| Ending::of(run, &live.ruleset, ratings))?;
+    commit(service, live, info, Some(End { seal, judged: &judged, ending }))
+}
+
+/// Ends a ticket with its true log, which is not played again. `now` is when the log came.
+pub(crate) fn store_ticket(
     service: &Service,
-    live: &mut LiveRun,
+    mut live: LiveRun,
     info: &RunInfo,
-    judged: Option<&Judged>,
+    judged: &Judged,
+    TicketResult { teams, ending }: TicketResult,
+    now: u64,
 ) -> Result<()> {
+    let Some(Log { events, seal: Some(seal), .. }) = judged.clone().into_storable_log() else {
+        return Err(live.fault("pass a log that is not whole"));
+    };
+    live.new_events = events;
+    live.new_teams = teams;
+    live.activity.last_event_at = now;
+    commit(service, &mut live, info, Some(End { seal, judged, ending }))
+}
+
+/// How a run has ended.
+struct End<'a> {
+    seal: Seal,
+    judged: &'a Judged,
+    ending: Ending,
+}
+
+fn commit(service: &Service, live: &mut LiveRun, info: &RunInfo, end: Option<End>) -> Result<()> {
     let events = std::mem::take(&mut live.new_events);
     let mut extras = Extras::default();
     extras.notes = std::mem::take(&mut live.new_notes);
     let teams = std::mem::take(&mut live.new_teams).into_iter();
     for team in teams.filter(|team| team.is_credible || service.settings.open_pool) {
-        extras.owned_notes.push(team.note(&live.header, &info.persons)?);
+        extras.owned_notes.push(matching::note_of(team, &live.header, &info.persons)?);
     }
     let mut _settling = None;
-    let seal = contain(live.id, || live.chained.seal())?;
-    if let Some(seal) = &seal {
-        let judged = match judged {
-            Some(judged) => judged,
-            None => &ending::judge(service, info, &events, seal)?,
-        };
-        _settling = ending::settle(service, live, info, judged, &mut extras)?;
+    if let Some(End { judged, ending, .. }) = &end {
+        _settling = ending::settle(service, live, info, judged, ending, &mut extras)?;
     }
     live.stored_head = service.journal().append_with(
         live.id,
         live.stored_head,
         &events,
-        seal.as_ref(),
+        end.as_ref().map(|end| &end.seal),
         extras,
     )??;
     service.counters.events.fetch_add(events.len() as u64, Ordering::Relaxed);

@@ -56,6 +56,10 @@ pub struct Counters {
     pub events: AtomicU64,
     /// Open runs whose state was rebuilt by playing their log, because the cache lacked it.
     pub replays: AtomicU64,
+    /// Logs that a worker has played for the service.
+    pub worker_replays: AtomicU64,
+    /// Logs that were meant for a worker, and that the service had to play itself.
+    pub worker_fallbacks: AtomicU64,
 }
 
 impl Service {
@@ -77,6 +81,11 @@ impl Service {
     /// What it has done since it started.
     pub fn counters(&self) -> &Counters {
         &self.counters
+    }
+
+    /// How many workers are ready to play logs for it.
+    pub fn workers(&self) -> usize {
+        self.settings.workers.as_ref().map_or(0, |workers| workers.count())
     }
 
     /// How many open runs are in memory.

@@ -1,7 +1,10 @@
 //! What an operator can set.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Duration;
+
+use reprise_verifier::remote::Workers;
 
 use crate::flag::FlagReason;
 
@@ -42,6 +45,8 @@ pub struct Settings {
     pub open_pool: bool,
     /// The reasons for which no flag is raised.
     pub ignored_flags: Vec<FlagReason>,
+    /// Who plays the logs of modules in the service's place.
+    pub workers: Option<Arc<dyn Workers>>,
 }
 
 impl Default for Settings {
@@ -61,6 +66,7 @@ impl Default for Settings {
             retention: None,
             open_pool: false,
             ignored_flags: Vec::new(),
+            workers: None,
         }
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Workdir {
     folder: tempfile::TempDir,
     /// The value of `REPRISE_TOKEN`.
     pub(crate) token: Option<String>,
+    /// Any other variables of its commands.
+    pub(crate) variables: Vec<(&'static str, &'static str)>,
 }
 
 #[derive(Debug)]
@@ -36,7 +38,11 @@ impl Ran {
 
 impl Workdir {
     pub(crate) fn new(token: Option<&str>) -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), token: token.map(str::to_owned) }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            token: token.map(str::to_owned),
+            variables: Vec::new(),
+        }
     }
 
     /// A command line whose arguments hold no spaces.
@@ -47,6 +53,7 @@ impl Workdir {
         command.env("XDG_STATE_HOME", self.path("state"));
         command.envs(line.contains("--nats ").then_some(("REPRISE_TOKEN_SECRET", SECRET)));
         command.current_dir(self.folder.path()).args(line.split_whitespace()).stdin(Stdio::null());
+        command.envs(self.variables.iter().copied());
         command
     }
 

@@ -1,10 +1,13 @@
 //! Logs that are handed in whole.
 
+use std::sync::Arc;
+use std::time::Instant;
+
 use aide::axum::ApiRouter;
 use aide::axum::routing::post_with;
 use reprise_core::Cancellation;
-use reprise_service::requests::submissions::{self, Submitted};
-use reprise_service::{Arrival, Caller};
+use reprise_service::requests::submissions::{self, Delegated, Submitted};
+use reprise_service::{Arrival, Caller, Service};
 use reprise_verifier::Report;
 
 use crate::app::App;
@@ -13,7 +16,7 @@ use crate::body::{Received, TOO_LARGE, Upload};
 use crate::extract::NoQuery;
 use crate::problem::Result;
 use crate::response::Reply;
-use crate::work::{CancelOnDrop, Work, detached};
+use crate::work::{CancelOnDrop, CostlyThread, Work, detached};
 
 pub(super) fn routes() -> ApiRouter<App> {
     ApiRouter::new()
@@ -69,14 +72,54 @@ async fn judge(
     arrival: Arrival,
     cancellation: Cancellation,
 ) -> Result<Submitted> {
-    let submitted = work.on_costly_thread(move |service, thread| {
-        let bytes = received.unpack()?;
-        let checked = submissions::check(service, &bytes, &cancellation)?;
-        // Otherwise the rest is a wait for the disk, and many submissions can share one fsync.
-        let _thread = checked.is_costly().then_some(thread);
-        Ok(submissions::submit(service, &caller, &bytes, checked, &arrival)?)
-    });
-    let submitted = submitted.await?;
+    let waiting = Waiting { work: work.clone(), caller, received, arrival, cancellation };
+    let waiting = Arc::new(waiting);
+    let mut may_delegate = true;
+    let submitted = loop {
+        let waiting = Arc::clone(&waiting);
+        let judge = move |service: &Service, thread| waiting.judge(service, thread, may_delegate);
+        match work.on_costly_thread(judge).await? {
+            Some(submitted) => break submitted,
+            None => may_delegate = false,
+        }
+    };
     work.app.metrics.count_verdict(submitted.report.verdict);
     Ok(submitted)
+}
+
+/// A log that has come whole.
+struct Waiting {
+    work: Work,
+    caller: Caller,
+    received: Received,
+    arrival: Arrival,
+    cancellation: Cancellation,
+}
+
+impl Waiting {
+    /// It gives `None` if the thread has left its core to wait for a worker, and no answer came.
+    fn judge(
+        &self,
+        service: &Service,
+        mut thread: CostlyThread,
+        may_delegate: bool,
+    ) -> Result<Option<Submitted>> {
+        let bytes = self.received.unpacked()?;
+        let start = Instant::now();
+        let delegated = match may_delegate {
+            true => submissions::check_on_worker(service, &bytes, || thread.leave_core())?,
+            false => Delegated::NotSent,
+        };
+        let checked = match delegated {
+            Delegated::Checked(checked) => {
+                self.work.charge_costly(start.elapsed());
+                *checked
+            }
+            Delegated::NotSent => submissions::check(service, &bytes, &self.cancellation)?,
+            Delegated::Unanswered => return Ok(None),
+        };
+        // Otherwise the rest is a wait for the disk, and many submissions can share one fsync.
+        let _thread = checked.is_costly().then_some(thread);
+        Ok(Some(submissions::submit(service, &self.caller, &bytes, checked, &self.arrival)?))
+    }
 }

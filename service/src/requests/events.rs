@@ -88,7 +88,7 @@ fn play(
     referee::play_own_commands(service, live, now)?;
     let turn =
         Turn::of(live.id, live.chained.head(), &live.ruleset, live.chained.run(), Some(seat))?;
-    referee::store(service, live, info, None)?;
+    referee::store(service, live, info)?;
     live.activity.last_event_at = service.now();
     Ok(Ok(turn))
 }

@@ -1,10 +1,12 @@
 //! Verifies a log that is handed in whole, and decides whether to store it. `docs/service.md` has a
 //! table of the cases.
 
-use reprise_core::log::{Custody, ForfeitReason, Header, UnverifiedLog};
-use reprise_core::{Actor, Cancellation, Hash};
+use reprise_core::log::{Custody, ForfeitReason, Header};
+use reprise_core::{Actor, Cancellation, Hash, catch_panic};
 use reprise_journal::{Origin, RunInfo};
+use reprise_verifier::ending::TicketResult;
 use reprise_verifier::input::Entry;
+use reprise_verifier::remote::{Done, Task, Ticket};
 use reprise_verifier::{Judged, Report, Verdict, custody};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,11 +16,11 @@ use crate::arrivals::Arrival;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
 use crate::evidence::RefusedLog;
-use crate::live::LiveRun;
+use crate::live::{LiveRun, Terms, contain};
 use crate::locks::Held;
 use crate::progress::{self, Finding};
 use crate::service::Service;
-use crate::{clock, referee};
+use crate::{clock, delegation, keys, referee};
 
 /// The verdict on a submission.
 #[derive(Serialize, JsonSchema)]
@@ -47,14 +49,66 @@ pub fn verify(service: &Service, bytes: &[u8]) -> Result<Report> {
 pub struct Checked {
     /// `None` if the body holds several logs.
     judged: Option<Judged>,
-    is_of_module: bool,
+    /// What a worker has found for an open ticket.
+    result: Option<(Ticket, TicketResult)>,
+    is_costly: bool,
 }
 
 impl Checked {
-    /// Whether [`submit`] takes long, because it plays the log of a module again.
+    /// Whether [`submit`] takes long, because it plays a module's log again, or the logs of its opponents.
     pub fn is_costly(&self) -> bool {
-        self.is_of_module
+        self.is_costly
     }
+}
+
+/// What [`check_on_worker`] has achieved.
+pub enum Delegated {
+    /// A worker has judged the log.
+    Checked(Box<Checked>),
+    /// The log is not for workers, or none was free. [`check`] has to judge it.
+    NotSent,
+    /// A worker was asked in vain, so the same holds.
+    Unanswered,
+}
+
+/// [`check`] by one of the service's workers. `on_sent` is called when this thread begins to wait for it.
+pub fn check_on_worker(
+    service: &Service,
+    bytes: &[u8],
+    mut on_sent: impl FnMut(),
+) -> Result<Delegated> {
+    let registry = service.registry();
+    let read = || {
+        service.settings.workers.as_ref()?;
+        let log = catch_panic(|| Entry::only(bytes, registry)?.read(registry).ok()).ok()??;
+        let rules = registry.for_header(&log.header).ok()?;
+        Some((delegation::workers_for(service, rules)?, rules, log))
+    };
+    let Some((workers, rules, log)) = read() else { return Ok(Delegated::NotSent) };
+    let ticket = open_ticket(service, &log.header)?;
+    let is_costly = log.events.iter().any(|event| event.action.by() == Actor::Referee);
+    let mut otherwise = Delegated::NotSent;
+    let done = workers.run(&Task::Judge(ticket.clone()), bytes, rules, &mut || {
+        otherwise = Delegated::Unanswered;
+        on_sent();
+    });
+    let checked = done.and_then(|done| {
+        let Done::Judge(judgement, result) = done else { return None };
+        Some(Checked { judged: Some(judgement.of(log)?), result: ticket.zip(result), is_costly })
+    });
+    Ok(delegation::count(service, checked).map_or(otherwise, |it| Delegated::Checked(it.into())))
+}
+
+/// The ticket that a log with this header would spend. No lock is held yet, so it may be spent by the time that the
+/// log is judged.
+fn open_ticket(service: &Service, header: &Header) -> Result<Option<Ticket>> {
+    let run = header.id();
+    let is_open = service.journal().info(run)?.is_some_and(|info| info.accepted_at.is_none());
+    if !is_open || header.custody != Some(Custody::Ticketed) {
+        return Ok(None);
+    }
+    let terms: Option<Terms> = service.note(&keys::terms(run))?;
+    Ok(terms.map(|terms| Ticket { ratings: header.challenge.is_none().then_some(terms.ratings) }))
 }
 
 /// The first half of a submission: judges the log by the rules alone. Only a module's log can be cancelled.
@@ -64,7 +118,7 @@ pub fn check(service: &Service, bytes: &[u8], cancellation: &Cancellation) -> Re
     let is_module =
         |header: &Header| registry.for_header(header).is_ok_and(|rules| rules.is_module());
     let Some(entry) = Entry::only(bytes, registry) else {
-        return Ok(Checked { judged: None, is_of_module: false });
+        return Ok(Checked { judged: None, result: None, is_costly: false });
     };
     let judge = || reprise_verifier::verify(&entry, registry);
     let judged = match cancellation.run(judge) {
@@ -74,8 +128,8 @@ pub fn check(service: &Service, bytes: &[u8], cancellation: &Cancellation) -> Re
         }
         None => judge(),
     };
-    let is_of_module = judged.log.as_ref().is_some_and(|log| is_module(&log.header));
-    Ok(Checked { judged: Some(judged), is_of_module })
+    let is_costly = judged.log.as_ref().is_some_and(|log| is_module(&log.header));
+    Ok(Checked { judged: Some(judged), result: None, is_costly })
 }
 
 /// The second half. A log that has passed is stored and gets a receipt, and any other is kept as evidence.
@@ -86,7 +140,8 @@ pub fn submit(
     checked: Checked,
     arrival: &Arrival,
 ) -> Result<Submitted> {
-    let submission = Submission { service, caller, bytes, arrived_at: arrival.time() };
+    let submission =
+        Submission { service, caller, bytes, arrived_at: arrival.time(), result: checked.result };
     let Some(mut judged) = checked.judged else {
         let _locks = submission.lock(None)?;
         submission.keep(&Report::unreadable("several_logs", SEVERAL_LOGS), false)?;
@@ -108,7 +163,8 @@ pub fn submit(
 /// Records that a submission was refused for its size. Its bytes were never read, so only the
 /// verdict is kept.
 pub fn record_too_large(service: &Service, caller: &Caller) -> Result<()> {
-    let submission = Submission { service, caller, bytes: &[], arrived_at: service.now() };
+    let submission =
+        Submission { service, caller, bytes: &[], arrived_at: service.now(), result: None };
     let _locks = submission.lock(None)?;
     let message = format!("the log is past the limit of {} bytes", reprise_core::limits::RUN_BYTES);
     submission.keep(&Report::unreadable("limit", message), false)
@@ -127,6 +183,8 @@ struct Submission<'a> {
     bytes: &'a [u8],
     /// A ticket is judged as of this time, however long its log takes to verify.
     arrived_at: u64,
+    /// See [`Checked::result`].
+    result: Option<(Ticket, TicketResult)>,
 }
 
 impl Submission<'_> {
@@ -240,21 +298,17 @@ impl Submission<'_> {
                 }
             }
         }
-        let Some(UnverifiedLog { events, .. }) =
-            judged.log.as_ref().filter(|_| judged.report.verdict.is_storable())
-        else {
+        let Some(log) = judged.log.as_ref().filter(|_| judged.report.verdict.is_storable()) else {
             // The evidence is stored first, so that no crash leaves a forfeit without its grounds.
             self.keep(&judged.report, true)?;
             live.forfeit(live.ticket_forfeit(ForfeitReason::Rejected), now)?;
-            return referee::store(self.service, &mut live, info, None);
+            return referee::store(self.service, &mut live, info);
         };
-        for event in events {
-            live.play(event.action.clone(), now)?
-                .map_err(|_| live.fault("refuse a verified log"))?;
-        }
-        if Some(live.chained.head()) != judged.report.head {
-            return Err(live.fault("play a verified log to another head"));
-        }
-        referee::store(self.service, &mut live, info, Some(judged))
+        let result = match &self.result {
+            Some((ticket, result)) if ticket.ratings.as_deref() == live.ratings() => result.clone(),
+            _ => contain(live.id, || TicketResult::of(log, &live.ruleset, live.ratings()))?
+                .ok_or_else(|| live.fault("play a verified log differently the second time"))?,
+        };
+        referee::store_ticket(self.service, live, info, judged, result, now)
     }
 }

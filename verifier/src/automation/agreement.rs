@@ -24,7 +24,7 @@ const MOST_SKIPPED: u32 = 40;
 const MOST_REPEATS: u32 = 5;
 
 /// One seat's decisions in a run, of those at which the bot's choice is clear.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Counts {
     /// How often the seat did what the bot does.
     pub agreed: u16,

@@ -2,6 +2,7 @@
 
 use reprise_core::log::{Action, UnverifiedLog};
 use reprise_core::{Replayer, Ruleset, catch_panic, limits};
+use serde::{Deserialize, Serialize};
 
 use super::digest;
 use super::reading::{FieldId, Reading};
@@ -14,14 +15,14 @@ pub(super) const KEPT_STEPS: usize = 512;
 ///
 /// It has an entry for every event, so padding pushes nothing out. The limit on a log's events bounds its size,
 /// which is about 150 bytes an event. An [`Index`](super::Index) keeps much less of it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub(super) events: Vec<Event>,
     /// The first seat's, or 0 in a game without scores.
     pub(super) score: i64,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Event {
     /// What the event adds to the digest of each field that it changes.
     pub(super) changes: Box<[(FieldId, u64)]>,

@@ -23,7 +23,7 @@ const OWN_CHOICE_BITS: f32 = 2.0;
 const MOST_CHOICES: usize = 3;
 
 /// The surprise of one event.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Surprise {
     /// Of each of its choices.
     bits: f32,

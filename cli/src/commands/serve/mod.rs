@@ -26,6 +26,7 @@ use crate::logging::Logging;
 use crate::options::{parse_word, split_version};
 use crate::output::Out;
 use crate::secrets::ServiceSecrets;
+use crate::workers;
 
 pub(super) const ADDRESS: &str = "127.0.0.1:7377";
 
@@ -99,6 +100,10 @@ pub(crate) struct Args {
     /// Go on while NATS is away, with no standby. A write is then acknowledged before it is copied, and can be lost with this machine
     #[arg(long, requires = "nats", help_heading = "NATS")]
     nats_alone: bool,
+
+    /// Have workers replay the logs of modules. They and the service need the same REPRISE_WORKER_SECRET
+    #[arg(long, requires = "nats", help_heading = "NATS")]
+    workers: bool,
 }
 
 #[derive(clap::Args)]
@@ -183,7 +188,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let folder = context.own_folder("serve")?;
     check_unserved(folder)?;
     let secrets = ServiceSecrets::read(folder)?;
+    let broker = args.nats.broker()?;
+    args.logging.start();
+    let workers = broker.as_ref().filter(|_| args.workers).map(|it| workers::connect(it, context));
     let settings = Settings {
+        workers: workers.transpose()?,
         backend_key: secrets.backend_key,
         token_secret: secrets.token_secret,
         allow: args.allow,
@@ -202,10 +211,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
             .map(|days| Duration::from_secs(u64::from(days.get()) * 86_400)),
     };
     let options = Options::from(args.http);
-    let stream =
-        args.nats.broker()?.map(|broker| Stream::new(broker, &settings, args.nats_alone, folder));
+    let stream = broker.map(|broker| Stream::new(broker, &settings, args.nats_alone, folder));
     let stream = stream.transpose()?;
-    args.logging.start();
     let head_file = Some(HeadFile::new(args.head_file));
     let plan = Plan { address: args.listen, settings, options, stream, head_file };
     plan.serve(context, |url| announce(url, &secrets.key_source, context))

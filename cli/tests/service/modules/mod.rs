@@ -2,6 +2,7 @@
 
 mod commands;
 mod content_packs;
+mod delegation;
 mod developing;
 mod journal;
 mod serving;

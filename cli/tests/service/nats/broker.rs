@@ -88,12 +88,16 @@ impl Broker {
     }
 
     pub(super) fn worker_with(&self, options: &str) -> Process {
-        let mut command =
-            self.workdir.command(&format!("worker --jobs 1 --log-level off {options}"));
-        let mut worker = Process(command.stdout(Stdio::piped()).spawn().unwrap());
-        let mut line = String::new();
-        BufReader::new(worker.0.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        assert!(line.starts_with("verifying"), "the worker did not start");
-        worker
+        worker(&self.workdir, options)
     }
+}
+
+/// Starts a worker in this folder, and waits until it has made its streams.
+pub(super) fn worker(workdir: &Workdir, options: &str) -> Process {
+    let mut command = workdir.command(&format!("worker --jobs 1 --log-level off {options}"));
+    let mut worker = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    let mut line = String::new();
+    BufReader::new(worker.0.stdout.take().unwrap()).read_line(&mut line).unwrap();
+    assert!(line.starts_with("verifying"), "the worker did not start");
+    worker
 }

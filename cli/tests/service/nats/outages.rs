@@ -1,0 +1,152 @@
+//! The queue on a cluster that has lost one node of three.
+
+use std::fs::File;
+use std::process::Stdio;
+use std::thread;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::broker::{Process, worker};
+use super::cluster::Cluster;
+use crate::modules::{header, honest_log, workdir};
+use crate::{each, until};
+
+type Fault = fn(&mut Cluster, usize);
+
+fn pinned_log(cluster: &Cluster) -> String {
+    let mut header = header();
+    let rules = cluster.workdir.ok("rules tally --json --game tally.wasm");
+    header["content"] = rules.lines()[0]["content"].take();
+    honest_log(&header)
+}
+
+fn count(cluster: &Cluster, stream: &str) -> u64 {
+    let info = cluster.api(&format!("STREAM.INFO.REPRISE_{stream}"), &json!({}));
+    info["state"]["messages"].as_u64().unwrap()
+}
+
+fn everything_begins_with_a_node_down(fault: Fault, mend: Fault) {
+    let mut cluster = Cluster::with(workdir(&[]), "");
+    let nats = format!("--nats {}", cluster.urls());
+    cluster.workdir.ok("simulate xiangqi --runs 3 --out logs");
+    let local = cluster.workdir.ok("verify logs --json").out;
+    fault(&mut cluster, 0);
+
+    let workdir = &cluster.workdir;
+    let _worker = thread::scope(|scope| {
+        scope.spawn(|| workdir.ok(&format!("game publish tally.wasm {nats}")));
+        worker(workdir, &nats)
+    });
+    for _ in 0..6 {
+        assert_eq!(workdir.ok(&format!("verify logs --json {nats}")).out, local);
+        workdir.ok(&format!("game publish tally.wasm {nats}"));
+    }
+    let mut wire = cluster.wire();
+    wire.submit("1", pinned_log(&cluster).as_bytes());
+    until("the verdict", || (wire.count("LOGS") == 0).then_some(()));
+    let verdicts = wire.all("VERDICTS").into_iter().filter(|it| it.subject.ends_with("shop"));
+    let verdicts: Vec<Value> =
+        verdicts.map(|it| serde_json::from_slice(&it.body).unwrap()).collect();
+    assert_eq!(each(&verdicts, "verdict"), json!(["verified"]));
+    workdir.ok("import logs");
+    workdir.ok(&format!("player erase ann --yes {nats}"));
+    assert!(wire.all("VERDICTS").iter().all(|it| !it.subject.ends_with("shop")));
+
+    mend(&mut cluster, 0);
+    for stream in ["LOGS", "VERDICTS", "TRIES"] {
+        cluster.settle(stream);
+    }
+}
+
+fn a_batch_outlasts_the_leader_of(stream: &str, fault: Fault) {
+    let mut cluster = Cluster::new();
+    let nats = format!("--nats {}", cluster.urls());
+    cluster.workdir.ok("simulate duel --runs 20 --out logs");
+    let line = format!("verify --json {}", "logs ".repeat(50));
+    let local = cluster.workdir.ok(&line).out;
+    let _worker = worker(&cluster.workdir, &nats);
+    let leader = cluster.leader(stream);
+
+    let mut command = cluster.workdir.command(&format!("{line} {nats}"));
+    command.stdout(File::create(cluster.workdir.path("out")).unwrap()).stderr(Stdio::inherit());
+    let mut batch = Process(command.spawn().unwrap());
+    until("some verdicts", || (count(&cluster, "VERDICTS") > 0).then_some(()));
+    fault(&mut cluster, leader);
+    assert!(cluster.workdir.read("out").len() < local.len(), "the fault came too late");
+    assert!(until("the batch", || batch.0.try_wait().unwrap()).success());
+    assert!(cluster.workdir.read("out") == local);
+}
+
+/// The cases mostly wait for elections, so they do that together.
+fn together(cases: &[fn()]) {
+    thread::scope(|scope| cases.iter().for_each(|case| drop(scope.spawn(case))));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn the_queue_works_while_a_node_is_down() {
+    together(&[
+        || everything_begins_with_a_node_down(Cluster::kill, Cluster::start),
+        || everything_begins_with_a_node_down(Cluster::pause, Cluster::resume),
+        || a_batch_outlasts_the_leader_of("LOGS", Cluster::kill),
+        || a_batch_outlasts_the_leader_of("VERDICTS", Cluster::pause),
+        a_game_that_cannot_be_fetched_is_waited_for,
+        a_queue_with_one_replica_gets_three,
+    ]);
+}
+
+fn a_game_that_cannot_be_fetched_is_waited_for() {
+    let mut cluster = Cluster::with(workdir(&[]), "");
+    let nats = format!("--nats {}", cluster.urls());
+    cluster.workdir.ok(&format!("game publish tally.wasm {nats}"));
+    let _worker = worker(&cluster.workdir, &nats);
+    let mut config = cluster.api("STREAM.INFO.OBJ_REPRISE_GAMES", &json!({}))["config"].take();
+    config["num_replicas"] = 1.into();
+    cluster.api("STREAM.UPDATE.OBJ_REPRISE_GAMES", &config);
+    let holder = until("the bucket to be on one node", || {
+        let info = cluster.api("STREAM.INFO.OBJ_REPRISE_GAMES", &json!({}));
+        let name =
+            info["cluster"]["leader"].as_str().filter(|_| info["cluster"]["replicas"].is_null());
+        name?.strip_prefix("node")?.parse().ok()
+    });
+    cluster.wire().submit("1", b"");
+    until("the first verdict", || (count(&cluster, "LOGS") == 0).then_some(()));
+
+    cluster.kill(holder);
+    cluster.leader("LOGS");
+    cluster.wire().submit("2", pinned_log(&cluster).as_bytes());
+    until("a worker to take the log", || {
+        let consumer = cluster.api("CONSUMER.INFO.REPRISE_LOGS.workers", &json!({}));
+        (consumer["delivered"]["stream_seq"] == 2).then_some(())
+    });
+    thread::sleep(Duration::from_secs(2));
+    assert_eq!(count(&cluster, "VERDICTS"), 1);
+    cluster.start(holder);
+    until("the second verdict", || (count(&cluster, "LOGS") == 0).then_some(()));
+    assert_eq!(each(&cluster.wire().verdicts()[1..2], "verdict"), json!(["verified"]));
+}
+
+fn a_queue_with_one_replica_gets_three() {
+    let mut cluster = Cluster::new();
+    for name in ["logs", "verdicts", "tries"] {
+        let config = super::limits::as_in_0_1(name);
+        cluster.api(&format!("STREAM.CREATE.{}", crate::text(&config["name"])), &config);
+    }
+    let consumer = json!({"durable_name": "workers", "ack_policy": "explicit", "ack_wait": 10_000_000_000_u64});
+    let consumer = json!({"stream_name": "REPRISE_LOGS", "config": consumer});
+    cluster.api("CONSUMER.DURABLE.CREATE.REPRISE_LOGS.workers", &consumer);
+    let only_holder = cluster.leader("LOGS");
+    cluster.wire().submit("1", b"");
+    let _worker = worker(&cluster.workdir, &format!("--nats {}", cluster.urls()));
+    for stream in ["LOGS", "VERDICTS", "TRIES"] {
+        cluster.settle(stream);
+    }
+    until("the first verdict", || (count(&cluster, "LOGS") == 0).then_some(()));
+    cluster.kill(only_holder);
+    cluster.leader("LOGS");
+    cluster.wire().submit("2", b"");
+    until("the second verdict", || (count(&cluster, "LOGS") == 0).then_some(()));
+    cluster.leader("VERDICTS");
+    assert_eq!(each(&cluster.wire().verdicts(), "id"), json!(["1", "2"]));
+}
