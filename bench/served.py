@@ -1,11 +1,11 @@
-"""A `reprise serve` process with default settings, and a small HTTP client for it."""
+"""A `reprise serve` process, and a small HTTP client for it."""
 
 import asyncio
 import json
 import os
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,9 +51,12 @@ class Service:
 
 
 @contextmanager
-def serving(reprise: Path, journal: Path) -> Iterator[Service]:
+def serving(
+    reprise: Path, journal: Path, *options: object, variables: Mapping[str, str] | None = None
+) -> Iterator[Service]:
     command = [str(reprise), "--journal", str(journal), "serve", "--listen", f"{HOST}:0", "--json"]
-    env = {**clean_environment(), "REPRISE_TOKEN": BACKEND_KEY}
+    command += map(str, options)
+    env = {**clean_environment(), "REPRISE_TOKEN": BACKEND_KEY, **(variables or {})}
     log = journal.with_suffix(".log")
     with (
         log.open("wb") as errors,
