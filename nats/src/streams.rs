@@ -98,10 +98,7 @@ impl Streams<'_> {
 
     /// Refuses settings with which a stream would drop messages that it has acknowledged.
     pub(crate) fn check(&self, config: &Config, wanted: &Config) -> Result<()> {
-        let counts_bytes_right = self.jetstream.client().is_server_compatible(2, 10, 5);
-        let Some((cause, option)) = would_drop(config, wanted, counts_bytes_right) else {
-            return Ok(());
-        };
+        let Some((cause, option)) = self.would_drop(config, wanted) else { return Ok(()) };
         let name = &config.name;
         let advice = option.map_or("delete it, and Reprise makes it anew".to_owned(), |option| {
             format!("run `nats stream edit {name} {option}`")
@@ -109,6 +106,40 @@ impl Streams<'_> {
         Err(Error::Setting(format!(
             "the NATS stream {name} would drop messages that it has acknowledged, since {cause}; {advice}"
         )))
+    }
+
+    /// Why a stream with these settings would drop a message, and the option of `nats stream edit` that mends it.
+    fn would_drop(
+        &self,
+        config: &Config,
+        wanted: &Config,
+    ) -> Option<(&'static str, Option<&'static str>)> {
+        if config.max_bytes > 0 && !self.jetstream.client().is_server_compatible(2, 10, 5) {
+            // It leaves out its own overhead when it decides whether a message fits, and then has to make room.
+            let cause = "NATS before 2.10.5 drops old messages at a limit of bytes, whatever the discard policy";
+            Some((cause, Some("--max-bytes=-1")))
+        } else if config.num_replicas > 1 && self.replicas_would_differ(config) {
+            let cause = "it has a limit, at which a queue's replicas keep different messages in NATS before 2.10.14";
+            Some((cause, Some("--max-msgs=-1 --max-bytes=-1")))
+        } else if is_limited(config) && config.discard == DiscardPolicy::Old {
+            Some(("it has a limit, and discards old messages", Some("--discard new")))
+        } else if config.max_messages_per_subject > 0 && !config.discard_new_per_subject {
+            Some(("it has a limit for each subject", Some("--max-msgs-per-subject=-1")))
+        } else if wanted.max_age.is_zero() && !config.max_age.is_zero() {
+            Some(("its messages expire", Some("--max-age 0")))
+        } else if ![wanted.retention, RetentionPolicy::Limits].contains(&config.retention) {
+            Some(("it keeps a message only for its consumers", None))
+        } else {
+            None
+        }
+    }
+
+    /// In an old server each replica decides by itself whether a work queue is full, and they remove finished messages
+    /// at different moments. So a follower can refuse a message that the leader has acknowledged.
+    fn replicas_would_differ(&self, config: &Config) -> bool {
+        config.retention == RetentionPolicy::WorkQueue
+            && is_limited(config)
+            && !self.jetstream.client().is_server_compatible(2, 10, 14)
     }
 
     /// From the stream's leader, the first message on `subject` with this sequence number or a later one. It comes
@@ -134,11 +165,11 @@ impl Streams<'_> {
         }
     }
 
-    /// Gives replicas to a stream of a cluster that has only one.
+    /// Gives replicas to a stream of a cluster that has only one, unless they would lose messages.
     pub(crate) async fn replicate(&self, config: &Config) -> Result<()> {
         let mut outcome = Ok(());
-        for replicas in REPLICAS.into_iter().filter(|_| self.is_cluster && config.num_replicas < 2)
-        {
+        let is_wanted = self.is_cluster && config.num_replicas < 2 && !self.replicas_would_differ(config);
+        for replicas in REPLICAS.into_iter().filter(|_| is_wanted) {
             outcome = self.edit(&config.name, "num_replicas", json!(replicas)).await;
             if outcome.is_ok() {
                 break;
@@ -191,27 +222,3 @@ pub(crate) fn is_limited(config: &Config) -> bool {
     config.max_messages > 0 || config.max_bytes > 0
 }
 
-/// Why a stream with these settings would drop a message, and the option of `nats stream edit` that mends it.
-///
-/// An old server leaves out its own overhead when it decides whether a message fits `max_bytes`. It can then take a
-/// message that does not fit, and drop the oldest to make room, whatever the discard policy.
-fn would_drop(
-    config: &Config,
-    wanted: &Config,
-    counts_bytes_right: bool,
-) -> Option<(&'static str, Option<&'static str>)> {
-    if config.max_bytes > 0 && !counts_bytes_right {
-        let cause = "NATS before 2.10.5 drops old messages at a limit of bytes, though not at one of messages";
-        Some((cause, Some("--max-bytes=-1")))
-    } else if is_limited(config) && config.discard == DiscardPolicy::Old {
-        Some(("it has a limit, and discards old messages", Some("--discard new")))
-    } else if config.max_messages_per_subject > 0 && !config.discard_new_per_subject {
-        Some(("it has a limit for each subject", Some("--max-msgs-per-subject=-1")))
-    } else if wanted.max_age.is_zero() && !config.max_age.is_zero() {
-        Some(("its messages expire", Some("--max-age 0")))
-    } else if ![wanted.retention, RetentionPolicy::Limits].contains(&config.retention) {
-        Some(("it keeps a message only for its consumers", None))
-    } else {
-        None
-    }
-}

@@ -118,6 +118,14 @@ impl Cluster {
         Link { proxies: proxies.collect(), cut }
     }
 
+    /// The version of `nats-server`.
+    pub(super) fn version(&self) -> [u32; 3] {
+        let log = self.workdir.read("node0.log");
+        let (_, rest) = log.split_once("Version:").unwrap();
+        let mut numbers = rest.trim_start().split(|letter: char| !letter.is_ascii_digit());
+        [(); 3].map(|()| numbers.next().unwrap().parse().unwrap())
+    }
+
     fn healthy_node(&self) -> usize {
         self.nodes.iter().position(Node::is_healthy).expect("a node is healthy")
     }

@@ -26,7 +26,7 @@ fn settings(wire: &mut Wire, stream: &str) -> Value {
     wire.api(&format!("STREAM.INFO.REPRISE_{stream}"), json!({}))["config"].take()
 }
 
-fn edit(wire: &mut Wire, stream: &str, changes: Value) {
+pub(super) fn edit(wire: &mut Wire, stream: &str, changes: Value) {
     let mut config = settings(wire, stream);
     config.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     let answer = wire.api(&format!("STREAM.UPDATE.REPRISE_{stream}"), config);
@@ -34,7 +34,7 @@ fn edit(wire: &mut Wire, stream: &str, changes: Value) {
 }
 
 /// Publishes 30 logs, and returns the ids of those that the broker has acknowledged.
-fn offer(wire: &mut Wire) -> BTreeSet<String> {
+pub(super) fn offer(wire: &mut Wire) -> BTreeSet<String> {
     let is_taken = |id: &String| {
         let headers = format!("NATS/1.0\r\nReprise-Id: {id}\r\n\r\n");
         let (_, ack) = wire.ask("reprise.logs.shop", headers.as_bytes(), b"a log").unwrap();
@@ -120,7 +120,7 @@ fn a_limit_that_is_set_while_workers_run_drops_nothing() {
     });
 }
 
-/// An old server gives no verdict any room, and a new one fills the stream. Neither may drop one.
+/// The worker stores nothing on an old server, and a new server refuses the verdict itself.
 #[test]
 #[ignore = "needs nats-server"]
 fn a_limit_of_bytes_drops_no_verdict() {

@@ -1,5 +1,6 @@
 //! The queue on a cluster that has lost one node of three.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::process::Stdio;
 use std::thread;
@@ -9,8 +10,10 @@ use serde_json::{Value, json};
 
 use super::broker::{Process, worker};
 use super::cluster::Cluster;
+use super::limits;
+use super::wire::Message;
 use crate::modules::{header, honest_log, workdir};
-use crate::{each, until};
+use crate::{each, text, until};
 
 type Fault = fn(&mut Cluster, usize);
 
@@ -69,7 +72,7 @@ fn a_batch_outlasts_the_leader_of(stream: &str, fault: Fault) {
     let leader = cluster.leader(stream);
 
     let mut command = cluster.workdir.command(&format!("{line} {nats}"));
-    command.stdout(File::create(cluster.workdir.path("out")).unwrap()).stderr(Stdio::inherit());
+    command.stdout(File::create(cluster.workdir.path("out")).unwrap()).stderr(Stdio::null());
     let mut batch = Process(command.spawn().unwrap());
     until("some verdicts", || (count(&cluster, "VERDICTS") > 0).then_some(()));
     fault(&mut cluster, leader);
@@ -93,6 +96,8 @@ fn the_queue_works_while_a_node_is_down() {
         || a_batch_outlasts_the_leader_of("VERDICTS", Cluster::pause),
         a_game_that_cannot_be_fetched_is_waited_for,
         a_queue_with_one_replica_gets_three,
+        || commands_outlast_the_leader(Cluster::pause),
+        a_full_stream_drops_nothing_when_its_leader_dies,
     ]);
 }
 
@@ -130,8 +135,8 @@ fn a_game_that_cannot_be_fetched_is_waited_for() {
 fn a_queue_with_one_replica_gets_three() {
     let mut cluster = Cluster::new();
     for name in ["logs", "verdicts", "tries"] {
-        let config = super::limits::as_in_0_1(name);
-        cluster.api(&format!("STREAM.CREATE.{}", crate::text(&config["name"])), &config);
+        let config = limits::as_in_0_1(name);
+        cluster.api(&format!("STREAM.CREATE.{}", text(&config["name"])), &config);
     }
     let consumer = json!({"durable_name": "workers", "ack_policy": "explicit", "ack_wait": 10_000_000_000_u64});
     let consumer = json!({"stream_name": "REPRISE_LOGS", "config": consumer});
@@ -149,4 +154,76 @@ fn a_queue_with_one_replica_gets_three() {
     until("the second verdict", || (count(&cluster, "LOGS") == 0).then_some(()));
     cluster.leader("VERDICTS");
     assert_eq!(each(&cluster.wire().verdicts(), "id"), json!(["1", "2"]));
+}
+
+/// The node goes down while the commands are at work.
+fn commands_outlast_the_leader(fault: Fault) {
+    let mut cluster = Cluster::with(workdir(&[]), "");
+    let nats = format!("--nats {}", cluster.urls());
+    cluster.workdir.ok("simulate xiangqi");
+    let _worker = worker(&cluster.workdir, &nats);
+    let log = honest_log(&header());
+    let mut wire = cluster.wire();
+    (0..200).for_each(|id| wire.submit(&format!("ann-{id}"), log.as_bytes()));
+    until("the verdicts", || (count(&cluster, "LOGS") == 0).then_some(()));
+    let leader = cluster.leader("VERDICTS");
+    let start = |line: &str| {
+        let mut command = cluster.workdir.command(&format!("{line} {nats}"));
+        Process(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+    };
+    let erase = start("player erase ann --yes");
+    until("the first deletion", || (count(&cluster, "VERDICTS") < 200).then_some(()));
+    let publish = start("game publish tally.wasm");
+    fault(&mut cluster, leader);
+    for mut command in [erase, publish] {
+        assert!(until("the command", || command.0.try_wait().unwrap()).success());
+    }
+    assert_eq!(count(&cluster, "VERDICTS"), 0);
+
+    cluster.leader("LOGS");
+    cluster.wire().submit("1", pinned_log(&cluster).as_bytes());
+    until("the verdict", || (count(&cluster, "LOGS") == 0).then_some(()));
+    let verdict: Value = serde_json::from_slice(&cluster.wire().all("VERDICTS")[0].body).unwrap();
+    assert_eq!(verdict["verdict"], "verified");
+}
+
+fn a_full_stream_drops_nothing_when_its_leader_dies() {
+    let mut cluster = Cluster::new();
+    let _worker = worker(&cluster.workdir, &format!("--nats {}", cluster.urls()));
+    let mut wire = cluster.wire();
+    limits::edit(&mut wire, "VERDICTS", json!({"max_msgs": 5}));
+    let taken = limits::offer(&mut wire);
+    assert_eq!(taken.len(), 30);
+    until("a full stream", || (count(&cluster, "VERDICTS") == 5).then_some(()));
+    cluster.kill(cluster.leader("VERDICTS"));
+    for stream in ["LOGS", "VERDICTS"] {
+        cluster.leader(stream);
+    }
+    let mut config = cluster.api("STREAM.INFO.REPRISE_VERDICTS", &json!({}))["config"].take();
+    config["max_msgs"] = (-1).into();
+    cluster.api("STREAM.UPDATE.REPRISE_VERDICTS", &config);
+    until("the verdicts", || (count(&cluster, "LOGS") == 0).then_some(()));
+    let id =
+        |it: &Message| text(&serde_json::from_slice::<Value>(&it.body).unwrap()["id"]).to_owned();
+    assert_eq!(cluster.wire().all("VERDICTS").iter().map(id).collect::<BTreeSet<_>>(), taken);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_limited_queue_gets_no_replicas_on_a_server_where_they_would_differ() {
+    let cluster = Cluster::new();
+    let mut config = limits::as_in_0_1("logs");
+    config["discard"] = "new".into();
+    config["max_msgs"] = 10.into();
+    cluster.api("STREAM.CREATE.REPRISE_LOGS", &config);
+    let nats = format!("--nats {}", cluster.urls());
+    drop(worker(&cluster.workdir, &nats));
+    let replicas = cluster.api("STREAM.INFO.REPRISE_LOGS", &json!({}))["config"]["num_replicas"].take();
+    if cluster.version() >= [2, 10, 14] {
+        return assert_eq!(replicas, 3);
+    }
+    assert_eq!(replicas, 1);
+    limits::edit(&mut cluster.wire(), "LOGS", json!({"num_replicas": 3}));
+    let ran = cluster.workdir.run(&format!("worker {nats}"));
+    assert!(ran.exit == 2 && ran.err.contains("REPRISE_LOGS --max-msgs=-1"), "{ran:?}");
 }
