@@ -27,7 +27,9 @@ def idle_log(reprise: Path, game: Path, header: Any, variables: Mapping[str, str
         command = [str(reprise), "verify", "-", "--json", "--game", str(game)]
         text = "".join(json.dumps(record) + "\n" for record in records)
         env = {**clean_environment(), **variables}
-        done = subprocess.run(command, input=text, capture_output=True, text=True, env=env)
+        done = subprocess.run(
+            command, check=False, input=text, capture_output=True, text=True, env=env
+        )
         return json.loads(done.stdout)
 
     events = [IDLE] * (verdict(header, *[IDLE] * MOST_STRETCHES)["at"] - 1)

@@ -80,7 +80,7 @@ async fn read(connection: &Connection, ending: &str) -> Result<Vec<Vec<u8>>> {
 
 /// The bucket's objects by name. There are none if there is no bucket.
 async fn objects(connection: &Connection) -> Result<BTreeMap<String, ObjectInfo>> {
-    if connection.streams().find(&config(&connection.broker).name).await?.is_none() {
+    if connection.streams().find_current(&config(&connection.broker).name).await?.is_none() {
         return Ok(BTreeMap::new());
     }
     let bodies = read(connection, "M.>").await?;

@@ -122,7 +122,7 @@ async fn erase(
         // The logs go first, since a worker turns them into verdicts.
         for name in ["logs", "verdicts"] {
             let stream_name = broker.stream(name);
-            let Some(stream) = streams.find(&stream_name).await? else { continue };
+            let Some(stream) = streams.find_current(&stream_name).await? else { continue };
             has_streams = true;
             let last = stream.cached_info().state.last_sequence;
             let prefix = broker.subject(format_args!("{name}."));

@@ -1,6 +1,7 @@
 //! Makes streams that keep what they have acknowledged, and refuses those that would not.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use async_nats::jetstream::context::{
     CreateStreamError, CreateStreamErrorKind, GetStreamErrorKind,
@@ -17,6 +18,9 @@ use crate::{Broker, Error, Result};
 /// The replicas of a new stream in a cluster. NATS places none on a server that is down, so it may get the second
 /// number at first.
 const REPLICAS: [usize; 2] = [3, 2];
+
+/// Followers elect no new leader until they have missed the old one for longer than this.
+const LEASE: Duration = Duration::from_secs(3);
 
 /// The streams of one account.
 pub(crate) struct Streams<'a> {
@@ -60,6 +64,19 @@ impl Streams<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// [`find`](Self::find), for a caller that will act on what the stream does not hold. A leader that is cut off goes
+    /// on answering for a while after the others have replaced it.
+    pub(crate) async fn find_current(&self, name: &str) -> Result<Option<Stream>> {
+        let found = self.find(name).await?;
+        let cluster = found.as_ref().and_then(|stream| stream.cached_info().cluster.as_ref());
+        let followers = cluster.map_or(&[][..], |cluster| &cluster.replicas);
+        let heard = followers.iter().filter(|it| !it.offline && it.active < LEASE).count();
+        if 2 * heard < followers.len() {
+            return Err(self.broker.failed(format_args!("the leader of {name} is cut off")));
+        }
+        Ok(found)
     }
 
     /// Makes a stream if it is missing. One that exists keeps its operator's limits, unless they would drop messages.
@@ -168,7 +185,8 @@ impl Streams<'_> {
     /// Gives replicas to a stream of a cluster that has only one, unless they would lose messages.
     pub(crate) async fn replicate(&self, config: &Config) -> Result<()> {
         let mut outcome = Ok(());
-        let is_wanted = self.is_cluster && config.num_replicas < 2 && !self.replicas_would_differ(config);
+        let is_wanted =
+            self.is_cluster && config.num_replicas < 2 && !self.replicas_would_differ(config);
         for replicas in REPLICAS.into_iter().filter(|_| is_wanted) {
             outcome = self.edit(&config.name, "num_replicas", json!(replicas)).await;
             if outcome.is_ok() {
@@ -221,4 +239,3 @@ pub(crate) fn is_forbidden(error: &Error) -> bool {
 pub(crate) fn is_limited(config: &Config) -> bool {
     config.max_messages > 0 || config.max_bytes > 0
 }
-

@@ -233,8 +233,13 @@ impl Cluster {
     /// Waits until a stream has three replicas that have all caught up.
     #[track_caller]
     pub(super) fn settle(&self, stream: &str) {
+        // A leader that has been cut off still calls them current, so it must also have heard from them lately.
         let are_current = |followers: &[Value]| {
-            followers.iter().filter(|it| it["current"] == true).count() == NODES - 1
+            followers
+                .iter()
+                .filter(|it| it["current"] == true && it["active"].as_u64() < Some(2_000_000_000))
+                .count()
+                == NODES - 1
         };
         until("the replicas to catch up", || self.leader_if(stream, are_current));
     }
@@ -261,5 +266,6 @@ fn a_node_that_is_cut_off_loses_the_lead_and_catches_up_when_healed() {
     cluster.wire().store("logs", b"", b"a log");
     cluster.heal(old);
     cluster.settle("LOGS");
-    assert_eq!(cluster.wire().count("LOGS"), 1);
+    let mut wire = Wire::new(&cluster.address(old));
+    until("the log to be seen from that node", || (wire.count("LOGS") == 1).then_some(()));
 }

@@ -98,6 +98,7 @@ fn the_queue_works_while_a_node_is_down() {
         a_queue_with_one_replica_gets_three,
         || commands_outlast_the_leader(Cluster::pause),
         a_full_stream_drops_nothing_when_its_leader_dies,
+        an_erasure_does_not_believe_a_leader_that_has_been_replaced,
     ]);
 }
 
@@ -187,6 +188,26 @@ fn commands_outlast_the_leader(fault: Fault) {
     assert_eq!(verdict["verdict"], "verified");
 }
 
+fn an_erasure_does_not_believe_a_leader_that_has_been_replaced() {
+    let cluster = Cluster::new();
+    cluster.workdir.ok("simulate xiangqi");
+    drop(worker(&cluster.workdir, &format!("--nats {}", cluster.urls())));
+    let old = cluster.leader("LOGS");
+    while cluster.leader("VERDICTS") != old {
+        cluster.try_api("STREAM.LEADER.STEPDOWN.REPRISE_VERDICTS", &json!({}));
+    }
+    cluster.cut(old);
+    cluster.leader("LOGS");
+    cluster.wire().submit("1", honest_log(&header()).as_bytes());
+    let line = format!("player erase ann --yes --nats nats://{}", cluster.address(old));
+    thread::scope(|scope| {
+        scope.spawn(|| cluster.workdir.ok(&line));
+        thread::sleep(Duration::from_secs(2));
+        cluster.heal(old);
+    });
+    assert_eq!(count(&cluster, "LOGS"), 0);
+}
+
 fn a_full_stream_drops_nothing_when_its_leader_dies() {
     let mut cluster = Cluster::new();
     let _worker = worker(&cluster.workdir, &format!("--nats {}", cluster.urls()));
@@ -218,7 +239,8 @@ fn a_limited_queue_gets_no_replicas_on_a_server_where_they_would_differ() {
     cluster.api("STREAM.CREATE.REPRISE_LOGS", &config);
     let nats = format!("--nats {}", cluster.urls());
     drop(worker(&cluster.workdir, &nats));
-    let replicas = cluster.api("STREAM.INFO.REPRISE_LOGS", &json!({}))["config"]["num_replicas"].take();
+    let replicas =
+        cluster.api("STREAM.INFO.REPRISE_LOGS", &json!({}))["config"]["num_replicas"].take();
     if cluster.version() >= [2, 10, 14] {
         return assert_eq!(replicas, 3);
     }
