@@ -1,5 +1,5 @@
 //! Seeded faults in a cluster of three brokers and two services, under the traffic of 16 clients. `REPRISE_FAULTS`
-//! sets their number, and `REPRISE_SEED` their order.
+//! sets their number, `REPRISE_SEED` their order, and `REPRISE_ONLY` a part of the name of the only ones.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use reprise_core::Seed;
+use serde_json::json;
 
 use super::cluster::{Cluster, Link, NODES};
 use super::copy::head;
@@ -42,7 +43,8 @@ fn every_fault() -> Vec<Fault> {
     let each = harms.into_iter().flat_map(|harm| [Fault::Leader(harm), Fault::Broker(harm)]);
     let more =
         [Fault::Standby(Harm::Wipe), Fault::Standby(Harm::CutOff), Fault::Stop, Fault::Machine];
-    each.chain(more).collect()
+    let only = std::env::var("REPRISE_ONLY").unwrap_or_default();
+    each.chain(more).filter(|fault| format!("{fault:?}").contains(&only)).collect()
 }
 
 struct Site<'a> {
@@ -56,6 +58,8 @@ impl Site<'_> {
     /// Waits until everything is sound again, and returns the leader's number.
     fn settle(&self) -> usize {
         self.cluster.settle("COMMITS");
+        // This is answered only once the servers also have a leader among themselves.
+        self.cluster.api("INFO", &json!({}));
         until("a leader and a standby", || {
             let leaders = self.services.each_ref().map(leads);
             let is_sound = leaders[0] != leaders[1] && self.services.iter().all(is_ready);
@@ -129,6 +133,18 @@ impl Site<'_> {
     }
 }
 
+impl Drop for Site<'_> {
+    /// A failure is explained by the ends of the logs.
+    fn drop(&mut self) {
+        let services = self.services.iter().map(|service| service.workdir.read("service.log"));
+        let nodes = (0..NODES).map(|node| self.cluster.workdir.read(&format!("node{node}.log")));
+        for log in services.chain(nodes).filter(|_| std::thread::panicking()) {
+            let lines: Vec<_> = log.lines().filter(|it| !it.contains("request\"")).collect();
+            println!("\n{}", lines[lines.len().saturating_sub(40)..].join("\n"));
+        }
+    }
+}
+
 /// Ends the traffic also when a fault makes the test fail.
 struct Ending<'a>(&'a Traffic);
 
@@ -180,6 +196,7 @@ fn every_acknowledged_write_outlives_the_faults_of_any_one_machine() {
     });
 
     let leader = site.settle();
+    drop(site);
     traffic::assert_holds(&services[leader], &models);
     let health = |service: &Service| service.get("/healthz").ok();
     until("the same head", || (health(&services[0]) == health(&services[1])).then_some(()));

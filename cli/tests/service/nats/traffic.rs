@@ -82,7 +82,7 @@ impl Player<'_> {
         let start = Instant::now();
         loop {
             std::thread::sleep(Duration::from_millis(150));
-            assert!(start.elapsed() < 2 * PATIENCE, "no answer to {path}");
+            assert!(start.elapsed() < PATIENCE, "no answer to {path}");
             self.turn += 1;
             let urls = self.traffic.urls.read().unwrap().clone();
             let mut request = self.agent.post(format!("{}{path}", urls[self.turn % urls.len()]));
