@@ -52,7 +52,7 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
     drop(queue);
     writer::serve(&store, &jobs, &crate::replica::Writes::Local.into(), &OnceLock::new());
     for (answers, expected) in waiting {
-        assert_eq!(answers.recv().unwrap(), [expected]);
+        assert_eq!(answers.recv().unwrap(), Ok(vec![expected]));
     }
     let counters = store.snapshot().index.counters;
     assert_eq!((counters.commits, counters.runs), (1, 2));
