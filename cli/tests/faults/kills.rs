@@ -203,7 +203,7 @@ fn examine(workdir: &Path, known: &Runs, promised: &Promised) -> Outcome<Duratio
 }
 
 /// A run to append. Some of its events span several of the store's values.
-fn appended(number: u32) -> Log {
+pub(crate) fn appended(number: u32) -> Log {
     let mut header =
         Header::new(&Identity::new("trial", 1), Seed([7; 32]), vec!["ann".into()], Vec::new());
     header.nonce = Some(number.to_string());
@@ -212,7 +212,7 @@ fn appended(number: u32) -> Log {
 }
 
 /// A run's bytes after each step: its header, each event, and its seal.
-fn stages(log: &Log) -> Vec<Vec<u8>> {
+pub(crate) fn stages(log: &Log) -> Vec<Vec<u8>> {
     let part =
         |count| Log { header: log.header.clone(), events: log.events[..count].into(), seal: None };
     (0..=log.events.len()).map(part).chain([log.clone()]).map(|it| binary::write(&it)).collect()

@@ -1,4 +1,4 @@
-//! The journal under kills, flipped bytes and a full disk.
+//! The journal under kills, power cuts, flipped bytes and a full disk.
 //!
 //! `REPRISE_TRIALS` sets how many trials each test makes, and `REPRISE_SEED` which. A seed fixes
 //! every choice, but not how far a process has come when it is killed. `--nocapture` shows tallies.
@@ -10,6 +10,7 @@ mod flips;
 mod fsync;
 mod full_disk;
 mod kills;
+mod power_cuts;
 mod process;
 mod removals;
 mod runs;

@@ -16,15 +16,16 @@ use crate::trials::{Outcome, Trials, ensure};
 
 /// This test starts a copy of itself as the process to kill. The variable tells the copy so.
 const OPERATOR: &str = "REPRISE_TRIAL_OPERATOR";
-const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/releases/0.1/journal");
+pub(crate) const RELEASED: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/releases/0.1/journal");
 /// The run of that journal which is pruned, and the player who is erased.
 const PRUNED: u64 = 1;
 const ERASED: &str = "ann";
 
 /// Migrates, prunes and erases, and says when each is done. Whatever an earlier process did is not done again.
-fn operate(dir: &Path) {
+fn operate(dir: &Path, say: fn(&str)) {
     let journal = Journal::open(dir).unwrap();
-    println!("migrated");
+    say("migrated");
     let remove = |cause, owner| {
         journal.remove(cause, vec![(vec![owner], Extras::default())]).unwrap().unwrap()
     };
@@ -32,17 +33,25 @@ fn operate(dir: &Path) {
     if first.removed.is_none() {
         remove(RemovalCause::Pruning, Owner::Run(first.id));
     }
-    println!("pruned");
+    say("pruned");
     if let Some(person) = journal.person(ERASED).unwrap() {
         remove(RemovalCause::Erasure, Owner::Person(person));
     }
-    println!("erased");
+    say("erased");
+}
+
+/// A process that does that to the journal `j`.
+pub(crate) fn operator() -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(["--exact", "removals::nothing_else_is_lost", "--nocapture", "-q"]);
+    command.env(OPERATOR, "1");
+    command
 }
 
 /// Each run's number, with its head and its log, if it has that.
-type Logs = BTreeMap<u64, (Hash, Option<Vec<u8>>)>;
+pub(crate) type Logs = BTreeMap<u64, (Hash, Option<Vec<u8>>)>;
 
-fn logs(dir: &Path) -> Outcome<Logs> {
+pub(crate) fn logs(dir: &Path) -> Outcome<Logs> {
     let journal = Journal::open(dir).map_err(|error| error.to_string())?;
     let runs = journal.list(&Filter::default()).unwrap();
     Ok(runs.iter().map(|run| (run.number, (run.head, journal.bytes(run).ok()))).collect())
@@ -51,7 +60,7 @@ fn logs(dir: &Path) -> Outcome<Logs> {
 #[test]
 fn nothing_else_is_lost() {
     if env::var(OPERATOR).is_ok() {
-        return operate(Path::new("j"));
+        return operate(Path::new("j"), |done| println!("{done}"));
     }
     let mut trials = Trials::new("kills of removals", 12);
     let top = tempfile::tempdir().unwrap();
@@ -61,16 +70,15 @@ fn nothing_else_is_lost() {
         runs::copy_folder(Path::new(RELEASED), &workdir.join("j"));
         workdir
     };
-    let operator = |workdir: &Path| {
-        let mut command = Command::new(env::current_exe().unwrap());
-        command.args(["--exact", "removals::nothing_else_is_lost", "--nocapture", "-q"]);
-        command.current_dir(workdir).env(OPERATOR, "1");
+    let start_operator = |workdir: &Path| {
+        let mut command = operator();
+        command.current_dir(workdir);
         Running::start(command)
     };
     let before = logs(&released("before").join("j")).unwrap();
     let undisturbed = released("after");
     let start = Instant::now();
-    assert!(operator(&undisturbed).wait().unwrap().status.success());
+    assert!(start_operator(&undisturbed).wait().unwrap().status.success());
     let span = start.elapsed();
     let after = logs(&undisturbed.join("j")).unwrap();
     assert_eq!(after.values().filter(|(_, log)| log.is_none()).count(), 3);
@@ -78,7 +86,7 @@ fn nothing_else_is_lost() {
     for trial in 0..trials.count {
         let workdir = released(&trial.to_string());
         let delay = trials.within(span);
-        let child = operator(&workdir);
+        let child = start_operator(&workdir);
         thread::sleep(delay);
         let ended = child.kill();
         let done = String::from_utf8_lossy(&ended.out).into_owned();
@@ -93,7 +101,12 @@ fn nothing_else_is_lost() {
     trials.finish();
 }
 
-fn examine(workdir: &Path, before: &Logs, after: &Logs, was_acknowledged: bool) -> Outcome {
+pub(crate) fn examine(
+    workdir: &Path,
+    before: &Logs,
+    after: &Logs,
+    was_acknowledged: bool,
+) -> Outcome {
     let dir = workdir.join("j");
     let found = logs(&dir)?;
     let is_before_or_after =
@@ -102,7 +115,7 @@ fn examine(workdir: &Path, before: &Logs, after: &Logs, was_acknowledged: bool) 
     ensure!(!was_acknowledged || found == *after, "an acknowledged removal is undone");
     checked_head(workdir, "j")?;
 
-    operate(&dir);
+    operate(&dir, |_| {});
     ensure!(logs(&dir)? == *after, "repeating the work gives another result");
     checked_head(workdir, "j")?;
     let hashed_name = &blake3::derive_key("reprise service 1 name", ERASED.as_bytes())[..16];
