@@ -15,7 +15,7 @@ const FILE: &str = "stream";
 pub struct Membership {
     /// The random id of this folder.
     pub member: [u8; 16],
-    /// The random id of the stream. It is `None` for a journal that an operator has let join, until it has done so.
+    /// The random id of the stream. It is `None` until the journal has used one.
     pub stream: Option<[u8; 16]>,
     /// The number of the newest term that it knows of. A term lasts from one claim of the lead to the next.
     pub term: u64,
@@ -23,13 +23,22 @@ pub struct Membership {
     pub was_leader: bool,
     /// Whether it has met another journal on the stream. It then takes no writes unless it leads.
     pub is_shared: bool,
+    /// Whether an operator has let it use whichever stream it is given next.
+    pub may_join: bool,
 }
 
 impl Membership {
     /// That of a journal which has yet to use a stream.
     pub fn new() -> io::Result<Self> {
         let member = system::random_bytes()?;
-        Ok(Self { member, stream: None, term: 0, was_leader: false, is_shared: false })
+        Ok(Self {
+            member,
+            stream: None,
+            term: 0,
+            was_leader: false,
+            is_shared: false,
+            may_join: false,
+        })
     }
 
     pub(crate) fn read(dir: &Path) -> io::Result<Option<Self>> {

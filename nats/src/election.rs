@@ -103,6 +103,7 @@ impl Election {
             restored_at: journal.restored().map(|restored| restored.commit),
             membership: self.node.membership(),
             claim,
+            has_led: self.has_led,
         }
     }
 
@@ -164,6 +165,7 @@ impl Election {
         let is_led_by_another = self.liveness.is_leading();
         let new_id = system::random_bytes()?;
         self.node.update_membership(|membership| {
+            membership.may_join = false;
             if membership.stream.replace(claim.stream) != Some(claim.stream) {
                 membership.term = 0;
             }
@@ -190,8 +192,19 @@ impl Election {
             self.lacking_since = None;
         } else if self.lacking_since.is_none() {
             self.lacking_since = Some(Instant::now());
-            if right == Right::None {
+            let commit = standing.head;
+            if right == Right::None
+                && membership.is_some_and(|it| it.was_leader)
+                && standing.is_stream_empty()
+            {
                 tracing::warn!(
+                    commit,
+                    "the stream is empty, and another machine may have led since this one did; stop the service \
+                     that has the highest commit, run `reprise journal join` there, and start it again"
+                );
+            } else if right == Right::None {
+                tracing::warn!(
+                    commit,
                     "the stream lacks commits, so this standby waits for the last leader to fill it"
                 );
             }

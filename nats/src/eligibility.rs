@@ -15,6 +15,8 @@ pub(crate) struct Standing<'a> {
     pub(crate) membership: Option<Membership>,
     /// The stream's newest claim.
     pub(crate) claim: Option<&'a Claim>,
+    /// Whether this process has led, and so has watched the stream since.
+    pub(crate) has_led: bool,
 }
 
 /// Why a journal may not use a stream.
@@ -38,15 +40,20 @@ pub(crate) enum Right {
 }
 
 impl Standing<'_> {
+    pub(crate) fn is_stream_empty(self) -> bool {
+        self.stream_end == 0 && self.claim.is_none()
+    }
+
     pub(crate) fn admit(self) -> Result<(), Refusal> {
         let stream = self.claim.map(|claim| claim.stream);
-        let is_member =
-            self.membership.is_some_and(|it| it.stream.is_none() || it.stream == stream);
-        let is_used = self.stream_end > 0 || self.claim.is_some();
+        // An empty stream may be one that a live service has lost, and is about to fill again.
+        let is_member = self
+            .membership
+            .is_some_and(|it| it.may_join || self.is_stream_empty() || it.stream == stream);
         // A stream that has one of the journal's commits from after the restore has been that journal's since.
         let is_copy =
             self.restored_at.is_some_and(|at| !(at + 1..=self.head).contains(&self.stream_end));
-        if is_used && is_copy && !is_member {
+        if is_copy && !is_member {
             return Err(Refusal::NotJoined);
         }
         let has_all = self.claim.is_some_and(|claim| !claim.is_alone);
@@ -56,11 +63,15 @@ impl Standing<'_> {
     pub(crate) fn right(self) -> Right {
         let known_term = self.membership.map_or(0, |it| it.term);
         let is_current = |claim: &Claim| !claim.is_alone && claim.term >= known_term;
+        // An empty stream cannot tell who has led while this process was not running.
+        let was_last_leader = |it: Membership| {
+            it.was_leader && (self.has_led || it.may_join || !self.is_stream_empty())
+        };
         if self.stream_end.max(self.claim.map_or(0, |claim| claim.head)) > self.head {
             Right::None
         } else if self.stream_end == self.head && self.claim.is_some_and(is_current) {
             Right::Complete
-        } else if self.membership.is_none_or(|it| it.was_leader || !it.is_shared) {
+        } else if self.membership.is_none_or(|it| was_last_leader(it) || !it.is_shared) {
             Right::Refills
         } else {
             Right::None
@@ -78,6 +89,7 @@ mod tests {
         term: 3,
         was_leader: false,
         is_shared: true,
+        may_join: false,
     };
 
     fn claim() -> Claim {
@@ -95,7 +107,14 @@ mod tests {
 
     fn standby(claim: &Claim) -> Standing<'_> {
         let membership = Some(STANDBY);
-        Standing { head: 20, stream_end: 20, restored_at: None, membership, claim: Some(claim) }
+        Standing {
+            head: 20,
+            stream_end: 20,
+            restored_at: None,
+            membership,
+            claim: Some(claim),
+            has_led: false,
+        }
     }
 
     #[test]
@@ -126,7 +145,11 @@ mod tests {
             ..standby(&claim)
         };
         assert_eq!(Standing { stream_end: 19, ..leader }.right(), Right::Refills);
-        assert_eq!(Standing { stream_end: 0, claim: None, ..leader }.right(), Right::Refills);
+        let empty = Standing { stream_end: 0, claim: None, ..leader };
+        let joined = Some(Membership { was_leader: true, may_join: true, ..STANDBY });
+        assert_eq!(empty.right(), Right::None);
+        assert_eq!(Standing { has_led: true, ..empty }.right(), Right::Refills);
+        assert_eq!(Standing { membership: joined, ..empty }.right(), Right::Refills);
     }
 
     #[test]
@@ -139,13 +162,17 @@ mod tests {
             Standing { head: 25, ..copy },
             Standing { stream_end: 25, ..copy },
             Standing { claim: None, ..copy },
+            Standing { stream_end: 0, claim: None, ..copy },
             Standing { membership: of_another_stream, ..copy },
         ] {
             assert_eq!(refused.admit(), Err(Refusal::NotJoined));
         }
         for admitted in [
-            Standing { membership: Some(Membership { stream: None, ..STANDBY }), ..copy },
-            Standing { stream_end: 0, claim: None, ..copy },
+            Standing {
+                membership: Some(Membership { stream: None, may_join: true, ..STANDBY }),
+                ..copy
+            },
+            Standing { stream_end: 0, claim: None, membership: Some(STANDBY), ..copy },
             Standing { restored_at: Some(19), claim: None, ..copy },
         ] {
             assert_eq!(admitted.admit(), Ok(()));

@@ -85,9 +85,8 @@ pub enum Error {
     },
     /// The journal has been restored, and may be a copy for a drill.
     #[error(
-        "this journal was restored, and the NATS stream {stream} belongs to the service that it came from; for a \
-         drill, leave out --nats or give another --nats-prefix, and to make it a part of that service, run \
-         `reprise journal join` first"
+        "this journal was restored, and the NATS stream {stream} may belong to the service that it came from; for a \
+         drill, leave out --nats, and to let it use that stream, run `reprise journal join` first"
     )]
     NotJoined {
         /// Its name.

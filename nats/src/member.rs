@@ -43,7 +43,14 @@ pub async fn check_new_journal(broker: &Broker, secret: &str, is_alone: bool) ->
         let claim = stream.claim(end.claim).await?;
         let claim = claim.as_ref().filter(|_| !is_alone);
         let stream_end = end.at.map_or(0, |at| at.commit);
-        let standing = Standing { head: 0, stream_end, restored_at: None, membership: None, claim };
+        let standing = Standing {
+            head: 0,
+            stream_end,
+            restored_at: None,
+            membership: None,
+            claim,
+            has_led: false,
+        };
         standing
             .admit()
             .map_err(|_| Error::OtherHistory { stream: stream.name(), commit: stream_end })?;

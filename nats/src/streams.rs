@@ -1,5 +1,7 @@
 //! Makes streams that keep what they have acknowledged, and refuses those that would not.
 
+use std::collections::HashSet;
+use std::convert::Infallible;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -21,6 +23,9 @@ const REPLICAS: [usize; 2] = [3, 2];
 
 /// Followers elect no new leader until they have missed the old one for longer than this.
 const LEASE: Duration = Duration::from_secs(3);
+
+/// How often a running process looks at the settings of its streams.
+pub(crate) const WATCH: Duration = Duration::from_secs(2);
 
 /// The streams of one account.
 pub(crate) struct Streams<'a> {
@@ -111,6 +116,25 @@ impl Streams<'_> {
             "the stream was set to discard old messages, and may have dropped some; it now refuses new ones when full"
         );
         self.find(name).await
+    }
+
+    /// Keeps looking for settings that would drop messages. It also gives a stream its third replica once a server that
+    /// was down is back.
+    pub(crate) async fn watch(&self, wanted: &[Config]) -> Result<Infallible> {
+        let mut reported = HashSet::new();
+        loop {
+            for wanted in wanted {
+                self.mend(&wanted.name).await?;
+                match self.open(wanted.clone()).await {
+                    Err(Error::Setting(cause)) if reported.insert(cause.clone()) => {
+                        tracing::error!(cause, "a stream can lose messages");
+                    }
+                    Ok(_) | Err(Error::Setting(_)) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            tokio::time::sleep(WATCH).await;
+        }
     }
 
     /// Refuses settings with which a stream would drop messages that it has acknowledged.

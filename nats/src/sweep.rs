@@ -1,20 +1,15 @@
 //! Deals with messages that would otherwise stay in the queue forever, or be dropped from it.
 
-use std::collections::HashSet;
-use std::time::Duration;
-
 use async_nats::HeaderName;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reprise_verifier::Report;
 
+use crate::Result;
 use crate::answer::{Answer, ID, sha256};
 use crate::connection::raw_header;
 use crate::queue::{self, MessageId, Queue, is_unreadable};
-use crate::{Error, Result};
-
-/// The pause between checks.
-const WATCH: Duration = Duration::from_secs(2);
+use crate::streams::WATCH;
 
 /// Watches for stranded messages. After a crash, a NATS server can hold messages that its consumer believes
 /// are done, and never deliver them. If two checks in a row find some, this deletes the consumer and returns
@@ -39,26 +34,11 @@ pub(crate) async fn stranded(queue: &Queue) -> Result<()> {
     }
 }
 
-/// Watches the streams' settings. It mends or reports any that would drop messages, and gives a stream its third replica
-/// once a server that was down is back.
+/// Watches the settings of the workers' streams.
 pub(crate) async fn settings(queue: &Queue) -> Result<()> {
-    let broker = &queue.connection.broker;
-    let streams = queue.connection.streams();
-    let wanted = ["logs", "verdicts", "tries"].map(|name| queue::config(broker, name));
-    let mut reported = HashSet::new();
-    loop {
-        for wanted in &wanted {
-            streams.mend(&wanted.name).await?;
-            match streams.open(wanted.clone()).await {
-                Err(Error::Setting(cause)) if reported.insert(cause.clone()) => {
-                    tracing::error!(cause, "a stream can lose messages");
-                }
-                Ok(_) | Err(Error::Setting(_)) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        tokio::time::sleep(WATCH).await;
-    }
+    let connection = &queue.connection;
+    let wanted = ["logs", "verdicts", "tries"].map(|name| queue::config(&connection.broker, name));
+    match connection.streams().watch(&wanted).await? {}
 }
 
 /// Answers and removes messages that the NATS client cannot parse. The server forwards any bytes as a subject

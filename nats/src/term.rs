@@ -10,12 +10,14 @@ use tokio::runtime::Handle;
 use tokio::sync::{Mutex, mpsc};
 use tokio::task::JoinSet;
 
+use crate::connection::Connection;
 use crate::erasure::Eraser;
 use crate::lease::Lease;
 use crate::node::{Lead, Node};
+use crate::streams::WATCH;
 use crate::tunnels::{Tunnel, Tunnels};
 use crate::writer::Writer;
-use crate::{Progress, Result};
+use crate::{Progress, Result, part};
 
 /// How often a leader makes sure that the stream still ends where it has left it.
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
@@ -154,7 +156,8 @@ async fn keep_until_lost(node: Arc<Node>, registry: Registry, publisher: Arc<Pub
     tracing::warn!(cause, "this service has lost the lead");
 }
 
-/// A leader's work in the background: it renews its lease, and carries erasures out. It ends when the lead is lost.
+/// A leader's work in the background: it renews its lease, carries erasures out and watches the stream's settings. It
+/// ends when the lead is lost.
 pub(crate) async fn keep(
     node: &Node,
     registry: &Registry,
@@ -166,6 +169,15 @@ pub(crate) async fn keep(
     tokio::select! {
         lost = connection.unless_broken(renew(writer)) => lost,
         never = eraser.run() => match never {},
+        never = watch_settings(&connection) => match never {},
+    }
+}
+
+/// A failure here is no reason to give up the lead.
+async fn watch_settings(connection: &Connection) -> Infallible {
+    loop {
+        tokio::time::sleep(WATCH).await;
+        connection.streams().watch(&[part::config(&connection.broker)]).await.ok();
     }
 }
 

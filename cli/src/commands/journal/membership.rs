@@ -13,7 +13,7 @@ pub(super) fn join(context: &Context) -> Result<u8> {
     let journal = Journal::open(folder)?;
     let new = || Membership::new().map_err(|error| Error::io(folder.display(), error));
     let membership = journal.membership()?.map_or_else(new, Ok)?;
-    journal.set_membership(Membership { stream: None, ..membership })?;
+    journal.set_membership(Membership { may_join: true, ..membership })?;
     report(
         context,
         &journal,

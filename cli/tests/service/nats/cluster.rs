@@ -1,7 +1,5 @@
 //! A cluster of three `nats-server`s on loopback, and the faults that can befall it. The nodes are numbered 0 to 2.
 
-#![allow(dead_code, reason = "the tests of standbys use the rest")]
-
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpStream};

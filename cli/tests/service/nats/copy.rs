@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::broker::Broker;
+use super::limits::edit;
 use super::wire::has;
 use crate::offline::played;
 use crate::process::{Service, Workdir};
@@ -222,6 +223,19 @@ fn a_stream_of_commits_that_would_drop_them_is_refused() {
         assert!(ran.exit == 2 && ran.err.contains(cause), "{ran:?}");
         broker.wire().api("STREAM.DELETE.REPRISE_COMMITS", json!({}));
     }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_leader_notices_settings_that_are_changed_under_it() {
+    let broker = Broker::new();
+    let service = serve(&broker);
+    let mut wire = broker.wire();
+    let has_said = |words| service.workdir.read("service.log").contains(words).then_some(());
+    edit(&mut wire, "COMMITS", json!({"max_msgs": 1000, "discard": "old"}));
+    until("the mending", || has_said("it now refuses new ones"));
+    edit(&mut wire, "COMMITS", json!({"max_age": 600_000_000_000_u64}));
+    until("the error", || has_said("--max-age 0"));
 }
 
 #[test]

@@ -13,6 +13,7 @@ use super::cluster::Cluster;
 use super::limits;
 use super::wire::Message;
 use crate::modules::{header, honest_log, workdir};
+use crate::process::Service;
 use crate::{each, text, until};
 
 type Fault = fn(&mut Cluster, usize);
@@ -56,8 +57,10 @@ fn everything_begins_with_a_node_down(fault: Fault, mend: Fault) {
     workdir.ok(&format!("player erase ann --yes {nats}"));
     assert!(wire.all("VERDICTS").iter().all(|it| !it.subject.ends_with("shop")));
 
+    let _service = Service::with(&nats);
+
     mend(&mut cluster, 0);
-    for stream in ["LOGS", "VERDICTS", "TRIES"] {
+    for stream in ["LOGS", "VERDICTS", "TRIES", "COMMITS"] {
         cluster.settle(stream);
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::broker::Broker;
+use super::broker::{Broker, Process};
 use super::copy::{head, serve, serve_alone};
 use super::erasure::any_file_has;
 use crate::endpoint::Endpoint;
@@ -173,6 +173,35 @@ fn nothing_is_acknowledged_without_nats_and_the_leader_fills_a_broker_that_lost_
 
 #[test]
 #[ignore = "needs nats-server"]
+fn an_earlier_leader_does_not_fill_an_empty_stream() {
+    let broker = Broker::new();
+    let mut first = serve(&broker);
+    let mut second = serve(&broker);
+    let ticket = second.ticket("ann");
+    first.kill();
+    wait_for_lead(&second);
+    ticket.submit(abandoned(ticket.header()));
+    second.kill();
+    broker.wire().api("STREAM.DELETE.REPRISE_COMMITS", json!({}));
+
+    let mut command = first.workdir.command(&serve_line(&broker));
+    command.stderr(fs::File::create(first.workdir.path("waiting.log")).unwrap());
+    let waiting = Process(command.spawn().unwrap());
+    until("the advice", || {
+        first.workdir.read("waiting.log").contains("journal join").then_some(())
+    });
+    second.workdir.ok("journal join");
+    second.restart();
+    drop(waiting);
+    first.restart();
+    second.kill();
+    wait_for_lead(&first);
+    let ticket = first.opened_run(ticket.opened);
+    assert_eq!(ticket.submit(played(ticket.header()))["code"], "other_continuation");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn a_restored_copy_never_takes_the_stream_and_a_joined_one_voids_nothing() {
     let broker = Broker::new();
     let mut live = serve(&broker);
@@ -191,9 +220,14 @@ fn a_restored_copy_never_takes_the_stream_and_a_joined_one_voids_nothing() {
     live.kill();
     assert_refused();
 
+    // Nor can it take a stream that has lost everything.
+    let ran = drill.run(&format!("{} --nats-prefix emptied", serve_line(&broker)));
+    assert!(ran.exit == 4 && ran.err.contains("journal join"), "{ran:?}");
+
     // A drill on a stream of its own has gone further than the live service, and still cannot take that one.
     let other = Workdir::new(None);
     copy(&drill.path(".reprise"), &other.path(".reprise"));
+    other.ok("journal join");
     let mut other = Service::on(other, &format!("--nats {} --nats-prefix drill", broker.url()));
     assert_eq!(other.opened_run(ticket.opened.clone()).summary()["status"], "voided");
     other.kill();
