@@ -179,6 +179,13 @@ impl CommitBuilder {
         Location { commit: self.commit.number, entry: self.commit.starts.len() as u32 }
     }
 
+    /// The record at a location, if that is in this commit.
+    pub(crate) fn record(&self, at: Location) -> Option<Record> {
+        let start = self.commit.starts.get(at.entry as usize);
+        let start = start.filter(|_| at.commit == self.commit.number)?;
+        Entry::at(&self.commit.bytes, *start).map(|(entry, _)| entry.record)
+    }
+
     pub(crate) fn push(&mut self, entry: &Entry) {
         let header = encoding::encode(&(&entry.record, entry.length, entry.digest));
         let flags = if entry.payload.is_none() { REMOVED } else { 0 }

@@ -231,7 +231,23 @@ pub(crate) enum StoreError {
     Behind { has: u64, acknowledged: u64, runs: u64 },
 }
 
+/// Whether a write has failed for lack of room.
+pub(crate) fn is_out_of_space(error: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
+}
+
 impl StoreError {
+    /// Why a file that the journal needs does not open.
+    pub(crate) fn opening(path: &Path, cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::NotFound => {
+                Self::Damaged(format!("the file {} is missing", path.display()))
+            }
+            _ => cause.into(),
+        }
+    }
+
     pub(crate) fn missing_payload(Location { commit, entry }: Location) -> Self {
         Self::Damaged(format!("entry {entry} of commit {commit} has lost its payload"))
     }

@@ -94,7 +94,7 @@ fn open_store(
     }
     let store = OpenStore::open(dir, known, limits)?;
     record_holder(dir);
-    migration::clean_up(dir)?;
+    migration::clean_up(dir, marker)?;
     Ok(store)
 }
 
@@ -206,8 +206,15 @@ fn open_marker(dir: &Path, create: bool) -> Result<File, Error> {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(io(cause)),
         Err(_) if occupied => Err(other("it holds other files")),
         Err(_) if !create => Err(Error::Missing { dir: dir.to_owned() }),
-        Err(_) => create_dirs(dir).and_then(|()| open_file(&path, true)).map_err(io),
+        Err(_) => create_marker(dir).map_err(io),
     }
+}
+
+/// Its name is durable before any other is made. Otherwise a power cut could leave a folder of unknown files.
+fn create_marker(dir: &Path) -> io::Result<File> {
+    create_dirs(dir)?;
+    let marker = open_file(&dir.join(MARKER), true)?;
+    sync_dir(dir).map(|()| marker)
 }
 
 fn read_marker(dir: &Path, marker: &File) -> Result<String, Error> {

@@ -6,7 +6,7 @@ use reprise_engine::Hash;
 use crate::commit::{CommitBuilder, Entry, Format};
 use crate::error::StoreError;
 use crate::index::Index;
-use crate::index::keys::{self, Append, Row};
+use crate::index::keys::{self, Row};
 use crate::record::{AppendSummary, Payload, Player, Record, RunMetadata, Salted};
 use crate::replica::Writes;
 use crate::request::{EventBatch, Request};
@@ -147,9 +147,9 @@ impl<'a> Group<'a> {
             return Ok(Err(InvalidWrite::NoSuchRun));
         };
         if !row.is_open() || row.head != expected {
-            let first: Option<Append> = self.index.get(&keys::append(number, expected))?;
-            return Ok(match first {
-                Some(first) if first.summary == batch.summary => Ok(Stored::Already),
+            let retry = Record::Events { run, before: expected, summary: batch.summary };
+            return Ok(match self.has_append(&keys::appends_at(number, expected), &retry)? {
+                true => Ok(Stored::Already),
                 _ if !row.is_open() => Err(InvalidWrite::Sealed),
                 _ => Err(InvalidWrite::StaleHead { head: row.head }),
             });
@@ -160,6 +160,17 @@ impl<'a> Group<'a> {
         let record = Record::Events { run, before: expected, summary: batch.summary };
         self.record(record, &batch.payload)?;
         Ok(Ok(Stored::New))
+    }
+
+    /// Whether one of the appends under a prefix of the index has this record.
+    fn has_append(&self, prefix: &[u8], record: &Record) -> Result<bool, StoreError> {
+        for location in self.index.appends(prefix)? {
+            let stored = || self.store.snapshot().entry(location).map(|(record, _)| record);
+            if self.commit.record(location).map_or_else(stored, Ok)? == *record {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn admit(&mut self, records: Vec<(Record, Payload)>) -> Result<Stored, StoreError> {

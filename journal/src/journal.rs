@@ -10,10 +10,10 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use reprise_engine::Hash;
 use reprise_engine::log::{Event, Header, Log, Seal};
 
-use crate::error::StoreError;
+use crate::error::{StoreError, is_out_of_space};
 use crate::folder::Mode;
 use crate::group::Answer;
-use crate::index::keys::{self, Append, Counters};
+use crate::index::keys::{self, Counters};
 use crate::record::With;
 use crate::replica::Writes;
 use crate::request::{EventBatch, Request};
@@ -37,8 +37,8 @@ pub struct Journal {
     pub(crate) store: OpenStore,
     _lock: File,
     pub(crate) key_lock: Mutex<()>,
-    /// A removal holds it for writing. A backup or a check holds it for reading, so that it never meets a payload
-    /// that was removed after its last commit.
+    /// A removal holds it for writing while it rewrites stores. A backup holds it for reading, so that it never
+    /// meets a payload that was removed after its last commit.
     pub(crate) removal_lock: RwLock<()>,
     pub(crate) restored: Mutex<Option<Restored>>,
     fenced: AtomicBool,
@@ -57,13 +57,31 @@ impl Journal {
         Self::open_with(dir.as_ref(), Mode::Create, Limits::default())
     }
 
+    /// [`open`](Self::open) for a caller that will [finish removals](Self::finish_removals) in the background. A
+    /// removal that a kill has cut short can take as long as copying the journal, and this does not wait for it.
+    pub fn open_for_service(dir: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load(dir.as_ref(), Mode::Existing, Limits::default())
+    }
+
     pub(crate) fn open_with(dir: &Path, mode: Mode, limits: Limits) -> Result<Self, Error> {
-        let (store, lock) = folder::open(dir, mode, folder::LOCK_TIMEOUT, limits)?;
-        let restored = restored::settle(dir, store.snapshot().index.counters);
-        let restored = restored.map_err(|e| StoreError::Io(e).at(dir))?;
-        let journal = Self { restored: restored.into(), ..Self::start(dir, store, lock)? };
+        let journal = Self::load(dir, mode, limits)?;
         // Readers see nothing of what a removal has left, so a journal that has no room to finish it still opens.
         journal.finish_removals().ok();
+        Ok(journal)
+    }
+
+    fn load(dir: &Path, mode: Mode, limits: Limits) -> Result<Self, Error> {
+        let (store, lock) = folder::open(dir, mode, folder::LOCK_TIMEOUT, limits)?;
+        let mut journal = Self::start(dir, store, lock)?;
+        let counters = journal.counters();
+        journal.restored = match restored::settle(dir, counters) {
+            // It can still be read. It takes no write, so the next open finds the same counters.
+            Err(cause) if is_out_of_space(&cause) => {
+                journal.writer.stop(cause.to_string());
+                Some(Restored::at(counters)).into()
+            }
+            restored => restored.map_err(|cause| StoreError::Io(cause).at(dir))?.into(),
+        };
         Ok(journal)
     }
 
@@ -87,7 +105,7 @@ impl Journal {
     /// Closes the open store now, and not when it is full, and waits until the index's tables are merged. The
     /// journal then takes the least space.
     pub fn compact(&self) -> Result<(), Error> {
-        self.guarded(|| self.store.close_now().and_then(|()| self.store.merge_tables(&[])))
+        self.guarded(|| self.store.close_now().and_then(|()| self.store.merge()))
     }
 
     /// Whether the journal has been [fenced](Self::fence).
@@ -249,9 +267,7 @@ impl Journal {
     pub fn appended(&self, run: &RunInfo, before: Hash) -> Result<Option<Vec<u8>>, Error> {
         self.read(|snapshot| {
             snapshot.kept_row_of(run)?;
-            let append: Option<Append> = snapshot.index.get(&keys::append(run.number, before))?;
-            let location = append.map(|it| it.location).filter(|it| it.commit <= run.commit);
-            location.map(|location| snapshot.payload(location)).transpose()
+            snapshot.appended(run, before)
         })
     }
 

@@ -19,6 +19,7 @@
 //! ```
 
 mod actions;
+mod block;
 mod commit;
 mod database;
 mod encoding;
@@ -48,9 +49,11 @@ mod notes;
 mod owner;
 mod part;
 mod person;
+mod piece;
 mod place;
 mod random;
 mod rankings;
+mod raw_scan;
 mod rebuild;
 mod record;
 mod removal;

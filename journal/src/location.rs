@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Where an entry lies: its commit, and its number in that commit, from 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Location {
     pub(crate) commit: u64,
     pub(crate) entry: u32,

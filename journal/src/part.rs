@@ -1,4 +1,4 @@
-//! A commit is stored as parts, each of which fits in one value of the store. A part holds whole entries, or else
+//! A commit is stored as parts, each of which fits in one value of the open store. A part holds whole entries, or else
 //! one piece of an entry that is too large for a part.
 //!
 //! ```text
@@ -13,7 +13,7 @@
 
 use reprise_engine::Hash;
 
-use crate::commit::{Commit, Preamble};
+use crate::commit::Commit;
 use crate::database::VALUE_BYTES;
 use crate::location::Location;
 
@@ -70,35 +70,6 @@ pub(crate) fn cut(journal_id: JournalId, commit: &Commit) -> Vec<(Vec<u8>, Vec<u
     parts
 }
 
-/// One part in a value of the store.
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    pub(crate) frame: Frame,
-    /// With its frame.
-    pub(crate) whole: &'a [u8],
-}
-
-impl<'a> Part<'a> {
-    /// The parts in a value. In a closed store, one value can hold several small commits.
-    pub(crate) fn all_in(mut value: &'a [u8]) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let frame = Frame::read(value)?;
-            let (whole, rest) = value.split_at(FRAME + frame.length);
-            value = rest;
-            Some(Self { frame, whole })
-        })
-    }
-
-    pub(crate) fn bytes(self) -> &'a [u8] {
-        &self.whole[FRAME..]
-    }
-
-    pub(crate) fn is_whole_commit(self) -> bool {
-        let length = Preamble::read(self.bytes()).map(|preamble| preamble.length as usize);
-        self.frame.index == 0 && length == Some(self.frame.length)
-    }
-}
-
 fn crc(value: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(&value[..FRAME - 4]);
@@ -144,7 +115,7 @@ impl Frame {
         crc(&bytes[..FRAME + self.length]) == bytes[FRAME - 4..FRAME]
     }
 
-    fn read(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn read(bytes: &[u8]) -> Option<Self> {
         let (commit, rest) = bytes.get(size_of::<JournalId>()..)?.split_first_chunk()?;
         let (revision, rest) = rest.split_first_chunk()?;
         let (index, rest) = rest.split_first_chunk()?;

@@ -3,13 +3,13 @@
 //! A record is never changed or removed, so it holds nothing personal: it names a player by a [`PersonId`].
 //! Names, labels and free text are in payloads, each of which has an [`Owner`] and can be removed with it.
 
-use reprise_engine::Hash;
 use reprise_engine::log::Header;
+use reprise_engine::{Domain, Hash};
 use serde::{Deserialize, Serialize};
 
 use crate::{ActionId, Owner, PersonId, Place, RemovalCause, encoding};
 
-const PAYLOAD_DIGEST: &str = "reprise journal 1 payload";
+static PAYLOAD_DIGEST: Domain = Domain::new("reprise journal 1 payload");
 
 /// A run, and its head after the write that a record goes with.
 pub(crate) type With = (Hash, Hash);
@@ -196,5 +196,5 @@ impl From<Vec<u8>> for Payload {
 }
 
 pub(crate) fn digest(payload: &[u8]) -> Hash {
-    Hash::of(PAYLOAD_DIGEST, payload)
+    PAYLOAD_DIGEST.hash(payload)
 }

@@ -2,7 +2,7 @@
 //! The stores that hold those are then rewritten without them, and an open finishes that if a kill cut it short.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, PoisonError};
+use std::sync::PoisonError;
 
 use reprise_engine::Hash;
 
@@ -23,7 +23,8 @@ const OWNERS: usize = 500_000;
 
 impl Journal {
     /// Removes lists of owners, each atomically with its extras. When this returns, no file of the journal holds
-    /// their payloads. It waits for any backup or check, while writes go on.
+    /// their payloads. Readers see nothing of them from the start, but the files cannot go while a backup or a
+    /// check reads them, so it waits for those. Writes go on meanwhile.
     pub fn remove(
         &self,
         cause: RemovalCause,
@@ -40,9 +41,8 @@ impl Journal {
             Ok(requests) => requests,
             Err(refused) => return Ok(Err(refused)),
         };
-        let _guard = self.removal_lock.write().unwrap_or_else(PoisonError::into_inner);
         requests.into_iter().try_for_each(|request| self.write(request).map(drop))?;
-        self.rewrite_files().map(Ok)
+        self.finish_removals().map(Ok)
     }
 
     /// Why and when an owner was removed, if it was.
@@ -93,7 +93,7 @@ impl Journal {
     }
 
     /// The removals that have yet to be carried out in the files.
-    pub(crate) fn unfinished_removals(&self) -> Result<Vec<Removal>, Error> {
+    fn unfinished_removals(&self) -> Result<Vec<Removal>, Error> {
         let numbers = self.finished_removals() + 1..=self.removals();
         numbers.filter_map(|number| self.removal(number).transpose()).collect()
     }
@@ -110,15 +110,13 @@ impl Journal {
             );
         }
         let ranges = index::joined(ranges);
-        let changes_any = |first: u64, last: u64| {
-            let next = ranges.get(ranges.partition_point(|&(_, end)| end < first));
-            next.is_some_and(|&(start, _)| start <= last)
-        };
+        let changes_any = |first, last| overlaps(&ranges, first, last);
 
         let store = &self.store;
         if is_erasure || changes_any(store.snapshot().closed.commits + 1, u64::MAX) {
             self.guarded(|| store.close_now())?;
         }
+        let paused = store.pause_merging_stores();
         let stores =
             store.snapshot().stores().map(|(it, last)| (it.first, last)).collect::<Vec<_>>();
         for (first, last) in
@@ -126,12 +124,14 @@ impl Journal {
         {
             // Each store has a new snapshot, so that the one before it is deleted and gives its room back.
             let snapshot = store.snapshot();
-            let Some(old) = snapshot.stores.iter().find(|it| it.first == first && it.is_closed)
+            let Some(old) =
+                snapshot.stores.iter().find(|it| it.first == first && it.closed_bytes().is_some())
             else {
                 continue;
             };
             self.rewrite_store(&snapshot, old, last, |commit| changes_any(commit, commit))?;
         }
+        drop(paused);
         self.guarded(|| {
             if is_erasure {
                 store.merge_tables(&[index::PERSONAL])?;
@@ -144,13 +144,13 @@ impl Journal {
     fn rewrite_store(
         &self,
         snapshot: &Snapshot,
-        old: &Arc<CommitStore>,
+        old: &CommitStore,
         last: u64,
         may_change: impl Fn(u64) -> bool,
     ) -> Result<(), Error> {
         let mut rewritten = Vec::new();
         let copy = self.guarded(|| {
-            self.store.copy_closed(old, last, |number| {
+            self.store.copy_store(old, last, |number| {
                 if !may_change(number) {
                     return Ok(None);
                 }
@@ -168,6 +168,44 @@ impl Journal {
         }
         self.guarded(|| self.store.replace_closed(old, &copy))
     }
+}
+
+/// The commits that still hold what an erasure lists, as of one snapshot.
+pub(crate) struct Unerased {
+    snapshot: Snapshot,
+    ranges: Vec<(u64, u64)>,
+}
+
+impl Unerased {
+    pub(crate) fn of(snapshot: &Snapshot) -> Result<Option<Self>, StoreError> {
+        let index = &snapshot.index;
+        let mut ranges = Vec::new();
+        for number in snapshot.finished_removals + 1..=index.counters.removals {
+            let row: RemovalRow = index.expect(&keys::removal(number), "a removal")?;
+            if row.removal.cause == RemovalCause::Erasure {
+                let changed = index.all_under(&keys::commits_of_removal(number))?.into_iter();
+                ranges.extend(changed.map(|(first, last)| (keys::number_in(&first), last)));
+            }
+        }
+        let ranges = Some(index::joined(ranges)).filter(|ranges| !ranges.is_empty());
+        Ok(ranges.map(|ranges| Self { snapshot: snapshot.clone(), ranges }))
+    }
+
+    pub(crate) fn has_format_1(&self) -> bool {
+        overlaps(&self.ranges, 0, self.snapshot.index.counters.format_1_commits)
+    }
+
+    /// A commit as the erasure will leave it, if it is one of these.
+    pub(crate) fn erased(&self, commit: u64) -> Result<Option<Vec<u8>>, StoreError> {
+        let erased = || without_removed(&self.snapshot, commit).map(|(commit, _)| commit.bytes);
+        overlaps(&self.ranges, commit, commit).then(erased).transpose()
+    }
+}
+
+/// Whether any of these [joined](index::joined) ranges has a number from `first` to `last`.
+fn overlaps(ranges: &[(u64, u64)], first: u64, last: u64) -> bool {
+    let next = ranges.get(ranges.partition_point(|&(_, end)| end < first));
+    next.is_some_and(|&(start, _)| start <= last)
 }
 
 /// A commit without what has been removed, and the hash that its entries then give.

@@ -34,6 +34,12 @@ pub struct Restored {
     pub runs: u64,
 }
 
+impl Restored {
+    pub(crate) fn at(counters: Counters) -> Self {
+        Self { commit: counters.commits, runs: counters.runs }
+    }
+}
+
 /// Reads the file. If it is still empty, it is filled in from `counters`.
 pub(crate) fn settle(dir: &Path, counters: Counters) -> io::Result<Option<Restored>> {
     let bytes = match fs::read(dir.join(FILE)) {
@@ -47,9 +53,8 @@ pub(crate) fn settle(dir: &Path, counters: Counters) -> io::Result<Option<Restor
     if let Some(restored) = read() {
         return Ok(Some(restored));
     }
-    let commit = counters.commits;
-    let runs = counters.runs;
-    write(dir, &format!("{commit} {runs}\n")).map(|()| Some(Restored { commit, runs }))
+    let restored = Restored::at(counters);
+    write(dir, &format!("{} {}\n", restored.commit, restored.runs)).map(|()| Some(restored))
 }
 
 fn write(dir: &Path, text: &str) -> io::Result<()> {

@@ -68,6 +68,17 @@ pub(crate) fn remove_dir(dir: &Path) -> io::Result<()> {
     }
 }
 
+/// Fills `bytes` from a place in a file that other threads may be reading too.
+pub(crate) fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset);
+    #[cfg(windows)]
+    return match std::os::windows::fs::FileExt::seek_read(file, bytes, offset)? {
+        count if count == bytes.len() => Ok(()),
+        _ => Err(io::ErrorKind::UnexpectedEof.into()),
+    };
+}
+
 /// Makes the names in a folder durable. Only Unix can open a folder as a file.
 pub(crate) fn sync_dir(dir: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(dir)?.sync_all() } else { Ok(()) }

@@ -63,7 +63,7 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
 fn failing(dir: &tempfile::TempDir) -> Journal {
     let journal = Journal::open_or_create(dir).unwrap();
     journal.open_run(&log(0).header).unwrap().unwrap();
-    journal.store.snapshot().open_store().fail_later_syncs();
+    journal.store.snapshot().open_store().database().unwrap().fail_later_syncs();
     journal
 }
 
@@ -153,12 +153,10 @@ fn full_stores_are_closed_while_writers_readers_and_a_check_go_on() {
     drop(journal);
 
     let journal = Journal::open_with(dir.path(), Mode::Existing, limits).unwrap();
+    journal.compact().unwrap();
     let snapshot = journal.store.snapshot();
-    assert!(snapshot.stores.len() > 17, "more stores than stay open for reading");
-    assert!(
-        snapshot.index.sections[0].tables.len() < snapshot.stores.len() / 2,
-        "tables are merged"
-    );
+    assert!(snapshot.stores.len() < 17, "small stores are merged");
+    assert!(snapshot.index.sections[0].tables.len() < 9, "tables are merged");
     assert_eq!(journal.check(None).unwrap().runs, 90);
     let filter = Filter { player: Some("p1".to_owned()), ..Filter::default() };
     assert_eq!(journal.list(&filter).unwrap().len(), 30);

@@ -66,6 +66,19 @@ impl Writer {
         answers
     }
 
+    /// Makes every later write fail with this cause.
+    pub(crate) fn stop(&mut self, cause: String) {
+        self.failure.get_or_init(|| cause);
+        self.join();
+    }
+
+    fn join(&mut self) {
+        if let Some((queue, thread)) = self.running.take() {
+            drop(queue);
+            thread.join().ok();
+        }
+    }
+
     pub(crate) fn failed(&self) -> Option<String> {
         self.failure.get().cloned()
     }
@@ -78,10 +91,7 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        if let Some((queue, thread)) = self.running.take() {
-            drop(queue);
-            thread.join().ok();
-        }
+        self.join();
     }
 }
 

@@ -22,12 +22,25 @@ const BLOCK: usize = 64;
 
 #[test]
 fn in_a_store_never_reopened() {
-    flip_bytes(Trials::new("flips, never reopened", 8), false);
+    flip_bytes(Trials::new("flips, never reopened", 8), |journal| journal);
 }
 
 #[test]
 fn in_a_reopened_store() {
-    flip_bytes(Trials::new("flips, reopened", 8), true);
+    flip_bytes(Trials::new("flips, reopened", 8), |journal| {
+        // sled writes a snapshot as it opens.
+        let dir = journal.dir().to_owned();
+        drop(journal);
+        Journal::open(dir).unwrap()
+    });
+}
+
+#[test]
+fn in_closed_stores() {
+    flip_bytes(Trials::new("flips, closed", 8), |journal| {
+        journal.compact().unwrap();
+        journal
+    });
 }
 
 /// The journal before any damage.
@@ -37,11 +50,11 @@ struct Sound {
     export: Vec<u8>,
 }
 
-fn flip_bytes(mut trials: Trials, reopen: bool) {
+fn flip_bytes(mut trials: Trials, interrupt: fn(Journal) -> Journal) {
     let top = tempfile::tempdir().unwrap();
     let source = top.path().join("source");
     let logs = runs::played("flips", COMMITS.iter().sum::<usize>() as u32);
-    build(&source, &logs, reopen);
+    build(&source, &logs, interrupt);
     runs::copy_folder(&source, &top.path().join("sound"));
     let sound = Sound {
         head: checked_head(top.path(), "sound").unwrap(),
@@ -75,15 +88,14 @@ fn flip_bytes(mut trials: Trials, reopen: bool) {
     trials.finish();
 }
 
-/// With `reopen`, the journal is closed and opened halfway and at the end, which makes sled write a snapshot.
-fn build(dir: &Path, mut logs: &[Log], reopen: bool) {
+/// `interrupt` gets the journal halfway and at the end.
+fn build(dir: &Path, mut logs: &[Log], interrupt: fn(Journal) -> Journal) {
     let mut journal = Journal::open_or_create(dir).unwrap();
     for (number, count) in (1..).zip(COMMITS) {
         let answers = journal.import(logs.split_off(..count).unwrap()).unwrap();
         assert!(answers.iter().all(Result::is_ok));
-        if reopen && number % (COMMITS.len() / 2) == 0 {
-            drop(journal);
-            journal = Journal::open(dir).unwrap();
+        if number % (COMMITS.len() / 2) == 0 {
+            journal = interrupt(journal);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use reprise_core::Hash;
+use reprise_journal::Journal;
 
 use crate::process::{Ended, REPRISE, Running, checked_head, ok, run};
 use crate::runs::{self, Runs};
@@ -90,11 +91,11 @@ fn a_backup_or_restore_leaves_nothing_that_looks_whole() {
         let limit = trials.below(backup_size.min(store_size));
         let mut attempt = || -> Outcome {
             stopped(workdir, limit, "--journal j journal backup --out backup")?;
-            trials.tally("backups stopped at the open", 1);
+            trials.tally("backups stopped", 1);
             ensure!(fs::read_dir(workdir).unwrap().count() == 1, "a failed backup left a file");
             ensure!(checked_head(workdir, "j")? == head, "a failed backup changed the journal");
 
-            cut_backup(workdir, limit, 2 * store_size)?;
+            cut_backup(workdir, limit)?;
             trials.tally("backups stopped while streaming, and refused by restore", 1);
 
             stopped(workdir, limit, "--journal new journal restore ../whole")?;
@@ -110,31 +111,66 @@ fn a_backup_or_restore_leaves_nothing_that_looks_whole() {
     trials.finish();
 }
 
-/// An open writes to the store, which is larger than its backup, so a plain limit stops the open.
-/// Here the backup is appended to `padding` bytes, and only it meets the limit.
-fn cut_backup(workdir: &Path, room: u64, padding: u64) -> Outcome {
-    let padding = padding.next_multiple_of(BLOCK);
-    fs::File::create(workdir.join("padded")).unwrap().set_len(padding).unwrap();
-    stopped(workdir, padding + room, "--journal j journal backup --out - >> padded")?;
-    let cut = fs::read(workdir.join("padded")).unwrap().split_off(padding as usize);
-    ensure!(cut.len() as u64 == room / BLOCK * BLOCK, "the backup stopped before the limit");
-    fs::write(workdir.join("cut"), cut).unwrap();
+fn cut_backup(workdir: &Path, limit: u64) -> Outcome {
+    stopped(workdir, limit, "--journal j journal backup --out - > cut")?;
+    let written = size(&workdir.join("cut"));
+    ensure!(written == limit / BLOCK * BLOCK, "the backup stopped before the limit");
     let restore = run(workdir, "--journal part journal restore cut")?;
     ensure!(matches!(restore.status.code(), Some(1..=4)), "a cut backup gave {restore}");
     restore.calm()?;
     run(workdir, "--journal part journal check")?.clear_error()
 }
 
+/// A limit of nothing also refuses to overwrite, as a full file system does that copies on write.
+#[test]
+fn reading_and_backing_up_write_nothing() {
+    let top = tempfile::tempdir().unwrap();
+    let workdir = top.path();
+    let logs = runs::played("reading", 31);
+    let journal = Journal::open_or_create(workdir.join("j")).unwrap();
+    for (number, logs) in logs[..30].chunks(10).enumerate() {
+        journal.import(logs).unwrap();
+        if number < 2 {
+            journal.compact().unwrap();
+        }
+    }
+    drop(journal);
+    runs::write_file(&workdir.join("more.rpl"), &logs[30..]);
+    runs::copy_folder(&workdir.join("j"), &workdir.join("roomy"));
+    ok(workdir, "--journal roomy journal backup --out whole").unwrap();
+    ok(workdir, "--journal restored journal restore whole").unwrap();
+
+    let state = format!("state {}", logs[12].header.id());
+    let reads =
+        ["list", &state, "verify --all", "export --all --format rpl", "journal backup --out -"];
+    for journal in ["j", "restored"] {
+        for line in reads {
+            let expected = ok(workdir, &format!("--journal roomy {line}")).unwrap();
+            let ended = limited(workdir, 0, &format!("--journal {journal} {line}")).unwrap();
+            assert!(ended.status.success() && ended.out == expected.out, "`{line}` gave {ended}");
+        }
+        stopped(workdir, 0, &format!("--journal {journal} import more.rpl")).unwrap();
+        assert_eq!(checked_head(workdir, journal), checked_head(workdir, "roomy"));
+        ok(workdir, &format!("--journal {journal} import more.rpl")).unwrap();
+        assert!(runs::held(&workdir.join(journal)).unwrap() == runs::by_id(&logs));
+    }
+}
+
 fn size(file: &Path) -> u64 {
     fs::metadata(file).unwrap().len()
 }
 
-/// Runs a command that must hit the limit, and say so. The shell leaves SIGXFSZ as it is.
-fn stopped(workdir: &Path, limit: u64, line: &str) -> Outcome<Ended> {
+/// Runs a command that can write no file beyond `limit`. The shell leaves SIGXFSZ as it is.
+fn limited(workdir: &Path, limit: u64, line: &str) -> Outcome<Ended> {
     let mut shell = Command::new("sh");
     let script = format!(r#"ulimit -f {} && exec "$0" {line}"#, limit / BLOCK);
     shell.current_dir(workdir).args(["-c", &script, REPRISE]);
-    let ended = Running::start(shell).wait()?;
+    Running::start(shell).wait()
+}
+
+/// Runs a command that must hit the limit, and say so.
+fn stopped(workdir: &Path, limit: u64, line: &str) -> Outcome<Ended> {
+    let ended = limited(workdir, limit, line)?;
     ended.clear_error().map_err(|why| format!("`{line}`: {why}"))?;
     ensure!(ended.err.contains("File too large"), "`{line}` does not name the cause: {ended}");
     Ok(ended)

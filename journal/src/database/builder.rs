@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Database, sync_files};
+use super::{Database, rescue, sync_files};
 use crate::error::StoreError;
 
 /// How many values are written at a time.
@@ -35,28 +35,28 @@ impl Builder {
         Ok(())
     }
 
-    /// Makes the database durable, and opens it for reading. sled writes a snapshot only as it opens, and
-    /// with one, no later open has to read the whole file.
-    pub(crate) fn finish(mut self, cache_bytes: u64) -> Result<Database, StoreError> {
+    /// Makes the database durable. It is opened once more, because sled then writes a snapshot and fills its last
+    /// segment. No later open has to read the whole file, or makes it grow.
+    pub(crate) fn finish(mut self) -> Result<(), StoreError> {
         self.waiting.push((END.into(), END.into()));
         self.write()?;
         self.database.sync()?;
         drop(self.database);
-        let database = Database::open_built(&self.dir, cache_bytes)?;
-        database.db.flush()?;
-        sync_files(&self.dir)?;
-        Ok(database)
+        drop(Database::open_built(&self.dir)?);
+        Ok(sync_files(&self.dir)?)
     }
 }
 
 impl Database {
     /// Opens a database that a [`Builder`] has finished.
-    pub(crate) fn open_built(dir: &Path, cache_bytes: u64) -> Result<Self, StoreError> {
-        let database = Self::open(dir, cache_bytes)?;
-        match database.get(&END)? {
-            Some(_) => Ok(database),
-            None => Err(StoreError::Damaged(format!("{} has lost its end", dir.display()))),
-        }
+    pub(crate) fn open_built(dir: &Path) -> Result<Self, StoreError> {
+        rescue::undoing_failure(dir, || {
+            let database = Self::open(dir)?;
+            match database.get(&END)? {
+                Some(_) => Ok(database),
+                None => Err(StoreError::Damaged(format!("{} has lost its end", dir.display()))),
+            }
+        })
     }
 
     /// The entries of a built database from the key `first` on.

@@ -1,4 +1,4 @@
-//! The numbered folders that hold a journal's databases. A folder that is no longer needed is deleted when its
+//! The numbered folders that hold a journal's stores and tables. A folder that is no longer needed is deleted when its
 //! last reader has let go of it.
 
 use std::path::{Path, PathBuf};

@@ -10,6 +10,7 @@ use std::io;
 use std::ops::RangeBounds;
 use std::panic::Location;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use self::builder::Builder;
@@ -26,9 +27,8 @@ pub(crate) const SEGMENT_BYTES: usize = 512 << 10;
 pub(crate) const VALUE_BYTES: usize = 7000;
 /// A page splits at this many values.
 const PAGE_VALUES: usize = 17;
-/// The cache of a database of commits, and of a table of the index. sled's real use of memory is several times this.
-pub(crate) const COMMITS_CACHE_BYTES: u64 = 2 << 20;
-pub(crate) const TABLE_CACHE_BYTES: u64 = 16 << 20;
+/// The cache of a database. sled's real use of memory is many times this.
+const CACHE_BYTES: u64 = 2 << 20;
 /// The lock that sled holds on its data file outlives a database for a moment, so an open waits this long for it.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -38,19 +38,15 @@ pub(crate) type Bytes = sled::IVec;
 pub(crate) struct Database {
     db: sled::Db,
     /// A second handle on the data file, because sled's own flush is not an fsync.
-    data: File,
+    data: Mutex<File>,
 }
 
 impl Database {
     /// Opens the database in `dir`. It is an error if there is none.
-    pub(crate) fn open(dir: &Path, cache_bytes: u64) -> Result<Self, StoreError> {
+    pub(crate) fn open(dir: &Path) -> Result<Self, StoreError> {
         let path = dir.join(DATA);
-        let data = File::options().write(true).open(&path).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => {
-                StoreError::Damaged(format!("the file {} is missing", path.display()))
-            }
-            _ => cause.into(),
-        })?;
+        let data = File::options().write(true).open(&path);
+        let data = data.map_err(|cause| StoreError::opening(&path, cause))?;
         let deadline = Instant::now() + LOCK_TIMEOUT;
         while data.try_lock().is_err() && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
@@ -60,16 +56,16 @@ impl Database {
         let config = sled::Config::new()
             .path(dir)
             .segment_size(SEGMENT_BYTES)
-            .cache_capacity(cache_bytes)
+            .cache_capacity(CACHE_BYTES)
             .flush_every_ms(None);
-        Ok(Self { db: config.open()?, data })
+        Ok(Self { db: config.open()?, data: data.into() })
     }
 
     /// Makes an empty database in the new folder `dir`, durably.
     pub(crate) fn create(dir: &Path) -> Result<Self, StoreError> {
         fs::create_dir(dir)?;
         File::create(dir.join(DATA))?;
-        let database = Self::open(dir, COMMITS_CACHE_BYTES)?;
+        let database = Self::open(dir)?;
         database.db.flush()?;
         sync_files(dir)?;
         dir.parent().map_or(Ok(()), system::sync_dir)?;
@@ -117,14 +113,14 @@ impl Database {
     /// Makes everything written so far durable.
     pub(crate) fn sync(&self) -> Result<(), StoreError> {
         self.db.flush()?;
-        Ok(self.data.sync_data()?)
+        Ok(self.data.lock().unwrap_or_else(PoisonError::into_inner).sync_data()?)
     }
 
-    /// This database, with every later fsync failing.
+    /// Makes every later fsync fail.
     #[cfg(all(test, unix))]
-    pub(crate) fn with_failing_sync(&self) -> Self {
+    pub(crate) fn fail_later_syncs(&self) {
         let (pipe, _) = io::pipe().unwrap();
-        Self { data: std::os::fd::OwnedFd::from(pipe).into(), db: self.db.clone() }
+        *self.data.lock().unwrap() = std::os::fd::OwnedFd::from(pipe).into();
     }
 }
 

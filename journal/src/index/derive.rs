@@ -3,7 +3,7 @@
 
 use reprise_engine::Hash;
 
-use super::keys::{self, ActionRow, Append, Gap, NoteValue, PersonRow, RejectionRow, Row, Subject};
+use super::keys::{self, ActionRow, Gap, NoteValue, PersonRow, RejectionRow, Row, Subject};
 use super::validate::validate;
 use super::{Index, owners, ranking};
 use crate::commit::{self, Commit, CommitBuilder, Entry, Format};
@@ -124,7 +124,7 @@ fn apply(index: &mut Index, written: Written, entry: &Entry) -> Result<(), Store
         Record::Run { metadata, whole } => open(index, written, metadata, *whole, entry.length)?,
         &Record::Events { run, before, summary } => {
             let (number, mut row) = index.existing(run)?;
-            index.put(&keys::append(number, before), &Append { summary, location });
+            index.put(&keys::append(number, before, row.size), &location);
             row.record_append(summary, time, location.commit);
             row.size = row.size.saturating_add(entry.length);
             if let Some(due) = row.due.take_if(|_| summary.seal.is_some()) {

@@ -7,7 +7,7 @@
 //! | `i` run id | Its number |
 //! | `g` ruleset, run's number | Nothing |
 //! | `p` person, run's number | Nothing |
-//! | `a` run's number, head before | [`Append`] |
+//! | `a` run's number, start of the head before, size before | The [`Location`] of that append |
 //! | `o` due time, run's number | The number, while the run has no seal |
 //! | `e` rejection's number | [`RejectionRow`] |
 //! | `d` rejected log's digest | The rejection's number |
@@ -108,14 +108,6 @@ impl Row {
     pub(crate) fn is_open(&self) -> bool {
         self.seal.is_none() && self.removed.is_none()
     }
-}
-
-/// One append, stored under the head that it extends. A retry of the append is recognised by it, and a reader
-/// follows these entries from the run id to collect the log.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Append {
-    pub(crate) summary: AppendSummary,
-    pub(crate) location: Location,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -224,8 +216,19 @@ pub(crate) fn listed(list: &[u8], number: u64) -> Vec<u8> {
     [list, &number.to_be_bytes()].concat()
 }
 
-pub(crate) fn append(number: u64, before: Hash) -> Vec<u8> {
-    [&numbered(b'a', number)[..], &before.0].concat()
+/// The start of the keys of a run's appends.
+pub(crate) fn appends_of(number: u64) -> Vec<u8> {
+    numbered(b'a', number)
+}
+
+/// The start of the keys of the appends that may have extended a run from this head. Their records tell.
+pub(crate) fn appends_at(number: u64, before: Hash) -> Vec<u8> {
+    [&appends_of(number)[..], &before.0[..4]].concat()
+}
+
+/// The key of the append that extended a run from this head, when its log had this size.
+pub(crate) fn append(number: u64, before: Hash, size: u32) -> Vec<u8> {
+    [&appends_at(number, before)[..], &size.to_be_bytes()].concat()
 }
 
 pub(crate) fn due(time: u64, number: u64) -> Vec<u8> {

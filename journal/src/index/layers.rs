@@ -114,9 +114,10 @@ impl Layers {
         tables: &[Arc<Table>],
         goes_on: impl Fn() -> bool,
     ) -> Result<Option<Arc<Table>>, StoreError> {
-        let whole = |table: &Arc<Table>| table.scan(Bytes::default(), LAST_KEY.into(), End::Low);
+        let newest_first = tables.iter().rev();
+        let layers = newest_first.map(|it| it.scan(Bytes::default(), LAST_KEY.into(), End::Low));
         let cancelled = || std::io::Error::from(std::io::ErrorKind::Interrupted).into();
-        let changes = merge(tables.iter().rev().map(whole).collect(), End::Low)
+        let changes = merge(layers.collect(), End::Low)
             .map(|change| if goes_on() { change } else { Err(cancelled()) });
         write(folders, changes, tables.len() == self.tables.len())
     }
@@ -186,7 +187,7 @@ mod tests {
         for round in 0..12 {
             for _ in 0..600 {
                 let key = key(random.below(1500));
-                let value = (random.below(4) > 0).then(|| vec![round; random.below(40) as usize]);
+                let value = (random.below(4) > 0).then(|| vec![round; random.below(900) as usize]);
                 layers.set(&key, value.as_deref());
                 match value {
                     Some(value) => model.insert(key, value),

@@ -19,6 +19,7 @@ use crate::database::Bytes;
 use crate::encoding::{decode, encode};
 use crate::error::StoreError;
 use crate::format_1::Seats;
+use crate::location::Location;
 use crate::{End, Owner, PersonId, Removed};
 
 /// The place in [`Index::sections`] of the keys that begin with a capital letter. Only they and their values may
@@ -95,6 +96,14 @@ impl Index {
 
     pub(crate) fn find(&self, run: Hash) -> Result<Option<(u64, Row)>, StoreError> {
         self.get(&keys::id(run))?.map(|number| Ok((number, self.row(number)?))).transpose()
+    }
+
+    /// Where the appends lie whose keys begin with `prefix`, in the order in which they were made.
+    pub(crate) fn appends(&self, prefix: &[u8]) -> Result<Vec<Location>, StoreError> {
+        let appends = self.scan::<Location>(prefix, &keys::last(prefix), End::Low);
+        let mut locations = appends.map(|it| Ok(it?.1)).collect::<Result<Vec<_>, StoreError>>()?;
+        locations.sort_unstable();
+        Ok(locations)
     }
 
     pub(crate) fn rejection(&self, number: u64) -> Result<RejectionRow, StoreError> {

@@ -23,7 +23,8 @@ use reprise_engine::Hash;
 use crate::commit::{self, MOST_BYTES, PREAMBLE};
 use crate::error::StoreError;
 use crate::moving::{self, Files};
-use crate::{Error, FORMAT, Journal, Position, RemovalCause};
+use crate::removal::Unerased;
+use crate::{Error, FORMAT, Journal, Position};
 
 const MAGIC: &[u8; 8] = b"\x89RPB\r\n\x1a\n";
 const MOVE_MAGIC: &[u8; 8] = b"\x89RPM\r\n\x1a\n";
@@ -99,7 +100,7 @@ pub fn copy_backup(name: String, input: impl Read, mut out: impl Write) -> Resul
 
 impl Journal {
     /// Writes every commit after `since` to `out`, checking each on the way. Writes go on meanwhile, but an
-    /// erasure or a pruning waits for it.
+    /// erasure or a pruning waits for it before it rewrites any file.
     pub fn backup(&self, since: u64, out: impl Write) -> Result<Backup, Error> {
         self.write_backup(since, Backup::start, out)
     }
@@ -120,16 +121,16 @@ impl Journal {
         start: impl FnOnce(&Backup) -> Vec<u8>,
         mut out: impl Write,
     ) -> Result<Backup, Error> {
-        // No backup may hold what an earlier erasure lists, even if a full disk cut that short.
-        let _guard = loop {
-            let guard = self.removal_lock.read().unwrap_or_else(PoisonError::into_inner);
-            if self.unfinished_removals()?.iter().all(|it| it.cause != RemovalCause::Erasure) {
-                break guard;
-            }
-            drop(guard);
+        let guard = self.removal_lock.read().unwrap_or_else(PoisonError::into_inner);
+        // No backup may hold what an earlier erasure lists, even if a full disk has cut that short.
+        let (until, unerased) = self
+            .read(|snapshot| Ok((snapshot.index.counters.position(), Unerased::of(snapshot)?)))?;
+        if unerased.as_ref().is_some_and(Unerased::has_format_1) {
+            // Those commits may be rewritten only together with a record that says so.
+            drop((guard, unerased));
             self.finish_removals()?;
-        };
-        let until = self.head();
+            return self.write_backup(since, start, out);
+        }
         let missing = || Error::NoSuchCommit { dir: self.dir().to_owned(), last: until.commit };
         let since = self.position(since)?.filter(|_| since <= until.commit).ok_or_else(missing)?;
         let mut write = |bytes: &[u8]| out.write_all(bytes).map_err(Error::Output);
@@ -138,7 +139,8 @@ impl Journal {
         let mut at = since;
         while at.commit < until.commit {
             let (bytes, next) = self.commit_after(at)?;
-            write(&bytes)?;
+            let erased = unerased.as_ref().map(|it| self.guarded(|| it.erased(next.commit)));
+            write(&erased.transpose()?.flatten().unwrap_or(bytes))?;
             at = next;
         }
         out.flush().map_err(Error::Output)?;

@@ -1,22 +1,18 @@
 //! `journal check`: verifies every hash chain, and that the index matches the commits. It runs no game's
 //! rules.
 
-use std::sync::{Arc, PoisonError};
-
 use reprise_engine::Hash;
 use reprise_engine::log::binary;
 use serde::{Deserialize, Serialize};
 
-use crate::commit::Commit;
-use crate::database::Bytes;
+use crate::commit;
 use crate::encoding::decode;
 use crate::error::StoreError;
 use crate::index::Index;
 use crate::index::keys::{self, Counters, Gap, RemovalRow};
 use crate::index::layers::LAST_KEY;
-use crate::part::{self, Part};
 use crate::record::RunMetadata;
-use crate::store::{self, CommitStore, Snapshot, Store};
+use crate::store::{self, Snapshot, Store};
 use crate::{End, Error, Journal, Judgement, Position, Removal, request};
 
 /// What a journal that has passed its check holds.
@@ -48,10 +44,13 @@ impl Journal {
     /// commits give. Every missing payload must belong to a recorded removal. With `expect`, that head must be in
     /// the journal's history.
     ///
-    /// Writes go on meanwhile. It derives the whole index again, which takes that much free space.
+    /// It reads one snapshot and takes no lock, so writes go on meanwhile. It derives the whole index again, which
+    /// takes that much free space.
     pub fn check(&self, expect: Option<Hash>) -> Result<Checked, Error> {
-        let _guard = self.removal_lock.read().unwrap_or_else(PoisonError::into_inner);
-        let checked = self.read(|snapshot| check(&self.store, snapshot, expect))?;
+        let checked = self.read(|snapshot| {
+            let expected_at = check_commits_and_index(&self.store, snapshot, expect)?;
+            Ok(Checked { expected_at, ..check_contents(snapshot)? })
+        })?;
         match expect {
             Some(head) if checked.expected_at.is_none() => {
                 Err(Error::NotInHistory { dir: self.dir().to_owned(), head })
@@ -59,31 +58,54 @@ impl Journal {
             _ => Ok(checked),
         }
     }
+
+    /// [`check`](Self::check) for a journal whose whole index this process has just derived from its commits.
+    pub(super) fn check_rebuilt(&self) -> Result<Checked, Error> {
+        self.read(|snapshot| {
+            let mut at = Counters::EMPTY.position();
+            for (commits, last) in snapshot.stores() {
+                commits.check(self.store.journal_id, last, |bytes| {
+                    let commit = commit::verify(bytes, at.commit + 1, at.head)?.commit;
+                    at = Position { commit: commit.number, head: commit.hash };
+                    Ok(commit)
+                })?;
+            }
+            let mut tables = snapshot.index.sections.iter().flat_map(|section| &section.tables);
+            tables.try_for_each(|table| table.check())?;
+            check_contents(snapshot)
+        })
+    }
 }
 
-fn check(store: &Store, snapshot: &Snapshot, expect: Option<Hash>) -> Result<Checked, StoreError> {
+/// It returns the commit that has the head `expect`.
+fn check_commits_and_index(
+    store: &Store,
+    snapshot: &Snapshot,
+    expect: Option<Hash>,
+) -> Result<Option<u64>, StoreError> {
     let mut index = Index::empty();
     let mut weight = 0;
     let mut expected_at = (expect == Some(index.counters.head)).then_some(0);
     for (commits, last) in snapshot.stores() {
-        let database = commits.database()?;
-        let mut parts = StoredParts::new(commits, last, snapshot)?;
-        for number in commits.first..=last {
-            let commit = index.add_commit(&snapshot.whole_commit(number)?)?;
-            parts.expect(store, &commit)?;
-            expected_at = expected_at.or((expect == Some(commit.hash)).then_some(number));
+        commits.check(store.journal_id, last, |bytes| {
+            let commit = index.add_commit(bytes)?;
+            expected_at = expected_at.or((expect == Some(commit.hash)).then_some(commit.number));
             weight += store::weight(&commit);
-            if weight >= 2 * store.limits.store_weight {
+            if weight >= store.limits.store_weight {
                 move_to_disk(store, &mut index)?;
                 weight = 0;
             }
-        }
-        parts.expect_end()?;
-        drop(database);
+            Ok(commit)
+        })?;
     }
     check_no_gaps(&index)?;
-    compare(&snapshot.index, &index)?;
+    compare(&snapshot.index, &index).map(|()| expected_at)
+}
 
+/// Checks all that a sound index leads to.
+fn check_contents(snapshot: &Snapshot) -> Result<Checked, StoreError> {
+    let index = &snapshot.index;
+    check_no_gaps(index)?;
     let Counters { runs, rejections, evidence_bytes, keys, removals, .. } = index.counters;
     (1..=runs).try_for_each(|number| check_run(snapshot, number))?;
     (1..=rejections).try_for_each(|number| snapshot.rejection(number).map(drop))?;
@@ -101,7 +123,7 @@ fn check(store: &Store, snapshot: &Snapshot, expect: Option<Hash>) -> Result<Che
         removals: (1..=removals).map(removal).collect::<Result<_, _>>()?,
         unfinished_removals: removals.saturating_sub(snapshot.finished_removals),
         rewritten_commits: rewritten.len() as u64,
-        expected_at,
+        expected_at: None,
     })
 }
 
@@ -115,52 +137,6 @@ fn move_to_disk(store: &Store, index: &mut Index) -> Result<(), StoreError> {
         }
     }
     Ok(())
-}
-
-/// A part with its key, unless it follows another in the same value.
-type StoredPart = (Option<Bytes>, Vec<u8>);
-
-/// The parts that a store holds, in order.
-struct StoredParts(Box<dyn Iterator<Item = Result<StoredPart, StoreError>>>);
-
-impl StoredParts {
-    fn new(commits: &Arc<CommitStore>, last: u64, snapshot: &Snapshot) -> Result<Self, StoreError> {
-        // The open store may have taken more commits since the snapshot.
-        let last = if Arc::ptr_eq(commits, snapshot.open_store()) { last } else { u64::MAX };
-        let values = CommitStore::values(&*commits.database()?, last);
-        Ok(Self(Box::new(values.flat_map(|value| match value {
-            Err(error) => vec![Err(error)],
-            Ok((key, value)) => {
-                let mut key = Some(key);
-                let mut parts: Vec<_> =
-                    Part::all_in(&value).map(|part| part.whole.to_vec()).collect();
-                let rest = &value[parts.iter().map(Vec::len).sum()..];
-                parts.extend((!rest.is_empty()).then(|| rest.to_vec()));
-                parts.into_iter().map(|part| Ok((key.take(), part))).collect()
-            }
-        }))))
-    }
-
-    /// The next parts must be those of `commit`, since a reader finds an entry by their keys.
-    fn expect(&mut self, store: &Store, commit: &Commit) -> Result<(), StoreError> {
-        let parts = part::cut(store.journal_id, commit);
-        let may_share = parts.len() == 1;
-        for (key, part) in parts {
-            let fits = |(found_key, found): (Option<Bytes>, _)| {
-                found == part && found_key.map_or(may_share, |found| found == key)
-            };
-            if !self.0.next().transpose()?.is_some_and(fits) {
-                let number = commit.number;
-                return Err(StoreError::Damaged(format!("a part of commit {number} is changed")));
-            }
-        }
-        Ok(())
-    }
-
-    fn expect_end(mut self) -> Result<(), StoreError> {
-        let stray = "a store holds commits that are not in its chain";
-        self.0.next().transpose()?.map_or(Ok(()), |_| Err(StoreError::Damaged(stray.to_owned())))
-    }
 }
 
 fn check_no_gaps(index: &Index) -> Result<(), StoreError> {

@@ -3,7 +3,6 @@
 mod backup;
 mod check;
 mod new_journal;
-mod raw_scan;
 mod restore;
 mod salvage;
 

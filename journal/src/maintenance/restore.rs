@@ -55,7 +55,7 @@ pub fn restore_with<R: Read>(
         backups.into_iter().try_for_each(|backup| add(journal, backup))?;
         // An older backup can hold what a later one records as removed.
         journal.finish_removals()?;
-        let checked = journal.check(None)?;
+        let checked = if has_whole { journal.check_rebuilt() } else { journal.check(None) }?;
         if let Some(Err(cause)) =
             files.map(|files| moving::write_files(dir, moving::FOR_A_MOVE, &files))
         {

@@ -3,7 +3,7 @@
 //! Opening a damaged store changes it, so the source is only ever read as plain files. Each record
 //! is taken or lost by itself, and a journal that has lost nothing comes out with the same head.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use reprise_engine::Hash;
@@ -11,7 +11,6 @@ use reprise_engine::log::binary;
 
 use super::Checked;
 use super::new_journal;
-use super::raw_scan::{RawScan, Version};
 use crate::commit::{self, CommitBuilder, Entry, Format, PREAMBLE, Preamble};
 use crate::database::{self, folders, rescue};
 use crate::encoding::{decode, encode};
@@ -19,9 +18,10 @@ use crate::error::StoreError;
 use crate::head::Head;
 use crate::index::keys::{GAPS, Gap};
 use crate::random::Random;
+use crate::raw_scan::{BlockScan, PartScan};
 use crate::rebuild::Rebuild;
 use crate::record::{Payload, Player, Record, Salted};
-use crate::{Error, Owner, RemovalCause, folder, keys, migration, part, restored, store, system};
+use crate::{Error, Owner, RemovalCause, folder, keys, migration, restored, store, system};
 
 /// The result of a salvage.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,17 +54,17 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
     let to = to.as_ref();
     let io = |cause| StoreError::Io(cause).at(from);
     let folder::DamagedFolder { journal_id, head, _lock } = folder::read_damaged(from)?;
-    let stores =
-        folders::list(&from.join(store::FOLDER)).map_err(io)?.into_iter().map(|(_, path)| path);
-    let files =
-        stores.chain([from.join(migration::OLD_STORE)]).map(|store| store.join(database::DATA));
-    let mut scan =
-        RawScan::scan(files.chain([from.join(rescue::FILE)]).collect(), journal_id).map_err(io)?;
+    let stores = folders::list(&from.join(store::FOLDER)).map_err(io)?.into_iter();
+    let stores: Vec<_> = stores.map(|(number, path)| (number, path.join(database::DATA))).collect();
+    let mut blocks = BlockScan::scan(&stores, journal_id).map_err(io)?;
+    let others = [from.join(migration::OLD_STORE).join(database::DATA), from.join(rescue::FILE)];
+    let files = stores.into_iter().map(|(_, file)| file).chain(others).collect();
+    let mut parts = PartScan::scan(files, journal_id, head).map_err(io)?;
 
     new_journal::build_in(to, |journal| {
         let lost = journal.guarded(|| {
             let mut salvage = Salvage::new(Rebuild::new(&journal.store), &journal.store.random);
-            salvage.recover(&mut scan, head)?;
+            salvage.recover(&mut blocks, &mut parts, head)?;
             salvage.rebuild.flush()?;
             match salvage.lost.is_empty() {
                 true => restored::copy(from, to)?,
@@ -73,39 +73,10 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
             Ok(salvage.lost)
         })?;
         journal.finish_removals()?;
-        let journal = journal.check(None)?;
+        let journal = journal.check_rebuilt()?;
         let runs_lost = head.map_or(0, |head| head.runs.saturating_sub(journal.runs));
         Ok(Salvaged { journal, runs_lost, lost })
     })
-}
-
-/// Chooses one commit for each number, since a crash can leave two with the same number. The choice is the
-/// one whose hash the next commit or the `head` file names, or else the newest. A commit that was never
-/// acknowledged is taken only if it is intact. Of two revisions, an intact one is taken, and then the later.
-fn choose(scan: &mut RawScan, head: Option<Head>) -> BTreeMap<u64, Version> {
-    let acknowledged = head.map_or(u64::MAX, |head| head.commits);
-    let mut chosen = BTreeMap::new();
-    let mut named = None;
-    for number in (1..=scan.last().max(head.map_or(0, |head| head.commits))).rev() {
-        named = head.filter(|head| head.commits == number).map(|head| head.hash).or(named);
-        let mut versions = scan.versions(number);
-        versions.retain(|&(prefix, _)| named.is_none_or(|hash| part::hash_prefix(hash) == prefix));
-        let mut intact = versions.clone();
-        if number > acknowledged || versions.len() > 1 {
-            intact.retain(|&version| {
-                commit::verify_alone(&scan.commit(number, version), number).is_ok()
-            });
-        }
-        let versions = if intact.is_empty() && number <= acknowledged { versions } else { intact };
-        let starts = versions.into_iter().map(|version| {
-            (version, scan.start(number, version).and_then(|bytes| Preamble::read(&bytes)))
-        });
-        let best =
-            starts.max_by_key(|&((_, revision), preamble)| (preamble.map(|it| it.time), revision));
-        named = best.and_then(|(_, preamble)| preamble).map(|it| it.previous);
-        chosen.extend(best.map(|(version, _)| (number, version)));
-    }
-    chosen
 }
 
 struct Salvage<'a> {
@@ -129,11 +100,28 @@ impl<'a> Salvage<'a> {
         }
     }
 
-    fn recover(&mut self, scan: &mut RawScan, head: Option<Head>) -> Result<(), StoreError> {
+    fn recover(
+        &mut self,
+        blocks: &mut BlockScan,
+        parts: &mut PartScan,
+        head: Option<Head>,
+    ) -> Result<(), StoreError> {
         let mut next = 1;
-        for (number, version) in choose(scan, head) {
+        for number in 1..=blocks.last().max(parts.last()) {
+            // A crash can leave both a store and its closed copy, which may lack what has been removed since.
+            let (bytes, is_whole) = match blocks.commit(number)? {
+                Some(found) if found.is_whole => (found.bytes, true),
+                remains => match (parts.commit(number), remains) {
+                    (Some(bytes), _) => (bytes, true),
+                    (None, Some(remains)) => (remains.bytes, false),
+                    (None, None) => continue,
+                },
+            };
             self.lose_commits(next, number - 1);
-            self.recover_commit(number, &scan.commit(number, version))?;
+            if !is_whole {
+                self.lose(number, None, "some of its records".to_owned());
+            }
+            self.recover_commit(number, &bytes, is_whole)?;
             next = number + 1;
         }
         match head {
@@ -179,7 +167,13 @@ impl<'a> Salvage<'a> {
         }
     }
 
-    fn recover_commit(&mut self, number: u64, bytes: &[u8]) -> Result<(), StoreError> {
+    /// Unless `is_whole`, its loss has been listed already.
+    fn recover_commit(
+        &mut self,
+        number: u64,
+        bytes: &[u8],
+        is_whole: bool,
+    ) -> Result<(), StoreError> {
         let preamble = Preamble::read(bytes).filter(|preamble| preamble.number == number);
         self.time = preamble.map_or(self.time, |preamble| preamble.time);
         let last = self.rebuild.index.counters.position();
@@ -207,7 +201,7 @@ impl<'a> Salvage<'a> {
                 );
             }
         }
-        if self.lost.len() == before && commit::verify_alone(bytes, number).is_err() {
+        if is_whole && self.lost.len() == before && commit::verify_alone(bytes, number).is_err() {
             let what = "its time or its last records: it does not match its hash";
             self.lose(number, None, what.to_owned());
         }

@@ -1,12 +1,14 @@
-//! Closes full stores, rewrites closed ones, and merges the index's tables.
+//! Closes full stores, rewrites and merges closed ones, and merges the index's tables.
 //!
 //! sled keeps old copies of what it rewrites or deletes, and takes longer to open the more it has been written to.
 //! So a store is never changed. Its commits are copied to a new one, and its folder is deleted.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::thread;
+use std::sync::{Arc, MutexGuard};
+use std::{io, thread};
 
+use super::closed::{ClosedStore, ClosedWriter};
+use super::commits::Contents;
 use super::{CommitStore, Store, lock};
 use crate::commit::Commit;
 use crate::database::folders;
@@ -14,6 +16,10 @@ use crate::database::{Database, catch_store_panic};
 use crate::error::StoreError;
 use crate::index::keys::Counters;
 use crate::index::layers::Layers;
+
+/// This many closed stores in a row are merged, if each is smaller than [`SMALL_STORE_BYTES`].
+const MERGED_STORES: usize = 16;
+const SMALL_STORE_BYTES: u64 = 8 << 20;
 
 /// A store that is being closed.
 pub(super) struct Closing {
@@ -46,11 +52,13 @@ impl Store {
         if counters.commits < snapshot.open_store().first {
             return Ok(());
         }
+        // A journal that has opened without room to write stays as it is.
+        snapshot.open_store().database()?;
         let folder = self.folders.unused(folders::COMMITS);
         let database = Database::create(&folder.path)?;
         // If the layout fails, its file may name the new store. So no commit may go into the old one after that.
         self.weight.store(self.limits.store_weight, Ordering::Relaxed);
-        let store = CommitStore::new(counters.commits + 1, folder, Some(database), &self.opened);
+        let store = CommitStore::new(counters.commits + 1, folder, Contents::Unclosed(database));
         self.change_layout([&store.folder], [], |snapshot| {
             Arc::make_mut(&mut snapshot.stores).push(Arc::clone(&store));
             snapshot.index.sections.iter_mut().for_each(Layers::freeze);
@@ -83,13 +91,12 @@ impl Store {
     fn close(self: &Arc<Self>, counters: Counters) -> Result<(), StoreError> {
         let snapshot = self.snapshot();
         let full = &snapshot.stores[snapshot.stores.len() - 2];
-        let closed =
-            full.write_closed(counters.commits, &self.folders, self.journal_id, |_| Ok(None))?;
+        let closed = self.copy_store(full, counters.commits, |_| Ok(None))?;
         let [general, personal] = &snapshot.index.sections;
         let tables = [general.write_frozen(&self.folders)?, personal.write_frozen(&self.folders)?];
         let added = tables.iter().flatten().map(|table| &table.folder).chain([&closed.folder]);
         self.change_layout(added, [&full.folder], |snapshot| {
-            snapshot.replace_store(&closed);
+            snapshot.replace_stores(&closed, counters.commits);
             snapshot.closed = counters;
             for (section, table) in snapshot.index.sections.iter_mut().zip(&tables) {
                 section.replace_frozen(table.clone());
@@ -100,10 +107,44 @@ impl Store {
         let mut merging = lock(&self.merging);
         if merging.as_ref().is_none_or(|thread| thread.is_finished()) {
             let store = Arc::clone(self);
-            let merge = move || drop(catch_store_panic(|| store.merge_tables(&[])));
+            let merge = move || drop(catch_store_panic(|| store.merge()));
             *merging = thread::Builder::new().name("journal merger".to_owned()).spawn(merge).ok();
         }
         Ok(())
+    }
+
+    /// Merges the tables and the stores that are due for it.
+    pub(crate) fn merge(&self) -> Result<(), StoreError> {
+        self.merge_tables(&[])?;
+        let _guard = self.pause_merging_stores();
+        while let Some(old) = self.stores_due_for_merging() {
+            let goes_on = |_| match self.is_stopping.load(Ordering::Relaxed) {
+                true => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
+                false => Ok(None),
+            };
+            let merged = self.write_closed(old[0].0.first, |out| {
+                old.iter().try_for_each(|(store, last)| store.copy_to(out, *last, goes_on))
+            })?;
+            let last = old[old.len() - 1].1;
+            let removed = old.iter().map(|(store, _)| &store.folder);
+            self.change_layout([&merged.folder], removed, |it| it.replace_stores(&merged, last))?;
+        }
+        Ok(())
+    }
+
+    /// Small closed stores in a row, each with its last commit. A reader has to open each store that it needs.
+    fn stores_due_for_merging(&self) -> Option<Vec<(Arc<CommitStore>, u64)>> {
+        let snapshot = self.snapshot();
+        let stores: Vec<_> = snapshot.stores().collect();
+        let is_small =
+            |it: &CommitStore| it.closed_bytes().is_some_and(|it| it < SMALL_STORE_BYTES);
+        let due = stores.windows(MERGED_STORES).find(|row| row.iter().all(|it| is_small(it.0)))?;
+        Some(due.iter().map(|&(store, last)| (Arc::clone(store), last)).collect())
+    }
+
+    /// While this is held, each closed store keeps its range of commits.
+    pub(crate) fn pause_merging_stores(&self) -> MutexGuard<'_, ()> {
+        lock(&self.rewrite_lock)
     }
 
     /// Merges the tables that are due for it, and all those of the sections that are to be `purged`. Those then
@@ -130,22 +171,34 @@ impl Store {
         Ok(())
     }
 
-    /// Writes a copy of a closed store that ends at commit `last`, with the commits that `replace` gives.
-    pub(crate) fn copy_closed(
+    fn write_closed(
         &self,
-        store: &Arc<CommitStore>,
+        first: u64,
+        fill: impl FnOnce(&mut ClosedWriter) -> Result<(), StoreError>,
+    ) -> Result<Arc<CommitStore>, StoreError> {
+        let folder = self.folders.unused(folders::COMMITS);
+        let mut out = ClosedWriter::create(&folder.path, self.journal_id)?;
+        fill(&mut out)?;
+        let closed = ClosedStore::new(&folder.path, out.finish()?, &self.opened);
+        Ok(CommitStore::new(first, folder, Contents::Closed(closed)))
+    }
+
+    /// Writes a closed copy of a store that ends at commit `last`, with the commits that `replace` gives.
+    pub(crate) fn copy_store(
+        &self,
+        store: &CommitStore,
         last: u64,
         replace: impl FnMut(u64) -> Result<Option<Commit>, StoreError>,
     ) -> Result<Arc<CommitStore>, StoreError> {
-        store.write_closed(last, &self.folders, self.journal_id, replace)
+        self.write_closed(store.first, |out| store.copy_to(out, last, replace))
     }
 
-    /// Puts a [copy](Self::copy_closed) in the place of its original.
+    /// Puts a [copy](Self::copy_store) in the place of its original.
     pub(crate) fn replace_closed(
         &self,
         old: &CommitStore,
         copy: &Arc<CommitStore>,
     ) -> Result<(), StoreError> {
-        self.change_layout([&copy.folder], [&old.folder], |snapshot| snapshot.replace_store(copy))
+        self.change_layout([&copy.folder], [&old.folder], |it| it.replace_stores(copy, old.first))
     }
 }

@@ -30,7 +30,8 @@ pub(super) struct Layout {
 pub(super) struct ListedStore {
     pub(super) folder: u64,
     pub(super) first_commit: u64,
-    pub(super) is_closed: bool,
+    /// The size of its blocks, once it is closed.
+    pub(super) closed_bytes: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,7 +45,7 @@ impl Layout {
         let stores = snapshot.stores.iter().map(|store| ListedStore {
             folder: store.folder.number,
             first_commit: store.first,
-            is_closed: store.is_closed,
+            closed_bytes: store.closed_bytes(),
         });
         let tables = snapshot.index.sections.each_ref().map(|section| {
             let tables = section.tables.iter();
@@ -70,7 +71,8 @@ impl Layout {
         let unreadable = || format!("the file {} is missing or unreadable", path.display());
         let intact = bytes.split_last_chunk().filter(|(body, sum)| crc(body) == **sum);
         let layout = intact.and_then(|(body, _)| encoding::decode::<Self>(body).ok());
-        let has_open_store = |layout: &Self| layout.stores.last().is_some_and(|it| !it.is_closed);
+        let has_open_store =
+            |layout: &Self| layout.stores.last().is_some_and(|it| it.closed_bytes.is_none());
         layout.filter(has_open_store).ok_or_else(|| StoreError::Damaged(unreadable()))
     }
 

@@ -3,18 +3,21 @@
 //! Commits go into the open store. The part of the index that they give is only in memory, and an open derives it
 //! again. A store that is full is [closed](closing), which bounds that work however large the journal grows.
 
+mod closed;
 mod closing;
 mod commits;
 mod layout;
 mod open;
+mod pieces;
 mod snapshot;
+mod unclosed;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::JoinHandle;
 
+use self::closed::Opened;
 pub(crate) use self::commits::CommitStore;
-use self::commits::Opened;
 use self::layout::Layout;
 pub(crate) use self::open::OpenStore;
 pub(crate) use self::snapshot::Snapshot;
@@ -59,7 +62,7 @@ pub(crate) struct Store {
     pub(crate) folders: Folders,
     current: RwLock<Arc<Snapshot>>,
     head: Mutex<HeadFile>,
-    opened: Opened,
+    opened: Arc<Opened>,
     /// The weight of the open store's commits.
     weight: AtomicU64,
     /// Held for each commit.
@@ -68,6 +71,8 @@ pub(crate) struct Store {
     layout_lock: Mutex<()>,
     /// Held while tables are merged.
     merge_lock: Mutex<()>,
+    /// Held while closed stores are merged or rewritten.
+    rewrite_lock: Mutex<()>,
     closing: Mutex<Option<closing::Closing>>,
     merging: Mutex<Option<JoinHandle<()>>>,
     is_stopping: AtomicBool,
@@ -106,7 +111,8 @@ impl Store {
     /// store's own with those commits added. The `head` file is written after the store is synced, so it never
     /// names a commit that the store could lack.
     pub(crate) fn append(&self, commits: &[Commit], index: Index) -> Result<(), StoreError> {
-        let database = self.snapshot().open_store().database()?;
+        let store = Arc::clone(self.snapshot().open_store());
+        let database = store.database()?;
         database.apply(commits.iter().flat_map(|it| part::cut(self.journal_id, it)).collect())?;
         database.sync()?;
         lock(&self.head).advance(Head::new(self.journal_id, index.counters))?;
@@ -146,8 +152,11 @@ impl Snapshot {
         &self.stores[self.stores.len() - 1]
     }
 
-    fn replace_store(&mut self, new: &Arc<CommitStore>) {
-        let stores = Arc::make_mut(&mut self.stores).iter_mut();
-        stores.filter(|store| store.first == new.first).for_each(|store| *store = Arc::clone(new));
+    /// Puts `new` in the place of the stores whose commits it holds, which end at `last`.
+    fn replace_stores(&mut self, new: &Arc<CommitStore>, last: u64) {
+        let stores = Arc::make_mut(&mut self.stores);
+        let start = stores.partition_point(|store| store.first < new.first);
+        let end = stores.partition_point(|store| store.first <= last);
+        stores.splice(start..end, [Arc::clone(new)]);
     }
 }

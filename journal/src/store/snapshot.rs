@@ -9,7 +9,7 @@ use crate::commit;
 use crate::error::StoreError;
 use crate::head::Head;
 use crate::index::Index;
-use crate::index::keys::{self, Append, Counters, Row};
+use crate::index::keys::{self, Counters, Row};
 use crate::location::Location;
 use crate::record::Record;
 use crate::{ERASED_NAME, End, Filter, Origin, RunInfo};
@@ -51,8 +51,7 @@ impl Snapshot {
     }
 
     pub(crate) fn whole_commit(&self, commit: u64) -> Result<Vec<u8>, StoreError> {
-        let database = self.store_of(commit).database()?;
-        CommitStore::read_commit(&database, commit)?.ok_or_else(|| lost(commit))
+        self.store_of(commit).commit(commit)
     }
 
     /// The journal's head as of a commit that it has.
@@ -63,8 +62,7 @@ impl Snapshot {
         if commit == self.index.counters.commits {
             return Ok(self.index.counters.head);
         }
-        let database = self.store_of(commit).database()?;
-        Ok(CommitStore::preamble(&database, commit)?.ok_or_else(|| lost(commit))?.hash)
+        self.store_of(commit).commit_hash(commit)
     }
 
     /// Checks that it has the newest commit that the `head` file knows.
@@ -128,14 +126,37 @@ impl Snapshot {
     ) -> Result<(Vec<u8>, Hash), StoreError> {
         let mut log = self.payload(row.start)?;
         let mut head = if row.origin == Origin::Imported { row.head } else { row.metadata.id };
+        if log.len() >= size as usize {
+            return Ok((log, head));
+        }
+        let lost = || StoreError::Damaged(format!("the index has lost events of run {number}"));
+        let mut appends = self.index.appends(&keys::appends_of(number))?.into_iter();
         while log.len() < size as usize {
-            let append: Append =
-                self.index.expect(&keys::append(number, head), "events of a run")?;
-            let records = Some(self.payload(append.location)?).filter(|it| !it.is_empty());
-            log.extend(records.ok_or_else(|| StoreError::missing_payload(append.location))?);
-            head = append.summary.head;
+            let location = appends.next().ok_or_else(lost)?;
+            let (record, events) = self.entry(location)?;
+            head = match record {
+                Record::Events { before, summary, .. } if before == head => summary.head,
+                _ => return Err(lost()),
+            };
+            log.extend(events.ok_or_else(|| StoreError::missing_payload(location))?);
         }
         Ok((log, head))
+    }
+
+    /// The records of the append that extended a run from the head `wanted`, if one did.
+    pub(crate) fn appended(
+        &self,
+        run: &RunInfo,
+        wanted: Hash,
+    ) -> Result<Option<Vec<u8>>, StoreError> {
+        let appends = self.index.appends(&keys::appends_at(run.number, wanted))?;
+        for location in appends.into_iter().filter(|location| location.commit <= run.commit) {
+            let (record, events) = self.entry(location)?;
+            if matches!(record, Record::Events { before, .. } if before == wanted) {
+                return events.ok_or_else(|| StoreError::missing_payload(location)).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn list(&self, filter: &Filter) -> Result<Vec<RunInfo>, StoreError> {
@@ -169,8 +190,4 @@ impl Snapshot {
             .take(filter.limit.unwrap_or(usize::MAX))
             .collect()
     }
-}
-
-fn lost(commit: u64) -> StoreError {
-    StoreError::Damaged(format!("commit {commit} is lost"))
 }

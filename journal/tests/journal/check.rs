@@ -115,7 +115,21 @@ fn any_changed_or_missing_entry_of_a_store_or_a_table_shows() {
     let stores = fs::read_dir(dir.path().join("stores")).unwrap().map(|it| it.unwrap().path());
     let stores: Vec<_> = stores.filter(|path| path.is_dir()).collect();
     assert_eq!(stores.len(), 4, "an open store, a closed one, and a table of each section");
-    for store in &stores {
+    let (tables, stores): (Vec<_>, Vec<_>) =
+        stores.iter().partition(|it| it.join("table").exists());
+    for file in tables.iter().map(|table| table.join("table")) {
+        let sound = fs::read(&file).unwrap();
+        let changed =
+            |place: usize| [&sound[..place], &[!sound[place]], &sound[place + 1..]].concat();
+        let places = (0..sound.len()).rev().step_by(sound.len() / 12);
+        for wrong in places.map(changed).chain([sound[1..].to_vec(), Vec::new()]) {
+            fs::write(&file, wrong).unwrap();
+            let checked = Journal::open(&dir).and_then(|it| it.check(None));
+            assert!(matches!(checked, Err(Error::Damaged { .. })), "{file:?}: {checked:?}");
+        }
+        fs::write(&file, sound).unwrap();
+    }
+    for store in stores {
         let mut entries = Vec::new();
         tamper_with(store, |db| entries = db.iter().map(Result::unwrap).collect());
         for (key, value) in entries {

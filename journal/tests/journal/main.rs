@@ -10,6 +10,7 @@ mod rankings;
 mod read;
 mod removal;
 mod salvage;
+mod traces;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,8 @@ use reprise_core::log::{Action, Event, Header, Log, Seal, binary, chain};
 use reprise_core::{Actor, Hash, Identity, Seed};
 use reprise_journal::{Error, Journal, Judgement, NewRejection, PublicKey, Stored};
 use tempfile::TempDir;
+
+use self::traces::any_file_has;
 
 fn journal() -> (TempDir, Journal) {
     let dir = tempfile::tempdir().unwrap();
@@ -148,9 +151,4 @@ fn restore_all(backups: &[&[u8]]) -> Result<(TempDir, Journal), Error> {
 
 fn has(bytes: &[u8], wanted: impl AsRef<[u8]>) -> bool {
     memchr::memmem::find(bytes, wanted.as_ref()).is_some()
-}
-
-/// Whether any file in a folder has these bytes.
-fn any_file_has(dir: impl AsRef<Path>, wanted: impl AsRef<[u8]>) -> bool {
-    folder::contents(dir.as_ref()).iter().any(|(_, bytes)| has(bytes, &wanted))
 }

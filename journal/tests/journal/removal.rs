@@ -145,16 +145,15 @@ fn a_payload_that_is_gone_without_a_record_is_found() {
 #[test]
 fn a_salvage_that_loses_the_record_of_an_erasure_makes_it_again() {
     let (dir, journal) = with_her();
+    // The erasure's record gets a store of its own.
+    journal.compact().unwrap();
     erase_her(&journal);
-    let last = backup(&journal, journal.head().commit - 1);
+    let key = [&journal.head().commit.to_be_bytes()[..], &[0; 6]].concat();
     drop(journal);
-    for (path, mut bytes) in contents(dir.path()) {
-        let places: Vec<_> = memchr::memmem::find_iter(&bytes, &last[last.len() - 60..]).collect();
-        places.iter().for_each(|&place| bytes[place + 50] ^= 1);
-        if !places.is_empty() {
-            fs::write(path, bytes).unwrap();
-        }
-    }
+    let id = &fs::read(dir.path().join("head")).unwrap()[..16];
+    let piece: Vec<u8> = id.iter().map(|byte| !byte).chain(key).collect();
+    let (store, _) = contents(dir.path()).into_iter().find(|(_, it)| has(it, &piece)).unwrap();
+    fs::write(store, "").unwrap();
     let to = tempfile::tempdir().unwrap();
     assert_eq!(salvage(&dir, &to).unwrap().lost.len(), 2);
     assert_she_is_gone(&Journal::open(&to).unwrap());

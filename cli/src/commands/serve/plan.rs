@@ -81,7 +81,7 @@ impl Plan {
 
 /// Opens or makes the journal, unless the NATS stream shows that it ought to be restored first.
 async fn open_journal(folder: &Path, stream: Option<&Stream>) -> Result<Journal> {
-    match Journal::open(folder) {
+    match Journal::open_for_service(folder) {
         Err(JournalError::Missing { .. }) => {}
         opened => return Ok(opened?),
     }
