@@ -25,6 +25,8 @@ pub(crate) enum Api {
         routes: Embedded,
         /// Whether it signs passes and tokens with the secret that the journal's service has.
         has_token_secret: bool,
+        /// Why the journal takes no writes, if it takes none.
+        refusal: Option<String>,
     },
 }
 
@@ -61,10 +63,15 @@ impl Api {
             token_secret: if has_token_secret { given } else { Some(made_up()?) },
             ..Settings::default()
         };
+        let refusal = journal.check_writable().err().map(|error| error.to_string());
         let clock = Arc::new(SystemClock::default());
         let service = Service::attach(journal.into(), context.registry.clone(), settings, clock);
         let service = service.map_err(|error| Error::new(FAULT, error))?;
-        Ok(Self::Embedded { routes: Embedded::start(service).map_err(failed)?, has_token_secret })
+        Ok(Self::Embedded {
+            routes: Embedded::start(service).map_err(failed)?,
+            has_token_secret,
+            refusal,
+        })
     }
 
     /// [`open`](Self::open), for a command that issues a pass or a token.
@@ -81,9 +88,13 @@ impl Api {
     fn call(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Value> {
         match self {
             Self::Served(client) => Ok(client.request(method, path, body)?),
-            Self::Embedded { routes, .. } => {
+            Self::Embedded { routes, refusal, .. } => {
                 let client = routes.client();
+                let refusal = refusal.as_ref().filter(|_| method != Method::GET);
                 client.request(method, path, body).map_err(|mut error| {
+                    if let Some(refusal) = refusal {
+                        return Error::new(FAULT, refusal);
+                    }
                     // Its port means nothing to the user.
                     error.message = error.message.replacen(&format!(" at {}", client.url()), "", 1);
                     error.into()

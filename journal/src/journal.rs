@@ -72,6 +72,7 @@ impl Journal {
 
     fn load(dir: &Path, mode: Mode, limits: Limits) -> Result<Self, Error> {
         let (store, lock) = folder::open(dir, mode, folder::LOCK_TIMEOUT, limits)?;
+        Membership::remove_from_copy(dir).map_err(|cause| StoreError::Io(cause).at(dir))?;
         let mut journal = Self::start(dir, store, lock)?;
         let counters = journal.counters();
         journal.restored = match restored::settle(dir, counters) {

@@ -92,6 +92,7 @@ impl Journal {
     /// Makes a new key. The private file is written before the public record, so a crash between the two
     /// leaves only a key that has signed nothing.
     fn make_key(&self, public: impl Fn(&[u8; 32]) -> PublicKey) -> Result<[u8; 32], Error> {
+        self.check_writable()?;
         let secret = create(self.dir()).map_err(|cause| self.unusable(cause))?;
         self.record_key(public(&secret)).map(|()| secret)
     }

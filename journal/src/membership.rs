@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{encoding, system};
+use crate::{encoding, restored, system};
 
 const FILE: &str = "stream";
 
@@ -59,6 +59,11 @@ impl Membership {
     pub(crate) fn remove(dir: &Path) -> io::Result<()> {
         fs::remove_file(dir.join(FILE))?;
         system::sync_dir(dir)
+    }
+
+    /// A copy of a member's folder that has been marked as restored may be for a drill, and is no member.
+    pub(crate) fn remove_from_copy(dir: &Path) -> io::Result<()> {
+        if restored::is_new(dir) && dir.join(FILE).exists() { Self::remove(dir) } else { Ok(()) }
     }
 }
 

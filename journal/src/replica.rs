@@ -43,7 +43,7 @@ impl Writes {
             Self::Local => Ok(()),
             Self::Refused => {
                 Err("it shares its NATS stream with other machines, and only their leader writes; \
-                 give --server, or --nats to `serve`, or else end that with `reprise journal leave`"
+                 give --server, or `serve --nats` without --nats-alone, or else end that with `reprise journal leave`"
                     .to_owned())
             }
             Self::Replicated(replica) => replica.check(),

@@ -61,11 +61,11 @@ impl Journal {
         Ok(())
     }
 
-    /// Ends its part in a stream, and lets it take writes by itself. A standby may lack the leader's last commits, so
-    /// it then counts as [restored](Self::restored).
-    pub fn leave_stream(&self) -> Result<(), Error> {
+    /// Ends its part in a stream, and lets it take writes by itself. Another journal of that stream may have gone
+    /// further, so it then counts as [restored](Self::restored), unless the caller knows that it `is_newest`.
+    pub fn leave_stream(&self, is_newest: bool) -> Result<(), Error> {
         let Some(membership) = self.membership()? else { return Ok(()) };
-        if membership.is_shared && !membership.was_leader {
+        if membership.is_shared && !is_newest {
             self.mark_restored()?;
         }
         Membership::remove(self.dir()).map_err(|cause| self.io(cause))?;

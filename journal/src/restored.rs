@@ -40,17 +40,23 @@ impl Restored {
     }
 }
 
+/// Whether the file is there, and has yet to be filled in.
+pub(crate) fn is_new(dir: &Path) -> bool {
+    fs::read(dir.join(FILE)).is_ok_and(|bytes| parse(&bytes).is_none())
+}
+
+fn parse(bytes: &[u8]) -> Option<Restored> {
+    let (commit, runs) = str::from_utf8(bytes).ok()?.trim().split_once(' ')?;
+    Some(Restored { commit: commit.parse().ok()?, runs: runs.parse().ok()? })
+}
+
 /// Reads the file. If it is still empty, it is filled in from `counters`.
 pub(crate) fn settle(dir: &Path, counters: Counters) -> io::Result<Option<Restored>> {
     let bytes = match fs::read(dir.join(FILE)) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         bytes => bytes?,
     };
-    let read = || {
-        let (commit, runs) = str::from_utf8(&bytes).ok()?.trim().split_once(' ')?;
-        Some(Restored { commit: commit.parse().ok()?, runs: runs.parse().ok()? })
-    };
-    if let Some(restored) = read() {
+    if let Some(restored) = parse(&bytes) {
         return Ok(Some(restored));
     }
     let restored = Restored::at(counters);

@@ -12,6 +12,9 @@ use crate::claim::Id;
 use crate::connection::Connection;
 use crate::seal::Seal;
 
+/// Every process answers under this id too.
+pub(crate) const EVERYONE: Id = [0; 16];
+
 /// Services of different releases exchange these during an upgrade, so a later release may only add variants.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Call {
@@ -36,6 +39,10 @@ pub(crate) enum Call {
     Close {
         tunnel: Id,
     },
+    /// It goes to [`EVERYONE`], and is answered only by those who know of a later term than this.
+    FindLaterTerm {
+        term: u64,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +53,7 @@ pub(crate) enum Answer {
     /// It is empty if nothing has come for a while.
     Read(Vec<u8>),
     Closed,
+    LaterTerm,
 }
 
 /// What the process that made the newest claim says of itself.
@@ -99,14 +107,14 @@ impl Caller {
 }
 
 /// Sends the answer to a message, if that is a genuine call.
-pub(crate) async fn answer<Work: Future<Output = Answer>>(
+pub(crate) async fn answer<Work: Future<Output = Option<Answer>>>(
     connection: &Connection,
     seal: &Seal,
     message: Message,
     work: impl FnOnce(Call) -> Work,
 ) -> Option<()> {
     let call = seal.open(message.subject.as_bytes(), &message.payload)?;
-    let answer = work(postcard::from_bytes(&call).ok()?).await;
+    let answer = work(postcard::from_bytes(&call).ok()?).await?;
     let answer = sealed(seal, blake3::hash(&message.payload).as_bytes(), &answer)?;
     connection.client.publish(message.reply?, answer.into()).await.ok()
 }

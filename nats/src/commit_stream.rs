@@ -33,6 +33,8 @@ pub(crate) struct Extent {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct End {
     pub(crate) extent: Extent,
+    /// Whether that part is the stream's last message.
+    pub(crate) has_last_message: bool,
     /// The last commit of which it has every part.
     pub(crate) at: Option<Position>,
     /// Whether more parts of its last span may come.
@@ -89,6 +91,7 @@ impl CommitStream {
                 let at = if is_added { part.span.until } else { part.span.published_after() };
                 return Ok(End {
                     extent,
+                    has_last_message: sequence == extent.last,
                     at: Some(at),
                     is_within_span: !part.is_last(),
                     erased: part.erased,
@@ -96,7 +99,14 @@ impl CommitStream {
                 });
             }
         }
-        Ok(End { extent, at: None, is_within_span: false, erased: 0, claim: 0 })
+        Ok(End {
+            extent,
+            has_last_message: false,
+            at: None,
+            is_within_span: false,
+            erased: 0,
+            claim: 0,
+        })
     }
 
     /// The claim with this sequence number, unless it has been deleted.
@@ -108,7 +118,7 @@ impl CommitStream {
 
     /// The part in a message, with its bytes. It is `None` if there is no such message, or it is not ours.
     pub(crate) async fn part(&self, sequence: u64) -> Result<Option<(Part, Vec<u8>)>> {
-        let found = self.found(sequence, self.stream.get_raw_message(sequence).await)?;
+        let found = self.found(self.stream.get_raw_message(sequence).await)?;
         let Some(StreamMessage { headers, payload, .. }) = found else { return Ok(None) };
         let Some(part) = Part::read(Some(&headers)) else { return Ok(None) };
         Ok(part.open(self.seal.as_ref(), Some(&headers), &payload)?.map(|bytes| (part, bytes)))
@@ -116,13 +126,12 @@ impl CommitStream {
 
     fn found(
         &self,
-        sequence: u64,
         answer: std::result::Result<StreamMessage, async_nats::jetstream::stream::RawMessageError>,
     ) -> Result<Option<StreamMessage>> {
         match answer {
             Ok(message) => Ok(Some(message)),
             Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
-            Err(error) => Err(self.failed(format_args!("message {sequence}: {error}"))),
+            Err(error) => Err(self.failed(format_args!("cannot read a message: {error}"))),
         }
     }
 
@@ -153,10 +162,9 @@ impl CommitStream {
 
     async fn first_part_from(&self, mut sequence: u64) -> Result<Option<(u64, Part)>> {
         let subject = self.connection.broker.subject("commits");
-        while let Some(message) = self.found(
-            sequence,
-            self.stream.get_first_raw_message_by_subject(&subject, sequence).await,
-        )? {
+        while let Some(message) =
+            self.found(self.stream.get_first_raw_message_by_subject(&subject, sequence).await)?
+        {
             if let Some(part) = Part::read(Some(&message.headers)) {
                 return Ok(Some((message.sequence, part)));
             }

@@ -11,7 +11,7 @@ use crate::commit_stream::{CommitStream, End};
 use crate::connection::Connection;
 use crate::eligibility::{Refusal, Right, Standing};
 use crate::follower::Follower;
-use crate::liveness::{Liveness, Route, SILENCE};
+use crate::liveness::{self, Liveness, Route, SILENCE};
 use crate::node::Node;
 use crate::writer::Writer;
 use crate::{Error, Result};
@@ -32,6 +32,7 @@ pub(crate) struct Election {
     has_led: bool,
     /// Since when it has seen that the stream lacks commits.
     lacking_since: Option<Instant>,
+    has_warned: bool,
 }
 
 impl Election {
@@ -45,6 +46,7 @@ impl Election {
             may_follow: true,
             has_led: false,
             lacking_since: None,
+            has_warned: false,
         }
     }
 
@@ -53,6 +55,7 @@ impl Election {
         let outcome = self.run_on_new_connection().await;
         if outcome.is_err() {
             self.liveness.excuse_waiting();
+            self.lacking_since = None;
             self.seen = None;
         }
         outcome
@@ -72,7 +75,7 @@ impl Election {
             let leader = claim.as_ref().filter(|it| it.process != node.process && !it.has_resigned);
             if !self.liveness.watch(leader.map(|claim| claim.process)) || leader.is_none() {
                 self.follow(&stream, end, claim.as_ref()).await?;
-                if self.may_claim(end, claim.as_ref()) {
+                if self.may_claim(&connection, end, claim.as_ref()).await {
                     return self.claim(&stream, end, claim).await;
                 }
                 tokio::time::sleep(PAUSE).await;
@@ -117,10 +120,12 @@ impl Election {
             );
         }
         let own = self.node.journal.position(commit)?;
-        let differs = own.zip(end.at).is_some_and(|(own, at)| own != at);
+        if own.zip(end.at).is_some_and(|(own, at)| own != at) {
+            return Err(Error::Forked { stream: stream.name(), commit });
+        }
         match standing.admit() {
-            Err(Refusal::NotJoined) if !differs => Err(Error::NotJoined { stream: stream.name() }),
-            Ok(()) if !differs && (self.may_follow || !is_behind) => Ok(()),
+            Err(Refusal::NotJoined) => Err(Error::NotJoined { stream: stream.name() }),
+            Ok(()) if self.may_follow || !is_behind => Ok(()),
             _ => Err(Error::OtherHistory { stream: stream.name(), commit }),
         }
     }
@@ -165,7 +170,7 @@ impl Election {
         let is_led_by_another = self.liveness.is_leading();
         let new_id = system::random_bytes()?;
         self.node.update_membership(|membership| {
-            membership.may_join = false;
+            membership.may_join &= !is_led_by_another && claim.process != self.node.process;
             if membership.stream.replace(claim.stream) != Some(claim.stream) {
                 membership.term = 0;
             }
@@ -182,7 +187,12 @@ impl Election {
         })
     }
 
-    fn may_claim(&mut self, end: End, claim: Option<&Claim>) -> bool {
+    async fn may_claim(
+        &mut self,
+        connection: &Arc<Connection>,
+        end: End,
+        claim: Option<&Claim>,
+    ) -> bool {
         let standing = self.standing(end, claim);
         let membership = standing.membership;
         let is_own_folder =
@@ -190,36 +200,30 @@ impl Election {
         let right = standing.right();
         if right == Right::Complete || self.liveness.is_leading() {
             self.lacking_since = None;
-        } else if self.lacking_since.is_none() {
-            self.lacking_since = Some(Instant::now());
-            let commit = standing.head;
-            if right == Right::None
-                && membership.is_some_and(|it| it.was_leader)
-                && standing.is_stream_empty()
-            {
-                tracing::warn!(
-                    commit,
-                    "the stream is empty, and another machine may have led since this one did; stop the service \
-                     that has the highest commit, run `reprise journal join` there, and start it again"
-                );
-            } else if right == Right::None {
-                tracing::warn!(
-                    commit,
-                    "the stream lacks commits, so this standby waits for the last leader to fill it"
-                );
+            self.has_warned = false;
+            return self.liveness.is_gone(is_own_folder) && right == Right::Complete;
+        }
+        let has_waited = self.lacking_since.get_or_insert_with(Instant::now).elapsed() >= SILENCE;
+        // A stream that has been lost may still have services, who need a moment to find that out.
+        let may_have_others = !self.node.is_alone
+            && (standing.head == 0 || membership.is_some_and(|it| it.is_shared || it.may_join));
+        if right == Right::Refills {
+            if !self.liveness.is_gone(is_own_folder) || (may_have_others && !has_waited) {
+                return false;
+            }
+            if !may_have_others || !liveness::has_missed_a_term(&self.node, connection).await {
+                return true;
             }
         }
-        // A stream that has been lost may still have a leader, who needs a moment to find that out.
-        let may_have_leader = standing.head == 0 || membership.is_some_and(|it| it.is_shared);
-        let has_waited = self.lacking_since.is_some_and(|since| since.elapsed() >= SILENCE);
-        self.liveness.is_gone(is_own_folder)
-            && match right {
-                Right::Complete => true,
-                Right::Refills => {
-                    self.has_led || self.node.is_alone || !may_have_leader || has_waited
-                }
-                Right::None => false,
-            }
+        if !std::mem::replace(&mut self.has_warned, true) {
+            tracing::warn!(
+                commit = standing.head,
+                stream_end = standing.stream_end,
+                "the stream lacks commits, so this service waits for the last leader to fill it; if none does, stop \
+                 the service that has the highest commit, run `reprise journal join` there, and start it again"
+            );
+        }
+        false
     }
 
     async fn claim(
@@ -230,6 +234,11 @@ impl Election {
     ) -> Result<Writer> {
         let node = Arc::clone(&self.node);
         let membership = node.membership().map_or_else(Membership::new, Ok)?;
+        let is_complete = self.standing(end, last.as_ref()).right() == Right::Complete;
+        if !is_complete && membership.is_shared && !membership.was_leader {
+            // An operator has chosen a standby, which may lack the last leader's last commits.
+            node.journal.mark_restored()?;
+        }
         let known = last.as_ref().map(|claim| claim.stream).or(membership.stream);
         let claim = Claim {
             stream: known.map_or_else(system::random_bytes, Ok)?,

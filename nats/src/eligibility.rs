@@ -40,7 +40,7 @@ pub(crate) enum Right {
 }
 
 impl Standing<'_> {
-    pub(crate) fn is_stream_empty(self) -> bool {
+    fn is_stream_empty(self) -> bool {
         self.stream_end == 0 && self.claim.is_none()
     }
 
@@ -53,7 +53,8 @@ impl Standing<'_> {
         // A stream that has one of the journal's commits from after the restore has been that journal's since.
         let is_copy =
             self.restored_at.is_some_and(|at| !(at + 1..=self.head).contains(&self.stream_end));
-        if is_copy && !is_member {
+        let has_own_commits = self.claim.is_some() && self.head > self.stream_end;
+        if (is_copy || has_own_commits) && !is_member {
             return Err(Refusal::NotJoined);
         }
         let has_all = self.claim.is_some_and(|claim| !claim.is_alone);
@@ -64,14 +65,16 @@ impl Standing<'_> {
         let known_term = self.membership.map_or(0, |it| it.term);
         let is_current = |claim: &Claim| !claim.is_alone && claim.term >= known_term;
         // An empty stream cannot tell who has led while this process was not running.
-        let was_last_leader = |it: Membership| {
-            it.was_leader && (self.has_led || it.may_join || !self.is_stream_empty())
-        };
+        let was_last_leader =
+            |it: Membership| it.was_leader && (self.has_led || !self.is_stream_empty());
         if self.stream_end.max(self.claim.map_or(0, |claim| claim.head)) > self.head {
             Right::None
         } else if self.stream_end == self.head && self.claim.is_some_and(is_current) {
             Right::Complete
-        } else if self.membership.is_none_or(|it| was_last_leader(it) || !it.is_shared) {
+        } else if self
+            .membership
+            .is_none_or(|it| was_last_leader(it) || it.may_join || !it.is_shared)
+        {
             Right::Refills
         } else {
             Right::None
@@ -146,7 +149,7 @@ mod tests {
         };
         assert_eq!(Standing { stream_end: 19, ..leader }.right(), Right::Refills);
         let empty = Standing { stream_end: 0, claim: None, ..leader };
-        let joined = Some(Membership { was_leader: true, may_join: true, ..STANDBY });
+        let joined = Some(Membership { may_join: true, ..STANDBY });
         assert_eq!(empty.right(), Right::None);
         assert_eq!(Standing { has_led: true, ..empty }.right(), Right::Refills);
         assert_eq!(Standing { membership: joined, ..empty }.right(), Right::Refills);
@@ -160,6 +163,7 @@ mod tests {
         for refused in [
             copy,
             Standing { head: 25, ..copy },
+            Standing { head: 25, restored_at: None, ..copy },
             Standing { stream_end: 25, ..copy },
             Standing { claim: None, ..copy },
             Standing { stream_end: 0, claim: None, ..copy },

@@ -61,7 +61,7 @@ impl Follower {
             let name = stream.name();
             let add = move || match journal.follow(&name, &batch) {
                 Err(reprise_journal::Error::BadBackup { .. }) => {
-                    Err(Error::OtherHistory { stream: name, commit: last.commit })
+                    Err(Error::Forked { stream: name, commit: last.commit })
                 }
                 added => Ok(added?),
             };

@@ -83,9 +83,20 @@ pub enum Error {
         /// Its last whole commit.
         commit: u64,
     },
+    /// The journal and the stream have each gone their own way.
+    #[error(
+        "this journal and the NATS stream {stream} have different commits, at number {commit} or before; keep this \
+         folder, since it may hold writes that no other does, and to serve it give another --nats-prefix"
+    )]
+    Forked {
+        /// Its name.
+        stream: String,
+        /// A commit in which they differ.
+        commit: u64,
+    },
     /// The journal has been restored, and may be a copy for a drill.
     #[error(
-        "this journal was restored, and the NATS stream {stream} may belong to the service that it came from; for a \
+        "this journal was restored or copied, and the NATS stream {stream} may belong to the service that it came from; for a \
          drill, leave out --nats, and to let it use that stream, run `reprise journal join` first"
     )]
     NotJoined {

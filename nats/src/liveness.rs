@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
-use crate::calls::{Answer, Call, Caller, Silence, State};
+use crate::calls::{Answer, Call, Caller, EVERYONE, Silence, State};
 use crate::claim::Id;
 use crate::connection::Connection;
 use crate::node::Node;
@@ -93,4 +93,12 @@ impl Liveness {
         self.process.is_none()
             || self.failing_since.is_some_and(|since| since.elapsed() >= patience)
     }
+}
+
+/// Whether a running service knows of a later term than this one's journal does.
+pub(crate) async fn has_missed_a_term(node: &Node, connection: &Arc<Connection>) -> bool {
+    let seal = node.call_seal.clone();
+    let everyone = Caller { connection: Arc::clone(connection), seal, process: EVERYONE };
+    let call = Call::FindLaterTerm { term: node.membership().map_or(0, |it| it.term) };
+    matches!(tokio::time::timeout(PING_WAIT, everyone.call(&call)).await, Ok(Ok(_)))
 }

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use futures_util::StreamExt;
+use futures_util::{StreamExt, stream};
 use reprise_journal::{Journal, Membership, system};
 use tokio::task::JoinSet;
 
-use crate::calls::{self, Answer, Call, State};
+use crate::calls::{self, Answer, Call, EVERYONE, State};
 use crate::claim::Id;
 use crate::connection::Connection;
 use crate::lease::Lease;
@@ -90,8 +90,11 @@ impl Node {
     /// take this process for gone.
     pub(crate) async fn connect(self: &Arc<Self>) -> Result<Arc<Connection>> {
         let connection = Arc::new(Connection::open(&self.broker).await?);
-        let calls = connection.client.subscribe(calls::subject(&self.broker, self.process)).await;
-        let mut calls = calls.map_err(|error| self.broker.failed(error))?;
+        let subscribe = async |process| {
+            let calls = connection.client.subscribe(calls::subject(&self.broker, process)).await;
+            calls.map_err(|error| self.broker.failed(error))
+        };
+        let mut calls = stream::select(subscribe(self.process).await?, subscribe(EVERYONE).await?);
         let node = Arc::downgrade(self);
         let answering = Arc::clone(&connection);
         let mut task = JoinSet::new();
@@ -108,14 +111,21 @@ impl Node {
         Ok(connection)
     }
 
-    async fn answer(&self, connection: &Connection, call: Call) -> Answer {
+    async fn answer(&self, connection: &Connection, call: Call) -> Option<Answer> {
         let lead = lock(&self.lead).clone();
-        let Call::Ping { is_standby } = call else {
-            let Some((tunnels, _)) = lead.and_then(|lead| lead.service) else {
-                return Answer::Closed;
-            };
-            return tunnels.answer(connection, call).await.unwrap_or(Answer::Closed);
-        };
+        match (call, lead) {
+            (Call::Ping { is_standby }, lead) => Some(self.answer_ping(is_standby, lead)),
+            (Call::FindLaterTerm { term }, _) => {
+                self.membership().filter(|it| it.term > term).map(|_| Answer::LaterTerm)
+            }
+            (call, Some(Lead { service: Some((tunnels, _)), .. })) => {
+                Some(tunnels.answer(connection, call).await.unwrap_or(Answer::Closed))
+            }
+            _ => Some(Answer::Closed),
+        }
+    }
+
+    fn answer_ping(&self, is_standby: bool, lead: Option<Lead>) -> Answer {
         if is_standby && !self.is_alone {
             // A failure is the disk's, and the next commit will meet it too.
             self.update_membership(|membership| membership.is_shared = true).ok();

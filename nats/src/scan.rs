@@ -15,6 +15,9 @@ use crate::part::{Part, Span};
 /// Up to this many messages are asked for one by one. A consumer is quicker for more, but a cluster can place it on a
 /// server that has just failed, which a standby cannot wait for.
 pub(crate) const FEW_MESSAGES: u64 = 2048;
+/// How often a consumer is asked for. One in three goes to a server that is down, until its cluster has given that up.
+const CONSUMER_TRIES: u32 = 8;
+const CONSUMER_WAIT: Duration = Duration::from_secs(1);
 /// How many are asked for at once.
 const REQUESTS: u64 = 32;
 /// Messages in one pull.
@@ -60,6 +63,18 @@ pub(crate) struct Scan {
     fetched: VecDeque<Delivery>,
 }
 
+async fn make_consumer(stream: &CommitStream, config: pull::Config) -> Result<PullConsumer> {
+    let make = async || {
+        stream.stream.create_consumer(config.clone()).await.map_err(|it| stream.failed(it))
+    };
+    for _ in 1..CONSUMER_TRIES {
+        if let Ok(made) = tokio::time::timeout(CONSUMER_WAIT, make()).await {
+            return made;
+        }
+    }
+    make().await
+}
+
 impl Scan {
     /// Begins to read the messages with these sequence numbers.
     pub(crate) async fn start(
@@ -78,9 +93,7 @@ impl Scan {
         };
         let consumer = match last.saturating_sub(next) < FEW_MESSAGES {
             true => None,
-            false => {
-                Some(stream.stream.create_consumer(config).await.map_err(|it| stream.failed(it))?)
-            }
+            false => Some(make_consumer(stream, config).await?),
         };
         let fetched = VecDeque::new();
         Ok(Self { stream: stream.clone(), content, consumer, next, last, delivered: 0, fetched })

@@ -84,6 +84,8 @@ pub(crate) struct Writer {
     seal: Seal,
     pub(crate) lease: Arc<Lease>,
     pub(crate) sequence: u64,
+    /// Whether the message with that sequence number is known to be in the stream.
+    has_last_message: bool,
     pub(crate) at: Position,
     /// As in [`Part`].
     pub(crate) erased: u64,
@@ -110,6 +112,7 @@ impl Writer {
             seal: seal.clone(),
             lease: Arc::new(Lease::new()),
             sequence: end.extent.last,
+            has_last_message: end.has_last_message,
             at: end.at.or(journal.position(0)?).ok_or_else(no_start)?,
             erased: end.erased,
             claim,
@@ -193,8 +196,13 @@ impl Writer {
         let message = PublishMessage::build().headers(headers).payload(body.into());
         // NATS refuses the message if another writer has added to the stream, so two writers can never
         // interleave. NATS 2.9 ignores an expected sequence of 0 unless it is given for a subject.
+        // The condition for a subject is checked before replication, and is there to spare old servers a refusal
+        // after it, which can put their replicas out of step. It cannot hold if the last message has been deleted.
         let message = match self.sequence {
             0 => message.expected_last_subject_sequence(0),
+            last if self.has_last_message => {
+                message.expected_last_sequence(last).expected_last_subject_sequence(last)
+            }
             last => message.expected_last_sequence(last),
         };
         let connection = &self.stream.connection;
@@ -205,6 +213,7 @@ impl Writer {
             return Err(self.stream.failed("the stream is not as this service left it"));
         }
         self.sequence = sequence;
+        self.has_last_message = true;
         self.lease.renew(asked_at);
         Ok(())
     }

@@ -8,6 +8,7 @@ use reprise_journal::{Journal, RunInfo};
 use crate::error::Result;
 use crate::keys;
 use crate::live::Terms;
+use crate::sweeper::BUSY_RETRY_MS;
 
 /// The time just after a leader's start. The default has none.
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,12 +23,7 @@ pub(crate) struct Grace {
 impl Grace {
     pub(crate) fn begin(journal: &Journal, now: u64, length: Duration) -> Result<Self> {
         let until = now + length.as_millis() as u64;
-        let mut earliest_end = until;
-        for run in journal.due(until, usize::MAX)? {
-            let terms = journal.note(&keys::terms(run.id))?;
-            let terms: Option<Terms> = terms.map(|bytes| keys::decode(&bytes)).transpose()?;
-            earliest_end = earliest_end.min(terms.and_then(|it| it.ends_at).unwrap_or(until));
-        }
+        let earliest_end = earliest_end(journal, until)?;
         Ok(Self { runs: journal.count(), earliest_end, until })
     }
 
@@ -37,9 +33,25 @@ impl Grace {
         Terms { ends_at: terms.ends_at.map(|end| end.max(earliest)), ..terms }
     }
 
-    /// The time by which to judge whether a challenge may show its seed and its logs. It stands still while an
-    /// attempt can go on past its challenge's close.
-    pub(crate) fn time_for_secrets(&self, now: u64) -> u64 {
-        if now < self.until { now.min(self.earliest_end.saturating_sub(1)) } else { now }
+    /// The time by which to judge whether a challenge may show its seed and its logs. It stands still while an attempt
+    /// is open past its challenge's close, since this leader or the next may let that attempt go on.
+    pub(crate) fn time_for_secrets(&self, journal: &Journal, now: u64) -> u64 {
+        let end = match self.until {
+            0 => return now,
+            until if now < until => self.earliest_end,
+            _ => earliest_end(journal, now + BUSY_RETRY_MS).unwrap_or(0),
+        };
+        now.min(end.saturating_sub(1))
     }
+}
+
+/// The earliest end of life of an open run, or `limit` if that is earlier.
+fn earliest_end(journal: &Journal, limit: u64) -> Result<u64> {
+    let mut earliest = limit;
+    for run in journal.due(limit, usize::MAX)? {
+        let terms = journal.note(&keys::terms(run.id))?;
+        let terms: Option<Terms> = terms.map(|bytes| keys::decode(&bytes)).transpose()?;
+        earliest = earliest.min(terms.and_then(|it| it.ends_at).unwrap_or(limit));
+    }
+    Ok(earliest)
 }

@@ -17,7 +17,7 @@ const PAGE: usize = 256;
 /// lacks its rules.
 const RETRY_MS: u64 = 3_600_000;
 /// The same for a run with a request that came in time and is still waiting.
-const BUSY_RETRY_MS: u64 = 1000;
+pub(crate) const BUSY_RETRY_MS: u64 = 1000;
 
 /// Ends every run that has timed out. `goes_on` is asked before each run, so that a service which
 /// is stopping need not finish a long sweep.

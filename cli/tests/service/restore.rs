@@ -98,3 +98,25 @@ fn a_folder_that_is_put_back_counts_as_restored() {
     service.restart();
     assert_eq!(service.opened_run(later.opened).summary()["status"], "open");
 }
+
+#[test]
+fn a_head_file_is_never_another_journals_or_another_file() {
+    let mut live = Service::with("--head-file head");
+    live.kill();
+    let workdir = &live.workdir;
+    copy(&workdir.path(".reprise"), &workdir.path("drill"));
+    workdir.write("notes", "mine");
+    let contents = || ["head", "notes"].map(|name| workdir.read(name));
+    let before = contents();
+    for (file, cause) in [
+        ("head", "give this one another"),
+        ("notes", "not a head file"),
+        ("drill/head", "in the journal's folder"),
+        ("notes/head", "--head-file notes/head"),
+    ] {
+        let ran =
+            workdir.run(&format!("--journal drill serve --listen 127.0.0.1:0 --head-file {file}"));
+        assert!(ran.exit == 2 && ran.err.contains(cause), "{ran:?}");
+    }
+    assert_eq!(contents(), before);
+}

@@ -51,7 +51,7 @@ impl LocalJournal {
 
     /// See [`Grace::time_for_secrets`].
     pub(crate) fn time_for_secrets(&self) -> u64 {
-        self.grace.time_for_secrets(self.clock.now())
+        self.grace.time_for_secrets(&self.journal, self.clock.now())
     }
 
     fn listed(&self, run: RunInfo) -> Result<Listed> {

@@ -52,7 +52,11 @@ fn a_challenge_keeps_its_seed_while_an_attempt_goes_on_past_its_close() {
             .take()
     };
 
-    let fixture = take_over_after(fixture, Duration::from_secs(110));
+    // The challenge closes while this leader can record nothing.
+    let fixture = take_over_after(fixture, Duration::ZERO);
+    fixture.clock.advance(Duration::from_secs(101));
+    assert!(seed(&fixture).is_null());
+    let fixture = take_over_after(fixture, Duration::from_secs(10));
     fixture.wait(GRACE / 2);
     let fixture = take_over_after(fixture, Duration::from_secs(5));
     fixture.wait(GRACE - MILLISECOND);

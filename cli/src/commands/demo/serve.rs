@@ -28,5 +28,6 @@ pub(super) fn run(address: SocketAddr, context: &Context, narrator: &mut Narrato
         narrator.step(&words, json!({"step": "serve", "url": url, "link": link}))
     };
     let options = Options::default();
-    Plan { address, settings, options, stream: None, head_file: None }.serve(context, announce)
+    Plan { address, settings, options, stream: None, notes_head: false, head_file: None }
+        .serve(context, announce)
 }

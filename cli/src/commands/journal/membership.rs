@@ -21,7 +21,7 @@ pub(super) fn join(context: &Context) -> Result<u8> {
     )
 }
 
-pub(super) fn leave(context: &Context) -> Result<u8> {
+pub(super) fn leave(is_last_leader: bool, context: &Context) -> Result<u8> {
     let folder = unserved_folder(context, "journal leave")?;
     let journal = Journal::open(folder)?;
     let Some(Membership { is_shared, was_leader, .. }) = journal.membership()? else {
@@ -30,10 +30,15 @@ pub(super) fn leave(context: &Context) -> Result<u8> {
             folder.display()
         )));
     };
-    journal.leave_stream()?;
-    let words = match is_shared && !was_leader {
+    if is_last_leader && is_shared && !was_leader {
+        return Err(Error::usage(
+            "--last-leader: this journal has seen another machine take the lead",
+        ));
+    }
+    journal.leave_stream(is_last_leader)?;
+    let words = match is_shared && !is_last_leader {
         true => {
-            "this journal takes writes by itself; it was a standby's and may lack the last ones, so it counts as restored"
+            "this journal takes writes by itself; it may lack another machine's last ones, so it counts as restored"
         }
         false => {
             "this journal takes writes by itself; make sure that no other machine serves its stream"

@@ -41,10 +41,14 @@ enum Command {
     Restore(restore::Args),
     /// Let a journal go on here after `backup --move`, if it has not been used at its new place
     CancelMove(cancel_move::Args),
-    /// Let a restored journal use the NATS stream of the service that it came from. Never do this in a drill
+    /// Let a restored journal use a NATS stream, or fill one that has lost commits. Never do this in a drill
     Join,
     /// Let a journal that has shared a NATS stream with other machines take writes by itself
-    Leave,
+    Leave {
+        /// This machine was the last to lead. Without this, the journal counts as restored, which voids its open runs
+        #[arg(long)]
+        last_leader: bool,
+    },
     /// Recover what can be read of a damaged journal into a new folder, without changing it
     Salvage {
         /// A new or empty folder
@@ -65,7 +69,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         Command::Backup(args) => return backup::run(args, context),
         Command::CancelMove(args) => return cancel_move::run(args, context),
         Command::Join => return membership::join(context),
-        Command::Leave => return membership::leave(context),
+        Command::Leave { last_leader } => return membership::leave(last_leader, context),
         Command::Restore(args) => return restore::run(args, context),
         Command::Prune(args) => return prune::run(args, context),
         Command::Erasures(args) => return erasures::run(args, context),

@@ -9,33 +9,26 @@ use reprise_journal::Journal;
 
 use crate::error::{Error, Result};
 
-pub(crate) struct HeadFile {
-    /// What `--head-file` names.
-    given: Option<PathBuf>,
-}
+pub(super) struct HeadFile(PathBuf);
 
 impl HeadFile {
-    pub(super) fn new(given: Option<PathBuf>) -> Self {
-        Self { given }
-    }
-
-    /// By default each folder has a file of its own, so a copy that is served beside the original is left alone.
-    fn path(&self, journal: &Journal) -> io::Result<PathBuf> {
-        if let Some(given) = &self.given {
-            return Ok(given.clone());
+    /// `given` is what `--head-file` names. A service whose user has no home can run without one.
+    pub(super) fn open(given: Option<PathBuf>, journal: &Journal) -> Result<Option<Self>> {
+        let open = |path: PathBuf| journal.check_head_file(&path).map(|()| Some(Self(path)));
+        match given {
+            Some(path) => open(path.clone()).map_err(|cause| {
+                Error::usage(format_args!("--head-file {}: {cause}", path.display()))
+            }),
+            None => default_path(journal).and_then(open).or_else(|cause| {
+                tracing::warn!(%cause, "the journal's head cannot be noted; give --head-file");
+                Ok(None)
+            }),
         }
-        let user = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-        let folder = journal.dir().canonicalize()?;
-        let name = Hash::of("reprise 2 head file", folder.as_os_str().as_encoded_bytes());
-        Ok(user.state_dir().unwrap_or(user.data_dir()).join(format!("reprise/heads/{name:.32}")))
     }
 
     /// Makes a journal that lacks the noted head count as restored.
     pub(super) fn check(&self, journal: &Journal) -> Result<()> {
-        let Some(path) = self.path(journal).ok().filter(|path| path.exists()) else {
-            return Ok(());
-        };
-        if let Some(noted) = journal.lacks_noted_head(&path)? {
+        if let Some(noted) = journal.lacks_noted_head(&self.0)? {
             tracing::warn!(
                 noted = noted.commit,
                 has = journal.head().commit,
@@ -46,15 +39,18 @@ impl HeadFile {
         Ok(())
     }
 
-    /// Notes every head from now on. A service whose user has no home can still run.
-    pub(super) fn keep(self, journal: &Journal) -> Result<()> {
-        let Err(cause) = self.path(journal).and_then(|path| journal.note_heads_in(&path)) else {
-            return Ok(());
-        };
-        if let Some(given) = self.given {
-            return Err(Error::io(given.display(), cause));
+    /// Notes every head from now on. A full disk is no reason to stop serving.
+    pub(super) fn keep(self, journal: &Journal) {
+        if let Err(cause) = journal.note_heads_in(&self.0) {
+            tracing::warn!(%cause, "the journal's head cannot be noted");
         }
-        tracing::warn!(%cause, "the journal's head cannot be noted; give --head-file");
-        Ok(())
     }
+}
+
+/// Each folder has a file of its own, so a copy that is served beside the original is left alone.
+fn default_path(journal: &Journal) -> io::Result<PathBuf> {
+    let user = etcetera::choose_base_strategy().map_err(io::Error::other)?;
+    let folder = journal.dir().canonicalize()?;
+    let name = Hash::of("reprise 2 head file", folder.as_os_str().as_encoded_bytes());
+    Ok(user.state_dir().unwrap_or(user.data_dir()).join(format!("reprise/heads/{name:.32}")))
 }

@@ -16,7 +16,6 @@ use reprise_server::{Client, Network, Options, Origin};
 use reprise_service::{FlagReason, Settings};
 use serde_json::json;
 
-use self::head_file::HeadFile;
 pub(super) use self::plan::Plan;
 use self::stream::Stream;
 use crate::broker::Nats;
@@ -213,8 +212,14 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let options = Options::from(args.http);
     let stream = broker.map(|broker| Stream::new(broker, &settings, args.nats_alone, folder));
     let stream = stream.transpose()?;
-    let head_file = Some(HeadFile::new(args.head_file));
-    let plan = Plan { address: args.listen, settings, options, stream, head_file };
+    let plan = Plan {
+        address: args.listen,
+        settings,
+        options,
+        stream,
+        notes_head: true,
+        head_file: args.head_file,
+    };
     plan.serve(context, |url| announce(url, &secrets.key_source, context))
 }
 

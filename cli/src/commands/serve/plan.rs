@@ -1,7 +1,7 @@
 //! Opens a journal and serves it until a signal comes.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,7 +26,9 @@ pub(crate) struct Plan {
     pub(crate) settings: Settings,
     pub(crate) options: Options,
     pub(crate) stream: Option<Stream>,
-    pub(crate) head_file: Option<HeadFile>,
+    pub(crate) notes_head: bool,
+    /// What `--head-file` names.
+    pub(crate) head_file: Option<PathBuf>,
 }
 
 impl Plan {
@@ -36,12 +38,13 @@ impl Plan {
         context: &Context,
         announce: impl FnOnce(&str) -> Result<()>,
     ) -> Result<u8> {
-        let Self { address, settings, options, stream, head_file } = self;
+        let Self { address, settings, options, stream, notes_head, head_file } = self;
         let mut builder = Builder::new_multi_thread();
         let runtime = builder.max_blocking_threads(options.blocking_threads()).enable_all().build();
         let runtime = runtime.map_err(fault)?;
         let journal = open_journal(context.journal_folder(), stream.as_ref());
         let journal = Arc::new(runtime.block_on(journal)?);
+        let head_file = if notes_head { HeadFile::open(head_file, &journal)? } else { None };
 
         let entered = runtime.enter();
         // Starting the service can write to the journal, so a taken address is found out first.

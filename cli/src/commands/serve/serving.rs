@@ -76,7 +76,9 @@ impl Serving<'_> {
         let clock = Arc::clone(&self.clock);
         let service = Service::start(journal, registry, self.settings.clone(), clock);
         let service = service.map_err(not_started)?;
-        self.head_file.take().map_or(Ok(()), |file| file.keep(&self.journal))?;
+        if let Some(file) = self.head_file.take() {
+            file.keep(&self.journal);
+        }
         Ok(service)
     }
 }

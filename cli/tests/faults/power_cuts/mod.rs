@@ -42,7 +42,8 @@ impl Recording {
         let mut steps = Vec::new();
         for command in commands {
             let ended = trace::record(folder, command, &mut steps);
-            assert!(ended.status.success(), "{ended}");
+            let printed = String::from_utf8_lossy(&ended.out);
+            assert!(ended.status.success(), "{ended} after {printed}");
         }
         let recording = Self { before, steps };
         let uncut = recording.remains(recording.steps.len(), &mut |all| all);

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::broker::Process;
 use super::proxy::{Proxy, Switch, Target};
 use super::wire::Wire;
+use crate::client::Client;
 use crate::process::Workdir;
 use crate::until;
 
@@ -28,6 +29,8 @@ struct Node {
     process: Option<Process>,
     /// The port for clients, which stays the same after a restart.
     port: Option<u16>,
+    /// Where it describes its own store.
+    monitor: Option<SocketAddr>,
     for_clients: Target,
     for_routes: Target,
     cut: Switch,
@@ -138,23 +141,27 @@ impl Cluster {
         let node = &mut self.nodes[number];
         assert!(node.process.is_none(), "node {number} is running");
         let port = node.port.map_or(-1, i32::from);
-        let options = format!("-c node{number}.conf -js -a 127.0.0.1 -sd store{number} -p {port}");
+        let options =
+            format!("-c node{number}.conf -js -m -1 -a 127.0.0.1 -sd store{number} -p {port}");
         let log = format!("node{number}.log");
         let mut command = Command::new("nats-server");
         command.args(options.split(' ')).current_dir(self.workdir.path(""));
         command.stderr(File::create(self.workdir.path(&log)).unwrap());
         let process =
             node.process.insert(Process(command.spawn().expect("nats-server is on the PATH")));
-        let (for_clients, for_routes) = until("NATS to start", || {
+        let ((for_clients, for_routes), monitor) = until("NATS to start", || {
             let log = self.workdir.read(&log);
             assert!(process.0.try_wait().unwrap().is_none(), "{log}");
-            let address = |kind: &str| -> Option<SocketAddr> {
-                let (_, rest) = log.split_once(&format!("Listening for {kind} connections on "))?;
+            let address = |words: &str| -> Option<SocketAddr> {
+                let (_, rest) = log.split_once(&format!("{words} on "))?;
                 rest.split_once('\n')?.0.parse().ok()
             };
-            address("client").zip(address("route"))
+            address("client connections")
+                .zip(address("route connections"))
+                .zip(address("http monitor"))
         });
         node.port = Some(for_clients.port());
+        node.monitor = Some(monitor);
         *node.for_clients.lock().unwrap() = Some(for_clients);
         *node.for_routes.lock().unwrap() = Some(for_routes);
     }
@@ -240,6 +247,23 @@ impl Cluster {
                 == NODES - 1
         };
         until("the replicas to catch up", || self.leader_if(stream, are_current));
+        // A replica is called current as soon as it has begun to copy the messages that it lacks.
+        let ends = || (0..NODES).map(|node| self.stored(node, stream)["last_seq"].as_u64());
+        let last = ends().max().flatten();
+        until("the replicas to hold every message", || ends().all(|end| end >= last).then_some(()));
+    }
+
+    /// The state of a stream in one node's own store, or null.
+    pub(super) fn stored(&self, node: usize, stream: &str) -> Value {
+        let node = &self.nodes[node];
+        let Some(address) = node.monitor.filter(|_| node.is_healthy()) else { return Value::Null };
+        let monitor = Client::new(&format!("http://{address}"), "");
+        let report = monitor.get("/jsz?accounts=true&streams=true").json();
+        let streams = report["account_details"].as_array().into_iter().flatten();
+        let mut streams =
+            streams.filter_map(|account| account["stream_detail"].as_array()).flatten();
+        let found = streams.find(|it| it["name"] == format!("REPRISE_{stream}"));
+        found.map_or(Value::Null, |it| it["state"].clone())
     }
 
     fn leader_if(&self, stream: &str, are_fit: impl Fn(&[Value]) -> bool) -> Option<usize> {

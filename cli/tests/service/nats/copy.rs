@@ -285,7 +285,7 @@ fn another_journal_never_writes_to_the_stream() {
     let other = Service::on(workdir, &format!("--nats {} --nats-alone", broker.url()));
     broker.start();
     until("a warning", || {
-        other.workdir.read("service.log").contains("this journal lacks").then_some(())
+        other.workdir.read("service.log").contains("have different commits").then_some(())
     });
     assert!(other.metric(LAG) > 0 && other.metric("reprise_nats_up") == 0);
     assert_eq!(restore(&mut service, &broker), before);

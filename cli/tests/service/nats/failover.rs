@@ -139,8 +139,12 @@ impl Drop for Site<'_> {
         let services = self.services.iter().map(|service| service.workdir.read("service.log"));
         let nodes = (0..NODES).map(|node| self.cluster.workdir.read(&format!("node{node}.log")));
         for log in services.chain(nodes).filter(|_| std::thread::panicking()) {
-            let lines: Vec<_> = log.lines().filter(|it| !it.contains("request\"")).collect();
+            let is_routine = |line: &str| line.contains("request\"") || line.contains("Route");
+            let lines: Vec<_> = log.lines().filter(|line| !is_routine(line)).collect();
             println!("\n{}", lines[lines.len().saturating_sub(40)..].join("\n"));
+        }
+        for node in (0..NODES).filter(|_| std::thread::panicking()) {
+            println!("node {node} has {}", self.cluster.stored(node, "COMMITS"));
         }
     }
 }

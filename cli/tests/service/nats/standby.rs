@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -14,6 +15,8 @@ use crate::opened_run::{request, setup};
 use crate::process::{Service, Workdir};
 use crate::released::{FIXTURES, copy, lay_out};
 use crate::{fields, text, until};
+
+const WAITS: &str = "waits for the last leader";
 
 /// Whether it leads. A service that is changing its role may close the connection.
 pub(super) fn leads(service: &Service) -> bool {
@@ -34,6 +37,15 @@ fn wait_for_lead(service: &Service) {
 fn wait_for_same_head(one: &Service, other: &Service) {
     let health = |service: &Service| Some(service.attempt("/healthz", None).ok()?.json());
     until("the same head", || (health(one)? == health(other)?).then_some(()));
+}
+
+/// Starts a service that must neither lead nor end.
+fn wait_for_another(workdir: &Workdir, broker: &Broker) -> Process {
+    let mut command = workdir.command(&serve_line(broker));
+    command.stderr(fs::File::create(workdir.path("waiting.log")).unwrap());
+    let waiting = Process(command.spawn().unwrap());
+    until("the advice", || workdir.read("waiting.log").contains(WAITS).then_some(()));
+    waiting
 }
 
 fn serve_line(broker: &Broker) -> String {
@@ -161,9 +173,7 @@ fn nothing_is_acknowledged_without_nats_and_the_leader_fills_a_broker_that_lost_
     fs::remove_dir_all(broker.workdir.path("store")).unwrap();
     leader.signal("STOP");
     broker.start();
-    until("a warning", || {
-        standby.workdir.read("service.log").contains("waits for the last leader").then_some(())
-    });
+    until("a warning", || standby.workdir.read("service.log").contains(WAITS).then_some(()));
     leader.signal("CONT");
     wait_for_lead(&leader);
     wait_for_same_head(&leader, &standby);
@@ -184,12 +194,7 @@ fn an_earlier_leader_does_not_fill_an_empty_stream() {
     second.kill();
     broker.wire().api("STREAM.DELETE.REPRISE_COMMITS", json!({}));
 
-    let mut command = first.workdir.command(&serve_line(&broker));
-    command.stderr(fs::File::create(first.workdir.path("waiting.log")).unwrap());
-    let waiting = Process(command.spawn().unwrap());
-    until("the advice", || {
-        first.workdir.read("waiting.log").contains("journal join").then_some(())
-    });
+    let waiting = wait_for_another(&first.workdir, &broker);
     second.workdir.ok("journal join");
     second.restart();
     drop(waiting);
@@ -198,6 +203,48 @@ fn an_earlier_leader_does_not_fill_an_empty_stream() {
     wait_for_lead(&first);
     let ticket = first.opened_run(ticket.opened);
     assert_eq!(ticket.submit(played(ticket.header()))["code"], "other_continuation");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_leader_that_slept_through_a_term_does_not_fill_an_empty_stream() {
+    let broker = Broker::new();
+    let first = serve(&broker);
+    let second = serve(&broker);
+    let ticket = second.ticket("ann");
+    first.signal("STOP");
+    wait_for_lead(&second);
+    let there = second.opened_run(ticket.opened.clone());
+    there.submit(abandoned(ticket.header()));
+    second.signal("STOP");
+    broker.wire().api("STREAM.DELETE.REPRISE_COMMITS", json!({}));
+    first.signal("CONT");
+    std::thread::sleep(Duration::from_secs(1));
+    second.signal("CONT");
+    until("a standby", || (!leads(&first) && is_ready(&first)).then_some(()));
+    assert_eq!(there.submit(played(ticket.header()))["code"], "other_continuation");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn with_the_leader_and_the_stream_lost_only_a_joined_standby_leads() {
+    let broker = Broker::new();
+    let mut leader = serve(&broker);
+    let mut standby = serve(&broker);
+    let ticket = standby.ticket("ann");
+    wait_for_same_head(&leader, &standby);
+    standby.signal("STOP");
+    leader.kill();
+    broker.wire().api("STREAM.DELETE.REPRISE_COMMITS", json!({}));
+    standby.signal("CONT");
+    let new_machine = Workdir::new(None);
+    let waiting = wait_for_another(&new_machine, &broker);
+
+    standby.kill();
+    drop(waiting);
+    standby.workdir.ok("journal join");
+    standby.restart();
+    assert_eq!(standby.opened_run(ticket.opened).summary()["status"], "voided");
 }
 
 #[test]
@@ -219,6 +266,17 @@ fn a_restored_copy_never_takes_the_stream_and_a_joined_one_voids_nothing() {
     assert_refused();
     live.kill();
     assert_refused();
+
+    // Nor can a copy of the live folder that is marked as restored, or a salvage that has been written to.
+    let [marked, salvaged] = [(); 2].map(|()| Workdir::new(None));
+    copy(&live.workdir.path(".reprise"), &marked.path(".reprise"));
+    marked.write(".reprise/restored", "");
+    live.workdir.ok(&format!("journal salvage --out {}", salvaged.path(".reprise").display()));
+    salvaged.ok("simulate duel --runs 1 --seed 1");
+    for workdir in [marked, salvaged] {
+        let ran = workdir.run(&serve_line(&broker));
+        assert!(ran.exit == 4 && ran.err.contains("journal join"), "{ran:?}");
+    }
 
     // Nor can it take a stream that has lost everything.
     let ran = drill.run(&format!("{} --nats-prefix emptied", serve_line(&broker)));
@@ -285,19 +343,23 @@ fn a_shared_folder_takes_no_write_by_itself_until_it_leaves() {
     standby.kill();
     leader.kill();
 
-    for (service, status) in [(leader, "open"), (standby, "voided")] {
+    assert_eq!(standby.workdir.run("journal leave --last-leader").exit, 2);
+    for (service, option, status) in [(leader, "--last-leader", "open"), (standby, "", "voided")] {
         let workdir = &service.workdir;
-        let before = head(workdir);
+        let state = || (head(workdir), fs::read(workdir.path(".reprise/receipt-key")).unwrap());
+        let before = state();
         for line in [
             &import,
+            "player ban bo --reason test",
+            "receipt rotate",
             "serve --listen 127.0.0.1:0",
             &format!("{} --nats-alone", serve_line(&broker)),
         ] {
             let ran = workdir.run(line);
             assert!(ran.exit == 4 && ran.err.contains("journal leave"), "{ran:?}");
         }
-        assert_eq!(head(workdir), before);
-        workdir.ok("journal leave");
+        assert_eq!(state(), before);
+        workdir.ok(&format!("journal leave {option}"));
         let alone = Workdir::new(None);
         copy(&workdir.path(".reprise"), &alone.path(".reprise"));
         let alone = Service::on(alone, "");

@@ -109,11 +109,11 @@ impl Player<'_> {
     fn rate(&mut self, player: &str, game: &'static str, custody: &'static str, change: i64) {
         let standing = self.model.ratings.entry((player.to_owned(), game, custody));
         let (rating, runs) = standing.or_insert((1000, 0));
-        *rating += change;
+        *rating = (*rating + change).max(0);
         *runs += 1;
     }
 
-    /// Abandoning a run at once costs 60 points.
+    /// Abandoning a run at once costs 60 points, and no rating falls below 0.
     fn spend_ticket(&mut self, name: &str, key: &str) {
         let opened = self.open(key, request("autobattler", "ticketed", &[name]));
         let log = abandoned(&opened["header"]);
