@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from table import Line
-from tools import best
+from tools import best, folder_bytes
 from workbench import LARGE, SMALL, Workbench
 
 # What `import --jobs 2` hands to the journal at a time.
@@ -28,7 +28,7 @@ def durable_import(bench: Workbench) -> list[Line]:
 
 def disk(bench: Workbench) -> list[Line]:
     def line(count: int) -> Line:
-        size = sum(it.stat().st_size for it in bench.journal(count).rglob("*") if it.is_file())
+        size = folder_bytes(bench.journal(count))
         logs = bench.runs(count).stat().st_size
         work = f"Journal of {count:,} runs on disk, against `.rpl`"
         return Line(work, f"{size / 1e6:.1f} and {logs / 1e6:.1f} MB", size / logs, most=2.5)

@@ -68,18 +68,22 @@ def best(rounds: int, *rivals: Callable[[], float]) -> list[float]:
     return [min(column) for column in zip(*times, strict=True)]
 
 
+def folder_bytes(folder: Path) -> int:
+    return sum(it.stat().st_size for it in folder.rglob("*") if it.is_file())
+
+
 def build_reprise() -> Path:
     build = ["cargo", "build", "--profile", "dist", "--locked", "-p", "reprise"]
     run(*build, "--manifest-path", ROOT / "Cargo.toml", "--target-dir", TARGET)
     return TARGET / "dist/reprise"
 
 
-def build_bare() -> Path:
+def build_example(package: str, name: str) -> Path:
     """Selecting `reprise` too gives the dependencies the features that they were built with."""
-    build = ["cargo", "build", "--profile", "dist", "--locked", "--example", "bare"]
-    packages = ["-p", "reprise", "-p", "reprise-sandbox"]
+    build = ["cargo", "build", "--profile", "dist", "--locked", "--example", name]
+    packages = ["-p", "reprise", "-p", package]
     run(*build, *packages, "--manifest-path", ROOT / "Cargo.toml", "--target-dir", TARGET)
-    return TARGET / "dist/examples/bare"
+    return TARGET / "dist/examples" / name
 
 
 def build_crate(folder: str, program: str) -> Path:

@@ -6,17 +6,20 @@ import shutil
 from functools import cached_property
 from pathlib import Path
 
-from tools import TARGET, Unmeasured, build_bare, build_crate, build_reprise, run
+from tools import TARGET, Unmeasured, build_crate, build_example, build_reprise, run
 
 SMALL, LARGE = 10_000, 100_000
 SAMPLE = 200
 
 
 class Workbench:
-    def __init__(self, scratch: Path, binary: Path | None, bare: Path | None) -> None:
+    def __init__(
+        self, scratch: Path, binary: Path | None, bare: Path | None, fill: Path | None
+    ) -> None:
         self.scratch = scratch
         self._binary = binary
         self._bare = bare
+        self._fill = fill
 
     @cached_property
     def reprise(self) -> Path:
@@ -25,7 +28,12 @@ class Workbench:
     @cached_property
     def bare(self) -> Path:
         """The program that plays logs in a component with no host around it."""
-        return self._bare.resolve() if self._bare else build_bare()
+        return self._bare.resolve() if self._bare else build_example("reprise-sandbox", "bare")
+
+    @cached_property
+    def fill(self) -> Path:
+        """The program that fills a large journal."""
+        return self._fill.resolve() if self._fill else build_example("reprise-journal", "fill")
 
     @cached_property
     def _native(self) -> Path:
