@@ -69,7 +69,9 @@ fn import(journal: &Journal, runs: &Runs) -> Result {
 /// Opens a run and appends each of its events by itself, as the referee does.
 fn append(journal: &Journal, log: &Log) -> Result {
     let run = log.header.id();
-    journal.open_run(&log.header)??;
+    let mut opening = Extras::default();
+    opening.due = Some(u64::MAX);
+    journal.open_run_with(&log.header, opening)??;
     let (earlier, last) = log.events.split_at(log.events.len().saturating_sub(1));
     let mut head = run;
     for event in earlier.chunks(1) {

@@ -113,9 +113,10 @@ impl<'a> Entry<'a> {
         Some((Self { record, length, digest, payload, is_rewritten: flags & REWRITTEN != 0 }, end))
     }
 
-    /// Whether its payload is removed, or matches the digest in its header.
+    /// Whether its payload is removed, or matches the length and the digest in its header.
     pub(crate) fn is_intact(&self) -> bool {
-        self.payload.is_none_or(|payload| record::digest(payload) == self.digest)
+        let is_whole = |payload: &[u8]| payload.len() == self.length as usize;
+        self.payload.is_none_or(|it| is_whole(it) && record::digest(it) == self.digest)
     }
 }
 

@@ -109,6 +109,17 @@ impl Journal {
         self.guarded(|| self.store.close_now().and_then(|()| self.store.merge()))
     }
 
+    /// Makes dropping the journal give up a merge that is under way. That is for a process which must stop quickly,
+    /// and otherwise runs long enough for its merges.
+    pub fn cancel_merges_on_drop(&self) {
+        self.store.cancels_merges.store(true, Ordering::Relaxed);
+    }
+
+    /// Fails, once, if the last merge in the background has. That loses nothing, but can be a sign of damage.
+    pub fn check_merges(&self) -> Result<(), Error> {
+        self.guarded(|| self.store.check_merges())
+    }
+
     /// Whether the journal has been [fenced](Self::fence).
     pub fn is_fenced(&self) -> bool {
         self.fenced.load(Ordering::Acquire)

@@ -30,6 +30,19 @@ impl Journal {
         cause: RemovalCause,
         batches: Vec<(Vec<Owner>, Extras)>,
     ) -> Result<Result<(), InvalidWrite>, Error> {
+        match self.record_removals(cause, batches)? {
+            Ok(()) => self.finish_removals().map(Ok),
+            refused => Ok(refused),
+        }
+    }
+
+    /// The first half of [`remove`](Self::remove), which waits for no reader. The files hold the payloads until
+    /// [`finish_removals`](Self::finish_removals).
+    pub fn record_removals(
+        &self,
+        cause: RemovalCause,
+        batches: Vec<(Vec<Owner>, Extras)>,
+    ) -> Result<Result<(), InvalidWrite>, Error> {
         let request = |(mut owners, extras): (Vec<Owner>, Extras)| {
             owners.retain(|owner| cause == RemovalCause::Erasure || matches!(owner, Owner::Run(_)));
             reprise_engine::limits::check(owners.len(), OWNERS, "things to remove at once")?;
@@ -41,8 +54,7 @@ impl Journal {
             Ok(requests) => requests,
             Err(refused) => return Ok(Err(refused)),
         };
-        requests.into_iter().try_for_each(|request| self.write(request).map(drop))?;
-        self.finish_removals().map(Ok)
+        requests.into_iter().try_for_each(|request| self.write(request).map(drop)).map(Ok)
     }
 
     /// Why and when an owner was removed, if it was.
@@ -134,7 +146,7 @@ impl Journal {
         drop(paused);
         self.guarded(|| {
             if is_erasure {
-                store.merge_tables(&[index::PERSONAL])?;
+                store.purge_tables(index::PERSONAL)?;
             }
             store.folders.wait_for_retired()?;
             store.change_layout([], [], |snapshot| snapshot.finished_removals = newest.number)

@@ -11,7 +11,7 @@ use crate::store::Limits;
 use crate::writer::{self, Job};
 use crate::{Error, Filter, InvalidWrite, Journal, Judgement, NewRejection, Stored, folder};
 
-fn log(seed: u8) -> Log {
+pub(crate) fn log(seed: u8) -> Log {
     let players = vec![format!("p{}", seed % 3)];
     let header = Header::new(&Identity::new("game", 1), Seed([seed; 32]), players, Vec::new());
     let event = |n| Event { action: Action::command(Actor::Player(0), &[n]), state: Hash([n; 32]) };

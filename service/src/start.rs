@@ -45,7 +45,7 @@ pub enum StartError {
     #[error("cannot read the open runs: {0}")]
     Grace(crate::Error),
     /// A file in the journal's folder cannot be used.
-    #[error(transparent)]
+    #[error("cannot use a file in the journal's folder: {0}")]
     Io(#[from] io::Error),
 }
 

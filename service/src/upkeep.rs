@@ -9,10 +9,12 @@ type Job = fn(&Service) -> Result<()>;
 /// Finishes what a kill has cut short, and prunes the logs that are past [`Settings::retention`](crate::Settings::retention).
 pub fn keep_up(service: &Service) {
     let finish_removals = |service: &Service| Ok(service.journal().finish_removals()?);
-    let jobs: [(&str, Job); 3] = [
+    let check_merges = |service: &Service| Ok(service.journal().check_merges()?);
+    let jobs: [(&str, Job); 4] = [
         ("finishing an erasure or a pruning", finish_removals),
         ("carrying ratings into a new season", seasons::finish_carrying),
         ("pruning", pruning::apply_retention),
+        ("merging the journal's files", check_merges),
     ];
     for (job, work) in jobs {
         if let Err(error) = work(service) {

@@ -77,6 +77,13 @@ impl Folders {
         retired.push((folder.path.clone(), Arc::downgrade(&folder.in_use)));
     }
 
+    /// Retires a folder that nobody reads.
+    pub(crate) fn retire_unused(&self, path: PathBuf) {
+        if system::remove_dir(&path).is_err() {
+            self.retired.lock().unwrap_or_else(PoisonError::into_inner).push((path, Weak::new()));
+        }
+    }
+
     /// Waits until every retired folder is gone. The caller must not be reading one.
     pub(crate) fn wait_for_retired(&self) -> io::Result<()> {
         let retired = self.retired.lock().unwrap_or_else(PoisonError::into_inner).clone();

@@ -38,12 +38,7 @@ impl Layers {
         if let Some(value) = self.newest.get(key).or_else(|| self.frozen.get(key)) {
             return Ok(value.clone());
         }
-        for table in self.tables.iter().rev() {
-            if let Some(value) = table.get(key)? {
-                return Ok(value);
-            }
-        }
-        Ok(None)
+        find(&self.tables, key)
     }
 
     pub(crate) fn set(&mut self, key: &[u8], value: Option<&[u8]>) {
@@ -89,7 +84,7 @@ impl Layers {
 
     pub(crate) fn write_frozen(&self, folders: &Folders) -> Result<Option<Arc<Table>>, StoreError> {
         let changes = self.frozen.into_iter().map(|(key, value)| Ok((key.clone(), value.clone())));
-        write(folders, changes, self.tables.is_empty())
+        write(folders, changes, &self.tables)
     }
 
     /// Puts the result of [`write_frozen`](Self::write_frozen) in the place of the changes that it holds.
@@ -100,10 +95,12 @@ impl Layers {
 
     /// The newest tables, if they ought to be merged. Each table is to be larger than all newer ones together, so
     /// their number grows with the logarithm of the index's size.
-    pub(crate) fn due_for_merging(&self) -> Option<&[Arc<Table>]> {
+    ///
+    /// The `skipped` oldest ones are left as they are.
+    pub(crate) fn due_for_merging(&self, skipped: usize) -> Option<&[Arc<Table>]> {
         let newer = |place: usize| self.tables[place + 1..].iter().map(|it| it.bytes).sum::<u64>();
         let oldest =
-            (0..self.tables.len()).find(|&place| self.tables[place].bytes <= newer(place))?;
+            (skipped..self.tables.len()).find(|&place| self.tables[place].bytes <= newer(place))?;
         Some(&self.tables[oldest..])
     }
 
@@ -119,7 +116,7 @@ impl Layers {
         let cancelled = || std::io::Error::from(std::io::ErrorKind::Interrupted).into();
         let changes = merge(layers.collect(), End::Low)
             .map(|change| if goes_on() { change } else { Err(cancelled()) });
-        write(folders, changes, tables.len() == self.tables.len())
+        write(folders, changes, &self.tables[..self.tables.len() - tables.len()])
     }
 
     /// Puts the result of [`write_merged`](Self::write_merged) in the place of the tables that it holds.
@@ -130,13 +127,24 @@ impl Layers {
     }
 }
 
-/// The oldest table has nothing to hide, so it leaves out the keys that have no value.
+fn find(tables: &[Arc<Table>], key: &[u8]) -> Result<Option<Bytes>, StoreError> {
+    for table in tables.iter().rev() {
+        if let Some(value) = table.get(key)? {
+            return Ok(value);
+        }
+    }
+    Ok(None)
+}
+
+/// A removed key is left out unless it hides a value in the `older` tables. Every refereed run adds and removes a due
+/// time, and a scan would have to pass all of those.
 fn write(
     folders: &Folders,
     changes: impl Iterator<Item = Result<Change, StoreError>>,
-    is_oldest: bool,
+    older: &[Arc<Table>],
 ) -> Result<Option<Arc<Table>>, StoreError> {
-    let changes = changes.filter(|change| !(is_oldest && matches!(change, Ok((_, None)))));
+    let hides_nothing = |key: &[u8]| matches!(find(older, key), Ok(None));
+    let changes = changes.filter(|change| !matches!(change, Ok((key, None)) if hides_nothing(key)));
     Ok(Table::write(folders, changes)?.map(Arc::new))
 }
 
@@ -216,12 +224,34 @@ mod tests {
             let table = layers.write_frozen(&folders).unwrap();
             layers.replace_frozen(table);
             layers.freeze();
-            if let Some(due) = layers.due_for_merging().map(<[_]>::to_vec) {
+            if let Some(due) = layers.due_for_merging(0).map(<[_]>::to_vec) {
                 let merged = layers.write_merged(&folders, &due, || true).unwrap();
                 layers.replace_tables(&due, merged);
             }
             layers.tables.iter().for_each(|table| table.check().unwrap());
         }
         assert!((1..=4).contains(&layers.tables.len()));
+    }
+
+    #[test]
+    fn a_table_keeps_a_removed_key_only_while_it_hides_a_value() {
+        let dir = tempfile::tempdir().unwrap();
+        let folders = Folders::new(dir.path()).unwrap();
+        let mut layers = Layers::default();
+        let mut close = |changes: &[(&str, Option<&[u8]>)]| {
+            changes.iter().for_each(|(key, value)| layers.set(key.as_bytes(), *value));
+            layers.freeze();
+            layers.replace_frozen(layers.write_frozen(&folders).unwrap());
+        };
+        close(&[("old", Some(b"1"))]);
+        close(&[("brief", Some(b"2")), ("brief", None), ("longer", Some(b"3"))]);
+        close(&[("longer", None), ("old", None)]);
+        let keys = |table: &Table| -> Vec<Bytes> {
+            let changes = table.scan(Bytes::default(), LAST_KEY.into(), End::Low);
+            changes.map(|change| change.unwrap().0).collect()
+        };
+        assert_eq!(keys(&layers.tables[1]), ["longer"]);
+        let merged = layers.write_merged(&folders, &layers.tables[1..], || true).unwrap();
+        assert_eq!(keys(&merged.unwrap()), ["old"]);
     }
 }

@@ -31,6 +31,8 @@ pub(crate) const PERSONAL: usize = 1;
 pub(crate) struct Index {
     pub(crate) counters: Counters,
     pub(crate) sections: [Layers; 2],
+    /// How many runs the records that were added to this clone have gone through, to hide or remove them.
+    pub(crate) visited_runs: u64,
 }
 
 fn section(key: &[u8]) -> usize {
@@ -39,7 +41,7 @@ fn section(key: &[u8]) -> usize {
 
 impl Index {
     pub(crate) fn empty() -> Self {
-        Self { counters: Counters::EMPTY, sections: Default::default() }
+        Self { counters: Counters::EMPTY, sections: Default::default(), visited_runs: 0 }
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, key: &[u8]) -> Result<Option<T>, StoreError> {

@@ -73,6 +73,7 @@ pub(super) fn hide(index: &mut Index, person: PersonId, is_hidden: bool) -> Resu
     index.put(&keys::person(person), &PersonRow { is_hidden, ..row });
     ranking::show_places(index, person, !is_hidden)?;
     for (number, ()) in index.all_under(&keys::runs_of_person(person))? {
+        index.visited_runs += 1;
         let row = index.row(keys::number_in(&number))?;
         update_notes(index, &row)?;
     }
@@ -96,6 +97,7 @@ pub(super) fn remove(
     }
     owners.sort_unstable();
     owners.dedup();
+    index.visited_runs += owners.len() as u64;
     let mut ranges = Vec::new();
     for &owner in &owners {
         if cause == RemovalCause::Pruning && !matches!(owner, Owner::Run(_)) {

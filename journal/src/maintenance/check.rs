@@ -132,7 +132,7 @@ fn move_to_disk(store: &Store, index: &mut Index) -> Result<(), StoreError> {
     for section in &mut index.sections {
         section.freeze();
         section.replace_frozen(section.write_frozen(&store.folders)?);
-        if let Some(due) = section.due_for_merging().map(<[_]>::to_vec) {
+        if let Some(due) = section.due_for_merging(0).map(<[_]>::to_vec) {
             section.replace_tables(&due, section.write_merged(&store.folders, &due, || true)?);
         }
     }

@@ -16,6 +16,7 @@ use crate::database::{Database, catch_store_panic};
 use crate::error::StoreError;
 use crate::index::keys::Counters;
 use crate::index::layers::Layers;
+use crate::index::table::Table;
 
 /// This many closed stores in a row are merged, if each is smaller than [`SMALL_STORE_BYTES`].
 const MERGED_STORES: usize = 16;
@@ -107,15 +108,27 @@ impl Store {
         let mut merging = lock(&self.merging);
         if merging.as_ref().is_none_or(|thread| thread.is_finished()) {
             let store = Arc::clone(self);
-            let merge = move || drop(catch_store_panic(|| store.merge()));
+            let merge = move || {
+                let merged = catch_store_panic(|| store.merge());
+                *lock(&store.merge_failure) = merged.err();
+            };
             *merging = thread::Builder::new().name("journal merger".to_owned()).spawn(merge).ok();
         }
         Ok(())
     }
 
+    /// Fails if the last merge in the background did, and nobody has been told.
+    pub(crate) fn check_merges(&self) -> Result<(), StoreError> {
+        lock(&self.merge_failure).take().map_or(Ok(()), Err)
+    }
+
     /// Merges the tables and the stores that are due for it.
     pub(crate) fn merge(&self) -> Result<(), StoreError> {
-        self.merge_tables(&[])?;
+        let [general, personal] = [0, 1].map(|section| self.merge_tables(section));
+        self.merge_stores().and(general).and(personal)
+    }
+
+    fn merge_stores(&self) -> Result<(), StoreError> {
         let _guard = self.pause_merging_stores();
         while let Some(old) = self.stores_due_for_merging() {
             let goes_on = |_| match self.is_stopping.load(Ordering::Relaxed) {
@@ -147,28 +160,53 @@ impl Store {
         lock(&self.rewrite_lock)
     }
 
-    /// Merges the tables that are due for it, and all those of the sections that are to be `purged`. Those then
-    /// hold no trace of an entry that has been removed.
-    pub(crate) fn merge_tables(&self, purged: &[usize]) -> Result<(), StoreError> {
+    /// Merges the tables of a section that are due for it. Those after a damaged one are still merged, so that they
+    /// do not pile up.
+    fn merge_tables(&self, number: usize) -> Result<(), StoreError> {
         let _guard = lock(&self.merge_lock);
-        for number in 0..2 {
-            let mut is_to_purge = purged.contains(&number);
-            loop {
-                // Only the tables are kept, since a whole snapshot would keep retired stores on the disk.
-                let section =
-                    Layers::of_tables(self.snapshot().index.sections[number].tables.clone());
-                let all = Some(&section.tables[..]).filter(|all| is_to_purge && !all.is_empty());
-                let Some(old) = all.or(section.due_for_merging()) else { break };
-                let goes_on = || !self.is_stopping.load(Ordering::Relaxed);
-                let merged = section.write_merged(&self.folders, old, goes_on)?;
-                let added = merged.iter().map(|table| &table.folder);
-                self.change_layout(added, old.iter().map(|table| &table.folder), |snapshot| {
-                    snapshot.index.sections[number].replace_tables(old, merged.clone());
-                })?;
-                is_to_purge = false;
+        let mut skipped = 0;
+        let mut outcome = Ok(());
+        while let section = self.tables_of(number)
+            && let Some(old) = section.due_for_merging(skipped)
+        {
+            match self.replace_tables(number, &section, old) {
+                Err(damage @ StoreError::Damaged(_)) => {
+                    skipped = section.tables.len() - old.len() + 1;
+                    outcome = Err(damage);
+                }
+                merged => merged?,
             }
         }
-        Ok(())
+        outcome
+    }
+
+    /// Merges all tables of a section. They then hold no trace of an entry that has been removed.
+    pub(crate) fn purge_tables(&self, number: usize) -> Result<(), StoreError> {
+        let _guard = lock(&self.merge_lock);
+        let section = self.tables_of(number);
+        match &section.tables[..] {
+            [] => Ok(()),
+            all => self.replace_tables(number, &section, all),
+        }
+    }
+
+    /// Only the tables are kept, since a whole snapshot would keep retired stores on the disk.
+    fn tables_of(&self, number: usize) -> Layers {
+        Layers::of_tables(self.snapshot().index.sections[number].tables.clone())
+    }
+
+    fn replace_tables(
+        &self,
+        number: usize,
+        section: &Layers,
+        old: &[Arc<Table>],
+    ) -> Result<(), StoreError> {
+        let goes_on = || !self.is_stopping.load(Ordering::Relaxed);
+        let merged = section.write_merged(&self.folders, old, goes_on)?;
+        let added = merged.iter().map(|table| &table.folder);
+        self.change_layout(added, old.iter().map(|table| &table.folder), |snapshot| {
+            snapshot.index.sections[number].replace_tables(old, merged.clone());
+        })
     }
 
     fn write_closed(

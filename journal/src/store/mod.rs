@@ -10,8 +10,11 @@ mod layout;
 mod open;
 mod pieces;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod unclosed;
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::JoinHandle;
@@ -55,6 +58,9 @@ pub(crate) fn weight(commit: &Commit) -> u64 {
     (commit.bytes.len() + 1024 + 512 * commit.starts.len()) as u64
 }
 
+/// The weight of each of the [`Index::visited_runs`]. The record of a ban is small, however many runs it hides.
+const VISITED_RUN_WEIGHT: u64 = 4096;
+
 pub(crate) struct Store {
     pub(crate) journal_id: JournalId,
     pub(crate) limits: Limits,
@@ -67,14 +73,18 @@ pub(crate) struct Store {
     weight: AtomicU64,
     /// Held for each commit.
     write_lock: Mutex<()>,
-    /// Held for each change of the layout.
-    layout_lock: Mutex<()>,
+    /// Held for each change of the layout. It has the folders that failed changes were to add.
+    layout_lock: Mutex<Vec<PathBuf>>,
     /// Held while tables are merged.
     merge_lock: Mutex<()>,
     /// Held while closed stores are merged or rewritten.
     rewrite_lock: Mutex<()>,
     closing: Mutex<Option<closing::Closing>>,
     merging: Mutex<Option<JoinHandle<()>>>,
+    /// Why the last merge in the background failed, until somebody asks.
+    merge_failure: Mutex<Option<StoreError>>,
+    /// Whether a merge that is under way at the end is given up, and not waited for.
+    pub(crate) cancels_merges: AtomicBool,
     is_stopping: AtomicBool,
     /// Called after each commit has become visible.
     listeners: Mutex<Vec<Box<dyn Fn() -> bool + Send>>>,
@@ -116,7 +126,9 @@ impl Store {
         database.apply(commits.iter().flat_map(|it| part::cut(self.journal_id, it)).collect())?;
         database.sync()?;
         lock(&self.head).advance(Head::new(self.journal_id, index.counters))?;
-        self.weight.fetch_add(commits.iter().map(weight).sum(), Ordering::Relaxed);
+        let added =
+            commits.iter().map(weight).sum::<u64>() + index.visited_runs * VISITED_RUN_WEIGHT;
+        self.weight.fetch_add(added, Ordering::Relaxed);
         self.publish(|snapshot| {
             snapshot.index.counters = index.counters;
             for (section, changed) in snapshot.index.sections.iter_mut().zip(index.sections) {
@@ -135,12 +147,14 @@ impl Store {
         removed: impl IntoIterator<Item = &'a Folder>,
         change: impl Fn(&mut Snapshot),
     ) -> Result<(), StoreError> {
-        let _guard = lock(&self.layout_lock);
+        let mut unlisted = lock(&self.layout_lock);
         let mut planned = Snapshot::clone(&self.snapshot());
         change(&mut planned);
-        // After a failure, the file may name either set. The next open deletes the other.
-        added.into_iter().for_each(Folder::keep);
-        Layout::of(&planned).write(self.folders.dir())?;
+        let added: Vec<_> = added.into_iter().inspect(|folder| folder.keep()).collect();
+        let written = Layout::of(&planned).write(self.folders.dir());
+        // After a failure, the file may name either set. The next change or open deletes the other.
+        written.inspect_err(|_| unlisted.extend(added.iter().map(|it| it.path.clone())))?;
+        unlisted.drain(..).for_each(|path| self.folders.retire_unused(path));
         removed.into_iter().for_each(|folder| self.folders.retire(folder));
         self.publish(change);
         Ok(())

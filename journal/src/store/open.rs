@@ -9,7 +9,9 @@ use std::sync::{Arc, Mutex, RwLock};
 use super::closed::{ClosedStore, Opened};
 use super::commits::Contents;
 use super::layout::{self, Layout, ListedStore};
-use super::{CommitStore, FOLDER, Limits, Snapshot, Store, lock, unclosed, weight};
+use super::{
+    CommitStore, FOLDER, Limits, Snapshot, Store, VISITED_RUN_WEIGHT, lock, unclosed, weight,
+};
 use crate::commit::Commit;
 use crate::database::folders::{self, Folders};
 use crate::database::{self, Database, catch_store_panic, rescue};
@@ -37,7 +39,7 @@ impl Deref for OpenStore {
 
 impl Drop for OpenStore {
     fn drop(&mut self) {
-        self.is_stopping.store(true, Ordering::Relaxed);
+        self.is_stopping.store(self.cancels_merges.load(Ordering::Relaxed), Ordering::Relaxed);
         // A store that fails to close stays as it is, and the next open tries again.
         self.wait_for_closing().ok();
         let merging = lock(&self.merging).take();
@@ -146,6 +148,8 @@ impl OpenStore {
             rewrite_lock: Mutex::default(),
             closing: Mutex::default(),
             merging: Mutex::default(),
+            merge_failure: Mutex::default(),
+            cancels_merges: false.into(),
             is_stopping: false.into(),
             listeners: Mutex::default(),
         }));
@@ -239,6 +243,7 @@ fn load(
         let contents = read(Unclosed { path: &folder.path, first: next, last }, &mut |bytes| {
             index.add_commit(bytes).inspect(|commit| open_weight += weight(commit))
         })?;
+        open_weight += std::mem::take(&mut index.visited_runs) * VISITED_RUN_WEIGHT;
         stores.push(CommitStore::new(next, folder, contents));
     }
     let Layout { closed, finished_removals, .. } = *layout;

@@ -76,6 +76,22 @@ fn each_player_can_be_erased_in_turn_and_the_old_head_still_checks() {
 }
 
 #[test]
+fn erasures_that_are_recorded_first_are_finished_together() {
+    let dir = released_folder();
+    let journal = Journal::open(&dir).unwrap();
+    let released = journal.head();
+    let names = ["bo", "ann", "cy"];
+    for name in names {
+        let owners = vec![Owner::Person(journal.person(name).unwrap().unwrap())];
+        let batches = vec![(owners, Extras::default())];
+        journal.record_removals(RemovalCause::Erasure, batches).unwrap().unwrap();
+    }
+    journal.finish_removals().unwrap();
+    assert!(!names.iter().any(|name| any_file_has(journal.dir(), &traces(name)[1])));
+    assert_eq!(journal.check(Some(released.head)).unwrap().expected_at, Some(released.commit));
+}
+
+#[test]
 fn a_rewritten_commit_is_refused_if_it_is_edited_further() {
     let dir = released_folder();
     let journal = Journal::open(&dir).unwrap();

@@ -31,16 +31,18 @@ pub struct Erased {
 pub fn erase(service: &Service, by: &Key, player: &str, reason: Option<&str>) -> Result<Erased> {
     let reason = audit::checked_reason(reason)?;
     reserved_names::check_not_bot(player)?;
-    let _operating = service.locks.hold_operations();
-    // A kill or a full disk may have cut an earlier try short.
-    service.journal().finish_removals()?;
+    let operating = service.locks.hold_operations();
     let erased = erase_all(service, by, Some(player), Vec::new(), reason)?;
+    drop(operating);
+    // Even if nothing is left to erase, a kill or a full disk may have cut an earlier try short.
+    service.journal().finish_removals()?;
     erased.ok_or_else(|| {
         Error::not_found("no_such_player", "the journal holds nothing about that name")
     })
 }
 
-/// Erases a player, and the rejections with these digests. It gives `None` if the journal has none of that.
+/// Records the erasure of a player, and of the rejections with these digests. It gives `None` if the journal has none
+/// of that.
 fn erase_all(
     service: &Service,
     by: &Key,
@@ -77,7 +79,7 @@ fn erase_all(
         Erased { erased_at: clock::rfc3339(entry.time), runs, rejections: rejections.len() };
     let details = json!({"runs": runs, "rejections": rejections.len()});
     entry.with_details(details).add_to(service.journal(), reason.as_deref(), &mut extras)?;
-    journal.remove(RemovalCause::Erasure, vec![(owners, extras)])??;
+    journal.record_removals(RemovalCause::Erasure, vec![(owners, extras)])??;
     Ok(Some(erased))
 }
 
@@ -201,8 +203,7 @@ pub fn reapply(service: &Service, by: &Key, request: Reapply) -> Result<Reapplie
         request.erasures.iter().map(|it| it.person.as_deref().map(str::parse).transpose());
     let persons =
         persons.collect::<std::result::Result<Vec<Option<PersonId>>, _>>().map_err(bad_id)?;
-    let _operating = service.locks.hold_operations();
-    journal.finish_removals()?;
+    let operating = service.locks.hold_operations();
     let mut applied = 0;
     for (erasure, person) in request.erasures.iter().zip(persons) {
         let player = person.map(|person| journal.name_of(person)).transpose()?.flatten();
@@ -217,5 +218,7 @@ pub fn reapply(service: &Service, by: &Key, request: Reapply) -> Result<Reapplie
         applied +=
             usize::from(erase_all(service, by, player.as_deref(), rejections, reason)?.is_some());
     }
+    drop(operating);
+    journal.finish_removals()?;
     Ok(Reapplied { applied, skipped: request.erasures.len() - applied })
 }

@@ -15,7 +15,7 @@ use crate::{audit, clock, keys};
 /// A commit takes this many runs, or fewer if their outlines are large. Other writes wait for it.
 const COMMIT_RUNS: usize = 500;
 const COMMIT_BYTES: usize = 1 << 20;
-/// The stores are rewritten after this many commits.
+/// The stores are rewritten after this many pages of runs, each of which is a commit.
 const COMMITS: usize = 40;
 
 /// Which logs to drop. Give one of the first two fields.
@@ -85,10 +85,11 @@ fn prune_before(
     let journal = service.journal();
     let mut is_done = false;
     while !is_done {
-        // The lock is let go between rounds, so that a ban does not wait for the whole of a long pruning.
-        let _operating = service.locks.hold_operations();
+        // The lock is let go between rounds, so that a ban waits neither for a long pruning nor for a check.
+        let operating = service.locks.hold_operations();
         let mut commits: Vec<(Vec<Owner>, Extras)> = Vec::new();
-        while !is_done && commits.len() < COMMITS {
+        let mut pages = 0..COMMITS;
+        while !is_done && pages.next().is_some() {
             let mut owners = Vec::new();
             let mut extras = Extras::default();
             let mut bytes = 0;
@@ -128,7 +129,9 @@ fn prune_before(
             )?;
         }
         if !preview {
-            journal.remove(RemovalCause::Pruning, commits)??;
+            journal.record_removals(RemovalCause::Pruning, commits)??;
+            drop(operating);
+            journal.finish_removals()?;
         }
     }
     Ok(pruned)

@@ -86,12 +86,12 @@ impl Plan {
 async fn open_journal(folder: &Path, stream: Option<&Stream>) -> Result<Journal> {
     match Journal::open_for_service(folder) {
         Err(JournalError::Missing { .. }) => {}
-        opened => return Ok(opened?),
+        opened => return Ok(opened.inspect(Journal::cancel_merges_on_drop)?),
     }
     if let Some(Stream { broker, secret, is_alone }) = stream {
         reprise_nats::check_new_journal(broker, secret, *is_alone).await?;
     }
-    Ok(Journal::open_or_create(folder)?)
+    Ok(Journal::open_or_create(folder).inspect(Journal::cancel_merges_on_drop)?)
 }
 
 async fn serve_alone(

@@ -23,6 +23,8 @@ const THREADS: u32 = 3;
 /// The run numbers that each process has to itself.
 const NUMBERS: u32 = 1000;
 const PROCESSES: u32 = 3;
+/// The journal merges so many small stores.
+const MERGED_STORES: u32 = 16;
 
 /// Does the writer's work, if this process is the writer.
 pub(super) fn is_child() -> bool {
@@ -67,7 +69,11 @@ fn write(first: u32) {
         }
         import(first..first + IMPORTED);
         if place == PROCESSES - 1 {
-            // A pruning closes the open store, and enough closed stores and tables are merged.
+            // Each of these closes the open store, and enough closed stores and tables are merged.
+            for number in first + NUMBERS - MERGED_STORES..first + NUMBERS {
+                import(number..number + 1);
+                journal.compact().unwrap();
+            }
             (first..first + 3).for_each(prune);
         }
         import(first + IMPORTED..first + 2 * IMPORTED);
