@@ -56,7 +56,8 @@ struct Site<'a> {
 
 impl Site<'_> {
     /// Waits until everything is sound again, and returns the leader's number.
-    fn settle(&self) -> usize {
+    fn settle(&mut self) -> usize {
+        self.restart_stuck_broker();
         self.cluster.settle("COMMITS");
         // This is answered only once the servers also have a leader among themselves.
         self.cluster.api("INFO", &json!({}));
@@ -65,6 +66,22 @@ impl Site<'_> {
             let is_sound = leaders[0] != leaders[1] && self.services.iter().all(is_ready);
             is_sound.then_some(usize::from(leaders[1]))
         })
+    }
+
+    /// A server that is wiped again while it catches up can stay without the stream, until an operator restarts it.
+    fn restart_stuck_broker(&mut self) {
+        let mut since = Instant::now();
+        until("every broker to have the stream", || {
+            let lacks = |&node: &usize| self.cluster.stored(node, "COMMITS").is_null();
+            let Some(node) = (0..NODES).find(lacks) else { return Some(()) };
+            if since.elapsed() > Duration::from_secs(15) {
+                print!(" (after a restart of broker {node})");
+                self.cluster.kill(node);
+                self.cluster.start(node);
+                since = Instant::now();
+            }
+            None
+        });
     }
 
     fn harm_service(&mut self, number: usize, harm: Harm) {
