@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::broker::{Broker, Process};
+use super::cluster::Cluster;
 use super::copy::{head, serve, serve_alone};
 use super::erasure::any_file_has;
 use crate::endpoint::Endpoint;
@@ -150,6 +151,27 @@ fn a_leader_that_was_paused_acknowledges_nothing_and_forfeits_nobody() {
     until("a standby", || (!leads(&leader) && is_ready(&leader)).then_some(()));
     assert_eq!(brief.submit(played(brief.header()))["verdict"], "verified");
     wait_for_same_head(&leader, &standby);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn nats_refuses_a_commit_that_arrives_after_the_next_claim() {
+    let cluster = Cluster::new();
+    let link = cluster.link();
+    let leader = Service::with(&format!("--nats {}", link.urls()));
+    let standby = Service::with(&format!("--nats {}", cluster.urls()));
+    link.cut();
+    let body = request("autobattler", "ticketed", &["ann"]).to_string();
+    let late = leader.attempt("/v1/runs", Some(body.as_bytes()));
+    assert!(!late.is_ok_and(|answer| answer.status != 503));
+    wait_for_lead(&standby);
+    let messages = || cluster.wire().count("COMMITS");
+    let before = messages();
+
+    link.heal();
+    until("a standby", || (!leads(&leader) && is_ready(&leader)).then_some(()));
+    assert_eq!(messages(), before);
+    assert_eq!(standby.get("/v1/runs").ok()["runs"], json!([]));
 }
 
 #[test]
