@@ -1,6 +1,6 @@
 //! One service's process as the others on its stream know it. It answers their calls.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use futures_util::{StreamExt, stream};
 use reprise_journal::{Journal, Membership, system};
@@ -40,6 +40,16 @@ pub(crate) struct Lead {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A replica of such a cluster can stop following its leader after a partition, and still be called current.
+fn warn_of_old_cluster(connection: &Connection) {
+    static WARNING: Once = Once::new();
+    if connection.streams().is_cluster && !connection.client.is_server_compatible(2, 10, 0) {
+        WARNING.call_once(|| {
+            tracing::warn!("a cluster of NATS 2.9 may not recover from a partition; upgrade it");
+        });
+    }
 }
 
 impl Node {
@@ -90,6 +100,7 @@ impl Node {
     /// take this process for gone.
     pub(crate) async fn connect(self: &Arc<Self>) -> Result<Arc<Connection>> {
         let connection = Arc::new(Connection::open(&self.broker).await?);
+        warn_of_old_cluster(&connection);
         let subscribe = async |process| {
             let calls = connection.client.subscribe(calls::subject(&self.broker, process)).await;
             calls.map_err(|error| self.broker.failed(error))
