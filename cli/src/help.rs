@@ -44,6 +44,8 @@ const EXAMPLES: &[&str] = &[
     "journal backup --move --out move.backup",
     "journal restore move.backup --move",
     "journal cancel-move",
+    "journal join",
+    "journal leave --last-leader",
     "journal salvage --out recovered",
     "journal prune --older-than-days 365 --preview",
     "journal prune --before 2026-01-01 --yes",
