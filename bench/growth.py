@@ -52,7 +52,9 @@ def measure(bench: Workbench, kind: str, count: int) -> Iterator[Line]:
     size = folder_bytes(folder)
     yield Line(f"A run on disk, {runs}", f"{size / 1e6:,.0f} MB", size / count / 1e3, "KB")
     for command, seconds, peak in maintenance(bench, folder, count):
-        yield Line(f"Peak memory of `{command}`, {runs}", f"In {seconds:.0f} s", peak, "MB", most=256)
+        yield Line(
+            f"Peak memory of `{command}`, {runs}", f"In {seconds:.0f} s", peak, "MB", most=256
+        )
 
     starts = restarts(bench, folder)
     measured = f"The fastest of {KILLS} took {min(starts):.2f} s"
@@ -95,11 +97,19 @@ def bots(
     bench: Workbench, service: Service, runs: int, jobs: int
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Plays refereed runs in the background."""
-    command = [bench.reprise, "--server", f"http://{HOST}:{service.port}", "simulate", "autobattler"]
+    command = [
+        bench.reprise,
+        "--server",
+        f"http://{HOST}:{service.port}",
+        "simulate",
+        "autobattler",
+    ]
     command += ["--seed", 1, "--runs", runs, "--jobs", jobs]
     env = {**clean_environment(), "REPRISE_TOKEN": BACKEND_KEY}
     silent = subprocess.DEVNULL
-    with subprocess.Popen(list(map(str, command)), stdout=silent, stderr=silent, env=env) as process:
+    with subprocess.Popen(
+        list(map(str, command)), stdout=silent, stderr=silent, env=env
+    ) as process:
         try:
             yield process
         finally:

@@ -152,7 +152,8 @@ impl Scan {
             let info = consumer.get_info().await.map_err(|error| self.stream.failed(error))?;
             self.expect_delivered(info.delivered.consumer_sequence)?;
             if info.num_pending == 0 {
-                self.next = self.last + 1;
+                // Its server may be one that is still catching up, so the stream's leader is asked for the rest.
+                self.consumer = None;
             }
         }
         messages.into_iter().try_for_each(|message| self.take(message))

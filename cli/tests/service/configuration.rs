@@ -88,6 +88,9 @@ fn a_secret_that_cannot_be_used_is_named_but_never_shown() {
     workdir.write("empty", "\n");
     let assert_refused = |variables: &[(&str, &str)], words: &str| {
         let mut serve = workdir.command("serve --listen 127.0.0.1:0 --nats nats://127.0.0.1:0");
+        if variables.iter().any(|(name, _)| name.starts_with("REPRISE_TOKEN_SECRET")) {
+            serve.env_remove("REPRISE_TOKEN_SECRET");
+        }
         let ran = refusal(serve.envs(variables.iter().copied()));
         assert!(
             ran.exit == 2 && ran.err.contains(words) && !ran.err.contains("hunter2"),
