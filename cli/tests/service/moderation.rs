@@ -25,6 +25,8 @@ fn first_opponent(service: &Service) -> Value {
     let run = service.referee("autobattler", &["newcomer"]);
     run.fight();
     run.give(0, json!("abandon")).ok();
+    // Otherwise the newcomer's rating would fall out of the opponent's range.
+    service.post(&run.path("/annul"), json!({"reason": "test"})).ok();
     run.opponents()[0]["run"].clone()
 }
 

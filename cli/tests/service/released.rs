@@ -88,12 +88,13 @@ fn write_sample(folder: &Path) {
     fs::write(folder.join("expected.json"), joined(&[expected])).unwrap();
 }
 
-/// A later release may add fields and reword messages. It changes nothing else.
+/// A later release may add fields and reword messages, and time passes. Nothing else changes.
 #[track_caller]
 fn assert_holds(now: &Value, then: &Value, path: &str) {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
-            for (key, then) in then.iter().filter(|(key, _)| *key != "message") {
+            let may_differ = ["message", "seconds_left"];
+            for (key, then) in then.iter().filter(|(key, _)| !may_differ.contains(&key.as_str())) {
                 let path = format!("{path}.{key}");
                 assert_holds(now.get(key).unwrap_or_else(|| panic!("no {path}")), then, &path);
             }
