@@ -13,8 +13,8 @@ pub(super) fn build_in<T>(
     dir: &Path,
     build: impl FnOnce(&Journal) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let (store, marker) =
-        folder::open(dir, Mode::Rebuild, folder::LOCK_TIMEOUT, Limits::default())?;
+    let limits = Limits { closes_in_background: false, ..Limits::default() };
+    let (store, marker) = folder::open(dir, Mode::Rebuild, folder::LOCK_TIMEOUT, limits)?;
     let io = |cause| StoreError::Io(cause).at(dir);
     let build = || {
         let journal = Journal::start(dir, store, marker.try_clone().map_err(io)?)?;

@@ -18,9 +18,11 @@ use crate::index::keys::Counters;
 use crate::index::layers::Layers;
 use crate::index::table::Table;
 
-/// This many closed stores in a row are merged, if each is smaller than [`SMALL_STORE_BYTES`].
-const MERGED_STORES: usize = 16;
+/// Closed stores that are smaller than this are merged.
 const SMALL_STORE_BYTES: u64 = 8 << 20;
+/// A merge takes so many of them in a row, or fewer that are so large together. sled keeps the result in memory.
+const MERGED_STORES: usize = 16;
+const MERGED_BYTES: u64 = 24 << 20;
 
 /// A store that is being closed.
 pub(super) struct Closing {
@@ -65,6 +67,10 @@ impl Store {
             snapshot.index.sections.iter_mut().for_each(Layers::freeze);
         })?;
         self.weight.store(0, Ordering::Relaxed);
+        if !self.limits.closes_in_background {
+            *lock(&self.closing) = Some(Closing { counters, thread: None });
+            return self.wait_for_closing();
+        }
         self.start_closing(counters);
         Ok(())
     }
@@ -148,11 +154,21 @@ impl Store {
     /// Small closed stores in a row, each with its last commit. A reader has to open each store that it needs.
     fn stores_due_for_merging(&self) -> Option<Vec<(Arc<CommitStore>, u64)>> {
         let snapshot = self.snapshot();
-        let stores: Vec<_> = snapshot.stores().collect();
-        let is_small =
-            |it: &CommitStore| it.closed_bytes().is_some_and(|it| it < SMALL_STORE_BYTES);
-        let due = stores.windows(MERGED_STORES).find(|row| row.iter().all(|it| is_small(it.0)))?;
-        Some(due.iter().map(|&(store, last)| (Arc::clone(store), last)).collect())
+        let mut row = Vec::new();
+        let mut row_bytes = 0;
+        for (store, last) in snapshot.stores() {
+            let Some(bytes) = store.closed_bytes().filter(|&it| it < SMALL_STORE_BYTES) else {
+                row.clear();
+                row_bytes = 0;
+                continue;
+            };
+            row.push((Arc::clone(store), last));
+            row_bytes += bytes;
+            if row.len() == MERGED_STORES || row_bytes >= MERGED_BYTES {
+                return Some(row);
+            }
+        }
+        None
     }
 
     /// While this is held, each closed store keeps its range of commits.

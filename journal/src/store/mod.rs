@@ -44,11 +44,13 @@ pub(crate) struct Limits {
     pub(crate) evidence_bytes: u64,
     /// The [`weight`] of commits at which a store is full.
     pub(crate) store_weight: u64,
+    /// Whether the next store fills while a full one is closed. That is quicker, and takes twice the memory.
+    pub(crate) closes_in_background: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { evidence_bytes: EVIDENCE_QUOTA, store_weight: 32 << 20 }
+        Self { evidence_bytes: EVIDENCE_QUOTA, store_weight: 32 << 20, closes_in_background: true }
     }
 }
 

@@ -6,7 +6,8 @@ use crate::tests::log;
 use crate::{Extras, Journal};
 
 /// Every write but the first closes a store.
-const TINY_STORES: Limits = Limits { evidence_bytes: 0, store_weight: 1 };
+const TINY_STORES: Limits =
+    Limits { evidence_bytes: 0, store_weight: 1, closes_in_background: true };
 
 fn tables(journal: &Journal) -> usize {
     journal.store.snapshot().index.sections[0].tables.len()
