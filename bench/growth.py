@@ -31,8 +31,7 @@ def imported(bench: Workbench) -> Iterator[Line]:
 
 
 def appended(bench: Workbench) -> Iterator[Line]:
-    for count in (LARGE, MILLION):
-        yield from measure(bench, "appended", count)
+    return measure(bench, "appended", LARGE)
 
 
 def refereed_size(bench: Workbench) -> Iterator[Line]:
