@@ -110,17 +110,25 @@ impl Store {
             }
         })?;
 
-        // A merge that fails or is cut short loses nothing, and is tried again after the next store.
+        drop(snapshot);
+        self.start_merging();
+        Ok(())
+    }
+
+    /// A merge that fails or is cut short loses nothing, and is tried again after the next store.
+    fn start_merging(self: &Arc<Self>) {
+        let store = Arc::clone(self);
+        let merge = move || {
+            let merged = catch_store_panic(|| store.merge());
+            *lock(&store.merge_failure) = merged.err();
+        };
+        if !self.limits.closes_in_background {
+            return merge();
+        }
         let mut merging = lock(&self.merging);
         if merging.as_ref().is_none_or(|thread| thread.is_finished()) {
-            let store = Arc::clone(self);
-            let merge = move || {
-                let merged = catch_store_panic(|| store.merge());
-                *lock(&store.merge_failure) = merged.err();
-            };
             *merging = thread::Builder::new().name("journal merger".to_owned()).spawn(merge).ok();
         }
-        Ok(())
     }
 
     /// Fails if the last merge in the background did, and nobody has been told.

@@ -44,7 +44,8 @@ pub(crate) struct Limits {
     pub(crate) evidence_bytes: u64,
     /// The [`weight`] of commits at which a store is full.
     pub(crate) store_weight: u64,
-    /// Whether the next store fills while a full one is closed. That is quicker, and takes twice the memory.
+    /// Whether the next store fills while full ones are closed and merged. That is quicker, but takes several times the
+    /// memory, since the allocator keeps what each thread has freed.
     pub(crate) closes_in_background: bool,
 }
 
