@@ -249,8 +249,9 @@ fn a_restore_stops_before_commits_whose_removal_the_stream_has_yet_to_get() {
     let mut wire = broker.wire();
     let messages = wire.all("COMMITS");
     let lacking = messages.iter().position(|it| has(&it.headers, "Reprise-Needs")).unwrap();
-    // The first span after the outage has two parts, and ends before the erasure.
-    refill(&mut wire, &messages[..lacking + 2]);
+    // The first span after the outage ends before the erasure. Its size depends on how the writes were grouped.
+    let parts = (1..9).find(|parts| has(&messages[lacking].headers, format!("Part: 1/{parts}\r")));
+    refill(&mut wire, &messages[..lacking + parts.unwrap()]);
     let ran = Workdir::new(None).ok(&format!("journal restore --json --nats {}", broker.url()));
     assert_eq!(ran.lines()[0]["head"], early);
     assert!(ran.err.contains("left out the stream's last"), "{ran:?}");
