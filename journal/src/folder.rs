@@ -223,9 +223,9 @@ fn read_marker(dir: &Path, marker: &File) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// The format that a marker names, or `None` if it is empty.
+/// The format that a marker names, or `None` if it is empty. A power cut can leave it with its length and only zeros.
 fn format_of(dir: &Path, text: &str) -> Result<Option<u32>, Error> {
-    if text.is_empty() {
+    if text.bytes().all(|byte| byte == 0) {
         return Ok(None);
     }
     let format = text.lines().next().and_then(|l| l.strip_prefix(MARKER_PREFIX)?.parse().ok());

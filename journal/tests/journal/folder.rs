@@ -104,7 +104,8 @@ fn a_creation_that_was_cut_short_is_finished() {
     fs::write(&marker, "").unwrap();
     assert!(matches!(Journal::open(&dir), Err(Error::Missing { .. })));
     import_new(&Journal::open_or_create(&dir).unwrap(), &[log(1, 1)]);
-    fs::write(&marker, "").unwrap();
+    // A power cut can keep the length of a write, and none of its bytes.
+    fs::write(&marker, [0; 58]).unwrap();
     assert_holds(&Journal::open(&dir).unwrap(), &log(1, 1));
     assert!(fs::read_to_string(marker).unwrap().starts_with("reprise journal format 2\n"));
 }
