@@ -22,6 +22,8 @@ use crate::{removals, runs};
 
 /// How many cuts are made in one recording.
 const CUTS: u64 = 25;
+/// How often processes are recorded, until a trace has the result of every call.
+const ATTEMPTS: u32 = 10;
 
 /// What some processes have done to a folder, one after the other.
 struct Recording {
@@ -39,12 +41,18 @@ impl Recording {
     fn make(folder: &Path, commands: &[Command]) -> Self {
         let folder = &folder.canonicalize().unwrap();
         let before = Disk::holding(folder);
-        let mut steps = Vec::new();
-        for command in commands {
-            let ended = trace::record(folder, command, &mut steps);
-            let printed = String::from_utf8_lossy(&ended.out);
-            assert!(ended.status.success(), "{ended} after {printed}");
-        }
+        let attempt = || {
+            fs::remove_dir_all(folder).unwrap();
+            before.cut(folder, &mut |all| all);
+            let mut steps = Vec::new();
+            for command in commands {
+                let ended = trace::record(folder, command, &mut steps)?;
+                let printed = String::from_utf8_lossy(&ended.out);
+                assert!(ended.status.success(), "{ended} after {printed}");
+            }
+            Some(steps)
+        };
+        let steps = (0..ATTEMPTS).find_map(|_| attempt()).expect("every trace lacks a result");
         let recording = Self { before, steps };
         let uncut = recording.remains(recording.steps.len(), &mut |all| all);
         let is_complete = runs::files(&uncut.top.path().join("cut")) == runs::files(folder);

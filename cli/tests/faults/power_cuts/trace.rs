@@ -59,8 +59,9 @@ impl Step {
     }
 }
 
-/// Runs `command` in `folder`, and adds its steps.
-pub(super) fn record(folder: &Path, command: &Command, steps: &mut Vec<Step>) -> Ended {
+/// Runs `command` in `folder`, and adds its steps. It returns `None` if a process ended during a call that may have
+/// changed a file, since the trace does not say whether it did.
+pub(super) fn record(folder: &Path, command: &Command, steps: &mut Vec<Step>) -> Option<Ended> {
     let trace = tempfile::NamedTempFile::new().unwrap();
     let mut strace = Command::new("strace");
     strace.args([
@@ -82,6 +83,7 @@ pub(super) fn record(folder: &Path, command: &Command, steps: &mut Vec<Step>) ->
     let mut reader = Reader { folder, offsets: HashMap::new(), linkable: HashMap::new() };
     // The first half of each thread's unfinished call, and the number of steps when it began.
     let mut unfinished = HashMap::new();
+    let mut has_doubt = false;
     let text = fs::read_to_string(trace.path()).unwrap();
     for (thread, line) in text.lines().filter_map(|line| line.split_once(' ')) {
         let line = line.trim_start();
@@ -92,6 +94,9 @@ pub(super) fn record(folder: &Path, command: &Command, steps: &mut Vec<Step>) ->
         }
         if let Some(begun) = begun {
             unfinished.insert(thread, (begun, steps.len()));
+        } else if let Some((call, _)) = line.split_once(" = ?") {
+            let begun = unfinished.remove(thread).map_or(call, |(begun, _)| begun);
+            has_doubt |= may_change_a_file(begun);
         } else if let Some((_, rest)) = line.split_once(" resumed>") {
             let (begun, covers) = unfinished.remove(thread).unwrap();
             steps.extend(reader.step(&format!("{begun}{rest}"), covers));
@@ -99,7 +104,13 @@ pub(super) fn record(folder: &Path, command: &Command, steps: &mut Vec<Step>) ->
             steps.extend(reader.step(line, steps.len()));
         }
     }
-    ended
+    has_doubt |= unfinished.values().any(|(begun, _)| may_change_a_file(begun));
+    (!has_doubt).then_some(ended)
+}
+
+/// A sync that has not returned promises nothing, so it can be left out.
+fn may_change_a_file(call: &str) -> bool {
+    !["fsync(", "fdatasync(", "write(1<"].iter().any(|name| call.starts_with(name))
 }
 
 struct Reader<'a> {
