@@ -29,7 +29,7 @@ const CANDIDATES: usize = 5;
 
 /// An open journal. Share it between threads: writes that arrive together share an fsync.
 ///
-/// No call changes an event, and only [`remove`](Self::remove) removes any. Dropping the journal stops its writer and frees the folder.
+/// No call changes an event, and only [`record_removals`](Self::record_removals) removes any. Dropping the journal stops its writer and frees the folder.
 pub struct Journal {
     dir: PathBuf,
     // Fields drop in order: the writer ends, the store closes, and only then is the lock freed.

@@ -22,22 +22,8 @@ use crate::{
 const OWNERS: usize = 500_000;
 
 impl Journal {
-    /// Removes lists of owners, each atomically with its extras. When this returns, no file of the journal holds
-    /// their payloads. Readers see nothing of them from the start, but the files cannot go while a backup or a
-    /// check reads them, so it waits for those. Writes go on meanwhile.
-    pub fn remove(
-        &self,
-        cause: RemovalCause,
-        batches: Vec<(Vec<Owner>, Extras)>,
-    ) -> Result<Result<(), InvalidWrite>, Error> {
-        match self.record_removals(cause, batches)? {
-            Ok(()) => self.finish_removals().map(Ok),
-            refused => Ok(refused),
-        }
-    }
-
-    /// The first half of [`remove`](Self::remove), which waits for no reader. The files hold the payloads until
-    /// [`finish_removals`](Self::finish_removals).
+    /// Removes lists of owners, each atomically with its extras. Readers see nothing of them from then on, but the
+    /// files hold the payloads until [`finish_removals`](Self::finish_removals).
     pub fn record_removals(
         &self,
         cause: RemovalCause,
@@ -90,12 +76,12 @@ impl Journal {
 
     /// The commits that a removal may have changed, in order.
     pub fn commits_changed_by(&self, removal: &Removal) -> Result<Vec<RangeInclusive<u64>>, Error> {
-        let ranges =
-            self.read(|it| it.index.all_under(&keys::commits_of_removal(removal.number)))?;
-        Ok(ranges.into_iter().map(|(first, last)| keys::number_in(&first)..=last).collect())
+        let ranges = self.read(|snapshot| changed_commits(snapshot, [removal]))?;
+        Ok(ranges.into_iter().map(|(first, last)| first..=last).collect())
     }
 
-    /// Carries out any removal that a kill or a full disk has cut short.
+    /// Carries out the recorded removals, so that no file of the journal holds their payloads. The files cannot go
+    /// while a backup or a check reads them, so it waits for those. Writes go on meanwhile.
     pub fn finish_removals(&self) -> Result<(), Error> {
         if self.finished_removals() == self.removals() {
             return Ok(());
@@ -104,24 +90,12 @@ impl Journal {
         self.rewrite_files()
     }
 
-    /// The removals that have yet to be carried out in the files.
-    fn unfinished_removals(&self) -> Result<Vec<Removal>, Error> {
-        let numbers = self.finished_removals() + 1..=self.removals();
-        numbers.filter_map(|number| self.removal(number).transpose()).collect()
-    }
-
     /// The caller holds the lock on removals.
     fn rewrite_files(&self) -> Result<(), Error> {
-        let removals = self.unfinished_removals()?;
+        let removals = self.read(unfinished_removals)?;
         let Some(newest) = removals.last() else { return Ok(()) };
         let is_erasure = removals.iter().any(|removal| removal.cause == RemovalCause::Erasure);
-        let mut ranges = Vec::new();
-        for removal in &removals {
-            ranges.extend(
-                self.commits_changed_by(removal)?.into_iter().map(RangeInclusive::into_inner),
-            );
-        }
-        let ranges = index::joined(ranges);
+        let ranges = self.read(|snapshot| changed_commits(snapshot, &removals))?;
         let changes_any = |first, last| overlaps(&ranges, first, last);
 
         let store = &self.store;
@@ -190,17 +164,10 @@ pub(crate) struct Unerased {
 
 impl Unerased {
     pub(crate) fn of(snapshot: &Snapshot) -> Result<Option<Self>, StoreError> {
-        let index = &snapshot.index;
-        let mut ranges = Vec::new();
-        for number in snapshot.finished_removals + 1..=index.counters.removals {
-            let row: RemovalRow = index.expect(&keys::removal(number), "a removal")?;
-            if row.removal.cause == RemovalCause::Erasure {
-                let changed = index.all_under(&keys::commits_of_removal(number))?.into_iter();
-                ranges.extend(changed.map(|(first, last)| (keys::number_in(&first), last)));
-            }
-        }
-        let ranges = Some(index::joined(ranges)).filter(|ranges| !ranges.is_empty());
-        Ok(ranges.map(|ranges| Self { snapshot: snapshot.clone(), ranges }))
+        let removals = unfinished_removals(snapshot)?;
+        let erasures = removals.iter().filter(|removal| removal.cause == RemovalCause::Erasure);
+        let ranges = changed_commits(snapshot, erasures)?;
+        Ok((!ranges.is_empty()).then(|| Self { snapshot: snapshot.clone(), ranges }))
     }
 
     pub(crate) fn has_format_1(&self) -> bool {
@@ -212,6 +179,27 @@ impl Unerased {
         let erased = || without_removed(&self.snapshot, commit).map(|(commit, _)| commit.bytes);
         overlaps(&self.ranges, commit, commit).then(erased).transpose()
     }
+}
+
+/// The removals that have yet to be carried out in the files.
+fn unfinished_removals(snapshot: &Snapshot) -> Result<Vec<Removal>, StoreError> {
+    let index = &snapshot.index;
+    let row = |number| index.expect::<RemovalRow>(&keys::removal(number), "a removal");
+    let numbers = snapshot.finished_removals + 1..=index.counters.removals;
+    numbers.map(|number| Ok(row(number)?.removal)).collect()
+}
+
+/// The commits that these removals may change, as [joined](index::joined) ranges.
+fn changed_commits<'a>(
+    snapshot: &Snapshot,
+    removals: impl IntoIterator<Item = &'a Removal>,
+) -> Result<Vec<(u64, u64)>, StoreError> {
+    let mut ranges = Vec::new();
+    for removal in removals {
+        let changed = snapshot.index.all_under(&keys::commits_of_removal(removal.number))?;
+        ranges.extend(changed.into_iter().map(|(first, last)| (keys::number_in(&first), last)));
+    }
+    Ok(index::joined(ranges))
 }
 
 /// Whether any of these [joined](index::joined) ranges has a number from `first` to `last`.

@@ -27,7 +27,8 @@ fn operate(dir: &Path, say: fn(&str)) {
     let journal = Journal::open(dir).unwrap();
     say("migrated");
     let remove = |cause, owner| {
-        journal.remove(cause, vec![(vec![owner], Extras::default())]).unwrap().unwrap()
+        journal.record_removals(cause, vec![(vec![owner], Extras::default())]).unwrap().unwrap();
+        journal.finish_removals().unwrap();
     };
     let first = journal.list(&Filter::default()).unwrap().remove(PRUNED as usize - 1);
     if first.removed.is_none() {

@@ -7,6 +7,7 @@ mod closed;
 mod closing;
 mod commits;
 mod layout;
+mod merging;
 mod open;
 mod pieces;
 mod snapshot;

@@ -16,7 +16,9 @@ use std::path::{Path, PathBuf};
 
 use reprise_core::log::{Action, Event, Header, Log, Seal, binary, chain};
 use reprise_core::{Actor, Hash, Identity, Seed};
-use reprise_journal::{Error, Journal, Judgement, NewRejection, PublicKey, Stored};
+use reprise_journal::{
+    Error, Extras, Journal, Judgement, NewRejection, Owner, PublicKey, RemovalCause, Stored,
+};
 use tempfile::TempDir;
 
 use self::traces::any_file_has;
@@ -31,6 +33,11 @@ fn reopen(journal: Journal) -> Journal {
     let dir = journal.dir().to_owned();
     drop(journal);
     Journal::open(dir).unwrap()
+}
+
+fn remove(journal: &Journal, cause: RemovalCause, owners: Vec<Owner>) {
+    journal.record_removals(cause, vec![(owners, Extras::default())]).unwrap().unwrap();
+    journal.finish_removals().unwrap();
 }
 
 fn header(ruleset: &str, players: &[&str], seed: u32) -> Header {

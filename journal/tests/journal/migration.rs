@@ -31,7 +31,7 @@ fn traces(name: &str) -> [Vec<u8>; 2] {
 
 fn erase(journal: &Journal, name: &str) {
     let owners = vec![Owner::Person(journal.person(name).unwrap().unwrap())];
-    journal.remove(RemovalCause::Erasure, vec![(owners, Extras::default())]).unwrap().unwrap();
+    crate::remove(journal, RemovalCause::Erasure, owners);
 }
 
 #[test]

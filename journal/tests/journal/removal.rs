@@ -51,10 +51,7 @@ fn with_her() -> (TempDir, Journal) {
 fn erase_her(journal: &Journal) {
     let person = Owner::Person(journal.person(NAME).unwrap().unwrap());
     let rejection = Owner::Rejection(journal.rejection(2).unwrap().unwrap().digest);
-    journal
-        .remove(RemovalCause::Erasure, vec![(vec![person, rejection], Extras::default())])
-        .unwrap()
-        .unwrap();
+    crate::remove(journal, RemovalCause::Erasure, vec![person, rejection]);
 }
 
 #[track_caller]
@@ -170,10 +167,7 @@ fn a_pruning_gives_the_disk_back_and_keeps_verdicts() {
     let owners = logs[..50].iter().map(|(log, _)| Owner::Run(log.header.id()));
     // A pruning takes nothing but logs.
     let owners = owners.chain(journal.person("ann").unwrap().map(Owner::Person));
-    journal
-        .remove(RemovalCause::Pruning, vec![(owners.collect(), Extras::default())])
-        .unwrap()
-        .unwrap();
+    crate::remove(&journal, RemovalCause::Pruning, owners.collect());
     let pruned_bytes: usize = logs[..50].iter().map(|(log, _)| binary::write(log).len()).sum();
     assert!(before - size() > pruned_bytes * 8 / 10, "{before} bytes, and then {}", size());
 

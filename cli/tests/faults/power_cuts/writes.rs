@@ -59,7 +59,9 @@ fn write(first: u32) {
     let prune = |number| {
         say("pruning", number, 0);
         let owners = vec![Owner::Run(appended(number).header.id())];
-        journal.remove(RemovalCause::Pruning, vec![(owners, Extras::default())]).unwrap().unwrap();
+        let batches = vec![(owners, Extras::default())];
+        journal.record_removals(RemovalCause::Pruning, batches).unwrap().unwrap();
+        journal.finish_removals().unwrap();
         say("pruned", number, 0);
     };
     let place = first / NUMBERS % PROCESSES;
