@@ -43,6 +43,10 @@ pub(crate) enum Call {
     FindLaterTerm {
         term: u64,
     },
+    /// It goes to [`EVERYONE`], and is answered by those who have shared the stream, other than this process.
+    FindPeer {
+        process: Id,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,14 +57,14 @@ pub(crate) enum Answer {
     /// It is empty if nothing has come for a while.
     Read(Vec<u8>),
     Closed,
-    LaterTerm,
+    Found,
 }
 
 /// What the process that made the newest claim says of itself.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum State {
-    /// It has lost the lead, and will claim it again once it reaches the stream.
-    Waiting,
+    /// It has lost the lead, and will claim it again once it reaches the stream. Its journal ends at this commit.
+    Waiting { commit: u64 },
     /// It leads, but takes no requests from standbys.
     Starting,
     /// It takes requests. Commands on its own machine use this key.

@@ -107,6 +107,7 @@ impl Election {
             membership: self.node.membership(),
             claim,
             has_led: self.has_led,
+            leaders_head: self.liveness.waiting_at(),
         }
     }
 
@@ -211,7 +212,7 @@ impl Election {
             if !self.liveness.is_gone(is_own_folder) || (may_have_others && !has_waited) {
                 return false;
             }
-            if !may_have_others || !liveness::has_missed_a_term(&self.node, connection).await {
+            if !may_have_others || !liveness::may_have_missed_a_term(&self.node, connection).await {
                 return true;
             }
         }
@@ -219,8 +220,9 @@ impl Election {
             tracing::warn!(
                 commit = standing.head,
                 stream_end = standing.stream_end,
-                "the stream lacks commits, so this service waits for the last leader to fill it; if none does, stop \
-                 the service that has the highest commit, run `reprise journal join` there, and start it again"
+                "the stream lacks commits, so this service waits for the last leader to fill it, which needs a standby's \
+                 consent; if none does, stop the service that has the highest commit, run `reprise journal join` \
+                 there, and start it again"
             );
         }
         false

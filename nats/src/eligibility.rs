@@ -17,6 +17,8 @@ pub(crate) struct Standing<'a> {
     pub(crate) claim: Option<&'a Claim>,
     /// Whether this process has led, and so has watched the stream since.
     pub(crate) has_led: bool,
+    /// The newest commit of the last leader, if that has lost the lead and still answers.
+    pub(crate) leaders_head: Option<u64>,
 }
 
 /// Why a journal may not use a stream.
@@ -67,7 +69,8 @@ impl Standing<'_> {
         // An empty stream cannot tell who has led while this process was not running.
         let was_last_leader =
             |it: Membership| it.was_leader && (self.has_led || !self.is_stream_empty());
-        if self.stream_end.max(self.claim.map_or(0, |claim| claim.head)) > self.head {
+        let known_heads = [Some(self.stream_end), self.claim.map(|it| it.head), self.leaders_head];
+        if known_heads.into_iter().flatten().any(|head| head > self.head) {
             Right::None
         } else if self.stream_end == self.head && self.claim.is_some_and(is_current) {
             Right::Complete
@@ -117,6 +120,7 @@ mod tests {
             membership,
             claim: Some(claim),
             has_led: false,
+            leaders_head: Some(20),
         }
     }
 
@@ -129,12 +133,19 @@ mod tests {
         let alone = Claim { is_alone: true, ..claim() };
         for standing in [
             Standing { head: 19, ..standby(&current) },
+            Standing { leaders_head: Some(21), ..standby(&current) },
             Standing { stream_end: 19, ..standby(&current) },
             Standing { stream_end: 0, claim: None, ..standby(&current) },
             standby(&earlier),
             standby(&half_filled),
             standby(&alone),
-            Standing { head: 0, stream_end: 0, membership: None, ..standby(&half_filled) },
+            Standing {
+                head: 0,
+                stream_end: 0,
+                membership: None,
+                leaders_head: None,
+                ..standby(&half_filled)
+            },
         ] {
             assert_eq!(standing.right(), Right::None);
         }

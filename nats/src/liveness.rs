@@ -74,8 +74,16 @@ impl Liveness {
 
     /// Takes note that this process cannot reach the stream. A leader that waits for the stream is then not at fault.
     pub(crate) fn excuse_waiting(&mut self) {
-        if self.answer == Some(Ok(State::Waiting)) {
+        if self.waiting_at().is_some() {
             self.failing_since = None;
+        }
+    }
+
+    /// The newest commit of a leader that has lost the lead, and still answers.
+    pub(crate) fn waiting_at(&self) -> Option<u64> {
+        match self.answer {
+            Some(Ok(State::Waiting { commit })) => Some(commit),
+            _ => None,
         }
     }
 
@@ -95,10 +103,17 @@ impl Liveness {
     }
 }
 
-/// Whether a running service knows of a later term than this one's journal does.
-pub(crate) async fn has_missed_a_term(node: &Node, connection: &Arc<Connection>) -> bool {
+/// Whether another service may have led since this one's journal last did. A journal that has had standbys needs the
+/// word of one, unless an operator has chosen it: a service that does not answer may be the newest leader.
+pub(crate) async fn may_have_missed_a_term(node: &Node, connection: &Arc<Connection>) -> bool {
     let seal = node.call_seal.clone();
     let everyone = Caller { connection: Arc::clone(connection), seal, process: EVERYONE };
-    let call = Call::FindLaterTerm { term: node.membership().map_or(0, |it| it.term) };
-    matches!(tokio::time::timeout(PING_WAIT, everyone.call(&call)).await, Ok(Ok(_)))
+    let is_answered = async |call| {
+        matches!(tokio::time::timeout(PING_WAIT, everyone.call(&call)).await, Ok(Ok(_)))
+    };
+    let membership = node.membership();
+    let needs_peer = membership.is_some_and(|it| it.is_shared && !it.may_join);
+    // The peer comes first, so that one which is only just back has time to object.
+    (needs_peer && !is_answered(Call::FindPeer { process: node.process }).await)
+        || is_answered(Call::FindLaterTerm { term: membership.map_or(0, |it| it.term) }).await
 }

@@ -50,6 +50,7 @@ pub async fn check_new_journal(broker: &Broker, secret: &str, is_alone: bool) ->
             membership: None,
             claim,
             has_led: false,
+            leaders_head: None,
         };
         standing
             .admit()

@@ -127,7 +127,11 @@ impl Node {
         match (call, lead) {
             (Call::Ping { is_standby }, lead) => Some(self.answer_ping(is_standby, lead)),
             (Call::FindLaterTerm { term }, _) => {
-                self.membership().filter(|it| it.term > term).map(|_| Answer::LaterTerm)
+                self.membership().filter(|it| it.term > term).map(|_| Answer::Found)
+            }
+            (Call::FindPeer { process }, _) => {
+                let is_peer = |it: &Membership| it.is_shared && process != self.process;
+                self.membership().filter(is_peer).map(|_| Answer::Found)
             }
             (call, Some(Lead { service: Some((tunnels, _)), .. })) => {
                 Some(tunnels.answer(connection, call).await.unwrap_or(Answer::Closed))
@@ -143,7 +147,7 @@ impl Node {
         }
         let is_valid = |lead: &Lead| lead.lease.as_ref().is_none_or(|lease| lease.check().is_ok());
         Answer::State(match lead.filter(is_valid).map(|lead| lead.service) {
-            None => State::Waiting,
+            None => State::Waiting { commit: self.journal.head().commit },
             Some(None) => State::Starting,
             Some(Some((tunnels, local_key))) => {
                 tunnels.close_idle();

@@ -128,7 +128,7 @@ impl Tunnels {
     /// The answer to a call about a tunnel, unless that is closed.
     pub(crate) async fn answer(&self, connection: &Connection, call: Call) -> Option<Answer> {
         match call {
-            Call::Ping { .. } | Call::FindLaterTerm { .. } => None,
+            Call::Ping { .. } | Call::FindLaterTerm { .. } | Call::FindPeer { .. } => None,
             Call::Open { peer } => {
                 let id = system::random_bytes().ok()?;
                 let (near, far) = tokio::io::duplex(CHUNK_BYTES);

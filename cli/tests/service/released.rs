@@ -16,6 +16,21 @@ pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtu
 /// Files that belong to one process, and name its paths.
 const PASSING: [&str; 4] = ["holder", "live", "service", "service.lock"];
 
+/// A copy of a folder, which can be put in its place later.
+pub(crate) struct SavedCopy(PathBuf);
+
+impl SavedCopy {
+    pub(crate) fn of(folder: PathBuf) -> Self {
+        copy(&folder, &folder.with_extension("saved"));
+        Self(folder)
+    }
+
+    pub(crate) fn put_back(self) {
+        fs::remove_dir_all(&self.0).unwrap();
+        fs::rename(self.0.with_extension("saved"), self.0).unwrap();
+    }
+}
+
 /// Git keeps no permissions, and a secret that others can read is refused.
 pub(crate) fn copy(from: &Path, to: &Path) {
     if from.is_file() {

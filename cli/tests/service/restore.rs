@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::offline::{abandoned, played};
 use crate::opened_run::setup;
 use crate::process::Service;
-use crate::released::copy;
+use crate::released::{SavedCopy, copy};
 use crate::{each, fields};
 
 #[test]
@@ -79,15 +79,13 @@ fn a_folder_that_is_put_back_counts_as_restored() {
     let mut service = Service::new();
     let ticket = service.ticket("ann");
     service.kill();
-    let [folder, saved] = [".reprise", "saved"].map(|name| service.workdir.path(name));
-    copy(&folder, &saved);
+    let saved = SavedCopy::of(service.workdir.path(".reprise"));
     service.restart();
     let ticket = service.opened_run(ticket.opened);
     assert_eq!(ticket.submit(abandoned(ticket.header()))["verdict"], "verified");
     service.kill();
 
-    fs::remove_dir_all(&folder).unwrap();
-    fs::rename(&saved, &folder).unwrap();
+    saved.put_back();
     // Other commits may take the place of those that are lost.
     service.workdir.ok("simulate duel --runs 1 --seed 1");
     service.restart();

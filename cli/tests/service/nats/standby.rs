@@ -14,7 +14,7 @@ use crate::endpoint::Endpoint;
 use crate::offline::{abandoned, played};
 use crate::opened_run::{request, setup};
 use crate::process::{Service, Workdir};
-use crate::released::{FIXTURES, copy, lay_out};
+use crate::released::{FIXTURES, SavedCopy, copy, lay_out};
 use crate::{fields, text, until};
 
 const WAITS: &str = "waits for the last leader";
@@ -241,10 +241,36 @@ fn a_leader_that_slept_through_a_term_does_not_fill_an_empty_stream() {
     second.signal("STOP");
     broker.wire().api("STREAM.DELETE.REPRISE_COMMITS", json!({}));
     first.signal("CONT");
-    std::thread::sleep(Duration::from_secs(1));
+    until("a warning", || first.workdir.read("service.log").contains(WAITS).then_some(()));
     second.signal("CONT");
     until("a standby", || (!leads(&first) && is_ready(&first)).then_some(()));
     assert_eq!(there.submit(played(ticket.header()))["code"], "other_continuation");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_standby_leaves_a_stream_that_lost_its_end_to_the_leader_that_has_it() {
+    let mut broker = Broker::new();
+    let leader = serve(&broker);
+    let standby = serve(&broker);
+    let ticket = leader.ticket("ann");
+    wait_for_same_head(&leader, &standby);
+    standby.signal("STOP");
+    broker.kill();
+    let saved = SavedCopy::of(broker.workdir.path("store"));
+    until("no readiness", || (!is_ready(&leader)).then_some(()));
+    broker.start();
+    wait_for_lead(&leader);
+    ticket.submit(abandoned(ticket.header()));
+
+    broker.kill();
+    saved.put_back();
+    broker.start();
+    std::thread::sleep(Duration::from_millis(500));
+    standby.signal("CONT");
+    wait_for_lead(&leader);
+    wait_for_same_head(&leader, &standby);
+    assert_eq!(ticket.submit(played(ticket.header()))["code"], "other_continuation");
 }
 
 #[test]
@@ -327,16 +353,14 @@ fn a_folder_that_is_put_back_catches_up_or_is_refused() {
         let mut service = if is_alone { serve_alone(&broker) } else { serve(&broker) };
         let ticket = service.ticket("ann");
         service.kill();
-        let [folder, saved] = [".reprise", "saved"].map(|name| service.workdir.path(name));
-        copy(&folder, &saved);
+        let saved = SavedCopy::of(service.workdir.path(".reprise"));
         service.restart();
         let ticket = service.opened_run(ticket.opened);
         ticket.submit(abandoned(ticket.header()));
         let open = service.ticket("bo");
         service.signal("TERM");
         assert_eq!(service.exit_code(), Some(0));
-        fs::remove_dir_all(&folder).unwrap();
-        fs::rename(&saved, &folder).unwrap();
+        saved.put_back();
 
         if is_alone {
             let ran = service.workdir.run(&format!("{} --nats-alone", serve_line(&broker)));
