@@ -18,9 +18,10 @@ const AMPLIFIER_RANGE: i32 = 2;
 #[derive(Debug, Clone, Copy)]
 struct Zone {
     aura: AuraId,
-    /// `effect`, `value` and `only` are copied from the aura's definition to save a lookup.
+    /// The next four are copied from the aura's definition to save a lookup.
     effect: AuraEffect,
     value: u8,
+    radius: u8,
     only: Option<Body>,
     carrier: u8,
     /// The side that it acts on.
@@ -42,18 +43,21 @@ pub(super) struct Auras {
     covered: [Cells; 2],
     carriers: Ids,
     amplifiers: Ids,
+    /// Whether no living unit amplifies auras, and no aura cancels another.
+    are_independent: bool,
 }
 
 /// Adds a unit's auras, as it is deployed.
 pub(super) fn register(field: &mut Field, id: Id, auras: &[AuraId]) {
     for &aura in auras {
-        let Aura { effect, value, only, .. } = *field.content.aura(aura);
+        let Aura { effect, value, radius, only, .. } = *field.content.aura(aura);
         let carrier = id as u8;
         let side = side_of(id) as u8 ^ u8::from(effect.is_hostile());
         field.auras.zones.push(Zone {
             aura,
             effect,
             value,
+            radius,
             only,
             carrier,
             side,
@@ -71,7 +75,23 @@ pub(super) fn register(field: &mut Field, id: Id, auras: &[AuraId]) {
 #[inline(always)]
 pub(super) fn follow(field: &mut Field, id: Id) {
     if (field.auras.carriers | field.auras.amplifiers).has(id) {
-        refresh(field);
+        match field.auras.are_independent {
+            true => move_zones(field, id),
+            false => refresh(field),
+        }
+    }
+}
+
+/// Moves the zones of one carrier, where no zone depends on another unit.
+fn move_zones(field: &mut Field, id: Id) {
+    let cell = field[id].cell;
+    let Auras { zones, covered, .. } = &mut field.auras;
+    *covered = [0; 2];
+    for zone in zones {
+        if Id::from(zone.carrier) == id {
+            zone.cells = field.board.within(cell, zone.radius);
+        }
+        covered[usize::from(zone.side % 2)] |= zone.cells;
     }
 }
 
@@ -94,12 +114,14 @@ pub(super) fn refresh(field: &mut Field) {
         any_opposed |= aura.opposed.is_some();
     }
     let content = field.content;
-    let Auras { zones, effects, covered, .. } = &mut field.auras;
+    let Auras { zones, effects, covered, amplifiers, are_independent, .. } = &mut field.auras;
+    *are_independent = (*amplifiers & field.alive).is_empty();
     for one in 0..if any_opposed { zones.len() } else { 0 } {
         for other in 0..zones.len() {
             if content.aura(zones[one].aura).opposed == Some(zones[other].aura) {
                 zones[one].cells &= !zones[other].reach;
                 zones[other].cells &= !zones[one].reach;
+                *are_independent = false;
             }
         }
     }
@@ -113,10 +135,13 @@ pub(super) fn refresh(field: &mut Field) {
 
 /// Ends the auras of a unit that has died, except for relics, which stay on its cell.
 pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    if !(battle.auras.carriers | battle.auras.amplifiers).has(id) {
+        return;
+    }
     let content = battle.content;
     let carried = |zone: &Zone| Id::from(zone.carrier) == id;
     battle.auras.zones.retain(|zone| !carried(zone) || content.aura(zone.aura).relic > 0);
-    follow(battle, id);
+    refresh(battle);
     for index in 0..battle.auras.zones.len() {
         if carried(&battle.auras.zones[index]) {
             let Aura { name, relic: rounds, .. } = *content.aura(battle.auras.zones[index].aura);
@@ -187,7 +212,7 @@ fn search<'a>(field: &'a Field, id: Id, effect: AuraEffect, cells: Cells) -> Opt
 
 /// Whether any zone acts on a unit's side where it stands.
 #[inline(always)]
-fn is_near(field: &Field, id: Id) -> bool {
+pub(super) fn is_near(field: &Field, id: Id) -> bool {
     field.auras.covered[side_of(id)] & bit(field[id].cell) != 0
 }
 
@@ -282,16 +307,6 @@ pub(super) fn all<'a>(field: &Field<'a>) -> impl Iterator<Item = AuraView<'a>> {
     })
 }
 
-/// Whether a unit carries an aura with an effect.
-pub(super) fn carries(field: &Field, id: Id, effect: AuraEffect) -> bool {
-    field.auras.carriers.has(id)
-        && field
-            .auras
-            .zones
-            .iter()
-            .any(|zone| Id::from(zone.carrier) == id && zone.effect == effect)
-}
-
 /// Reports the auras that affect a unit as its turn starts.
 pub(super) fn announce<S: BattleSink>(battle: &mut Battle<'_, S>, id: Id) {
     for index in 0..if S::LISTENING { battle.auras.zones.len() } else { 0 } {
@@ -316,9 +331,13 @@ pub(super) fn pulse(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
             | 1 << Harm as u8
             | 1 << Infect as u8
     };
-    if battle.auras.effects[side_of(id)] & PULSES == 0 || !is_near(battle, id) {
-        return;
+    if battle.auras.effects[side_of(id)] & PULSES != 0 && is_near(battle, id) {
+        apply_pulses(battle, id);
     }
+}
+
+#[inline(never)]
+fn apply_pulses(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     health::heal(battle, id, value(battle, id, AuraEffect::Heal), Cause::Aura);
     ammunition::restore(battle, id, value(battle, id, AuraEffect::Supply));
     resolve::frighten(battle, id, value(battle, id, AuraEffect::Terror), Cause::Aura);

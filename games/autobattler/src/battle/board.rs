@@ -3,6 +3,8 @@
 //! Side 1 sees the board turned half a circle, which reverses the order of the bits. Whatever
 //! breaks a tie by position takes a side, so that both are treated alike.
 
+use std::sync::Arc;
+
 use super::pairs::{Pair, Pairs};
 use crate::content::BoardSize;
 use crate::team::Spot;
@@ -98,20 +100,23 @@ struct Place {
     neighbours: [Cell; 8],
     /// For each direction, the next cell and the one beyond it.
     straight: [[Cell; 2]; 4],
+    beside: Cells,
     contact: Cells,
     front: [Cells; 4],
     within: [Cells; FARTHEST as usize + 1],
 }
 
-/// Lookup tables for a board, computed once for each ruleset.
+/// Lookup tables for a board, computed once for each ruleset. Clones share them.
 #[derive(Debug, Clone)]
 pub(crate) struct Board {
     width: u8,
     count: u8,
+    /// The width less one, which is under 64.
+    row_rest: u8,
     pub(super) all: Cells,
     /// Two masks: all cells except the left edge, and all cells except the right edge.
     inner: [Cells; 2],
-    places: Box<[Place; 128]>,
+    places: Arc<[Place; 128]>,
     pairs: Pairs,
 }
 
@@ -120,12 +125,14 @@ impl Board {
     pub(crate) fn new(BoardSize { width, height, .. }: BoardSize) -> Self {
         let count = width * height;
         let left = (0..height).map(|y| bit(y * width)).sum::<Cells>();
+        let all = Cells::MAX >> (128 - count);
         let mut board = Self {
             width,
             count,
-            all: Cells::MAX >> (128 - count),
-            inner: [!left, !(left << (width - 1))],
-            places: Box::new(std::array::from_fn(|_| Place::default())),
+            row_rest: width - 1,
+            all,
+            inner: [all & !left, all & !(left << (width - 1))],
+            places: Arc::new(std::array::from_fn(|_| Place::default())),
             pairs: Pairs::new(width, count),
         };
         for cell in 0..count {
@@ -152,8 +159,9 @@ impl Board {
             };
             let straight =
                 [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|(x, y)| [at(x, y), at(2 * x, 2 * y)]);
-            board.places[usize::from(cell)] =
-                Place { x, y, next, neighbours, straight, contact, front, within };
+            let beside = within[1] ^ bit(cell);
+            Arc::make_mut(&mut board.places)[usize::from(cell)] =
+                Place { x, y, next, neighbours, straight, beside, contact, front, within };
         }
         board
     }
@@ -197,16 +205,16 @@ impl Board {
         &self.place(cell).neighbours
     }
 
-    /// The cells two steps from `cell` in a straight line, where the cell in between is in `open`.
-    pub(super) fn across(&self, cell: Cell, open: Cells) -> Cells {
-        let beyond =
-            |&[next, beyond]: &[Cell; 2]| if open & bit(next) != 0 { bit(beyond) } else { 0 };
-        self.place(cell).straight.iter().map(beyond).fold(0, |all, cells| all | cells)
+    /// For each direction, the next cell and the one beyond it. One that is off the board is a
+    /// number from 128 up.
+    pub(super) fn straight(&self, cell: Cell) -> &[[Cell; 2]; 4] {
+        &self.place(cell).straight
     }
 
     /// The cells that have one of `cells` as a neighbour.
+    #[inline(always)]
     pub(super) fn touching(&self, cells: Cells) -> Cells {
-        let flanks = (cells & self.inner[0]) >> 1 | (cells & self.inner[1]) << 1;
+        let flanks = self.flanks(cells);
         (flanks | self.rows_beside(flanks | cells)) & self.all
     }
 
@@ -231,31 +239,44 @@ impl Board {
 
     /// The four orthogonal neighbours of a cell.
     pub(super) fn beside(&self, cell: Cell) -> Cells {
-        self.within(cell, 1) ^ bit(cell)
+        self.place(cell).beside
     }
 
     /// `cells` and their orthogonal neighbours.
     pub(super) fn spread(&self, cells: Cells) -> Cells {
-        self.sideways(cells) | self.lengthways(cells)
+        cells | self.step(cells, self.all)
+    }
+
+    /// The cells of `open`, which are on the board, that are one step from any of `cells`.
+    #[inline(always)]
+    pub(super) fn step(&self, cells: Cells, open: Cells) -> Cells {
+        (self.flanks(cells) | self.rows_beside(cells)) & open
     }
 
     /// `cells` and their neighbours, including diagonal ones.
     pub(super) fn around(&self, cells: Cells) -> Cells {
-        self.lengthways(self.sideways(cells))
+        cells | self.touching(cells)
     }
 
     fn sideways(&self, cells: Cells) -> Cells {
-        cells | (cells & self.inner[0]) >> 1 | (cells & self.inner[1]) << 1
+        cells | self.flanks(cells)
     }
 
     fn lengthways(&self, cells: Cells) -> Cells {
         (cells | self.rows_beside(cells)) & self.all
     }
 
+    /// Shifts `cells` one column left and one column right.
+    #[inline(always)]
+    fn flanks(&self, cells: Cells) -> Cells {
+        cells << 1 & self.inner[0] | cells >> 1 & self.inner[1]
+    }
+
     /// Shifts `cells` one row up and one row down. A row has 1 to 64 cells, and a shift that the
     /// compiler knows to be under 64 bits costs a third as much as any other.
+    #[inline(always)]
     fn rows_beside(&self, cells: Cells) -> Cells {
-        let rest = self.width.wrapping_sub(1) & 63;
+        let rest = self.row_rest & 63;
         cells << 1 << rest | cells >> 1 >> rest
     }
 }

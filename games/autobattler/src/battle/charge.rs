@@ -32,16 +32,17 @@ pub(super) fn momentum(unit: &Fighter, cells: usize) -> i32 {
 }
 
 /// Returns the charge that walking `path` toward `prey` makes, if the move qualifies as one.
+#[inline(always)]
 pub(super) fn declare(field: &Field, id: Id, path: &[Cell], prey: Option<Id>) -> Option<Charge> {
     let unit = &field[id];
-    let target = prey?;
-    let &end = path.last()?;
     if !unit.can_charge() || path.len() < SHORTEST {
         return None;
     }
+    let target = prey?;
+    let &end = path.last()?;
     let (dx, dy) = field.board.offset(unit.cell, end);
     let is_straight = dx.abs().max(dy.abs()) == path.len() as i32;
-    let is_open = path.iter().all(|&cell| field.free() & bit(cell) != 0);
+    let is_open = path.iter().all(|&cell| field.is_free(cell));
     let percent = momentum(unit, path.len());
     (is_straight && is_open && field.board.contact(end) & bit(field[target].cell) != 0)
         .then_some(Charge { target, cells: path.len() as u8, percent })

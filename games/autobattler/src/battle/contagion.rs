@@ -4,7 +4,7 @@
 
 use super::prelude::*;
 use super::strike::Strike;
-use super::{auras, health, resolve};
+use super::{auras, health, resolve, status};
 use crate::content::Contagion::{self, *};
 
 pub(super) const ALL: [Contagion; 5] = [Fire, Poison, Curse, Frost, Plague];
@@ -69,6 +69,7 @@ pub(super) fn tick(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     }
 }
 
+#[inline(never)]
 fn run_courses(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     for kind in ALL {
         if !battle[id].carries(kind) || !battle.alive.has(id) {
@@ -93,6 +94,7 @@ fn run_courses(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
 
 /// At the end of a unit's turn, takes one turn off each contagion that acted in this turn and has
 /// not been renewed since.
+#[inline(always)]
 pub(super) fn wear_off(field: &mut Field, id: Id) {
     let due = std::mem::take(&mut field[id].due);
     if due != 0 {
@@ -107,6 +109,7 @@ pub(super) fn wear_off(field: &mut Field, id: Id) {
 pub(super) fn update_sets(field: &mut Field, id: Id) {
     let is_infected = field[id].is_infected();
     field.infected.set(id, is_infected);
+    status::update_pace(field, id);
 }
 
 fn is_sealed(field: &Field, id: Id) -> bool {

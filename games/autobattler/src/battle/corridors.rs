@@ -22,7 +22,7 @@ pub(super) fn to(field: &Field, id: Id) -> Value {
 /// The shortest path over `open` cells. Its last cell may be any free cell in contact with the
 /// unit.
 fn shortest(field: &Field, id: Id, open: Cells) -> Option<Vec<Cell>> {
-    let board = field.board;
+    let board = &field.board;
     let home = field[id].cell;
     let is_far = |&cell: &Cell| {
         let (_, y) = board.xy(cell);

@@ -123,6 +123,7 @@ fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content
         contagion: unit.contagion,
         foes: Ids::side(1 - side),
         has_ally_skill: kit.skills.iter().any(|&skill| content.skill(skill).target == Target::Ally),
+        purifies: kit.auras.iter().any(|&aura| content.aura(aura).effect == AuraEffect::Purity),
         has_bonus: perks.has_any(&perks::BONUSES),
         worth: tiered(unit.cost),
         threat: ai::threat(kit, content),

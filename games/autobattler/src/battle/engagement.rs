@@ -22,30 +22,38 @@ const TRAMPLE_PERCENT: i32 = 10;
 pub(super) fn zone(field: &Field, id: Id) -> Cells {
     let cell = field[id].cell;
     field.board.contact(cell)
-        | if field[id].has(Tag::LongReach) { field.board.across(cell, field.free()) } else { 0 }
+        | if field[id].has(Tag::LongReach) { field.across(cell, Ids::NONE) } else { 0 }
 }
 
 /// Whether `cell` is one of the cells that a unit controls.
 #[inline(always)]
 pub(super) fn controls(field: &Field, id: Id, cell: Cell) -> bool {
     field.touching(cell).has(id)
-        || field.kinds.long_reach.has(id) && reaches_across(field, id, cell)
+        || field.reaching(cell).has(id) && is_clear_across(field, id, cell)
 }
 
+/// Whether the cell is free that lies between a unit and another cell, two steps from it in a
+/// straight line.
 #[inline(always)]
-fn reaches_across(field: &Field, id: Id, cell: Cell) -> bool {
-    let from = field[id].cell;
-    let is_straight = field.board.distance(from, cell) == 2 && !field.touching(cell).has(id);
-    is_straight && field.free() & bit(from.midpoint(cell)) != 0
+fn is_clear_across(field: &Field, id: Id, cell: Cell) -> bool {
+    field.is_free(field[id].cell.midpoint(cell))
 }
 
 /// The enemies on the cells that a unit controls.
-#[inline]
+#[inline(always)]
 pub(super) fn in_reach(field: &Field, id: Id) -> Ids {
-    match field[id].has(Tag::LongReach) {
-        true => field.on(zone(field, id) & field.enemy_cells(id)),
-        false => field.touching(field[id].cell) & field.enemies(id),
+    let touched = field.touching(field[id].cell) & field.enemies(id);
+    if field.kinds.long_reach.has(id) { touched | reached_across(field, id) } else { touched }
+}
+
+fn reached_across(field: &Field, id: Id) -> Ids {
+    let mut reached = Ids::NONE;
+    for &[next, beyond] in field.board.straight(field[id].cell) {
+        if field.is_free(next) {
+            reached = reached | field.at(beyond);
+        }
     }
+    reached & field.enemies(id)
 }
 
 pub(super) fn stops_the_unstoppable(unit: &Fighter) -> bool {
@@ -67,13 +75,13 @@ fn binding(field: &Field, id: Id) -> Ids {
 }
 
 /// Every cell on which an enemy would engage this unit.
-#[inline]
+#[inline(always)]
 pub(super) fn control(field: &Field, id: Id) -> Cells {
     let binding = binding(field, id);
     let near =
         field.board.touching(field.enemy_cells(id) ^ field.cells_of(field.enemies(id) & !binding));
     let far = (binding & field.kinds.long_reach).into_iter();
-    far.fold(near, |cells, enemy| cells | field.board.across(field[enemy].cell, field.free()))
+    far.fold(near, |cells, enemy| cells | field.across(field[enemy].cell, Ids::NONE))
 }
 
 /// The enemies that would engage a unit if it stood on `cell`.
@@ -81,7 +89,7 @@ pub(super) fn control(field: &Field, id: Id) -> Cells {
 pub(super) fn holders_at(field: &Field, id: Id, cell: Cell) -> Ids {
     let binding = binding(field, id);
     field.touching(cell) & binding
-        | (binding & field.kinds.long_reach).only(|it| reaches_across(field, it, cell))
+        | (field.reaching(cell) & binding).only(|it| is_clear_across(field, it, cell))
 }
 
 /// The enemies whose control covers a unit's cell. A unit with at least one is engaged.
@@ -120,17 +128,19 @@ pub(super) fn trample(battle: &mut Battle<'_, impl BattleSink>, id: Id, through:
 
 /// Updates foes after a move: a unit that is not engaged by its current foe takes an enemy that
 /// does engage it as its foe.
+#[inline(always)]
 pub(super) fn lock(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
-    if battle.board.within(battle[id].cell, 2) & battle.enemy_cells(id) == 0 {
-        return;
-    }
     let holding = holders(battle, id);
     let is_locked = |field: &Field, unit: Id, holding: Ids| {
         field[unit].foe.is_some_and(|foe| holding.has(foe.into()))
     };
-    if !is_locked(battle, id, holding)
-        && let Some(enemy) =
-            holding.into_iter().min_by_key(|&it| (battle.distance(id, it), battle[it].hp))
+    let nearest = |field: &Field| match holding.is_several() {
+        true => holding.into_iter().min_by_key(|&it| (field.distance(id, it), field[it].hp)),
+        false => holding.into_iter().next(),
+    };
+    if !holding.is_empty()
+        && !is_locked(battle, id, holding)
+        && let Some(enemy) = nearest(battle)
     {
         engage(battle, id, enemy);
     }
@@ -156,6 +166,7 @@ pub(super) fn leave(battle: &mut Battle<'_, impl BattleSink>, id: Id, holders: I
     }
 }
 
+#[inline(never)]
 fn strike_leaver(battle: &mut Battle<'_, impl BattleSink>, id: Id, holders: Ids, to: Cell) {
     for enemy in holders {
         let closes_in = !battle.in_contact(id, enemy)
@@ -169,6 +180,7 @@ fn strike_leaver(battle: &mut Battle<'_, impl BattleSink>, id: Id, holders: Ids,
 
 /// Leaves a melee: the unit steps to a free cell, each enemy that engaged it gets a strike, and it
 /// takes no action this turn.
+#[inline(never)]
 pub(super) fn disengage(battle: &mut Battle<'_, impl BattleSink>, id: Id, to: Cell, reason: Exit) {
     battle.emit(|_| Effect::Disengage { unit: id as u8, reason });
     battle[id].has_withdrawn |= matches!(reason, Exit::DefiledGround | Exit::Rotation);

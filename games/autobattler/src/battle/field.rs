@@ -10,6 +10,7 @@ use super::board::{Board, Cell, Cells, bit};
 use super::fighter::Fighter;
 use super::ids::{Id, Ids, SLOTS, side_of};
 use super::kinds::Kinds;
+use super::order::Order;
 use super::spells::Spells;
 use crate::content::Content;
 use crate::team::TEAM;
@@ -19,13 +20,15 @@ static DIGEST: Domain = Domain::new("reprise 1 battle digest");
 #[derive(Clone)]
 pub(super) struct Field<'a> {
     pub(super) content: &'a Content,
-    pub(super) board: &'a Board,
+    pub(super) board: Board,
     units: [Fighter; 2 * SLOTS],
     /// The unit on each cell, or none.
-    standing: [Ids; 128],
+    standing: [Ids; 256],
     /// The units in contact with each cell. Entries from 128 up absorb writes for neighbours that
     /// are off the board.
     touching: [Ids; 256],
+    /// The units with long reach that are two cells from each cell in a straight line.
+    reaching: [Ids; 256],
     free: Cells,
     pub(super) occupied: [Cells; 2],
     pub(super) water: Cells,
@@ -36,8 +39,7 @@ pub(super) struct Field<'a> {
     pub(super) infected: Ids,
     /// How many ripostes each unit has made in this round.
     pub(super) ripostes: [u8; 2 * SLOTS],
-    /// The previous round's turn order, which is sorted again to give the next one.
-    pub(super) order: ArrayVec<u32, { 2 * TEAM }>,
+    pub(super) order: Order,
     pub(super) deployed: Ids,
     pub(super) alive: Ids,
     /// The units that are retreating or stunned. They control no cells, and neither act nor react.
@@ -59,18 +61,19 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub(super) fn new(content: &'a Content, board: &'a Board) -> Self {
+    pub(super) fn new(content: &'a Content, board: &Board) -> Self {
         Self {
             content,
-            board,
+            board: board.clone(),
             units: [Fighter::default(); 2 * SLOTS],
-            standing: [Ids::NONE; 128],
-            touching: [Ids::NONE; 256],
+            standing: [Ids::NONE; _],
+            touching: [Ids::NONE; _],
+            reaching: [Ids::NONE; _],
             free: board.all,
             kinds: Kinds::default(),
             infected: Ids::NONE,
             ripostes: [0; _],
-            order: ArrayVec::new(),
+            order: Order::default(),
             occupied: [0; 2],
             water: 0,
             auras: Auras::default(),
@@ -135,13 +138,42 @@ impl<'a> Field<'a> {
 
     /// The unit on a cell, or none.
     pub(super) fn at(&self, cell: Cell) -> Ids {
-        self.standing[usize::from(cell) % 128]
+        self.standing[usize::from(cell)]
+    }
+
+    pub(super) fn is_free(&self, cell: Cell) -> bool {
+        self.at(cell).is_empty()
     }
 
     /// The units in contact with a cell.
     #[inline(always)]
     pub(super) fn touching(&self, cell: Cell) -> Ids {
         self.touching[usize::from(cell)]
+    }
+
+    /// The units with long reach that control a cell if the one in between is free.
+    #[inline(always)]
+    pub(super) fn reaching(&self, cell: Cell) -> Ids {
+        self.reaching[usize::from(cell)]
+    }
+
+    /// The cells two steps from `cell` in a straight line, where the cell in between has no unit
+    /// other than `ignored`.
+    #[inline(always)]
+    pub(super) fn across(&self, cell: Cell, ignored: Ids) -> Cells {
+        let mut cells = 0;
+        for &[next, beyond] in self.board.straight(cell) {
+            if (self.at(next) & !ignored).is_empty() {
+                cells |= bit(beyond);
+            }
+        }
+        cells
+    }
+
+    /// The cells that are a step from any of these units, and their own.
+    #[inline(always)]
+    pub(super) fn beside_any(&self, ids: Ids) -> Cells {
+        ids.into_iter().fold(0, |cells, id| cells | self.board.within(self[id].cell, 1))
     }
 
     pub(super) fn cells_of(&self, ids: Ids) -> Cells {
@@ -153,29 +185,44 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn in_contact(&self, one: Id, other: Id) -> bool {
-        self.board.contact(self[one].cell) & bit(self[other].cell) != 0
+        self.board.pair(self[one].cell, self[other].cell).is_contact
     }
 
     /// Takes a unit off its cell.
-    #[inline(always)]
     pub(super) fn lift(&mut self, id: Id) {
-        self.toggle(id, self[id].cell);
+        self.toggle(id, [self[id].cell]);
     }
 
     /// Sets a unit on a free cell.
-    #[inline(always)]
     pub(super) fn put(&mut self, id: Id, cell: Cell) {
         self[id].cell = cell;
-        self.toggle(id, cell);
+        self.toggle(id, [cell]);
+    }
+
+    /// Moves a unit to a cell that no other unit stands on.
+    #[inline(always)]
+    pub(super) fn shift(&mut self, id: Id, cell: Cell) {
+        let from = std::mem::replace(&mut self[id].cell, cell);
+        self.toggle(id, [from, cell]);
     }
 
     #[inline(always)]
-    fn toggle(&mut self, id: Id, cell: Cell) {
-        self.occupied[side_of(id)] ^= bit(cell);
-        self.free ^= bit(cell);
-        self.standing[usize::from(cell) % 128].toggle(id);
-        for &neighbour in self.board.neighbours(cell) {
-            self.touching[usize::from(neighbour)].toggle(id);
+    fn toggle<const COUNT: usize>(&mut self, id: Id, cells: [Cell; COUNT]) {
+        let bits = cells.iter().fold(0, |bits, &cell| bits ^ bit(cell));
+        self.occupied[side_of(id)] ^= bits;
+        self.free ^= bits;
+        for cell in cells {
+            self.standing[usize::from(cell)].toggle(id);
+            for &neighbour in self.board.neighbours(cell) {
+                self.touching[usize::from(neighbour)].toggle(id);
+            }
+        }
+        if self.kinds.long_reach.has(id) {
+            for cell in cells {
+                for &[_, beyond] in self.board.straight(cell) {
+                    self.reaching[usize::from(beyond)].toggle(id);
+                }
+            }
         }
     }
 

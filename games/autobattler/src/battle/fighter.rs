@@ -34,6 +34,8 @@ pub(super) struct Fighter {
     pub(super) stopped_by: Ids,
     /// Whether the unit has a skill that targets allies.
     pub(super) has_ally_skill: bool,
+    /// Whether it carries an aura of purity.
+    pub(super) purifies: bool,
     /// Whether the unit has a perk that adds to a strike.
     pub(super) has_bonus: bool,
     /// The unit's cost, scaled by its tier in the same way as its stats.

@@ -48,6 +48,7 @@ pub(super) fn in_front(field: &Field, id: Id, enemies: Ids) -> Ids {
 }
 
 /// Turns a unit toward the cell that it attacks, unless an enemy engages it from the front.
+#[inline(always)]
 pub(super) fn face(field: &mut Field, id: Id, cell: Cell) {
     let way = toward(field, id, field[id].cell, cell);
     if way != field[id].facing && in_front(field, id, engagement::holders(field, id)).is_empty() {

@@ -22,6 +22,7 @@ pub(super) fn lose(battle: &mut Battle<'_, impl BattleSink>, id: Id, damage: i32
 }
 
 /// Deals damage that does not come from a hit. Nothing reduces it, and it costs no resolve.
+#[inline(always)]
 pub(super) fn hurt(
     battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
@@ -30,10 +31,20 @@ pub(super) fn hurt(
     by: Option<Id>,
 ) {
     if damage > 0 && battle[id].hp > 0 {
-        lose(battle, id, damage);
-        battle.emit(|field| Effect::Damage { unit: id as u8, cause, damage, hp: field[id].hp });
-        settle(battle, id, by);
+        wound(battle, id, damage, cause, by);
     }
+}
+
+fn wound(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    damage: i32,
+    cause: Cause,
+    by: Option<Id>,
+) {
+    lose(battle, id, damage);
+    battle.emit(|field| Effect::Damage { unit: id as u8, cause, damage, hp: field[id].hp });
+    settle(battle, id, by);
 }
 
 pub(super) fn heal(battle: &mut Battle<'_, impl BattleSink>, id: Id, amount: i32, cause: Cause) {

@@ -29,12 +29,18 @@ pub(super) fn share(unit: &Fighter) -> Option<i32> {
     }
 }
 
+/// A unit's enemies that are vigilant and have this round's intercept left.
+#[inline(always)]
+pub(super) fn ready(field: &Field, mover: Id) -> Ids {
+    field.may_intercept & field.vigilant & field.enemies(mover)
+}
+
 /// The guards that would intercept a moving unit. Incorporeal units ignore all intercepts,
 /// skirmishers ignore soft ones, and unstoppable units ignore the hard intercepts of infantry.
 #[inline(always)]
 fn guards(field: &Field, mover: Id) -> Ids {
     let unit = &field[mover];
-    let ready = field.may_intercept & field.vigilant & field.enemies(mover);
+    let ready = ready(field, mover);
     if ready.is_empty() || unit.has(Tag::Incorporeal) {
         return Ids::NONE;
     }
@@ -53,7 +59,13 @@ pub(super) fn cover(field: &Field, id: Id) -> Cells {
 }
 
 /// The cells on which a spear wall would intercept and stop a moving unit.
+#[inline(always)]
 pub(super) fn spears(field: &Field, mover: Id) -> Cells {
+    let is_any = !(ready(field, mover) & field.kinds.spear_walls).is_empty();
+    if is_any { cover_of_spears(field, mover) } else { 0 }
+}
+
+fn cover_of_spears(field: &Field, mover: Id) -> Cells {
     let hard = guards(field, mover) & field.kinds.spear_walls;
     hard.into_iter().fold(0, |cells, id| cells | engagement::zone(field, id))
 }
@@ -61,10 +73,10 @@ pub(super) fn spears(field: &Field, mover: Id) -> Cells {
 /// Lets each guard strike a unit that has just stepped.
 #[inline(always)]
 pub(super) fn meet(battle: &mut Battle<'_, impl BattleSink>, mover: Id, walk: &mut Walk) {
-    let near =
-        guards(battle, mover) & (battle.touching(battle[mover].cell) | battle.kinds.long_reach);
+    let cell = battle[mover].cell;
+    let near = ready(battle, mover) & (battle.touching(cell) | battle.reaching(cell));
     if !near.is_empty() {
-        strike_at(battle, mover, near, walk);
+        strike_at(battle, mover, near & guards(battle, mover), walk);
     }
 }
 

@@ -26,6 +26,7 @@ mod impact;
 mod intercept;
 mod kinds;
 mod movement;
+mod order;
 mod overwatch;
 mod pairs;
 mod perks;

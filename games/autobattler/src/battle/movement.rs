@@ -26,29 +26,49 @@ pub(super) fn walk(
     if path.is_empty() { None } else { follow(battle, id, path, prey) }
 }
 
+#[inline(never)]
 fn follow<S: BattleSink>(
     battle: &mut Battle<'_, S>,
     id: Id,
     path: &[Cell],
     prey: Option<Id>,
 ) -> Option<Charge> {
+    let mut charge = charge::declare(battle, id, path, prey);
+    let speed = status::speed(battle, id);
+    let mut quiet = 0;
+    if !S::LISTENING && engagement::holders(battle, id).is_empty() && can_move(battle, id) {
+        quiet = quiet_steps(battle, id, path).min(speed as usize);
+        stride(battle, id, &path[..quiet]);
+    }
+    if quiet < path.len() {
+        hop_along(battle, id, path, quiet, speed, &mut charge);
+        if !battle.able().has(id) {
+            return None;
+        }
+    }
+    engagement::lock(battle, id);
+    charge::arrive(battle, id, charge?)
+}
+
+/// Walks the rest of a path, of which `taken` steps are done, with the reactions to each step.
+#[inline(never)]
+fn hop_along(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    path: &[Cell],
+    taken: usize,
+    full_speed: i32,
+    charge: &mut Option<Charge>,
+) {
     let flies = battle[id].has(Tag::Flyer);
     let skirmishes = battle[id].has(Tag::Skirmisher);
-    let mut charge = charge::declare(battle, id, path, prey);
-    let mut speed = status::speed(battle, id);
-    let mut rest = path;
-    let mut holders = engagement::holders(battle, id);
+    let mut speed = full_speed - taken as i32;
+    let mut rest = &path[taken..];
+    let mut holders = if taken == 0 { engagement::holders(battle, id) } else { Ids::NONE };
     let mut walk = intercept::Walk::default();
-    if !S::LISTENING && holders.is_empty() && can_move(battle, id) {
-        let (quiet, after) =
-            path.split_at(quiet_steps(battle, id, &path[..path.len().min(speed as usize)]));
-        stride(battle, id, quiet);
-        speed -= quiet.len() as i32;
-        rest = after;
-    }
 
     // A hop is one step, or the steps through other units up to the next free cell.
-    while let Some(last) = rest.iter().position(|&cell| battle.free() & bit(cell) != 0) {
+    while let Some(last) = rest.iter().position(|&cell| battle.is_free(cell)) {
         let (hop, after) = rest.split_at(last + 1);
         speed -= hop.len() as i32 + i32::from(skirmishes && !holders.is_empty());
         if speed < 0 || !can_move(battle, id) {
@@ -62,7 +82,7 @@ fn follow<S: BattleSink>(
         rest = after;
         speed -= overwatch::fire(battle, id);
         if !battle.alive.has(id) {
-            return None;
+            return;
         }
         holders = Ids::NONE;
         if flies {
@@ -79,7 +99,7 @@ fn follow<S: BattleSink>(
             break;
         }
         if let Some(holder) = holders.into_iter().next().filter(|_| !rest.is_empty()) {
-            charge::block(battle, id, &mut charge, Some(holder), Block::Control);
+            charge::block(battle, id, charge, Some(holder), Block::Control);
             if !skirmishes {
                 break;
             }
@@ -90,32 +110,33 @@ fn follow<S: BattleSink>(
         intercept::meet(battle, id, &mut walk);
     }
     if walk.stopped_by.is_some() {
-        charge::block(battle, id, &mut charge, walk.stopped_by, Block::SpearWall);
+        charge::block(battle, id, charge, walk.stopped_by, Block::SpearWall);
     } else if !rest.is_empty() {
-        charge::block(battle, id, &mut charge, None, Block::Halted);
+        charge::block(battle, id, charge, None, Block::Halted);
     }
-    if !battle.able().has(id) {
-        return None;
-    }
-    engagement::lock(battle, id);
-    charge::arrive(battle, id, charge?)
 }
 
-/// Counts the steps at the start of `path` that cannot trigger anything: they cross free cells,
-/// outside all enemy control and overwatch, and the unit has no fire for water to put out.
+/// Counts the steps at the start of `path` that cannot trigger anything. They cross free cells
+/// outside all overwatch, and outside water that would put out a fire. No enemy may control one,
+/// but for the last, which ends the move anyway and need only be clear of intercepts.
 #[inline(always)]
 fn quiet_steps(field: &Field, id: Id, path: &[Cell]) -> usize {
-    if field.infected.has(id) {
-        return 0;
-    }
     let enemies = field.enemies(id);
-    let mut open = field.free();
-    for enemy in enemies & (field.kinds.long_reach | field.may_watch & field.vigilant) {
-        open &= !field.board.within(field[enemy].cell, field[enemy].range.max(2));
+    let mut risky = if field.infected.has(id) { field.water } else { 0 };
+    for enemy in enemies & field.may_watch & field.vigilant {
+        risky |= field.board.within(field[enemy].cell, field[enemy].range);
     }
-    let is_quiet =
-        |&&cell: &&Cell| open & bit(cell) != 0 && (field.touching(cell) & enemies).is_empty();
-    path.iter().take_while(is_quiet).count()
+    for (step, &cell) in path.iter().enumerate() {
+        if !field.is_free(cell) || risky & bit(cell) != 0 {
+            return step;
+        }
+        let near = (field.touching(cell) | field.reaching(cell)) & enemies;
+        if !near.is_empty() {
+            let is_last = step + 1 == path.len();
+            return step + usize::from(is_last && (near & intercept::ready(field, id)).is_empty());
+        }
+    }
+    path.len()
 }
 
 /// Takes several steps that trigger nothing in one go. It is used when the sink ignores effects.
@@ -150,6 +171,7 @@ pub(super) fn step(battle: &mut Battle<'_, impl BattleSink>, id: Id, hop: &[Cell
 }
 
 /// Pushes a unit straight away from a cell, until something is in the way. Nothing reacts to it.
+#[inline(never)]
 pub(super) fn push(battle: &mut Battle<'_, impl BattleSink>, id: Id, from: Cell, cells: u8) {
     let way = flanking::toward(battle, id, from, battle[id].cell);
     for _ in 0..cells {
@@ -165,9 +187,9 @@ pub(super) fn push(battle: &mut Battle<'_, impl BattleSink>, id: Id, from: Cell,
 
 /// Puts a unit on another cell. Any move, even a forced one, ends its vigilance and moves its
 /// auras.
+#[inline(always)]
 fn relocate(field: &mut Field, id: Id, cell: Cell) {
-    field.lift(id);
-    field.put(id, cell);
+    field.shift(id, cell);
     field.vigilant.set(id, false);
     auras::follow(field, id);
 }

@@ -1,5 +1,7 @@
 //! Precomputed distances, directions, arcs and lines of fire between every two cells of a board.
 
+use std::sync;
+
 use super::board::{Cell, Cells, FARTHEST, Way, bit};
 use super::{flanking, sight};
 use crate::effect::Arc;
@@ -8,6 +10,8 @@ use crate::effect::Arc;
 #[repr(align(8))]
 pub(super) struct Pair {
     pub(super) distance: u8,
+    /// Whether they are neighbours, diagonal ones included.
+    pub(super) is_contact: bool,
     /// The direction from the first cell to the second. The two entries differ only on an exact
     /// diagonal.
     pub(super) ways: [Way; 2],
@@ -18,8 +22,8 @@ pub(super) struct Pair {
 
 #[derive(Debug, Clone)]
 pub(super) struct Pairs {
-    pairs: Box<[Pair; 128 * 128]>,
-    lines: Box<[Cells; 128 * 128]>,
+    pairs: sync::Arc<[Pair; 128 * 128]>,
+    lines: sync::Arc<[Cells; 128 * 128]>,
 }
 
 fn index(from: Cell, to: Cell) -> usize {
@@ -34,6 +38,7 @@ impl Pairs {
     pub(super) fn new(width: u8, count: u8) -> Self {
         let of = |offset @ (dx, dy): (i32, i32)| Pair {
             distance: (dx.abs() + dy.abs()) as u8,
+            is_contact: dx.abs().max(dy.abs()) == 1,
             ways: flanking::ways(offset),
             arcs: Way::ALL.map(|facing| flanking::arc_of(facing, offset)),
         };
@@ -50,7 +55,7 @@ impl Pairs {
                 lines[index(from, to)] = sight::line(offset).map(cell).sum();
             }
         }
-        Self { pairs, lines }
+        Self { pairs: pairs.into(), lines: lines.into() }
     }
 
     pub(super) fn get(&self, from: Cell, to: Cell) -> &Pair {

@@ -24,20 +24,24 @@ pub(super) fn stands_in_ranks(unit: &Fighter) -> bool {
 }
 
 /// Finds a unit's supporters, and refills its buffer.
+#[inline(always)]
 pub(super) fn form(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     if !battle.kinds.ranks.has(id) {
         return;
     }
     if (battle.touching(battle[id].cell) & battle.allies(id)).is_empty() {
         battle[id].phalanx = Support::default();
-        return;
+    } else {
+        form_among_allies(battle, id);
     }
+}
+
+fn form_among_allies(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     let able = if battle.helpless.has(id) { Ids::NONE } else { battle.allies(id) & battle.able() };
+    let straight = battle.board.straight(battle[id].cell);
     let beside = |quarters| {
-        battle
-            .board
-            .next(battle[id].cell, battle[id].facing.turned(quarters))
-            .map_or(Ids::NONE, |cell| battle.at(cell))
+        let [next, _] = straight[battle[id].facing.turned(quarters) as usize];
+        battle.at(next)
     };
     let flanks = (beside(1) | beside(3)) & able & battle.kinds.ranks;
     let rear = (beside(2) & able)

@@ -51,8 +51,7 @@ impl<'a> Preview<'a> {
             let mut moves = Vec::new();
             let cells = self.content.board.spots().map(|spot| self.board.cell(spot, 0));
             for cell in cells.filter(|&cell| open & bit(cell) != 0) {
-                field.lift(id);
-                field.put(id, cell);
+                field.shift(id, cell);
                 let blocks = field.deployed.only(|other| blocker(field, other) == Some(id));
                 if field[id].is_ranged() || field[id].can_charge() || !blocks.is_empty() {
                     let blocks = list(field.cells_of(blocks));

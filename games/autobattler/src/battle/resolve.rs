@@ -52,6 +52,7 @@ pub(super) fn is_fearless(field: &Field, id: Id) -> bool {
 }
 
 /// Takes resolve from a unit, unless it is immune to fear.
+#[inline(always)]
 pub(super) fn frighten(
     battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
@@ -63,18 +64,24 @@ pub(super) fn frighten(
     }
 }
 
+#[inline(always)]
 pub(super) fn gain(battle: &mut Battle<'_, impl BattleSink>, id: Id, amount: i32, cause: Cause) {
     if amount <= 0 || battle[id].hp == 0 {
         return;
     }
     shift(battle, id, amount.min(most(battle, id) - battle[id].resolve), cause);
     if battle[id].morale != Morale::Ready && battle[id].resolve >= RALLY_AT {
-        let was = std::mem::take(&mut battle[id].morale);
-        status::update_sets(battle, id);
-        battle.emit(|field| Effect::Rally { unit: id as u8, resolve: field[id].resolve });
-        if was == Morale::Retreating {
-            status::apply(battle, id, Status::Shaken, 1);
-        }
+        rally(battle, id);
+    }
+}
+
+#[cold]
+fn rally(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
+    let was = std::mem::take(&mut battle[id].morale);
+    status::update_sets(battle, id);
+    battle.emit(|field| Effect::Rally { unit: id as u8, resolve: field[id].resolve });
+    if was == Morale::Retreating {
+        status::apply(battle, id, Status::Shaken, 1);
     }
 }
 
@@ -146,6 +153,7 @@ pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, id: Id, killer:
 
 /// Plays a retreating unit's turn. On the first such turn, each enemy that engages it strikes it
 /// from behind. It then runs for its own edge, and triggers no other reaction.
+#[inline(never)]
 pub(super) fn flee(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     let home = Way::forward(side_of(id)).turned(2);
     if std::mem::take(&mut battle[id].has_just_broken) {

@@ -44,6 +44,7 @@ pub(super) fn range(field: &Field, id: Id, skill: &Skill, cell: Cell) -> Cells {
 
 /// The units that a skill reaches when it is centred on a unit. A radius of 1 around the user
 /// takes in all who are in contact.
+#[inline(always)]
 pub(super) fn reached(field: &Field, id: Id, skill: &Skill, centre: Id) -> Ids {
     if skill.radius == 0 && skill.impact.only.is_none() {
         return Ids::one(centre)
@@ -57,6 +58,7 @@ pub(super) fn reached(field: &Field, id: Id, skill: &Skill, centre: Id) -> Ids {
 }
 
 /// Uses a skill. Using it during its cooldown, called burnout, costs a tenth of the unit's full HP.
+#[inline(never)]
 pub(super) fn cast(battle: &mut Battle<'_, impl BattleSink>, id: Id, slot: usize, centre: Id) {
     let Some(skill) = battle[id].skills[slot].map(|skill| battle.content.skill(skill)) else {
         return;
@@ -97,6 +99,9 @@ fn land(battle: &mut Battle<'_, impl BattleSink>, id: Id, skill: &Skill, target:
         if !strike::hit(battle, Strike { share, melee, magic: !physical, piercing, arc, ..shot }) {
             return;
         }
+    }
+    if skill.is_plain {
+        return;
     }
     let attack = status::attack(battle, id);
     let scaled = Impact {

@@ -20,6 +20,7 @@ pub(super) fn apply(battle: &mut Battle<'_, impl BattleSink>, id: Id, status: St
 }
 
 /// Counts down a unit's statuses at the end of its turn.
+#[inline(always)]
 pub(super) fn wear_off(field: &mut Field, id: Id) {
     if field[id].statuses != [0; _] {
         field[id].statuses = field[id].statuses.map(|turns| turns.saturating_sub(1));
@@ -33,6 +34,13 @@ pub(super) fn update_sets(field: &mut Field, id: Id) {
     let helpless = field[id].is(Status::Stunned) || field[id].morale == Morale::Retreating;
     field.helpless.set(id, helpless);
     field.vigilant = field.vigilant & !field.helpless;
+    update_pace(field, id);
+}
+
+/// Notes whether a status or a contagion changes a unit's speed or initiative.
+pub(super) fn update_pace(field: &mut Field, id: Id) {
+    let is_off = field[id].is(Status::Quickened) || field[id].carries(Contagion::Frost);
+    field.order.off_pace.set(id, is_off);
 }
 
 fn when(holds: bool, amount: i32) -> i32 {
@@ -65,7 +73,7 @@ pub(super) fn armour(field: &Field, id: Id) -> i32 {
 
 pub(super) fn speed(field: &Field, id: Id) -> i32 {
     let unit = &field[id];
-    if !unit.is(Status::Quickened) && !unit.carries(Contagion::Frost) {
+    if !field.order.off_pace.has(id) {
         return unit.speed;
     }
     let change = when(unit.is(Status::Quickened), 1) - when(unit.suffers(Contagion::Frost), 1);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    Ability, Aura, BoardSize, Content, Faction, Kit, Leader, Name, OpponentGrowth, POWERS, Perks,
+    Ability, Aura, BoardSize, Content, Faction, Impact, Kit, Leader, Name, OpponentGrowth, POWERS, Perks,
     Skill, Spell, Synergy, Text, Unit, check,
 };
 use crate::team::TEAM;
@@ -138,7 +138,9 @@ impl Content {
             opponent: opponent.into_values().map(|(_, growth)| growth).next().unwrap_or_default(),
             synergies: from.link(synergies, |name, _, it| Ok(Synergy { name, ..it }))?,
             skills: from.link(skills, |name, _, mut skill| {
+                let Impact { damage, physical, .. } = skill.impact;
                 skill.name = name;
+                skill.is_plain = skill.impact == Impact { damage, physical, ..Impact::default() };
                 Ok(check::skill(&skill).map(|()| skill)?)
             })?,
             spells: from.link(spells, |name, _, mut spell| {

@@ -115,6 +115,9 @@ pub(crate) struct Skill {
     #[serde(default)]
     pub(crate) resolve_cost: u8,
     pub(crate) impact: Impact,
+    /// Whether its impact is nothing but damage.
+    #[serde(skip)]
+    pub(crate) is_plain: bool,
 }
 
 /// Where a leader's spell lands.

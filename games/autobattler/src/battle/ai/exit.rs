@@ -2,7 +2,8 @@
 //! reach, or disengage.
 
 use super::route::{self, Routes};
-use super::{Plan, hold, lanes, seek, target};
+use super::target::Priority;
+use super::{Plan, hold, lanes, seek};
 use crate::battle::board::{each, first, prefer};
 use crate::battle::movement::Path;
 use crate::battle::prelude::*;
@@ -17,11 +18,22 @@ const CHARGER_CHANCE: i32 = 30;
 const BETTER_PREY: i32 = 8;
 const PREY_RANGE: i32 = 4;
 
+#[inline(always)]
 pub(super) fn plan(battle: &mut Battle<'_, impl BattleSink>, id: Id, holders: Ids) -> Plan {
     let in_reach = engagement::in_reach(battle, id) & holders;
     if !in_reach.is_empty() && !has_motive(battle, id) {
         return Plan::stand(None);
     }
+    weigh_exits(battle, id, holders, in_reach)
+}
+
+#[inline(never)]
+fn weigh_exits(
+    battle: &mut Battle<'_, impl BattleSink>,
+    id: Id,
+    holders: Ids,
+    in_reach: Ids,
+) -> Plan {
     let steps = if status::speed(battle, id) > 0 {
         battle.board.beside(battle[id].cell) & battle.free()
     } else {
@@ -46,9 +58,9 @@ pub(super) fn plan(battle: &mut Battle<'_, impl BattleSink>, id: Id, holders: Id
     if matches!(reason, Exit::Shooter | Exit::Prey)
         && (battle[id].has(Tag::Flyer) || battle[id].has(Tag::Skirmisher))
     {
-        let routes = Routes::new(battle, id);
-        if let Plan::Fight { path, prey: Some(prey) } = seek(battle, id, &routes)
-            && path.last().is_some_and(|&end| routes.spots(battle, id, prey) & bit(end) != 0)
+        let spots = |field: &Field, prey| Routes::new(field, id).spots(field, id, prey);
+        if let Plan::Fight { path, prey: Some(prey) } = seek(battle, id)
+            && path.last().is_some_and(|&end| spots(battle, prey) & bit(end) != 0)
         {
             return Plan::Fight { path, prey: Some(prey) };
         }
@@ -58,6 +70,7 @@ pub(super) fn plan(battle: &mut Battle<'_, impl BattleSink>, id: Id, holders: Id
 
 /// A cheap test of whether [`reason`] could return a reason to leave. Most units have none, and
 /// skip the search for exits.
+#[inline(always)]
 fn has_motive(field: &Field, id: Id) -> bool {
     let unit = &field[id];
     let may_withdraw = || {
@@ -134,17 +147,18 @@ fn needs_relief(field: &Field, id: Id) -> bool {
 }
 
 fn has_better_prey(field: &Field, id: Id, holders: Ids) -> bool {
-    let held_by =
-        holders.into_iter().map(|enemy| target::lure(field, id, enemy)).max().unwrap_or(0);
+    let priority = Priority::of(field, id);
+    let held_by = holders.into_iter().map(|enemy| priority.lure(field, enemy)).max().unwrap_or(0);
     (field.enemies(id) & !holders).any(|enemy| {
         field.distance(id, enemy) <= PREY_RANGE
-            && target::lure(field, id, enemy) >= held_by + BETTER_PREY
+            && priority.lure(field, enemy) >= held_by + BETTER_PREY
     })
 }
 
 /// Whether a more valuable ally stands right behind the unit with nobody to fight.
 fn blocks_a_stronger_ally(field: &Field, id: Id) -> bool {
-    let behind = || field.board.next(field[id].cell, field[id].facing.turned(2));
-    reserves(field, id)
-        .any(|ally| field[ally].worth > field[id].worth && Some(field[ally].cell) == behind())
+    let straight = field.board.straight(field[id].cell);
+    let [behind, _] = straight[field[id].facing.turned(2) as usize];
+    (field.at(behind) & field.allies(id) & !field.kinds.ranged)
+        .any(|ally| field[ally].worth > field[id].worth && hold::is_loose(field, ally))
 }

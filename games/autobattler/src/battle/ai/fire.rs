@@ -22,12 +22,20 @@ pub(super) fn targets(field: &Field, id: Id) -> (Ids, Ids) {
     (seen, in_range & !seen)
 }
 
+/// Whether the unit can fire on this enemy.
+#[inline(always)]
+pub(super) fn is_target(field: &Field, id: Id, enemy: Id) -> bool {
+    field.alive.has(enemy)
+        && field.distance(id, enemy) <= field[id].range.into()
+        && sight::can_fire_from(field, id, field[id].cell, enemy)
+}
+
 /// Plans a shot from the unit's current cell. Returns `None` if it has no target there or stands on
 /// a hazard, so that the caller looks for a better cell.
 pub(super) fn from_here(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> Option<Plan> {
     let (seen, hidden) = targets(battle, id);
     sight::report_blocked(battle, id, hidden);
-    if seen.is_empty() || route::hazards(battle, id) & bit(battle[id].cell) != 0 {
+    if seen.is_empty() || route::stands_on_hazard(battle, id) {
         return None;
     }
     let only_fodder = (seen & !battle.kinds.fodder).is_empty();
@@ -47,6 +55,7 @@ fn has_better(field: &Field, id: Id) -> bool {
 }
 
 /// Plans a turn without a shot: fall back from melee enemies if there is a safe cell, or else rest.
+#[cold]
 fn save_last_shot(field: &Field, id: Id) -> Plan {
     let melee = field.enemies(id) & !field.kinds.ranged;
     let near =

@@ -3,7 +3,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Plan, target};
+use super::Plan;
+use super::target::Priority;
 use crate::battle::board::Way;
 use crate::battle::movement::Path;
 use crate::battle::prelude::*;
@@ -17,6 +18,7 @@ pub(super) fn charge(field: &Field, id: Id) -> Option<Plan> {
 
 /// Returns the best lane from a cell, and its target. Ties are broken by the target's priority,
 /// then its HP, and then by direction: forward, right, back, left.
+#[inline(never)]
 pub(super) fn best(field: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
     let speed = status::speed(field, id);
     if field.board.within(from, speed as u8 + 2) & field.enemy_cells(id) == 0 {
@@ -38,7 +40,7 @@ pub(super) fn best(field: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
             path.push(cell);
             let touched = field.touching(cell) & field.enemies(id);
             for prey in if path.len() >= charge::SHORTEST { touched & allowed } else { Ids::NONE } {
-                let key = (Reverse(path.len()), target::rank(field, id, prey), field[prey].hp);
+                let key = (Reverse(path.len()), Priority::of(field, id).rank(field, prey), field[prey].hp);
                 let is_better = best.as_ref().is_none_or(|(best, ..)| key < *best);
                 if is_better && charge::negated_by(field, id, cell, prey).is_none() {
                     best = Some((key, path.clone(), prey));

@@ -64,11 +64,13 @@ pub(super) fn plan(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> Plan {
     if let Some(plan) = lanes::charge(battle, id) {
         return plan;
     }
-    seek(battle, id, &Routes::new(battle, id))
+    seek(battle, id)
 }
 
 /// Goes for the best enemy that it can strike this turn, and otherwise holds or advances.
-fn seek(battle: &mut Battle<'_, impl BattleSink>, id: Id, routes: &Routes) -> Plan {
+#[inline(never)]
+fn seek(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> Plan {
+    let routes = &Routes::flood(battle, id);
     if let Some(plan) = routes.dive(battle, id) {
         return plan;
     }
@@ -101,7 +103,8 @@ pub(super) fn action(
     prey: Option<Id>,
 ) -> Option<Action> {
     let holders = engagement::holders(battle, id);
-    let in_melee = engagement::in_reach(battle, id);
+    let shoots = holders.is_empty() && battle[id].can_shoot();
+    let in_melee = if shoots { Ids::NONE } else { engagement::in_reach(battle, id) };
     // An engaged unit fights the enemies that engage it, and prefers those in front of it.
     let bound = match holders & in_melee {
         bound if bound.is_several() => flanking::in_front(battle, id, bound).or_else(bound),
@@ -112,15 +115,13 @@ pub(super) fn action(
     }
     let target = if !bound.is_empty() {
         target::among_holders(battle, id, bound)
-    } else {
-        let shoots = battle[id].can_shoot() && holders.is_empty();
-        let candidates = if shoots {
+    } else if shoots {
+        prey.filter(|&prey| fire::is_target(battle, id, prey)).or_else(|| {
             let (seen, _hidden) = fire::targets(battle, id);
-            seen
-        } else {
-            in_melee
-        };
-        prey.filter(|&prey| candidates.has(prey)).or_else(|| target::choose(battle, id, candidates))
+            target::choose(battle, id, seen)
+        })
+    } else {
+        prey.filter(|&prey| in_melee.has(prey)).or_else(|| target::choose(battle, id, in_melee))
     };
     target.map(Action::Attack)
 }

@@ -4,10 +4,11 @@
 use std::cmp::Reverse;
 
 use super::route::Routes;
-use super::{Action, hold, target};
+use super::target::{self, Priority};
+use super::{Action, hold};
 use crate::battle::movement::Path;
 use crate::battle::prelude::*;
-use crate::battle::{auras, contagion, resolve, shred, sight, skills};
+use crate::battle::{contagion, resolve, shred, sight, skills};
 use crate::content::{Impact, Skill, Target};
 
 /// An ally is healed below this percentage of its HP, and rallied at or below this resolve.
@@ -25,8 +26,9 @@ fn first_skill<T>(
 ) -> Option<T> {
     let unit = &field[id];
     for (slot, skill) in unit.skills.iter().enumerate() {
-        let skill = field.content.skill((*skill)?);
+        let skill = (*skill)?;
         if (unit.cooldowns[slot] == 0) == ready
+            && let skill = field.content.skill(skill)
             && skills::can_pay(unit, skill)
             && (skill.target == Target::Enemy || hold::has_patience(field))
             && let found @ Some(_) = try_it(slot, skill)
@@ -42,97 +44,149 @@ fn first_skill<T>(
 /// only above half its HP, and only if no ready skill is useful.
 #[inline(always)]
 pub(super) fn choose(field: &Field, id: Id, bound: Option<Ids>) -> Option<Action> {
-    field[id].skills[0].and_then(|_| aim(field, id, bound))
-}
-
-fn aim(field: &Field, id: Id, bound: Option<Ids>) -> Option<Action> {
-    let bound = bound.map(|enemies| if field[id].is_ranged() { Ids::NONE } else { enemies });
-    let aimed = |slot: usize, skill: &Skill| {
-        let in_range =
-            |cells: Cells| field.on(skills::range(field, id, skill, field[id].cell) & cells);
-        let centres = match skill.target {
-            _ if skill.range == Some(0) => Ids::one(id),
-            Target::Ally => in_range(field.ally_cells(id)),
-            Target::Enemy => (in_range(field.enemy_cells(id)) & bound.unwrap_or(field.enemies(id)))
-                .only(|enemy| {
-                    skill.radius > 0 || sight::can_fire_from(field, id, field[id].cell, enemy)
-                }),
-        };
-        Some(Action::Skill { slot, centre: best_centre(field, id, skill, centres)? })
+    let unit = &field[id];
+    unit.skills[0]?;
+    let bound = match bound {
+        Some(_) if unit.is_ranged() => Ids::NONE,
+        bound => bound.unwrap_or(unit.foes),
     };
-    let may_burn_out = field[id].has(Tag::Burnout) && !field[id].is_below(50);
-    let passes = if may_burn_out { &[true, false][..] } else { &[true] };
-    passes.iter().find_map(|&ready| first_skill(field, id, ready, aimed))
+    let aimed = |slot: usize, skill: &Skill| {
+        Some(Action::Skill { slot, centre: aim(field, id, skill, bound)? })
+    };
+    first_skill(field, id, true, aimed).or_else(|| {
+        let may_burn_out = unit.has(Tag::Burnout) && !unit.is_below(50);
+        if may_burn_out { first_skill(field, id, false, aimed) } else { None }
+    })
 }
 
-/// Returns the unit to aim at for the greatest benefit. A tie goes to the lowest HP, and then the
-/// lowest number.
-fn best_centre(field: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
+/// The unit at which a skill does the most. Of the enemies, only those in `allowed` may be aimed at.
+#[inline(never)]
+fn aim(field: &Field, id: Id, skill: &Skill, allowed: Ids) -> Option<Id> {
+    let cell = field[id].cell;
+    let in_range = |cells: Cells| field.on(skills::range(field, id, skill, cell) & cells);
+    if skill.target == Target::Ally {
+        let centres = if skill.range == Some(0) { Ids::one(id) } else { in_range(field.ally_cells(id)) };
+        return best_centre(field, id, skill, centres, |on| help(field, id, &skill.impact, on));
+    }
+    let centres = match skill.range {
+        Some(0) => Ids::one(id),
+        _ => in_range(field.enemy_cells(id)) & allowed,
+    };
     if centres.is_empty() {
         return None;
     }
-    let Impact { damage, physical, .. } = skill.impact;
-    let is_plain = skill.impact == Impact { damage, physical, ..Impact::default() };
-    let valued = centres.into_iter().filter_map(|centre| {
-        let reached = skills::reached(field, id, skill, centre);
-        // A skill that costs several shots is not used on one unit. A skill that only deals damage
-        // must deal at least as much as the normal attack.
-        let is_weaker = || i32::from(damage) * reached.size() < 100 * i32::from(field[id].hits);
-        let is_wasted = (skill.ammo_cost > 1 && !reached.is_several()) || (is_plain && is_weaker());
-        let value: i32 = reached.into_iter().map(|unit| benefit(field, id, skill, unit)).sum();
-        (value > 0 && !is_wasted).then_some((Reverse(value), field[centre].hp, centre))
-    });
-    valued.min().map(|(.., centre)| centre)
+    let needs_line = skill.radius == 0 && skill.range != Some(0) && field[id].has(Tag::DirectFire);
+    let centres = match needs_line {
+        true => centres.only(|enemy| sight::can_fire_from(field, id, cell, enemy)),
+        false => centres,
+    };
+    let priority = Priority::of(field, id);
+    best_centre(field, id, skill, centres, |on| harm(field, &priority, skill, on))
 }
 
-/// Scores how useful a skill would be on one unit. 0 means that it is useless.
+/// Returns the unit to aim at for the greatest sum of `benefit`. A tie goes to the lowest HP, and
+/// then the lowest number.
 #[inline(always)]
-fn benefit(field: &Field, id: Id, skill: &Skill, on: Id) -> i32 {
+fn best_centre(
+    field: &Field,
+    id: Id,
+    skill: &Skill,
+    centres: Ids,
+    benefit: impl Fn(Id) -> i32,
+) -> Option<Id> {
+    let mut best = None;
+    let mut lowest = 0;
+    for centre in centres {
+        let reached = skills::reached(field, id, skill, centre);
+        let mut value = 0;
+        let mut count = 0;
+        for unit in reached {
+            value += benefit(unit);
+            count += 1;
+        }
+        // A skill that costs several shots is not used on one unit. A skill that only deals damage
+        // must deal at least as much as the normal attack.
+        let is_weaker = || i32::from(skill.impact.damage) * count < 100 * i32::from(field[id].hits);
+        let is_wasted = || (skill.ammo_cost > 1 && count < 2) || (skill.is_plain && is_weaker());
+        let key = target::with_hp(field, centre, -value);
+        if key < lowest && !is_wasted() {
+            lowest = key;
+            best = Some(centre);
+        }
+    }
+    best
+}
+
+/// Scores how useful a skill would be against one enemy. 0 means that it is useless.
+#[inline(always)]
+fn harm(field: &Field, priority: &Priority, skill: &Skill, on: Id) -> i32 {
     let impact = &skill.impact;
     let unit = &field[on];
-    let when = |holds: bool, value: i32| if holds { value } else { 0 };
-    let gains_status = impact.status.is_some_and(|status| !unit.is(status));
-    if skill.target == Target::Enemy {
-        let catches = impact
-            .infect
-            .is_some_and(|it| !unit.carries(it) && contagion::can_catch(field, on, it));
-        return if impact.damage > 0 { 20 + target::lure(field, id, on) } else { 0 }
-            + if catches { 10 + 10 * target::neighbours(field, on) } else { 0 }
-            + when(gains_status && !field.helpless.has(on), 10 + unit.worth)
-            + when(impact.fear > 0 && unit.resolve > 0 && !resolve::is_fearless(field, on), 10)
-            + if impact.shred > 0 {
-                (shred::most(field, on, false) - unit.shred).max(0)
-            } else {
-                0
-            }
-            + when(impact.push > 0 && !hold::is_loose(field, on), 5);
+    let mut value = if impact.damage > 0 { 20 + priority.lure(field, on) } else { 0 };
+    if skill.is_plain {
+        return value;
     }
-    let reach = (i32::from(unit.range) + unit.speed) as u8;
-    let in_the_fight = || field.board.within(unit.cell, reach) & field.enemy_cells(on) != 0;
-    let wounds = || 100 - unit.hp * 100 / unit.full_hp + 5 * unit.shred;
-    let healing = if impact.heal > 0 && unit.is_below(WOUNDED) { wounds() } else { 0 };
-    healing
-        + when(impact.barrier > 0 && unit.barrier == 0 && in_the_fight(), 10 + unit.worth)
-        + when(impact.rally > 0 && unit.resolve <= WAVERING, 60 - unit.resolve)
-        + when(impact.cleanse && unit.is_infected(), 30)
-        + when(impact.repair > 0, 10 * unit.shred)
-        + when(impact.ammo > 0 && unit.ammo * 2 < unit.full_ammo, 30)
-        + when(impact.hasten > 0 && on != id && unit.cooldowns.iter().any(|&left| left > 1), 20)
-        + when(gains_status && in_the_fight() && !field.helpless.has(on), 10 + unit.worth)
+    if impact.infect.is_some_and(|it| !unit.carries(it) && contagion::can_catch(field, on, it)) {
+        value += 10 + 10 * target::neighbours(field, on);
+    }
+    if impact.status.is_some_and(|status| !unit.is(status)) && !field.helpless.has(on) {
+        value += 10 + unit.worth;
+    }
+    if impact.fear > 0 && unit.resolve > 0 && !resolve::is_fearless(field, on) {
+        value += 10;
+    }
+    if impact.shred > 0 {
+        value += (shred::most(field, on, false) - unit.shred).max(0);
+    }
+    if impact.push > 0 && !hold::is_loose(field, on) {
+        value += 5;
+    }
+    value
+}
+
+/// Scores how useful an impact would be for one ally. 0 means that it is useless.
+#[inline(always)]
+fn help(field: &Field, id: Id, impact: &Impact, on: Id) -> i32 {
+    let unit = &field[on];
+    let reach = || (i32::from(unit.range) + unit.speed) as u8;
+    let in_the_fight = || field.board.within(unit.cell, reach()) & field.enemy_cells(on) != 0;
+    let mut value = 0;
+    if impact.heal > 0 && unit.is_below(WOUNDED) {
+        value += 100 - unit.hp * 100 / unit.full_hp + 5 * unit.shred;
+    }
+    if impact.barrier > 0 && unit.barrier == 0 && in_the_fight() {
+        value += 10 + unit.worth;
+    }
+    if impact.status.is_some_and(|it| !unit.is(it)) && !field.helpless.has(on) && in_the_fight() {
+        value += 10 + unit.worth;
+    }
+    if impact.rally > 0 && unit.resolve <= WAVERING {
+        value += 60 - unit.resolve;
+    }
+    if impact.cleanse && field.infected.has(on) {
+        value += 30;
+    }
+    if impact.repair > 0 {
+        value += 10 * unit.shred;
+    }
+    if impact.ammo > 0 && unit.ammo * 2 < unit.full_ammo {
+        value += 30;
+    }
+    if impact.hasten > 0 && on != id && unit.cooldowns.iter().any(|&left| left > 1) {
+        value += 20;
+    }
+    value
 }
 
 /// Returns a path toward an ally that needs one of the unit's ready skills, or toward infected
 /// allies if the unit can purify them. The unit must get there this turn without being engaged.
 #[inline(always)]
 pub(super) fn errand(field: &Field, id: Id) -> Option<Path> {
-    let may_purify = !(field.infected & field.allies(id)).is_empty();
-    if (field[id].has_ally_skill || may_purify) && hold::has_patience(field) {
-        find_errand(field, id)
-    } else {
-        None
-    }
+    let has_errands = field[id].has_ally_skill || field[id].purifies;
+    if has_errands && hold::has_patience(field) { find_errand(field, id) } else { None }
 }
 
+#[inline(never)]
 fn find_errand(field: &Field, id: Id) -> Option<Path> {
     let mut routes = None;
     let mut way_to = |cells: Cells| {
@@ -149,15 +203,23 @@ fn find_errand(field: &Field, id: Id) -> Option<Path> {
             Some(body) => field.allies(id).only(|ally| field[ally].body == body),
             None => field.allies(id),
         };
-        let needs = allies.into_iter().map(|ally| (Reverse(benefit(field, id, skill, ally)), ally));
-        let (_, ally) = needs.filter(|&(Reverse(need), _)| need > 0).min()?;
+        let mut neediest = None;
+        let mut most = 0;
+        for ally in allies {
+            let need = help(field, id, &skill.impact, ally);
+            if need > most {
+                most = need;
+                neediest = Some(ally);
+            }
+        }
+        let ally = neediest?;
         let near = match skill.range {
             Some(0) => field.board.within(field[ally].cell, skill.radius),
             _ => skills::range(field, id, skill, field[ally].cell),
         };
         way_to(near)
     });
-    if to_ally.is_some() || !auras::carries(field, id, AuraEffect::Purity) {
+    if to_ally.is_some() || !field[id].purifies {
         return to_ally;
     }
     let infected = field.allies(id).without(id) & field.infected;

@@ -1,14 +1,18 @@
 //! Where a unit can walk this turn, and which way it prefers.
 
-use super::{Plan, hold, target};
-use crate::battle::board::{FARTHEST, each, first, prefer};
+use arrayvec::ArrayVec;
+
+use super::target::{self, Priority};
+use super::{Plan, hold};
+use crate::battle::board::{each, first, prefer};
 use crate::battle::movement::{FASTEST, Path};
 use crate::battle::prelude::*;
 use crate::battle::{auras, engagement, intercept, sight, status};
 
 /// The cells that a unit can walk to, found by a flood fill with one layer for each point of speed.
 pub(super) struct Routes {
-    layers: [Cells; FASTEST as usize + 1],
+    /// The cells that cost 1, 2 and so on to reach.
+    layers: ArrayVec<Cells, { FASTEST as usize }>,
     speed: usize,
     /// `stops` are the cells that end the unit's move. `tolls` cost 1 extra speed to leave.
     stops: Cells,
@@ -24,21 +28,34 @@ pub(super) struct Routes {
 /// The cells that a unit would rather not stand on: in a hostile aura, or beside a contagion.
 #[inline(always)]
 pub(super) fn hazards(field: &Field, id: Id) -> Cells {
-    let infected = field.alive.without(id) & field.infected;
-    if infected.is_empty() { auras::hostile(field, id) } else { hazards_among(field, id, infected) }
+    auras::hostile(field, id) | field.beside_any(shunned(field, id))
 }
 
-fn hazards_among(field: &Field, id: Id, infected: Ids) -> Cells {
-    let catching = field.board.spread(field.cells_of(infected));
-    // A unit with the purity aura seeks out infected units instead of avoiding them.
-    auras::hostile(field, id)
-        | if auras::carries(field, id, AuraEffect::Purity) { 0 } else { catching }
+/// Whether a unit's own cell is among its [`hazards`].
+#[inline(always)]
+pub(super) fn stands_on_hazard(field: &Field, id: Id) -> bool {
+    let cell = field[id].cell;
+    (shunned(field, id) & field.touching(cell)).any(|other| field.distance(id, other) == 1)
+        || auras::is_near(field, id) && auras::hostile(field, id) & bit(cell) != 0
+}
+
+/// The infected units that a unit keeps away from. One with the purity aura seeks them out instead.
+#[inline(always)]
+fn shunned(field: &Field, id: Id) -> Ids {
+    if field[id].purifies { Ids::NONE } else { field.alive.without(id) & field.infected }
 }
 
 impl Routes {
+    #[inline(never)]
     pub(super) fn new(field: &Field, id: Id) -> Self {
+        Self::flood(field, id)
+    }
+
+    /// [`new`](Self::new) for the one caller that makes nearly all routes.
+    #[inline(always)]
+    pub(super) fn flood(field: &Field, id: Id) -> Self {
         let unit = &field[id];
-        let here = bit(field[id].cell);
+        let here = bit(unit.cell);
         let control = engagement::control(field, id);
         let spears = intercept::spears(field, id);
         let (stops, tolls) = match unit.tags {
@@ -48,24 +65,38 @@ impl Routes {
         };
         let passable = field.free() | engagement::passable(field, id);
         let speed = status::speed(field, id) as usize;
-        let mut layers = [0; _];
+        let hazards = hazards(field, id);
+        let layers = ArrayVec::new();
+        let mut routes =
+            Self { layers, speed, stops, tolls, passable, ends: here, control, spears, hazards };
         let mut unseen = passable & !here;
-        layers[0] = here;
+        if tolls != 0 {
+            routes.flood_with_tolls(field, here, &mut unseen);
+        } else if speed > 0 {
+            let mut last = field.board.beside(unit.cell) & unseen;
+            loop {
+                routes.layers.push(last);
+                unseen ^= last;
+                if routes.layers.len() == speed {
+                    break;
+                }
+                last = field.board.step(last & !stops, unseen);
+            }
+        }
+        routes.ends |= !unseen & field.free();
+        routes
+    }
+
+    fn flood_with_tolls(&mut self, field: &Field, here: Cells, unseen: &mut Cells) {
         let mut last = here;
         let mut paid = 0;
-        let continues = !stops;
-        for layer in layers.iter_mut().skip(1).take(speed) {
-            let mut from = last & continues;
-            if tolls != 0 {
-                (from, paid) = (from & !tolls | paid, from & tolls);
-            }
-            last = field.board.spread(from) & unseen;
-            *layer = last;
-            unseen ^= last;
+        for _ in 0..self.speed {
+            let from = last & !self.stops;
+            last = field.board.step(from & !self.tolls | paid, *unseen);
+            paid = from & self.tolls;
+            self.layers.push(last);
+            *unseen ^= last;
         }
-        let ends = !unseen & field.free() | here;
-        let hazards = hazards(field, id);
-        Self { layers, speed, stops, tolls, passable, ends, control, spears, hazards }
     }
 
     /// The cells from which a unit could strike an enemy, whether or not it can walk there this
@@ -77,13 +108,14 @@ impl Routes {
         if unit.can_shoot() {
             field.board.within(cell, unit.range) & !self.control
         } else if unit.has(Tag::LongReach) {
-            field.board.contact(cell) | field.board.across(cell, field.free() | bit(unit.cell))
+            field.board.contact(cell) | field.across(cell, Ids::one(id))
         } else {
             field.board.contact(cell)
         }
     }
 
     /// Keeps the cells from which the unit has a line of fire to `enemy`.
+    #[inline(always)]
     fn in_line(field: &Field, id: Id, enemy: Id, cells: Cells) -> Cells {
         if !field[id].has(Tag::DirectFire) || !field[id].can_shoot() {
             return cells;
@@ -92,34 +124,44 @@ impl Routes {
     }
 
     /// The enemies that it can strike after a move to one of `ends`.
+    #[inline(always)]
     pub(super) fn within_reach(&self, field: &Field, id: Id, ends: Cells) -> Ids {
         let unit = &field[id];
-        let farthest = self.speed as u8 + unit.range.max(2);
-        let near = field.board.within(unit.cell, farthest) & field.enemy_cells(id);
-        if near == 0 && farthest <= FARTHEST {
-            return Ids::NONE;
+        if unit.can_shoot() {
+            return Self::in_range(field, id, ends & !self.control);
         }
-        if !unit.can_shoot() && !unit.has(Tag::LongReach) {
-            return field.on(field.board.around(ends) & field.enemy_cells(id));
+        let touched = field.on(field.board.touching(ends) & field.enemy_cells(id));
+        if !unit.has(Tag::LongReach) {
+            return touched;
         }
-        field.enemies(id).only(|enemy| {
-            let cells = || each(self.stands(field, id, enemy) & ends, 0);
-            field.distance(id, enemy) <= farthest.into()
-                && cells()
-                    .any(|cell| !unit.can_shoot() || sight::can_fire_from(field, id, cell, enemy))
-        })
+        let is_across = |enemy: Id| {
+            field.distance(id, enemy) <= self.speed as i32 + 2
+                && field.across(field[enemy].cell, Ids::one(id)) & ends != 0
+        };
+        touched | (field.enemies(id) & !touched).only(is_across)
+    }
+
+    /// The enemies that a shooter could fire on from one of `ends`.
+    #[inline(never)]
+    fn in_range(field: &Field, id: Id, ends: Cells) -> Ids {
+        let range = field[id].range;
+        let stands = |enemy: Id| field.board.within(field[enemy].cell, range) & ends;
+        let near = field.enemies(id).only(|enemy| stands(enemy) != 0);
+        if !field[id].has(Tag::DirectFire) {
+            return near;
+        }
+        near.only(|it| each(stands(it), 0).any(|cell| sight::can_fire_from(field, id, cell, it)))
     }
 
     /// The cells where the unit can end this move and then strike `enemy`.
+    #[inline(always)]
     pub(super) fn spots(&self, field: &Field, id: Id, enemy: Id) -> Cells {
-        match self.stands(field, id, enemy) & self.ends {
-            0 => 0,
-            cells => Self::in_line(field, id, enemy, cells),
-        }
+        Self::in_line(field, id, enemy, self.stands(field, id, enemy) & self.ends)
     }
 
     /// The path to the best cell from which to strike `enemy`: clear of spears and hazards and, in
     /// melee, outside the enemy's front arc.
+    #[inline(always)]
     pub(super) fn attack(&self, field: &Field, id: Id, enemy: Id) -> Path {
         let mut spots = self.safest(field, id, self.spots(field, id, enemy));
         // A skirmisher pays speed for each enemy-controlled cell that it leaves, so it does not
@@ -147,7 +189,7 @@ impl Routes {
         let mut near = goal;
         let mut steps = 0;
         while near & ends == 0 {
-            let wider = near | field.board.spread(near) & (ground | ends);
+            let wider = near | field.board.step(near, ground | ends);
             if wider == near {
                 return None;
             }
@@ -160,6 +202,7 @@ impl Routes {
     /// The path toward an enemy that is out of reach this turn. It avoids hazards and
     /// enemy-controlled cells if it can, otherwise only units, and failing that gets as near as it
     /// can.
+    #[inline(never)]
     pub(super) fn advance(&self, field: &Field, id: Id, enemy: Id) -> Path {
         let here = bit(field[id].cell);
         let wary = !field[id].is_fodder() && hold::has_patience(field);
@@ -184,21 +227,34 @@ impl Routes {
 
     /// Lets a fast unit ignore nearer enemies and head for an unguarded shooter that it can reach
     /// next turn.
+    #[inline(always)]
     pub(super) fn dive(&self, field: &Field, id: Id) -> Option<Plan> {
-        if !target::is_fast(field, id) || self.control & bit(field[id].cell) != 0 {
+        let may_dive = target::is_fast(field, id)
+            && self.control & bit(field[id].cell) == 0
+            && hold::has_patience(field);
+        if may_dive { self.dive_for_prize(field, id) } else { None }
+    }
+
+    /// Only the first of all its targets is worth a dive.
+    #[inline(never)]
+    fn dive_for_prize(&self, field: &Field, id: Id) -> Option<Plan> {
+        let is_prize = |it: Id| field[it].threat > 0 || target::is_unguarded_shooter(field, it);
+        let prizes = (field.enemies(id) & field.kinds.ranged).only(is_prize);
+        let priority = Priority::of(field, id);
+        let key = |it: Id| (target::with_hp(field, it, priority.rank(field, it)), it);
+        let mut best = None;
+        for enemy in prizes {
+            let key = key(enemy);
+            best = Some(best.map_or(key, |best| key.min(best)));
+        }
+        let best @ (_, prey) = best?;
+        if self.spots(field, id, prey) != 0 {
             return None;
         }
-        if (field.enemies(id) & field.kinds.ranged).is_empty() || !hold::has_patience(field) {
-            return None;
-        }
-        let prey = field
-            .enemies(id)
-            .into_iter()
-            .min_by_key(|&it| (target::rank(field, id, it), field[it].hp))?;
-        let is_prize = target::is_unguarded_shooter(field, prey)
-            || field[prey].threat > 0 && field[prey].is_ranged();
-        if !is_prize || self.spots(field, id, prey) != 0 {
-            return None;
+        for enemy in field.enemies(id) & !prizes {
+            if key(enemy) < best {
+                return None;
+            }
         }
         let ends = self.ends & !self.control & !bit(field[id].cell);
         let open = self.passable & !self.stops;
@@ -213,37 +269,45 @@ impl Routes {
     /// beside other infantry.
     pub(super) fn to(&self, field: &Field, id: Id, cells: Cells) -> Path {
         let side = side_of(id);
-        let mut path = Path::new();
-        let Some(mut cost) = self.layers.iter().position(|layer| layer & cells != 0) else {
-            return path;
+        let here = bit(field[id].cell);
+        let layer = |cost: usize| self.layers[cost - 1];
+        let cheapest = self.layers.iter().position(|layer| layer & cells != 0);
+        let Some(mut cost) = cheapest.filter(|_| cells & here == 0).map(|place| place + 1) else {
+            return Path::new();
         };
-        let mut cells = cells & self.layers[cost];
-        if cells & (cells - 1) != 0 && field.kinds.ranks.has(id) {
+        let mut cells = cells & layer(cost);
+        if field.kinds.ranks.has(id) && cells & (cells - 1) != 0 {
             let ranks = field.allies(id).without(id) & field.kinds.ranks;
-            cells = prefer(cells, field.board.spread(field.cells_of(ranks)));
+            cells = prefer(cells, field.beside_any(ranks));
         }
         // Of equally good cells, take the farthest forward. The path is traced backward from there
         // through the nearest row, so that the last step is forward and the unit ends up facing the
         // enemy.
         let mut cell = first(cells, 1 - side);
-        while cost > 0 {
-            path.push(cell);
-            if cost == 1 {
-                break;
-            }
+        // A byte for each step so far, with the earliest step lowest.
+        let mut steps = u128::from(cell);
+        let mut count = 1;
+        while cost > 1 {
             let before = field.board.beside(cell) & !self.stops;
             cost -= 1;
-            let mut from = before & self.layers[cost];
+            let mut from = before & layer(cost);
             if self.tolls != 0 {
                 from &= !self.tolls;
                 if from == 0 {
                     cost -= 1;
-                    from = before & self.layers[cost] & self.tolls;
+                    if cost == 0 {
+                        break;
+                    }
+                    from = before & layer(cost) & self.tolls;
                 }
             }
             cell = first(prefer(from, !self.hazards), side);
+            steps = steps << 8 | u128::from(cell);
+            count += 1;
         }
-        path.reverse();
+        let steps = steps.to_le_bytes();
+        let mut path = Path::from(std::array::from_fn(|step| steps[step]));
+        path.truncate(count);
         path
     }
 }

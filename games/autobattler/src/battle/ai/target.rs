@@ -37,44 +37,90 @@ pub(super) fn is_unguarded_shooter(field: &Field, id: Id) -> bool {
 
 /// How many of a unit's own side stand a step from it.
 pub(super) fn neighbours(field: &Field, id: Id) -> i32 {
-    (field.touching(field[id].cell) & field.allies(id))
-        .into_iter()
-        .filter(|&it| field.distance(id, it) == 1)
-        .count() as i32
+    let beside = field.board.straight(field[id].cell).iter().map(|&[next, _]| field.at(next));
+    beside.filter(|&unit| !(unit & !field[id].foes).is_empty()).count() as i32
 }
 
-/// How much a unit wants to strike an enemy, ignoring the distance to it.
+/// What one unit looks for in a target. It is worked out once for all the enemies that it compares.
+#[derive(Clone, Copy)]
+pub(super) struct Priority {
+    cell: Cell,
+    most_for_shred: i32,
+    for_heavy_armour: i32,
+    /// 1 if it spends ammunition, which it keeps for enemies that are worth it.
+    for_worth: i32,
+    infects: bool,
+    is_fast: bool,
+    /// The enemies whose neighbours matter to it.
+    placed: Ids,
+}
+
+impl Priority {
+    #[inline(always)]
+    pub(super) fn of(field: &Field, id: Id) -> Self {
+        let unit = &field[id];
+        let shreds = !unit.is_magic();
+        let infects = unit.contagion.is_some();
+        let is_fast = is_fast(field, id);
+        Self {
+            cell: unit.cell,
+            most_for_shred: if shreds { MOST_FOR_SHRED } else { 0 },
+            for_heavy_armour: if shreds && unit.hits > 1 { ARMOUR_TO_SHRED } else { 0 },
+            for_worth: i32::from(unit.ammo > 0),
+            infects,
+            is_fast,
+            placed: match (infects, is_fast) {
+                (true, _) => field.deployed,
+                (_, true) => field.kinds.ranged,
+                _ => Ids::NONE,
+            },
+        }
+    }
+
+    /// How much the unit wants to strike an enemy, ignoring the distance to it.
+    #[inline(always)]
+    pub(super) fn lure(&self, field: &Field, enemy: Id) -> i32 {
+        let other = &field[enemy];
+        let mut lure = other.threat
+            + (A_STACK_OF_SHRED * other.shred).min(self.most_for_shred)
+            + if other.armour >= HEAVY_ARMOUR { self.for_heavy_armour } else { 0 }
+            + self.for_worth * other.worth;
+        if self.placed.has(enemy) {
+            if self.infects {
+                lure += A_NEIGHBOUR_TO_INFECT * neighbours(field, enemy);
+            }
+            if self.is_fast && is_unguarded_shooter(field, enemy) {
+                lure += UNGUARDED_SHOOTER;
+            }
+        }
+        lure
+    }
+
+    #[inline(always)]
+    pub(super) fn rank(&self, field: &Field, enemy: Id) -> i32 {
+        A_CELL * field.board.distance(self.cell, field[enemy].cell) - self.lure(field, enemy)
+    }
+}
+
+/// One number that orders enemies by a key, and then by their HP.
 #[inline(always)]
-pub(super) fn lure(field: &Field, id: Id, enemy: Id) -> i32 {
-    let unit = &field[id];
-    let other = &field[enemy];
-    let mut lure = other.threat;
-    if !unit.is_magic() {
-        lure += (A_STACK_OF_SHRED * other.shred).min(MOST_FOR_SHRED);
-        lure += ARMOUR_TO_SHRED * i32::from(unit.hits > 1 && other.armour >= HEAVY_ARMOUR);
-    }
-    if unit.ammo > 0 {
-        lure += other.worth;
-    }
-    if unit.contagion.is_some() {
-        lure += A_NEIGHBOUR_TO_INFECT * neighbours(field, enemy);
-    }
-    if is_fast(field, id) && is_unguarded_shooter(field, enemy) {
-        lure += UNGUARDED_SHOOTER;
-    }
-    lure
+pub(super) fn with_hp(field: &Field, enemy: Id, key: i32) -> i64 {
+    i64::from(key) << 32 | i64::from(field[enemy].hp as u32)
 }
 
 #[inline(always)]
-pub(super) fn rank(field: &Field, id: Id, enemy: Id) -> i32 {
-    A_CELL * field.distance(id, enemy) - lure(field, id, enemy)
-}
-
 pub(super) fn choose(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: Ids) -> Option<Id> {
-    least(battle, enemies, |field, enemy| rank(field, id, enemy))
+    if enemies.is_several() { choose_by_rank(battle, id, enemies) } else { enemies.into_iter().next() }
+}
+
+#[inline(never)]
+fn choose_by_rank(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: Ids) -> Option<Id> {
+    let priority = Priority::of(battle, id);
+    least(battle, enemies, |field, enemy| priority.rank(field, enemy))
 }
 
 /// Chooses a target among the enemies that engage a unit: its current foe, or else the nearest.
+#[inline(always)]
 pub(super) fn among_holders(
     battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
@@ -84,6 +130,7 @@ pub(super) fn among_holders(
     foe.or_else(|| least(battle, holders, |field, enemy| field.distance(id, enemy)))
 }
 
+#[inline(always)]
 fn least(
     battle: &mut Battle<'_, impl BattleSink>,
     enemies: Ids,
@@ -93,7 +140,7 @@ fn least(
     if enemies.is_several() {
         let mut lowest = i64::MAX;
         for enemy in enemies {
-            let key = i64::from(key(battle, enemy)) << 32 | i64::from(battle[enemy].hp as u32);
+            let key = with_hp(battle, enemy, key(battle, enemy));
             if key <= lowest {
                 tied = Ids::one(enemy) | if key == lowest { tied } else { Ids::NONE };
                 lowest = key;
