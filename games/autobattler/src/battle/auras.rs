@@ -155,6 +155,9 @@ pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
 /// count.
 pub(super) fn age_relics(field: &mut Field) {
     let alive = field.alive;
+    if (field.auras.carriers & !alive).is_empty() {
+        return;
+    }
     let before = field.auras.zones.len();
     field.auras.zones.retain(|zone| {
         let stays = alive.has(zone.carrier.into()) || zone.rounds > 0;
@@ -180,25 +183,20 @@ fn suits(field: &Field, id: Id, zone: &Zone) -> bool {
         }
 }
 
-/// The strongest zone that reaches any of `cells` and would apply `effect` to the unit.
+/// The strongest zone that applies `effect` to a unit.
 #[inline(always)]
-fn strongest<'a>(
-    field: &'a Field,
-    id: Id,
-    effect: AuraEffect,
-    cells: impl FnOnce() -> Cells,
-) -> Option<&'a Zone> {
-    if field.auras.effects[side_of(id)] & 1 << effect as u8 == 0 {
-        return None;
-    }
-    let cells = cells();
-    if field.auras.covered[side_of(id)] & cells == 0 {
-        None
-    } else {
-        search(field, id, effect, cells)
-    }
+fn strongest<'a>(field: &'a Field, id: Id, effect: AuraEffect) -> Option<&'a Zone> {
+    let may_apply = acts_on(field, side_of(id), effect) && is_near(field, id);
+    if may_apply { search(field, id, effect, bit(field[id].cell)) } else { None }
 }
 
+/// Whether any zone applies `effect` to a side.
+#[inline(always)]
+fn acts_on(field: &Field, side: usize, effect: AuraEffect) -> bool {
+    field.auras.effects[side % 2] & 1 << effect as u8 != 0
+}
+
+/// The strongest zone that reaches any of `cells` and would apply `effect` to the unit.
 #[inline(never)]
 fn search<'a>(field: &'a Field, id: Id, effect: AuraEffect, cells: Cells) -> Option<&'a Zone> {
     let mut best: Option<&Zone> = None;
@@ -213,32 +211,35 @@ fn search<'a>(field: &'a Field, id: Id, effect: AuraEffect, cells: Cells) -> Opt
 /// Whether any zone acts on a unit's side where it stands.
 #[inline(always)]
 pub(super) fn is_near(field: &Field, id: Id) -> bool {
-    field.auras.covered[side_of(id)] & bit(field[id].cell) != 0
+    contains(field.auras.covered[side_of(id)], field[id].cell)
 }
 
 #[inline(always)]
 pub(super) fn covers(field: &Field, id: Id, effect: AuraEffect) -> bool {
-    strongest(field, id, effect, || bit(field[id].cell)).is_some()
+    strongest(field, id, effect).is_some()
 }
 
 /// The strength of an aura effect on a unit, or 0 if no aura applies it.
 #[inline(always)]
 pub(super) fn value(field: &Field, id: Id, effect: AuraEffect) -> i32 {
-    let zone = strongest(field, id, effect, || bit(field[id].cell));
+    let zone = strongest(field, id, effect);
     zone.map_or(0, |zone| zone.value.into())
 }
 
 /// The chance that a physical shot misses because a storm aura covers the shooter or its target.
+#[inline(always)]
 pub(super) fn storm(field: &Field, id: Id, target: Id) -> i32 {
-    let zone =
-        strongest(field, id, AuraEffect::Storm, || bit(field[id].cell) | bit(field[target].cell));
+    if !acts_on(field, side_of(id), AuraEffect::Storm) {
+        return 0;
+    }
+    let zone = search(field, id, AuraEffect::Storm, bit(field[id].cell) | bit(field[target].cell));
     zone.map_or(0, |zone| zone.value.into())
 }
 
 /// Like [`storm`], for magic, which only some storms spoil.
 #[inline(always)]
 pub(super) fn storm_against_magic(field: &Field, id: Id, target: Id) -> i32 {
-    if field.auras.effects[side_of(id)] & 1 << AuraEffect::Storm as u8 == 0 {
+    if !acts_on(field, side_of(id), AuraEffect::Storm) {
         return 0;
     }
     let cells = bit(field[id].cell) | bit(field[target].cell);
@@ -269,7 +270,7 @@ fn hostile_zones(field: &Field, id: Id) -> Cells {
 /// The cells on which an aura applies `effect` to units of `side`.
 #[inline]
 pub(super) fn cells_with(field: &Field, side: usize, effect: AuraEffect) -> Cells {
-    if field.auras.effects[side % 2] & 1 << effect as u8 == 0 {
+    if !acts_on(field, side, effect) {
         return 0;
     }
     let zones =
@@ -292,7 +293,7 @@ pub(super) fn all<'a>(field: &Field<'a>) -> impl Iterator<Item = AuraView<'a>> {
     field.auras.zones.iter().map(move |zone| {
         let counts = |id: Id| match zone.effect {
             AuraEffect::Infect => suits(field, id, zone),
-            effect => strongest(field, id, effect, || bit(field[id].cell))
+            effect => strongest(field, id, effect)
                 .is_some_and(|it| std::ptr::eq(it, zone)),
         };
         let aura = field.content.aura(zone.aura);
@@ -311,7 +312,7 @@ pub(super) fn all<'a>(field: &Field<'a>) -> impl Iterator<Item = AuraView<'a>> {
 pub(super) fn announce<S: BattleSink>(battle: &mut Battle<'_, S>, id: Id) {
     for index in 0..if S::LISTENING { battle.auras.zones.len() } else { 0 } {
         let zone = &battle.auras.zones[index];
-        let counts = strongest(battle, id, zone.effect, || bit(battle[id].cell));
+        let counts = strongest(battle, id, zone.effect);
         if counts.is_some_and(|it| std::ptr::eq(it, zone)) {
             let &Aura { name, value, .. } = battle.content.aura(zone.aura);
             let carrier = zone.carrier;

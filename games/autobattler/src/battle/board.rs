@@ -36,6 +36,13 @@ pub(super) fn bit(cell: Cell) -> Cells {
     BITS[usize::from(cell)]
 }
 
+/// Whether a cell of the board is one of `cells`.
+#[inline(always)]
+pub(super) fn contains(cells: Cells, cell: Cell) -> bool {
+    let half = if cell & 64 == 0 { cells as u64 } else { (cells >> 64) as u64 };
+    half >> (cell % 64) & 1 != 0
+}
+
 /// The first of `cells` in the order that `side` sees them: nearest row first, then left to right.
 pub(super) fn first(cells: Cells, side: usize) -> Cell {
     (if side == 0 { cells.trailing_zeros() } else { 127 - cells.leading_zeros().min(127) }) as Cell

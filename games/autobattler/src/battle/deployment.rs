@@ -9,7 +9,7 @@ use super::fighter::Fighter;
 use super::ids::SLOTS;
 use super::movement::FASTEST;
 use super::prelude::*;
-use super::{ai, auras, engagement, perks, phalanx, resolve, synergy};
+use super::{ai, auras, engagement, perks, phalanx, resolve, shred, synergy};
 use crate::content::{Content, Percents, Perks, Tags, Target};
 use crate::team::{Placed, TOP_TIER, Team};
 
@@ -31,7 +31,8 @@ pub(super) fn deploy(battle: &mut Battle<'_, impl BattleSink>, teams: [&Team; 2]
         deploy_side(battle, side, team);
     }
     battle.lead = battle.roll("lead", 2) as usize;
-    battle.alive = battle.deployed;
+    let deployed = battle.deployed;
+    battle.set_alive(deployed);
     battle.vigilant = battle.deployed;
     for id in battle.deployed {
         battle[id].stopped_by = engagement::stopped_by(battle, id);
@@ -63,13 +64,13 @@ fn deploy_side(battle: &mut Battle<'_, impl BattleSink>, side: usize, team: &Tea
     // Units are numbered by position, so the order in which a team is stored does not affect the
     // battle.
     let mut placed = team.units.clone();
-    placed.sort_unstable_by_key(|each| (each.at.y, each.at.x));
+    placed.sort_unstable_by_key(|each| u16::from_be_bytes([each.at.y, each.at.x]));
     for (id, each) in (side * SLOTS..).zip(placed) {
         let unit = content.unit(each.unit);
         let cell = battle.board.cell(each.at, side);
-        let fighter = fighter(each, side, &bonuses, content);
+        battle[id] = fighter(each, side, &bonuses, content);
+        let fighter = battle[id];
         battle.kinds.register(id, &fighter);
-        battle[id] = fighter;
         battle.put(id, cell);
         battle.deployed.set(id, true);
         auras::register(battle, id, &unit.kit(each.tier).auras);
@@ -89,6 +90,7 @@ fn deploy_side(battle: &mut Battle<'_, impl BattleSink>, side: usize, team: &Tea
     }
 }
 
+#[inline(always)]
 fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content) -> Fighter {
     let unit = content.unit(placed.unit);
     let stats = unit.stats;
@@ -112,24 +114,30 @@ fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content
     let armour = scaled(stats.armour, Perk::Armour) + perks.get(Perk::Plating);
     let ammo = if unit.ammo > 0 { raised(unit.ammo, Perk::Ammo) } else { 0 };
     let range = if stats.range > 1 { raised(stats.range, Perk::Range) } else { 1 };
+    let armour = synergy::raise(armour, synergy.armour);
+    let tags = kit.tags.with(bonuses.tags);
+    let worth = tiered(unit.cost);
+    let threat = ai::threat(kit, content);
     Fighter {
         unit: placed.unit,
         tier: placed.tier,
         body: unit.body,
         size: unit.size,
-        tags: kit.tags.with(bonuses.tags),
+        tags,
         perks,
         skills: std::array::from_fn(|slot| kit.skills.get(slot).copied()),
         contagion: unit.contagion,
         foes: Ids::side(1 - side),
         has_ally_skill: kit.skills.iter().any(|&skill| content.skill(skill).target == Target::Ally),
         purifies: kit.auras.iter().any(|&aura| content.aura(aura).effect == AuraEffect::Purity),
-        has_bonus: perks.has_any(&perks::BONUSES),
-        worth: tiered(unit.cost),
-        threat: ai::threat(kit, content),
+        bonuses: perks::bonuses(&perks),
+        worth,
+        threat,
+        fixed_lures: ai::fixed_lures(threat, armour, worth),
+        most_shred: shred::limits(tags, armour),
         full_hp: hp,
         attack: synergy::raise(scaled(stats.attack, Perk::Attack), synergy.attack).max(1),
-        armour: synergy::raise(armour, synergy.armour),
+        armour,
         speed: synergy::raise(raised(stats.speed, Perk::Speed), synergy.speed).clamp(1, FASTEST),
         initiative: synergy::raise(raised(stats.initiative, Perk::Initiative), synergy.initiative),
         dodge: synergy::raise(raised(stats.dodge, Perk::Dodge), synergy.dodge).min(MOST_DODGE),

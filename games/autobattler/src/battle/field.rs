@@ -41,7 +41,9 @@ pub(super) struct Field<'a> {
     pub(super) ripostes: [u8; 2 * SLOTS],
     pub(super) order: Order,
     pub(super) deployed: Ids,
+    /// Change it with [`set_alive`](Self::set_alive).
     pub(super) alive: Ids,
+    playing: Ids,
     /// The units that are retreating or stunned. They control no cells, and neither act nor react.
     pub(super) helpless: Ids,
     pub(super) vigilant: Ids,
@@ -61,6 +63,7 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    #[inline(always)]
     pub(super) fn new(content: &'a Content, board: &Board) -> Self {
         Self {
             content,
@@ -80,6 +83,7 @@ impl<'a> Field<'a> {
             spells: Spells::default(),
             deployed: Ids::NONE,
             alive: Ids::NONE,
+            playing: Ids::NONE,
             helpless: Ids::NONE,
             vigilant: Ids::NONE,
             may_intercept: Ids::NONE,
@@ -92,8 +96,24 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub(super) fn set_alive(&mut self, alive: Ids) {
+        let has_both_sides = [0, 1].iter().all(|&side| !(alive & Ids::side(side)).is_empty());
+        self.alive = alive;
+        self.playing = if has_both_sides { alive } else { Ids::NONE };
+    }
+
+    /// The living units while the battle continues, and none once it is over.
+    pub(super) fn playing(&self) -> Ids {
+        self.playing
+    }
+
     pub(super) fn continues(&self) -> bool {
-        !(self.alive & Ids::side(0)).is_empty() && !(self.alive & Ids::side(1)).is_empty()
+        !self.playing.is_empty()
+    }
+
+    /// Whether the battle continues, and a unit lives and is neither retreating nor stunned.
+    pub(super) fn can_act(&self, id: Id) -> bool {
+        (self.playing & !self.helpless).has(id)
     }
 
     /// The living units on a unit's side, including the unit itself.

@@ -36,12 +36,16 @@ pub(super) struct Fighter {
     pub(super) has_ally_skill: bool,
     /// Whether it carries an aura of purity.
     pub(super) purifies: bool,
-    /// Whether the unit has a perk that adds to a strike.
-    pub(super) has_bonus: bool,
+    /// Which of the [perks that add to a strike](super::perks::bonuses) it has.
+    pub(super) bonuses: u8,
     /// The unit's cost, scaled by its tier in the same way as its stats.
     pub(super) worth: i32,
     /// How much its auras and contagions raise its priority as a target.
     pub(super) threat: i32,
+    /// The [part of its lure](super::ai::fixed_lures) that never changes.
+    pub(super) fixed_lures: [u8; 4],
+    /// The most stacks of shred that ordinary hits can give it, and that rending ones can.
+    pub(super) most_shred: [i32; 2],
     pub(super) full_hp: i32,
     pub(super) attack: i32,
     pub(super) armour: i32,
@@ -144,4 +148,15 @@ impl Fighter {
     pub(super) fn is_fodder(&self) -> bool {
         self.worth <= 3
     }
+}
+
+/// Takes 1 from each of up to eight counters that is not 0, all at once.
+#[inline(always)]
+pub(super) fn count_down<const COUNT: usize>(counters: &mut [u8; COUNT]) {
+    const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
+    let mut bytes = [0; 8];
+    bytes[..COUNT].copy_from_slice(counters);
+    let all = u64::from_le_bytes(bytes);
+    let running = ((((all & LOW_BITS) + LOW_BITS) | all) & !LOW_BITS) >> 7;
+    counters.copy_from_slice(&(all - running).to_le_bytes()[..COUNT]);
 }

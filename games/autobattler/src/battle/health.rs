@@ -74,7 +74,8 @@ pub(super) fn settle(battle: &mut Battle<'_, impl BattleSink>, id: Id, killer: O
 
 fn die(battle: &mut Battle<'_, impl BattleSink>, id: Id, killer: Option<Id>) {
     battle.lift(id);
-    battle.alive.set(id, false);
+    let survivors = battle.alive.without(id);
+    battle.set_alive(survivors);
     battle.emit(|_| Effect::Death { unit: id as u8 });
     auras::on_death(battle, id);
     phalanx::on_death(battle, id);

@@ -2,7 +2,7 @@
 //! and spells share, which is everything except damage and pushing.
 
 use super::prelude::*;
-use super::{ammunition, contagion, health, resolve, shred, skills, status};
+use super::{ammunition, contagion, health, resolve, shred, status};
 use crate::content::{Impact, Target};
 
 /// The units of one side that stand on the given cells and that the impact can affect.
@@ -19,6 +19,7 @@ pub(super) fn reached(
 }
 
 /// Applies an impact to a unit. `heal` and `barrier` must already be in points, not percentages.
+#[inline(always)]
 pub(super) fn apply(
     battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
@@ -29,21 +30,31 @@ pub(super) fn apply(
         return;
     }
     resolve::frighten(battle, id, impact.fear.into(), cause);
-    shred::add(battle, id, impact.shred.into(), false);
+    if impact.shred > 0 {
+        shred::add(battle, id, impact.shred.into(), false);
+    }
     if let Some(kind) = impact.infect {
         contagion::infect(battle, id, kind);
     }
 
-    health::heal(battle, id, impact.heal.into(), cause);
-    health::shield(battle, id, impact.barrier.into());
+    if impact.heal > 0 {
+        health::heal(battle, id, impact.heal.into(), cause);
+    }
+    if impact.barrier > 0 {
+        health::shield(battle, id, impact.barrier.into());
+    }
     resolve::gain(battle, id, impact.rally.into(), cause);
     if impact.cleanse {
         contagion::cleanse(battle, id, cause);
     }
-    shred::repair(battle, id, impact.repair.into());
-    ammunition::restore(battle, id, impact.ammo.into());
+    if impact.repair > 0 {
+        shred::repair(battle, id, impact.repair.into());
+    }
+    if impact.ammo > 0 {
+        ammunition::restore(battle, id, impact.ammo.into());
+    }
     if impact.hasten > 0 && battle[id].cooldowns != [0; _] {
-        skills::cool_down(&mut battle[id], impact.hasten);
+        battle[id].cooldowns = battle[id].cooldowns.map(|left| left.saturating_sub(impact.hasten));
         battle.emit(|_| Effect::Hasten { unit: id as u8, turns: impact.hasten });
     }
 

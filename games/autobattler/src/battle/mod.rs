@@ -122,6 +122,7 @@ struct Battle<'a, S> {
 }
 
 impl<'a, S: BattleSink> Battle<'a, S> {
+    #[inline(always)]
     fn new(field: Field<'a>, dice: Dice, sink: &'a mut S) -> Self {
         Self { field, dice, sink, last_frame: None }
     }
@@ -181,7 +182,7 @@ impl<'a, S> DerefMut for Battle<'a, S> {
 
 /// The imports that nearly every mechanic needs.
 mod prelude {
-    pub(super) use super::board::{Cell, Cells, bit};
+    pub(super) use super::board::{Cell, Cells, bit, contains};
     pub(super) use super::field::Field;
     pub(super) use super::ids::{Id, Ids, side_of};
     pub(super) use super::{Battle, BattleSink};

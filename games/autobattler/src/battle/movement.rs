@@ -127,7 +127,7 @@ fn quiet_steps(field: &Field, id: Id, path: &[Cell]) -> usize {
         risky |= field.board.within(field[enemy].cell, field[enemy].range);
     }
     for (step, &cell) in path.iter().enumerate() {
-        if !field.is_free(cell) || risky & bit(cell) != 0 {
+        if !field.is_free(cell) || contains(risky, cell) {
             return step;
         }
         let near = (field.touching(cell) | field.reaching(cell)) & enemies;
@@ -151,7 +151,7 @@ fn stride(field: &mut Field, id: Id, steps: &[Cell]) {
 
 #[inline(always)]
 pub(super) fn can_move(field: &Field, id: Id) -> bool {
-    field.able().has(id) && !field[id].is(Status::Rooted) && field.continues()
+    field.can_act(id) && !field[id].is(Status::Rooted)
 }
 
 /// Moves a unit over `hop`, which is one step or several through other units, and turns it to face

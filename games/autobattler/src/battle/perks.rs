@@ -5,29 +5,47 @@ use super::fighter::Fighter;
 use super::prelude::*;
 use super::strike::Strike;
 use super::{health, spells};
-use crate::content::Size;
+use crate::content::{Perks, Size};
 use crate::effect::{Arc, StrikeKind};
 
 /// The perks that [`bonus`] reads.
-pub(super) const BONUSES: [Perk; 8] = {
+const BONUSES: [Perk; 8] = {
     use Perk::*;
     [Magic, Riposte, Reaction, Backstab, Execute, Slayer, AntiCavalry, Fury]
 };
 
 /// The percentage that the striker's perks add to a hit.
+#[inline(always)]
 pub(super) fn bonus(field: &Field, strike: &Strike) -> i32 {
     use StrikeKind::*;
     let unit = &field[strike.by];
     let target = &field[strike.target];
-    let when = |perk, holds: bool| if holds { unit.perk(perk) } else { 0 };
-    when(Perk::Magic, strike.magic)
-        + when(Perk::Riposte, strike.kind == Riposte)
-        + when(Perk::Reaction, matches!(strike.kind, Opportunity | Intercept | Overwatch))
-        + when(Perk::Backstab, matches!(strike.arc, Some(Arc::Flank | Arc::Rear)))
-        + when(Perk::Execute, target.is_below(40))
-        + when(Perk::Slayer, target.size == Size::Heavy)
-        + when(Perk::AntiCavalry, target.has(Tag::Cavalry))
-        + when(Perk::Fury, unit.is_below(50))
+    let mut bonus = 0;
+    let mut left = unit.bonuses;
+    while left != 0 {
+        let perk = BONUSES[left.trailing_zeros() as usize];
+        left &= left - 1;
+        let applies = match perk {
+            Perk::Magic => strike.magic,
+            Perk::Riposte => strike.kind == Riposte,
+            Perk::Reaction => matches!(strike.kind, Opportunity | Intercept | Overwatch),
+            Perk::Backstab => matches!(strike.arc, Some(Arc::Flank | Arc::Rear)),
+            Perk::Execute => target.is_below(40),
+            Perk::Slayer => target.size == Size::Heavy,
+            Perk::AntiCavalry => target.has(Tag::Cavalry),
+            Perk::Fury => unit.is_below(50),
+            _ => false,
+        };
+        if applies {
+            bonus += unit.perk(perk);
+        }
+    }
+    bonus
+}
+
+/// A bit for each of [`BONUSES`] that these perks have.
+pub(super) fn bonuses(perks: &Perks) -> u8 {
+    BONUSES.iter().rev().fold(0, |bits, &perk| bits << 1 | u8::from(perks.get(perk) != 0))
 }
 
 /// The part of an attack's damage that enemies beside the target take too.

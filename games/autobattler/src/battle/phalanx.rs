@@ -85,9 +85,17 @@ pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, dead: Id) {
 /// The arc that a strike counts as coming from. A unit with `unbreakable_square` treats every
 /// physical melee strike as frontal, until its resolve breaks.
 pub(super) fn arc_against(field: &Field, strike: &Strike) -> Option<Arc> {
-    let is_square =
-        field[strike.target].has(Tag::UnbreakableSquare) && !field.helpless.has(strike.target);
-    strike.arc.map(|arc| if is_square && strike.melee && !strike.magic { Arc::Front } else { arc })
+    if field[strike.target].has(Tag::UnbreakableSquare) {
+        arc_against_square(field, strike)
+    } else {
+        strike.arc
+    }
+}
+
+#[cold]
+fn arc_against_square(field: &Field, strike: &Strike) -> Option<Arc> {
+    let holds = !field.helpless.has(strike.target) && strike.melee && !strike.magic;
+    strike.arc.map(|arc| if holds { Arc::Front } else { arc })
 }
 
 fn sharers(field: &Field, id: Id) -> Ids {

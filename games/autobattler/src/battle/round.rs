@@ -1,13 +1,16 @@
 //! A round: every unit has one turn, in the [order](super::order) of their pace.
 
+use super::ids::SLOTS;
 use super::prelude::*;
 use super::{auras, order, turn};
 
 pub(super) fn play(battle: &mut Battle<'_, impl BattleSink>) {
     begin(battle);
-    let turns = order::draw(battle);
-    for id in turns.units(battle.lead) {
-        if battle.alive.has(id) && battle.continues() {
+    let mut turns = order::Turns::new();
+    order::draw(battle, &mut turns);
+    for &id in &turns {
+        let id = Id::from(id) % (2 * SLOTS);
+        if battle.playing().has(id) {
             turn::play(battle, id);
         }
     }

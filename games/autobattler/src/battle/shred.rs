@@ -3,6 +3,7 @@
 
 use super::prelude::*;
 use super::strike::Strike;
+use crate::content::Tags;
 
 // The least armour that shred can leave, as percentages of a unit's starting armour, rounded down.
 const FLOOR: i32 = 60;
@@ -12,13 +13,17 @@ const ADAMANTINE_FLOOR: i32 = 80;
 /// The most stacks of shred that a unit can have. The higher floor of an adamantine unit applies
 /// even to rending hits.
 pub(super) fn most(field: &Field, id: Id, rending: bool) -> i32 {
-    let floor = match field[id].tags {
-        tags if tags.has(Tag::Ethereal) => 100,
-        tags if tags.has(Tag::Adamantine) => ADAMANTINE_FLOOR,
-        _ if rending => RENDING_FLOOR,
-        _ => FLOOR,
+    field[id].most_shred[usize::from(rending)]
+}
+
+/// The values of [`most`] for a unit with these tags and this armour.
+pub(super) fn limits(tags: Tags, armour: i32) -> [i32; 2] {
+    let floors = match tags {
+        tags if tags.has(Tag::Ethereal) => [100; 2],
+        tags if tags.has(Tag::Adamantine) => [ADAMANTINE_FLOOR; 2],
+        _ => [FLOOR, RENDING_FLOOR],
     };
-    field[id].armour - field[id].armour * floor / 100
+    floors.map(|floor| armour - armour * floor / 100)
 }
 
 /// Adds stacks of shred up to the unit's limit, and returns whether any were added.
@@ -28,9 +33,6 @@ pub(super) fn add(
     stacks: i32,
     rending: bool,
 ) -> bool {
-    if stacks == 0 || battle[id].armour == 0 {
-        return false;
-    }
     let stacks = stacks.min(most(battle, id, rending) - battle[id].shred);
     if stacks > 0 {
         battle[id].shred += stacks;

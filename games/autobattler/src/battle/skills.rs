@@ -12,12 +12,6 @@ use crate::effect::StrikeKind;
 
 const BURNOUT_PERCENT: i32 = 10;
 
-pub(super) fn cool_down(unit: &mut Fighter, turns: u8) {
-    if unit.cooldowns != [0; _] {
-        unit.cooldowns = unit.cooldowns.map(|left| left.saturating_sub(turns));
-    }
-}
-
 /// The full cooldown of a skill for this unit. Haste never shortens it so far that the unit could
 /// keep an enemy stunned for good.
 pub(super) fn cooldown(unit: &Fighter, skill: &Skill) -> u8 {
@@ -103,13 +97,12 @@ fn land(battle: &mut Battle<'_, impl BattleSink>, id: Id, skill: &Skill, target:
     if skill.is_plain {
         return;
     }
-    let attack = status::attack(battle, id);
-    let scaled = Impact {
-        heal: points(attack, heal, battle[id].perk(Perk::Healing)),
-        barrier: points(attack, barrier, 0),
-        hasten: if target == id { 0 } else { hasten },
-        ..skill.impact
-    };
+    let mut scaled = Impact { hasten: if target == id { 0 } else { hasten }, ..skill.impact };
+    if heal > 0 || barrier > 0 {
+        let attack = status::attack(battle, id);
+        scaled.heal = points(attack, heal, battle[id].perk(Perk::Healing));
+        scaled.barrier = points(attack, barrier, 0);
+    }
     impact::apply(battle, target, &scaled, Cause::Skill);
     if push > 0 && battle.alive.has(target) {
         movement::push(battle, target, battle[id].cell, push);

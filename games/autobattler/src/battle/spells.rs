@@ -22,6 +22,8 @@ pub(super) struct Spells {
     reached: [u8; 2],
     /// The side that casts first. It is `None` when no spell can be due.
     first: Option<usize>,
+    /// Whether every spell has fired.
+    is_spent: bool,
 }
 
 impl Spells {
@@ -52,10 +54,14 @@ pub(super) fn open(battle: &mut Battle<'_, impl BattleSink>) {
 
 /// Checks whether a unit's loss of HP makes its side's mid or late spell due. A killing blow
 /// counts.
+#[inline(always)]
 pub(super) fn note_wound(field: &mut Field, id: Id) {
-    if field.spells.reached[side_of(id)] > Timing::Late as u8 && field.spells.first.is_none() {
-        return;
+    if !field.spells.is_spent {
+        advance_timing(field, id);
     }
+}
+
+fn advance_timing(field: &mut Field, id: Id) {
     let side = side_of(id);
     let reached = 1 + u8::from(field[id].is_below(MID)) + u8::from(field[id].is_below(LATE));
     if reached > field.spells.reached[side] || field.spells.first.is_some() {
@@ -65,13 +71,23 @@ pub(super) fn note_wound(field: &mut Field, id: Id) {
 }
 
 /// Fires every spell that is due, including those that become due as a result.
-#[inline]
+#[inline(always)]
 pub(super) fn cast_due(battle: &mut Battle<'_, impl BattleSink>) {
+    if battle.spells.first.is_some() {
+        cast_in_order(battle);
+    }
+}
+
+#[cold]
+fn cast_in_order(battle: &mut Battle<'_, impl BattleSink>) {
     while let Some(first) = battle.spells.first {
         let due = |side| Some((side, battle.spells.take_due(side)?));
         match [first, 1 - first].into_iter().find_map(due) {
             Some((side, spell)) => cast(battle, side, spell),
-            None => battle.spells.first = None,
+            None => {
+                battle.spells.first = None;
+                battle.spells.is_spent = battle.spells.held == [[None; 2]; 2];
+            }
         }
     }
 }

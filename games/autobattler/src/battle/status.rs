@@ -3,7 +3,7 @@
 //! A status lasts for a number of the unit's own turns, not counting a turn in progress.
 
 use super::auras;
-use super::fighter::Morale;
+use super::fighter::{self, Morale};
 use super::movement::FASTEST;
 use super::prelude::*;
 use crate::content::Contagion;
@@ -23,7 +23,7 @@ pub(super) fn apply(battle: &mut Battle<'_, impl BattleSink>, id: Id, status: St
 #[inline(always)]
 pub(super) fn wear_off(field: &mut Field, id: Id) {
     if field[id].statuses != [0; _] {
-        field[id].statuses = field[id].statuses.map(|turns| turns.saturating_sub(1));
+        fighter::count_down(&mut field[id].statuses);
         update_sets(field, id);
     }
 }
@@ -67,7 +67,7 @@ pub(super) fn attack(field: &Field, id: Id) -> i32 {
 /// crumbles, plus any bonuses.
 pub(super) fn armour(field: &Field, id: Id) -> i32 {
     let unit = &field[id];
-    let own = (unit.armour - unit.shred) / if unit.morale == Morale::Crumbling { 2 } else { 1 };
+    let own = (unit.armour - unit.shred) >> u8::from(unit.morale == Morale::Crumbling);
     own + when(unit.is(Status::Fortified), 4) + auras::value(field, id, AuraEffect::Guard)
 }
 
@@ -93,6 +93,9 @@ pub(super) fn dodge(field: &Field, id: Id) -> i32 {
 /// The damage that a unit takes from a strike or a spell, after the exposed status and its wards.
 /// It is at least 1.
 pub(super) fn damage_taken(field: &Field, id: Id, damage: i32, magic: bool) -> i32 {
+    if !field[id].is(Status::Exposed) && field[id].perk(Perk::Ward) == 0 {
+        return damage.max(1);
+    }
     let percent =
         100 + when(field[id].is(Status::Exposed), 25) - when(magic, field[id].perk(Perk::Ward));
     if percent == 100 { damage } else { damage * percent / 100 }.max(1)

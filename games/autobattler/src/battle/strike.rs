@@ -149,8 +149,10 @@ pub(super) fn calculate_hit(field: &Field, strike: &Strike) -> Hit {
     let attack = status::attack(field, by);
     let base = if strike.share == 100 { attack } else { attack * strike.share / 100 };
     let charge = if strike.momentum == 0 { 0 } else { base * strike.momentum / 100 };
-    let bonus =
-        if field[by].has_bonus { (base + charge) * perks::bonus(field, strike) / 100 } else { 0 };
+    let bonus = match perks::bonus(field, strike) {
+        0 => 0,
+        percent => (base + charge) * percent / 100,
+    };
     let power = base + charge + bonus;
 
     let mut armour = 0;

@@ -2,7 +2,7 @@
 
 use super::ai::{self, Action, Plan};
 use super::charge::Charge;
-use super::fighter::Morale;
+use super::fighter::{self, Morale};
 use super::prelude::*;
 use super::{
     ammunition, auras, contagion, engagement, movement, perks, phalanx, resolve, shred, skills,
@@ -25,7 +25,7 @@ pub(super) fn play_by<'a, S: BattleSink>(
     upkeep(battle, id);
 
     let start = battle[id].cell;
-    if !battle.alive.has(id) || !battle.continues() || battle[id].is(Status::Stunned) {
+    if !battle.playing().has(id) || battle[id].is(Status::Stunned) {
         // The unit loses its turn.
     } else if battle[id].morale == Morale::Retreating {
         resolve::flee(battle, id);
@@ -46,7 +46,9 @@ pub(super) fn play_by<'a, S: BattleSink>(
 fn upkeep(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
     let rested = !std::mem::take(&mut battle[id].was_attacked);
     battle.vigilant.set(id, false);
-    skills::cool_down(&mut battle[id], 1);
+    if battle[id].cooldowns != [0; _] {
+        fighter::count_down(&mut battle[id].cooldowns);
+    }
     phalanx::form(battle, id);
     auras::announce(battle, id);
 
@@ -69,8 +71,7 @@ pub(super) fn carry_out(battle: &mut Battle<'_, impl BattleSink>, id: Id, plan: 
         Plan::Fight { path, prey } => {
             let start = battle[id].cell;
             let charge = movement::walk(battle, id, &path, prey);
-            if battle.able().has(id)
-                && battle.continues()
+            if battle.can_act(id)
                 && !act(battle, id, prey, charge)
                 && battle[id].cell == start
             {

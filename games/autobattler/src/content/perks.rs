@@ -97,11 +97,16 @@ pub(crate) enum Perk {
 /// A value for each perk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "BTreeMap<Perk, i8>")]
-pub(crate) struct Perks([i8; Perk::COUNT]);
+pub(crate) struct Perks([i8; SLOTS]);
+
+/// A multiple of 16, so that a sum takes a few vector instructions.
+const SLOTS: usize = Perk::COUNT.next_multiple_of(16);
 
 impl Perks {
     pub(crate) fn plus(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|perk| self.0[perk].saturating_add(other.0[perk])))
+        let mut sum = *self;
+        sum.0.iter_mut().zip(&other.0).for_each(|(sum, &other)| *sum = sum.saturating_add(other));
+        sum
     }
 
     pub(crate) fn has_any(&self, perks: &[Perk]) -> bool {
@@ -120,7 +125,7 @@ impl Perks {
 
 impl Default for Perks {
     fn default() -> Self {
-        Self([0; Perk::COUNT])
+        Self([0; SLOTS])
     }
 }
 

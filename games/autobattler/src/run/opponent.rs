@@ -58,15 +58,15 @@ pub(super) fn build(
         }
     }
 
-    let post = |(unit, tier)| Post::of(unit, tier, content);
-    bought.sort_by_key(|&each| post(each));
-    for (unit, tier) in bought {
-        let post = post((unit, tier));
+    let post = |(unit, tier)| (Post::of(unit, tier, content), unit, tier);
+    let mut posted: ArrayVec<_, TEAM> = bought.into_iter().map(post).collect();
+    posted.sort_by_key(|&(post, ..)| post);
+    for (post, unit, tier) in posted {
         let placed = &team.units;
         let is_free = |spot: &Spot| placed.iter().all(|other| other.at != *spot);
         let is_clear = |spot: &Spot| placed.iter().all(|it| it.at.x != spot.x || it.at.y < spot.y);
         let spots = || formation(post >= Post::Officer, content);
-        let clear = spots().find(|spot| post == Post::DirectFire && is_clear(spot));
+        let clear = if post == Post::DirectFire { spots().find(is_clear) } else { None };
         let spot = clear.or_else(|| spots().find(is_free));
         team.units.extend(spot.map(|at| Placed { unit, tier, at }));
     }

@@ -13,7 +13,7 @@ mod target;
 
 pub(super) use self::fire::holds_fire;
 use self::route::Routes;
-pub(super) use self::target::threat;
+pub(super) use self::target::{fixed_lures, threat};
 use super::movement::{self, Path};
 use super::prelude::*;
 use super::{engagement, flanking};
@@ -70,7 +70,8 @@ pub(super) fn plan(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> Plan {
 /// Goes for the best enemy that it can strike this turn, and otherwise holds or advances.
 #[inline(never)]
 fn seek(battle: &mut Battle<'_, impl BattleSink>, id: Id) -> Plan {
-    let routes = &Routes::flood(battle, id);
+    let mut routes = Routes::unexplored(battle, id);
+    routes.explore(battle, id);
     if let Some(plan) = routes.dive(battle, id) {
         return plan;
     }

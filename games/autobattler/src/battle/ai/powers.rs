@@ -53,9 +53,16 @@ pub(super) fn choose(field: &Field, id: Id, bound: Option<Ids>) -> Option<Action
     let aimed = |slot: usize, skill: &Skill| {
         Some(Action::Skill { slot, centre: aim(field, id, skill, bound)? })
     };
-    first_skill(field, id, true, aimed).or_else(|| {
-        let may_burn_out = unit.has(Tag::Burnout) && !unit.is_below(50);
-        if may_burn_out { first_skill(field, id, false, aimed) } else { None }
+    match first_skill(field, id, true, aimed) {
+        None if unit.has(Tag::Burnout) && !unit.is_below(50) => burn_out(field, id, bound),
+        chosen => chosen,
+    }
+}
+
+#[cold]
+fn burn_out(field: &Field, id: Id, allowed: Ids) -> Option<Action> {
+    first_skill(field, id, false, |slot, skill| {
+        Some(Action::Skill { slot, centre: aim(field, id, skill, allowed)? })
     })
 }
 

@@ -48,12 +48,14 @@ fn shunned(field: &Field, id: Id) -> Ids {
 impl Routes {
     #[inline(never)]
     pub(super) fn new(field: &Field, id: Id) -> Self {
-        Self::flood(field, id)
+        let mut routes = Self::unexplored(field, id);
+        routes.explore(field, id);
+        routes
     }
 
-    /// [`new`](Self::new) for the one caller that makes nearly all routes.
+    /// The two halves of [`new`](Self::new) spare the caller that makes nearly all routes a copy.
     #[inline(always)]
-    pub(super) fn flood(field: &Field, id: Id) -> Self {
+    pub(super) fn unexplored(field: &Field, id: Id) -> Self {
         let unit = &field[id];
         let here = bit(unit.cell);
         let control = engagement::control(field, id);
@@ -67,36 +69,42 @@ impl Routes {
         let speed = status::speed(field, id) as usize;
         let hazards = hazards(field, id);
         let layers = ArrayVec::new();
-        let mut routes =
-            Self { layers, speed, stops, tolls, passable, ends: here, control, spears, hazards };
-        let mut unseen = passable & !here;
-        if tolls != 0 {
-            routes.flood_with_tolls(field, here, &mut unseen);
-        } else if speed > 0 {
-            let mut last = field.board.beside(unit.cell) & unseen;
-            loop {
-                routes.layers.push(last);
-                unseen ^= last;
-                if routes.layers.len() == speed {
-                    break;
-                }
-                last = field.board.step(last & !stops, unseen);
-            }
-        }
-        routes.ends |= !unseen & field.free();
-        routes
+        Self { layers, speed, stops, tolls, passable, ends: here, control, spears, hazards }
     }
 
-    fn flood_with_tolls(&mut self, field: &Field, here: Cells, unseen: &mut Cells) {
+    #[inline(always)]
+    pub(super) fn explore(&mut self, field: &Field, id: Id) {
+        let cell = field[id].cell;
+        let mut unseen = self.passable & !bit(cell);
+        if self.tolls != 0 {
+            unseen = self.flood_with_tolls(field, bit(cell), unseen);
+        } else if self.speed > 0 {
+            let mut last = field.board.beside(cell) & unseen;
+            loop {
+                self.layers.push(last);
+                unseen ^= last;
+                if self.layers.len() == self.speed {
+                    break;
+                }
+                last = field.board.step(last & !self.stops, unseen);
+            }
+        }
+        self.ends |= !unseen & field.free();
+    }
+
+    /// Returns what is left of `unseen`.
+    #[inline(never)]
+    fn flood_with_tolls(&mut self, field: &Field, here: Cells, mut unseen: Cells) -> Cells {
         let mut last = here;
         let mut paid = 0;
         for _ in 0..self.speed {
             let from = last & !self.stops;
-            last = field.board.step(from & !self.tolls | paid, *unseen);
+            last = field.board.step(from & !self.tolls | paid, unseen);
             paid = from & self.tolls;
             self.layers.push(last);
-            *unseen ^= last;
+            unseen ^= last;
         }
+        unseen
     }
 
     /// The cells from which a unit could strike an enemy, whether or not it can walk there this
@@ -230,7 +238,7 @@ impl Routes {
     #[inline(always)]
     pub(super) fn dive(&self, field: &Field, id: Id) -> Option<Plan> {
         let may_dive = target::is_fast(field, id)
-            && self.control & bit(field[id].cell) == 0
+            && !contains(self.control, field[id].cell)
             && hold::has_patience(field);
         if may_dive { self.dive_for_prize(field, id) } else { None }
     }
@@ -238,23 +246,29 @@ impl Routes {
     /// Only the first of all its targets is worth a dive.
     #[inline(never)]
     fn dive_for_prize(&self, field: &Field, id: Id) -> Option<Plan> {
-        let is_prize = |it: Id| field[it].threat > 0 || target::is_unguarded_shooter(field, it);
+        // It has to get beside the prize in two moves, and a long reach adds a cell to that.
+        let farthest = 2 * self.speed as i32 + 2;
+        let is_prize = |it: Id| {
+            (field[it].threat > 0 || target::is_unguarded_shooter(field, it))
+                && field.distance(id, it) <= farthest
+                && self.stands(field, id, it) & self.ends == 0
+        };
         let prizes = (field.enemies(id) & field.kinds.ranged).only(is_prize);
-        let priority = Priority::of(field, id);
-        let key = |it: Id| (target::with_hp(field, it, priority.rank(field, it)), it);
-        let mut best = None;
-        for enemy in prizes {
-            let key = key(enemy);
-            best = Some(best.map_or(key, |best| key.min(best)));
-        }
-        let best @ (_, prey) = best?;
-        if self.spots(field, id, prey) != 0 {
+        if prizes.is_empty() {
             return None;
         }
-        for enemy in field.enemies(id) & !prizes {
-            if key(enemy) < best {
-                return None;
+        let priority = Priority::of(field, id);
+        let mut prey = 0;
+        let mut lowest = i64::MAX;
+        for enemy in field.enemies(id) {
+            let key = target::with_hp(field, enemy, priority.rank(field, enemy));
+            if key < lowest {
+                lowest = key;
+                prey = enemy;
             }
+        }
+        if !prizes.has(prey) {
+            return None;
         }
         let ends = self.ends & !self.control & !bit(field[id].cell);
         let open = self.passable & !self.stops;

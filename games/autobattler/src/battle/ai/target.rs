@@ -25,6 +25,14 @@ pub(in crate::battle) fn threat(kit: &Kit, content: &Content) -> i32 {
     AURA_CARRIER * i32::from(!kit.auras.is_empty()) + CONTAGION_SOURCE * i32::from(infects)
 }
 
+/// The part of a unit's lure that never changes: for an ordinary enemy, for one that shreds with
+/// several hits, for one that keeps its ammunition for targets that are worth it, and for one that
+/// does both.
+pub(in crate::battle) fn fixed_lures(threat: i32, armour: i32, worth: i32) -> [u8; 4] {
+    let to_shred = if armour >= HEAVY_ARMOUR { ARMOUR_TO_SHRED } else { 0 };
+    [0, to_shred, worth, to_shred + worth].map(|more| (threat + more) as u8)
+}
+
 pub(super) fn is_fast(field: &Field, id: Id) -> bool {
     !field[id].is_ranged() && field[id].speed >= FAST
 }
@@ -46,9 +54,8 @@ pub(super) fn neighbours(field: &Field, id: Id) -> i32 {
 pub(super) struct Priority {
     cell: Cell,
     most_for_shred: i32,
-    for_heavy_armour: i32,
-    /// 1 if it spends ammunition, which it keeps for enemies that are worth it.
-    for_worth: i32,
+    /// Which of an enemy's [`fixed_lures`] counts for it.
+    kind: usize,
     infects: bool,
     is_fast: bool,
     /// The enemies whose neighbours matter to it.
@@ -65,8 +72,7 @@ impl Priority {
         Self {
             cell: unit.cell,
             most_for_shred: if shreds { MOST_FOR_SHRED } else { 0 },
-            for_heavy_armour: if shreds && unit.hits > 1 { ARMOUR_TO_SHRED } else { 0 },
-            for_worth: i32::from(unit.ammo > 0),
+            kind: usize::from(shreds && unit.hits > 1) + 2 * usize::from(unit.ammo > 0),
             infects,
             is_fast,
             placed: match (infects, is_fast) {
@@ -81,10 +87,8 @@ impl Priority {
     #[inline(always)]
     pub(super) fn lure(&self, field: &Field, enemy: Id) -> i32 {
         let other = &field[enemy];
-        let mut lure = other.threat
-            + (A_STACK_OF_SHRED * other.shred).min(self.most_for_shred)
-            + if other.armour >= HEAVY_ARMOUR { self.for_heavy_armour } else { 0 }
-            + self.for_worth * other.worth;
+        let mut lure = i32::from(other.fixed_lures[self.kind % 4])
+            + (A_STACK_OF_SHRED * other.shred).min(self.most_for_shred);
         if self.placed.has(enemy) {
             if self.infects {
                 lure += A_NEIGHBOUR_TO_INFECT * neighbours(field, enemy);
@@ -116,6 +120,11 @@ pub(super) fn choose(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: 
 #[inline(never)]
 fn choose_by_rank(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: Ids) -> Option<Id> {
     let priority = Priority::of(battle, id);
+    if (priority.placed & enemies).is_empty() {
+        // With this known, the loop needs few enough values to keep them in registers.
+        let priority = Priority { placed: Ids::NONE, ..priority };
+        return least(battle, enemies, |field, enemy| priority.rank(field, enemy));
+    }
     least(battle, enemies, |field, enemy| priority.rank(field, enemy))
 }
 
@@ -127,7 +136,16 @@ pub(super) fn among_holders(
     holders: Ids,
 ) -> Option<Id> {
     let foe = battle[id].foe.map(Id::from).filter(|&foe| holders.has(foe));
-    foe.or_else(|| least(battle, holders, |field, enemy| field.distance(id, enemy)))
+    match foe {
+        Some(foe) => Some(foe),
+        None if holders.is_several() => nearest(battle, id, holders),
+        None => holders.into_iter().next(),
+    }
+}
+
+#[inline(never)]
+fn nearest(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: Ids) -> Option<Id> {
+    least(battle, enemies, |field, enemy| field.distance(id, enemy))
 }
 
 #[inline(always)]
@@ -136,15 +154,16 @@ fn least(
     enemies: Ids,
     key: impl Fn(&Field, Id) -> i32,
 ) -> Option<Id> {
-    let mut tied = enemies;
-    if enemies.is_several() {
-        let mut lowest = i64::MAX;
-        for enemy in enemies {
-            let key = with_hp(battle, enemy, key(battle, enemy));
-            if key <= lowest {
-                tied = Ids::one(enemy) | if key == lowest { tied } else { Ids::NONE };
-                lowest = key;
-            }
+    let mut tied = Ids::NONE;
+    let mut lowest = i64::MAX;
+    for enemy in enemies {
+        let key = with_hp(battle, enemy, key(battle, enemy));
+        if key < lowest {
+            lowest = key;
+            tied = Ids::NONE;
+        }
+        if key == lowest {
+            tied.set(enemy, true);
         }
     }
     match tied.is_several() {
