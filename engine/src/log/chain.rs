@@ -10,16 +10,16 @@
 //! With the previous head as the key, a link over a short command is one blake3 block, not two.
 
 use super::{Action, Event, Header, binary};
-use crate::{Hash, Seed};
+use crate::{Domain, Hash, Seed};
 
-const RUN_ID: &str = "reprise 1 run id";
-const STATE_KEY: &str = "reprise 1 state key";
+static RUN_ID: Domain = Domain::new("reprise 1 run id");
+static STATE_KEY: Domain = Domain::new("reprise 1 state key");
 const LINK: &[u8] = b"reprise/link";
 
 impl Header {
     /// The run id: the hash of the header, and so a commitment to the seed.
     pub fn id(&self) -> Hash {
-        Hash::of(RUN_ID, &binary::header_body(self))
+        RUN_ID.hash(&binary::header_body(self))
     }
 }
 
@@ -64,7 +64,7 @@ pub(crate) struct StateKey([u8; 32]);
 
 impl StateKey {
     pub(crate) fn new(seed: &Seed) -> Self {
-        Self(blake3::derive_key(STATE_KEY, &seed.0))
+        Self(STATE_KEY.hash(&seed.0).0)
     }
 
     #[inline]

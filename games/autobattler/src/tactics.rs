@@ -50,7 +50,7 @@ fn appeal(id: UnitId, team: &[UnitId], content: &Content) -> i32 {
 /// How many synergies a team has, given its number of units of each role.
 pub(super) fn synergies(content: &Content, count: impl Fn(Role) -> i32) -> i32 {
     let holds = |synergy: &&Synergy| {
-        synergy.needs.iter().all(|(&role, &least)| count(role) >= least.into())
+        synergy.needs.iter().all(|&(role, least)| count(role) >= least.into())
             && synergy.without.is_none_or(|role| count(role) == 0)
     };
     content.synergies.iter().filter(holds).count() as i32

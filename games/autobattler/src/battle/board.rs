@@ -45,7 +45,14 @@ pub(super) fn contains(cells: Cells, cell: Cell) -> bool {
 
 /// The first of `cells` in the order that `side` sees them: nearest row first, then left to right.
 pub(super) fn first(cells: Cells, side: usize) -> Cell {
-    (if side == 0 { cells.trailing_zeros() } else { 127 - cells.leading_zeros().min(127) }) as Cell
+    let (low, high) = (cells as u64, (cells >> 64) as u64);
+    let place = match side {
+        0 if low != 0 => low.trailing_zeros(),
+        0 => 64 + high.trailing_zeros(),
+        _ if high != 0 => 64 + high.ilog2(),
+        _ => (low | 1).ilog2(),
+    };
+    place as Cell
 }
 
 /// Iterates over `cells` in the order that `side` sees them: nearest row first, then left to right.
@@ -242,6 +249,12 @@ impl Board {
     /// The cell itself, and all within a Manhattan distance.
     pub(super) fn within(&self, cell: Cell, range: u8) -> Cells {
         self.place(cell).within[usize::from(range.min(FARTHEST))]
+    }
+
+    /// [`within`](Self::within) for a unit's range, which is at most [`FARTHEST`].
+    #[inline(always)]
+    pub(super) fn within_shot(&self, cell: Cell, range: u8) -> Cells {
+        self.place(cell).within[usize::from(range % (FARTHEST + 1))]
     }
 
     /// The four orthogonal neighbours of a cell.

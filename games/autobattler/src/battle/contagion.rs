@@ -71,17 +71,21 @@ pub(super) fn tick(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
 
 #[inline(never)]
 fn run_courses(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
-    for kind in ALL {
-        if !battle[id].carries(kind) || !battle.alive.has(id) {
-            continue;
-        }
+    let mut next = 0;
+    while let Some(place) = battle[id].infections[next..].iter().position(|&turns| turns > 0)
+        && battle.alive.has(id)
+    {
+        let kind = ALL[next + place];
+        next += place + 1;
         battle[id].due |= 1 << kind as u8;
-        spread(battle, id, kind);
+        if !battle.touching(battle[id].cell).is_empty() {
+            spread(battle, id, kind);
+        }
         if !battle[id].suffers(kind) {
             continue;
         }
         if kind == Fire {
-            for ally in battle.on(battle.board.contact(battle[id].cell) & battle.ally_cells(id)) {
+            for ally in battle.touching(battle[id].cell) & battle.allies(id) {
                 resolve::lose(battle, ally, WATCHING_ALLY_BURN, Cause::AllyBurning);
             }
         }
@@ -112,6 +116,7 @@ pub(super) fn update_sets(field: &mut Field, id: Id) {
     status::update_pace(field, id);
 }
 
+#[inline(always)]
 fn is_sealed(field: &Field, id: Id) -> bool {
     auras::covers(field, id, AuraEffect::HolyGround) || auras::covers(field, id, AuraEffect::Purity)
 }
@@ -120,7 +125,7 @@ fn is_sealed(field: &Field, id: Id) -> bool {
 pub(super) fn threatens(field: &Field, id: Id, kind: Contagion) -> bool {
     let is_source = |other: Id| field[other].carries(kind) && !is_sealed(field, other);
     !field[id].carries(kind)
-        && field.on(field.board.beside(field[id].cell)).any(is_source)
+        && field.beside(field[id].cell).any(is_source)
         && can_catch(field, id, kind)
         && !is_sealed(field, id)
 }
@@ -129,7 +134,7 @@ fn spread(battle: &mut Battle<'_, impl BattleSink>, id: Id, contagion: Contagion
     if is_sealed(battle, id) {
         return;
     }
-    for other in battle.on(battle.board.beside(battle[id].cell)).starting_with(side_of(id)) {
+    for other in battle.beside(battle[id].cell).starting_with(side_of(id)) {
         let among_allies = contagion == Fire && side_of(other) == side_of(id);
         let chance = profile(contagion).chance
             + i32::from(among_allies) * battle[other].perk(Perk::Flammable);
@@ -153,7 +158,10 @@ pub(super) fn by_hit(
     battle: &mut Battle<'_, impl BattleSink>,
     &Strike { by, target, melee, .. }: &Strike,
 ) {
-    if let Some(kind) = battle[by].contagion.filter(|_| melee && battle[by].has(Tag::Contagious)) {
+    if battle[by].has(Tag::Contagious)
+        && melee
+        && let Some(kind) = battle[by].contagion
+    {
         infect(battle, target, kind);
     }
 }
@@ -190,7 +198,7 @@ pub(super) fn rest(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
 /// Water puts out fire at once.
 #[inline(always)]
 pub(super) fn extinguish_in_water(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
-    if battle.infected.has(id) && battle.water & bit(battle[id].cell) != 0 {
+    if battle.infected.has(id) && contains(battle.water, battle[id].cell) {
         cure(battle, id, Fire, Cause::Water);
     }
 }

@@ -116,6 +116,8 @@ fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content
     let range = if stats.range > 1 { raised(stats.range, Perk::Range) } else { 1 };
     let armour = synergy::raise(armour, synergy.armour);
     let tags = kit.tags.with(bonuses.tags);
+    let mut skills = [None; _];
+    skills.iter_mut().zip(&kit.skills).for_each(|(slot, &skill)| *slot = Some(skill));
     let worth = tiered(unit.cost);
     let threat = ai::threat(kit, content);
     Fighter {
@@ -125,7 +127,7 @@ fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content
         size: unit.size,
         tags,
         perks,
-        skills: std::array::from_fn(|slot| kit.skills.get(slot).copied()),
+        skills,
         contagion: unit.contagion,
         foes: Ids::side(1 - side),
         has_ally_skill: kit.skills.iter().any(|&skill| content.skill(skill).target == Target::Ally),

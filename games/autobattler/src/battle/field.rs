@@ -63,7 +63,7 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn new(content: &'a Content, board: &Board) -> Self {
         Self {
             content,
@@ -163,6 +163,18 @@ impl<'a> Field<'a> {
 
     pub(super) fn is_free(&self, cell: Cell) -> bool {
         self.at(cell).is_empty()
+    }
+
+    /// The units that are a step from a cell.
+    #[inline(always)]
+    pub(super) fn beside(&self, cell: Cell) -> Ids {
+        self.board.straight(cell).iter().fold(Ids::NONE, |ids, &[next, _]| ids | self.at(next))
+    }
+
+    /// The cells within a unit's range.
+    #[inline(always)]
+    pub(super) fn range_of(&self, id: Id) -> Cells {
+        self.board.within_shot(self[id].cell, self[id].range)
     }
 
     /// The units in contact with a cell.

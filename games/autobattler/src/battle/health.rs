@@ -6,7 +6,8 @@ use super::{auras, contagion, perks, phalanx, resolve, spells};
 /// Takes damage off a unit's barrier and then its HP. The caller must then call [`settle`], which
 /// handles a unit left with no HP.
 pub(super) fn lose(battle: &mut Battle<'_, impl BattleSink>, id: Id, damage: i32) {
-    let absorbed = damage.min(battle[id].barrier);
+    let barrier = battle[id].barrier;
+    let absorbed = if barrier == 0 { 0 } else { damage.min(barrier) };
     if absorbed > 0 {
         battle[id].barrier -= absorbed;
         battle.emit(|field| Effect::Barrier {

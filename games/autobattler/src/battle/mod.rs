@@ -83,7 +83,7 @@ pub(crate) fn fight(
     random: Stream,
     sink: &mut impl Sink<Effect>,
 ) -> Report {
-    let mut battle = Battle::new(Field::new(content, board), Dice::new(random), sink);
+    let mut battle = Battle::new(content, board, Dice::new(random), sink);
     deployment::deploy(&mut battle, teams);
     battle.play()
 }
@@ -97,7 +97,7 @@ pub(crate) fn hp_left(
     random: Stream,
 ) -> [i32; 2] {
     let mut sink = Silent;
-    let mut battle = Battle::new(Field::new(content, board), Dice::new(random), &mut sink);
+    let mut battle = Battle::new(content, board, Dice::new(random), &mut sink);
     deployment::deploy(&mut battle, teams);
     battle.play();
     [0, 1].map(|side| {
@@ -122,9 +122,10 @@ struct Battle<'a, S> {
 }
 
 impl<'a, S: BattleSink> Battle<'a, S> {
+    /// The field is large, so it is made in its place.
     #[inline(always)]
-    fn new(field: Field<'a>, dice: Dice, sink: &'a mut S) -> Self {
-        Self { field, dice, sink, last_frame: None }
+    fn new(content: &'a Content, board: &Board, dice: Dice, sink: &'a mut S) -> Self {
+        Self { field: Field::new(content, board), dice, sink, last_frame: None }
     }
 
     /// Plays the battle from just after deployment to its end.

@@ -124,7 +124,7 @@ fn quiet_steps(field: &Field, id: Id, path: &[Cell]) -> usize {
     let enemies = field.enemies(id);
     let mut risky = if field.infected.has(id) { field.water } else { 0 };
     for enemy in enemies & field.may_watch & field.vigilant {
-        risky |= field.board.within(field[enemy].cell, field[enemy].range);
+        risky |= field.range_of(enemy);
     }
     for (step, &cell) in path.iter().enumerate() {
         if !field.is_free(cell) || contains(risky, cell) {
@@ -176,7 +176,7 @@ pub(super) fn push(battle: &mut Battle<'_, impl BattleSink>, id: Id, from: Cell,
     let way = flanking::toward(battle, id, from, battle[id].cell);
     for _ in 0..cells {
         let next =
-            battle.board.next(battle[id].cell, way).filter(|&cell| battle.free() & bit(cell) != 0);
+            battle.board.next(battle[id].cell, way).filter(|&cell| battle.is_free(cell));
         let Some(cell) = next else { return };
         relocate(battle, id, cell);
         let (x, y) = battle.board.xy(cell);

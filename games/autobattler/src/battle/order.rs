@@ -55,11 +55,15 @@ pub(super) fn draw(battle: &mut Battle<'_, impl BattleSink>, turns: &mut Turns) 
         let (_, units) = battle.order.groups[group];
         let units = units & battle.alive;
         if !units.is_several() {
-            turns.extend(units.into_iter().next().map(|id| id as u8));
+            if let Some(id) = units.into_iter().next() {
+                turns.push(id as u8);
+            }
             continue;
         }
         let first = turns.len();
-        turns.extend(units.starting_with(battle.lead).map(|id| id as u8));
+        for id in units.starting_with(battle.lead) {
+            turns.push(id as u8);
+        }
         let tied = &mut turns[first..];
         for last in (1..tied.len()).rev() {
             tied.swap(last, battle.roll("order", last as u32 + 1) as usize);

@@ -82,7 +82,7 @@ impl<'a> Preview<'a> {
         // Deployment draws only which side goes first. The preview does not show that, so any seed
         // will do.
         let dice = Dice::new(Seed([0; 32]).stream("preview", 0));
-        let mut battle = Battle::new(Field::new(self.content, self.board), dice, sink);
+        let mut battle = Battle::new(self.content, self.board, dice, sink);
         deployment::deploy(&mut battle, [team, &Team::default()]);
         battle.field
     }

@@ -28,7 +28,7 @@ const FLIGHT: i32 = 2;
 
 /// The most resolve that a unit can have now.
 pub(super) fn most(field: &Field, id: Id) -> i32 {
-    if field[id].suffers(Contagion::Curse) { FULL - CURSE } else { FULL }
+    if field.infected.has(id) && field[id].suffers(Contagion::Curse) { FULL - CURSE } else { FULL }
 }
 
 pub(super) fn lose(battle: &mut Battle<'_, impl BattleSink>, id: Id, amount: i32, cause: Cause) {
@@ -172,9 +172,7 @@ pub(super) fn flee(battle: &mut Battle<'_, impl BattleSink>, id: Id) {
         if !battle.alive.has(id) || unit.morale != Morale::Retreating || held {
             return;
         }
-        let open = |from: Cell, way| {
-            battle.board.next(from, way).filter(|&to| battle.free() & bit(to) != 0)
-        };
+        let open = |from: Cell, way| battle.board.next(from, way).filter(|&to| battle.is_free(to));
         let aside = |quarters| {
             open(unit.cell, home.turned(quarters)).filter(|&it| open(it, home).is_some())
         };

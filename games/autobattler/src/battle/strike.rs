@@ -174,9 +174,10 @@ pub(super) fn calculate_hit(field: &Field, strike: &Strike) -> Hit {
 
     let dread = field[by].perk(Perk::Dread);
     let dread = if dread == 0 || resolve::is_fearless(field, target) { 0 } else { dread };
-    let flanking = flanking::shock(strike);
+    let flanking = if frontal { 0 } else { flanking::shock(strike) };
     let shock = power + flanking + dread;
-    let absorbed = if frontal { shock.min(field[target].phalanx.resolve) } else { 0 };
+    let buffer = field[target].phalanx.resolve;
+    let absorbed = if buffer > 0 && frontal { shock.min(buffer) } else { 0 };
     Hit {
         unit: by as u8,
         target: target as u8,

@@ -13,7 +13,7 @@ pub(super) fn of(battle: &mut Battle<'_, impl BattleSink>, side: usize, team: &T
     team.units.iter().for_each(|each| counts[content.unit(each.unit).role as usize] += 1);
     let count = |role: Role| counts[role as usize];
     for synergy in &content.synergies {
-        let has_roles = synergy.needs.iter().all(|(&role, &least)| count(role) >= least);
+        let has_roles = synergy.needs.iter().all(|&(role, least)| count(role) >= least);
         if has_roles && synergy.without.is_none_or(|role| count(role) == 0) {
             let add = synergy.percent;
             sum = Percents {

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use arrayvec::ArrayString;
 use reprise_engine::{Hash, spelling};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 pub(crate) use self::files::Version;
 pub(crate) use self::perks::{Perk, Perks};
@@ -87,10 +87,16 @@ pub(crate) struct Synergy {
     #[serde(default, rename = "title")]
     _title: Text,
     /// The team needs at least this many units of each role.
-    pub(crate) needs: BTreeMap<Role, u8>,
+    #[serde(deserialize_with = "entries")]
+    pub(crate) needs: Vec<(Role, u8)>,
     /// The team must have no unit of this role.
     pub(crate) without: Option<Role>,
     pub(crate) percent: Percents,
+}
+
+/// A table as a list, which is quicker to go through.
+fn entries<'de, D: Deserializer<'de>>(table: D) -> Result<Vec<(Role, u8)>, D::Error> {
+    BTreeMap::deserialize(table).map(Vec::from_iter)
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]

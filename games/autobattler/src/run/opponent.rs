@@ -61,14 +61,19 @@ pub(super) fn build(
     let post = |(unit, tier)| (Post::of(unit, tier, content), unit, tier);
     let mut posted: ArrayVec<_, TEAM> = bought.into_iter().map(post).collect();
     posted.sort_by_key(|&(post, ..)| post);
+    // A bit for each cell of the zone, which has at most 64.
+    let mut taken = 0_u64;
     for (post, unit, tier) in posted {
         let placed = &team.units;
-        let is_free = |spot: &Spot| placed.iter().all(|other| other.at != *spot);
+        let is_free = |spot: &Spot| taken & 1 << (spot.y * content.board.width + spot.x) == 0;
         let is_clear = |spot: &Spot| placed.iter().all(|it| it.at.x != spot.x || it.at.y < spot.y);
         let spots = || formation(post >= Post::Officer, content);
         let clear = if post == Post::DirectFire { spots().find(is_clear) } else { None };
         let spot = clear.or_else(|| spots().find(is_free));
-        team.units.extend(spot.map(|at| Placed { unit, tier, at }));
+        if let Some(at) = spot {
+            taken |= 1 << (at.y * content.board.width + at.x);
+            team.units.push(Placed { unit, tier, at });
+        }
     }
     team
 }

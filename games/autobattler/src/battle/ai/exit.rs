@@ -40,9 +40,13 @@ fn weigh_exits(
         0
     };
     // An exit is a free cell that no enemy controls.
-    let is_exit = |&cell: &Cell| engagement::holders_at(battle, id, cell).is_empty();
-    let exits =
-        if may_leave(battle, id) { each(steps, 0).filter(is_exit).map(bit).sum() } else { 0 };
+    let mut exits = 0;
+    for &[cell, _] in battle.board.straight(battle[id].cell) {
+        if steps & bit(cell) != 0 && engagement::holders_at(battle, id, cell).is_empty() {
+            exits |= bit(cell);
+        }
+    }
+    let exits = if may_leave(battle, id) { exits } else { 0 };
     let escapes = battle[id].can_shoot() && exits != 0;
     if !escapes && in_reach.is_empty() {
         let closer = steps & battle.board.around(battle.cells_of(holders));

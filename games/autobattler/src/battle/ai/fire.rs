@@ -14,7 +14,7 @@ const TOO_NEAR: u8 = 3;
 #[inline(always)]
 pub(super) fn targets(field: &Field, id: Id) -> (Ids, Ids) {
     let in_range =
-        field.on(field.board.within(field[id].cell, field[id].range) & field.enemy_cells(id));
+        field.on(field.range_of(id) & field.enemy_cells(id));
     if !field[id].has(Tag::DirectFire) {
         return (in_range, Ids::NONE);
     }

@@ -32,7 +32,7 @@ pub(super) fn best(field: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
         let mut cell = from;
         let mut allowed = field.enemies(id);
         while (path.len() as i32) < speed && !allowed.is_empty() {
-            let Some(next) = field.board.next(cell, way).filter(|&next| open & bit(next) != 0)
+            let Some(next) = field.board.next(cell, way).filter(|&next| contains(open, next))
             else {
                 break;
             };
@@ -53,7 +53,7 @@ pub(super) fn best(field: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
             };
             if !holders.is_empty() {
                 allowed =
-                    if holders.size() == 1 { allowed & holders & !touched } else { Ids::NONE };
+                    if holders.is_several() { Ids::NONE } else { allowed & holders & !touched };
             }
         }
     }

@@ -67,21 +67,29 @@ fn burn_out(field: &Field, id: Id, allowed: Ids) -> Option<Action> {
 }
 
 /// The unit at which a skill does the most. Of the enemies, only those in `allowed` may be aimed at.
-#[inline(never)]
+#[inline(always)]
 fn aim(field: &Field, id: Id, skill: &Skill, allowed: Ids) -> Option<Id> {
-    let cell = field[id].cell;
-    let in_range = |cells: Cells| field.on(skills::range(field, id, skill, cell) & cells);
-    if skill.target == Target::Ally {
-        let centres = if skill.range == Some(0) { Ids::one(id) } else { in_range(field.ally_cells(id)) };
-        return best_centre(field, id, skill, centres, |on| help(field, id, &skill.impact, on));
-    }
-    let centres = match skill.range {
-        Some(0) => Ids::one(id),
-        _ => in_range(field.enemy_cells(id)) & allowed,
+    let in_range = |cells: Cells| field.on(skills::range(field, id, skill, field[id].cell) & cells);
+    let centres = match skill.target {
+        _ if skill.range == Some(0) => Ids::one(id),
+        Target::Ally => in_range(field.ally_cells(id)),
+        Target::Enemy => in_range(field.enemy_cells(id)) & allowed,
     };
-    if centres.is_empty() {
-        return None;
+    match skill.target {
+        _ if centres.is_empty() => None,
+        Target::Ally => aim_at_ally(field, id, skill, centres),
+        Target::Enemy => aim_at_enemy(field, id, skill, centres),
     }
+}
+
+#[inline(never)]
+fn aim_at_ally(field: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
+    best_centre(field, id, skill, centres, |on| help(field, id, &skill.impact, on))
+}
+
+#[inline(never)]
+fn aim_at_enemy(field: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
+    let cell = field[id].cell;
     let needs_line = skill.radius == 0 && skill.range != Some(0) && field[id].has(Tag::DirectFire);
     let centres = match needs_line {
         true => centres.only(|enemy| sight::can_fire_from(field, id, cell, enemy)),
@@ -115,8 +123,11 @@ fn best_centre(
         // must deal at least as much as the normal attack.
         let is_weaker = || i32::from(skill.impact.damage) * count < 100 * i32::from(field[id].hits);
         let is_wasted = || (skill.ammo_cost > 1 && count < 2) || (skill.is_plain && is_weaker());
-        let key = target::with_hp(field, centre, -value);
-        if key < lowest && !is_wasted() {
+        if value > 0
+            && let key = target::with_hp(field, centre, -value)
+            && key < lowest
+            && !is_wasted()
+        {
             lowest = key;
             best = Some(centre);
         }

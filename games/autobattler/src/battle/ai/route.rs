@@ -114,7 +114,7 @@ impl Routes {
         let unit = &field[id];
         let cell = field[enemy].cell;
         if unit.can_shoot() {
-            field.board.within(cell, unit.range) & !self.control
+            field.board.within_shot(cell, unit.range) & !self.control
         } else if unit.has(Tag::LongReach) {
             field.board.contact(cell) | field.across(cell, Ids::one(id))
         } else {
@@ -153,7 +153,7 @@ impl Routes {
     #[inline(never)]
     fn in_range(field: &Field, id: Id, ends: Cells) -> Ids {
         let range = field[id].range;
-        let stands = |enemy: Id| field.board.within(field[enemy].cell, range) & ends;
+        let stands = |enemy: Id| field.board.within_shot(field[enemy].cell, range) & ends;
         let near = field.enemies(id).only(|enemy| stands(enemy) != 0);
         if !field[id].has(Tag::DirectFire) {
             return near;
@@ -181,7 +181,7 @@ impl Routes {
                     & !field.board.front(field[enemy].cell, field[enemy].facing),
             );
         }
-        self.to(field, id, spots)
+        self.trace(field, id, spots)
     }
 
     /// Narrows `cells` to the safest ones. Fodder does not avoid spear walls, because it is there
@@ -248,26 +248,30 @@ impl Routes {
     fn dive_for_prize(&self, field: &Field, id: Id) -> Option<Plan> {
         // It has to get beside the prize in two moves, and a long reach adds a cell to that.
         let farthest = 2 * self.speed as i32 + 2;
-        let is_prize = |it: Id| {
-            (field[it].threat > 0 || target::is_unguarded_shooter(field, it))
-                && field.distance(id, it) <= farthest
-                && self.stands(field, id, it) & self.ends == 0
-        };
-        let prizes = (field.enemies(id) & field.kinds.ranged).only(is_prize);
+        let priority = Priority::of(field, id);
+        // The unit's number breaks the last tie.
+        let key = |it: Id| target::with_hp(field, it, priority.rank(field, it)) << 5 | it as i64;
+        let mut lowest = i64::MAX;
+        let mut prizes = Ids::NONE;
+        for enemy in field.enemies(id) & field.kinds.ranged {
+            if field.distance(id, enemy) <= farthest
+                && field.board.contact(field[enemy].cell) & self.ends == 0
+                && (field[enemy].threat > 0 || target::is_unguarded_shooter(field, enemy))
+            {
+                prizes.set(enemy, true);
+                lowest = lowest.min(key(enemy));
+            }
+        }
         if prizes.is_empty() {
             return None;
         }
-        let priority = Priority::of(field, id);
-        let mut prey = 0;
-        let mut lowest = i64::MAX;
-        for enemy in field.enemies(id) {
-            let key = target::with_hp(field, enemy, priority.rank(field, enemy));
-            if key < lowest {
-                lowest = key;
-                prey = enemy;
+        for enemy in field.enemies(id) & !prizes {
+            if key(enemy) < lowest {
+                return None;
             }
         }
-        if !prizes.has(prey) {
+        let prey = (lowest & 31) as Id;
+        if self.spots(field, id, prey) != 0 {
             return None;
         }
         let ends = self.ends & !self.control & !bit(field[id].cell);
@@ -281,14 +285,20 @@ impl Routes {
 
     /// The path to the cheapest of `cells`, which must be among `ends`. Infantry prefers a cell
     /// beside other infantry.
+    #[inline(never)]
     pub(super) fn to(&self, field: &Field, id: Id, cells: Cells) -> Path {
+        self.trace(field, id, cells)
+    }
+
+    #[inline(always)]
+    fn trace(&self, field: &Field, id: Id, cells: Cells) -> Path {
         let side = side_of(id);
-        let here = bit(field[id].cell);
         let layer = |cost: usize| self.layers[cost - 1];
         let cheapest = self.layers.iter().position(|layer| layer & cells != 0);
-        let Some(mut cost) = cheapest.filter(|_| cells & here == 0).map(|place| place + 1) else {
+        let Some(mut cost) = cheapest.map(|place| place + 1) else { return Path::new() };
+        if contains(cells, field[id].cell) {
             return Path::new();
-        };
+        }
         let mut cells = cells & layer(cost);
         if field.kinds.ranks.has(id) && cells & (cells - 1) != 0 {
             let ranks = field.allies(id).without(id) & field.kinds.ranks;

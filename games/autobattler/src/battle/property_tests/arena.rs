@@ -174,8 +174,7 @@ impl TestBattle<'_> {
         dice: Dice,
         sink: &'a mut S,
     ) -> Battle<'a, S> {
-        let field = Field::new(&self.arena.content, &self.arena.board);
-        let mut battle = Battle::new(field, dice, sink);
+        let mut battle = Battle::new(&self.arena.content, &self.arena.board, dice, sink);
         deployment::deploy(&mut battle, self.teams.each_ref());
         battle
     }

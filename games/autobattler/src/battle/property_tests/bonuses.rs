@@ -60,7 +60,7 @@ fn measure<T>(
     let team = Team { leader, units, ..Team::default() };
     let mut sink = Silent;
     let dice = Dice::new(stream("bonuses", 0));
-    let mut battle = Battle::new(Field::new(content, board), dice, &mut sink);
+    let mut battle = Battle::new(content, board, dice, &mut sink);
     deployment::deploy(&mut battle, [&team, &team]);
     look(&mut battle)
 }

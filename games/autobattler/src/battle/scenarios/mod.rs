@@ -88,7 +88,7 @@ pub(super) fn scene_with(drawing: &str, legend: &str, toml: &str) -> Scene {
         let next = script.iter().position(|&(scripted, _)| scripted == name);
         next.and_then(|place| script.remove(place)).map_or(bound - 1, |(_, value)| value)
     }));
-    let mut battle = Battle::new(Field::new(content, board), dice, sink);
+    let mut battle = Battle::new(content, board, dice, sink);
     super::deployment::deploy(&mut battle, teams.each_ref());
     round::begin(&mut battle);
     battle.round = 0;
