@@ -1,5 +1,6 @@
 //! The command line as this program shows it: under its own name, with examples in each `--help`.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use clap::{Command, CommandFactory};
@@ -150,6 +151,16 @@ pub(crate) fn command(program: &str, registry: &Registry) -> Command {
     };
     let ending = format!("{}\n\n{}", section(FIRST_STEPS), error::EXIT_CODES);
     with_examples(with_game_option(Cli::command()), "", &section).after_help(ending)
+}
+
+/// Only the commands that `arguments` name, without examples. It is much quicker to set up than the whole [`command`],
+/// and accepts the same arguments, but its help and its errors are not fit to show.
+pub(crate) fn command_named_by(arguments: &[OsString]) -> Command {
+    let whole = Cli::command();
+    let is_named = |command: &&Command| arguments.iter().any(|it| it == command.get_name());
+    let named = whole.get_subcommands().filter(is_named);
+    let command = Command::new("reprise").args(whole.get_arguments()).subcommands(named);
+    with_game_option(command.subcommand_required(true))
 }
 
 fn with_examples(parent: Command, words: &str, section: &impl Fn(&[&str]) -> String) -> Command {

@@ -121,9 +121,12 @@ struct Cli {
 
 /// Runs the command in the process's arguments, with the games of `registry`.
 pub fn main(registry: Registry) -> ExitCode {
-    let command = help::command(&help::program(), &registry);
-    let matches =
-        config::parse(command, std::env::args_os().collect(), &|name| std::env::var_os(name));
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let parse = |command| config::parse(command, arguments.clone(), &|name| std::env::var_os(name));
+    let matches = match parse(help::command_named_by(&arguments)) {
+        Err(ParseError::Arguments(_)) => parse(help::command(&help::program(), &registry)),
+        parsed => parsed,
+    };
     let parsed =
         matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, game_files(&matches))));
     let (cli, game_files) = match parsed {

@@ -48,11 +48,11 @@ impl Registry {
         Self::default()
     }
 
-    /// The rulesets that this crate's features turn on.
+    /// The rulesets that this crate's features turn on. The content of each is parsed when it is first used.
     ///
     /// # Errors
     ///
-    /// If a built-in content file is invalid, which is a bug in Reprise.
+    /// If the hash of a built-in game's content is misspelt, which is a bug in Reprise.
     pub fn builtin() -> Result<Self, ContentError> {
         let rulesets = games::builtin()?;
         let builtin = rulesets.iter().map(|ruleset| ruleset.identity().clone()).collect();
@@ -133,13 +133,20 @@ impl Registry {
         self.builtin.contains(identity)
     }
 
-    /// Every game that was added, and then every other one of the store. None is loaded for this.
+    /// Every game that was added, and then every other one of the store, which is not loaded for this.
     ///
     /// # Errors
     ///
     /// If the store cannot be read.
     pub fn games(&self) -> Result<Vec<GameInfo>, Unsupported> {
-        let mut games: Vec<_> = self.iter().map(GameInfo::of).collect();
+        self.with_stored(self.iter())
+    }
+
+    fn with_stored<'a>(
+        &self,
+        added: impl Iterator<Item = &'a Ruleset>,
+    ) -> Result<Vec<GameInfo>, Unsupported> {
+        let mut games: Vec<_> = added.map(GameInfo::of).collect();
         let mut stored = self.stored_games().map_err(Unsupported::Store)?;
         stored.retain(|game| !games.contains(game));
         games.extend(stored);
@@ -156,9 +163,9 @@ impl Registry {
         if let Some(added) = self.named(name).max_by_key(|ruleset| ruleset.identity().version) {
             return Ok(added);
         }
-        let games = self.games()?;
-        let newest = games.iter().filter(|game| game.name == name).max_by_key(|game| game.version);
-        self.get(newest.ok_or_else(|| unknown_name(name, &games))?)
+        let stored = self.stored_games().map_err(Unsupported::Store)?;
+        let newest = stored.iter().filter(|game| game.name == name).max_by_key(|game| game.version);
+        self.get(newest.ok_or_else(|| self.unknown_name(name, &stored))?)
     }
 
     /// The ruleset that plays a log with this header.
@@ -199,7 +206,7 @@ impl Registry {
         if let Some(added) = self.iter().find(|ruleset| *ruleset.identity() == identity) {
             return Ok(added);
         }
-        let store = self.store.as_ref().ok_or_else(|| unknown_name(&game.name, &[]))?;
+        let store = self.store.as_ref().ok_or_else(|| unknown_name(&game.name, Vec::new()))?;
         let load = || match self.load(store.file(game)?) {
             Ok(ruleset) if *ruleset.identity() == identity => Ok(ruleset),
             Ok(_) => Err("its file does not match its hash".to_owned()),
@@ -237,13 +244,13 @@ impl Registry {
             return Ok(loaded);
         }
 
-        let games = self.games()?;
+        let games = self.with_stored(self.named(name))?;
         let named = || games.iter().filter(|game| game.name == name);
         let versioned = || named().filter(|game| game.version == version);
         match (versioned().find(|game| Some(game.content) == content), added) {
             (Some(exact), _) => self.get(exact),
             (None, Some(added)) => Ok(added),
-            (None, None) if named().next().is_none() => Err(unknown_name(name, &games)),
+            (None, None) if named().next().is_none() => Err(self.unknown_name(name, &games)),
             (None, None) if is_ambiguous => Err(Unsupported::Unavailable {
                 name: name.to_owned(),
                 cause: "the log has no `content`, so it does not say which build played it"
@@ -283,10 +290,14 @@ impl Registry {
     fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Ruleset> {
         self.iter().filter(move |ruleset| ruleset.identity().name == name)
     }
+
+    fn unknown_name(&self, name: &str, stored: &[GameInfo]) -> Unsupported {
+        let added = self.iter().map(|ruleset| ruleset.identity().name.as_str());
+        unknown_name(name, added.chain(stored.iter().map(|game| game.name.as_str())).collect())
+    }
 }
 
-fn unknown_name(name: &str, games: &[GameInfo]) -> Unsupported {
-    let mut names: Vec<&str> = games.iter().map(|game| game.name.as_str()).collect();
+fn unknown_name(name: &str, mut names: Vec<&str>) -> Unsupported {
     names.sort_unstable();
     names.dedup();
     Unsupported::Ruleset { name: name.to_owned(), hint: spelling::hint(name, names) }

@@ -7,7 +7,7 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs, thread};
 
-use reprise_core::log::{Log, binary};
+use reprise_core::log::{Log, SealedLog, binary};
 use reprise_journal::{Extras, Journal, Judgement, Stored};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -58,8 +58,13 @@ fn verified() -> Judgement {
 
 fn import(journal: &Journal, runs: &Runs) -> Result {
     for first in (0..runs.count).step_by(GROUP) {
-        let group = (first..runs.count).take(GROUP).map(|number| (runs.log(number), verified()));
-        if journal.accept(&group.collect::<Vec<_>>())?.iter().any(|it| *it != Ok(Stored::New)) {
+        let sealed = |number| Some((SealedLog::check(runs.log(number))?, verified()));
+        let group: Option<Vec<_>> = (first..runs.count).take(GROUP).map(sealed).collect();
+        if journal
+            .accept(&group.ok_or("a log has a wrong seal")?)?
+            .iter()
+            .any(|it| *it != Ok(Stored::New))
+        {
             return Err("the journal did not store a run".into());
         }
     }

@@ -155,7 +155,7 @@ impl Journal {
     /// Limits and the seal are checked; the play is not. After an error some of the logs may be
     /// stored, and repeating the call is safe.
     pub fn import(&self, logs: &[Log]) -> Result<Vec<Result<Stored, InvalidWrite>>, Error> {
-        self.write_all(logs.iter().map(|log| Request::import(log, None)))
+        self.write_all(logs.iter().map(Request::import))
     }
 
     pub(crate) fn write_all(

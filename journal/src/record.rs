@@ -124,9 +124,9 @@ pub(crate) struct RunMetadata<P> {
 }
 
 impl RunMetadata<String> {
-    pub(crate) fn of(header: &Header) -> Self {
+    pub(crate) fn of(header: &Header, id: Hash) -> Self {
         Self {
-            id: header.id(),
+            id,
             ruleset: header.ruleset.clone(),
             rules_version: header.rules_version,
             players: header.players.clone(),

@@ -1,13 +1,15 @@
 //! Writes, checked, hashed and encoded on the caller's thread so that the writer need not.
 
-use reprise_engine::log::{Action, Event, Header, HeaderError, Log, Seal, binary, chain};
-use reprise_engine::{Hash, limits};
+use reprise_engine::log::{
+    Action, Event, Header, HeaderError, Log, Seal, SealedLog, binary, chain,
+};
+use reprise_engine::{Domain, Hash, limits};
 
 use crate::InvalidWrite;
 use crate::extras::RECORD_BYTES;
 use crate::record::{AppendSummary, Payload, Record, RunMetadata};
 
-const SEAL_DIGEST: &str = "reprise journal 1 seal";
+static SEAL_DIGEST: Domain = Domain::new("reprise journal 1 seal");
 
 pub(crate) enum Request {
     Import {
@@ -49,16 +51,32 @@ pub(crate) struct EventBatch {
 }
 
 impl Request {
-    pub(crate) fn import(log: &Log, judgement: Option<Payload>) -> Result<Self, InvalidWrite> {
-        let (metadata, header) = start(&log.header)?;
+    pub(crate) fn import(log: &Log) -> Result<Self, InvalidWrite> {
+        Self::whole(log, log.header.id(), |id| chain::extend(id, &log.events), None)
+    }
+
+    /// [`import`](Self::import) with a verdict, for a log whose chain has been checked.
+    pub(crate) fn accept(log: &SealedLog, judgement: Payload) -> Result<Self, InvalidWrite> {
+        let head = log.seal.as_ref().ok_or(InvalidWrite::Unsealed)?.head;
+        Self::whole(log, log.id(), |_| head, Some(judgement))
+    }
+
+    fn whole(
+        log: &Log,
+        id: Hash,
+        head: impl FnOnce(Hash) -> Hash,
+        judgement: Option<Payload>,
+    ) -> Result<Self, InvalidWrite> {
+        let (metadata, header) = start(&log.header, id, log.events.len())?;
         let seal = log.seal.as_ref().ok_or(InvalidWrite::Unsealed)?;
-        let whole = EventBatch::following(header, metadata.id, &log.events, Some(seal))?;
+        let whole = EventBatch::following(header, &log.events, Some(seal), || head(id))?;
         whole.check_after(0, 0)?;
         Ok(Self::Import { metadata, summary: whole.summary, log: whole.payload, judgement })
     }
 
     pub(crate) fn open(header: &Header) -> Result<Self, InvalidWrite> {
-        start(header).map(|(metadata, header)| Self::Open { metadata, header: header.into() })
+        start(header, header.id(), 0)
+            .map(|(metadata, header)| Self::Open { metadata, header: header.into() })
     }
 
     pub(crate) fn register(name: &str) -> Result<Self, InvalidWrite> {
@@ -97,18 +115,22 @@ impl Request {
     }
 }
 
-/// A header's record, and the log up to its first event.
-fn start(header: &Header) -> Result<(RunMetadata<String>, Vec<u8>), InvalidWrite> {
+/// A header's record, and the log up to its first event, with room for so many events.
+fn start(
+    header: &Header,
+    id: Hash,
+    events: usize,
+) -> Result<(RunMetadata<String>, Vec<u8>), InvalidWrite> {
     header.check()?;
-    let mut bytes = Vec::with_capacity(256);
+    let mut bytes = Vec::with_capacity(512 + 48 * events.min(limits::EVENTS));
     binary::write_header(header, &mut bytes);
-    Ok((RunMetadata::of(header), bytes))
+    Ok((RunMetadata::of(header, id), bytes))
 }
 
 pub(crate) fn seal_digest(seal: &Seal) -> Hash {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(64 + seal.claim.len());
     binary::write_seal(seal, &mut bytes);
-    Hash::of(SEAL_DIGEST, &bytes)
+    SEAL_DIGEST.hash(&bytes)
 }
 
 impl EventBatch {
@@ -118,15 +140,15 @@ impl EventBatch {
         events: &[Event],
         seal: Option<&Seal>,
     ) -> Result<Self, InvalidWrite> {
-        Self::following(Vec::new(), before, events, seal)
+        Self::following(Vec::new(), events, seal, || chain::extend(before, events))
     }
 
-    /// Like `new`, but the payload begins with the bytes that `payload` already holds.
+    /// Like `new`, but the payload begins with the bytes that `payload` already holds, and `head` gives the head after it.
     fn following(
         mut payload: Vec<u8>,
-        before: Hash,
         events: &[Event],
         seal: Option<&Seal>,
+        head: impl FnOnce() -> Hash,
     ) -> Result<Self, InvalidWrite> {
         if events.is_empty() && seal.is_none() {
             return Err(InvalidWrite::Empty);
@@ -141,7 +163,7 @@ impl EventBatch {
         }
         limits::check(commands, limits::RUN_BYTES, "bytes in a run")?;
 
-        let head = chain::extend(before, events);
+        let head = head();
         let mut summary = AppendSummary { events: events.len() as u32, head, seal: None };
         payload.reserve(commands + 40 * events.len() + 128);
         binary::write_events(events, &mut payload);

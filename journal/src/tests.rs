@@ -40,8 +40,8 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
         (append(&events[..1]), Ok(Stored::New)),
         (append(&events[..1]), Ok(Stored::Already)),
         (append(&events[..2]), Err(InvalidWrite::StaleHead { head })),
-        (Request::import(&log(1), None), Ok(Stored::New)),
-        (Request::import(&log(1), None), Ok(Stored::Already)),
+        (Request::import(&log(1)), Ok(Stored::New)),
+        (Request::import(&log(1)), Ok(Stored::Already)),
     ];
     let (queue, jobs) = mpsc::channel();
     let waiting = cases.map(|(request, expected)| {
@@ -119,7 +119,8 @@ fn a_verdict_that_does_not_read_fails_the_check() {
     let digest = Hash([1; 32]);
     let record = Judgement::default().rejection(None, digest, 1, None);
     let rejection = Request::Reject { record, digest, judgement: junk(), log: None };
-    for request in [Request::import(&log(0), Some(junk())), Ok(rejection)] {
+    let log = reprise_engine::log::SealedLog::check(log(0)).unwrap();
+    for request in [Request::accept(&log, junk()), Ok(rejection)] {
         let dir = tempfile::tempdir().unwrap();
         let journal = Journal::open_or_create(dir.path()).unwrap();
         assert_eq!(journal.write_all([request].into_iter()).unwrap(), [Ok(Stored::New)]);

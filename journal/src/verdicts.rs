@@ -1,7 +1,7 @@
 //! Verdicts as records: on runs that passed, and on logs that did not, which are kept as evidence. The feed lists
 //! both in one order, together with some of the operators' actions.
 
-use reprise_engine::log::Log;
+use reprise_engine::log::SealedLog;
 use reprise_engine::{Hash, limits};
 use serde::{Deserialize, Serialize};
 
@@ -121,13 +121,13 @@ impl Snapshot {
 }
 
 impl Journal {
-    /// [`import`](Self::import), with each log's verdict in the same commit.
+    /// [`import`](Self::import), with each log's verdict in the same commit. Their chains are not computed again.
     pub fn accept(
         &self,
-        logs: &[(Log, Judgement)],
+        logs: &[(SealedLog, Judgement)],
     ) -> Result<Vec<Result<Stored, InvalidWrite>>, Error> {
         self.write_all(
-            logs.iter().map(|(log, judgement)| Request::import(log, Some(judgement.payload()?))),
+            logs.iter().map(|(log, judgement)| Request::accept(log, judgement.payload()?)),
         )
     }
 

@@ -40,7 +40,7 @@ pub(crate) fn judge(
 
 /// Whether the run has a result: its log passes, and it is not void.
 pub(crate) fn counts(judged: &Judged) -> bool {
-    let forfeit = judged.log.as_ref().and_then(UnverifiedLog::forfeit);
+    let forfeit = judged.log.as_deref().and_then(UnverifiedLog::forfeit);
     judged.report.verdict.passes() && forfeit.is_none_or(|it| it.reason != ForfeitReason::Void)
 }
 

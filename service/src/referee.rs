@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering;
 
-use reprise_core::log::{Action, Custody, Log, Seal};
+use reprise_core::log::{Action, Custody, Log, Seal, SealedLog};
 use reprise_core::{Actor, Hash, Run};
 use reprise_journal::{Extras, RunInfo};
 use reprise_verifier::Judged;
@@ -159,7 +159,8 @@ pub(crate) fn store_ticket(
     TicketResult { teams, ending }: TicketResult,
     now: u64,
 ) -> Result<()> {
-    let Some(Log { events, seal: Some(seal), .. }) = judged.clone().into_storable_log() else {
+    let log = judged.clone().into_storable_log().map(SealedLog::into_log);
+    let Some(Log { events, seal: Some(seal), .. }) = log else {
         return Err(live.fault("pass a log that is not whole"));
     };
     live.new_events = events;

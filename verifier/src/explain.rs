@@ -65,7 +65,7 @@ pub fn explain(Judged { report, log }: Judged, registry: &Registry) -> Explanati
     if let Ok(ruleset) = registry.for_header(&log.header) {
         reprise_core::catch_panic(|| find_ticks(&mut explained, &log, ruleset)).ok();
     }
-    explained.prefix = shortest(log, &explained.report, unchanged);
+    explained.prefix = shortest(log.into_unverified(), &explained.report, unchanged);
     explained
 }
 

@@ -25,7 +25,7 @@ impl std::fmt::Display for Difference<'_> {
             None => "absent".to_owned(),
         };
         let path = if self.path.is_empty() { "(all of it)" } else { &self.path };
-        write!(f, "{path}: {} -> {}", show(self.left), show(self.right))
+        write!(f, "{path:.200}: {} -> {}", show(self.left), show(self.right))
     }
 }
 

@@ -3,7 +3,7 @@
 //! and reaches its recorded state, the game has ended, and the claim is the real outcome.
 
 use reprise_core::log::ReadError;
-use reprise_core::log::{Claim, Log, UnverifiedLog};
+use reprise_core::log::{Claim, HashedLog, SealedLog, UnverifiedLog};
 use reprise_core::{
     Hash, Panic, Part, Refusal, Registry, ReplayError, Replayer, Ruleset, Run, catch_panic, limits,
 };
@@ -20,13 +20,13 @@ pub struct Judged {
     /// The verdict with its grounds.
     pub report: Report,
     /// The log, if it could be read. Hashes that it left out are filled in as far as it played.
-    pub log: Option<UnverifiedLog>,
+    pub log: Option<HashedLog>,
 }
 
 impl Judged {
     /// The log with every hash in place, if it [may be stored](Verdict::is_storable).
-    pub fn into_storable_log(self) -> Option<Log> {
-        self.log.filter(|_| self.report.verdict.is_storable())?.into_log()
+    pub fn into_storable_log(self) -> Option<SealedLog> {
+        self.log.filter(|_| self.report.verdict.is_storable())?.into_sealed()
     }
 }
 
@@ -55,18 +55,19 @@ pub fn judge(log: UnverifiedLog, registry: &Registry) -> Judged {
 
 /// `line` gives the line of an event, or of the header as event 0, for a refusal's message.
 fn judge_placed(
-    mut log: UnverifiedLog,
+    log: UnverifiedLog,
     registry: &Registry,
     line: impl Fn(u32) -> Option<u64>,
 ) -> Judged {
-    let run = log.header.id();
-    let mut report = Report::of(&log, run);
+    let mut log = HashedLog::from(log);
+    let mut report = Report::of(&log);
+    let mut states = Vec::new();
     let chain = check_limits(&log).and_then(|()| check_chain(&log, report.head));
 
     let play = catch_panic(|| {
         let ruleset = registry.for_header(&log.header)?;
         report.setup = ruleset.to_json(Part::Setup, &log.header.setup).ok();
-        let run = play(ruleset, &mut log)?;
+        let run = play(ruleset, &log, &mut states)?;
         if chain.is_err() {
             return Ok(Verdict::Tampered);
         }
@@ -90,11 +91,8 @@ fn judge_placed(
         }
         (Ok(()), Ok(pass)) => report.verdict = pass,
     }
-    report.head = report.head.or_else(|| log.head_from(run));
-    if let Some(seal) = &mut log.seal {
-        seal.events = seal.events.or(report.events);
-        seal.head = seal.head.or(report.head);
-    }
+    log.fill_in(states);
+    report.head = log.head();
     Judged { report, log: Some(log) }
 }
 
@@ -146,20 +144,15 @@ fn locate(broken: FailedVerdict, play: Option<FailedVerdict>) -> FailedVerdict {
     }
 }
 
-/// Replays every event, and fills in the state hashes that the log leaves out.
-fn play(ruleset: &Ruleset, log: &mut UnverifiedLog) -> Result<Run, FailedVerdict> {
-    let lacks_hashes = log.events.iter().any(|event| event.state.is_none());
-    let mut hashes = Vec::new();
-    let replayed = Replayer::start(ruleset, log).and_then(|mut replayer| {
-        while let Some(hash) = replayer.step()? {
-            hashes.extend(lacks_hashes.then_some(hash));
+/// Replays every event. If the log leaves out any state hash, it adds each that it reaches to `states`.
+fn play(ruleset: &Ruleset, log: &HashedLog, states: &mut Vec<Hash>) -> Result<Run, FailedVerdict> {
+    let mut replayer = Replayer::start(ruleset, log).map_err(replay_failure)?;
+    while let Some(hash) = replayer.step().map_err(replay_failure)? {
+        if log.head().is_none() {
+            states.push(hash);
         }
-        Ok(replayer.into_run())
-    });
-    for (event, hash) in log.events.iter_mut().zip(hashes) {
-        event.state = Some(hash);
     }
-    replayed.map_err(replay_failure)
+    Ok(replayer.into_run())
 }
 
 fn replay_failure(error: ReplayError) -> FailedVerdict {

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use reprise_core::log::UnverifiedLog;
+use reprise_core::log::{HashedLog, UnverifiedLog};
 use reprise_core::{Hash, Registry, Ruleset, catch_panic};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -120,11 +120,9 @@ impl Judgement {
         for (event, state) in log.events.iter_mut().zip(self.states) {
             event.state = state;
         }
-        if let Some(seal) = &mut log.seal {
-            seal.events = seal.events.or(report.events);
-            seal.head = seal.head.or(report.head);
-        }
-        let is_of_log = (report.run, report.head) == (Some(log.header.id()), log.head());
+        let mut log = HashedLog::from(log);
+        log.fill_in([]);
+        let is_of_log = (report.run, report.head) == (Some(log.id()), log.head());
         is_of_log.then_some(Judged { report, log: Some(log) })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use reprise_core::json::ExactInteger;
-use reprise_core::log::{Action, Custody, ReadError, UnverifiedLog};
+use reprise_core::log::{Action, Custody, HashedLog, ReadError};
 use reprise_core::{Actor, Hash, Unsupported};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -276,7 +276,7 @@ impl Report {
     }
 
     /// What can be said of a log without its rules.
-    pub(crate) fn of(log: &UnverifiedLog, run: Hash) -> Self {
+    pub(crate) fn of(log: &HashedLog) -> Self {
         let header = &log.header;
         let assigns =
             |action: &Action| matches!(action, Action::Command { by: Actor::Referee, .. });
@@ -284,7 +284,7 @@ impl Report {
             && log.events.iter().any(|step| assigns(&step.action));
         let custody = header.custody.map(|_| Unproved::Custody);
         Self {
-            run: Some(run),
+            run: Some(log.id()),
             ruleset: Some(header.ruleset.clone()),
             rules_version: Some(header.rules_version),
             players: header.players.clone(),
@@ -293,7 +293,7 @@ impl Report {
                 .chain(has_opponents.then_some(Unproved::Opponents))
                 .collect(),
             events: Some(log.events.len() as u32),
-            head: log.head_from(run),
+            head: log.head(),
             challenge: header.challenge.clone(),
             labels: header.labels.clone(),
             ..Self::blank()

@@ -65,7 +65,7 @@ fn records(files: &[&str]) -> Result<Value> {
     for file in files {
         for (index, entry) in input::split(File::open(file)?, &registry).enumerate() {
             let log = verify(&entry?, &registry).into_storable_log();
-            games.extend(log.map(|log| (format!("{file}#{index}"), log)));
+            games.extend(log.map(|log| (format!("{file}#{index}"), log.into_log())));
         }
     }
     let start = |header: &Header| {

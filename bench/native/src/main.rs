@@ -1,5 +1,6 @@
 //! Does one timed job for `bench/compare`, and prints its seconds and the work done as JSON.
 
+mod appends;
 mod sqlite;
 mod tables;
 
@@ -9,17 +10,18 @@ use std::time::Instant;
 use std::{env, fs};
 
 use reprise_core::games::xiangqi::perft;
-use reprise_core::log::{Log, binary};
+use reprise_core::log::{HashedLog, SealedLog, binary};
 use reprise_journal::{Journal, Judgement, Stored};
 
 use self::sqlite::{Database, Rows};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-type Run = (Log, Judgement);
+type Run = (SealedLog, Judgement);
 
-const USAGE: &str = "usage: perft FEN DEPTH, tables NEW_PATH PLAYERS, or (journal | events | runs) FILE.rpl NEW_PATH GROUP";
+const USAGE: &str = "usage: perft FEN DEPTH, tables NEW_PATH PLAYERS, appends REPRISE NEW_PATH RULESET CLIENTS, \
+                     or (journal | events | runs) FILE.rpl NEW_PATH GROUP";
 
-/// The logs of a binary file, each with the verdict that `import` would store.
+/// The logs of a binary file, as the verifier hands them to `import`: with their chains checked, and with a verdict.
 fn read(file: &str) -> Result<Vec<Run>> {
     let mut judgement = Judgement::default();
     judgement.verdict = "verified".into();
@@ -30,7 +32,8 @@ fn read(file: &str) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     while !rest.is_empty() {
         let seal = binary::find_seal(rest).map_err(|_| "a log has no seal")?;
-        let log = binary::read(&rest[..seal.end], 0)?.into_log().ok_or("a log is not whole")?;
+        let log = HashedLog::from(binary::read(&rest[..seal.end], 0)?);
+        let log = log.into_sealed().ok_or("a log is not whole")?;
         runs.push((log, judgement.clone()));
         rest = &rest[seal.end..];
     }
@@ -66,6 +69,10 @@ fn main() -> Result<()> {
             let start = Instant::now();
             let nodes = perft(fen, depth.parse()?).map_err(|error| error.to_string())?;
             (start.elapsed().as_secs_f64(), nodes)
+        }
+        ["appends", reprise, path, ruleset, clients] => {
+            println!("{}", appends::measure(reprise, path.as_ref(), ruleset, clients.parse()?)?);
+            return Ok(());
         }
         ["tables", path, players] => {
             let start = Instant::now();

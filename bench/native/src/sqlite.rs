@@ -1,5 +1,5 @@
 //! Runs in SQLite, as durable as in the journal and found the same ways: by number, id, ruleset
-//! and player. It stores what it is given, where the journal also checks and extends hash chains.
+//! and player. It stores what it is given, where the journal also hashes each log and chains its commits.
 
 use std::path::Path;
 use std::slice;
@@ -65,7 +65,7 @@ impl Database {
             }
             binary::write_seal(seal, &mut bytes);
             run.execute(params![
-                header.id().0,
+                log.id().0,
                 header.ruleset,
                 seal.events,
                 seal.head.0,

@@ -113,7 +113,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
                 true => log.header.id().to_string(),
                 false => origin.source.to_string(),
             };
-            let events = check(ruleset, &Case::logged(log, &source, origin.index))?;
+            let events =
+                check(ruleset, &Case::logged(log.into_unverified(), &source, origin.index))?;
             progress.inc(1);
             Ok(Some(events))
         };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use reprise_core::log::{UnverifiedLog, binary, text};
+use reprise_core::log::{binary, text};
 use reprise_core::{Registry, catch_panic};
 use reprise_verifier::Judged;
 
@@ -98,7 +98,7 @@ fn convert(input: Input, format: Format, registry: &Registry) -> Result<(Vec<u8>
     let (origin, Judged { report, log: unverified, .. }) = input.verify(registry)?;
     let fault = || format!("{origin} is {}: {}", report.verdict, grounds(&report));
     let unverified = unverified.filter(|_| format != Format::Pgn || report.verdict.is_storable());
-    let Some(log) = unverified.and_then(UnverifiedLog::into_log) else {
+    let Some(log) = unverified.and_then(|log| log.into_unverified().into_log()) else {
         let exit = exit_code_allowing_stated(report.verdict).max(REJECTED);
         return Err(Error::new(exit, format_args!("cannot convert: {}", fault())));
     };

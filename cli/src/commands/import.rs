@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use reprise_core::Registry;
-use reprise_core::log::Log;
+use reprise_core::log::{Log, SealedLog};
 use reprise_journal::{Judgement, NewRejection, Stored};
 use reprise_service::access::{ImportError, WriteResults, in_batches, judgement};
 use reprise_verifier::{Report, Unproved, custody, judge, verify};
@@ -56,7 +56,7 @@ struct Imported<'a> {
 }
 
 /// Verifies a log that a bot has just played. That fails only if the rules are not deterministic.
-pub(super) fn verify_bot_run(log: Log, registry: &Registry) -> Result<(Log, Judgement)> {
+pub(super) fn verify_bot_run(log: Log, registry: &Registry) -> Result<(SealedLog, Judgement)> {
     let judged = judge(log.into(), registry);
     let report = judged.report.clone();
     let log = judged.into_storable_log().ok_or_else(|| {
@@ -66,7 +66,7 @@ pub(super) fn verify_bot_run(log: Log, registry: &Registry) -> Result<(Log, Judg
 }
 
 /// Stores logs that passed. With none to store, no journal is made.
-pub(super) fn store(context: &Context, logs: &[(Log, Judgement)]) -> Result<WriteResults> {
+pub(super) fn store(context: &Context, logs: &[(SealedLog, Judgement)]) -> Result<WriteResults> {
     if logs.is_empty() {
         return Ok(Vec::new());
     }
@@ -80,7 +80,7 @@ struct PendingImport {
     origin: Origin,
     report: Report,
     /// The log, if it passed, and the bytes that it came as.
-    log: Option<Log>,
+    log: Option<SealedLog>,
     bytes: Option<Vec<u8>>,
     result: ImportResult,
 }
@@ -89,7 +89,7 @@ struct PendingImport {
 fn store_group(context: &Context, group: &mut [PendingImport]) -> Result<()> {
     for each in group.iter_mut().filter(|it| it.report.unproved.contains(&Unproved::Opponents)) {
         let Some(log) = each.log.take() else { continue };
-        let mut judged = judge(log.into(), &context.registry);
+        let mut judged = judge(log.into_log().into(), &context.registry);
         custody::prove(&mut judged, &context.journal_to_write()?, &context.registry)?;
         each.report = judged.report.clone();
         each.log = judged.into_storable_log();

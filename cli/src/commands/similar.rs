@@ -83,7 +83,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         let (origin, judged) = input.verify(registry)?;
         let log = judged.log.filter(|_| judged.report.verdict.is_storable());
         let failed = || Error::new(FAULT, format_args!("the game's code failed on {origin}"));
-        let played = log.map(|log| play(log, registry).ok_or_else(failed)).transpose()?;
+        let played =
+            log.map(|log| play(log.into_unverified(), registry).ok_or_else(failed)).transpose()?;
         Ok((origin, judged.report, played))
     };
     args.jobs.pool()?.map(inputs.logs(), Input::size, work, |results| {

@@ -69,7 +69,8 @@ impl Input {
     pub(crate) fn judged(self, report: Report, registry: &Registry) -> (Origin, Judged) {
         let entry = self.entry.ok().filter(|_| report.unproved.contains(&Unproved::Custody));
         let mut judged = Judged::from(report);
-        judged.log = entry.and_then(|entry| catch_panic(|| entry.read(registry)).ok()?.ok());
+        judged.log =
+            entry.and_then(|entry| Some(catch_panic(|| entry.read(registry)).ok()?.ok()?.into()));
         (self.origin, judged)
     }
 

@@ -222,6 +222,7 @@ fn the_scores_in_an_old_receipt_of_a_stated_run_are_compared_with_the_stored_one
     let verdict = json!({"verdict": "stated", "assurance": "replayed", "scores": [2, 0]});
     let journal = Journal::open_or_create(workdir.path(".reprise")).unwrap();
     let run = log.header.id();
+    let log = reprise::log::SealedLog::check(log).unwrap();
     journal.accept(&[(log, serde_json::from_value(verdict).unwrap())]).unwrap().remove(0).unwrap();
     drop(journal);
     workdir.ok(&format!("receipt issue {run} --out r.jwt"));

@@ -19,9 +19,9 @@ use serde_json::Value;
 
 pub use self::canonical::{from_canonical, to_canonical};
 pub use self::exact::{ExactInteger, ExactReader, exact_schema, to_exact_vec};
-pub use self::records::{RecordError, gap, records, unbounded_records};
+pub use self::records::{RawRecord, RecordError, gap, raw_records, records, unbounded_records};
 use self::strict::Budget;
-use crate::spelling;
+use crate::{limits, spelling};
 
 /// A JSON object whose values are anything that converts into a [`Value`]. It moves them in, where
 /// serde_json's `json!` copies each one, and so copies a nested value once for every level above it.
@@ -125,10 +125,32 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
 /// Writes a typed value within the limits of a log. An integer above 2^53 becomes a decimal string, and a
 /// fraction is refused.
 pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, JsonError> {
+    // Nearly every value is within the limits as it stands, and then need not go through its text.
+    let mut values_left = limits::JSON_VALUES;
+    if let Ok(direct) = serde_json::to_value(value)
+        && is_within_limits(&direct, limits::JSON_DEPTH - 1, &mut values_left)
+    {
+        return Ok(direct);
+    }
     let text = to_exact_vec(value).map_err(JsonError::new)?;
     let mut reader = serde_json::Deserializer::from_slice(&text);
     let value = Budget::new(true).in_record().deserialize(&mut reader).map_err(JsonError::new)?;
     check_whole_numbers(&value).map(|()| value)
+}
+
+/// Whether a value has at most so many levels and values, and only integers of at most 2^53.
+fn is_within_limits(value: &Value, levels: usize, values_left: &mut usize) -> bool {
+    let Some(left) = values_left.checked_sub(1) else { return false };
+    *values_left = left;
+    let mut fits = |inner| is_within_limits(inner, levels - 1, values_left);
+    match value {
+        Value::Number(number) => {
+            number.as_i64().is_some_and(|it| it.unsigned_abs() <= limits::JSON_NUMBER)
+        }
+        Value::Array(items) => levels > 0 && items.iter().all(&mut fits),
+        Value::Object(fields) => levels > 0 && fields.values().all(&mut fits),
+        _ => true,
+    }
 }
 
 /// Refuses a fraction anywhere in a value that has been parsed here. `1.0` has become `1` by then.

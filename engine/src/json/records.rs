@@ -50,21 +50,81 @@ pub fn unbounded_records(text: &[u8]) -> impl Iterator<Item = (u64, Result<Value
     read::<false>(text, 1, usize::MAX)
 }
 
+/// One of the [`raw_records`]. It is well formed, but nothing has been built from it.
+#[derive(Debug, Clone, Copy)]
+pub struct RawRecord<'a> {
+    /// Its text.
+    pub text: &'a [u8],
+    /// The line on which it begins.
+    pub line: u64,
+    before: &'a [u8],
+}
+
+impl RawRecord<'_> {
+    /// Its value, as [`unbounded_records`] would give it.
+    pub fn parse(&self) -> Result<Value, RecordError> {
+        let read =
+            Record::<false>::deserialize(&mut serde_json::Deserializer::from_slice(self.text));
+        let read = read.map_err(|error| RecordError::Bad(placed(&error, self.before, self.line)));
+        read.and_then(|Record(it)| it.map_err(RecordError::Limit))
+    }
+}
+
+/// [`unbounded_records`] for a reader that builds only some of them. The first has at most `most` bytes.
+pub fn raw_records(
+    text: &[u8],
+    most: usize,
+) -> impl Iterator<Item = (u64, Result<RawRecord<'_>, RecordError>)> {
+    let mut cursor = Cursor::new(text, 1);
+    let mut most = Some(most);
+    std::iter::from_fn(move || {
+        let read = cursor.next::<IgnoredAny>(most.take().unwrap_or(usize::MAX))?;
+        Some((cursor.line, read.map(|(_, record)| record)))
+    })
+}
+
 fn read<const BOUNDED: bool>(
     text: &[u8],
-    mut line: u64,
+    line: u64,
     most: usize,
 ) -> impl Iterator<Item = (u64, Result<Value, RecordError>)> {
-    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii_end();
-    let mut start = 0;
-    let mut end = 0;
+    let mut cursor = Cursor::new(text, line);
     std::iter::from_fn(move || {
-        let next = end + gap(&text[end..]);
-        line += text[start..next].iter().filter(|&&byte| byte == b'\n').count() as u64;
-        start = next;
-        let (before, rest) = text.split_at(start);
+        let read = cursor.next::<Record<BOUNDED>>(most)?;
+        let read = read.and_then(|(Record(it), _)| it.map_err(RecordError::Limit));
+        if read.is_err() {
+            cursor.end = cursor.text.len();
+        }
+        Some((cursor.line, read))
+    })
+}
+
+/// The place of the latest record in a text.
+struct Cursor<'a> {
+    text: &'a [u8],
+    line: u64,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(text: &'a [u8], line: u64) -> Self {
+        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii_end();
+        Self { text, line, start: 0, end: 0 }
+    }
+
+    /// Reads the next record, of at most `most` bytes. After an error there is no other.
+    fn next<T: Deserialize<'a>>(
+        &mut self,
+        most: usize,
+    ) -> Option<Result<(T, RawRecord<'a>), RecordError>> {
+        let next = self.end + gap(&self.text[self.end..]);
+        self.line += self.text[self.start..next].iter().filter(|&&it| it == b'\n').count() as u64;
+        self.start = next;
+        let line = self.line;
+        let (before, rest) = self.text.split_at(next);
         let held = &rest[..rest.len().min(most)];
-        let mut values = serde_json::Deserializer::from_slice(held).into_iter::<Record<BOUNDED>>();
+        let mut values = serde_json::Deserializer::from_slice(held).into_iter::<T>();
         // A value takes far more memory than its text, so one that is too long is not built.
         let skimmed = (held.len() < rest.len())
             .then(|| IgnoredAny::deserialize(&mut serde_json::Deserializer::from_slice(held)));
@@ -72,8 +132,8 @@ fn read<const BOUNDED: bool>(
             Some(Err(error)) if error.is_eof() => Err(error),
             _ => values.next()?,
         };
-        let is_whole = matches!(read, Ok(Record(Ok(_))));
-        end = if is_whole { start + values.byte_offset() } else { text.len() };
+        self.end = if read.is_ok() { next + values.byte_offset() } else { self.text.len() };
+        let record = RawRecord { text: &self.text[next..self.end], line, before };
         let refusal = |error: serde_json::Error| match error.is_eof() {
             true if held.len() < rest.len() => {
                 RecordError::Limit(Exceeded { what: "bytes in a record", limit: most })
@@ -81,8 +141,8 @@ fn read<const BOUNDED: bool>(
             true => RecordError::Cut(placed(&error, before, line)),
             false => RecordError::Bad(placed(&error, before, line)),
         };
-        Some((line, read.map_err(refusal).and_then(|Record(it)| it.map_err(RecordError::Limit))))
-    })
+        Some(read.map(|value| (value, record)).map_err(refusal))
+    }
 }
 
 /// The parser counts from the start of the record, which is on `line` and follows `before`.

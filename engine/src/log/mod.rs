@@ -2,6 +2,7 @@
 
 pub mod binary;
 pub mod chain;
+mod hashed;
 mod header;
 mod unsupported;
 mod unverified;
@@ -9,6 +10,7 @@ mod unverified;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+pub use self::hashed::{HashedLog, SealedLog};
 pub use self::header::{Custody, Header, HeaderError};
 pub use self::unsupported::Unsupported;
 pub use self::unverified::{

@@ -27,8 +27,11 @@ const DRAWING: &[DrawingFile] = drawing_files![
     "words.js",
 ];
 
+/// The hash of the content, so that a registry can name it without parsing it.
+const CONTENT: &str = "72d09eb42a73d2b9a47adcb0c028cc57cd3596df1a39c111c950cc0adf6228fd";
+
 /// Every version of the game, ready to be added to a registry.
 pub fn rulesets() -> Result<Vec<Ruleset>, ContentError> {
-    let ruleset = Ruleset::with_difficulties(Tactics::v1()?);
+    let ruleset = Ruleset::lazy("tactics", 1, CONTENT, Tactics::v1)?;
     Ok(vec![ruleset.with_effect_kinds(Effect::VARIANTS).with_drawing(DRAWING)])
 }

@@ -109,6 +109,14 @@ static HORSE: [[Leap; 4]; SQUARES] = leaps!(ORTHOGONAL, |from, x, y| {
 /// diagonal neighbour of the attacked square.
 static HORSE_ORIGINS: [[Leap; 4]; SQUARES] =
     leaps!(DIAGONAL, |to, x, y| step(to, 2 * x, y) | step(to, x, 2 * y));
+static HORSE_JUMPS: [Bitboard; SQUARES] = table!(0, |from| {
+    let [a, b, c, d] = &HORSE[from.index()];
+    a.ends | b.ends | c.ends | d.ends
+});
+static LINES: [Bitboard; SQUARES] = table!(0, |from| {
+    let [up, right, down, left] = RAYS[from.index()];
+    up | right | down | left
+});
 static PAWN: [[Bitboard; 2]; SQUARES] =
     table!([0; 2], |from| [pawn_steps(from, Side::Red), pawn_steps(from, Side::Black)]);
 static PAWN_ORIGINS: [[Bitboard; 2]; SQUARES] =
@@ -175,8 +183,13 @@ fn fire(
 /// The other squares of a square's file and rank.
 #[inline]
 pub(super) fn lines(square: Square) -> Bitboard {
-    let [up, right, down, left] = RAYS[square.index()];
-    up | right | down | left
+    LINES[square.index()]
+}
+
+/// The squares that are a horse's move from this one, whatever stands in the way.
+#[inline]
+pub(super) fn horse_jumps(square: Square) -> Bitboard {
+    HORSE_JUMPS[square.index()]
 }
 
 pub(super) fn orthogonal_steps(from: Square) -> Bitboard {
@@ -190,7 +203,7 @@ pub(super) fn diagonal_steps(from: Square) -> Bitboard {
 /// Every square from which a piece could attack this one, allowing for the skills of any hero.
 pub(super) fn near(square: Square) -> Bitboard {
     let at = square.index();
-    lines(square) | ADVISOR[at] | open_leaps(&ELEPHANT[at], 0) | open_leaps(&HORSE[at], 0)
+    lines(square) | ADVISOR[at] | open_leaps(&ELEPHANT[at], 0) | HORSE_JUMPS[at]
 }
 
 /// The squares strictly between two that share a file or a rank.

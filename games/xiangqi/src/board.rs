@@ -132,9 +132,11 @@ impl Board {
         occupied: Bitboard,
     ) -> Bitboard {
         let all = |role: Role| self.by_role[role as usize];
-        let horses = attacks::open_leaps(attacks::horse_origins(king), occupied) & all(Role::Horse);
-        let pawns = attacks::pawn_attackers(king, side.other()) & all(Role::Pawn);
-        let mut found = (horses | pawns) & enemies;
+        let mut found = attacks::pawn_attackers(king, side.other()) & all(Role::Pawn) & enemies;
+        let horses = attacks::horse_jumps(king) & all(Role::Horse) & enemies;
+        if horses != 0 {
+            found |= attacks::open_leaps(attacks::horse_origins(king), occupied) & horses;
+        }
         for sniper in squares(self.snipers(king) & enemies) {
             let screens = between(king, sniper) & occupied;
             let is_cannon = sniper.is_in(all(Role::Cannon));
@@ -178,6 +180,15 @@ impl Board {
     /// Stops at the first legal move, which is nearly always the first one tried.
     pub(super) fn has_legal_move(&self) -> bool {
         let Some(king) = self.king(self.turn) else { return false };
+        // A pawn's moves are the cheapest to find.
+        let pawn = Piece { side: self.turn, role: Role::Pawn };
+        let step_of = |from| Some(Move { from, to: Square::first(self.targets(pawn, from))? });
+        let step = Square::first(self.pieces(self.turn, Role::Pawn)).and_then(step_of);
+        step.is_some_and(|step| self.is_safe(king, step)) || self.has_legal_move_of_any(king)
+    }
+
+    #[inline(never)]
+    fn has_legal_move_of_any(&self, king: Square) -> bool {
         self.army(self.turn).any(|(from, piece)| {
             squares(self.targets(piece, from)).any(|to| self.is_safe(king, Move { from, to }))
         })

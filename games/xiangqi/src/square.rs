@@ -70,7 +70,7 @@ impl Square {
 
     #[inline]
     pub(super) const fn bit(self) -> Bitboard {
-        1 << self.0
+        BITS[self.0 as usize]
     }
 
     #[inline]
@@ -78,6 +78,17 @@ impl Square {
         set & self.bit() != 0
     }
 }
+
+/// A lookup takes a third of the instructions of a shift of 128 bits.
+static BITS: [Bitboard; 256] = {
+    let mut bits = [0; 256];
+    let mut square = 0;
+    while square < SQUARES {
+        bits[square] = 1 << square;
+        square += 1;
+    }
+    bits
+};
 
 /// The squares of a set, lowest first.
 #[inline]

@@ -191,7 +191,7 @@ fn check_run(snapshot: &Snapshot, number: u64) -> Result<(), StoreError> {
     let is_sound = log.is_some_and(|log| {
         let head = log.head();
         let events = log.events.len() as u32;
-        RunMetadata::of(&log.header) == metadata
+        RunMetadata::of(&log.header, log.header.id()) == metadata
             && (head, events) == (row.head, row.events)
             && log.seal.as_ref().map(request::seal_digest) == row.seal.map(|(_, digest)| digest)
             && log.seal.is_none_or(|seal| (seal.head, seal.events) == (head, events))

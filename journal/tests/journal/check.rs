@@ -29,7 +29,7 @@ fn verdicts_and_evidence_are_records_and_no_runs() {
         journal.verdict(&run).unwrap().map(|judgement| judgement.verdict)
     };
     assert_eq!([verdict(&journal, 1), verdict(&journal, 3)], [Some("verified".into()), None]);
-    let again = [(log(1, 300), judgement("stated")), (log(3, 5), judgement("stated"))];
+    let again = [crate::judged(log(1, 300), "stated"), crate::judged(log(3, 5), "stated")];
     assert_eq!(journal.accept(&again).unwrap(), [Ok(Stored::Already), Ok(Stored::Already)]);
     let junk = NewRejection::new(None, judgement("tampered"), b"junk".into());
     assert_eq!(journal.reject(vec![junk]).unwrap(), [Ok(Stored::Already)]);

@@ -14,7 +14,7 @@ mod traces;
 
 use std::path::{Path, PathBuf};
 
-use reprise_core::log::{Action, Event, Header, Log, Seal, binary, chain};
+use reprise_core::log::{Action, Event, Header, Log, Seal, SealedLog, binary, chain};
 use reprise_core::{Actor, Hash, Identity, Seed};
 use reprise_journal::{
     Error, Extras, Journal, Judgement, NewRejection, Owner, PublicKey, RemovalCause, Stored,
@@ -58,6 +58,10 @@ fn sealed(header: Header, events: Vec<Event>) -> Log {
     let head = chain::extend(header.id(), &events);
     let seal = Seal { events: events.len() as u32, head, claim: vec![1] };
     Log { header, events, seal: Some(seal) }
+}
+
+fn judged(log: Log, verdict: &str) -> (SealedLog, Judgement) {
+    (SealedLog::check(log).unwrap(), judgement(verdict))
 }
 
 fn log(seed: u32, count: usize) -> Log {
@@ -111,7 +115,7 @@ fn history() -> (TempDir, Journal) {
     let live = log(0, 20);
     let run = live.header.id();
     journal.open_run(&live.header).unwrap().unwrap();
-    journal.accept(&[1, 2].map(|seed| (log(seed, 300), judgement("verified")))).unwrap();
+    journal.accept(&[1, 2].map(|seed| judged(log(seed, 300), "verified"))).unwrap();
     let head = journal.append(run, run, &live.events[..9], None).unwrap().unwrap();
     journal.reject(vec![NewRejection::new(None, judgement("malformed"), b"junk".into())]).unwrap();
     journal.signing_key(false, public).unwrap();

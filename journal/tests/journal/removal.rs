@@ -19,8 +19,8 @@ fn with_her() -> (TempDir, Journal) {
     let (dir, journal) = history();
     journal
         .accept(&[
-            (labelled(&[NAME, "ann"], 10), judgement("verified")),
-            (log(11, 3), judgement("verified")),
+            crate::judged(labelled(&[NAME, "ann"], 10), "verified"),
+            crate::judged(log(11, 3), "verified"),
         ])
         .unwrap();
     journal.compact().unwrap();
@@ -159,7 +159,7 @@ fn a_salvage_that_loses_the_record_of_an_erasure_makes_it_again() {
 #[test]
 fn a_pruning_gives_the_disk_back_and_keeps_verdicts() {
     let (dir, journal) = journal();
-    let logs: Vec<_> = (0..60).map(|seed| (log(seed, 2000), judgement("verified"))).collect();
+    let logs: Vec<_> = (0..60).map(|seed| crate::judged(log(seed, 2000), "verified")).collect();
     journal.accept(&logs).unwrap();
     journal.compact().unwrap();
     let size = || contents(dir.path()).iter().map(|(_, bytes)| bytes.len()).sum::<usize>();

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use reprise_core::log::{ForfeitReason, Header, Log, UnverifiedLog};
+use reprise_core::log::{ForfeitReason, Header, SealedLog, UnverifiedLog};
 use reprise_core::{GameInfo, Hash, Part, Registry, catch_panic};
 use reprise_journal::{
     Checked, Filter, Journal, Judgement, NewRejection, Owner, Position, PublicKey, Rejection,
@@ -150,7 +150,7 @@ impl LocalJournal {
         // A run that a restore has voided may have ended properly before, and have a receipt for that.
         if judged
             .log
-            .as_ref()
+            .as_deref()
             .and_then(UnverifiedLog::forfeit)
             .is_some_and(|it| it.reason == ForfeitReason::Void)
         {
@@ -266,7 +266,7 @@ impl JournalAccess for LocalJournal {
         Ok(failures.into_iter().filter_map(|failure| failure.or_else(|| stored.next())).collect())
     }
 
-    fn accept(&self, logs: &[(Log, Judgement)]) -> Result<WriteResults> {
+    fn accept(&self, logs: &[(SealedLog, Judgement)]) -> Result<WriteResults> {
         Ok(write_results(self.journal.accept(logs)?))
     }
 

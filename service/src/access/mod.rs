@@ -10,7 +10,7 @@ mod remote;
 
 use std::io::Write;
 
-use reprise_core::log::{Header, Log, UnverifiedLog, binary};
+use reprise_core::log::{Header, SealedLog, UnverifiedLog, binary};
 use reprise_core::{GameInfo, Hash, limits};
 use reprise_journal::{
     Checked, Filter, Judgement, NewRejection, Origin, Position, PublicKey, Rejection, RunInfo,
@@ -41,7 +41,7 @@ macro_rules! calls {
             $($(#[$doc])* fn $name(&self, $($argument: $kind),*) -> Result<$answer>;)*
 
             /// Stores logs that have passed. A service judges them again, by its own rules.
-            fn accept(&self, logs: &[(Log, Judgement)]) -> Result<WriteResults> {
+            fn accept(&self, logs: &[(SealedLog, Judgement)]) -> Result<WriteResults> {
                 let logs = logs.iter().map(|(log, _)| binary::write(log));
                 in_batches(logs, Vec::len, |batch| self.import(batch))
             }

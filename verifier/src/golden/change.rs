@@ -124,7 +124,7 @@ fn bless_log(
     plan: &mut Blessing,
 ) -> Result<(), String> {
     let mut today = observe(&files[name], registry)?;
-    match stored(files, name)? {
+    match stored(files, name, &today.golden)? {
         Some(old) if old == today.golden => return Ok(()),
         Some(old) => {
             plan.changes.push(Case::new(name, compare::moved(&old, &today)));

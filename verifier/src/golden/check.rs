@@ -32,7 +32,7 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
     let mut seen = Vec::<(&str, Summary)>::new();
     for (name, log) in files.iter().filter(|(name, _)| is_log(name, registry)) {
         let compared = observe(log, registry).and_then(|mut today| {
-            let old = stored(files, name)?.ok_or_else(|| {
+            let old = stored(files, name, &today.golden)?.ok_or_else(|| {
                 format!("{} is missing; restore it, or `fixtures bless` the log", golden_name(name))
             })?;
             if old.summary.scores.is_none() {
@@ -120,10 +120,10 @@ pub fn versions(files: &Files) -> Vec<(String, u32)> {
     files.keys().filter_map(version).collect()
 }
 
-/// The golden file of a log, if it has one.
-pub(super) fn stored(files: &Files, log: &str) -> Result<Option<Golden>, String> {
+/// The golden file of a log, if it has one. `today` is what the log gives.
+pub(super) fn stored(files: &Files, log: &str, today: &Golden) -> Result<Option<Golden>, String> {
     let name = golden_name(log);
-    let golden = files.get(&name).map(|bytes| Golden::read(bytes)).transpose();
+    let golden = files.get(&name).map(|bytes| Golden::read(bytes, today)).transpose();
     golden
         .map_err(|why| format!("{name} cannot be read: {why}; restore it, or delete it and bless"))
 }

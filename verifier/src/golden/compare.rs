@@ -1,6 +1,6 @@
 //! Describes the differences between a golden file and how its log plays today.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::file::Golden;
 use super::observe::Observed;
@@ -46,6 +46,11 @@ fn event_fields(old: &Golden, new: &Golden, event: usize) -> Vec<String> {
     let was = &old.events_played[event];
     let is = &new.events_played[event];
     let hashes = [was, is].map(|played| json!(format!("{:.12}", played.hash)));
+    if old.events_played[..=event].iter().any(|played| played.is_skimmed) {
+        let [old, new] = hashes.map(|hash| json!({"hash": hash}));
+        let remark = "  the golden file differs too much from today's to list the fields";
+        return [remark.to_owned()].into_iter().chain(listed("  ", old, new)).collect();
+    }
     let parts = [
         ("action", [was.action.clone(), is.action.clone()]),
         ("state", [old.state(event), new.state(event)]),
@@ -53,10 +58,13 @@ fn event_fields(old: &Golden, new: &Golden, event: usize) -> Vec<String> {
         ("effects", [json!(was.effects), json!(is.effects)]),
         ("hash", hashes),
     ];
-    let part = |(name, [old, new]): (&str, [Value; 2])| {
-        listed("  ", json!({name: old}), json!({name: new}))
-    };
+    let part =
+        |(name, [old, new]): (&str, [Value; 2])| listed("  ", under(name, old), under(name, new));
     parts.into_iter().flat_map(part).collect()
+}
+
+fn under(key: &str, value: Value) -> Value {
+    Map::from_iter([(key.to_owned(), value)]).into()
 }
 
 fn listed(indent: &str, old: Value, new: Value) -> Vec<String> {

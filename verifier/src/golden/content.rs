@@ -6,7 +6,7 @@ use reprise_core::{Identity, Ruleset, json};
 use serde_json::{Map, Value, json};
 
 use super::CONTENT;
-use super::file::{FORMAT, records, text};
+use super::file::{FORMAT, SPARE_WEIGHT, parsed, records, text, weight};
 use crate::fields::differences;
 
 pub(super) fn name(ruleset: &Ruleset) -> String {
@@ -21,13 +21,13 @@ pub(super) fn write(ruleset: &Ruleset) -> Vec<u8> {
 
 /// How the content differs from its record. Display text is not hashed, and is no difference.
 pub(super) fn moved(record: &[u8], ruleset: &Ruleset) -> Vec<String> {
-    let read = text(record).and_then(|it| records(&it).take(2).collect::<Result<Vec<_>, _>>());
-    let record = match read.as_deref() {
-        Ok([(_, record)]) if record["golden"] == FORMAT => record.clone(),
+    let today = values(ruleset);
+    let record = match read(record, &today) {
+        Ok(Some(record)) if record["golden"] == FORMAT => record,
         Ok(_) => return vec![format!("it is no content record of format {FORMAT}")],
         Err(error) => return vec![format!("it cannot be read: {error}")],
     };
-    let mut lines = fields(&record["files"], &values(ruleset));
+    let mut lines = fields(&record["files"], &today);
     let hash = ruleset.identity().content;
     // The hash of a game that comes as a file changes with every build, and only its fixtures can tell more.
     let is_pinned = ruleset.file().is_none();
@@ -35,6 +35,17 @@ pub(super) fn moved(record: &[u8], ruleset: &Ruleset) -> Vec<String> {
         lines.push(format!("the content hash: {} -> \"{hash}\"", record["content"]));
     }
     lines
+}
+
+/// The value in a file that has exactly one.
+fn read(file: &[u8], today: &Value) -> Result<Option<Value>, String> {
+    let text = text(file)?;
+    let records = records(&text, usize::MAX).take(2).collect::<Result<Vec<_>, _>>()?;
+    let [record] = records[..] else { return Ok(None) };
+    if weight(record.text) > weight(today.to_string().as_bytes()) + SPARE_WEIGHT {
+        return Err("it has far more than the game's content".to_owned());
+    }
+    parsed(record).map(Some)
 }
 
 /// Each field of the content that differs, as `order.toml: units.knight.cost: 4 -> 5`.

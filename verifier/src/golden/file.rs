@@ -1,8 +1,10 @@
 //! A golden file: a line of JSON for the run, and one for each event.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
-use reprise_core::{Hash, json};
+use reprise_core::json::{self, RawRecord};
+use reprise_core::{Hash, limits};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,6 +13,14 @@ use super::fits;
 use crate::{Verdict, input};
 
 pub(super) const FORMAT: u32 = 1;
+
+/// The [`weight`] that a file may have beyond what the rules give today, and still be read in full. A value takes up to a
+/// hundred times the memory of its text, so this is what bounds the memory for a hostile file.
+pub(super) const SPARE_WEIGHT: usize = 50_000;
+/// The most bytes in the first record. An outcome has far fewer, however it is indented.
+const SUMMARY_BYTES: usize = 4 << 20;
+/// An outcome has no more values than its encoding has bytes. The rest is for its names.
+const SUMMARY_WEIGHT: usize = limits::PAYLOAD_BYTES / 4 * 5;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Golden {
@@ -54,6 +64,9 @@ pub(super) struct EventRecord {
     /// The last state inside the event.
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub(super) frame: Value,
+    /// Whether only its hash was read, since the file had by then differed too much from today's.
+    #[serde(skip)]
+    pub(super) is_skimmed: bool,
 }
 
 /// A file's text, without the brackets if its records stand in one array.
@@ -69,15 +82,31 @@ pub(super) fn text(bytes: &[u8]) -> Result<Vec<u8>, String> {
     Ok(text)
 }
 
-/// The records of a [`text`], each with its line.
-pub(super) fn records(text: &[u8]) -> impl Iterator<Item = Result<(u64, Value), String>> {
-    json::unbounded_records(text).map(|(line, read)| {
-        read.map(|record| (line, record)).map_err(|error| format!("line {line}: {error}"))
-    })
+/// The records of a [`text`], of which the first has at most `most` bytes.
+pub(super) fn records(
+    text: &[u8],
+    most: usize,
+) -> impl Iterator<Item = Result<RawRecord<'_>, String>> {
+    json::raw_records(text, most).map(|(line, read)| read.map_err(|error| at_line(line, error)))
 }
 
-fn typed<T: DeserializeOwned>((line, record): (u64, Value)) -> Result<T, String> {
-    json::from_value(&record).map_err(|error| format!("line {line}: {error}"))
+fn at_line(line: u64, error: impl Display) -> String {
+    format!("line {line}: {error}")
+}
+
+/// A measure of the memory that a JSON text takes once it is parsed. It is at least the number of its values but one,
+/// and does not depend on its layout.
+pub(super) fn weight(text: &[u8]) -> usize {
+    let count = |is_counted: fn(&u8) -> bool| text.iter().copied().filter(is_counted).count();
+    count(|byte| matches!(byte, b'[' | b'{' | b',')) + count(|&byte| byte > b' ') / 64
+}
+
+pub(super) fn parsed(record: RawRecord) -> Result<Value, String> {
+    record.parse().map_err(|error| at_line(record.line, error))
+}
+
+fn typed<T: DeserializeOwned>(record: RawRecord, value: &Value) -> Result<T, String> {
+    json::from_value(value).map_err(|error| at_line(record.line, error))
 }
 
 /// Puts every hash inside a value in lower case, and makes `1.0` the `1` that it is read as.
@@ -101,29 +130,67 @@ impl EventRecord {
         self.set.values_mut().chain([&mut self.action, &mut self.frame]).for_each(respell);
         self
     }
+
+    fn skim(record: RawRecord) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Skimmed {
+            event: u32,
+            hash: Hash,
+        }
+        let no_event = |_| at_line(record.line, "it is no event with a hash");
+        let Skimmed { event, hash } = serde_json::from_slice(record.text).map_err(no_event)?;
+        Ok(Self {
+            event,
+            action: Value::Null,
+            hash,
+            set: Map::new(),
+            unset: Vec::new(),
+            effects: BTreeMap::new(),
+            frame: Value::Null,
+            is_skimmed: true,
+        })
+    }
 }
 
 impl Golden {
-    pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
+    /// Reads a file that is to be compared with `today`.
+    pub(super) fn read(bytes: &[u8], today: &Self) -> Result<Self, String> {
         let text = text(bytes)?;
-        let mut records = records(&text);
-        let (line, summary) = records.next().ok_or("it is empty")??;
-        if let Some(format) = summary.get("golden").filter(|&format| *format != FORMAT) {
-            return Err(format!("it is in format {format}, and this build reads {FORMAT}"));
+        let mut records = records(&text, SUMMARY_BYTES);
+        let summary = Summary::first_of(&mut records)?;
+        let mut events_played = Vec::new();
+        let mut spare = Some(SPARE_WEIGHT);
+        for (event, record) in records.enumerate() {
+            let record = record?;
+            limits::check(event, limits::EVENTS, "events in a run")
+                .map_err(|limit| at_line(record.line, limit))?;
+            let expected = today.events_played.get(event);
+            let expected_weight =
+                || expected.map_or(0, |it| weight(serde_json::json!(it).to_string().as_bytes()));
+            let weighed = spare.map(|spare| (weight(record.text), spare));
+            events_played.push(match weighed {
+                Some((own, left)) if own <= left || own <= left + expected_weight() => {
+                    let played = typed::<EventRecord>(record, &parsed(record)?)?.normal();
+                    if expected != Some(&played) {
+                        spare = left.checked_sub(own);
+                    }
+                    played
+                }
+                _ => {
+                    spare = None;
+                    EventRecord::skim(record)?
+                }
+            });
         }
-        Ok(Self {
-            summary: typed((line, summary))?,
-            events_played: records
-                .map(|record| typed(record?).map(EventRecord::normal))
-                .collect::<Result<_, _>>()?,
-        })
+        Ok(Self { summary, events_played })
     }
 
     pub(super) fn write(&self) -> Result<Vec<u8>, String> {
         let events_played = self.events_played.iter().map(|played| serde_json::json!(played));
         let lines = [serde_json::json!(self.summary)].into_iter().chain(events_played);
         let bytes: Vec<_> = lines.flat_map(|line| format!("{line}\n").into_bytes()).collect();
-        Self::read(&bytes).map_err(|why| format!("its golden file would be unreadable: {why}"))?;
+        Self::read(&bytes, self)
+            .map_err(|why| format!("its golden file would be unreadable: {why}"))?;
         Ok(bytes)
     }
 
@@ -152,8 +219,24 @@ impl Golden {
 impl Summary {
     /// The first record of a golden file, without parsing the rest.
     pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
-        let text = text(bytes)?;
-        typed(records(&text).next().ok_or("it is empty")??)
+        Self::first_of(&mut records(&text(bytes)?, SUMMARY_BYTES))
+    }
+
+    fn first_of<'a>(
+        records: &mut impl Iterator<Item = Result<RawRecord<'a>, String>>,
+    ) -> Result<Self, String> {
+        let record = records.next().ok_or("it is empty")??;
+        if weight(record.text) > SUMMARY_WEIGHT {
+            return Err(at_line(record.line, "it is too large to be the summary of a run"));
+        }
+        let summary = parsed(record)?;
+        match summary.get("golden").filter(|&format| *format != FORMAT) {
+            Some(format) => Err(format!(
+                "it is in format {:.40}, and this build reads {FORMAT}",
+                format.to_string()
+            )),
+            None => typed(record, &summary),
+        }
     }
 
     pub(super) fn equals_apart_from_scores(&self, other: &Self) -> bool {
@@ -172,18 +255,21 @@ impl Summary {
 mod tests {
     use super::*;
 
+    fn values(text: &[u8]) -> Result<Vec<(u64, Value)>, String> {
+        let parse = |record: RawRecord| Ok((record.line, parsed(record)?));
+        records(text, usize::MAX).map(|record| parse(record?)).collect()
+    }
+
     #[test]
     fn a_record_has_a_bounded_number_of_values() {
-        let read =
-            |count: usize| records(format!("[{}0]", "0,".repeat(count - 2)).as_bytes()).next();
-        assert!(read(250_000).unwrap().is_ok());
-        assert!(read(250_001).unwrap().unwrap_err().contains("limit of 250000 values"));
+        let read = |count: usize| values(format!("[{}0]", "0,".repeat(count - 2)).as_bytes());
+        assert!(read(250_000).is_ok());
+        assert!(read(250_001).unwrap_err().contains("limit of 250000 values"));
     }
 
     #[test]
     fn a_state_may_hold_numbers_that_a_log_may_not() {
         let read = text(b"\n[18446744073709551615, 0.5, 2.0]").unwrap();
-        let read: Vec<_> = records(&read).map(Result::unwrap).collect();
-        assert_eq!(read, [(2, u64::MAX.into()), (2, 0.5.into()), (2, 2.into())]);
+        assert_eq!(values(&read).unwrap(), [(2, u64::MAX.into()), (2, 0.5.into()), (2, 2.into())]);
     }
 }

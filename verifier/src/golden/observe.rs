@@ -88,6 +88,7 @@ fn play(
                 unset: state.keys().filter(|path| !now.contains_key(*path)).cloned().collect(),
                 effects: summary.kinds,
                 frame: summary.frame,
+                is_skimmed: false,
             }
             .normal(),
         );

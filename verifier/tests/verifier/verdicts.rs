@@ -152,7 +152,7 @@ fn a_panic_is_an_engine_fault_at_its_event() {
 #[test]
 fn a_text_log_without_hashes_gets_them_filled_in() {
     let entry = input::split(BARE.as_bytes(), &REGISTRY).next().unwrap().unwrap();
-    assert_eq!(verify(&entry, &REGISTRY).into_storable_log(), Some(honest()));
+    assert_eq!(verify(&entry, &REGISTRY).into_storable_log().as_deref(), Some(&honest()));
 }
 
 #[test]

@@ -166,7 +166,7 @@ fn play(context: &Context, narrator: &mut Narrator) -> Result<Log> {
             &format!("   {name}: {RUNS} runs, {}", counted(events as u64, "event")),
             json!({"step": "play", "ruleset": name, "runs": RUNS, "events": events}),
         )?;
-        first = first.or(logs.into_iter().next().map(|(log, _)| log));
+        first = first.or(logs.into_iter().next().map(|(log, _)| log.into_log()));
     }
     first.ok_or_else(|| Error::usage("this build has no rulesets"))
 }

@@ -293,8 +293,7 @@ pub(super) fn all<'a>(field: &Field<'a>) -> impl Iterator<Item = AuraView<'a>> {
     field.auras.zones.iter().map(move |zone| {
         let counts = |id: Id| match zone.effect {
             AuraEffect::Infect => suits(field, id, zone),
-            effect => strongest(field, id, effect)
-                .is_some_and(|it| std::ptr::eq(it, zone)),
+            effect => strongest(field, id, effect).is_some_and(|it| std::ptr::eq(it, zone)),
         };
         let aura = field.content.aura(zone.aura);
         let carrier = Id::from(zone.carrier);

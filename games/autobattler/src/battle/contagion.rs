@@ -154,6 +154,7 @@ fn spread(battle: &mut Battle<'_, impl BattleSink>, id: Id, contagion: Contagion
 }
 
 /// Passes on the striker's contagion if it is contagious and the hit was in melee.
+#[inline(always)]
 pub(super) fn by_hit(
     battle: &mut Battle<'_, impl BattleSink>,
     &Strike { by, target, melee, .. }: &Strike,

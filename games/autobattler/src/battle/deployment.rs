@@ -10,7 +10,7 @@ use super::ids::SLOTS;
 use super::movement::FASTEST;
 use super::prelude::*;
 use super::{ai, auras, engagement, perks, phalanx, resolve, shred, synergy};
-use crate::content::{Content, Percents, Perks, Tags, Target};
+use crate::content::{Content, Percents, Perks, Tags};
 use crate::team::{Placed, TOP_TIER, Team};
 
 const MOST_DODGE: i32 = 50;
@@ -119,7 +119,7 @@ fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content
     let mut skills = [None; _];
     skills.iter_mut().zip(&kit.skills).for_each(|(slot, &skill)| *slot = Some(skill));
     let worth = tiered(unit.cost);
-    let threat = ai::threat(kit, content);
+    let threat = ai::threat(kit);
     Fighter {
         unit: placed.unit,
         tier: placed.tier,
@@ -130,8 +130,8 @@ fn fighter(placed: Placed, side: usize, bonuses: &TeamBonuses, content: &Content
         skills,
         contagion: unit.contagion,
         foes: Ids::side(1 - side),
-        has_ally_skill: kit.skills.iter().any(|&skill| content.skill(skill).target == Target::Ally),
-        purifies: kit.auras.iter().any(|&aura| content.aura(aura).effect == AuraEffect::Purity),
+        has_ally_skill: kit.has_ally_skill,
+        purifies: kit.purifies,
         bonuses: perks::bonuses(&perks),
         worth,
         threat,

@@ -28,8 +28,7 @@ pub(super) fn zone(field: &Field, id: Id) -> Cells {
 /// Whether `cell` is one of the cells that a unit controls.
 #[inline(always)]
 pub(super) fn controls(field: &Field, id: Id, cell: Cell) -> bool {
-    field.touching(cell).has(id)
-        || field.reaching(cell).has(id) && is_clear_across(field, id, cell)
+    field.touching(cell).has(id) || field.reaching(cell).has(id) && is_clear_across(field, id, cell)
 }
 
 /// Whether the cell is free that lies between a unit and another cell, two steps from it in a

@@ -17,16 +17,19 @@ use crate::team::TEAM;
 
 static DIGEST: Domain = Domain::new("reprise 1 battle digest");
 
+// The order of the fields is kept, so that the three tables of cells lie apart. Cleared
+// as one block of 3 KB, they would take a string instruction that callgrind counts once for each byte.
 #[derive(Clone)]
+#[repr(C)]
 pub(super) struct Field<'a> {
-    pub(super) content: &'a Content,
-    pub(super) board: Board,
-    units: [Fighter; 2 * SLOTS],
     /// The unit on each cell, or none.
     standing: [Ids; 256],
+    pub(super) content: &'a Content,
+    units: [Fighter; 2 * SLOTS],
     /// The units in contact with each cell. Entries from 128 up absorb writes for neighbours that
     /// are off the board.
     touching: [Ids; 256],
+    pub(super) board: Board,
     /// The units with long reach that are two cells from each cell in a straight line.
     reaching: [Ids; 256],
     free: Cells,

@@ -5,6 +5,7 @@ use super::{auras, contagion, perks, phalanx, resolve, spells};
 
 /// Takes damage off a unit's barrier and then its HP. The caller must then call [`settle`], which
 /// handles a unit left with no HP.
+#[inline(always)]
 pub(super) fn lose(battle: &mut Battle<'_, impl BattleSink>, id: Id, damage: i32) {
     let barrier = battle[id].barrier;
     let absorbed = if barrier == 0 { 0 } else { damage.min(barrier) };
@@ -66,7 +67,7 @@ pub(super) fn shield(battle: &mut Battle<'_, impl BattleSink>, id: Id, barrier: 
 }
 
 /// If a unit has no HP left, revives it or lets it die.
-#[inline]
+#[inline(always)]
 pub(super) fn settle(battle: &mut Battle<'_, impl BattleSink>, id: Id, killer: Option<Id>) {
     if battle[id].hp == 0 && battle.alive.has(id) && !perks::revive(battle, id) {
         die(battle, id, killer);

@@ -175,8 +175,7 @@ pub(super) fn step(battle: &mut Battle<'_, impl BattleSink>, id: Id, hop: &[Cell
 pub(super) fn push(battle: &mut Battle<'_, impl BattleSink>, id: Id, from: Cell, cells: u8) {
     let way = flanking::toward(battle, id, from, battle[id].cell);
     for _ in 0..cells {
-        let next =
-            battle.board.next(battle[id].cell, way).filter(|&cell| battle.is_free(cell));
+        let next = battle.board.next(battle[id].cell, way).filter(|&cell| battle.is_free(cell));
         let Some(cell) = next else { return };
         relocate(battle, id, cell);
         let (x, y) = battle.board.xy(cell);

@@ -54,15 +54,20 @@ pub(super) fn cleaved(unit: &Fighter, damage: i32) -> i32 {
 }
 
 /// Applies lifesteal after a hit, and cleave if the hit is part of a normal attack.
+#[inline(always)]
 pub(super) fn after_hit(battle: &mut Battle<'_, impl BattleSink>, strike: &Strike, damage: i32) {
-    let Strike { by, target, kind, .. } = *strike;
-    if !battle[by].perks.has_any(&[Perk::Lifesteal, Perk::Cleave]) {
-        return;
+    if battle[strike.by].perks.has_any(&[Perk::Lifesteal, Perk::Cleave]) {
+        steal_and_cleave(battle, *strike, damage);
     }
+}
+
+#[inline(never)]
+fn steal_and_cleave(battle: &mut Battle<'_, impl BattleSink>, strike: Strike, damage: i32) {
+    let Strike { by, target, kind, .. } = strike;
     health::heal(battle, by, damage * battle[by].perk(Perk::Lifesteal) / 100, Cause::Lifesteal);
     let cleave = cleaved(&battle[by], damage);
     if cleave > 0 && kind == StrikeKind::Attack {
-        for other in battle.on(battle.board.beside(battle[target].cell) & battle.enemy_cells(by)) {
+        for other in battle.beside(battle[target].cell) & battle.enemies(by) {
             health::hurt(battle, other, cleave, Cause::Cleave, Some(by));
         }
     }

@@ -84,16 +84,17 @@ pub(super) fn on_death(battle: &mut Battle<'_, impl BattleSink>, dead: Id) {
 
 /// The arc that a strike counts as coming from. A unit with `unbreakable_square` treats every
 /// physical melee strike as frontal, until its resolve breaks.
+#[inline(always)]
 pub(super) fn arc_against(field: &Field, strike: &Strike) -> Option<Arc> {
     if field[strike.target].has(Tag::UnbreakableSquare) {
-        arc_against_square(field, strike)
+        arc_against_square(field, *strike)
     } else {
         strike.arc
     }
 }
 
 #[cold]
-fn arc_against_square(field: &Field, strike: &Strike) -> Option<Arc> {
+fn arc_against_square(field: &Field, strike: Strike) -> Option<Arc> {
     let holds = !field.helpless.has(strike.target) && strike.melee && !strike.magic;
     strike.arc.map(|arc| if holds { Arc::Front } else { arc })
 }
@@ -106,19 +107,19 @@ fn sharers(field: &Field, id: Id) -> Ids {
 }
 
 /// The part of a frontal hit's damage that an undead unit passes to its undead supporters.
+#[inline(always)]
 pub(super) fn shared_part(field: &Field, id: Id, damage: i32) -> i32 {
     if sharers(field, id).is_empty() { 0 } else { damage * SHARED / 100 }
 }
 
 /// Divides `left` damage evenly among a unit's undead supporters. Any remainder goes to those with
 /// the lowest numbers.
+#[cold]
 pub(super) fn share(battle: &mut Battle<'_, impl BattleSink>, id: Id, mut left: i32, by: Id) {
-    if left > 0 {
-        let allies = sharers(battle, id);
-        for (remaining, ally) in (1..=allies.size()).rev().zip(allies) {
-            let part = (left + remaining - 1) / remaining;
-            left -= part;
-            health::hurt(battle, ally, part, Cause::Shared, Some(by));
-        }
+    let allies = sharers(battle, id);
+    for (remaining, ally) in (1..=allies.size()).rev().zip(allies) {
+        let part = (left + remaining - 1) / remaining;
+        left -= part;
+        health::hurt(battle, ally, part, Cause::Shared, Some(by));
     }
 }

@@ -31,6 +31,7 @@ pub(super) fn most(field: &Field, id: Id) -> i32 {
     if field.infected.has(id) && field[id].suffers(Contagion::Curse) { FULL - CURSE } else { FULL }
 }
 
+#[inline(always)]
 pub(super) fn lose(battle: &mut Battle<'_, impl BattleSink>, id: Id, amount: i32, cause: Cause) {
     if amount <= 0 || battle[id].hp == 0 {
         return;

@@ -27,6 +27,7 @@ pub(super) fn limits(tags: Tags, armour: i32) -> [i32; 2] {
 }
 
 /// Adds stacks of shred up to the unit's limit, and returns whether any were added.
+#[inline(always)]
 pub(super) fn add(
     battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
@@ -46,6 +47,7 @@ pub(super) fn add(
 }
 
 /// Shreds the target's armour after a hit has dealt its damage.
+#[inline(always)]
 pub(super) fn by_hit(
     battle: &mut Battle<'_, impl BattleSink>,
     &Strike { by, target, magic, .. }: &Strike,

@@ -65,6 +65,7 @@ pub(super) fn attack(field: &Field, id: Id) -> i32 {
 
 /// The armour that a unit has against every direction: its own minus shred, halved while it
 /// crumbles, plus any bonuses.
+#[inline(always)]
 pub(super) fn armour(field: &Field, id: Id) -> i32 {
     let unit = &field[id];
     let own = (unit.armour - unit.shred) >> u8::from(unit.morale == Morale::Crumbling);
@@ -85,6 +86,7 @@ pub(super) fn initiative(field: &Field, id: Id) -> i32 {
         - auras::value(field, id, AuraEffect::Chill)
 }
 
+#[inline(always)]
 pub(super) fn dodge(field: &Field, id: Id) -> i32 {
     let revealed = field[id].has(Tag::Ethereal) && auras::covers(field, id, AuraEffect::Reveal);
     if revealed { 0 } else { field[id].dodge }
@@ -92,6 +94,7 @@ pub(super) fn dodge(field: &Field, id: Id) -> i32 {
 
 /// The damage that a unit takes from a strike or a spell, after the exposed status and its wards.
 /// It is at least 1.
+#[inline(always)]
 pub(super) fn damage_taken(field: &Field, id: Id, damage: i32, magic: bool) -> i32 {
     if !field[id].is(Status::Exposed) && field[id].perk(Perk::Ward) == 0 {
         return damage.max(1);

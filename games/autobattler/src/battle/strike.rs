@@ -58,6 +58,7 @@ impl Strike {
 }
 
 /// Plays a unit's attack: each of its hits, and then the target's thorns and riposte.
+#[inline(never)]
 pub(super) fn attack(
     battle: &mut Battle<'_, impl BattleSink>,
     id: Id,
@@ -74,7 +75,7 @@ pub(super) fn attack(
     };
     strike.momentum = charge.map_or(0, |charge| charge.percent);
     for _ in 0..battle[id].hits {
-        strike.follows |= hit(battle, strike);
+        strike.follows |= deal(battle, strike);
     }
     if shoots {
         ammunition::spend(battle, id, 1, !battle.alive.has(target));
@@ -85,7 +86,14 @@ pub(super) fn attack(
 }
 
 /// Rolls and deals one hit, and tells whether it landed.
-pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) -> bool {
+#[inline(never)]
+pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, strike: Strike) -> bool {
+    deal(battle, strike)
+}
+
+/// The body of [`hit`]. Most hits are attacks, whose own copy of it leaves out what they never need.
+#[inline(always)]
+fn deal(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) -> bool {
     let Strike { by, target, .. } = strike;
     if !battle.able().has(by) || !battle.alive.has(target) || is_avoided(battle, &strike) {
         return false;
@@ -105,7 +113,9 @@ pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) 
         resolve::lose(battle, target, hit.shock, Cause::Hit);
         contagion::by_hit(battle, &strike);
     }
-    phalanx::share(battle, target, hit.shared, by);
+    if hit.shared > 0 {
+        phalanx::share(battle, target, hit.shared, by);
+    }
     health::settle(battle, target, Some(by));
     perks::after_hit(battle, &strike, hit.damage);
     spells::cast_due(battle);
@@ -113,6 +123,7 @@ pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) 
 }
 
 /// A storm may spoil a shot, and any physical hit may be dodged.
+#[inline(always)]
 fn is_avoided(
     battle: &mut Battle<'_, impl BattleSink>,
     &Strike { by, target, melee, magic, .. }: &Strike,

@@ -71,10 +71,7 @@ pub(super) fn carry_out(battle: &mut Battle<'_, impl BattleSink>, id: Id, plan: 
         Plan::Fight { path, prey } => {
             let start = battle[id].cell;
             let charge = movement::walk(battle, id, &path, prey);
-            if battle.can_act(id)
-                && !act(battle, id, prey, charge)
-                && battle[id].cell == start
-            {
+            if battle.can_act(id) && !act(battle, id, prey, charge) && battle[id].cell == start {
                 ammunition::rest(battle, id);
             }
         }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    Ability, Aura, BoardSize, Content, Faction, Impact, Kit, Leader, Name, OpponentGrowth, POWERS, Perks,
-    Skill, Spell, Synergy, Text, Unit, check,
+    Ability, Aura, AuraEffect, BoardSize, Content, Faction, Impact, Kit, Leader, Name,
+    OpponentGrowth, POWERS, Perks, Skill, Spell, Synergy, Target, Text, Unit, check,
 };
 use crate::team::TEAM;
 
@@ -196,7 +196,15 @@ impl Content {
         for name in unit.auras.iter().chain(ability.iter().flat_map(|it| &it.auras)) {
             kit.auras.try_push(self.aura_named(name)?).map_err(too_many)?;
         }
-        Ok(kit)
+        let skills = || kit.skills.iter().map(|&skill| self.skill(skill));
+        let auras = || kit.auras.iter().map(|&aura| self.aura(aura));
+        Ok(Kit {
+            has_ally_skill: skills().any(|skill| skill.target == Target::Ally),
+            infects: skills().any(|skill| skill.impact.infect.is_some())
+                || auras().any(|aura| aura.contagion.is_some()),
+            purifies: auras().any(|aura| aura.effect == AuraEffect::Purity),
+            ..kit
+        })
     }
 
     /// The files as one JSON object, display text included. A faction's leaders and units stand

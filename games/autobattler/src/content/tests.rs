@@ -355,7 +355,7 @@ fn the_synergies_of_version_1_have_their_figures() {
         (vec![(Mage, 1), (Control, 1)], None, [0, 10, 0, 0, 10, 0]),
         (vec![(Ranged, 1), (Melee, 1)], None, [0, 0, 0, 0, 15, 0]),
     ] {
-        let needs = BTreeMap::from_iter(needs);
+        let needs = Vec::from_iter(BTreeMap::from_iter(needs));
         let it = synergies.iter().find(|it| it.needs == needs).unwrap();
         let Percents { hp, attack, armour, speed, initiative, dodge } = it.percent;
         let found = [hp, attack, armour, speed, initiative, dodge];

@@ -124,4 +124,10 @@ pub(crate) struct Kit {
     /// order.
     pub(crate) skills: ArrayVec<SkillId, POWERS>,
     pub(crate) auras: ArrayVec<AuraId, POWERS>,
+    /// Whether one of its skills targets allies.
+    pub(crate) has_ally_skill: bool,
+    /// Whether one of its skills or auras passes on a contagion.
+    pub(crate) infects: bool,
+    /// Whether one of its auras is of purity.
+    pub(crate) purifies: bool,
 }

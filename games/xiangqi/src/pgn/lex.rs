@@ -54,6 +54,22 @@ pub(super) struct Lexer {
     pub(super) in_wxf_game: bool,
 }
 
+/// A table that is true for each of `bytes`.
+const fn set_of(bytes: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    let mut place = 0;
+    while place < bytes.len() {
+        set[bytes[place] as usize] = true;
+        place += 1;
+    }
+    set
+}
+
+/// The first bytes of whatever can end a word. Nearly all bytes of a record are none of them.
+static MAY_END_WORD: [bool; 256] = set_of(b"{}();$[ \t\n\x0b\x0c\r\x1a\xc2\xe3\xef");
+/// The first bytes of a number, a dot, a result or a mark, in any of the encodings.
+static MAY_BEGIN_NO_MOVE: [bool; 256] = set_of(b"0123456789.[$*+#!?\xa1\xa2\xa3\xc2\xe2\xef");
+
 impl Lexer {
     /// The part of a line that should be read. It is empty if the line starts with `%`, which
     /// escapes it.
@@ -89,8 +105,17 @@ impl Lexer {
                     self.comments += 1;
                     (None, 1)
                 }
+                b'.' => {
+                    self.dots_ahead += 1;
+                    (None, 1)
+                }
+                b'0'..=b'9' => plain_number(text).unwrap_or_else(|| word(text)),
                 b'(' => (Some(Token::OpenVariation), 1),
                 b')' => (Some(Token::CloseVariation), 1),
+                byte if !MAY_BEGIN_NO_MOVE[usize::from(byte)] => {
+                    let length = word_length(text);
+                    (Some(Token::Word(&text[..length])), length)
+                }
                 _ => match dots(text) {
                     Some((count, length)) => {
                         self.dots_ahead += count;
@@ -144,10 +169,16 @@ fn space(text: &[u8]) -> Option<usize> {
 }
 
 pub(super) fn skip_spaces(mut text: &[u8]) -> &[u8] {
-    while let Some(length) = space(text) {
-        text = &text[length..];
+    loop {
+        text = match text {
+            [b' ' | b'\n', rest @ ..] => rest,
+            [first, ..] if !MAY_END_WORD[usize::from(*first)] => return text,
+            _ => match space(text) {
+                Some(length) => &text[length..],
+                None => return text,
+            },
+        };
     }
-    text
 }
 
 pub(super) fn in_tag_name(byte: u8) -> bool {
@@ -221,13 +252,32 @@ pub(super) fn dots(text: &[u8]) -> Option<(usize, usize)> {
     }
 }
 
+/// What [`word`] gives for the usual move number, such as `12. `, but sooner.
+fn plain_number(text: &[u8]) -> Option<(Option<Token<'_>>, usize)> {
+    let digit = |byte: u8| u32::from(byte - b'0');
+    match *text {
+        [units, b'.', b' ', ..] => Some((Some(Token::Number(Some(digit(units)))), 1)),
+        [tens, units @ b'0'..=b'9', b'.', b' ', ..] => {
+            Some((Some(Token::Number(Some(10 * digit(tens) + digit(units)))), 2))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a word ends before `text`, which is not empty.
+fn ends_word(text: &[u8]) -> bool {
+    matches!(text[0], b'{' | b'(' | b')' | b';' | b'$' | b'[')
+        || space(text).is_some()
+        || text.starts_with(wxf::END)
+}
+
+fn word_length(text: &[u8]) -> usize {
+    let ends = |&at: &usize| MAY_END_WORD[usize::from(text[at])] && ends_word(&text[at..]);
+    (1..text.len()).find(ends).unwrap_or(text.len())
+}
+
 /// The word that `text` begins with, unless it is an annotation, and its length.
 fn word(text: &[u8]) -> (Option<Token<'_>>, usize) {
-    let ends = |&at: &usize| {
-        matches!(text[at], b'{' | b'(' | b')' | b';' | b'$' | b'[')
-            || space(&text[at..]).is_some()
-            || text[at] == b'}' && text[at..].starts_with(wxf::END)
-    };
     // A move number may have no space before its move. `25.6` is not a move number: in WXF it moves
     // the second pawn on file 5.
     let mut number = Some(0_u32);
@@ -244,13 +294,13 @@ fn word(text: &[u8]) -> (Option<Token<'_>>, usize) {
     if let (1.., Some((b'.', dot))) = (digits, narrow(&text[end..])) {
         let is_pawn_move = matches!(narrow(&text[end + dot..]), Some((b'1'..=b'9', length)) if {
             let at = end + dot + length;
-            digits == 2 && (at == text.len() || ends(&at) || words::without_marks(&text[at..=at]).is_empty())
+            digits == 2 && (at == text.len() || ends_word(&text[at..]) || words::without_marks(&text[at..=at]).is_empty())
         });
         if !is_pawn_move && !text.starts_with(b"0.5-") {
             return (Some(Token::Number(number)), end);
         }
     }
-    let word = &text[..(1..text.len()).find(ends).unwrap_or(text.len())];
+    let word = &text[..word_length(text)];
     let token = match words::without_marks(word) {
         [] => None,
         [b'$', code @ ..] if code.iter().all(u8::is_ascii_digit) => None,

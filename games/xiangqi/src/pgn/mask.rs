@@ -8,9 +8,13 @@ pub(super) const CHINESE: [&Encoding; 3] = [UTF_8, GB18030, BIG5];
 
 /// Whether a text is UTF-8, allowing a few invalid bytes among many Chinese characters.
 fn is_utf8(bytes: &[u8]) -> bool {
-    // On a short line the first test is far cheaper.
-    if bytes.is_ascii() || str::from_utf8(bytes).is_ok() {
+    if str::from_utf8(bytes).is_ok() {
         return true;
+    }
+    // It takes two long characters to outweigh a stray byte, and a line of GBK or Big5 seldom seems to have them.
+    let seems_long = |bytes: &&[u8]| matches!(bytes, [0xe0..=0xff, 0x80..=0xbf, 0x80..=0xbf]);
+    if bytes.windows(3).filter(seems_long).nth(1).is_none() {
+        return false;
     }
     let mut long = 0;
     let mut stray = 0;
@@ -41,7 +45,7 @@ fn pairs(bytes: &[u8]) -> impl Iterator<Item = usize> {
 pub(super) fn mask(line: &[u8], copy: &mut Vec<u8>) {
     copy.clear();
     copy.extend_from_slice(line);
-    if is_utf8(line) {
+    if line.is_ascii() || is_utf8(line) {
         return;
     }
     for at in pairs(line) {

@@ -18,11 +18,12 @@ use super::wxf;
 
 /// Parses one game. `start` is the line of the file on which it begins.
 pub(super) fn parse<'a>(reading: &'a Reading, start: u64) -> Result<Record<'a>, Malformed> {
+    let usual_plies = (reading.text.len() / 12).min(limits::EVENTS);
     let mut parser = Parser {
         record: Record {
             tags: BTreeMap::new(),
-            plies: Vec::new(),
-            numbers: Vec::new(),
+            plies: Vec::with_capacity(usual_plies),
+            numbers: Vec::with_capacity(usual_plies / 2),
             result: GameResult::Unknown,
         },
         damaged: reading.damaged,
@@ -59,10 +60,11 @@ impl<'a> Parser<'a> {
         let mut comment_line = 0;
         for (number, line) in (start..).zip(text.split('\n')) {
             self.line = number;
-            let mut line = lexer.readable(line.as_bytes());
+            let mut rest = lexer.readable(line.as_bytes());
             let comments = lexer.comments;
-            while let Some((token, _)) = lexer.next(&mut line) {
-                self.take(token, lexer.dots)?;
+            while let Some((token, left)) = lexer.next(&mut rest) {
+                let text = line.get(line.len() - left..line.len() - rest.len());
+                self.take(token, text.unwrap_or_default(), lexer.dots)?;
             }
             if lexer.comments > comments {
                 comment_line = number;
@@ -93,8 +95,8 @@ impl<'a> Parser<'a> {
         Malformed::at_line(self.line, code, cause)
     }
 
-    /// Handles one token. `dots` is the number of dots before it.
-    fn take(&mut self, token: Token<'a>, dots: usize) -> Result<(), Malformed> {
+    /// Handles one token, which is written as `text`. `dots` is the number of dots before it.
+    fn take(&mut self, token: Token<'a>, text: &'a str, dots: usize) -> Result<(), Malformed> {
         match token {
             Token::Log => return Err(mixed_forms(self.line)),
             Token::Result(result) if self.depth == 0 => {
@@ -134,7 +136,7 @@ impl<'a> Parser<'a> {
                 self.number = number.map(|number| (number, self.record.plies.len()));
                 self.awaits_move = Some(self.line);
             }
-            Token::Word(word) if self.depth == 0 => self.ply(word, dots)?,
+            Token::Word(word) if self.depth == 0 => self.ply(word, text, dots)?,
             Token::Number(_) | Token::Word(_) | Token::Result(_) => {}
         }
         Ok(())
@@ -158,10 +160,9 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn ply(&mut self, bytes: &'a [u8], dots: usize) -> Result<(), Malformed> {
+    fn ply(&mut self, bytes: &[u8], word: &'a str, dots: usize) -> Result<(), Malformed> {
         let count = self.record.plies.len();
         let number = self.number.filter(|&(_, before)| count - before < 2).map(|(it, _)| it);
-        let word = str::from_utf8(bytes).unwrap_or_default();
         let Some((written, ranks)) = Written::parse(word) else {
             if let Some(result) = words::chinese_result(bytes) {
                 self.has_result = true;

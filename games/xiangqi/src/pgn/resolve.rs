@@ -62,8 +62,8 @@ impl Played {
         let in_san = plies.iter().any(|ply| matches!(ply.written, Written::San(_)));
         for (index, ply) in (0..).zip(plies) {
             let all = meanings(ply.written, &board, in_iccs, in_san);
-            let legal: Meanings =
-                all.iter().copied().filter(|&step| board.legal_mover(step).is_some()).collect();
+            let mut legal = all.clone();
+            legal.retain(|step| board.legal_mover(*step).is_some());
             if let [step] = legal[..] {
                 board.play(step);
                 self.moves.push(step);
@@ -116,7 +116,7 @@ fn meanings(written: Written, board: &Board, in_iccs: bool, in_san: bool) -> Mea
 }
 
 fn ending(board: &Board) -> Option<Outcome> {
-    board.legal_moves().is_empty().then(|| {
+    (!board.has_legal_move()).then(|| {
         let reason = if board.in_check() { Reason::Checkmate } else { Reason::Stalemate };
         Outcome::loss(board.turn(), reason)
     })

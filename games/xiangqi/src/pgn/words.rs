@@ -1,6 +1,7 @@
 //! What a single word of a record means.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use super::super::wire::GameResult;
@@ -53,7 +54,18 @@ pub(super) fn chinese_result(word: &[u8]) -> Option<GameResult> {
         }
         encoded
     });
-    if word.is_ascii() { None } else { ENCODED.get(word).copied() }
+    /// The first two bytes of each. No move has them, so few records need the whole list.
+    static STARTS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+        let words = CHINESE_RESULTS.iter().flat_map(|(words, _)| words.split(' '));
+        let firsts: BTreeSet<_> = words.filter_map(|it| it.chars().next()).chain(['（']).collect();
+        let encoded = |first: char| CHINESE.map(|it| start_of(&it.encode(&first.to_string()).0));
+        firsts.into_iter().flat_map(encoded).flatten().collect()
+    });
+    if STARTS.contains(&start_of(word)?) { ENCODED.get(word).copied() } else { None }
+}
+
+fn start_of(word: &[u8]) -> Option<u16> {
+    word.first_chunk().copied().map(u16::from_ne_bytes)
 }
 
 /// Whether a tag name is common enough to be recognised even if its value has no quotes.
@@ -97,13 +109,16 @@ pub(super) fn names_other_game(game: &str) -> bool {
 }
 
 /// The value of a tag, without its escapes.
-pub(super) fn unescape(mut value: &[u8]) -> Vec<u8> {
+pub(super) fn unescape(mut value: &[u8]) -> Cow<'_, [u8]> {
+    if !value.contains(&b'\\') {
+        return value.into();
+    }
     let mut out = Vec::with_capacity(value.len());
     while let [b'\\', byte @ (b'"' | b'\\'), rest @ ..] | [byte, rest @ ..] = value {
         out.push(*byte);
         value = rest;
     }
-    out
+    out.into()
 }
 
 /// The start of some input, safe to print.

@@ -14,8 +14,9 @@ use serde::Serialize;
 use self::feature::Feature;
 use self::survey::Survey;
 use super::check::stored;
+use super::file::{Golden, Summary};
 use super::observe::observe;
-use super::{Files, add, content, is_log};
+use super::{Files, add, content, golden_name, is_log};
 use crate::Verdict;
 use crate::batch::Pool;
 
@@ -166,16 +167,20 @@ fn covered_by(
     let identity = ruleset.identity();
     let mut covered = BTreeSet::new();
     for (name, log) in files.iter().filter(|(name, _)| is_log(name, registry)) {
-        let Some(golden) = stored(files, name).map_err(RecordError::Refused)? else { continue };
-        let summary = &golden.summary;
-        if summary.ruleset.as_ref() != Some(&identity.name)
-            || summary.rules_version != Some(identity.version)
-            || summary.verdict != Verdict::Verified
-        {
+        let is_of_other_run = |summary: Summary| {
+            summary.ruleset.as_ref() != Some(&identity.name)
+                || summary.rules_version != Some(identity.version)
+                || summary.verdict != Verdict::Verified
+        };
+        let golden = files.get(&golden_name(name));
+        if golden.is_none_or(|bytes| Summary::read(bytes).is_ok_and(is_of_other_run)) {
             continue;
         }
-        let today = observe(log, registry).ok().filter(|today| golden.plays_like(&today.golden));
-        let unverified = today.and_then(|today| today.log).ok_or_else(|| outdated(name))?;
+        let today = observe(log, registry).map_err(|_| outdated(name))?;
+        let golden = stored(files, name, &today.golden).map_err(RecordError::Refused)?;
+        let golden = golden.filter(|golden| golden.plays_like(&today.golden));
+        let (Golden { summary, .. }, unverified) =
+            golden.zip(today.log).ok_or_else(|| outdated(name))?;
         let actions = unverified.events.iter().map(|step| &step.action);
         let features = catch_panic(|| feature::of_run(ruleset, &unverified.header, actions))??;
         let is_pinned = |feature: &Feature| {

@@ -13,8 +13,7 @@ const TOO_NEAR: u8 = 3;
 /// Splits the enemies in range into those that the unit can fire on and those that it cannot see.
 #[inline(always)]
 pub(super) fn targets(field: &Field, id: Id) -> (Ids, Ids) {
-    let in_range =
-        field.on(field.range_of(id) & field.enemy_cells(id));
+    let in_range = field.on(field.range_of(id) & field.enemy_cells(id));
     if !field[id].has(Tag::DirectFire) {
         return (in_range, Ids::NONE);
     }

@@ -27,6 +27,10 @@ pub(super) fn best(field: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
     let open = (field.free() | bit(field[id].cell)) & !intercept::spears(field, id);
     let mut best: Option<(_, Path, Id)> = None;
     for way in (0..4).map(|quarters| Way::forward(side_of(id)).turned(quarters)) {
+        let [first, second] = field.board.straight(from)[way as usize];
+        if open & bit(first) == 0 || open & bit(second) == 0 {
+            continue;
+        }
         // Once the lane enters an enemy's long reach, `allowed` holds only that enemy.
         let mut path = Path::new();
         let mut cell = from;
@@ -40,7 +44,11 @@ pub(super) fn best(field: &Field, id: Id, from: Cell) -> Option<(Path, Id)> {
             path.push(cell);
             let touched = field.touching(cell) & field.enemies(id);
             for prey in if path.len() >= charge::SHORTEST { touched & allowed } else { Ids::NONE } {
-                let key = (Reverse(path.len()), Priority::of(field, id).rank(field, prey), field[prey].hp);
+                let key = (
+                    Reverse(path.len()),
+                    Priority::of(field, id).rank(field, prey),
+                    field[prey].hp,
+                );
                 let is_better = best.as_ref().is_none_or(|(best, ..)| key < *best);
                 if is_better && charge::negated_by(field, id, cell, prey).is_none() {
                     best = Some((key, path.clone(), prey));

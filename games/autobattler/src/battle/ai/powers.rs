@@ -6,6 +6,8 @@ use std::cmp::Reverse;
 use super::route::Routes;
 use super::target::{self, Priority};
 use super::{Action, hold};
+use crate::battle::fighter::Fighter;
+use crate::battle::ids::SLOTS;
 use crate::battle::movement::Path;
 use crate::battle::prelude::*;
 use crate::battle::{contagion, resolve, shred, sight, skills};
@@ -84,7 +86,12 @@ fn aim(field: &Field, id: Id, skill: &Skill, allowed: Ids) -> Option<Id> {
 
 #[inline(never)]
 fn aim_at_ally(field: &Field, id: Id, skill: &Skill, centres: Ids) -> Option<Id> {
-    best_centre(field, id, skill, centres, |on| help(field, id, &skill.impact, on))
+    let reachable = if skill.radius == 0 { centres } else { field.allies(id) };
+    let mut needs = [0; SLOTS];
+    if add_needs(field, id, &skill.impact, reachable, &mut needs).is_empty() {
+        return None;
+    }
+    best_centre(field, id, skill, centres, |on| needs[on % SLOTS])
 }
 
 #[inline(never)]
@@ -162,38 +169,55 @@ fn harm(field: &Field, priority: &Priority, skill: &Skill, on: Id) -> i32 {
     value
 }
 
-/// Scores how useful an impact would be for one ally. 0 means that it is useless.
+/// Scores in `needs` how useful an impact would be for each of `allies`, and returns those for whom it
+/// is of any use.
 #[inline(always)]
-fn help(field: &Field, id: Id, impact: &Impact, on: Id) -> i32 {
-    let unit = &field[on];
-    let reach = || (i32::from(unit.range) + unit.speed) as u8;
-    let in_the_fight = || field.board.within(unit.cell, reach()) & field.enemy_cells(on) != 0;
-    let mut value = 0;
-    if impact.heal > 0 && unit.is_below(WOUNDED) {
-        value += 100 - unit.hp * 100 / unit.full_hp + 5 * unit.shred;
+fn add_needs(field: &Field, id: Id, impact: &Impact, allies: Ids, needs: &mut [i32; SLOTS]) -> Ids {
+    let enemy_cells = field.enemy_cells(id);
+    let in_the_fight = |unit: &Fighter| {
+        field.board.within(unit.cell, (i32::from(unit.range) + unit.speed) as u8) & enemy_cells != 0
+    };
+    let mut needy = Ids::NONE;
+    let mut add = |ally: Id, need: i32| {
+        needs[ally % SLOTS] += need;
+        needy.set(ally, true);
+    };
+    let units = |ids: Ids| ids.into_iter().map(|ally| (ally, &field[ally]));
+    let if_any = |holds: bool| units(if holds { allies } else { Ids::NONE });
+
+    for (ally, unit) in if_any(impact.heal > 0).filter(|(_, it)| it.is_below(WOUNDED)) {
+        add(ally, 100 - unit.hp * 100 / unit.full_hp + 5 * unit.shred);
     }
-    if impact.barrier > 0 && unit.barrier == 0 && in_the_fight() {
-        value += 10 + unit.worth;
+    for (ally, unit) in if_any(impact.barrier > 0) {
+        if unit.barrier == 0 && in_the_fight(unit) {
+            add(ally, 10 + unit.worth);
+        }
     }
-    if impact.status.is_some_and(|it| !unit.is(it)) && !field.helpless.has(on) && in_the_fight() {
-        value += 10 + unit.worth;
+    if let Some(status) = impact.status {
+        for (ally, unit) in units(allies & !field.helpless) {
+            if !unit.is(status) && in_the_fight(unit) {
+                add(ally, 10 + unit.worth);
+            }
+        }
     }
-    if impact.rally > 0 && unit.resolve <= WAVERING {
-        value += 60 - unit.resolve;
+    for (ally, unit) in if_any(impact.rally > 0).filter(|(_, it)| it.resolve <= WAVERING) {
+        add(ally, 60 - unit.resolve);
     }
-    if impact.cleanse && field.infected.has(on) {
-        value += 30;
+    if impact.cleanse {
+        (allies & field.infected).into_iter().for_each(|ally| add(ally, 30));
     }
-    if impact.repair > 0 {
-        value += 10 * unit.shred;
+    for (ally, unit) in if_any(impact.repair > 0).filter(|(_, it)| it.shred > 0) {
+        add(ally, 10 * unit.shred);
     }
-    if impact.ammo > 0 && unit.ammo * 2 < unit.full_ammo {
-        value += 30;
+    for (ally, _) in if_any(impact.ammo > 0).filter(|(_, it)| it.ammo * 2 < it.full_ammo) {
+        add(ally, 30);
     }
-    if impact.hasten > 0 && on != id && unit.cooldowns.iter().any(|&left| left > 1) {
-        value += 20;
+    for (ally, unit) in if_any(impact.hasten > 0) {
+        if ally != id && unit.cooldowns.iter().any(|&left| left > 1) {
+            add(ally, 20);
+        }
     }
-    value
+    needy
 }
 
 /// Returns a path toward an ally that needs one of the unit's ready skills, or toward infected
@@ -221,16 +245,9 @@ fn find_errand(field: &Field, id: Id) -> Option<Path> {
             Some(body) => field.allies(id).only(|ally| field[ally].body == body),
             None => field.allies(id),
         };
-        let mut neediest = None;
-        let mut most = 0;
-        for ally in allies {
-            let need = help(field, id, &skill.impact, ally);
-            if need > most {
-                most = need;
-                neediest = Some(ally);
-            }
-        }
-        let ally = neediest?;
+        let mut needs = [0; SLOTS];
+        let needy = add_needs(field, id, &skill.impact, allies, &mut needs);
+        let ally = needy.into_iter().min_by_key(|&ally| Reverse(needs[ally % SLOTS]))?;
         let near = match skill.range {
             Some(0) => field.board.within(field[ally].cell, skill.radius),
             _ => skills::range(field, id, skill, field[ally].cell),

@@ -3,7 +3,7 @@
 //! rank. A tie goes to the lowest HP, and then to a random draw.
 
 use crate::battle::prelude::*;
-use crate::content::{Content, Kit};
+use crate::content::Kit;
 
 const A_CELL: i32 = 4;
 const AURA_CARRIER: i32 = 8;
@@ -18,10 +18,8 @@ const A_NEIGHBOUR_TO_INFECT: i32 = 4;
 const FAST: i32 = 3;
 
 /// The part of a unit's attractiveness as a target that is fixed for the whole battle.
-pub(in crate::battle) fn threat(kit: &Kit, content: &Content) -> i32 {
-    let infects = kit.tags.has(Tag::Contagious)
-        || kit.skills.iter().any(|&skill| content.skill(skill).impact.infect.is_some())
-        || kit.auras.iter().any(|&aura| content.aura(aura).contagion.is_some());
+pub(in crate::battle) fn threat(kit: &Kit) -> i32 {
+    let infects = kit.tags.has(Tag::Contagious) || kit.infects;
     AURA_CARRIER * i32::from(!kit.auras.is_empty()) + CONTAGION_SOURCE * i32::from(infects)
 }
 
@@ -114,7 +112,11 @@ pub(super) fn with_hp(field: &Field, enemy: Id, key: i32) -> i64 {
 
 #[inline(always)]
 pub(super) fn choose(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: Ids) -> Option<Id> {
-    if enemies.is_several() { choose_by_rank(battle, id, enemies) } else { enemies.into_iter().next() }
+    if enemies.is_several() {
+        choose_by_rank(battle, id, enemies)
+    } else {
+        enemies.into_iter().next()
+    }
 }
 
 #[inline(never)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use reprise_engine::{Seed, Silent, Sink, Stream};
 
-use crate::battle::{self, Battle, Board, Dice, Field, Report, deployment};
+use crate::battle::{self, Battle, Board, Dice, Report, deployment};
 use crate::content::{Content, LeaderId, UnitId, Version};
 use crate::effect::Effect;
 use crate::team::{Placed, TEAM, Team, Timing};

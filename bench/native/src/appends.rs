@@ -1,16 +1,19 @@
-//! Durable appends through the real binary over loopback, with one client and with 64. Each client
-//! has one connection, and waits for each answer before its next command.
+//! Durable appends through the real binary over loopback. Each client has one connection, and waits for each answer
+//! before its next command.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use reprise::log::text::action_json;
-use reprise::serde_json::value::RawValue;
-use reprise::serde_json::{self, Value, json};
-use reprise::simulate::Simulation;
-use reprise::{Registry, Seed, Stream};
+use reprise_core::log::text::action_json;
+use reprise_core::simulate::Simulation;
+use reprise_core::{Registry, Seed, Stream};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::Result;
 
 const KEY: &str = "the-key-of-a-benchmark";
 const SPAN: Duration = Duration::from_secs(5);
@@ -90,24 +93,44 @@ impl Client {
     }
 }
 
-/// Prints a row, and gives its appends a second.
-fn measure(
-    ruleset: &str,
-    clients: u32,
-    play: &(impl Fn(&mut Client, &str, &mut Stream) + Sync),
-) -> f64 {
-    let dir = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let mut service = Command::new(env!("CARGO_BIN_EXE_reprise"))
+type Play = Box<dyn Fn(&mut Client, &str, &mut Stream) + Sync>;
+
+/// How a client plays one run of a ruleset.
+fn play_of(ruleset: &str) -> Result<Play> {
+    let registry = Registry::builtin()?;
+    let rules = registry.latest(ruleset)?;
+    if ruleset == "autobattler" {
+        let mut setup = serde_json::Map::new();
+        rules.bot_setup(&mut setup, &mut Seed([1; 32]).stream("setup", 0));
+        let setup = Value::Object(setup);
+        return Ok(Box::new(move |client, name, random| client.autobattler(name, &setup, random)));
+    }
+    let mut classic = Simulation::new(rules, Seed([1; 32]));
+    classic.setup.insert("heroes".to_owned(), json!([null, null]));
+    let game = |index| -> Result<Vec<String>> {
+        let events = classic.play(index)?.events;
+        events.iter().map(|event| Ok(action_json(&event.action, rules)?.to_string())).collect()
+    };
+    let games = (0..64).map(game).collect::<Result<Vec<_>>>()?;
+    Ok(Box::new(move |client, name, random| client.xiangqi(name, &games, random)))
+}
+
+/// Lets clients play `xiangqi` or `autobattler` on a new journal. It gives their appends a second, and the latencies.
+pub(crate) fn measure(reprise: &str, journal: &Path, ruleset: &str, clients: u32) -> Result<Value> {
+    let play = &play_of(ruleset)?;
+    let mut service = Command::new(reprise)
         .args(["serve", "--listen", "127.0.0.1:0", "--json", "--journal"])
-        .arg(dir.path())
+        .arg(journal)
         .env("REPRISE_TOKEN", KEY)
+        .env("XDG_STATE_HOME", journal.with_extension("state"))
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let line = BufReader::new(service.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let url = serde_json::from_str::<Value>(&line).unwrap()["url"].take();
-    let address = url.as_str().unwrap().trim_start_matches("http://");
+        .spawn()?;
+    let output = service.stdout.take().ok_or("the service has no output")?;
+    let line = BufReader::new(output).lines().next().ok_or("the service did not start")??;
+    let started: Value = serde_json::from_str(&line)?;
+    let address = started["url"].as_str().ok_or("the service names no URL")?;
+    let address = address.trim_start_matches("http://");
     let start = Instant::now();
 
     let client = |number: u32| {
@@ -120,49 +143,19 @@ fn measure(
         }
         client.latencies
     };
-    let mut latencies: Vec<Duration> = std::thread::scope(|scope| {
+    let played: Vec<_> = std::thread::scope(|scope| {
         let threads: Vec<_> =
             (0..clients).map(|number| scope.spawn(move || client(number))).collect();
-        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+        threads.into_iter().map(|thread| thread.join().ok()).collect()
     });
-    let rate = latencies.len() as f64 / start.elapsed().as_secs_f64();
-    service.kill().and_then(|()| service.wait()).unwrap();
+    let seconds = start.elapsed().as_secs_f64();
+    service.kill().and_then(|()| service.wait())?;
 
+    let played: Option<Vec<_>> = played.into_iter().collect();
+    let mut latencies = played.ok_or("a client has failed")?.concat();
     latencies.sort_unstable();
-    let [p50, p90, p99] =
-        [50, 90, 99].map(|it| latencies[latencies.len() * it / 100].as_secs_f64() * 1e3);
-    println!("| `{ruleset}` | {clients} | {rate:.0} | {p50:.2} | {p90:.2} | {p99:.2} |");
-    rate
-}
-
-fn compare(ruleset: &str, play: impl Fn(&mut Client, &str, &mut Stream) + Sync) {
-    let [one, many] = [1, 64].map(|clients| measure(ruleset, clients, &play));
-    eprintln!("{ruleset}: 64 clients get {:.1} times one client's appends", many / one);
-}
-
-fn main() {
-    let registry = Registry::builtin().unwrap();
-    let xiangqi = registry.latest("xiangqi").unwrap();
-    let game = |index| {
-        let mut classic = Simulation::new(xiangqi, Seed([1; 32]));
-        classic.setup.insert("heroes".to_owned(), json!([null, null]));
-        let log = classic.play(index).unwrap();
-        log.events
-            .iter()
-            .map(|event| action_json(&event.action, xiangqi).unwrap().to_string())
-            .collect()
-    };
-    let games: Vec<Vec<String>> = (0..64).map(game).collect();
-    let mut setup = serde_json::Map::new();
-    registry
-        .latest("autobattler")
-        .unwrap()
-        .bot_setup(&mut setup, &mut Seed([1; 32]).stream("setup", 0));
-    let setup = Value::Object(setup);
-
-    println!(
-        "| Ruleset | Clients | Appends a second | p50, ms | p90, ms | p99, ms |\n|---|---|---|---|---|---|"
-    );
-    compare("xiangqi", |client, name, random| client.xiangqi(name, &games, random));
-    compare("autobattler", |client, name, random| client.autobattler(name, &setup, random));
+    let milliseconds =
+        |percent: usize| latencies[latencies.len() * percent / 100].as_secs_f64() * 1e3;
+    let rate = latencies.len() as f64 / seconds;
+    Ok(json!({"rate": rate, "p50": milliseconds(50), "p99": milliseconds(99)}))
 }
