@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use std::sync::LazyLock;
+
 use arrayvec::ArrayVec;
 use reprise_engine::Domain;
 
@@ -16,6 +18,8 @@ use crate::content::Content;
 use crate::team::TEAM;
 
 static DIGEST: Domain = Domain::new("reprise 1 battle digest");
+/// The units of an empty field. They are quicker to copy at once than to make one by one.
+static NOBODY: LazyLock<[Fighter; 2 * SLOTS]> = LazyLock::new(|| [Fighter::default(); _]);
 
 // The order of the fields is kept, so that the three tables of cells lie apart. Cleared
 // as one block of 3 KB, they would take a string instruction that callgrind counts once for each byte.
@@ -71,7 +75,7 @@ impl<'a> Field<'a> {
         Self {
             content,
             board: board.clone(),
-            units: [Fighter::default(); 2 * SLOTS],
+            units: *NOBODY,
             standing: [Ids::NONE; _],
             touching: [Ids::NONE; _],
             reaching: [Ids::NONE; _],

@@ -53,7 +53,7 @@ pub(super) fn attack(field: &Field, id: Id) -> i32 {
     let unit = &field[id];
     let mut percent = 100 + auras::value(field, id, AuraEffect::Might)
         - auras::value(field, id, AuraEffect::Enfeeble);
-    if unit.statuses != [0; _] || field.infected.has(id) || unit.morale != Morale::Ready {
+    if unit.statuses != [0; _] || unit.carries(Contagion::Curse) || unit.morale != Morale::Ready {
         percent += when(unit.is(Status::Empowered), 25)
             - when(unit.is(Status::Weakened), 25)
             - when(unit.is(Status::Shaken), 20)

@@ -74,8 +74,9 @@ pub(super) fn attack(
         false => Strike::melee(battle, id, target, StrikeKind::Attack, 100),
     };
     strike.momentum = charge.map_or(0, |charge| charge.percent);
-    for _ in 0..battle[id].hits {
-        strike.follows |= deal(battle, strike);
+    strike.follows = deal(battle, strike);
+    for _ in 1..battle[id].hits {
+        strike.follows |= hit(battle, strike);
     }
     if shoots {
         ammunition::spend(battle, id, 1, !battle.alive.has(target));
@@ -91,7 +92,7 @@ pub(super) fn hit(battle: &mut Battle<'_, impl BattleSink>, strike: Strike) -> b
     deal(battle, strike)
 }
 
-/// The body of [`hit`]. Most hits are attacks, whose own copy of it leaves out what they never need.
+/// The body of [`hit`]. The first hit of an attack has its own copy, without what it never needs.
 #[inline(always)]
 fn deal(battle: &mut Battle<'_, impl BattleSink>, mut strike: Strike) -> bool {
     let Strike { by, target, .. } = strike;

@@ -103,6 +103,7 @@ pub(crate) struct Perks([i8; SLOTS]);
 const SLOTS: usize = Perk::COUNT.next_multiple_of(16);
 
 impl Perks {
+    #[inline(never)]
     pub(crate) fn plus(&self, other: &Self) -> Self {
         let mut sum = *self;
         sum.0.iter_mut().zip(&other.0).for_each(|(sum, &other)| *sum = sum.saturating_add(other));

@@ -146,11 +146,18 @@ fn best_centre(
 #[inline(always)]
 fn harm(field: &Field, priority: &Priority, skill: &Skill, on: Id) -> i32 {
     let impact = &skill.impact;
-    let unit = &field[on];
     let mut value = if impact.damage > 0 { 20 + priority.lure(field, on) } else { 0 };
-    if skill.is_plain {
-        return value;
+    if !skill.is_plain {
+        value += other_harm(field, impact, on);
     }
+    value
+}
+
+/// The part of [`harm`] that is not damage.
+#[inline(never)]
+fn other_harm(field: &Field, impact: &Impact, on: Id) -> i32 {
+    let unit = &field[on];
+    let mut value = 0;
     if impact.infect.is_some_and(|it| !unit.carries(it) && contagion::can_catch(field, on, it)) {
         value += 10 + 10 * target::neighbours(field, on);
     }

@@ -2,8 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::target::{self, Priority};
-use super::{Plan, hold};
+use super::{Plan, hold, target};
 use crate::battle::board::{each, first, prefer};
 use crate::battle::movement::{FASTEST, Path};
 use crate::battle::prelude::*;
@@ -240,37 +239,25 @@ impl Routes {
         let may_dive = target::is_fast(field, id)
             && !contains(self.control, field[id].cell)
             && hold::has_patience(field);
-        if may_dive { self.dive_for_prize(field, id) } else { None }
-    }
-
-    /// Only the first of all its targets is worth a dive.
-    #[inline(never)]
-    fn dive_for_prize(&self, field: &Field, id: Id) -> Option<Plan> {
+        if !may_dive {
+            return None;
+        }
         // It has to get beside the prize in two moves, and a long reach adds a cell to that.
         let farthest = 2 * self.speed as i32 + 2;
-        let priority = Priority::of(field, id);
-        // The unit's number breaks the last tie.
-        let key = |it: Id| target::with_hp(field, it, priority.rank(field, it)) << 5 | it as i64;
-        let mut lowest = i64::MAX;
-        let mut prizes = Ids::NONE;
-        for enemy in field.enemies(id) & field.kinds.ranged {
-            if field.distance(id, enemy) <= farthest
+        let is_prize = |enemy: Id| {
+            (field[enemy].threat > 0 || target::is_unguarded_shooter(field, enemy))
                 && field.board.contact(field[enemy].cell) & self.ends == 0
-                && (field[enemy].threat > 0 || target::is_unguarded_shooter(field, enemy))
-            {
-                prizes.set(enemy, true);
-                lowest = lowest.min(key(enemy));
-            }
-        }
+                && field.distance(id, enemy) <= farthest
+        };
+        let prizes = (field.enemies(id) & field.kinds.ranged).only(is_prize);
         if prizes.is_empty() {
             return None;
         }
-        for enemy in field.enemies(id) & !prizes {
-            if key(enemy) < lowest {
-                return None;
-            }
-        }
-        let prey = (lowest & 31) as Id;
+        self.dive_for(field, id, target::first_if_among(field, id, prizes)?)
+    }
+
+    #[inline(never)]
+    fn dive_for(&self, field: &Field, id: Id, prey: Id) -> Option<Plan> {
         if self.spots(field, id, prey) != 0 {
             return None;
         }

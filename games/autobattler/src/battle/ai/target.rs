@@ -130,6 +130,23 @@ fn choose_by_rank(battle: &mut Battle<'_, impl BattleSink>, id: Id, enemies: Ids
     least(battle, enemies, |field, enemy| priority.rank(field, enemy))
 }
 
+/// The enemy that ranks first of all, if it is one of `wanted`. The lowest number breaks the last tie.
+#[inline(never)]
+pub(super) fn first_if_among(field: &Field, id: Id, wanted: Ids) -> Option<Id> {
+    let priority = Priority::of(field, id);
+    let key = |enemy: Id| with_hp(field, enemy, priority.rank(field, enemy)) << 5 | enemy as i64;
+    let mut lowest = i64::MAX;
+    for enemy in wanted {
+        lowest = lowest.min(key(enemy));
+    }
+    for enemy in field.enemies(id) & !wanted {
+        if key(enemy) < lowest {
+            return None;
+        }
+    }
+    Some((lowest & 31) as Id)
+}
+
 /// Chooses a target among the enemies that engage a unit: its current foe, or else the nearest.
 #[inline(always)]
 pub(super) fn among_holders(
