@@ -13,7 +13,8 @@ pub(crate) fn is_obeyed(character: char) -> bool {
 }
 
 fn escaped(text: &str, escape: impl Fn(char) -> String) -> Cow<'_, str> {
-    if !text.contains(is_obeyed) {
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_obeyed) {
         return text.into();
     }
     text.chars().map(|it| if is_obeyed(it) { escape(it) } else { it.to_string() }).collect()

@@ -2,7 +2,7 @@
 //!
 //! Names and labels come from strangers' logs, so all text passes through [`escape`].
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -22,7 +22,10 @@ impl Out {
 
     /// One line for people.
     pub(crate) fn line(&mut self, text: impl Display) -> Result<()> {
-        writeln!(self.0, "{}", printable(&text.to_string())).map_err(Error::output)
+        // Nearly every line fits, and so is not moved as it grows.
+        let mut line = String::with_capacity(256);
+        fmt::Write::write_fmt(&mut line, format_args!("{text}")).ok();
+        writeln!(self.0, "{}", printable(&line)).map_err(Error::output)
     }
 
     /// Several lines for people.

@@ -1,6 +1,7 @@
 //! Verdicts as lines, and the summary and exit code of a batch.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 
 use reprise_verifier::{Assurance, Report, Verdict};
 use serde::Serialize;
@@ -19,8 +20,8 @@ pub(crate) struct Line<'a> {
     pub(crate) report: &'a Report,
 }
 
-impl std::fmt::Display for Line<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { origin, report } = self;
         write!(f, "{:<15}", report.verdict)?;
         if !origin.is_journal() || report.run.is_none() {
@@ -42,17 +43,21 @@ impl std::fmt::Display for Line<'_> {
 }
 
 /// Why a log failed, or else how it ended.
-pub(crate) fn grounds(report: &Report) -> String {
-    let place = report.at.map(|event| format!("event {event}: ")).unwrap_or_default();
-    match (&report.message, &report.code, &report.outcome) {
-        (Some(message), Some(code), _) => format!("{place}{message} [{code}]"),
-        (message, _, outcome) => {
-            let events = counted(report.events.unwrap_or(0).into(), "event");
-            let outcome = outcome.as_ref().map(|outcome| format!(", {outcome}"));
-            let remark = message.as_ref().map(|message| format!(": {message}"));
-            format!("{events}{}{}", outcome.unwrap_or_default(), remark.unwrap_or_default())
+pub(crate) fn grounds(report: &Report) -> impl Display {
+    fmt::from_fn(|f| match (&report.message, &report.code) {
+        (Some(message), Some(code)) => {
+            report.at.map_or(Ok(()), |event| write!(f, "event {event}: "))?;
+            write!(f, "{message} [{code}]")
         }
-    }
+        (message, _) => {
+            f.write_str(&counted(report.events.unwrap_or(0).into(), "event"))?;
+            if let Some(outcome) = &report.outcome {
+                // A `Value` writes itself to a formatter in many small pieces.
+                write!(f, ", {}", serde_json::to_string(outcome).map_err(|_| fmt::Error)?)?;
+            }
+            message.as_ref().map_or(Ok(()), |message| write!(f, ": {message}"))
+        }
+    })
 }
 
 /// The exit code of a verdict, for a command that takes stated records as they are.

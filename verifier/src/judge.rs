@@ -197,9 +197,12 @@ fn check_end(
         )
     })?;
     report.scores = run.scores();
+    if matches!(&seal.claim, Claim::Encoded(claim) if *claim == outcome) {
+        report.outcome = (!run.is_void()).then_some(shown);
+        return Ok(accept(run, report));
+    }
     report.outcome = (!run.is_void()).then(|| shown.clone());
     let claimed = match &seal.claim {
-        Claim::Encoded(claim) if *claim == outcome => return Ok(accept(run, report)),
         Claim::Encoded(claim) => ruleset.to_json(Part::Outcome, claim).ok(),
         Claim::Impossible(claim) => Some(claim.clone()),
         _ => None,

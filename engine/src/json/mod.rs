@@ -18,7 +18,7 @@ use serde::de::{DeserializeOwned, DeserializeSeed};
 use serde_json::Value;
 
 pub use self::canonical::{from_canonical, to_canonical};
-pub use self::exact::{ExactInteger, ExactReader, exact_schema, to_exact_vec};
+pub use self::exact::{ExactInteger, ExactReader, exact_schema, to_exact_vec, write_exact};
 pub use self::records::{RawRecord, RecordError, gap, raw_records, records, unbounded_records};
 use self::strict::Budget;
 use crate::{limits, spelling};

@@ -7,7 +7,7 @@ mod writer;
 
 pub use self::reader::ExactReader;
 pub use self::schema::{ExactInteger, exact_schema};
-pub use self::writer::to_exact_vec;
+pub use self::writer::{to_exact_vec, write_exact};
 use crate::limits::JSON_NUMBER;
 
 /// Whether `text` is an integer in its shortest decimal form, with a magnitude above 2^53.

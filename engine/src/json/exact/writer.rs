@@ -17,9 +17,17 @@ use crate::limits::JSON_NUMBER;
 /// If the value has no JSON form, such as a map whose keys are structs.
 pub fn to_exact_vec<T: Serialize + ?Sized>(value: &T) -> serde_json::Result<Vec<u8>> {
     let mut text = Vec::with_capacity(128);
+    write_exact(value, &mut text).map(|()| text)
+}
+
+/// Appends what [`to_exact_vec`] gives to `text`.
+///
+/// # Errors
+///
+/// As there.
+pub fn write_exact<T: Serialize + ?Sized>(value: &T, text: &mut Vec<u8>) -> serde_json::Result<()> {
     let formatter = ExactFormatter { is_in_string: false };
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut text, formatter))?;
-    Ok(text)
+    value.serialize(&mut serde_json::Serializer::with_formatter(text, formatter))
 }
 
 struct ExactFormatter {
@@ -85,6 +93,9 @@ impl Formatter for ExactFormatter {
     /// A `RawValue` is valid JSON that has been written already, so its integers are found in its text.
     fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, json: &str) -> io::Result<()> {
         let bytes = json.as_bytes();
+        if !may_have_large_integer(bytes) {
+            return out.write_all(bytes);
+        }
         let mut written = 0;
         let mut start = 0;
         while start < bytes.len() {
@@ -98,6 +109,11 @@ impl Formatter for ExactFormatter {
         }
         out.write_all(&bytes[written..])
     }
+}
+
+/// Such an integer has at least 16 digits, so it covers nine bytes that begin at a multiple of eight.
+fn may_have_large_integer(json: &[u8]) -> bool {
+    json.windows(9).step_by(8).any(|bytes| bytes.iter().all(u8::is_ascii_digit))
 }
 
 /// The length of the string or number that `json` begins with, or else 1.
