@@ -18,7 +18,7 @@ use crate::record::With;
 use crate::replica::Writes;
 use crate::request::{EventBatch, Request};
 use crate::store::{Limits, OpenStore, Snapshot};
-use crate::writer::{GROUP_BYTES, Reply, Requests, Writer};
+use crate::writer::{Reply, Writer};
 use crate::{
     End, Error, Extras, Filter, InvalidWrite, Membership, Position, Restored, RunInfo, Stored,
     database, fence, folder, restored,
@@ -160,15 +160,15 @@ impl Journal {
 
     pub(crate) fn write_all(
         &self,
-        mut all: impl Iterator<Item = Result<Request, InvalidWrite>>,
+        all: impl Iterator<Item = Result<Request, InvalidWrite>>,
     ) -> Result<Vec<Answer>, Error> {
         self.check_not_fenced()?;
+        let mut all = all.peekable();
         let mut answers = Vec::new();
         let mut in_flight = None;
         loop {
             // One job is hashed and encoded here while the one before it is written.
-            let requests = next_job(&mut all);
-            let next = (!requests.is_empty()).then(|| self.writer.submit(requests));
+            let next = all.peek().is_some().then(|| self.writer.submit_job(&mut all));
             if let Some(previous) = in_flight {
                 answers.extend(self.wait(previous)?);
             }
@@ -347,7 +347,7 @@ impl Journal {
 
     pub(crate) fn write(&self, request: Request) -> Result<Answer, Error> {
         self.check_not_fenced()?;
-        let mut answers = self.wait(self.writer.submit(vec![Ok(request)]))?;
+        let mut answers = self.wait(self.writer.submit(vec![Ok(request)], None))?;
         Ok(answers.pop().expect("the writer answers every request"))
     }
 
@@ -366,19 +366,6 @@ impl Journal {
     fn no_such_run(&self, prefix: impl ToString) -> Error {
         Error::NoSuchRun { dir: self.dir.clone(), prefix: prefix.to_string() }
     }
-}
-
-/// Takes requests until they fill a group.
-fn next_job(all: &mut impl Iterator<Item = Result<Request, InvalidWrite>>) -> Requests {
-    let mut requests = Vec::new();
-    let mut size = 0;
-    while size < GROUP_BYTES
-        && let Some(request) = all.next()
-    {
-        size += request.as_ref().map_or(0, Request::size);
-        requests.push(request);
-    }
-    requests
 }
 
 impl fmt::Debug for Journal {

@@ -81,6 +81,19 @@ impl Journal {
         self.read_notes(keys, true, from, limit)
     }
 
+    /// The key of the note that [`notes`](Self::notes) would give first. Its value is not read.
+    pub fn first_note_key(
+        &self,
+        keys: RangeInclusive<&[u8]>,
+        from: End,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let [first, last] = [keys.start(), keys.end()].map(|key| keys::note(key, false));
+        self.read(|snapshot| {
+            let note = snapshot.index.scan::<()>(&first, &last, from).next().transpose()?;
+            Ok(note.map(|(key, ())| key[1..].to_vec()))
+        })
+    }
+
     fn read_notes(
         &self,
         range: RangeInclusive<&[u8]>,

@@ -46,7 +46,7 @@ fn jobs_that_wait_together_share_a_commit_and_see_each_other() {
     let (queue, jobs) = mpsc::channel();
     let waiting = cases.map(|(request, expected)| {
         let (reply, answers) = mpsc::sync_channel(1);
-        queue.send(Job { requests: vec![request], reply }).unwrap();
+        queue.send(Job { requests: vec![request], more: None, reply }).unwrap();
         (answers, expected)
     });
     drop(queue);

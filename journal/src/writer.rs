@@ -1,6 +1,7 @@
 //! The one thread that writes. Whatever queues up during an fsync shares the next.
 
 use std::io;
+use std::iter::Peekable;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::thread::{self, JoinHandle};
@@ -15,6 +16,8 @@ use crate::{InvalidWrite, database, system};
 /// A group takes no further job once it is this large, and an import is cut into jobs of this
 /// size. It bounds memory.
 pub(crate) const GROUP_BYTES: usize = 1 << 20;
+/// A large job reaches the writer in pieces of this size, so that one is indexed while the next is encoded.
+const PIECE_BYTES: usize = 32 << 10;
 /// Jobs in a group, and jobs that can wait before a caller blocks.
 const JOBS: usize = 1024;
 
@@ -27,6 +30,8 @@ pub(crate) type Reply = Result<Vec<Answer>, String>;
 
 pub(crate) struct Job {
     pub(crate) requests: Requests,
+    /// Its further pieces, which the writer waits for.
+    pub(crate) more: Option<Receiver<Requests>>,
     pub(crate) reply: SyncSender<Reply>,
 }
 
@@ -57,11 +62,33 @@ impl Writer {
         *self.writes.write().unwrap_or_else(PoisonError::into_inner) = writes;
     }
 
-    /// Queues `requests`. If the writer has stopped, the receiver closes without answers.
-    pub(crate) fn submit(&self, requests: Requests) -> Receiver<Reply> {
+    /// Queues as many of `all` as fill a group. If the writer has stopped, the receiver closes without answers.
+    pub(crate) fn submit_job(
+        &self,
+        all: &mut Peekable<impl Iterator<Item = Result<Request, InvalidWrite>>>,
+    ) -> Receiver<Reply> {
+        let (first, mut size) = next_piece(all);
+        let (pieces, more) = all.peek().map(|_| mpsc::channel()).unzip();
+        let answers = self.submit(first, more);
+        while let Some(pieces) = pieces.as_ref().filter(|_| size < GROUP_BYTES)
+            && all.peek().is_some()
+        {
+            let (piece, added) = next_piece(all);
+            size += added;
+            pieces.send(piece).ok();
+        }
+        answers
+    }
+
+    /// Queues a job, of which `more` has any further pieces.
+    pub(crate) fn submit(
+        &self,
+        requests: Requests,
+        more: Option<Receiver<Requests>>,
+    ) -> Receiver<Reply> {
         let (reply, answers) = mpsc::sync_channel(1);
         if let Some((queue, _)) = &self.running {
-            queue.send(Job { requests, reply }).ok();
+            queue.send(Job { requests, more, reply }).ok();
         }
         answers
     }
@@ -95,6 +122,19 @@ impl Drop for Writer {
     }
 }
 
+/// Takes requests until they fill a piece, and gives their size too.
+fn next_piece(all: &mut impl Iterator<Item = Result<Request, InvalidWrite>>) -> (Requests, usize) {
+    let mut requests = Vec::new();
+    let mut size = 0;
+    while size < PIECE_BYTES
+        && let Some(request) = all.next()
+    {
+        size += request.as_ref().map_or(0, Request::size);
+        requests.push(request);
+    }
+    (requests, size)
+}
+
 /// Serves until the queue closes or a commit fails. After a failed write or fsync nothing says
 /// what is on the disk, and only the recovery of a new open can tell.
 pub(crate) fn serve(
@@ -112,9 +152,10 @@ pub(crate) fn serve(
             let _guard = store.pause_writes();
             store.close_if_full()?;
             let mut group = Group::new(store, system::now());
-            for Job { requests, reply } in [first].into_iter().chain(jobs.try_iter()).take(JOBS) {
-                replies.push(reply);
-                let taken = requests.into_iter().map(|request| match request {
+            for job in [first].into_iter().chain(jobs.try_iter()).take(JOBS) {
+                replies.push(job.reply);
+                let pieces = [job.requests].into_iter().chain(job.more.into_iter().flatten());
+                let taken = pieces.flatten().map(|request| match request {
                     Ok(request) => group.take(request),
                     Err(refused) => Ok(Err(refused)),
                 });

@@ -15,6 +15,9 @@ use serde_json::Value;
 
 use crate::openapi;
 
+/// Room for the answer to a command, so that it is not moved as it grows.
+const USUAL_BYTES: usize = 8 << 10;
+
 /// The JSON of an event in a stream.
 pub(crate) fn json_text(value: &Value) -> String {
     // Writing a `Value` to memory cannot fail, and gives UTF-8.
@@ -33,7 +36,8 @@ pub(crate) type Created<T> = Reply<T, 201>;
 
 impl<T: Serialize, const STATUS: u16> Reply<T, STATUS> {
     pub(crate) fn new(value: T) -> Self {
-        Self { json: json::to_exact_vec(&value), of: PhantomData }
+        let mut text = Vec::with_capacity(USUAL_BYTES);
+        Self { json: json::write_exact(&value, &mut text).map(|()| text), of: PhantomData }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use reprise_service::inspection::{Check, Inspector};
 use reprise_service::{Service, sweeper, upkeep};
@@ -15,6 +15,9 @@ use crate::metrics::Gauge;
 use crate::options::Options;
 use crate::{routes, socket, webhooks};
 
+/// With more live requests than this under way, the checks for cheats take only a tenth of the time.
+const BUSY_REQUESTS: usize = 16;
+const RESTING_TIMES: u32 = 9;
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
 /// How often it looks for runs to check for cheats.
@@ -118,6 +121,15 @@ async fn keep_up(app: &App) {
     }
 }
 
+/// While many players wait for an answer, a check that has just `taken` some time rests for longer than that. It catches
+/// up when they are fewer.
+fn give_way_to_players(app: &App, taken: Duration) {
+    let end = Instant::now() + taken * RESTING_TIMES;
+    while app.shares.live_requests() > BUSY_REQUESTS && Instant::now() < end {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
 /// Checks runs for cheats as they end. After a stop, the next start goes on with that.
 async fn inspect(app: &App, check: Check) {
     let mut inspector = Inspector::new(check);
@@ -125,8 +137,9 @@ async fn inspect(app: &App, check: Check) {
         if check.backlog(&app.service) != Some(0) {
             let app = Arc::clone(app);
             let work = tokio::task::spawn_blocking(move || {
-                if let Err(error) = inspector.inspect(&app.service, &|| !*app.is_stopping.borrow())
-                {
+                let goes_on = || !*app.is_stopping.borrow();
+                let rest = |taken| give_way_to_players(&app, taken);
+                if let Err(error) = inspector.inspect(&app.service, &goes_on, &rest) {
                     tracing::warn!(
                         code = error.code,
                         "the checks for cheats have failed, and will go on"

@@ -200,6 +200,11 @@ impl Shares {
         }
     }
 
+    /// How many requests of live play are being worked on.
+    pub(crate) fn live_requests(&self) -> usize {
+        self.queues.live.taken() + self.backend.queues.live.taken()
+    }
+
     pub(crate) fn of(&self, client: ClientId) -> Arc<Share> {
         let (rate, held_back) = match client {
             ClientId::Backend => return Arc::clone(&self.backend),

@@ -51,14 +51,21 @@ impl Inspector {
         Self { check, copies: Copies::default(), streaks: Streaks::default() }
     }
 
-    /// Checks the runs that have ended, until there are no more or `goes_on` says to stop.
-    pub fn inspect(&mut self, service: &Service, goes_on: &dyn Fn() -> bool) -> Result<()> {
+    /// Checks the runs that have ended, until there are no more or `goes_on` says to stop. After each, `rest` is given
+    /// the time that it took.
+    pub fn inspect(
+        &mut self,
+        service: &Service,
+        goes_on: &dyn Fn() -> bool,
+        rest: &dyn Fn(Duration),
+    ) -> Result<()> {
         let key = keys::inspected(self.check as u8);
         let stored: u64 = service.note(&key)?.unwrap_or(0);
         let position = service.inspected[self.check as usize].get_or_init(|| stored.into());
         while let number = position.load(Ordering::Acquire) + 1
             && number <= service.journal().feed_length()
         {
+            let start = Instant::now();
             // One run that cannot be checked must not hold up all the later ones.
             if let Err(error) = self.inspect_entry(service, number, goes_on) {
                 tracing::warn!(
@@ -76,6 +83,7 @@ impl Inspector {
                 extras.updates.push((key.clone(), Some(keys::encode(&number)?)));
                 service.journal().apply(extras)??;
             }
+            rest(start.elapsed());
         }
         self.copies.forget_closed(service.now());
         Ok(())

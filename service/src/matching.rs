@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use reprise_core::ladder::{Provenance, Snapshot, Wanted};
 use reprise_core::log::{Custody, Header};
 use reprise_core::{Seed, Stream};
-use reprise_journal::{End, Journal, Note, OwnedNote, Owner, PersonId};
+use reprise_journal::{End, Journal, OwnedNote, Owner, PersonId};
 use reprise_verifier::ending::Team;
 
 use crate::error::Result;
@@ -70,7 +70,7 @@ pub(crate) fn opponent(
     let at = |rating| keys::snapshots(header, wanted.bracket, rating);
     let lowest = at(wanted.rating.saturating_sub(wanted.gap));
     let highest = keys::last(&at(wanted.rating.saturating_add(wanted.gap)));
-    let rating = |(key, _): Note| key.get(..RATED)?.last_chunk().copied().map(u32::from_be_bytes);
+    let rating = |key: Vec<u8>| key.get(..RATED)?.last_chunk().copied().map(u32::from_be_bytes);
     let prefers_lower = random.below(2) == 0;
     let distance =
         |rating: &u32| (rating.abs_diff(wanted.rating), (*rating > wanted.rating) == prefers_lower);
@@ -106,7 +106,9 @@ pub(crate) fn opponent(
                 let teams = [&at(nearest)[..], &person.0].concat();
                 pool.passed_over.clear();
                 let team = pool.any(&teams, &random_key(&mut random))?;
-                return team.map(|(_, value)| keys::decode(&value)).transpose();
+                // It may have left the pool since its key was found.
+                let team = team.map(|key| journal.note(&key)).transpose()?.flatten();
+                return team.map(|value| keys::decode(&value)).transpose();
             }
             to_skip -= 1;
         }
@@ -170,14 +172,14 @@ struct Pool<'a> {
 }
 
 impl Pool<'_> {
-    /// The first snapshot from one end of a range whose player is not passed over.
-    fn seek(&self, mut low: Vec<u8>, mut high: Vec<u8>, from: End) -> Result<Option<Note>> {
-        while let Some((key, value)) = self.journal.notes(&*low..=&*high, from, 1)?.pop() {
+    /// The key of the first snapshot from one end of a range whose player is not passed over.
+    fn seek(&self, mut low: Vec<u8>, mut high: Vec<u8>, from: End) -> Result<Option<Vec<u8>>> {
+        while let Some(key) = self.journal.first_note_key(&*low..=&*high, from)? {
             let Some(owned) = key
                 .get(..OWNED)
                 .filter(|it| self.passed_over.iter().any(|person| it.ends_with(&person.0)))
             else {
-                return Ok(Some((key, value)));
+                return Ok(Some(key));
             };
             match from {
                 End::Low => low = keys::last(owned),
@@ -193,7 +195,7 @@ impl Pool<'_> {
         let mut players = Vec::new();
         let mut place = random_key(random).to_vec();
         while players.len() < PLAYERS_AT_A_RATING
-            && let Some((key, _)) = self.any(rated, &place)?
+            && let Some(key) = self.any(rated, &place)?
             && let Some(person) = key.get(RATED..).and_then(<[u8]>::first_chunk).copied()
             && !players.contains(&PersonId(person))
         {
@@ -203,8 +205,8 @@ impl Pool<'_> {
         Ok(players)
     }
 
-    /// The first team with this prefix at or after a random key, wrapping around at the end.
-    fn any(&self, prefix: &[u8], random: &[u8]) -> Result<Option<Note>> {
+    /// The key of the first team with this prefix at or after a random key, wrapping around at the end.
+    fn any(&self, prefix: &[u8], random: &[u8]) -> Result<Option<Vec<u8>>> {
         match self.seek([prefix, random].concat(), keys::last(prefix), End::Low)? {
             None => self.seek(prefix.to_vec(), keys::last(prefix), End::Low),
             found => Ok(found),

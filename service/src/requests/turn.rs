@@ -24,7 +24,8 @@ pub struct Turn {
     /// The seats that the run waits for. Another may still have `legal` commands, such as resigning.
     waiting_for: Vec<u8>,
     /// What the player may see.
-    state: Value,
+    #[schemars(with = "Value")]
+    state: Box<RawValue>,
     /// What the player may do, each as `by` and `command`.
     #[schemars(with = "Vec<Value>")]
     legal: Box<RawValue>,
@@ -53,7 +54,7 @@ impl Turn {
             let waiting_for: Vec<u8> = run.actors().iter().filter_map(seat).collect();
             let shown = player.map_or_else(|| waiting_for.clone(), |own| vec![own]);
             let legal = run.legal_json(shown.into_iter().map(Actor::Player).collect());
-            let no_json = |_| Error::engine_fault(id, "give a value that is no JSON");
+            let no_json = || Error::engine_fault(id, "give a value that is no JSON");
             let outcome = run.outcome().filter(|_| !run.is_void());
             let outcome = outcome.map(|outcome| ruleset.to_json(Part::Outcome, &outcome));
             Ok(Self {
@@ -62,9 +63,10 @@ impl Turn {
                 head,
                 player,
                 waiting_for,
-                state,
-                legal: legal.map_err(no_json)?,
-                outcome: outcome.transpose().map_err(no_json)?,
+                // As text it is freed on the thread that built it, which costs the allocator far less.
+                state: serde_json::value::to_raw_value(&state).map_err(|_| no_json())?,
+                legal: legal.map_err(|_| no_json())?,
+                outcome: outcome.transpose().map_err(|_| no_json())?,
                 scores: run.scores(),
                 hash: player.is_none().then(|| run.state_hash()),
             })
