@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{
     Ability, Aura, AuraEffect, BoardSize, Content, Faction, Impact, Kit, Leader, Name,
-    OpponentGrowth, POWERS, Perks, Skill, Spell, Synergy, Target, Text, Unit, check,
+    OpponentGrowth, POWERS, Perks, Skill, Spell, Synergy, Target, Text, Unit, UnitId, check,
 };
 use crate::team::TEAM;
 
@@ -170,7 +170,10 @@ impl Content {
                 *id = content.unit_named(&name)?;
             }
             check::starter(&starter, faction_of(file), &content)?;
-            Ok(Faction { name, starter, bonus: entry.bonus })
+            let own =
+                content.units.iter().enumerate().filter(|(_, it)| it.faction == faction_of(file));
+            let roster = own.map(|(id, _)| id as UnitId).collect();
+            Ok(Faction { name, starter, roster, bonus: entry.bonus })
         })?;
         content.leaders =
             from.link(leaders, |name, file, LeaderEntry { passive, spells, .. }| {

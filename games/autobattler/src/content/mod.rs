@@ -122,6 +122,8 @@ pub(crate) struct Leader {
 pub(crate) struct Faction {
     pub(crate) name: Name,
     pub(crate) starter: [UnitId; TEAM],
+    /// Its units, in the order of their ids.
+    pub(crate) roster: Vec<UnitId>,
     pub(crate) bonus: Perks,
 }
 

@@ -11,7 +11,7 @@ use crate::content::{Content, FactionId, OpponentGrowth, Role, Tag, Tags, UnitId
 use crate::effect::Effect;
 use crate::team::{COPIES, Placed, Spot, TEAM, TOP_TIER, Team, Timing};
 
-/// How many of each role a custom deck seeks.
+/// How many of each role a custom deck seeks. Together they fill it.
 const QUOTAS: [(Role, usize); 6] = [
     (Role::Tank, 3),
     (Role::Melee, 3),
@@ -107,18 +107,29 @@ fn custom_deck(
     random: &mut Stream,
     sink: &mut impl Sink<Effect>,
 ) -> ArrayVec<UnitId, TEAM> {
-    let mut pool = Vec::with_capacity(64);
-    for (id, unit) in content.units.iter().enumerate() {
-        if unit.faction == Some(faction) {
-            pool.extend([id as UnitId; COPIES]);
+    let copies = content.faction(faction).roster.iter().flat_map(|&id| [id; COPIES]);
+    let mut pool: Vec<UnitId> = copies.collect();
+    random.shuffle("roster", &mut pool, sink);
+
+    let mut sought = [const { ArrayVec::<UnitId, TEAM>::new_const() }; QUOTAS.len()];
+    let mut spare = Vec::with_capacity(pool.len());
+    let mut missing = TEAM;
+    for id in pool {
+        match QUOTAS.iter().position(|&(role, _)| role == content.unit(id).role) {
+            Some(index) if sought[index].len() < QUOTAS[index].1 => {
+                sought[index].push(id);
+                missing -= 1;
+                if missing == 0 {
+                    break;
+                }
+            }
+            _ => spare.push(id),
         }
     }
-    random.shuffle("roster", &mut pool, sink);
     let mut deck = ArrayVec::new();
-    for (role, quota) in QUOTAS {
-        deck.extend(pool.extract_if(.., |id| content.unit(*id).role == role).take(quota));
+    for units in sought.iter().map(ArrayVec::as_slice).chain([&spare[..missing.min(spare.len())]]) {
+        deck.extend(units.iter().copied());
     }
-    deck.extend(pool.into_iter().take(deck.remaining_capacity()));
     deck
 }
 
