@@ -1,6 +1,6 @@
 //! The replay loop, and the rule for what a player may see, on a game that is made to test them.
 
-use reprise_engine::log::{Action, Header, UnverifiedLog};
+use reprise_engine::log::{Action, Claim, HashedLog, Header, UnverifiedLog, UnverifiedSeal};
 use reprise_engine::visibility::{EffectCollector, FrameKeeper, Visibility, may_see_command};
 use reprise_engine::{
     Actor, Actors, Cancellation, Change, Frame, Game, Hash, Identity, Observer, Recorder, Refusal,
@@ -104,6 +104,42 @@ fn a_replay_names_the_first_event_at_fault() {
     assert!(matches!(with_second(2), Err(ReplayError::Diverged { event: 2, .. })));
     assert!(matches!(with_second(REFUSED), Err(ReplayError::IllegalCommand { event: 2, .. })));
     assert!(matches!(with_second(PANICS), Err(ReplayError::Panicked { event: 2, .. })));
+}
+
+#[test]
+fn only_a_log_whose_seal_matches_its_records_becomes_a_sealed_one() {
+    let mut whole = recorded(&[1, 1, 1]);
+    let claim = Claim::Encoded(Vec::new());
+    whole.seal = Some(UnverifiedSeal { events: Some(3), head: whole.head(), claim });
+    let sealed = |change: fn(&mut UnverifiedLog)| {
+        let mut log = whole.clone();
+        change(&mut log);
+        HashedLog::from(log).into_sealed()
+    };
+    assert_eq!(sealed(|_| {}).unwrap().id(), whole.header.id());
+    let faults: [fn(&mut UnverifiedLog); 7] = [
+        |log| log.header.seed = Seed([1; 32]),
+        |log| log.events[1].action = add(2),
+        |log| log.events[1].state = Some(Hash([0; 32])),
+        |log| log.events[1].state = None,
+        |log| log.seal.as_mut().unwrap().events = Some(2),
+        |log| log.seal = None,
+        |log| log.overrun = true,
+    ];
+    assert_eq!(faults.map(sealed), [const { None }; 7]);
+
+    // What is filled in cannot stand in for a hash that the log gives.
+    let states = || whole.events.iter().filter_map(|event| event.state);
+    let filled_in = |given: Option<Hash>| {
+        let mut log = whole.clone();
+        log.events[0].state = None;
+        log.events[1].state = given;
+        let mut hashed = HashedLog::from(log);
+        hashed.fill_in(states());
+        hashed.into_sealed()
+    };
+    assert_eq!(filled_in(None), sealed(|_| {}));
+    assert_eq!(filled_in(Some(Hash([0; 32]))), None);
 }
 
 #[test]

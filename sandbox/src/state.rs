@@ -87,7 +87,7 @@ impl AnyState for ModuleState {
         command: &[u8],
         effects: Option<&mut dyn Observer>,
     ) -> Result<(), Refusal> {
-        json::from_canonical(command).map_err(|error| {
+        json::check_canonical(command).map_err(|error| {
             Refusal::new("unreadable_command", format_args!("not a command of this game: {error}"))
         })?;
         let seat = if let Actor::Player(seat) = by { Some(seat) } else { None };

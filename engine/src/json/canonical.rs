@@ -5,6 +5,7 @@ use serde::de::DeserializeSeed;
 use serde_json::Value;
 
 use super::{Budget, JsonError};
+use crate::limits;
 
 /// The canonical text of a value that is within the limits of a log.
 pub fn to_canonical(value: &Value) -> Result<String, JsonError> {
@@ -16,7 +17,7 @@ pub fn to_canonical(value: &Value) -> Result<String, JsonError> {
 pub fn from_canonical(text: &[u8]) -> Result<Value, JsonError> {
     let mut reader = serde_json::Deserializer::from_slice(text);
     let value = Budget::new(true).in_record().deserialize(&mut reader).map_err(JsonError::new)?;
-    // This is checked for every event, and the canonicaliser is slow.
+    // The canonicaliser is slow.
     let written = if is_plain(&value) {
         serde_json::to_vec(&value)
     } else {
@@ -26,6 +27,53 @@ pub fn from_canonical(text: &[u8]) -> Result<Value, JsonError> {
         return Err(JsonError::new("the JSON is not in canonical form"));
     }
     Ok(value)
+}
+
+/// Refuses what [`from_canonical`] refuses. A typical command is checked without building its value.
+pub fn check_canonical(text: &[u8]) -> Result<(), JsonError> {
+    let is_short = text.len() < limits::JSON_VALUES;
+    if is_short && after_simple_value(text, limits::JSON_DEPTH - 1).is_some_and(<[u8]>::is_empty) {
+        return Ok(());
+    }
+    from_canonical(text).map(drop)
+}
+
+/// The text after its first value, if that is canonical, and has only short integers and ASCII without escapes.
+fn after_simple_value(text: &[u8], levels: usize) -> Option<&[u8]> {
+    match text {
+        [b'"', ..] => simple_string(text).map(|(_, rest)| rest),
+        [b'[', b']', rest @ ..] | [b'{', b'}', rest @ ..] => (levels > 0).then_some(rest),
+        [opening @ (b'[' | b'{'), inside @ ..] => {
+            let mut rest = inside;
+            let mut last_key = None;
+            loop {
+                if *opening == b'{' {
+                    let (key, after) = simple_string(rest).filter(|it| Some(it.0) > last_key)?;
+                    last_key = Some(key);
+                    rest = after.strip_prefix(b":")?;
+                }
+                match (opening, after_simple_value(rest, levels.checked_sub(1)?)?) {
+                    (_, [b',', after @ ..]) => rest = after,
+                    (b'[', [b']', after @ ..]) | (b'{', [b'}', after @ ..]) => return Some(after),
+                    _ => return None,
+                }
+            }
+        }
+        [b'0', rest @ ..] => Some(rest),
+        [b'-', b'1'..=b'9', rest @ ..] | [b'1'..=b'9', rest @ ..] => {
+            // Any 15 digits are less than 2^53.
+            Some(&rest[rest.iter().take(14).take_while(|it| it.is_ascii_digit()).count()..])
+        }
+        _ => ["true", "false", "null"].iter().find_map(|word| text.strip_prefix(word.as_bytes())),
+    }
+}
+
+/// The characters of the string that a text begins with, and the text after it.
+fn simple_string(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let text = text.strip_prefix(b"\"")?;
+    let is_simple = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+    let (characters, rest) = text.split_at(text.iter().position(|byte| !is_simple(byte))?);
+    Some((characters, rest.strip_prefix(b"\"")?))
 }
 
 /// Whether serde_json writes the value canonically: it has no fractions, and its keys are ASCII and in order.
@@ -85,6 +133,35 @@ mod tests {
                 Ok(&value)
             );
             assert!(from_canonical(to_canonical(&value[1]).unwrap().as_bytes()).is_ok());
+        }
+    }
+
+    #[test]
+    fn the_quick_check_agrees_with_the_parser_on_every_small_edit() {
+        let agrees = |text: &[u8]| {
+            assert_eq!(
+                check_canonical(text),
+                from_canonical(text).map(drop),
+                "{}",
+                text.escape_ascii()
+            );
+        };
+        let simple =
+            br#"{"":[],"a":[0,-10,true,false,null,{}],"ab":{"b":"x y"},"b":900719925474099}"#;
+        assert_eq!(after_simple_value(simple, 3), Some(&[][..]));
+        for at in 0..simple.len() {
+            let (before, after) = simple.split_at(at);
+            agrees(before);
+            agrees(&[before, &after[1..]].concat());
+            for byte in 0..=u8::MAX {
+                agrees(&[before, &[byte], after].concat());
+                agrees(&[before, &[byte], &after[1..]].concat());
+            }
+        }
+        for levels in 29..34 {
+            for core in ["", "0"] {
+                agrees(("[".repeat(levels) + core + &"]".repeat(levels)).as_bytes());
+            }
         }
     }
 

@@ -17,7 +17,7 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 use serde_json::Value;
 
-pub use self::canonical::{from_canonical, to_canonical};
+pub use self::canonical::{check_canonical, from_canonical, to_canonical};
 pub use self::exact::{ExactInteger, ExactReader, exact_schema, to_exact_vec, write_exact};
 pub use self::records::{RawRecord, RecordError, gap, raw_records, records, unbounded_records};
 use self::strict::Budget;
@@ -213,6 +213,23 @@ mod tests {
         let nested = |levels: usize| "[".repeat(levels) + &"]".repeat(levels);
         assert!(parse(nested(32).as_bytes()).is_ok());
         assert!(error(&nested(33)).contains("limit of 32 levels"));
+    }
+
+    #[test]
+    fn a_typed_value_is_held_to_the_limits_of_a_parsed_one() {
+        let nested = |levels| (0..levels).fold(json!(0), |inner, _| json!([inner]));
+        let read_back = |value: &Value| {
+            let text = value.to_string();
+            let mut reader = serde_json::Deserializer::from_str(&text);
+            Budget::new(true).in_record().deserialize(&mut reader).ok()
+        };
+        let lengths = limits::JSON_VALUES - 2..=limits::JSON_VALUES + 1;
+        let values = (29..=33).map(nested).chain(lengths.map(|length| vec![0; length].into()));
+        let accepted = values.filter(|value| {
+            assert_eq!(to_value(value).ok(), read_back(value));
+            to_value(value).is_ok()
+        });
+        assert!((2..9).contains(&accepted.count()));
     }
 
     #[test]

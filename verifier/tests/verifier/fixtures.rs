@@ -116,6 +116,44 @@ fn one_more_attack_names_the_field_and_then_the_event() {
 }
 
 #[test]
+fn a_golden_file_with_far_more_than_the_run_gives_is_compared_by_its_hashes() {
+    let (mut files, ruleset) = only("duel");
+    let registry = Registry::new().with(ruleset);
+    let name = "duel-bot-1.golden";
+    let mut lines: Vec<Value> = serde_json::Deserializer::from_slice(&files[name])
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
+    let mut check_with = |values: usize| {
+        lines[3]["set"]["padding"] = vec![0; values].into();
+        let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+        files.insert(name.to_owned(), text.into_bytes());
+        checked(&files, &registry)
+    };
+
+    let small = check_with(3);
+    assert!(small.contains("event 2") && small.contains("padding"), "{small}");
+    let large = check_with(100_000);
+    assert!(large.contains("event 2") && large.contains("differs too much"), "{large}");
+    assert!(large.len() < 1000, "{large}");
+
+    // `bless` mends it, since no hash has moved.
+    files.extend(golden::bless(&files, false, &registry).files);
+    assert!(files[name] == fixtures()[name]);
+}
+
+#[test]
+fn a_content_record_with_far_more_than_the_game_has_is_not_parsed() {
+    let (mut files, ruleset) = only("duel");
+    let record = serde_json::json!({"golden": 1, "files": vec![0; 100_000]});
+    files.insert("duel-1.content".to_owned(), record.to_string().into_bytes());
+    assert_eq!(
+        checked(&files, &Registry::new().with(ruleset)),
+        "duel-1.content: it cannot be read: it has far more than the game's content\n"
+    );
+}
+
+#[test]
 fn a_file_past_the_limit_is_named() {
     let (files, ruleset) = only("duel");
     let registry = Registry::new().with(ruleset);

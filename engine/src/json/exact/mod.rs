@@ -66,6 +66,15 @@ mod tests {
         );
     }
 
+    #[test]
+    fn a_large_integer_in_raw_json_is_found_at_any_offset() {
+        for spaces in 0..20 {
+            let before = " ".repeat(spaces);
+            let raw = RawValue::from_string(format!("[{before}9007199254740993]")).unwrap();
+            assert_eq!(written(&raw), format!(r#"[{before}"9007199254740993"]"#));
+        }
+    }
+
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     enum Command {
         Pass,
