@@ -10,7 +10,7 @@ from pathlib import Path
 
 import example_modules
 from table import Line
-from tools import ROOT, Unmeasured, best, need, run, seconds
+from tools import ROOT, Unmeasured, best, peak_megabytes, run, seconds
 from workbench import Workbench
 
 AUTOBATTLER_RUNS = 5_000
@@ -41,10 +41,8 @@ class Module:
 
     def peak_megabytes(self, logs: Path) -> float:
         """The most memory that the process takes to verify the logs."""
-        report = self.bench.scratch / "peak"
-        watch = [need("time"), "--format=%M", f"--output={report}"]
-        run(*watch, self.bench.reprise, "verify", logs, "--game", self.file, env=self._env)
-        return int(report.read_text()) * 1024 / 1e6
+        verify = [self.bench.reprise, "verify", logs, "--game", self.file]
+        return peak_megabytes(self.bench.scratch, *verify, env=self._env)
 
     def binary_logs(self, records: Iterable[object], stem: str) -> Path:
         """Plays the records of text logs, which fills in their hashes and compiles the module."""

@@ -1,11 +1,12 @@
 """Commands on a journal of 100,000 runs against one of 10,000."""
 
 import json
+import time
 from collections.abc import Callable
 from functools import partial
 
 from table import Line
-from tools import best, need, run, seconds
+from tools import best, peak_megabytes, run, seconds
 from workbench import LARGE, SMALL, Workbench
 
 SIZES = f"{LARGE:,} runs against {SMALL:,}"
@@ -16,11 +17,10 @@ def verify_all(bench: Workbench) -> list[Line]:
     peaks: dict[int, list[float]] = {SMALL: [], LARGE: []}
 
     def verify(count: int) -> float:
-        report = bench.scratch / "peak"
-        watch = [need("time"), "--format=%M", f"--output={report}"]
-        taken = seconds(*watch, bench.reprise, "--journal", bench.journal(count), "verify", "--all")
-        peaks[count].append(int(report.read_text()) * 1024 / 1e6)
-        return taken
+        command = [bench.reprise, "--journal", bench.journal(count), "verify", "--all"]
+        start = time.perf_counter()
+        peaks[count].append(peak_megabytes(bench.scratch, *command))
+        return time.perf_counter() - start
 
     small, large = best(2, partial(verify, SMALL), partial(verify, LARGE))
     low, high = max(peaks[SMALL]), max(peaks[LARGE])

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,10 +52,15 @@ class Service:
 
 @contextmanager
 def serving(
-    reprise: Path, journal: Path, *options: object, variables: Mapping[str, str] | None = None
+    reprise: Path,
+    journal: Path,
+    *options: object,
+    variables: Mapping[str, str] | None = None,
+    under: Sequence[str] = (),
 ) -> Iterator[Service]:
-    command = [str(reprise), "--journal", str(journal), "serve", "--listen", f"{HOST}:0", "--json"]
-    command += map(str, options)
+    """`under` is a program that runs the service, such as valgrind."""
+    serve = ["--journal", journal, "serve", "--listen", f"{HOST}:0", "--json", *options]
+    command = [*under, *map(str, [reprise, *serve])]
     env = {**clean_environment(), "REPRISE_TOKEN": BACKEND_KEY, **(variables or {})}
     log = journal.with_suffix(".log")
     with (
@@ -81,8 +86,9 @@ def request_head(method: str, path: str, token: str | None, length: int = 0) -> 
 class Client:
     """Sends one request at a time on one connection, and never retries."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, patience: float = PATIENCE) -> None:
         self.port = port
+        self.patience = patience
         self.streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     def disconnect(self) -> None:
@@ -106,7 +112,7 @@ class Client:
 
     async def send(self, request: bytes) -> bytes:
         try:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(self.patience):
                 self.streams = self.streams or await asyncio.open_connection(HOST, self.port)
                 reader, writer = self.streams
                 writer.write(request)

@@ -19,11 +19,11 @@ def durable_import(bench: Workbench) -> list[Line]:
 
     ours, events, runs = best(5, *(partial(store, it) for it in ("journal", "events", "runs")))
 
-    def line(row: str, theirs: float, least: float | None) -> Line:
+    def line(row: str, theirs: float, least: float) -> Line:
         measured = f"{SMALL / ours:,.0f} and {SMALL / theirs:,.0f} runs a second"
         return Line(f"Durable import against SQLite, {row}", measured, theirs / ours, least=least)
 
-    return [line("a row an event", events, 2), line("a row a run", runs, None)]
+    return [line("a row an event", events, 2), line("a row a run", runs, 1)]
 
 
 def disk(bench: Workbench) -> list[Line]:

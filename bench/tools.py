@@ -62,6 +62,16 @@ def seconds(*command: object, status: int = 0, env: Mapping[str, str] | None = N
     return time.perf_counter() - start
 
 
+def peak_megabytes(
+    scratch: Path, *command: object, status: int = 0, env: Mapping[str, str] | None = None
+) -> float:
+    """The peak resident set of a whole process."""
+    report = scratch / "peak"
+    watch = [need("time"), "--quiet", "--format=%M", f"--output={report}"]
+    run(*watch, *command, status=status, quiet=True, env=env)
+    return int(report.read_text()) * 1024 / 1e6
+
+
 def best(rounds: int, *rivals: Callable[[], float]) -> list[float]:
     """The least time of each rival. They take turns, so that a busy spell slows all alike."""
     times = [[rival() for rival in rivals] for _ in range(rounds)]

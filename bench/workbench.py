@@ -36,12 +36,13 @@ class Workbench:
         return self._fill.resolve() if self._fill else build_example("reprise-journal", "fill")
 
     @cached_property
-    def _native(self) -> Path:
+    def native_program(self) -> Path:
+        """bench/native, which does the jobs that need Rust."""
         return build_crate("native", "reprise-bench")
 
     def native(self, *job: object, work: int) -> float:
         """The seconds of a job of bench/native, which must do this much work."""
-        answer = json.loads(run(self._native, *job))
+        answer = json.loads(run(self.native_program, *job))
         if answer["work"] != work:
             raise Unmeasured(f"`{job[0]}` counted {answer['work']}, and not {work}")
         return float(answer["seconds"])

@@ -72,4 +72,4 @@ def games(bench: Workbench) -> list[Line]:
     peer = [python_with_pyffish(), ROOT / "bench/pyffish_games.py", table]
     ours, theirs = best(3, partial(seconds, *verify, status=status), lambda: float(run(*peer)))
     work = f"{len(sources)} real Xiangqi games against `pyffish`"
-    return [Line(work, f"{ours * 1e3:,.0f} and {theirs * 1e3:,.0f} ms", theirs / ours, least=20)]
+    return [Line(work, f"{ours * 1e3:,.0f} and {theirs * 1e3:,.0f} ms", theirs / ours, least=40)]
