@@ -274,6 +274,11 @@ impl Run {
         self.check_viewer(player).map(|()| self.state.view(player))
     }
 
+    /// The text of [`view`](Self::view). The inner error is a fault of the game.
+    pub fn view_json(&self, player: u8) -> Result<Result<Box<RawValue>, JsonError>, Refusal> {
+        self.check_viewer(player).map(|()| self.state.view_json(player).map_err(JsonError::new))
+    }
+
     /// The whole state, hidden parts included.
     pub fn inspect(&self) -> Value {
         self.state.inspect()

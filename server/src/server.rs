@@ -16,7 +16,7 @@ use crate::options::Options;
 use crate::{routes, socket, webhooks};
 
 /// With more live requests than this under way, the checks for cheats take only a tenth of the time.
-const BUSY_REQUESTS: usize = 16;
+const BUSY_REQUESTS: usize = 8;
 const RESTING_TIMES: u32 = 9;
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
@@ -124,8 +124,12 @@ async fn keep_up(app: &App) {
 /// While many players wait for an answer, a check that has just `taken` some time rests for longer than that. It catches
 /// up when they are fewer.
 fn give_way_to_players(app: &App, taken: Duration) {
+    if app.shares.live_requests() <= BUSY_REQUESTS {
+        return;
+    }
+    // The requests of one commit are answered together, so their number falls for a moment even under load.
     let end = Instant::now() + taken * RESTING_TIMES;
-    while app.shares.live_requests() > BUSY_REQUESTS && Instant::now() < end {
+    while app.shares.live_requests() > 0 && Instant::now() < end {
         std::thread::sleep(Duration::from_millis(10));
     }
 }

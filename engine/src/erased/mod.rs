@@ -132,6 +132,9 @@ pub trait AnyState: Any + Send {
     fn save(&self) -> Vec<u8>;
     fn restore(&mut self, saved: &[u8]) -> Result<(), CodecError>;
     fn view(&self, player: u8) -> Value;
+    fn view_json(&self, player: u8) -> serde_json::Result<Box<RawValue>> {
+        serde_json::value::to_raw_value(&self.view(player))
+    }
     fn inspect(&self) -> Value;
     fn draw(&self) -> Option<String>;
     fn draw_view(&self, player: u8) -> Option<String>;

@@ -171,6 +171,10 @@ impl<G: Game> AnyState for TypedState<G> {
         self.game.view(&self.state, player)
     }
 
+    fn view_json(&self, player: u8) -> serde_json::Result<Box<RawValue>> {
+        self.game.view_json(&self.state, player)
+    }
+
     fn inspect(&self) -> Value {
         self.game.inspect(&self.state)
     }

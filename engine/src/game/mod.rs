@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 pub use self::verified_run::VerifiedRun;
@@ -85,6 +86,12 @@ pub trait Game: Send + Sync + 'static {
 
     /// What `player` may see, and nothing that is hidden from them.
     fn view(&self, state: &Self::State, player: u8) -> Value;
+
+    /// The text of [`view`](Self::view), which the service sends with every answer. A game can write it faster from a
+    /// struct than from a `Value`.
+    fn view_json(&self, state: &Self::State, player: u8) -> serde_json::Result<Box<RawValue>> {
+        to_raw_value(&self.view(state, player))
+    }
 
     /// Appends the bytes from which the state's hash is made after each event. The default encodes
     /// the whole `State`. A game that writes the bytes by hand can change its `State` type without

@@ -31,6 +31,7 @@ use reprise_engine::{
     Actor, Actors, Description, Difficulties, Game, Hash, Identity, Refusal, Schemas, Seed, Sink,
     Start, Stream,
 };
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use self::effect::Effect;
@@ -152,6 +153,10 @@ impl Game for Xiangqi {
 
     fn view(&self, state: &State, _player: u8) -> Value {
         show::json(state)
+    }
+
+    fn view_json(&self, state: &State, _player: u8) -> serde_json::Result<Box<RawValue>> {
+        show::raw_json(state)
     }
 
     fn encode_state(&self, state: &State, out: &mut Vec<u8>) -> Result<(), CodecError> {

@@ -1,34 +1,70 @@
 //! A state for people and clients: as JSON, and drawn for a terminal.
 
-use reprise_engine::json_object;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use super::piece::Side;
+use super::piece::{Role, Side};
 use super::square::{FILES, RANKS, Square};
 use super::state::State;
+use super::wire::Outcome;
 use super::{heroes, tell};
 
+/// A state without its heroes. Nothing is hidden from either player.
+#[derive(Serialize)]
+struct View {
+    fen: String,
+    turn: Side,
+    check: bool,
+    plies: u16,
+    draw_offer: Option<Side>,
+    repetition: Option<Outcome>,
+    record: bool,
+    outcome: Option<Outcome>,
+    pieces: Vec<PieceView>,
+}
+
+#[derive(Serialize)]
+struct PieceView {
+    side: Side,
+    piece: Role,
+    at: Square,
+}
+
+impl View {
+    fn of(state: &State) -> Self {
+        let board = state.board();
+        let pieces = Side::BOTH.into_iter().flat_map(|side| board.army(side));
+        Self {
+            fen: state.position.to_string(),
+            turn: state.turn(),
+            check: state.in_check(),
+            plies: state.plies,
+            draw_offer: state.offer,
+            repetition: state.repetition(),
+            record: state.record,
+            outcome: state.outcome,
+            pieces: pieces
+                .map(|(at, it)| PieceView { side: it.side, piece: it.role, at })
+                .collect(),
+        }
+    }
+}
+
 pub(super) fn json(state: &State) -> Value {
-    let board = state.board();
-    let pieces = Side::BOTH.into_iter().flat_map(|side| board.army(side));
-    let pieces = pieces.map(
-        |(at, it)| json_object! {"side": json!(it.side), "piece": json!(it.role), "at": json!(at)},
-    );
-    let mut shown = json_object! {
-        "fen": state.position.to_string(),
-        "turn": json!(state.turn()),
-        "check": state.in_check(),
-        "plies": state.plies,
-        "draw_offer": json!(state.offer),
-        "repetition": json!(state.repetition()),
-        "record": state.record,
-        "outcome": json!(state.outcome),
-        "pieces": pieces.collect::<Vec<_>>(),
-    };
+    let mut shown = json!(View::of(state));
     if let Some(heroes) = &state.heroes {
         heroes::json(heroes, &mut shown);
     }
     shown
+}
+
+/// The text of [`json()`].
+pub(super) fn raw_json(state: &State) -> serde_json::Result<Box<RawValue>> {
+    match state.heroes {
+        Some(_) => to_raw_value(&json(state)),
+        None => to_raw_value(&View::of(state)),
+    }
 }
 
 /// What the page shows beside the state: the latest move's notation, and Hanxin's pawns.

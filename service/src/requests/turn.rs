@@ -5,7 +5,7 @@ use reprise_core::{Actor, Hash, Part, Replayer, Ruleset, Run};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::error::{Error, Result};
 use crate::live::contain;
@@ -49,7 +49,10 @@ impl Turn {
         player: Option<u8>,
     ) -> Result<Self> {
         contain(id, || {
-            let state = player.map_or_else(|| Ok(run.inspect()), |seat| run.view(seat))?;
+            let state = match player {
+                Some(seat) => run.view_json(seat)?.ok(),
+                None => to_raw_value(&run.inspect()).ok(),
+            };
             let seat = |by| if let Actor::Player(seat) = by { Some(seat) } else { None };
             let waiting_for: Vec<u8> = run.actors().iter().filter_map(seat).collect();
             let shown = player.map_or_else(|| waiting_for.clone(), |own| vec![own]);
@@ -63,8 +66,7 @@ impl Turn {
                 head,
                 player,
                 waiting_for,
-                // As text it is freed on the thread that built it, which costs the allocator far less.
-                state: serde_json::value::to_raw_value(&state).map_err(|_| no_json())?,
+                state: state.ok_or_else(no_json)?,
                 legal: legal.map_err(|_| no_json())?,
                 outcome: outcome.transpose().map_err(|_| no_json())?,
                 scores: run.scores(),

@@ -36,3 +36,16 @@ fn a_command_that_is_not_listed_is_refused_and_not_recorded() {
         assert_eq!(recorder.finish(), log);
     }
 }
+
+#[test]
+fn the_text_of_a_view_is_that_of_its_value() {
+    for log in simulated(4).flatten() {
+        let ruleset = REGISTRY.for_header(&log.header).unwrap();
+        let mut recorder = Recorder::start(ruleset, log.header.clone()).unwrap();
+        for event in &log.events {
+            recorder.record(event.action.clone()).unwrap();
+            let run = recorder.run();
+            assert_eq!(run.view_json(0).unwrap().unwrap().get(), run.view(0).unwrap().to_string());
+        }
+    }
+}

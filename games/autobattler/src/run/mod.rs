@@ -33,6 +33,7 @@ use reprise_engine::{
     Actor, Actors, Battle, Description, Game, Identity, Refusal, Schemas, Seed, Silent, Sink,
     Start, Stream, VerifiedRun,
 };
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
 use self::refusals::RefusalReason;
@@ -204,7 +205,11 @@ impl Game for Autobattler {
     }
 
     fn view(&self, state: &State, _player: u8) -> Value {
-        view::player(state, &self.content)
+        json!(view::player(state, &self.content))
+    }
+
+    fn view_json(&self, state: &State, _player: u8) -> serde_json::Result<Box<RawValue>> {
+        to_raw_value(&view::player(state, &self.content))
     }
 
     fn encode_state(&self, state: &State, out: &mut Vec<u8>) -> Result<(), CodecError> {

@@ -1,13 +1,14 @@
 //! A run's state for people and clients.
 
-use reprise_engine::json_object;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::state::{Card, Phase, Place, State};
+use super::wire::Outcome;
 use super::{economy, progress, rating};
 use crate::battle::Report;
-use crate::content::Content;
-use crate::team::TOP_TIER;
+use crate::content::{Content, Name};
+use crate::team::{TOP_TIER, Timing};
 use crate::zone;
 
 fn phase(state: &State) -> &'static str {
@@ -26,51 +27,106 @@ pub(super) fn result(battle: Report) -> &'static str {
 /// What the player may see. The deck has no order to hide, since each offer is drawn from the seed
 /// when it is made. The battle's digest is not keyed with a secret, so only the full state includes
 /// it.
-pub(super) fn player(state: &State, content: &Content) -> Value {
+#[derive(Serialize)]
+pub(super) struct PlayerView {
+    phase: &'static str,
+    faction: Name,
+    leader: Name,
+    passive: Name,
+    wins: u8,
+    losses: u8,
+    streak: u8,
+    gold: u16,
+    rating: u32,
+    league: &'static str,
+    picks: u8,
+    offer: Vec<CardView>,
+    hand: Vec<CardView>,
+    field: Vec<CardView>,
+    cards_in_deck: usize,
+    spells: [SpellView; 2],
+    shop: ShopView,
+    last_battle: Option<BattleView>,
+    outcome: Option<Outcome>,
+}
+
+#[derive(Serialize)]
+struct CardView {
+    card: u8,
+    unit: Name,
+    tier: u8,
+    cost: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    upgrade_cost: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<u8>,
+}
+
+#[derive(Serialize)]
+struct SpellView {
+    spell: Name,
+    timing: Timing,
+}
+
+#[derive(Serialize)]
+struct ShopView {
+    spell: Name,
+    cost: u16,
+}
+
+#[derive(Serialize)]
+struct BattleView {
+    result: &'static str,
+    rounds: u8,
+}
+
+pub(super) fn player(state: &State, content: &Content) -> PlayerView {
     let leader = content.leader(state.leader);
     let spell = |place| content.spell(state.spell_id(place, content)).name;
     let card = |(number, card): (u8, Card)| {
         let unit = content.unit(card.unit);
-        let mut shown = json_object! {"card": number, "unit": unit.name.as_str(), "tier": card.tier, "cost": unit.cost};
-        if card.is_drafted() && card.tier < TOP_TIER {
-            shown["upgrade_cost"] = economy::upgrade(unit.cost, card.tier).into();
+        let can_rise = card.is_drafted() && card.tier < TOP_TIER;
+        CardView {
+            card: number,
+            unit: unit.name,
+            tier: card.tier,
+            cost: unit.cost,
+            upgrade_cost: can_rise.then(|| economy::upgrade(unit.cost, card.tier)),
+            x: card.spot().map(|spot| spot.x),
+            y: card.spot().map(|spot| spot.y),
         }
-        if let Some(spot) = card.spot() {
-            shown["x"] = spot.x.into();
-            shown["y"] = spot.y.into();
-        }
-        shown
     };
-    let cards = |is: fn(&Card) -> bool| -> Value {
-        state.numbered().filter(|(_, each)| is(each)).map(card).collect()
-    };
-    json_object! {
-        "phase": phase(state),
-        "faction": content.faction(leader.faction).name.as_str(),
-        "leader": leader.name.as_str(),
-        "passive": leader.passive.name.as_str(),
-        "wins": state.wins,
-        "losses": state.losses,
-        "streak": state.streak,
-        "gold": state.gold,
-        "rating": state.rating,
-        "league": json!(rating::league(state.rating)),
-        "picks": if let Phase::Draft { picks } = state.phase { picks } else { 0 },
-        "offer": cards(|card| card.place == Place::Offer),
-        "hand": cards(|card| card.place == Place::Hand),
-        "field": cards(|card| card.spot().is_some()),
-        "cards_in_deck": state.cards.iter().filter(|card| card.place == Place::Deck).count(),
-        "spells": Value::from_iter(state.spells.map(|(place, timing)| json!({"spell": spell(place), "timing": timing}))),
-        "shop": json!({"spell": spell(state.spare_spell()), "cost": economy::SPELL_SWAP}),
-        "last_battle": state.last_battle.map(|battle| {
-            json!({"result": result(battle), "rounds": battle.rounds})
-        }),
-        "outcome": json!(progress::outcome(state)),
+    let cards =
+        |is: fn(&Card) -> bool| state.numbered().filter(|(_, each)| is(each)).map(card).collect();
+    PlayerView {
+        phase: phase(state),
+        faction: content.faction(leader.faction).name,
+        leader: leader.name,
+        passive: leader.passive.name,
+        wins: state.wins,
+        losses: state.losses,
+        streak: state.streak,
+        gold: state.gold,
+        rating: state.rating,
+        league: rating::league(state.rating),
+        picks: if let Phase::Draft { picks } = state.phase { picks } else { 0 },
+        offer: cards(|card| card.place == Place::Offer),
+        hand: cards(|card| card.place == Place::Hand),
+        field: cards(|card| card.spot().is_some()),
+        cards_in_deck: state.cards.iter().filter(|card| card.place == Place::Deck).count(),
+        spells: state.spells.map(|(place, timing)| SpellView { spell: spell(place), timing }),
+        shop: ShopView { spell: spell(state.spare_spell()), cost: economy::SPELL_SWAP },
+        last_battle: state
+            .last_battle
+            .map(|it| BattleView { result: result(it), rounds: it.rounds }),
+        outcome: progress::outcome(state),
     }
 }
 
 pub(super) fn whole(state: &State, content: &Content) -> Value {
-    let mut shown = player(state, content);
+    let mut shown = json!(player(state, content));
     let in_deck = state.numbered().filter(|(_, card)| card.place == Place::Deck);
     let name = |card: Card| content.unit(card.unit).name;
     shown["deck"] =
