@@ -70,6 +70,20 @@ def games(bench: Workbench) -> list[Line]:
         raise Unmeasured(f"{passed} of {len(sources)} games pass")
 
     peer = [python_with_pyffish(), ROOT / "bench/pyffish_games.py", table]
-    ours, theirs = best(3, partial(seconds, *verify, status=status), lambda: float(run(*peer)))
-    work = f"{len(sources)} real Xiangqi games against `pyffish`"
-    return [Line(work, f"{ours * 1e3:,.0f} and {theirs * 1e3:,.0f} ms", theirs / ours, least=40)]
+    logs = bench.scratch / "real-games.rpl"
+    run(bench.reprise, "export", *files, "--out", logs, status=status)
+    from_records, from_logs, theirs = best(
+        10,
+        partial(seconds, *verify, status=status),
+        partial(seconds, bench.reprise, "verify", "--allow-stated", "--jobs", 1, logs),
+        lambda: float(run(*peer)),
+    )
+
+    def line(work: str, ours: float, least: float | None = None) -> Line:
+        measured = f"{ours * 1e3:,.1f} and {theirs * 1e3:,.0f} ms"
+        return Line(work, measured, theirs / ours, least=least)
+
+    return [
+        line(f"{len(sources)} real Xiangqi games against `pyffish`", from_records, least=40),
+        line("The same games as binary logs, which need no parsing", from_logs),
+    ]
