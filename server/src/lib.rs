@@ -18,6 +18,7 @@ mod embedded;
 mod extract;
 mod health;
 mod identity;
+mod inspection;
 mod listener;
 mod metrics;
 mod openapi;

@@ -2,26 +2,22 @@
 
 use std::io;
 use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use reprise_service::inspection::{Check, Inspector};
+use reprise_service::inspection::Check;
 use reprise_service::{Service, sweeper, upkeep};
 use tokio::time::timeout;
 
 use crate::app::{App, AppState};
 use crate::discovery::DiscoveryFile;
+use crate::inspection::inspect;
 use crate::listener::Listener;
 use crate::metrics::Gauge;
 use crate::options::Options;
 use crate::{routes, socket, webhooks};
 
-/// With more live requests than this under way, the checks for cheats take only a tenth of the time.
-const BUSY_REQUESTS: usize = 8;
-const RESTING_TIMES: u32 = 9;
 /// How often the service looks for runs that have timed out.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
-/// How often it looks for runs to check for cheats.
-const INSPECT_INTERVAL: Duration = Duration::from_millis(25);
 /// How often it prunes, if it is to.
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(3600);
 /// How often it forgets the clients that have left.
@@ -118,42 +114,6 @@ async fn keep_up(app: &App) {
         let service = Arc::clone(&app.service);
         tokio::task::spawn_blocking(move || upkeep::keep_up(&service)).await.ok();
         tokio::time::sleep(UPKEEP_INTERVAL).await;
-    }
-}
-
-/// While many players wait for an answer, a check that has just `taken` some time rests for longer than that. It catches
-/// up when they are fewer.
-fn give_way_to_players(app: &App, taken: Duration) {
-    if app.shares.live_requests() <= BUSY_REQUESTS {
-        return;
-    }
-    // The requests of one commit are answered together, so their number falls for a moment even under load.
-    let end = Instant::now() + taken * RESTING_TIMES;
-    while app.shares.live_requests() > 0 && Instant::now() < end {
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
-
-/// Checks runs for cheats as they end. After a stop, the next start goes on with that.
-async fn inspect(app: &App, check: Check) {
-    let mut inspector = Inspector::new(check);
-    loop {
-        if check.backlog(&app.service) != Some(0) {
-            let app = Arc::clone(app);
-            let work = tokio::task::spawn_blocking(move || {
-                let goes_on = || !*app.is_stopping.borrow();
-                let rest = |taken| give_way_to_players(&app, taken);
-                if let Err(error) = inspector.inspect(&app.service, &goes_on, &rest) {
-                    tracing::warn!(
-                        code = error.code,
-                        "the checks for cheats have failed, and will go on"
-                    );
-                }
-                inspector
-            });
-            inspector = work.await.unwrap_or_else(|_| Inspector::new(check));
-        }
-        tokio::time::sleep(INSPECT_INTERVAL).await;
     }
 }
 

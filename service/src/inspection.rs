@@ -57,7 +57,7 @@ impl Inspector {
         &mut self,
         service: &Service,
         goes_on: &dyn Fn() -> bool,
-        rest: &dyn Fn(Duration),
+        rest: &mut dyn FnMut(Duration),
     ) -> Result<()> {
         let key = keys::inspected(self.check as u8);
         let stored: u64 = service.note(&key)?.unwrap_or(0);
