@@ -55,6 +55,10 @@ def large_summary(size: int) -> bytes:
     return f'{SUMMARY[:-1]},"more":{array("[]", size // 3 - 1000)}}}'.encode()
 
 
+def key_of_spaces(length: int) -> str:
+    return f',"{" " * length}":0'
+
+
 def many_keys(size: int) -> bytes:
     keys = json.dumps({f"{it:x}": 0 for it in range(VALUES)}, separators=(",", ":"))
     return events(size, keys).encode()
@@ -68,6 +72,7 @@ GOLDEN_FILES: dict[str, Callable[[int], bytes]] = {
     "short events": lambda size: events(size, "0").encode(),
     "middling events": lambda size: events(size, array("{}", 1100)).encode(),
     "one long string": lambda size: events(size, json.dumps("\n" * (size // 2 - 1000))).encode(),
+    "a key of spaces": lambda size: f"{SUMMARY}\n{event(0, key_of_spaces(size - 1000))}".encode(),
     "UTF-16": lambda size: events(size // 2 - 1, array("{}", VALUES)).encode("utf-16"),
     "a large summary": large_summary,
 }

@@ -17,9 +17,9 @@ def callgrind(profile: Path) -> list[str]:
 
 def total(profile: Path) -> int:
     for line in profile.read_text().splitlines():
-        if line.startswith("totals:"):
-            return int(line.split()[1])
-    raise Unmeasured("callgrind wrote no total")
+        if line.startswith("totals:") and (instructions := int(line.split()[1])):
+            return instructions
+    raise Unmeasured("callgrind counted nothing")
 
 
 def count(bench: Workbench, *command: object, status: int = 0) -> int:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import shutil
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,6 +14,7 @@ from tools import Unmeasured, build_crate, need, run
 from workbench import SAMPLE, Workbench
 
 RECORD = Path(__file__).with_name("instructions.toml")
+CLASSIC = ["--setup", '{"heroes": [null, null]}', "--seed", 1]
 GAMES = 20
 DUELS = 200
 HOSTILE_BYTES = 2 << 20
@@ -31,29 +31,45 @@ def unit_turn(bench: Workbench) -> float:
 
 def game_record(bench: Workbench) -> float:
     folder = bench.scratch / "records"
-    classic = ["--setup", '{"heroes": [null, null]}', "--seed", 1, "--runs", GAMES]
-    run(bench.reprise, "simulate", "xiangqi@1", *classic, "--out", folder, quiet=True)
+    run(
+        bench.reprise,
+        "simulate",
+        "xiangqi@1",
+        *CLASSIC,
+        "--runs",
+        GAMES,
+        "--out",
+        folder,
+        quiet=True,
+    )
     records = folder.with_suffix(".pgn")
     run(bench.reprise, "export", folder, "--out", records)
     return count(bench, bench.reprise, "verify", "--allow-stated", "--jobs", 1, records) / GAMES
 
 
 def imported_run(bench: Workbench) -> float:
-    """Without the replay, and without making the journal."""
-
-    def beyond_verifying(runs: int) -> int:
-        file = bench.runs_of("duel", runs)
-        journal = bench.scratch / "imported"
-        importing = count(bench, bench.reprise, "--journal", journal, "import", "--jobs", 1, file)
-        shutil.rmtree(journal)
-        return importing - count(bench, bench.reprise, "verify", "--jobs", 1, file)
-
-    return (beyond_verifying(DUELS + 1) - beyond_verifying(1)) / DUELS
+    """Only the importing thread's part in storing, since sled's threads spin as they wait."""
+    file = bench.runs_of("duel", DUELS)
+    profile = bench.scratch / "import.out"
+    storing = [*callgrind(profile), "--toggle-collect=*Journal*::accept"]
+    run(
+        *storing,
+        bench.reprise,
+        "--journal",
+        bench.scratch / "imported",
+        "import",
+        "--jobs",
+        1,
+        file,
+    )
+    return total(profile) / DUELS
 
 
 def append(bench: Workbench) -> float:
     """The service's work for each move of a refereed Xiangqi game, short of its end."""
-    exported = run(bench.reprise, "export", bench.runs_of("xiangqi", 1))
+    game = bench.scratch / "game"
+    run(bench.reprise, "simulate", "xiangqi", *CLASSIC, "--runs", 1, "--out", game, quiet=True)
+    exported = run(bench.reprise, "export", game)
     header, *events, _last, _seal = map(json.loads, exported.splitlines())
     profile = bench.scratch / "service.out"
     under = [*callgrind(profile), "--instr-atstart=no"]

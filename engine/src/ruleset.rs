@@ -72,6 +72,7 @@ impl Ruleset {
         let loader: Loader = Box::new(move || {
             let game = load().unwrap_or_else(|error| panic!("the content is broken: {error}"));
             assert_eq!(game.identity(), expected, "the content has changed");
+            assert!(game.notation().is_none(), "a game with a notation cannot be lazy");
             Arc::new(game)
         });
         let rules = Rules::Lazy(Arc::new(LazyLock::new(loader)));

@@ -32,9 +32,26 @@ struct Client {
 }
 
 impl Client {
+    fn connect(address: &str) -> Self {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Self { stream: BufReader::new(stream), latencies: Vec::new() }
+    }
+
     fn post(&mut self, path: &str, body: &str) -> String {
+        self.send("POST", path, body)
+    }
+
+    /// Whether the checks for cheats have come to the last run.
+    fn is_all_inspected(&mut self) -> bool {
+        let metrics = self.send("GET", "/metrics", "");
+        let backlog = metrics.lines().find(|line| line.starts_with("reprise_inspection_backlog"));
+        backlog.unwrap().ends_with(" 0")
+    }
+
+    fn send(&mut self, method: &str, path: &str, body: &str) -> String {
         let request = format!(
-            "POST {path} HTTP/1.1\r\nhost: bench\r\nauthorization: Bearer {KEY}\r\ncontent-length: {}\r\n\r\n{body}",
+            "{method} {path} HTTP/1.1\r\nhost: bench\r\nauthorization: Bearer {KEY}\r\ncontent-length: {}\r\n\r\n{body}",
             body.len()
         );
         self.stream.get_mut().write_all(request.as_bytes()).unwrap();
@@ -115,7 +132,8 @@ fn play_of(ruleset: &str) -> Result<Play> {
     Ok(Box::new(move |client, name, random| client.xiangqi(name, &games, random)))
 }
 
-/// Lets clients play `xiangqi` or `autobattler` on a new journal. It gives their appends a second, and the latencies.
+/// Lets clients play `xiangqi` or `autobattler` on a new journal. It gives their appends a second, the latencies, and
+/// the seconds that the checks for cheats then take to catch up.
 pub(crate) fn measure(reprise: &str, journal: &Path, ruleset: &str, clients: u32) -> Result<Value> {
     let play = &play_of(ruleset)?;
     let mut service = Command::new(reprise)
@@ -134,9 +152,7 @@ pub(crate) fn measure(reprise: &str, journal: &Path, ruleset: &str, clients: u32
     let start = Instant::now();
 
     let client = |number: u32| {
-        let stream = TcpStream::connect(address).unwrap();
-        stream.set_nodelay(true).unwrap();
-        let mut client = Client { stream: BufReader::new(stream), latencies: Vec::new() };
+        let mut client = Client::connect(address);
         let mut random = Seed([1; 32]).stream("client", number);
         while start.elapsed() < SPAN {
             play(&mut client, &format!("client {number}"), &mut random);
@@ -149,6 +165,11 @@ pub(crate) fn measure(reprise: &str, journal: &Path, ruleset: &str, clients: u32
         threads.into_iter().map(|thread| thread.join().ok()).collect()
     });
     let seconds = start.elapsed().as_secs_f64();
+    let mut watcher = Client::connect(address);
+    while !watcher.is_all_inspected() {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let catching_up = start.elapsed().as_secs_f64() - seconds;
     service.kill().and_then(|()| service.wait())?;
 
     let played: Option<Vec<_>> = played.into_iter().collect();
@@ -157,5 +178,7 @@ pub(crate) fn measure(reprise: &str, journal: &Path, ruleset: &str, clients: u32
     let milliseconds =
         |percent: usize| latencies[latencies.len() * percent / 100].as_secs_f64() * 1e3;
     let rate = latencies.len() as f64 / seconds;
-    Ok(json!({"rate": rate, "p50": milliseconds(50), "p99": milliseconds(99)}))
+    Ok(
+        json!({"rate": rate, "p50": milliseconds(50), "p99": milliseconds(99), "catching_up": catching_up}),
+    )
 }

@@ -135,3 +135,26 @@ fn the_largest_run_and_the_longest_names_make_no_blob() {
     logs.iter().for_each(|log| assert_holds(&journal, log));
     assert_eq!(blobs(), 0);
 }
+
+/// Such an import reaches the writer in several jobs, and each of those in many pieces.
+#[test]
+fn a_long_import_answers_for_each_log_in_its_place_beside_other_writes() {
+    let (_dir, journal) = journal();
+    let is_broken = |seed: u32| seed % 7 == 3;
+    let mut logs: Vec<_> = (0..400).map(|seed| log(seed, 150)).collect();
+    for (_, log) in (0..).zip(&mut logs).filter(|(seed, _)| is_broken(*seed)) {
+        log.seal = None;
+    }
+    logs.push(log(0, 150));
+
+    let answers = race(2, |thread| match thread {
+        0 => journal.import(&logs).unwrap(),
+        _ => (1000..1020).flat_map(|seed| journal.import(&[log(seed, 1)]).unwrap()).collect(),
+    });
+    let expected = (0..400).map(|seed| (!is_broken(seed)).then_some(Stored::New));
+    let expected: Vec<_> = expected.chain([Some(Stored::Already)]).collect();
+    assert_eq!(Vec::from_iter(answers[0].iter().map(|it| it.clone().ok())), expected);
+    assert_eq!(answers[1], vec![Ok(Stored::New); 20]);
+    let journal = reopen(journal);
+    logs.iter().filter(|log| log.seal.is_some()).for_each(|log| assert_holds(&journal, log));
+}

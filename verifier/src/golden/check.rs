@@ -39,13 +39,15 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
                 today.golden.summary.scores = None;
             }
             let mut lines = compare::moved(&old, &today);
-            let twin = seen.iter().find(|(other, summary)| {
+            // An outcome can be large, and follows from the run and its head.
+            let summary = Summary { outcome: None, scores: None, ..old.summary };
+            let twin = seen.iter().find(|(other, its)| {
                 stem(other) == stem(name)
                     || files[*other] == *log
-                    || summary.run.is_some() && summary.equals_apart_from_scores(&old.summary)
+                    || summary.run.is_some() && *its == summary
             });
             lines.extend(twin.map(|(other, _)| format!("it is a duplicate of {other}")));
-            seen.push((name, old.summary));
+            seen.push((name, summary));
             Ok(lines)
         });
         logs.push(Case::new(name, compared.unwrap_or_else(|why| vec![why])));

@@ -90,15 +90,25 @@ pub(super) fn records(
     json::raw_records(text, most).map(|(line, read)| read.map_err(|error| at_line(line, error)))
 }
 
+/// An error may quote the file at any length.
 fn at_line(line: u64, error: impl Display) -> String {
-    format!("line {line}: {error}")
+    format!("line {line}: {:.400}", error.to_string())
 }
 
 /// A measure of the memory that a JSON text takes once it is parsed. It is at least the number of its values but one,
 /// and does not depend on its layout.
 pub(super) fn weight(text: &[u8]) -> usize {
-    let count = |is_counted: fn(&u8) -> bool| text.iter().copied().filter(is_counted).count();
-    count(|byte| matches!(byte, b'[' | b'{' | b',')) + count(|&byte| byte > b' ') / 64
+    let mut values = 0;
+    let mut bytes = 0;
+    let mut is_in_string = false;
+    let mut is_escaped = false;
+    for &byte in text {
+        is_in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        values += usize::from(!is_in_string && matches!(byte, b'[' | b'{' | b','));
+        bytes += usize::from(is_in_string || byte > b' ');
+    }
+    values + bytes / 64
 }
 
 pub(super) fn parsed(record: RawRecord) -> Result<Value, String> {
@@ -265,6 +275,13 @@ mod tests {
         let read = |count: usize| values(format!("[{}0]", "0,".repeat(count - 2)).as_bytes());
         assert!(read(250_000).is_ok());
         assert!(read(250_001).unwrap_err().contains("limit of 250000 values"));
+    }
+
+    #[test]
+    fn spaces_weigh_inside_a_string_and_not_outside() {
+        let spaces = " ".repeat(6400);
+        assert_eq!(weight(format!(r#"["\\",{spaces}0]"#).as_bytes()), 2);
+        assert_eq!(weight(format!(r#"["\",{spaces}"]"#).as_bytes()), 101);
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! What every ruleset must do. Registering a ruleset enrols it here.
 
-use reprise_core::Recorder;
+use reprise_core::content::ContentError;
+use reprise_core::games::fleet::Fleet;
 use reprise_core::log::{Action, binary, text};
+use reprise_core::simulate::Simulation;
+use reprise_core::{Recorder, Registry, Ruleset, Seed};
 use reprise_verifier::Verdict;
 
 use crate::{REGISTRY, as_text, simulated, verdicts};
@@ -48,4 +51,19 @@ fn the_text_of_a_view_is_that_of_its_value() {
             assert_eq!(run.view_json(0).unwrap().unwrap().get(), run.view(0).unwrap().to_string());
         }
     }
+}
+
+#[test]
+fn a_lazy_game_that_cannot_be_loaded_as_it_was_named_accuses_nobody() {
+    let real = REGISTRY.version("fleet", 1).unwrap();
+    let hash = real.identity().content.to_string();
+    let log = Simulation::new(real, Seed([1; 32])).play(0).unwrap();
+    let verdict = |load| {
+        let registry = Registry::new().with(Ruleset::lazy("fleet", 1, &hash, load).unwrap());
+        reprise_verifier::judge(log.clone().into(), &registry).report.verdict
+    };
+    let broken: fn() -> _ = || Err(ContentError::new("ships.toml", "it is broken"));
+    assert_eq!(verdict(Fleet::v1), Verdict::Verified);
+    assert_eq!(verdict(Fleet::v2), Verdict::EngineFault);
+    assert_eq!(verdict(broken), Verdict::EngineFault);
 }
