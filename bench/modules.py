@@ -135,7 +135,7 @@ def against_bare_and_node(module: Module) -> list[Line]:
 
 
 def short_logs(rust: Module, javascript: Module, python: Module) -> list[Line]:
-    one_run = rust.bench.runs(1)
+    one_run = rust.bench.runs_of("autobattler@1", 1)
     verifications = {
         "Rust": partial(rust.verify, rust.same_runs(one_run)),
         "JavaScript": partial(javascript.verify, javascript.fools_mate()),

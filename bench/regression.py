@@ -51,7 +51,7 @@ def imported_run(bench: Workbench) -> float:
     """Only the importing thread's part in storing, since sled's threads spin as they wait."""
     file = bench.runs_of("duel", DUELS)
     profile = bench.scratch / "import.out"
-    storing = [*callgrind(profile), "--toggle-collect=*Journal*::accept"]
+    storing = [*callgrind(profile), "--toggle-collect=*reprise_journal*::accept"]
     run(
         *storing,
         bench.reprise,
