@@ -18,7 +18,7 @@ def clients_against_one(bench: Workbench) -> list[Line]:
             job = ["appends", bench.reprise, Path(folder, "journal"), game, clients]
             return dict(json.loads(run(bench.native_program, *job)))
 
-    def line(game: str) -> Line:
+    def lines(game: str) -> list[Line]:
         rounds = [(play(game, 64), play(game, 1)) for _ in range(ROUNDS)]
         many, one = (
             {key: median(it[key] for it in results) for key in results[0]}
@@ -26,10 +26,13 @@ def clients_against_one(bench: Workbench) -> list[Line]:
         )
         measured = (
             f"{many['rate']:,.0f} and {one['rate']:,.0f} a second, "
-            f"with a p99 of {many['p99']:.1f} and {one['p99']:.1f} ms. "
-            f"The checks for cheats catch up in {many['catching_up']:.1f} s"
+            f"with a p99 of {many['p99']:.1f} and {one['p99']:.1f} ms"
         )
         work = f"Appends over HTTP, 64 clients against one, `{game}`"
-        return Line(work, measured, many["rate"] / one["rate"], least=8)
+        checks = "The checks for cheats catch up with the 64"
+        return [
+            Line(work, measured, many["rate"] / one["rate"], least=8),
+            Line(checks, "After 5 s of play", many["catching_up"], "s"),
+        ]
 
-    return [line("xiangqi"), line("autobattler")]
+    return [*lines("xiangqi"), *lines("autobattler")]

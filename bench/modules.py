@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import example_modules
+from instructions import MALFORMED
 from table import Line
 from tools import ROOT, Unmeasured, best, peak_megabytes, run, seconds
 from workbench import Workbench
@@ -141,13 +142,15 @@ def short_logs(rust: Module, javascript: Module, python: Module) -> list[Line]:
         "JavaScript": partial(javascript.verify, javascript.fools_mate()),
         "Python": partial(python.verify, python.fools_mate()),
     }
-    built_in = partial(seconds, rust.bench.reprise, "verify", one_run)
-    native, *times = (it * 1e3 for it in best(20, built_in, *verifications.values()))
+    empty = rust.bench.scratch / "empty.rpl"
+    empty.touch()
+    start_up = partial(seconds, rust.bench.reprise, "verify", empty, status=MALFORMED)
+    bare, *times = (it * 1e3 for it in best(20, start_up, *verifications.values()))
     return [
         Line(
-            f"`verify` of a short log with a {language} module, less that with a built-in game",
-            f"{taken:.1f} and {native:.1f} ms",
-            taken - native,
+            f"`verify` of a short log with a {language} module, less that of an empty file",
+            f"{taken:.1f} and {bare:.1f} ms",
+            taken - bare,
             "ms",
             most=50,
         )

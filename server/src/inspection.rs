@@ -14,6 +14,7 @@ const BUSY_REQUESTS: usize = 8;
 const RESTING_TIMES: u32 = 9;
 /// A rest is taken in naps of this length, so that it ends soon after the load does.
 const NAP: Duration = Duration::from_millis(10);
+/// One slow entry must not hold up the later ones for minutes.
 const LONGEST_REST: Duration = Duration::from_secs(1);
 
 /// Checks runs for cheats as they end. After a stop, the next start goes on with that.
@@ -84,5 +85,13 @@ mod tests {
         assert_eq!(rested(20, Duration::from_millis(50), 64), nine_seconds);
         assert_eq!(rested(1, Duration::from_secs(60), 64), LONGEST_REST);
         assert_eq!(rested(20, Duration::from_millis(50), BUSY_REQUESTS), Duration::ZERO);
+    }
+
+    #[test]
+    fn a_rest_ends_when_the_load_does() {
+        let naps = std::cell::Cell::new(0);
+        let live_requests = || if naps.get() < 3 { 64 } else { 0 };
+        Rest::default().take(LONGEST_REST, live_requests, |_| naps.update(|naps| naps + 1));
+        assert_eq!(naps.get(), 3);
     }
 }

@@ -17,6 +17,7 @@ use crate::Result;
 
 const KEY: &str = "the-key-of-a-benchmark";
 const SPAN: Duration = Duration::from_secs(5);
+const LONGEST_CATCHING_UP: Duration = Duration::from_secs(120);
 
 /// The clients share the service's cores, so they read no more of an answer than they need.
 #[derive(serde::Deserialize)]
@@ -132,7 +133,7 @@ fn play_of(ruleset: &str) -> Result<Play> {
     Ok(Box::new(move |client, name, random| client.xiangqi(name, &games, random)))
 }
 
-/// Lets clients play `xiangqi` or `autobattler` on a new journal. It gives their appends a second, the latencies, and
+/// Lets clients play `xiangqi` or `autobattler` on a new journal. It gives their appends a second, the p99 latency, and
 /// the seconds that the checks for cheats then take to catch up.
 pub(crate) fn measure(reprise: &str, journal: &Path, ruleset: &str, clients: u32) -> Result<Value> {
     let play = &play_of(ruleset)?;
@@ -165,20 +166,22 @@ pub(crate) fn measure(reprise: &str, journal: &Path, ruleset: &str, clients: u32
         threads.into_iter().map(|thread| thread.join().ok()).collect()
     });
     let seconds = start.elapsed().as_secs_f64();
-    let mut watcher = Client::connect(address);
-    while !watcher.is_all_inspected() {
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    let catching_up = start.elapsed().as_secs_f64() - seconds;
+    let catch_up = || {
+        let mut watcher = Client::connect(address);
+        while !watcher.is_all_inspected() {
+            assert!(start.elapsed() < LONGEST_CATCHING_UP, "the checks for cheats are stuck");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        start.elapsed().as_secs_f64() - seconds
+    };
+    let catching_up = std::panic::catch_unwind(catch_up);
     service.kill().and_then(|()| service.wait())?;
 
     let played: Option<Vec<_>> = played.into_iter().collect();
     let mut latencies = played.ok_or("a client has failed")?.concat();
+    let catching_up = catching_up.map_err(|_| "the checks for cheats have not caught up")?;
     latencies.sort_unstable();
-    let milliseconds =
-        |percent: usize| latencies[latencies.len() * percent / 100].as_secs_f64() * 1e3;
+    let p99 = latencies[latencies.len() * 99 / 100].as_secs_f64() * 1e3;
     let rate = latencies.len() as f64 / seconds;
-    Ok(
-        json!({"rate": rate, "p50": milliseconds(50), "p99": milliseconds(99), "catching_up": catching_up}),
-    )
+    Ok(json!({"rate": rate, "p99": p99, "catching_up": catching_up}))
 }
