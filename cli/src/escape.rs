@@ -13,6 +13,7 @@ pub(crate) fn is_obeyed(character: char) -> bool {
 }
 
 fn escaped(text: &str, escape: impl Fn(char) -> String) -> Cow<'_, str> {
+    // Most text is printable ASCII. Without an early exit, the compiler tests many bytes at once.
     let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
     if is_plain || !text.contains(is_obeyed) {
         return text.into();

@@ -52,7 +52,7 @@ impl Routes {
         routes
     }
 
-    /// The two halves of [`new`](Self::new) spare the caller that makes nearly all routes a copy.
+    /// The first half of [`new`](Self::new). The busiest caller calls the two halves itself, which avoids copying the routes.
     #[inline(always)]
     pub(super) fn unexplored(field: &Field, id: Id) -> Self {
         let unit = &field[id];
