@@ -42,7 +42,7 @@ Module = tuple[str, ...]
 
 
 def short_name(package: str) -> str:
-    return "cli" if package == "reprise" else package.removeprefix("reprise-")
+    return package.removeprefix("reprise-")
 
 
 def may_use(crate: str) -> set[str]:

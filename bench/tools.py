@@ -83,7 +83,7 @@ def folder_bytes(folder: Path) -> int:
 
 
 def build_reprise() -> Path:
-    build = ["cargo", "build", "--profile", "dist", "--locked", "-p", "reprise"]
+    build = ["cargo", "build", "--profile", "dist", "--locked", "-p", "reprise-cli"]
     run(*build, "--manifest-path", ROOT / "Cargo.toml", "--target-dir", TARGET)
     return TARGET / "dist/reprise"
 
@@ -91,7 +91,7 @@ def build_reprise() -> Path:
 def build_example(package: str, name: str) -> Path:
     """Selecting `reprise` too gives the dependencies the features that they were built with."""
     build = ["cargo", "build", "--profile", "dist", "--locked", "--example", name]
-    packages = ["-p", "reprise", "-p", package]
+    packages = ["-p", "reprise-cli", "-p", package]
     run(*build, *packages, "--manifest-path", ROOT / "Cargo.toml", "--target-dir", TARGET)
     return TARGET / "dist/examples" / name
 
