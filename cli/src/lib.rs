@@ -64,6 +64,7 @@ mod logging;
 mod options;
 mod output;
 mod pending_file;
+mod process;
 mod save;
 mod secrets;
 mod signals;
@@ -121,6 +122,10 @@ struct Cli {
 
 /// Runs the command in the process's arguments, with the games of `registry`.
 pub fn main(registry: Registry) -> ExitCode {
+    process::with_room(|| parse_and_run(registry))
+}
+
+fn parse_and_run(registry: Registry) -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     let parse = |command| config::parse(command, arguments.clone(), &|name| std::env::var_os(name));
     let matches = match parse(help::command_named_by(&arguments)) {

@@ -1,26 +1,29 @@
-//! A file that takes its name only once it is whole. Until then it has no name at all, so a command
-//! that is killed leaves nothing behind.
+//! A file that takes its name only once it is whole. Until then it has no name at all, or on Windows one that goes
+//! with the process, so a command that is killed leaves nothing behind.
 
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
+use reprise_journal::system;
 use tempfile::TempPath;
 
 pub(crate) struct PendingFile {
     file: File,
     path: PathBuf,
+    is_private: bool,
 }
 
 impl PendingFile {
     /// A file that is to become `path`. A private one is for its owner alone.
     pub(crate) fn create(path: &Path, is_private: bool) -> io::Result<Self> {
         let file = tempfile::tempfile_in(folder_of(path))?;
-        #[cfg(unix)]
+        // Only on Linux can this very file get the name.
+        #[cfg(target_os = "linux")]
         if is_private {
             file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         }
-        Ok(Self { file, path: path.to_owned() })
+        Ok(Self { file, path: path.to_owned(), is_private })
     }
 
     pub(crate) fn file(&self) -> &File {
@@ -59,15 +62,18 @@ impl PendingFile {
     }
 
     fn copy(&self, path: &Path) -> io::Result<()> {
-        let mut copy = File::create_new(path)?;
-        let mut original = &self.file;
-        let mut fill = || {
-            copy.set_permissions(original.metadata()?.permissions())?;
+        let copy = if self.is_private {
+            system::create_new_private(path)
+        } else {
+            File::create_new(path)
+        }?;
+        let fill = |mut copy: File| {
+            let mut original = &self.file;
             original.rewind()?;
             io::copy(&mut original, &mut copy)?;
             copy.sync_all()
         };
-        fill().inspect_err(|_| drop(std::fs::remove_file(path)))
+        fill(copy).inspect_err(|_| drop(std::fs::remove_file(path)))
     }
 }
 
@@ -88,7 +94,7 @@ mod tests {
         let path = folder.path().join("whole");
         let pending = PendingFile::create(&path, true).unwrap();
         pending.file().write_all(b"bytes").unwrap();
-        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        assert_eq!(folder.path().read_dir().unwrap().count(), usize::from(cfg!(windows)));
 
         let copy = folder.path().join("copy");
         pending.copy(&copy).unwrap();
@@ -97,5 +103,24 @@ mod tests {
 
         assert!(PendingFile::create(&path, true).unwrap().publish().is_err());
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
+
+    /// macOS always copies, and its unnamed files are for their owner alone.
+    #[cfg(unix)]
+    #[test]
+    fn a_copy_has_the_usual_permissions_unless_it_is_private() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let folder = tempfile::tempdir().unwrap();
+        let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+        let usual = folder.path().join("usual");
+        File::create(&usual).unwrap();
+        for (is_private, expected) in [(true, 0o600), (false, mode(&usual))] {
+            let path = folder.path().join(is_private.to_string());
+            let pending = PendingFile::create(&path, is_private).unwrap();
+            pending.file().set_permissions(PermissionsExt::from_mode(0o600)).unwrap();
+            pending.copy(&path).unwrap();
+            assert_eq!(mode(&path), expected);
+        }
     }
 }

@@ -17,7 +17,23 @@ pub(crate) fn stop() -> io::Result<impl Future<Output = ()> + use<>> {
     })
 }
 
-#[cfg(not(unix))]
+/// The same for Ctrl-C, Ctrl-Break, a closed console and a shutdown. After the last two, Windows waits only some
+/// seconds before it ends the process.
+#[cfg(windows)]
 pub(crate) fn stop() -> io::Result<impl Future<Output = ()> + use<>> {
-    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+    let mut interrupt = ctrl_c()?;
+    let mut terminate = ctrl_break()?;
+    let mut close = ctrl_close()?;
+    let mut shutdown = ctrl_shutdown()?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
+        // An event that nobody listens for ends the process at once. On Unix a second signal is ignored too.
+        std::mem::forget((interrupt, terminate, close, shutdown));
+    })
 }

@@ -14,7 +14,7 @@ use crate::error::StoreError;
 use crate::head::{self, Head};
 use crate::part::JournalId;
 use crate::store::{self, Limits, OpenStore};
-use crate::system::{create_private, random_bytes, sync_dir};
+use crate::system::{create_guarded_dir, create_private, random_bytes, sync_dir};
 use crate::{Error, FORMAT, migration, restored};
 
 const MARKER: &str = "reprise-journal";
@@ -244,7 +244,7 @@ fn format_of(dir: &Path, text: &str) -> Result<Option<u32>, Error> {
 fn create_dirs(dir: &Path) -> io::Result<()> {
     let dir = std::path::absolute(dir)?;
     let missing = dir.ancestors().take_while(|folder| !folder.exists()).count();
-    fs::create_dir_all(&dir)?;
+    create_guarded_dir(&dir)?;
     dir.ancestors().skip(1).take(missing).try_for_each(sync_dir)
 }
 

@@ -3,7 +3,7 @@
 //! The commits are copied as they are into a journal beside it, whose stores are then moved into place. The old
 //! store is deleted only after the marker names format 2, so a kill at any point leaves a whole journal.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -24,7 +24,7 @@ pub(crate) fn migrate(dir: &Path, known: Head, limits: Limits) -> Result<(), Sto
     rescue::settle(dir, copied.is_err());
     copied.inspect_err(|_| drop(system::remove_dir(&new)))?;
     system::remove_dir(&dir.join(store::FOLDER))?;
-    fs::rename(new.join(store::FOLDER), dir.join(store::FOLDER))?;
+    system::rename(&new.join(store::FOLDER), &dir.join(store::FOLDER))?;
     Ok(system::sync_dir(dir)?)
 }
 

@@ -1,6 +1,10 @@
 //! What Reprise asks of the operating system besides the store: the time, random bytes, and files
 //! that hold secrets. The service and the command line use these too.
 
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(windows, path = "system/windows.rs")]
+mod platform;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -19,7 +23,7 @@ pub fn random_bytes<const N: usize>() -> io::Result<[u8; N]> {
 
 /// Reads a file that holds a secret, or returns `None` if there is no such file. A file that every
 /// user can access is refused, because its secret may have leaked. Its group may have access, since
-/// Kubernetes gives a pod's `fsGroup` access to every file of a volume.
+/// Kubernetes gives a pod's `fsGroup` access to every file of a volume. Windows' permissions are not checked.
 pub fn read_secret(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -39,25 +43,35 @@ pub fn write_secret(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = create_private(&unfinished)?;
     file.write_all(bytes)?;
     file.sync_all()?;
-    fs::rename(unfinished, path)?;
+    drop(file);
+    rename(&unfinished, path)?;
     path.parent().map_or(Ok(()), sync_dir)
 }
 
-/// Creates a file that only its owner can read, in place of any that a crash has left.
+/// Creates a file that only its owner can read, and fails if the name is taken. Close it before renaming it.
+pub fn create_new_private(path: &Path) -> io::Result<File> {
+    platform::create_new_private(path)
+}
+
+/// [`create_new_private`], in place of any file that a crash has left.
 pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     fs::remove_file(path).ok();
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
+    create_new_private(path)
 }
 
 /// Creates a folder that only its owner can read, unless it is there.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
-    let mut private = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-    private.recursive(true).create(dir)
+    platform::create_private_dir(dir)
+}
+
+/// Creates a folder that other users cannot change, unless it is there.
+pub(crate) fn create_guarded_dir(dir: &Path) -> io::Result<()> {
+    platform::create_guarded_dir(dir)
+}
+
+/// Renames a file or a folder, in place of any file that has the new name.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    platform::rename(from, to)
 }
 
 /// Removes a folder with all that it holds, if it is there.
@@ -70,16 +84,10 @@ pub(crate) fn remove_dir(dir: &Path) -> io::Result<()> {
 
 /// Fills `bytes` from a place in a file that other threads may be reading too.
 pub(crate) fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset);
-    #[cfg(windows)]
-    return match std::os::windows::fs::FileExt::seek_read(file, bytes, offset)? {
-        count if count == bytes.len() => Ok(()),
-        _ => Err(io::ErrorKind::UnexpectedEof.into()),
-    };
+    platform::read_exact_at(file, bytes, offset)
 }
 
-/// Makes the names in a folder durable. Only Unix can open a folder as a file.
-pub(crate) fn sync_dir(dir: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(dir)?.sync_all() } else { Ok(()) }
+/// Makes the names in a folder durable.
+pub fn sync_dir(dir: &Path) -> io::Result<()> {
+    platform::sync_dir(dir)
 }

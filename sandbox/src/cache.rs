@@ -74,7 +74,8 @@ fn prune(folder: &Path, most_bytes: u64) -> io::Result<()> {
     for (_, size, path) in entries {
         bytes += size;
         if bytes > most_bytes {
-            fs::remove_file(path)?;
+            // Windows refuses to delete an entry that is in use, which is no reason to keep the older ones.
+            fs::remove_file(path).ok();
         }
     }
     Ok(())

@@ -8,22 +8,8 @@ pub(crate) fn lower_thread_priority() {
 
 /// Raises the process's limit on open files to `wanted`, or as near to it as is allowed. Returns how many of
 /// those it may then have.
-#[cfg(unix)]
 pub(crate) fn allow_open_files(wanted: u64) -> u64 {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let current = current.unwrap_or(u64::MAX);
-    let raised = wanted.min(maximum.unwrap_or(u64::MAX));
-    if raised > current
-        && setrlimit(Resource::Nofile, Rlimit { current: Some(raised), maximum }).is_ok()
-    {
-        return raised;
-    }
-    wanted.min(current)
-}
-
-#[cfg(not(unix))]
-pub(crate) fn allow_open_files(wanted: u64) -> u64 {
-    wanted
+    // If the limit cannot be raised, asking for none gives the limit as it is.
+    let limit = rlimit::increase_nofile_limit(wanted).or_else(|_| rlimit::increase_nofile_limit(0));
+    limit.map_or(wanted, |limit| limit.min(wanted))
 }

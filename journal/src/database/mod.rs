@@ -47,11 +47,7 @@ impl Database {
         let path = dir.join(DATA);
         let data = File::options().write(true).open(&path);
         let data = data.map_err(|cause| StoreError::opening(&path, cause))?;
-        let deadline = Instant::now() + LOCK_TIMEOUT;
-        while data.try_lock().is_err() && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        data.unlock()?;
+        wait_until_unlocked(&data);
         remove_unfinished_snapshots(dir)?;
         let config = sled::Config::new()
             .path(dir)
@@ -121,6 +117,24 @@ impl Database {
     pub(crate) fn fail_later_syncs(&self) {
         let (pipe, _) = io::pipe().unwrap();
         *self.data.lock().unwrap() = std::os::fd::OwnedFd::from(pipe).into();
+    }
+}
+
+/// Waits until sled has let go of a data file. If it never does, the next use of the file fails.
+fn wait_until_unlocked(data: &File) {
+    let deadline = Instant::now() + LOCK_TIMEOUT;
+    while data.try_lock().is_err() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    // Wine reports an error even when it has unlocked the file.
+    data.unlock().ok();
+}
+
+/// Call this before using a data file without sled. On Windows, sled's lock makes the reads and writes of every other
+/// handle fail.
+pub(crate) fn wait_until_readable(data: &File) {
+    if cfg!(windows) {
+        wait_until_unlocked(data);
     }
 }
 

@@ -8,8 +8,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{DATA, SEGMENT_BYTES, catch_store_panic};
+use super::{DATA, SEGMENT_BYTES, catch_store_panic, wait_until_readable};
 use crate::error::StoreError;
+use crate::system;
 
 pub(crate) const FILE: &str = "rescue";
 const UNFINISHED: &str = "rescue.new";
@@ -22,9 +23,10 @@ pub(crate) fn prepare(dir: &Path, stores: &[PathBuf]) {
     let unfinished = dir.join(UNFINISHED);
     let finished = dir.join(FILE);
     let copy_all = || {
-        let mut out = crate::system::create_private(&unfinished)?;
+        let mut out = system::create_private(&unfinished)?;
         stores.iter().try_for_each(|store| copy(store, &mut out))?;
-        fs::rename(&unfinished, &finished)
+        drop(out);
+        system::rename(&unfinished, &finished)
     };
     if !finished.exists() && copy_all().is_err() {
         fs::remove_file(unfinished).ok();
@@ -63,6 +65,7 @@ pub(super) fn undoing_failure<T>(
 
 fn put_back(path: &Path, segments: &[(u64, Vec<u8>)]) -> io::Result<()> {
     let mut data = File::options().read(true).write(true).open(path)?;
+    wait_until_readable(&data);
     for (start, segment) in segments {
         if read(&mut data, *start, segment.len())? != *segment {
             data.seek(SeekFrom::Start(*start))?;
@@ -79,6 +82,7 @@ fn for_each_at_risk(
     mut visit: impl FnMut(u64, Vec<u8>) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut data = File::open(store.join(DATA))?;
+    wait_until_readable(&data);
     let settled = snapshot(store)?;
     for start in (0..data.metadata()?.len()).step_by(SEGMENT_BYTES) {
         let header = read(&mut data, start, HEADER_BYTES).ok().and_then(|it| it.try_into().ok());

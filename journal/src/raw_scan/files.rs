@@ -7,7 +7,7 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use crate::database::VALUE_BYTES;
+use crate::database::{VALUE_BYTES, wait_until_readable};
 
 const WINDOW: usize = 1 << 20;
 
@@ -22,6 +22,7 @@ pub(super) fn find_all(
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
         file => file?,
     };
+    wait_until_readable(&file);
     for base in (0..file.metadata()?.len()).step_by(WINDOW) {
         let window = read_at(&mut file, base, WINDOW + VALUE_BYTES);
         // Either half of the tag is searched for, since the other half may be damaged.

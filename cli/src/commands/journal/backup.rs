@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use reprise_core::Hash;
-use reprise_journal::{Journal, Position};
+use reprise_journal::{Journal, Position, system};
 use reprise_server::Client;
 use reprise_service::moving;
 use serde_json::json;
@@ -180,7 +180,6 @@ fn to_file(
     let backup = backup(&mut BufWriter::new(pending.file()))?;
     pending.file().sync_all().map_err(failed)?;
     pending.publish().map_err(failed)?;
-    #[cfg(unix)]
-    std::fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all()).map_err(failed)?;
+    system::sync_dir(folder_of(path)).map_err(failed)?;
     Ok(backup)
 }
