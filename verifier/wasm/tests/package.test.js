@@ -183,7 +183,10 @@ test("a browser records the same log, and survives a panic", async (t) => {
 
 test("a TypeScript program gets the types", () => {
   cpSync(new URL("consumer.ts", import.meta.url), join(project, "consumer.ts"));
-  const flags = "--noEmit --strict --module nodenext --target es2022 consumer.ts".split(" ");
-  const ran = spawnSync(join(ROOT, "node_modules/.bin/tsc"), flags, { cwd: project });
-  assert.equal(ran.status, 0, `${ran.error ?? ran.stdout}`);
+  // The older resolution reads the package's `types`, and not its `exports`.
+  for (const modules of ["--module nodenext", "--module es2022 --moduleResolution node10"]) {
+    const flags = `--noEmit --strict ${modules} --target es2022 consumer.ts`.split(" ");
+    const ran = spawnSync(join(ROOT, "node_modules/.bin/tsc"), flags, { cwd: project });
+    assert.equal(ran.status, 0, `${ran.error ?? ran.stdout}`);
+  }
 });
