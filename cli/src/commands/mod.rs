@@ -10,6 +10,7 @@ mod fixtures;
 mod game;
 mod impact;
 mod import;
+mod init;
 mod journal;
 mod list;
 mod log;
@@ -34,6 +35,8 @@ use crate::error::Result;
 pub(crate) enum Command {
     /// Play runs, store them, verify them, and catch three forgeries
     Demo(demo::Args),
+    /// Start a game in TypeScript, Python or Rust, with rules, a test, fixtures and a workflow
+    Init(init::Args),
     /// Show the rulesets: versions, content and JSON Schemas
     Rules(rules::Args),
     /// Store a game of your own in the journal, list those, or pack edited content as one
@@ -114,6 +117,7 @@ impl Command {
     pub(crate) fn run(self, context: &Context) -> Result<u8> {
         match self {
             Self::Demo(args) => demo::run(args, context),
+            Self::Init(args) => init::run(args, context),
             Self::Rules(args) => rules::run(args, context),
             Self::Game(args) => game::run(args, context),
             Self::Simulate(args) => simulate::run(args, context),

@@ -1,11 +1,13 @@
 //! The binary, as its users run it.
 
+mod annotations;
 mod check;
 mod completions;
 mod debugging;
 mod edits;
 mod escapes;
 mod files;
+mod init;
 mod journal;
 mod links;
 mod messy;
@@ -39,15 +41,20 @@ impl Workdir {
         Self(tempfile::tempdir().unwrap())
     }
 
+    fn command(&self, line: &str) -> assert_cmd::Command {
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_reprise"));
+        command.current_dir(self.0.path()).args(line.split(' '));
+        command.env_remove("REPRISE_JOURNAL").env_remove("GITHUB_ACTIONS");
+        command
+    }
+
     /// Runs a command line whose arguments hold no spaces.
     fn run(&self, line: &str) -> Ran {
         self.pipe(line, b"")
     }
 
     fn pipe(&self, line: &str, input: &[u8]) -> Ran {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_reprise"));
-        command.current_dir(self.0.path()).env_remove("REPRISE_JOURNAL");
-        let done = command.args(line.split(' ')).write_stdin(input).output().unwrap();
+        let done = self.command(line).write_stdin(input).output().unwrap();
         let err = String::from_utf8(done.stderr).unwrap();
         Ran { exit: done.status.code().unwrap(), out: done.stdout, err }
     }
