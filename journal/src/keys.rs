@@ -1,5 +1,5 @@
 //! The keys that sign receipts. Public keys and their revocations are records in the journal, so backups
-//! include them. The private key is a file that is made for its owner alone, and only a planned move copies it.
+//! include them. The private key is a file that is made for its owner alone, and no ordinary backup has it.
 
 use std::io;
 use std::path::Path;
@@ -122,7 +122,7 @@ fn revocation(kid: &str) -> Vec<u8> {
 }
 
 /// The file is the seed and its CRC-32, so damage is never taken for a new key.
-fn read(path: &Path) -> io::Result<Option<[u8; 32]>> {
+pub(crate) fn read(path: &Path) -> io::Result<Option<[u8; 32]>> {
     let Some(bytes) = system::read_secret(path)? else { return Ok(None) };
     match bytes.split_first_chunk::<32>() {
         Some((secret, sum)) if sum == crc32fast::hash(secret).to_be_bytes() => Ok(Some(*secret)),

@@ -1,4 +1,4 @@
-//! The files that go along with the commits in a planned move, and to a standby.
+//! The files that go along with the commits in a planned move, to a standby, and in a salvage that loses nothing.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -6,9 +6,11 @@ use std::path::Path;
 
 use crate::{keys, restored, system};
 
+const TOKEN_SECRET: &str = "token-secret";
+
 /// All that a restart finds in the folder besides the commits. The last three are the service's.
 pub(crate) const FOR_A_MOVE: &[&str] =
-    &[keys::FILE, restored::FILE, "token-secret", "backend-key", "interrupted"];
+    &[keys::FILE, restored::FILE, TOKEN_SECRET, "backend-key", "interrupted"];
 /// A standby has been given the token secret.
 pub(crate) const FOR_STANDBYS: &[&str] =
     &[keys::FILE, restored::FILE, "backend-key", "interrupted"];
@@ -25,6 +27,22 @@ pub(crate) fn read_files(dir: &Path, names: &[&str]) -> io::Result<Files> {
         }
     }
     Ok(files)
+}
+
+/// Copies what lets a salvaged journal go on as after a restart. Any of it may be damaged. A new key can then sign
+/// receipts, but without the token secret no player could finish an open run, so the journal counts as restored.
+pub(crate) fn copy_for_salvage(from: &Path, to: &Path) -> io::Result<()> {
+    let mut files = Files::new();
+    let mut has_lost_tokens = false;
+    for &name in FOR_A_MOVE {
+        match read_files(from, &[name]) {
+            Ok(_) if name == keys::FILE && keys::read(&from.join(name)).is_err() => {}
+            Ok(file) => files.extend(file),
+            Err(_) => has_lost_tokens |= name == TOKEN_SECRET,
+        }
+    }
+    write_files(to, FOR_A_MOVE, &files)?;
+    if has_lost_tokens { restored::mark(to) } else { restored::copy(from, to) }
 }
 
 /// Makes a journal's folder hold those of the named files that are in `files`, and no others. A name that is

@@ -8,7 +8,7 @@ use crate::error::StoreError;
 use crate::moving::{self, Files};
 use crate::rebuild::Rebuild;
 use crate::replica::Writes;
-use crate::{Error, Journal, Membership, Replica, restored};
+use crate::{Error, Journal, Membership, Replica, Restored, restored};
 
 impl Journal {
     /// From now on, `replica` gets each commit first, and a write that it refuses fails with [`Error::NotLeader`].
@@ -76,6 +76,14 @@ impl Journal {
     /// Makes it count as [restored](Self::restored) at its present head, because it has been further before.
     pub fn mark_restored(&self) -> Result<(), Error> {
         restored::mark(self.dir()).map_err(|cause| self.io(cause))?;
+        self.read_restored()
+    }
+
+    /// Records that its latest restore [keeps its keys](Restored::keeps_keys).
+    pub fn keep_restored_keys(&self) -> Result<(), Error> {
+        let Some(restored) = self.restored() else { return Ok(()) };
+        let restored = Restored { keeps_keys: true, ..restored };
+        restored.write(self.dir()).map_err(|cause| self.io(cause))?;
         self.read_restored()
     }
 

@@ -10,6 +10,8 @@ use crate::index::keys::Counters;
 use crate::system;
 
 pub(crate) const FILE: &str = "restored";
+/// The word that follows the two numbers if the journal [keeps its keys](Restored::keeps_keys).
+const KEEPS_KEYS: &str = "keeps-keys";
 
 /// Creates the file empty. The next open fills in the number of runs, so that it covers all of them.
 pub(crate) fn mark(dir: &Path) -> io::Result<()> {
@@ -32,11 +34,21 @@ pub struct Restored {
     pub commit: u64,
     /// How many runs it had. One of them that is open here may have gone further before.
     pub runs: u64,
+    /// Whether it is known to lack no revocation, so that the service's keys and passes can go on.
+    pub keeps_keys: bool,
 }
 
 impl Restored {
     pub(crate) fn at(counters: Counters) -> Self {
-        Self { commit: counters.commits, runs: counters.runs }
+        Self { commit: counters.commits, runs: counters.runs, keeps_keys: false }
+    }
+
+    pub(crate) fn write(self, dir: &Path) -> io::Result<()> {
+        let Self { commit, runs, keeps_keys } = self;
+        match keeps_keys {
+            true => write(dir, &format!("{commit} {runs} {KEEPS_KEYS}\n")),
+            false => write(dir, &format!("{commit} {runs}\n")),
+        }
     }
 }
 
@@ -46,8 +58,12 @@ pub(crate) fn is_new(dir: &Path) -> bool {
 }
 
 fn parse(bytes: &[u8]) -> Option<Restored> {
-    let (commit, runs) = str::from_utf8(bytes).ok()?.trim().split_once(' ')?;
-    Some(Restored { commit: commit.parse().ok()?, runs: runs.parse().ok()? })
+    let mut words = str::from_utf8(bytes).ok()?.split_whitespace();
+    Some(Restored {
+        commit: words.next()?.parse().ok()?,
+        runs: words.next()?.parse().ok()?,
+        keeps_keys: words.next() == Some(KEEPS_KEYS),
+    })
 }
 
 /// Reads the file. If it is still empty, it is filled in from `counters`.
@@ -60,7 +76,7 @@ pub(crate) fn settle(dir: &Path, counters: Counters) -> io::Result<Option<Restor
         return Ok(Some(restored));
     }
     let restored = Restored::at(counters);
-    write(dir, &format!("{} {}\n", restored.commit, restored.runs)).map(|()| Some(restored))
+    restored.write(dir).map(|()| Some(restored))
 }
 
 fn write(dir: &Path, text: &str) -> io::Result<()> {

@@ -53,12 +53,23 @@ impl Service {
     /// or an erasure may have held that lock.
     pub(crate) fn check_caller(&self, caller: &Caller) -> Result<()> {
         match caller {
-            Caller::Key(key) if named_keys::is_revoked(self, key)? => {
-                Err(refusal("key_revoked", "the key has been revoked"))
-            }
-            Caller::Key(_) => Ok(()),
+            Caller::Key(key) if key.is_fixed() => Ok(()),
+            Caller::Key(key) => self.check_named_key(&key.id),
             Caller::Pass(pass) => self.check_pass(pass),
             &Caller::Player { run, seat } => self.check_seat(run, seat),
+        }
+    }
+
+    fn check_named_key(&self, id: &str) -> Result<()> {
+        match named_keys::stored(self, id)? {
+            Some(named) if named.revoked_at.is_some() => {
+                Err(refusal("key_revoked", "the key has been revoked"))
+            }
+            Some(named) if named.is_suspended => Err(refusal(
+                "key_suspended",
+                "the journal was restored from a backup; an admin can resume this key with `reprise key resume`",
+            )),
+            _ => Ok(()),
         }
     }
 

@@ -139,7 +139,7 @@ pub(crate) fn is_withheld(
     journal: &Journal,
     info: &RunInfo,
     header: &Header,
-    now: u64,
+    now: impl FnOnce() -> u64,
 ) -> Result<bool> {
     if info.origin != Origin::Opened
         || info.removed.is_some()
@@ -151,5 +151,5 @@ pub(crate) fn is_withheld(
         return Ok(true);
     }
     let Some(id) = &header.challenge else { return Ok(false) };
-    Ok(Challenge::stored(journal, id)?.is_some_and(|challenge| now < challenge.closes_at))
+    Ok(Challenge::stored(journal, id)?.is_some_and(|challenge| now() < challenge.closes_at))
 }

@@ -1,4 +1,4 @@
-//! Extra time for the runs whose life ends while a service has no leader, or just after. Their players could not reach
+//! Extra time for the runs whose life ends while a service is down or has no leader, or just after. Their players could not reach
 //! it, and must not forfeit for that.
 
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::keys;
 use crate::live::Terms;
 use crate::sweeper::BUSY_RETRY_MS;
 
-/// The time just after a leader's start. The default has none.
+/// The time just after a service's start. The default has none.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Grace {
     /// How many runs the journal had at the start.
@@ -34,7 +34,7 @@ impl Grace {
     }
 
     /// The time by which to judge whether a challenge may show its seed and its logs. It stands still while an attempt
-    /// is open past its challenge's close, since this leader or the next may let that attempt go on.
+    /// is open past its challenge's close, since this service or the next may let that attempt go on.
     pub(crate) fn time_for_secrets(&self, journal: &Journal, now: u64) -> u64 {
         let end = match self.until {
             0 => return now,

@@ -19,6 +19,7 @@
 //! | `P` challenge, person, place | [`Attempt`](crate::attempts::Attempt) |
 //! | `D` challenge, commands | The person who first had those commands |
 //! | `v` commit | Nothing: what was open at this restored commit is voided |
+//! | `v` | The time at which a restore last ended every pass |
 //! | `x` challenge | The time at which a restore closed it |
 //! | `g` game, version | [`GameInfo`](reprise_core::GameInfo) |
 //! | `f` content hash, number | One part of that game's file |
@@ -80,6 +81,7 @@ use crate::ladder::Ladder;
 pub(crate) const NAMED_KEY: u8 = b'F';
 pub(crate) const WEBHOOK: u8 = b'J';
 pub(crate) const CHALLENGES_INDEXED: &[u8] = b"W";
+pub(crate) const PASSES_ENDED: &[u8] = b"v";
 pub(crate) const PRUNED: &[u8] = b"Z";
 pub(crate) const UPGRADED: &[u8] = b"U";
 

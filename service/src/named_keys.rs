@@ -1,12 +1,14 @@
 //! What the journal holds of the keys that an admin has made. A key's text is `key.ID.SECRET`, and only its hash is
 //! stored. The secret is 32 random bytes, so a fast hash is enough.
 
+use reprise_journal::{End, Extras};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::error::Result;
 use crate::key::Key;
-use crate::keys;
 use crate::service::Service;
+use crate::{audit, keys};
 
 pub(crate) const PREFIX: &str = "key.";
 
@@ -17,6 +19,36 @@ pub(crate) struct NamedKey {
     pub(crate) hash: [u8; 32],
     pub(crate) created_at: u64,
     pub(crate) revoked_at: Option<u64>,
+    /// Whether it came out of a backup, and waits for an admin to resume it.
+    pub(crate) is_suspended: bool,
+    /// The commit of the journal's latest restore when the key was made or resumed. That restore does not suspend it.
+    pub(crate) trusted_after_restore: Option<u64>,
+}
+
+impl NamedKey {
+    /// Stores it, with an entry in the audit trail.
+    pub(crate) fn store(
+        &self,
+        service: &Service,
+        by: &Key,
+        action: &str,
+        reason: Option<&str>,
+    ) -> Result<()> {
+        let mut extras = Extras::default();
+        extras.updates.push((keys::named_key(&self.key.id), Some(keys::encode(self)?)));
+        let entry = audit::Entry::new(service, by, action).with_details(json!({"key": self.key}));
+        entry.store(service, reason, extras)
+    }
+}
+
+/// Every key, the oldest first.
+pub(crate) fn all(service: &Service) -> Result<Vec<NamedKey>> {
+    let (first, last) = keys::all_with(keys::NAMED_KEY);
+    let notes = service.journal().notes(&*first..=&*last, End::Low, usize::MAX)?;
+    let mut named: Vec<NamedKey> =
+        notes.iter().map(|(_, value)| keys::decode(value)).collect::<Result<_>>()?;
+    named.sort_by_key(|named| named.created_at);
+    Ok(named)
 }
 
 pub(crate) fn stored(service: &Service, id: &str) -> Result<Option<NamedKey>> {

@@ -22,6 +22,13 @@ pub(crate) struct StoredPass {
     /// In Unix milliseconds.
     pub(crate) expires_at: u64,
     pub(crate) is_revoked: bool,
+    /// What [`last_ended`] gave when it was issued. It is good for as long as that stays the same.
+    pub(crate) issued_after: Option<u64>,
+}
+
+/// When a restore last ended every pass, in Unix milliseconds.
+pub(crate) fn last_ended(service: &Service) -> Result<Option<u64>> {
+    service.note(keys::PASSES_ENDED)
 }
 
 impl StoredPass {
@@ -40,9 +47,10 @@ impl StoredPass {
         Ok(passes)
     }
 
-    /// Whether it has been revoked: by itself, with the key that issued it, or by a ban.
+    /// Whether it has been revoked: by itself, with the key that issued it, by a ban or by a restore.
     pub(crate) fn is_ended(&self, service: &Service) -> Result<bool> {
         Ok(self.is_revoked
+            || self.issued_after != last_ended(service)?
             || named_keys::is_revoked(service, &self.issued_by)?
             || bans::cutoff(service, self.person)?.is_some_and(|ban| self.commit <= ban.commit))
     }

@@ -154,12 +154,9 @@ impl Service {
 
     /// Whether a run's seed is still a secret from its players.
     pub(crate) fn is_withheld(&self, run: &RunInfo) -> Result<bool> {
-        challenge::is_withheld(
-            self.journal(),
-            run,
-            &self.header(run)?,
-            self.access.time_for_secrets(),
-        )
+        challenge::is_withheld(self.journal(), run, &self.header(run)?, || {
+            self.access.time_for_secrets()
+        })
     }
 
     /// Whether an open run was already open in a backup that has been restored. It may have gone

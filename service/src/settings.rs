@@ -1,6 +1,7 @@
 //! What an operator can set.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -31,6 +32,9 @@ pub struct Settings {
     pub run_life: Duration,
     /// No run that is open at the start reaches the end of its life sooner than this after it.
     pub grace: Option<Duration>,
+    /// A file outside the journal's folder in which the service lists erasures and revoked receipt keys, so that it can
+    /// apply them again after a restore.
+    pub removals_file: Option<PathBuf>,
     /// The longest life of a new pass.
     pub max_pass_life: Duration,
     /// How many live runs stay in memory. The others wait on disk.
@@ -60,6 +64,7 @@ impl Default for Settings {
             deadline: None,
             run_life: Duration::from_secs(24 * 3600),
             grace: None,
+            removals_file: None,
             max_pass_life: Duration::from_secs(30 * 24 * 3600),
             live_runs: const { NonZeroUsize::new(10_000).unwrap() },
             live_module_runs: const { NonZeroUsize::new(250).unwrap() },

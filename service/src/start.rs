@@ -13,11 +13,12 @@ use crate::clock::Clock;
 use crate::grace::Grace;
 use crate::locks::Locks;
 use crate::queue::Queue;
+use crate::removals_file::RemovalsFile;
 use crate::secrets::Secrets;
 use crate::service::{Counters, Service};
 use crate::settings::Settings;
 use crate::webhook_progress::ProgressTable;
-use crate::{sweeper, upgrade, webhook};
+use crate::{restore, sweeper, upgrade, webhook};
 
 /// Why a service cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +39,9 @@ pub enum StartError {
     /// The journal has been restored, and its webhooks cannot be paused.
     #[error("cannot pause the restored journal's webhooks: {0}")]
     Webhooks(crate::Error),
+    /// The journal has been restored, and what was revoked or erased after its backup cannot be kept from coming back.
+    #[error("cannot repeat the revocations and erasures that the restored backup may lack: {0}")]
+    Revocations(crate::Error),
     /// The journal has been restored, and what was open in the backup cannot be voided.
     #[error("cannot void what was open in the restored backup: {0}")]
     Restore(crate::Error),
@@ -50,8 +54,8 @@ pub enum StartError {
 }
 
 impl Service {
-    /// Starts a service. It makes any keys that the journal's folder lacks, and voids any runs that
-    /// a restore has left open.
+    /// Starts a service. It makes any keys that the journal's folder lacks. After a restore, it suspends the named
+    /// keys, ends the passes and voids the open runs.
     pub fn start(
         journal: Arc<Journal>,
         registry: Registry,
@@ -62,7 +66,9 @@ impl Service {
         let service = Self::attach(journal, registry, settings, clock)?;
         service.access.signing_key(false)?;
         webhook::pause_restored(&service).map_err(StartError::Webhooks)?;
+        restore::secure(&service).map_err(StartError::Revocations)?;
         sweeper::void_restored(&service).map_err(StartError::Restore)?;
+        service.access.note_removals();
         Ok(service)
     }
 
@@ -79,6 +85,7 @@ impl Service {
             access.grace =
                 Grace::begin(&journal, clock.now(), length).map_err(StartError::Grace)?;
         }
+        access.removals_file = settings.removals_file.clone().map(RemovalsFile::new);
         settings.check_allowed(&access)?;
         let service = Self {
             secrets: Secrets::load(journal.dir(), &settings)?,

@@ -34,6 +34,26 @@ fn a_ticket_lapses_unasked_and_then_earns_nothing() {
 }
 
 #[test]
+fn a_ticket_whose_time_ran_out_while_the_service_was_down_can_still_be_submitted() {
+    let mut service = Service::new();
+    // A machine that is too slow to stop the service before one ticket lapses gets a longer one.
+    let outlast = |seconds: u64| {
+        service.restart();
+        let ticket = request("autobattler", "ticketed", &["ann"]);
+        let ticket = service.open(edited(&ticket, "deadline_seconds", json!(seconds)));
+        service.kill();
+        let runs = service.workdir.ok("list --json").lines();
+        let is_open = runs.iter().any(|run| run["run"] == ticket.id && run["status"] == "open");
+        is_open.then_some((ticket.opened, seconds))
+    };
+    let (opened, seconds) = [1, 4, 16].into_iter().find_map(outlast).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(seconds));
+    service.restart();
+    let ticket = service.opened_run(opened);
+    assert_eq!(ticket.submit(played(ticket.header()))["assurance"], "ticketed");
+}
+
+#[test]
 fn the_log_of_a_void_run_verifies_with_no_result() {
     let service = Service::new();
     let run = service.open(hurried("xiangqi", "refereed", &["ann", "bo"]));

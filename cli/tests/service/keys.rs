@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::offline::{abandoned, edited};
-use crate::opened_run::{request, setup};
+use crate::opened_run::{OpenedRun, request, setup};
 use crate::process::Service;
 use crate::raw::Raw;
 use crate::{each, fields, list, released, text, until};
@@ -19,18 +19,18 @@ impl Client {
     }
 
     /// The path by which this client's key is revoked.
-    fn key_path(&self) -> String {
+    pub(crate) fn key_path(&self) -> String {
         format!("/v1/keys/{}", text(&self.get("/v1/me").ok()["key"]["id"]))
     }
 
     /// A client with a new pass, and the pass's id.
-    fn with_pass(&self, player: &str) -> (Self, String) {
+    pub(crate) fn with_pass(&self, player: &str) -> (Self, String) {
         let issued =
             self.post("/v1/passes", json!({"player": player, "ruleset": "autobattler"})).ok();
         (self.bearing(text(&issued["pass"])), text(&issued["id"]).to_owned())
     }
 
-    fn actions(&self, action: &str) -> Vec<Value> {
+    pub(crate) fn actions(&self, action: &str) -> Vec<Value> {
         list(&self.get(&format!("/v1/audit?action={action}")).ok()["actions"]).to_vec()
     }
 }
@@ -201,6 +201,32 @@ fn only_an_admin_and_its_player_read_the_seed_of_an_open_ticket_or_challenge() {
     for path in [&ticket.path("/log"), "/v1/rejections/1/replay", "/v1/rejections/2/replay"] {
         assert_eq!(others[2].get(path).status, 200, "{path}");
     }
+}
+
+#[test]
+fn a_live_view_is_withheld_from_the_roles_that_cannot_play_it() {
+    let service = Service::new();
+    let [backend, moderator, viewer] =
+        ["backend", "moderator", "viewer"].map(|role| service.with_role(role));
+    let daily =
+        json!({"id": "daily", "ruleset": "autobattler", "custody": "refereed", "setup": setup()});
+    service.post("/v1/challenges", daily).ok();
+    let attempt = service.open(json!({"challenge": "daily", "players": ["cy"]}));
+    let duel = service.referee("duel", &["ann", "bo"]);
+    let check = |run: &OpenedRun, statuses: [u16; 3]| {
+        for part in ["/state?as=0", "/replay?as=0", "/events?as=0&wait=0"] {
+            let answers = [&backend, &moderator, &viewer].map(|it| it.get(&run.path(part)));
+            assert_eq!(answers.each_ref().map(|it| it.status), statuses, "{part}");
+            answers.iter().filter(|it| it.status != 200).for_each(|it| it.is(403, "withheld"));
+        }
+        viewer.get(&run.path("")).ok();
+    };
+    check(&duel, [200, 403, 403]);
+    check(&attempt, [200, 403, 403]);
+    duel.give(0, json!("resign")).ok();
+    attempt.give(0, json!("abandon")).ok();
+    check(&duel, [200, 200, 200]);
+    check(&attempt, [200, 200, 403]);
 }
 
 #[test]

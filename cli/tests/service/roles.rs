@@ -77,6 +77,7 @@ const ROUTES: &[(&str, &str)] = &[
     ("post /v1/games", "admin"),
     ("get /v1/keys", "admin"),
     ("post /v1/keys", "admin"),
+    ("post /v1/keys/{id}/resume", "admin"),
     ("delete /v1/keys/{id}", "admin"),
     ("get /v1/webhooks", "admin"),
     ("post /v1/webhooks", "admin"),
@@ -150,7 +151,8 @@ impl Scene {
         let (_, path) = route.split_once(' ').unwrap();
         let segments: Vec<_> = path.split('/').skip(2).collect();
         let id = match segments[..] {
-            ["runs", _, "log" | "receipt" | "annul"] => &self.ended.id,
+            ["runs", _, "log" | "receipt" | "annul" | "replay" | "state"] => &self.ended.id,
+            ["runs", _, "events"] if route.starts_with("get") => &self.ended.id,
             ["runs", _, "progress"] => &self.paced.id,
             ["runs", ..] => &self.live.id,
             ["passes", ..] => text(&self.pass["id"]),

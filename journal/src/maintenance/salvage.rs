@@ -21,7 +21,7 @@ use crate::random::Random;
 use crate::raw_scan::{BlockScan, PartScan};
 use crate::rebuild::Rebuild;
 use crate::record::{Payload, Player, Record, Salted};
-use crate::{Error, Owner, RemovalCause, folder, keys, migration, restored, store, system};
+use crate::{Error, Owner, RemovalCause, folder, keys, migration, moving, restored, store, system};
 
 /// The result of a salvage.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub struct Loss {
 }
 
 /// Builds a journal in the missing or empty folder `to` from the one in `from`, which is not
-/// changed. It also serves to derive a damaged index anew. The private key is not copied.
+/// changed. It also serves to derive a damaged index anew. If nothing is lost, the folder's secrets are copied too.
 pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged, Error> {
     let from = from.as_ref();
     let to = to.as_ref();
@@ -66,14 +66,16 @@ pub fn salvage(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Salvaged,
             let mut salvage = Salvage::new(Rebuild::new(&journal.store), &journal.store.random);
             salvage.recover(&mut blocks, &mut parts, head)?;
             salvage.rebuild.flush()?;
-            match salvage.lost.is_empty() {
-                true => restored::copy(from, to)?,
-                false => restored::mark(to)?,
-            }
             Ok(salvage.lost)
         })?;
         journal.finish_removals()?;
         let journal = journal.check_rebuilt()?;
+        let copied =
+            if lost.is_empty() { moving::copy_for_salvage(from, to) } else { restored::mark(to) };
+        if let Err(cause) = copied {
+            moving::write_files(to, moving::FOR_A_MOVE, &moving::Files::new()).ok();
+            return Err(StoreError::Io(cause).at(to));
+        }
         let runs_lost = head.map_or(0, |head| head.runs.saturating_sub(journal.runs));
         Ok(Salvaged { journal, runs_lost, lost })
     })

@@ -30,6 +30,10 @@ pub(super) fn routes() -> ApiRouter<App> {
             delete_with(revoke_key, |op| op.summary("Revoke a key, and the passes that it issued")),
         )
         .api_route(
+            "/v1/keys/{id}/resume",
+            post_with(resume_key, |op| op.summary("Resume a key that a restore has suspended")),
+        )
+        .api_route(
             "/v1/players/{name}/passes",
             get_with(list_passes, |op| op.summary("A player's passes that have not expired")),
         )
@@ -82,6 +86,17 @@ async fn revoke_key(
     Query(Reason { reason }): Query<Reason>,
 ) -> Result<Reply<KeyInfo>> {
     revoke(work, move |service| keys::revoke(service, &key, &id, reason.as_deref())).await
+}
+
+async fn resume_key(
+    work: Work,
+    Admin(key): Admin,
+    Path(Id { id }): Path<Id>,
+    _: NoQuery,
+    Json(Reason { reason }): Json<Reason>,
+) -> Result<Reply<KeyInfo>> {
+    work.live(move |service| keys::resume(service, &key, &id, reason.as_deref()).map(Reply::new))
+        .await
 }
 
 async fn list_passes(

@@ -21,6 +21,7 @@ use crate::clock::{self, Clock, SystemClock};
 use crate::games::{self, AddError, JournalGames};
 use crate::grace::Grace;
 use crate::outline::Outline;
+use crate::removals_file::RemovalsFile;
 use crate::status::Status;
 use crate::{challenge, challenge_runs, progress};
 
@@ -30,6 +31,7 @@ pub struct LocalJournal {
     pub(crate) registry: Registry,
     pub(crate) clock: Arc<dyn Clock>,
     pub(crate) grace: Grace,
+    pub(crate) removals_file: Option<RemovalsFile>,
 }
 
 impl LocalJournal {
@@ -41,7 +43,7 @@ impl LocalJournal {
     /// [`new`](Self::new), for a journal that others use too.
     pub fn sharing(journal: Arc<Journal>, registry: Registry, clock: Arc<dyn Clock>) -> Self {
         let registry = registry.with_store(Arc::new(JournalGames(Arc::clone(&journal))));
-        Self { journal, registry, clock, grace: Grace::default() }
+        Self { journal, registry, clock, grace: Grace::default(), removals_file: None }
     }
 
     /// The games of the build and of the journal.
@@ -52,6 +54,13 @@ impl LocalJournal {
     /// See [`Grace::time_for_secrets`].
     pub(crate) fn time_for_secrets(&self) -> u64 {
         self.grace.time_for_secrets(&self.journal, self.clock.now())
+    }
+
+    /// Brings the [`RemovalsFile`] up to date, if there is one.
+    pub(crate) fn note_removals(&self) {
+        if let Some(file) = &self.removals_file {
+            file.update(&self.journal);
+        }
     }
 
     fn listed(&self, run: RunInfo) -> Result<Listed> {
@@ -206,7 +215,7 @@ impl JournalAccess for LocalJournal {
         let Some(info) = self.journal.info(run)? else { return Ok(false) };
         Outline::header_of(&self.journal, &info)
             .and_then(|header| {
-                challenge::is_withheld(&self.journal, &info, &header, self.time_for_secrets())
+                challenge::is_withheld(&self.journal, &info, &header, || self.time_for_secrets())
             })
             .map_err(|error| Error::fault(error.detail))
     }
@@ -326,7 +335,9 @@ impl JournalAccess for LocalJournal {
     }
 
     fn revoke_key(&self, kid: String) -> Result<()> {
-        Ok(self.journal.revoke_key(&kid, |seed| public(&SigningKey::from_seed(seed)))?)
+        self.journal.revoke_key(&kid, |seed| public(&SigningKey::from_seed(seed)))?;
+        self.note_removals();
+        Ok(())
     }
 
     fn signing_key(&self, rotate: bool) -> Result<PublicKey> {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::erasure::Erasure;
 use crate::error::{Error, Result};
 use crate::key::Key;
 use crate::outline::Outline;
@@ -34,6 +35,7 @@ pub fn erase(service: &Service, by: &Key, player: &str, reason: Option<&str>) ->
     let operating = service.locks.hold_operations();
     let erased = erase_all(service, by, Some(player), Vec::new(), reason)?;
     drop(operating);
+    service.access.note_removals();
     // Even if nothing is left to erase, a kill or a full disk may have cut an earlier try short.
     service.journal().finish_removals()?;
     erased.ok_or_else(|| {
@@ -134,43 +136,9 @@ pub struct Erasures {
     erasures: Vec<Erasure>,
 }
 
-/// One erasure.
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Erasure {
-    /// When it was done.
-    erased_at: String,
-    /// The random id that the journal had for the player. Null if they were named only in evidence.
-    #[schemars(pattern("^[0-9a-f]{32}$"))]
-    person: Option<String>,
-    /// The digests of the rejected logs that it took.
-    rejections: Vec<Hash>,
-}
-
 /// Lists the erasures.
 pub fn list(service: &Service) -> Result<Erasures> {
-    let journal = service.journal();
-    let mut erasures = Vec::new();
-    for number in 1..=journal.removals() {
-        let Some(removal) = journal.removal(number)?.filter(|it| it.cause == RemovalCause::Erasure)
-        else {
-            continue;
-        };
-        let mut erasure = Erasure {
-            erased_at: clock::rfc3339(removal.time),
-            person: None,
-            rejections: Vec::new(),
-        };
-        for owner in journal.removed_by(&removal)? {
-            match owner {
-                Owner::Person(person) => erasure.person = Some(person.to_string()),
-                Owner::Rejection(digest) => erasure.rejections.push(digest),
-                Owner::Run(_) | Owner::Action(_) => {}
-            }
-        }
-        erasures.push(erasure);
-    }
-    Ok(Erasures { erasures })
+    Ok(Erasures { erasures: Erasure::all(service.journal())? })
 }
 
 /// Erasures to apply again.
@@ -194,18 +162,25 @@ pub struct Reapplied {
 
 /// Applies erasures again. Repeating it changes nothing.
 pub fn reapply(service: &Service, by: &Key, request: Reapply) -> Result<Reapplied> {
+    apply(service, by, &request.erasures, audit::checked_reason(request.reason.as_deref())?)
+}
+
+pub(crate) fn apply(
+    service: &Service,
+    by: &Key,
+    erasures: &[Erasure],
+    reason: Option<&str>,
+) -> Result<Reapplied> {
     let journal = service.journal();
-    let reason = audit::checked_reason(request.reason.as_deref())?;
     let bad_id = |_| {
         Error::invalid("bad_request", "`person` is 32 hex digits, as the list of erasures gives it")
     };
-    let persons =
-        request.erasures.iter().map(|it| it.person.as_deref().map(str::parse).transpose());
+    let persons = erasures.iter().map(|it| it.person.as_deref().map(str::parse).transpose());
     let persons =
         persons.collect::<std::result::Result<Vec<Option<PersonId>>, _>>().map_err(bad_id)?;
     let operating = service.locks.hold_operations();
     let mut applied = 0;
-    for (erasure, person) in request.erasures.iter().zip(persons) {
+    for (erasure, person) in erasures.iter().zip(persons) {
         let player = person.map(|person| journal.name_of(person)).transpose()?.flatten();
         let mut rejections = Vec::new();
         for &digest in &erasure.rejections {
@@ -219,6 +194,7 @@ pub fn reapply(service: &Service, by: &Key, request: Reapply) -> Result<Reapplie
             usize::from(erase_all(service, by, player.as_deref(), rejections, reason)?.is_some());
     }
     drop(operating);
+    service.access.note_removals();
     journal.finish_removals()?;
-    Ok(Reapplied { applied, skipped: request.erasures.len() - applied })
+    Ok(Reapplied { applied, skipped: erasures.len() - applied })
 }

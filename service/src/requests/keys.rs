@@ -1,9 +1,7 @@
-//! Makes, lists and revokes named keys.
+//! Makes, lists, revokes and resumes named keys.
 
-use reprise_journal::{End, Extras};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::key::{Key, Role};
@@ -36,6 +34,14 @@ pub struct KeyInfo {
     created_at: Option<String>,
     /// When it was revoked.
     revoked_at: Option<String>,
+    /// Whether a restore has suspended it, so that it works only once it is resumed.
+    suspended: bool,
+}
+
+impl KeyInfo {
+    fn fixed() -> Self {
+        Self { holder: Key::backend(), created_at: None, revoked_at: None, suspended: false }
+    }
 }
 
 impl From<NamedKey> for KeyInfo {
@@ -44,6 +50,7 @@ impl From<NamedKey> for KeyInfo {
             holder: named.key,
             created_at: Some(clock::rfc3339(named.created_at)),
             revoked_at: named.revoked_at.map(clock::rfc3339),
+            suspended: named.is_suspended,
         }
     }
 }
@@ -78,20 +85,17 @@ pub fn create(service: &Service, by: &Key, request: NewKey) -> Result<CreatedKey
         hash: blake3::hash(text.as_bytes()).into(),
         created_at: service.now(),
         revoked_at: None,
+        is_suspended: false,
+        trusted_after_restore: latest_restore(service),
     };
-    store(service, by, "create_key", request.reason.as_deref(), &named)?;
+    named.store(service, by, "create_key", request.reason.as_deref())?;
     Ok(CreatedKey { info: named.into(), key: text })
 }
 
 /// Lists the keys.
 pub fn list(service: &Service) -> Result<KeyList> {
-    let (first, last) = keys::all_with(keys::NAMED_KEY);
-    let notes = service.journal().notes(&*first..=&*last, End::Low, usize::MAX)?;
-    let mut named: Vec<NamedKey> =
-        notes.iter().map(|(_, value)| keys::decode(value)).collect::<Result<_>>()?;
-    named.sort_by_key(|named| named.created_at);
-    let fixed = KeyInfo { holder: Key::backend(), created_at: None, revoked_at: None };
-    Ok(KeyList { keys: [fixed].into_iter().chain(named.into_iter().map(KeyInfo::from)).collect() })
+    let named = named_keys::all(service)?.into_iter().map(KeyInfo::from);
+    Ok(KeyList { keys: [KeyInfo::fixed()].into_iter().chain(named).collect() })
 }
 
 /// Revokes a key, and with it the passes that it issued. Repeating the request changes nothing.
@@ -102,24 +106,43 @@ pub fn revoke(service: &Service, by: &Key, id: &str, reason: Option<&str>) -> Re
         return Err(Error::conflict("key_is_fixed", detail));
     }
     let _held = service.locks.hold_note(&keys::named_key(id));
-    let missing = || Error::not_found("no_such_key", "no key has that id");
-    let mut named = named_keys::stored(service, id)?.ok_or_else(missing)?;
+    let mut named = find(service, id)?;
     if named.revoked_at.is_none() {
         named.revoked_at = Some(service.now());
-        store(service, by, "revoke_key", reason, &named)?;
+        named.is_suspended = false;
+        named.store(service, by, "revoke_key", reason)?;
     }
     Ok(named.into())
 }
 
-fn store(
-    service: &Service,
-    by: &Key,
-    action: &str,
-    reason: Option<&str>,
-    named: &NamedKey,
-) -> Result<()> {
-    let mut extras = Extras::default();
-    extras.updates.push((keys::named_key(&named.key.id), Some(keys::encode(named)?)));
-    let entry = audit::Entry::new(service, by, action).with_details(json!({"key": named.key}));
-    entry.store(service, reason, extras)
+/// Lets a key that a restore has suspended work again. Repeating the request changes nothing.
+pub fn resume(service: &Service, by: &Key, id: &str, reason: Option<&str>) -> Result<KeyInfo> {
+    if id == Key::backend().id {
+        return Ok(KeyInfo::fixed());
+    }
+    let _held = service.locks.hold_note(&keys::named_key(id));
+    let mut named = find(service, id)?;
+    if named.revoked_at.is_some() {
+        return Err(Error::conflict(
+            "key_ended",
+            "the key has been revoked for good; make another",
+        ));
+    }
+    // A command can resume a key before the first start after the restore has suspended it.
+    let restore = latest_restore(service);
+    if named.is_suspended || named.trusted_after_restore != restore {
+        named.is_suspended = false;
+        named.trusted_after_restore = restore;
+        named.store(service, by, "resume_key", reason)?;
+    }
+    Ok(named.into())
+}
+
+fn find(service: &Service, id: &str) -> Result<NamedKey> {
+    let missing = || Error::not_found("no_such_key", "no key has that id");
+    named_keys::stored(service, id)?.ok_or_else(missing)
+}
+
+fn latest_restore(service: &Service) -> Option<u64> {
+    service.journal().restored().map(|restored| restored.commit)
 }

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::invitation::Invitation;
 use crate::key::{Key, Role};
 use crate::open_seat::OpenSeat;
-use crate::passes::StoredPass;
+use crate::passes::{self, StoredPass};
 use crate::service::{self, Service};
 use crate::{audit, bans, clock, keys};
 
@@ -81,6 +81,7 @@ pub fn issue(service: &Service, by: &Key, grant: Grant, address: &str) -> Result
         commit: service.journal().head().commit,
         expires_at,
         is_revoked: false,
+        issued_after: passes::last_ended(service)?,
     };
     let mut extras = Extras::default();
     extras.notes.push((keys::pass_of_person(person, expires_at, &id), id.clone().into_bytes()));
@@ -152,7 +153,7 @@ pub(super) struct PassInfo {
     issued_by: Key,
     /// When it ends.
     expires_at: String,
-    /// Whether it has been revoked: by itself, with that key, or by a ban.
+    /// Whether it has been revoked: by itself, with that key, by a ban or by a restore.
     revoked: bool,
 }
 

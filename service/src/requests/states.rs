@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::turn::Turn;
 use crate::caller::Caller;
 use crate::error::{Error, Result};
+use crate::key::Role;
 use crate::service::Service;
 use crate::{live_seeds, referee};
 
@@ -31,6 +32,9 @@ pub(super) fn seat(
     info: &RunInfo,
     is_withheld: bool,
 ) -> Result<Option<u8>> {
+    if is_withheld && let Caller::Key(key) = caller {
+        check_may_look(key.role, info)?;
+    }
     let seat = match *caller {
         Caller::Player { seat, .. } if !is_withheld => named.or(Some(seat)),
         _ => caller.seat(named)?,
@@ -43,6 +47,20 @@ pub(super) fn seat(
         }
         seat => Ok(seat),
     }
+}
+
+/// A seat's view holds its secrets, and an attempt's view shows the draws of its challenge. So while the log is withheld,
+/// a view is only for the roles that can play that seat anyway, and for a moderator who judges an attempt that has ended.
+fn check_may_look(role: Role, info: &RunInfo) -> Result<()> {
+    let detail = match role {
+        Role::Admin | Role::Backend => return Ok(()),
+        Role::Moderator if info.accepted_at.is_some() => return Ok(()),
+        Role::Moderator => "a player's view is withheld from a moderator until the run has ended",
+        Role::Viewer => {
+            "a player's view is withheld from a viewer until the run and any challenge have ended"
+        }
+    };
+    Err(Error::forbidden("withheld", detail))
 }
 
 /// A turn that has been asked for.

@@ -31,6 +31,10 @@ pub(super) struct Args {
     #[arg(long)]
     void: bool,
 
+    /// Let the named keys and the passes of the backup go on. Give this only if none has been revoked since
+    #[arg(long, conflicts_with = "is_move")]
+    keep_keys: bool,
+
     /// With --move: why, for the audit trail
     #[arg(long, value_name = "TEXT", requires = "is_move")]
     reason: Option<String>,
@@ -42,6 +46,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     check_reason(args.reason.as_deref())?;
     let mut backups = args.backups.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
+    let mut is_complete = false;
     // The backup of a move is whole, so a broker that the service's configuration names has nothing to add.
     if let Some(broker) = args.nats.broker()?.filter(|_| !args.is_move || backups.is_empty()) {
         let copy = nats::Commits::open(&broker, secrets::token_secret()?.as_deref())?;
@@ -52,6 +57,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
                 output::counted(count, "commit")
             ));
         }
+        is_complete = copy.is_complete();
         backups.push((copy.name().to_owned(), Box::new(copy)));
     }
     let folder = context.own_folder("journal restore")?;
@@ -63,10 +69,19 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
         output::aside(
             "note: delete the backup once the service runs here; it holds secrets, and is good for one move",
         );
+    } else if is_complete {
+        Journal::open(folder)?.keep_restored_keys()?;
     } else {
+        if args.keep_keys {
+            Journal::open(folder)?.keep_restored_keys()?;
+        } else {
+            output::aside(
+                "note: `serve` will end the passes of the backup, and suspend its named keys until `key resume ID`",
+            );
+        }
         output::aside(
-            "note: erasures made since the last restored commit are undone; \
-             `journal erasures --apply FILE` applies them again",
+            "note: `serve` repeats the later erasures and revocations of receipt keys that it finds beside its head file; \
+             without that file, use `journal erasures --apply FILE` and `receipt revoke KID`",
         );
     }
     let mut out = Out::new();

@@ -16,6 +16,7 @@ const KEYS: &[Column] = &[
     ("role", "/role"),
     ("created", "/created_at"),
     ("revoked", "/revoked_at"),
+    ("suspended", "/suspended"),
     ("name", "/name"),
 ];
 
@@ -47,6 +48,14 @@ enum Command {
         #[command(flatten)]
         reason: Reason,
     },
+    /// Let a key work again that a restore has suspended. Revoke it instead if it was revoked after the backup
+    Resume {
+        /// As `key list` shows it
+        #[arg(value_parser = not_empty())]
+        id: String,
+        #[command(flatten)]
+        reason: Reason,
+    },
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
@@ -65,6 +74,13 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         }
         Command::List => {
             show_list(context, &api.get("/v1/keys", &Value::Null)?["keys"], KEYS, "keys")
+        }
+        Command::Resume { id, reason } => {
+            let path = format!("/v1/keys/{}/resume", encoded(&id));
+            let key = api.post(&path, json!({"reason": reason.reason}))?;
+            show(context, &key, |out| {
+                out.line(format_args!("key {id} of {} is resumed", text(&key["name"])))
+            })
         }
         Command::Revoke { id, reason } => {
             let key = api.delete(&format!("/v1/keys/{}", encoded(&id)), &reason)?;

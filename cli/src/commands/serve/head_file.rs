@@ -26,6 +26,11 @@ impl HeadFile {
         }
     }
 
+    /// The file beside it, in which the service lists what a restore must not undo.
+    pub(super) fn removals_file(&self) -> PathBuf {
+        self.0.with_added_extension("removals")
+    }
+
     /// Makes a journal that lacks the noted head count as restored.
     pub(super) fn check(&self, journal: &Journal) -> Result<()> {
         if let Some(noted) = journal.lacks_noted_head(&self.0)? {

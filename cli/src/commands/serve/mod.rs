@@ -28,6 +28,8 @@ use crate::secrets::ServiceSecrets;
 use crate::workers;
 
 pub(super) const ADDRESS: &str = "127.0.0.1:7377";
+/// The least time that each open run has left after a start, or under a new leader.
+const GRACE: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -201,7 +203,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
         open_tickets: args.open_tickets,
         deadline: args.deadline.map(Duration::from_secs),
         run_life: Duration::from_secs(args.run_life),
-        grace: None,
+        grace: Some(GRACE),
+        removals_file: None,
         max_pass_life: Duration::from_secs(args.max_pass_life),
         live_runs: args.live_runs,
         live_module_runs: args.live_module_runs,

@@ -38,13 +38,14 @@ impl Plan {
         context: &Context,
         announce: impl FnOnce(&str) -> Result<()>,
     ) -> Result<u8> {
-        let Self { address, settings, options, stream, notes_head, head_file } = self;
+        let Self { address, mut settings, options, stream, notes_head, head_file } = self;
         let mut builder = Builder::new_multi_thread();
         let runtime = builder.max_blocking_threads(options.blocking_threads()).enable_all().build();
         let runtime = runtime.map_err(fault)?;
         let journal = open_journal(context.journal_folder(), stream.as_ref());
         let journal = Arc::new(runtime.block_on(journal)?);
         let head_file = if notes_head { HeadFile::open(head_file, &journal)? } else { None };
+        settings.removals_file = head_file.as_ref().map(HeadFile::removals_file);
 
         let entered = runtime.enter();
         // Starting the service can write to the journal, so a taken address is found out first.

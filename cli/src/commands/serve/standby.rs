@@ -15,9 +15,6 @@ use super::serving::{Serving, fault};
 use super::stream::{self, Stream};
 use crate::error::Result;
 
-/// The least time that each open run has left under a new leader.
-const GRACE: Duration = Duration::from_secs(60);
-
 struct WayToLeader(Member);
 
 impl Leader for WayToLeader {
@@ -44,11 +41,10 @@ struct Machine<'a, Announce> {
 
 pub(super) fn serve(
     runtime: &Runtime,
-    mut serving: Serving,
+    serving: Serving,
     stream: Stream,
     announce: impl FnOnce(&str) -> Result<()>,
 ) -> Result<()> {
-    serving.settings.grace = Some(GRACE);
     let nats = Builder::new_multi_thread().worker_threads(2).enable_all().build().map_err(fault)?;
     let journal = Arc::clone(&serving.journal);
     let member = Member::new(

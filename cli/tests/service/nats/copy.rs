@@ -8,7 +8,7 @@ use super::broker::Broker;
 use super::limits::edit;
 use super::wire::has;
 use crate::offline::played;
-use crate::process::{Service, Workdir};
+use crate::process::{SECRET, Service, Workdir};
 use crate::receipts::published;
 use crate::{list, text, until};
 
@@ -96,6 +96,26 @@ fn a_key_stays_revoked_in_a_journal_restored_from_the_stream() {
     assert!(!list(&published(&service)).contains(&leaked));
     let checked = service.workdir.run(&format!("receipt check {} --json", text(&receipt)));
     assert_eq!(checked.lines()[0]["code"], "revoked_key");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn keys_and_passes_outlast_a_restore_only_from_a_stream_that_had_every_write() {
+    for (start, status) in [(serve as fn(&Broker) -> Service, 200), (serve_alone, 401)] {
+        let broker = Broker::new();
+        let mut service = start(&broker);
+        let holders = [service.with_role("viewer"), service.with_pass("ann").0];
+        catch_up(&service);
+        service.kill();
+
+        let mut elsewhere = Workdir::new(None);
+        elsewhere.variables.push(("REPRISE_TOKEN_SECRET", SECRET));
+        elsewhere.ok(&format!("journal restore --nats {}", broker.url()));
+        let restored = Service::on(elsewhere, "");
+        for holder in holders {
+            assert_eq!(restored.bearing(&holder.token).get("/v1/me").status, status);
+        }
+    }
 }
 
 #[test]
