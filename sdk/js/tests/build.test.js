@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { readDrawing } from "../src/build/drawing.js";
 import { build } from "../src/index.js";
 import { ROOT, folder, write } from "./harness.js";
 
@@ -45,6 +46,8 @@ test("a mistake in the rules is named", async () => {
     [`\nawait 1; export {};`, /rules\.ts:2: Top-level await/],
     [`type A = 1;\n\ntry { Math.random(); } catch {}\n${gameWith()}`, /no seed[^]*at rules\.ts:3/],
     [`\ufeff// é\r\n\r\nsetInterval(() => {});\r\n${gameWith()}`, /setInterval[^]*at rules\.ts:3/],
+    [Buffer.from(`\ufeff\nthrow new Error("é" as string);`, "utf16le"), /é[^]*at rules\.ts:2/],
+    [Buffer.from(gameWith('summary: "café"'), "latin1"), /^\S.*rules\.ts is not UTF-8/],
   ]) {
     const rules = write("mistake/rules.ts", source);
     await assert.rejects(build({ rules, out: join(folder, "mistake/game.wasm") }), { message });
@@ -60,6 +63,18 @@ test("a syntax error in drawing code fails the build", async () => {
     drawing: join(folder, "drawn/web"),
   };
   await assert.rejects(build(options), /index\.js has a syntax error: Unexpected token \(2:/);
+});
+
+test("drawing code is the same however it is saved, and whatever lies beside it", async () => {
+  const expected = { "index.js": 'export const draw = () => "é";\n', "style.css": "b {}\n" };
+  write("saved/index.js", `\ufeff${expected["index.js"].replace("\n", "\r\n")}`);
+  write("saved/style.css", Buffer.from(`\ufeff${expected["style.css"]}`, "utf16le"));
+  for (const name of ["._index.js", "._style.css", ".history/index.js", "index.js~", "Thumbs.db"]) {
+    write(`saved/${name}`, "\0\x05\x16\x07");
+  }
+  assert.deepEqual(await readDrawing(join(folder, "saved")), expected);
+  write("saved/style.css", Buffer.from("/* é */", "latin1"));
+  await assert.rejects(readDrawing(join(folder, "saved")), /style\.css is not UTF-8/);
 });
 
 test("the build never overwrites a source file", async () => {

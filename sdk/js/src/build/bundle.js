@@ -1,8 +1,9 @@
 // Bundles a game's rules, and the SDK's own code, with esbuild.
 
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
+import { readText } from "./text.js";
 
 /** @type {esbuild.BuildOptions} */
 const COMMON = {
@@ -10,6 +11,20 @@ const COMMON = {
   format: "iife",
   platform: "browser",
   logLevel: "silent",
+};
+
+/** esbuild takes every file for UTF-8. Packages are left to it, since nobody can mend those. @type {esbuild.Plugin} */
+const DECODE = {
+  name: "decode",
+  setup(build) {
+    build.onLoad({ filter: /\.([cm]?[jt]sx?|json|txt)$/, namespace: "file" }, async ({ path }) => {
+      if (path.split(sep).includes("node_modules")) return undefined;
+      return readText(path).then(
+        (contents) => ({ contents, loader: /** @type {const} */ ("default") }),
+        (error) => ({ errors: [{ text: error.message }] }),
+      );
+    });
+  },
 };
 
 /** @param {esbuild.Message} message */
@@ -47,6 +62,7 @@ export async function bundleRules(rules) {
       sourcemap: "external",
       sourcesContent: false,
       metafile: true,
+      plugins: [DECODE],
     })
     .catch((failure) => {
       throw failure.errors ? new Error(failure.errors.map(explain).join("\n")) : failure;

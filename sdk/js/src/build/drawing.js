@@ -1,6 +1,7 @@
-import { readFile, readdir } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { parse } from "acorn";
+import { readText } from "./text.js";
 
 /**
  * The scripts and style sheets of a folder of drawing code, by path.
@@ -15,13 +16,18 @@ export async function readDrawing(folder) {
   /** @type {Record<string, string>} */
   const files = {};
   for (const path of paths.sort()) {
-    if (!/\.(js|css)$/.test(path) || path.split(sep).includes("node_modules")) continue;
-    const text = await readFile(join(folder, path), "utf8");
+    if (!/\.(js|css)$/.test(path) || path.split(sep).some(isIgnored)) continue;
+    const text = await readText(join(folder, path));
     if (path.endsWith(".js")) checkSyntax(text, join(folder, path));
     // The viewer finds imports and exports by how their lines begin and end.
-    files[path.replaceAll(sep, "/")] = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+    files[path.replaceAll(sep, "/")] = text.replaceAll("\r\n", "\n");
   }
   return files;
+}
+
+/** Hidden files include macOS's `._index.js` and Emacs's `.#index.js`. @param {string} name */
+function isIgnored(name) {
+  return name.startsWith(".") || name === "node_modules";
 }
 
 /**
