@@ -219,6 +219,11 @@ def test_a_failed_build_gives_the_line_and_writes_nothing(build, tmp_path):
     assert not (tmp_path / "game.wasm").exists()
 
 
+def test_rules_in_utf_16_are_refused_with_the_remedy(build, tmp_path):
+    (tmp_path / "rules.py").write_text("import random\n", encoding="utf-16")
+    assert "save it as UTF-8" in build("rules.py", cwd=tmp_path).stderr
+
+
 def test_bad_paths_are_named(build, tmp_path):
     (tmp_path / "rules.py").touch()
     assert "missing.py is not a file" in build("missing.py", cwd=tmp_path).stderr

@@ -47,6 +47,8 @@ def explain(error: BaseException) -> str:
     elif isinstance(error, SyntaxError) and error.filename:
         place = f"{short_path(error.filename)}:{error.lineno}"
         return f"{type(error).__name__}: {error.msg} at {place}"
+    elif isinstance(error, SyntaxError) and "null bytes" in str(error):
+        message = "a source file has null bytes, as UTF-16 does; save it as UTF-8"
     else:
         message = f"{type(error).__name__}: {error}".removesuffix(": ")
     return with_frames(message, reversed(list(traceback.walk_tb(error.__traceback__))))
