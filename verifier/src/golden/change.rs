@@ -38,9 +38,8 @@ pub fn add(
     }
     let is_twin = |file: &str| {
         files[file] == log
-            || summary.run.is_some()
-                && (files.get(&golden_name(file)).and_then(|golden| Summary::read(golden).ok()))
-                    .is_some_and(|other| other.equals_apart_from_scores(summary))
+            || (files.get(&golden_name(file)).and_then(|golden| Summary::read(golden).ok()))
+                .is_some_and(|other| summary.is_duplicate_of(&other))
     };
     if let Some(twin) = files.keys().find(|file| is_log(file, registry) && is_twin(file)) {
         return Err(format!("the log is a fixture already, as {twin}"));

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::file::{Golden, Summary};
 use super::observe::observe;
-use super::{CONTENT, Files, GOLDEN, compare, content, extension, golden_name, is_log, stem};
+use super::{
+    CONTENT, Files, GOLDEN, compare, content, extension, golden_name, is_log, is_side_file, stem,
+};
 
 /// One file, and what differs.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -39,12 +41,10 @@ pub fn check(files: &Files, registry: &Registry) -> Vec<Case> {
                 today.golden.summary.scores = None;
             }
             let mut lines = compare::moved(&old, &today);
-            // An outcome can be large, and follows from the run and its head.
+            // An outcome can be large, and a summary is kept for every log.
             let summary = Summary { outcome: None, scores: None, ..old.summary };
             let twin = seen.iter().find(|(other, its)| {
-                stem(other) == stem(name)
-                    || files[*other] == *log
-                    || summary.run.is_some() && *its == summary
+                stem(other) == stem(name) || files[*other] == *log || summary.is_duplicate_of(its)
             });
             lines.extend(twin.map(|(other, _)| format!("it is a duplicate of {other}")));
             seen.push((name, summary));
@@ -136,7 +136,9 @@ pub(super) fn strays(files: &Files, registry: &Registry) -> Vec<Case> {
     };
     let stray = |name: &String| {
         let why = match extension(name) {
-            _ if name.starts_with('.') || is_log(name, registry) => return None,
+            _ if name.starts_with('.') || is_side_file(name) || is_log(name, registry) => {
+                return None;
+            }
             "md" => return None,
             GOLDEN if name.contains('/') => "a fixture in a sub-folder is not checked; move it up",
             GOLDEN if has_log(name) => return None,

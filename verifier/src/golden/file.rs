@@ -249,7 +249,15 @@ impl Summary {
         }
     }
 
-    pub(super) fn equals_apart_from_scores(&self, other: &Self) -> bool {
+    /// Whether both are of the same run, as far as the same head, and judged alike. The outcome and the scores follow
+    /// from that. A log that is too malformed to have a run id duplicates nothing.
+    pub(super) fn is_duplicate_of(&self, other: &Self) -> bool {
+        self.run.is_some()
+            && (self.run, self.head) == (other.run, other.head)
+            && (self.verdict, self.at, &self.code) == (other.verdict, other.at, &other.code)
+    }
+
+    fn equals_apart_from_scores(&self, other: &Self) -> bool {
         Self { scores: other.scores.clone(), ..self.clone() } == *other
     }
 

@@ -38,8 +38,13 @@ fn stem(file: &str) -> &str {
     file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
+/// A side file has none, so that `._duel.rpl` is never taken for a part of a fixture.
 fn extension(file: &str) -> &str {
-    file.rsplit_once('.').map_or("", |(_, extension)| extension)
+    file.rsplit_once('.').filter(|_| !is_side_file(file)).map_or("", |(_, extension)| extension)
+}
+
+fn is_side_file(path: &str) -> bool {
+    crate::input::is_side_file(path.rsplit_once('/').map_or(path, |(_, name)| name))
 }
 
 fn golden_name(log: &str) -> String {
