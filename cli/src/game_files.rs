@@ -1,5 +1,6 @@
 //! `--game FILE`, and the options of the sandbox in which modules run.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,9 +8,10 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use etcetera::BaseStrategy;
 use reprise_core::{Registry, Ruleset, limits};
 use reprise_sandbox::{Limits, Sandbox};
+use reprise_verifier::input;
 
 use crate::error::{Error, Result};
-use crate::inputs::read_up_to;
+use crate::inputs::{checked_path, read_up_to};
 
 const GAME: &str = "game";
 
@@ -66,6 +68,7 @@ pub(crate) struct SandboxOptions {
 
     /// The folder for compiled modules [default: reprise in your cache folder]
     #[arg(long, global = true, value_name = "DIR", env = "REPRISE_CACHE", hide_short_help = true)]
+    #[arg(value_parser = checked_path())]
     cache: Option<PathBuf>,
 }
 
@@ -123,5 +126,7 @@ pub(crate) fn read_game(path: &Path, registry: &Registry) -> Result<Ruleset> {
         return Err(refused(&"it is a folder; `game pack` makes one file of edited content"));
     }
     let file = read_up_to(path, limits::GAME_BYTES).map_err(|error| refused(&error))?;
+    // A content pack may have been saved as UTF-16.
+    let file = if let Cow::Owned(text) = input::decode(&file) { text } else { file };
     registry.read_game(file).map_err(|error| refused(&error))
 }

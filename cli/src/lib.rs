@@ -94,6 +94,7 @@ pub use crate::testing::assert_deterministic;
 struct Cli {
     /// The journal's folder [default: .reprise]
     #[arg(long, global = true, value_name = "DIR", env = "REPRISE_JOURNAL")]
+    #[arg(value_parser = inputs::checked_path())]
     journal: Option<PathBuf>,
 
     /// Use the journal of the service at this URL, with the key in REPRISE_TOKEN or REPRISE_TOKEN_FILE
@@ -128,9 +129,15 @@ pub fn main(registry: Registry) -> ExitCode {
 fn parse_and_run(registry: Registry) -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     let parse = |command| config::parse(command, arguments.clone(), &|name| std::env::var_os(name));
-    let matches = match parse(help::command_named_by(&arguments)) {
-        Err(ParseError::Arguments(_)) => parse(help::command(&help::program(), &registry)),
-        parsed => parsed,
+    // Parsing reads the files of `serve --config` and `--setup @FILE`. Those may be pipes, which can be read only once.
+    let may_read_files =
+        arguments.iter().any(|it| it == "serve" || it.as_encoded_bytes().contains(&b'@'));
+    let quickly = (!may_read_files).then(|| parse(help::command_named_by(&arguments)));
+    let matches = match quickly {
+        None | Some(Err(ParseError::Arguments(_))) => {
+            parse(help::command(&help::program(), &registry))
+        }
+        Some(parsed) => parsed,
     };
     let parsed =
         matches.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, game_files(&matches))));

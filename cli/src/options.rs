@@ -48,7 +48,8 @@ pub(crate) fn parse_setup(text: &str) -> std::result::Result<Map<String, Value>,
 
 /// Parses an enum from its JSON name, such as `verified`. The error for a typo suggests the nearest name.
 pub(crate) fn parse_word<T: DeserializeOwned>(word: &str) -> std::result::Result<T, String> {
-    json::from_value(&word.into()).map_err(|error| error.message.replacen("variant", "word", 1))
+    json::from_value(&word.trim().into())
+        .map_err(|error| error.message.replacen("variant", "word", 1))
 }
 
 /// Splits `xiangqi@1` into a game's name and its version.

@@ -181,6 +181,9 @@ fn open_file(path: &Path, create: bool) -> io::Result<File> {
     File::options().read(true).write(true).create(create).truncate(false).open(path)
 }
 
+/// What a system puts in a fresh volume, or in a folder that has been looked at. The folder still counts as empty.
+const OF_THE_SYSTEM: [&str; 4] = ["lost+found", ".DS_Store", "desktop.ini", "Thumbs.db"];
+
 /// Opens the marker, or creates it in a folder that holds nothing else.
 fn open_marker(dir: &Path, create: bool) -> Result<File, Error> {
     let io = |cause| Error::Io { dir: dir.to_owned(), cause };
@@ -191,8 +194,8 @@ fn open_marker(dir: &Path, create: bool) -> Result<File, Error> {
     // The folder is listed before the marker is opened. Another process that creates the journal writes the
     // marker first, so if the listing shows its files, the marker is there too.
     let occupied = match fs::read_dir(dir) {
-        // The root of a fresh volume counts as empty.
-        Ok(mut entries) => entries.any(|e| !e.is_ok_and(|e| e.file_name() == "lost+found")),
+        Ok(mut entries) => entries
+            .any(|e| !e.is_ok_and(|e| OF_THE_SYSTEM.iter().any(|&name| e.file_name() == name))),
         Err(cause) if cause.kind() == ErrorKind::NotFound => false,
         Err(cause) if cause.kind() == ErrorKind::NotADirectory => {
             return Err(other("it is not a folder"));

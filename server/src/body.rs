@@ -40,6 +40,9 @@ impl<T: DeserializeOwned> FromRequest<App> for Json<T> {
         let upload = Upload::<JSON_BYTES>::from_request(request, app).await?;
         upload.check_length()?;
         let bytes = upload.read().await?.unpack()?;
+        if str::from_utf8(&bytes).is_err() {
+            return Err(Problem::bad_request("bad_json", "the body is not UTF-8, as JSON must be"));
+        }
         let value = json::parse(&bytes).map_err(|error| Problem::bad_request("bad_json", error))?;
         if !value.is_object() {
             return Err(Problem::bad_request("bad_request", "the body must be a JSON object"));

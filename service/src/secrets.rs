@@ -5,6 +5,7 @@ use std::path::Path;
 
 use reprise_core::Hash;
 use reprise_journal::system;
+use reprise_verifier::input;
 
 use crate::caller::Pass;
 use crate::key::Key;
@@ -157,10 +158,39 @@ fn read_or_create(dir: &Path, name: &str) -> io::Result<String> {
         let secret = hex::encode(system::random_bytes::<32>()?);
         return system::write_secret(&path, format!("{secret}\n").as_bytes()).map(|()| secret);
     };
-    match str::from_utf8(&bytes).map_err(|error| unusable(&error))?.trim() {
+    match str::from_utf8(&input::decode(&bytes)).map_err(|error| unusable(&error))?.trim() {
         secret if secret.len() < SHORTEST_KEY => Err(unusable(&format_args!(
             "it has fewer than {SHORTEST_KEY} characters; delete it, and a new one is made"
         ))),
         secret => Ok(secret.to_owned()),
+    }
+}
+
+/// `FUZZ_CASES` sets how many edited tokens are tried.
+#[test]
+fn an_edited_token_or_pass_is_refused_or_means_the_same() {
+    const LETTERS: [&str; 12] =
+        ["", ".", "-", "+", " ", "0", "1", "a", "A", "é", "pass.", "99999999999999999999"];
+    let secret = || Some("0123456789abcdef".to_owned());
+    let settings =
+        Settings { backend_key: secret(), token_secret: secret(), ..Settings::default() };
+    let secrets = Secrets::load(Path::new("unused"), &settings).unwrap();
+    let meaning = |token: &str| match secrets.read(token)? {
+        Credential::Seat { run, seat, generation } => Some(format!("{run} {seat} {generation}")),
+        Credential::PassId(id) => Some(id),
+        Credential::Key(_) | Credential::PassTerms(_) => panic!("{token} is of another kind"),
+    };
+    let run = Hash([0xa1; 32]);
+    let tokens =
+        [secrets.token(run, 0), secrets.token_of_generation(run, 1, 10), secrets.pass("a1")];
+    let mut random = reprise_core::Seed([1; 32]).stream("edits", 0);
+    let mut below = |count: usize| random.below(count as u32) as usize;
+    for _ in 0..std::env::var("FUZZ_CASES").map_or(2000, |cases| cases.parse().unwrap()) {
+        let token = &tokens[below(tokens.len())];
+        let start = below(token.len());
+        let end = token.len().min(start + below(3));
+        let edited = [&token[..start], LETTERS[below(LETTERS.len())], &token[end..]].concat();
+        let expected = meaning(token).unwrap();
+        assert!(meaning(&edited).is_none_or(|found| found == expected), "{edited}");
     }
 }

@@ -10,7 +10,7 @@ use toml::{Table, Value};
 
 use super::setting::{Setting, invalid, is_list, is_path, is_switch, name_of};
 use crate::error::{Error, Result};
-use crate::inputs::read_text;
+use crate::inputs::{check_path, read_text};
 
 const FILE_BYTES: usize = 1 << 20;
 
@@ -19,12 +19,9 @@ pub(super) fn read(path: &Path, options: &[Arg]) -> Result<HashMap<String, Setti
     let file = path.display();
     let text = read_text(path, FILE_BYTES, "bytes in a configuration file")
         .map_err(|why| Error::usage(format_args!("the configuration file {file}: {why}")))?;
-    // The parser's own report quotes the line, which could hold a password.
-    let table: Table = text.parse().map_err(|error: toml::de::Error| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        let line = before.filter(|&byte| byte == b'\n').count() + 1;
-        Error::usage(format_args!("{file}, line {line}: this is not TOML: {}", error.message()))
-    })?;
+    let table: Table = text
+        .parse()
+        .map_err(|error| Error::usage(format_args!("{file}, {}", syntax_error(&text, &error))))?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut settings = HashMap::new();
     for (key, value) in table {
@@ -38,7 +35,25 @@ pub(super) fn read(path: &Path, options: &[Arg]) -> Result<HashMap<String, Setti
     Ok(settings)
 }
 
+/// The parser's own report quotes the line, which could hold a password.
+fn syntax_error(text: &str, error: &toml::de::Error) -> String {
+    let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+    let index = before.filter(|&byte| byte == b'\n').count();
+    let line = text.lines().nth(index).unwrap_or_default();
+    let advice = if line.contains('\\') && line.contains('"') {
+        "; put a Windows path in single quotes, in which a backslash is no escape"
+    } else if line.contains(['“', '”', '„', '‘', '’', '–', '—', '\u{a0}', '\u{200b}', '\u{feff}'])
+    {
+        "; the line has a typographic quote, dash or space, so type it again in ASCII"
+    } else {
+        ""
+    };
+    format!("line {}: this is not TOML: {}{advice}", index + 1, error.message())
+}
+
 fn advice(key: &str, value: &Value, options: &[Arg]) -> String {
+    let key = key.to_ascii_lowercase();
+    let key = key.trim_start_matches("reprise_");
     if value.is_table() {
         return "the file has no tables, so put every key at its top level".to_owned();
     }
@@ -54,7 +69,8 @@ fn advice(key: &str, value: &Value, options: &[Arg]) -> String {
 
 fn setting(option: &Arg, source: String, value: Value, folder: &Path) -> Result<Setting> {
     if is_switch(option) {
-        let is_on = value.as_bool().ok_or_else(|| invalid(&source, "expected true or false"))?;
+        let is_on = value.as_bool().or_else(|| value.as_str()?.parse().ok());
+        let is_on = is_on.ok_or_else(|| invalid(&source, "expected true or false"))?;
         return Ok(Setting::switch(option, source, is_on));
     }
     let items = match value {
@@ -71,8 +87,11 @@ fn setting(option: &Arg, source: String, value: Value, folder: &Path) -> Result<
     let mut values: Vec<OsString> = Vec::new();
     for item in items {
         values.push(match item {
-            Value::String(path) if is_path(option) && !path.is_empty() => folder.join(path).into(),
-            Value::String(text) => text.into(),
+            Value::String(path) if is_path(option) && !path.is_empty() => {
+                check_path(folder, path.as_ref()).map_err(|why| invalid(&source, why))?;
+                folder.join(path).into()
+            }
+            Value::String(text) => text.trim().into(),
             Value::Integer(number) if !is_path(option) => number.to_string().into(),
             Value::Float(number) if !is_path(option) => number.to_string().into(),
             other => {

@@ -136,6 +136,92 @@ fn a_flag_overrides_a_variable_which_overrides_the_file() {
 
     let variables = &[("REPRISE_DEADLINE", ""), ("REPRISE_ALLOW", ""), ("REPRISE_JSON", "")];
     assert_eq!(all(&Sources { variables, ..from_file }), all(&from_file));
+    let variables = &[("REPRISE_DEADLINE", "\r"), ("REPRISE_ALLOW", " , "), ("REPRISE_JSON", " ")];
+    assert_eq!(all(&Sources { variables, ..from_file }), all(&from_file));
+}
+
+#[test]
+fn a_value_may_be_quoted_or_have_spaces_around_it() {
+    assert!(Sources { file: "ignore-flags = 'bot, copy'", ..SERVE_WITH_FILE }.parse().is_ok());
+    let in_file = Sources { file: "queue = ' 5 '\r\njson = 'true'", ..SERVE_WITH_FILE };
+    let variables = &[("REPRISE_QUEUE", "5\r"), ("REPRISE_JSON", "True\r")];
+    for sources in [in_file, Sources { variables, ..SERVE_WITH_FILE }] {
+        assert_eq!([sources.values("queue"), sources.values("json")], ["5", "true"]);
+    }
+}
+
+#[test]
+fn an_odd_path_is_taken_if_it_exists() {
+    let folder = tempfile::tempdir().unwrap();
+    let sources = Sources { file: "game = '$5.wasm'", ..SERVE_WITH_FILE };
+    fs::write(folder.path().join("$5.wasm"), "").unwrap();
+    let matches = sources.parse_in(folder.path()).unwrap();
+    assert_eq!(game_files(&matches), [folder.path().join("$5.wasm")]);
+}
+
+/// Random lines for every option but `listen`, whose parser would look a host up. `FUZZ_CASES` sets how many files.
+#[test]
+fn any_file_is_read_or_refused_by_its_name_and_no_password_is_shown() {
+    const PIECES: [&str; 28] = [
+        "'",
+        "\"",
+        "[",
+        "]",
+        "{",
+        "=",
+        ",",
+        "#",
+        "\\",
+        "\n",
+        "\r",
+        " ",
+        "-",
+        ".",
+        "@",
+        "*",
+        "/",
+        ":",
+        "é",
+        "0",
+        "7",
+        "4294967296",
+        "1e400",
+        "nan",
+        "true",
+        "2030-01-31",
+        "https://a.b",
+        "10.0.0.0/8",
+    ];
+    let cases = std::env::var("FUZZ_CASES").map_or(500, |cases| cases.parse().unwrap());
+    let mut options = options(&command());
+    options.retain(|option| name_of(option) != "listen");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("reprise.toml");
+    let mut random = reprise_core::Seed([1; 32]).stream("files", 0);
+    let mut below = |count: usize| random.below(count as u32) as usize;
+    let mut accepted = 0;
+    for _ in 0..cases {
+        let key = name_of(&options[below(options.len())]);
+        let value: String = (0..=below(4)).map(|_| PIECES[below(PIECES.len())]).collect();
+        let (open, close) = [("", ""), ("'", "'"), ("\"", "\""), ("['", "']")][below(4)];
+        let text = format!("{key} = {open}{value}{close}\nnats = 'nats://ann:hunter2@host'");
+        fs::write(&path, &text).unwrap();
+        match file::read(&path, &options).map_err(|error| error.message.unwrap()) {
+            Ok(settings) => {
+                let is_own =
+                    |flag: &OsString| flag.to_str().unwrap().starts_with(&format!("--{key}"));
+                assert!(settings[key].flags.iter().all(is_own), "{text}");
+                accepted += 1;
+            }
+            Err(message) => {
+                assert!(
+                    message.contains("reprise.toml") && !message.contains("hunter2"),
+                    "{text}: {message}"
+                );
+            }
+        }
+    }
+    assert!((1..cases).contains(&accepted));
 }
 
 #[test]
@@ -184,11 +270,25 @@ fn a_mistake_is_named_with_its_place() {
         ("config = 'other.toml'", &["`config` in", "no option"]),
         ("\nnats = nats://ann:hunter2@host", &["line 2", "not TOML"]),
         ("deadline = 1\ndeadline = 2", &["line 2", "duplicate key"]),
+        ("TOKEN = 'hunter2'", &["`TOKEN` in", "REPRISE_TOKEN_FILE"]),
+        ("REPRISE_DEADLINE = 5", &["did you mean `deadline`?"]),
+        (r#"journal = "C:\Users\hunter2""#, &["line 1", "single quotes"]),
+        (r#"journal = "C:\temp\reprise""#, &["`journal` in", "backslash"]),
+        ("journal = '~/data'", &["`journal` in", "not expanded"]),
+        ("cache = '/var/${USER}'", &["`cache` in", "not expanded"]),
+        ("game = ['%GAMES%/a.wasm']", &["`game` in", "not expanded"]),
+        ("nats = “nats://ann:hunter2@host”", &["line 1", "typographic"]),
+        ("\nticket–life = 5", &["line 2", "typographic"]),
+        ("json = true\nq\0u\0e\0", &["line 2", "save the file as UTF-8"]),
     ] {
         Sources { file, ..SERVE_WITH_FILE }.assert_refused(&[words, &["reprise.toml"]].concat());
     }
     for name in ["REPRISE_DEADLINE", "REPRISE_JSON", "REPRISE_RUN_FUEL"] {
         Sources { variables: &[(name, "hunter2")], ..SERVE_WITH_FILE }.assert_refused(&[name]);
+    }
+    for path in ["data\r", "data ", "\"data\"", "$HOME/data"] {
+        let variables = &[("REPRISE_HEAD_FILE", path)];
+        Sources { variables, ..SERVE_WITH_FILE }.assert_refused(&["REPRISE_HEAD_FILE"]);
     }
     Sources { line: "serve --config missing.toml", ..SERVE_WITH_FILE }
         .assert_refused(&["missing.toml"]);

@@ -4,6 +4,7 @@ mod encoding;
 mod input;
 mod live;
 mod one;
+mod path;
 mod stored;
 mod text;
 
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use reprise_core::Registry;
 use reprise_journal::RunInfo;
 use reprise_service::access::JournalAccess;
-use reprise_verifier::input::Encoding;
+use reprise_verifier::input::{Encoding, is_side_file};
 use walkdir::WalkDir;
 
 pub(crate) use self::encoding::encoding_named;
@@ -25,6 +26,7 @@ pub(crate) use self::input::{Input, Origin};
 use self::input::{failed, stream};
 pub(crate) use self::live::LiveRuns;
 pub(crate) use self::one::OneLog;
+pub(crate) use self::path::{check_path, checked_path};
 use self::stored::{all_stored, stored};
 pub(crate) use self::stored::{check_has_log, runs, with_logs};
 pub(crate) use self::text::{read_text, read_up_to};
@@ -120,6 +122,7 @@ impl<'a> Inputs<'a> {
         let is_log = |path: &Path| {
             let ending = path.extension().unwrap_or_default();
             extensions.iter().any(|known| ending.eq_ignore_ascii_case(known))
+                && !is_side_file(&path.file_name().unwrap_or_default().to_string_lossy())
         };
         let walk = WalkDir::new(folder).follow_links(true);
         for found in walk.sort_by(move |one, other| order(one.file_name(), other.file_name())) {

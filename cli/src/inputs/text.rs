@@ -22,9 +22,13 @@ pub(crate) fn read_text(
 ) -> Result<String, Box<dyn Error>> {
     let bytes = read_up_to(path, most)?;
     limits::check(bytes.len(), most, what)?;
-    String::from_utf8(input::decode(&bytes).into_owned()).map_err(|error| {
-        let read = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = read.split(|&byte| byte == b'\n').count();
-        format!("line {line}: this is not UTF-8 or UTF-16; save the file as UTF-8").into()
-    })
+    let bytes = input::decode(&bytes);
+    // UTF-16 without a byte order mark is full of zeros, and would pass for UTF-8. PowerShell's `>>` appends that.
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let text = valid.split_once('\0').map_or(valid, |(before, _)| before);
+    if text.len() < bytes.len() {
+        let line = text.split('\n').count();
+        return Err(format!("line {line}: this is not UTF-8 text; save the file as UTF-8").into());
+    }
+    Ok(text.to_owned())
 }

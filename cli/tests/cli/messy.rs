@@ -147,6 +147,20 @@ fn content_has_the_same_hash_however_it_is_saved() {
 }
 
 #[test]
+fn a_content_pack_is_the_same_game_however_it_is_saved() {
+    let workdir = Workdir::new();
+    workdir.ok("rules duel --out edits");
+    workdir.ok("game pack duel --content edits --name mine --out pack.json");
+    let show = "--game pack.json rules mine --json";
+    let expected = workdir.ok(show).out;
+    let pack = respelt(&serde_json::from_slice(&workdir.read("pack.json")).unwrap());
+    for file in saved(&format!("{pack:#}")) {
+        workdir.write("pack.json", file);
+        assert_eq!(workdir.ok(show).out, expected);
+    }
+}
+
+#[test]
 fn a_golden_file_holds_however_it_is_saved() {
     let workdir = Workdir::new();
     let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures");
@@ -183,6 +197,40 @@ fn a_golden_file_holds_however_it_is_saved() {
     );
     workdir.write(golden, clean.replace(r#""event":1,"#, r#""event":1,"event":1,"#));
     assert!(differences(log).contains("line 3: the key `event` is repeated"));
+}
+
+#[test]
+fn what_systems_and_editors_leave_in_a_folder_is_ignored() {
+    let workdir = Workdir::new();
+    workdir.ok("simulate xiangqi --out run.rpl");
+    workdir.ok("fixtures add run.rpl --name one");
+    let clean = ["verify fixtures --json", "fixtures check --json"]
+        .map(|it| (it, workdir.ok(it).each("name"), workdir.ok(it).each("run")));
+    std::fs::create_dir(workdir.path("fixtures/__MACOSX")).unwrap();
+    let of_macos = [".DS_Store", "._one.rpl", "._xiangqi-2.content", "__MACOSX/._one.golden"];
+    let of_editors = ["one.rpl~", "one.golden.orig", "one.golden.bak", "#one.golden#", ".#one.rpl"];
+    for name in [&of_macos[..], &of_editors, &["Thumbs.db", "Desktop.ini"]].concat() {
+        workdir.write(&format!("fixtures/{name}"), b"\0\x05\x16\x07");
+    }
+    for (line, names, runs) in clean {
+        let ran = workdir.ok(line);
+        assert_eq!((ran.each("name"), ran.each("run")), (names, runs));
+    }
+    std::fs::create_dir(workdir.path("new")).unwrap();
+    workdir.write("new/.DS_Store", "");
+    workdir.ok("import run.rpl --journal new");
+    // A fixture that is renamed as a backup is still missed.
+    std::fs::remove_file(workdir.path("fixtures/one.rpl")).unwrap();
+    let out = String::from_utf8(workdir.run("fixtures check").out).unwrap();
+    assert!(out.contains("its log is missing"), "{out}");
+}
+
+#[test]
+fn a_path_that_no_shell_has_expanded_makes_no_journal() {
+    let workdir = Workdir::new();
+    workdir.ok("simulate xiangqi --out run.rpl");
+    let ran = workdir.run("import run.rpl --journal=~/runs");
+    assert!(ran.err.contains("not expanded") && !workdir.path("~").exists(), "{}", ran.err);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
+use std::process::Command;
 
 use crate::launch::{Launched, refusal};
 use crate::process::{Service, Workdir};
@@ -38,11 +39,28 @@ fn options_come_from_the_environment_and_a_file_as_windows_saves_it() {
     let duel =
         serde_json::json!({"ruleset": "duel", "custody": "refereed", "players": ["ann", "bo"]});
     assert_eq!(backend.post("/v1/runs", duel).status, 422);
+    let refused = backend.attempt("/v1/runs", Some(b"{\"players\": [\"Ren\xe9\"]}")).unwrap();
+    assert!(text(&refused.json()["detail"]).contains("not UTF-8"));
     assert!(workdir.path("etc é/data/head").exists() && !workdir.path(".reprise").exists());
 
     let ran =
         Workdir::finish(workdir.command("rules").envs(variables).env("REPRISE_CONFIG", "none"));
     assert_eq!((ran.exit, ran.out), (0, workdir.ok("rules").out));
+}
+
+#[test]
+fn a_pipe_is_read_only_once_when_an_argument_is_wrong() {
+    let workdir = Workdir::new(None);
+    assert!(Command::new("mkfifo").arg(workdir.path("pipe")).status().unwrap().success());
+    for (line, text) in
+        [("serve --config pipe", "deadline = 5"), ("simulate duel --setup @pipe", "{}")]
+    {
+        let pipe = workdir.path("pipe");
+        let writer = std::thread::spawn(move || fs::write(pipe, text));
+        let ran = refusal(&mut workdir.command(&format!("{line} --jsno")));
+        assert!(ran.exit == 2 && ran.err.contains("--jsno"), "{ran:?}");
+        writer.join().unwrap().unwrap();
+    }
 }
 
 #[test]
@@ -76,8 +94,12 @@ fn secrets_come_from_mounted_files_or_variables_and_stay_out_of_the_journal() {
     assert_eq!(status_of_player(&[("REPRISE_TOKEN_SECRET", SECRET)]), 200);
     assert_eq!(status_of_player(&[]), 401);
     // The secret means the same in the journal's own file, so an operator can move it from there.
-    workdir.write(".reprise/token-secret", SECRET);
-    assert_eq!(status_of_player(&[]), 200);
+    let of_powershell =
+        format!("\u{feff}{SECRET}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [Vec::from(SECRET), of_powershell] {
+        workdir.write(".reprise/token-secret", file);
+        assert_eq!(status_of_player(&[]), 200);
+    }
     assert_eq!(status_of_player(&[("REPRISE_TOKEN_SECRET", "another secret altogether")]), 401);
 }
 
