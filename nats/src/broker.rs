@@ -1,10 +1,12 @@
 //! The address of NATS, the login, and the names of subjects and streams.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use async_nats::{ConnectOptions, ServerAddr};
 use percent_encoding::percent_decode_str;
+use reprise_verifier::input;
 
 use crate::{Error, Result};
 
@@ -82,7 +84,7 @@ impl Broker {
         let unreadable = |path: &PathBuf, why| Error::Setting(format!("{}: {why}", path.display()));
         let pair = self.certificate.iter().flat_map(|(certificate, key)| [certificate, key]);
         for path in self.roots.iter().chain(pair) {
-            std::fs::File::open(path).map_err(|error| unreadable(path, error))?;
+            check_pem(path).map_err(|error| unreadable(path, error))?;
         }
 
         let mut login = self.login.clone();
@@ -104,7 +106,9 @@ impl Broker {
             options = options.token(token);
         }
         if let Some(path) = &self.credentials {
-            options = options.credentials_file(path).await.map_err(|why| unreadable(path, why))?;
+            let with_credentials =
+                read_credentials(path).and_then(|text| options.credentials(&text));
+            options = with_credentials.map_err(|why| unreadable(path, why))?;
         }
         if let Some(path) = self.roots.clone() {
             options = options.add_root_certificates(path);
@@ -114,4 +118,26 @@ impl Broker {
         }
         Ok(options)
     }
+}
+
+/// The client's parser needs a newline after every line, and no spaces before it.
+fn read_credentials(path: &Path) -> io::Result<String> {
+    let bytes = fs::read(path)?;
+    let text = String::from_utf8_lossy(&input::decode(&bytes)).into_owned();
+    Ok(text.lines().flat_map(|line| [line.trim(), "\n"]).collect())
+}
+
+/// The client reads a PEM file itself at each connection, so that a renewed certificate takes effect. It passes over
+/// whatever it cannot read, and the error would then blame the server's certificate.
+fn check_pem(path: &Path) -> io::Result<()> {
+    let bytes = fs::read(path)?;
+    if input::decode(&bytes) != bytes {
+        return Err(io::Error::other(
+            "it has a byte order mark; save it as ASCII, or as UTF-8 without one",
+        ));
+    }
+    if !bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"-----BEGIN ")) {
+        return Err(io::Error::other("it is not PEM, which has a line that begins `-----BEGIN`"));
+    }
+    Ok(())
 }

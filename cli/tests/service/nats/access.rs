@@ -97,7 +97,11 @@ fn a_creds_file_gets_in() {
     let claims = json!({"type": "user", "subs": -1, "data": -1, "payload": -1});
     let creds = block("NATS USER JWT", jwt(&account, &user, claims))
         + &block("USER NKEY SEED", user.seed().unwrap());
-    broker.workdir.write("ann.creds", creds);
+    // As PowerShell saves it, with stray spaces and no final newline.
+    let saved = format!("\u{feff}{}", creds.trim_end().replace('\n', " \r\n"));
+    broker
+        .workdir
+        .write("ann.creds", Vec::from_iter(saved.encode_utf16().flat_map(u16::to_le_bytes)));
 
     let nats = format!("--nats {}", broker.url());
     assert_admits(
@@ -139,6 +143,13 @@ fn tls_checks_both_sides_and_is_never_dropped() {
 #[test]
 fn wrong_settings_are_usage_errors() {
     let workdir = Workdir::new(None);
+    for (file, cause) in
+        [("\u{feff}-----BEGIN CERTIFICATE-----\n", "byte order mark"), ("s3cret", "not PEM")]
+    {
+        workdir.write("ca.pem", file);
+        let ran = workdir.run("worker --nats 127.0.0.1:1 --nats-ca ca.pem");
+        assert!(ran.exit == 2 && ran.err.contains(cause) && !ran.err.contains("s3cret"), "{ran:?}");
+    }
     for options in
         ["", "--nats http://ann:s3cret@127.0.0.1:1", "--nats 127.0.0.1:1 --nats-prefix a.b"]
     {
