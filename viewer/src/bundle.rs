@@ -12,6 +12,8 @@ use crate::shell::SHELL;
 /// An import that starts with this names a module of the shell. Any other is a relative path.
 const SHELL_PREFIX: &str = "reprise/";
 
+const QUOTES: [char; 2] = ['"', '\''];
+
 /// The one style sheet of the shell that is not for the page.
 const FRAME_STYLE: &str = "frame/frame.css";
 
@@ -151,7 +153,7 @@ impl<'a> Bundler<'a> {
         while let Some(line) = lines.next() {
             if line.starts_with("import ") {
                 let mut statement = line.to_owned();
-                while !statement.ends_with(';')
+                while !statement.contains(QUOTES)
                     && let Some(more) = lines.next()
                 {
                     statement += more;
@@ -186,15 +188,19 @@ impl<'a> Bundler<'a> {
     }
 }
 
-/// Splits `import { a as b } from "./c.js";` into the pattern `{ a: b }` and the specifier `./c.js`.
+/// Splits `import { a as b } from "./c.js";` into the pattern `{ a: b }` and the specifier `./c.js`. Formatters differ
+/// in the quotes and the semicolon.
 fn parse_import(statement: &str) -> Option<(String, &str)> {
-    let (names, specifier) = statement.strip_prefix("import ")?.rsplit_once(" from \"")?;
+    let (before, rest) = statement.strip_prefix("import ")?.split_once(QUOTES)?;
+    let (specifier, after) = rest.split_once(QUOTES)?;
+    let names = before.trim_end().strip_suffix("from")?.trim();
+    let after = after.trim_start_matches([';', ' ', '\t']);
     let pattern = match names.strip_prefix("* as ") {
         Some(namespace) => namespace.to_owned(),
         None if names.starts_with('{') => names.replace(" as ", ": "),
         None => return None,
     };
-    Some((pattern, specifier.strip_suffix("\";")?))
+    (after.is_empty() || after.starts_with("//")).then_some((pattern, specifier))
 }
 
 /// The module that `specifier` names. A relative path cannot leave the importer's `web` folder.
@@ -221,4 +227,25 @@ fn declared_name(declaration: &str) -> Option<&str> {
     let keywords = ["function ", "async function ", "const ", "class "];
     let rest = keywords.iter().find_map(|keyword| declaration.strip_prefix(keyword))?;
     rest.split([' ', '(']).next().filter(|name| !name.starts_with(['{', '[']))
+}
+
+#[test]
+fn an_import_is_the_same_however_it_is_formatted() {
+    let script = |text| {
+        let files = [("index.js", text), ("b.js", "export const a = 1;")];
+        let files = Vec::leak(files.map(|(path, text)| DrawingFile { path, text }).into());
+        let mut bundler = Bundler::new();
+        let folder = bundler.add_folder("a game", files);
+        bundler.add_module(ModuleId { folder, path: "index.js".to_owned() }).ok()?;
+        Some(bundler.script)
+    };
+    let expected = script("import { a } from \"./b.js\";\na;").unwrap();
+    for other in [
+        "import { a } from './b.js'\na;",
+        "\u{feff}import { a } from \"./b.js\"; \t\r\na;",
+        "import {\n a } from './b.js'; // It's a.\na;",
+    ] {
+        assert_eq!(script(other).as_ref(), Some(&expected), "{other}");
+    }
+    assert_eq!(script("import { a } from './b.js'; a;"), None);
 }
