@@ -346,6 +346,41 @@ mod tests {
         assert!(unpack(&large[1..]).is_err() && unpack(&large[..large.len() - 1]).is_err());
     }
 
+    /// `FUZZ_CASES` sets how many edited blocks are tried.
+    #[test]
+    fn an_edited_block_is_refused_or_gives_commits_with_the_same_hashes() {
+        let commits = &random_commits()[60..66];
+        let mut packer = Packer::default();
+        for commit in commits {
+            let verified = commit::verify_alone(&commit.bytes, commit.number).unwrap();
+            assert!(packer.push(&verified).is_empty());
+        }
+        let block = packer.flush().unwrap();
+        let body = lz4_flex::block::decompress_size_prepended(&block.bytes).unwrap();
+        let mut random = Seed([1; 32]).stream("edits", 0);
+        let mut below = |count: usize| random.below(count as u32) as usize;
+        for case in 0..std::env::var("FUZZ_CASES").map_or(2000, |cases| cases.parse().unwrap()) {
+            let is_compressed = case % 2 == 0;
+            let mut bytes = if is_compressed { block.bytes.clone() } else { body.clone() };
+            for _ in 0..=below(3) {
+                let start = below(bytes.len());
+                let end = bytes.len().min(start + below(3));
+                bytes.splice(start..end, (0..below(3)).map(|_| below(256) as u8));
+            }
+            if !is_compressed {
+                bytes = lz4_flex::block::compress_prepend_size(&bytes);
+            }
+            let edited = Block { bytes, ..block };
+            edited.entry(Location { commit: 61 + below(7) as u64, entry: below(3) as u32 }).ok();
+            let Ok(unpacked) = unpack(&[edited]) else { continue };
+            // A hash of format 1 is taken as given, and the chain shows if it is wrong.
+            if unpacked.iter().all(|commit| Format::of(commit.hash) == Format::Two) {
+                let hash = |commit: &Commit| commit.hash;
+                assert!(unpacked.iter().map(hash).eq(commits.iter().map(hash)), "case {case}");
+            }
+        }
+    }
+
     #[test]
     fn the_head_after_events_is_that_of_the_log_format() {
         use reprise_engine::Actor;

@@ -158,3 +158,36 @@ pub(crate) fn config(broker: &Broker) -> Config {
     let subjects = vec![broker.subject("commits")];
     Config { name: broker.stream("commits"), subjects, ..Config::default() }
 }
+
+/// `FUZZ_CASES` sets how many edited messages are tried.
+#[test]
+fn a_message_with_an_edited_header_opens_only_if_it_says_the_same() {
+    use reprise_core::{Hash, Seed};
+
+    const LETTERS: [&str; 10] =
+        ["", " ", "/", "+", "-", "0", "1", "A", "é", "99999999999999999999"];
+    let at = |commit| Position { commit, head: Hash([commit as u8; 32]) };
+    let span = Span { since: at(4), until: at(10), without: 2, needs: 11, end: Some(at(12)) };
+    let part = Part { span, number: 1, of: 2, erased: 1, claim: 3 };
+    let seal = seal("a secret");
+    let (_, body) = part.seal(&seal, b"commits").unwrap();
+    let mut random = Seed([1; 32]).stream("edits", 0);
+    let mut below = |count: usize| random.below(count as u32) as usize;
+    let mut opened = 0;
+    for _ in 0..std::env::var("FUZZ_CASES").map_or(1000, |cases| cases.parse().unwrap()) {
+        let mut fields = part.fields();
+        let field = below(fields.len());
+        let value = &mut fields[field].1;
+        let start = below(value.len());
+        value
+            .replace_range(start..value.len().min(start + below(3)), LETTERS[below(LETTERS.len())]);
+        let mut headers = HeaderMap::new();
+        fields.iter().for_each(|(name, value)| headers.insert(*name, value.as_str()));
+        let Some(read) = Part::read(Some(&headers)) else { continue };
+        if let Some(bytes) = read.open(Some(&seal), Some(&headers), &body).unwrap() {
+            assert_eq!((read.fields(), &bytes[..]), (part.fields(), &b"commits"[..]), "{fields:?}");
+            opened += 1;
+        }
+    }
+    assert!(opened > 0);
+}

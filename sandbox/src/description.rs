@@ -48,3 +48,27 @@ impl Description {
         self.features.iter().any(|name| name == feature)
     }
 }
+
+/// `FUZZ_CASES` sets how many edited descriptions are tried.
+#[test]
+fn an_edited_description_is_refused_or_is_within_the_limits() {
+    const SOUND: &str =
+        r#"{"name":"a","version":1,"players":[1,2],"features":["bot"],"tick_rate":60}"#;
+    const LETTERS: [&str; 12] = ["", "0", "9", "-", ".5", "e9", ",", "[", "\"", "\\", "null", "é"];
+    let mut random = reprise_engine::Seed([1; 32]).stream("edits", 0);
+    let mut below = |count: usize| random.below(count as u32) as usize;
+    let mut accepted = 0;
+    for _ in 0..std::env::var("FUZZ_CASES").map_or(2000, |cases| cases.parse().unwrap()) {
+        let start = below(SOUND.len());
+        let end = SOUND.len().min(start + below(3));
+        let edited = [&SOUND[..start], LETTERS[below(LETTERS.len())], &SOUND[end..]].concat();
+        if let Ok(Description { players: [fewest, most], tick_rate, .. }) =
+            Description::read(&edited)
+        {
+            assert!(1 <= fewest && fewest <= most && most <= 16, "{edited}");
+            assert!(tick_rate.is_none_or(|rate| (1..=240).contains(&rate)), "{edited}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 0);
+}

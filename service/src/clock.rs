@@ -66,3 +66,24 @@ pub(crate) fn parse(field: &str, text: &str) -> Result<u64> {
     let time = time.map_err(|_| Error::invalid("bad_request", expected))?;
     Ok(time.as_millisecond().try_into().unwrap_or(0))
 }
+
+/// `FUZZ_CASES` sets how many texts are tried.
+#[test]
+fn any_text_is_refused_or_is_a_time_that_reads_back_as_it_is_written() {
+    const PARTS: [&[&str]; 4] = [
+        &["2030", "1969", "9999", "0000", "-009999", "+010000", "30", "２０３０", ""],
+        &["-01-31", "-02-29", "-12-30", "-12-31", "0131", "/01/31", "-1-1"],
+        &["", "T00:00:00", " 23:59:60", "t21:59:59.9999", "T24:00", "T12", "T1:2"],
+        &["", "Z", "z", "+02:00", "-25:59", "+0530", "Z[UTC]", " UTC", "\r\n"],
+    ];
+    let mut random = reprise_core::Seed([1; 32]).stream("times", 0);
+    let mut accepted = 0;
+    for _ in 0..std::env::var("FUZZ_CASES").map_or(2000, |cases| cases.parse().unwrap()) {
+        let text = PARTS.map(|part| part[random.below(part.len() as u32) as usize]).concat();
+        if let Ok(time) = parse("at", &text) {
+            assert_eq!(parse("at", &rfc3339(time)).ok(), Some(time), "{text}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 0);
+}
