@@ -35,6 +35,7 @@ export default [
     ],
     languageOptions: { globals: globals.node },
   },
+  { files: ["sdk/client-js/src/**"], languageOptions: { globals: globals["shared-node-browser"] } },
   // A browser test also has functions that run in the page.
   { files: ["**/tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from io import BytesIO
 from pathlib import Path
 
-from reprise_client import AuthenticatedClient
-from reprise_client.api.default import (
+from generated_api import AuthenticatedClient
+from generated_api.api.default import (
     get_feed,
     get_metrics,
     get_runs_id_events,
@@ -23,8 +23,8 @@ from reprise_client.api.default import (
     post_submissions,
     post_verify,
 )
-from reprise_client.models import Append, Custody, Open, Opened, Problem, Verdict
-from reprise_client.types import File
+from generated_api.models import Append, Custody, Open, Opened, Problem, Verdict
+from generated_api.types import File
 
 REPRISE, URL = sys.argv[1:]
 
@@ -53,8 +53,8 @@ def check_nothing_is_skipped() -> None:
     for operation in operations:
         name = operation["operationId"]
         assert f"def {name}(" in methods, name
-        assert Path(f"reprise_client/api/default/{name}.py").exists(), name
-    for package in first, Path("reprise_client"):
+        assert Path(f"generated_api/api/default/{name}.py").exists(), name
+    for package in first, Path("generated_api"):
         code = "".join(file.read_text() for file in package.glob("models/*.py"))
         missing = set(models) - set(re.findall(r"^class (\w+)", code, re.MULTILINE))
         assert not missing, (package, missing)
