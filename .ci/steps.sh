@@ -28,3 +28,8 @@ code_blocks() {
     inside && count >= first && count <= last
     $0 == fence { inside = 1; count++ }' "$1"
 }
+
+# workflow_steps FILE prints the commands of a GitHub workflow's steps that have no name.
+workflow_steps() {
+  sed -n 's/^ *- run: //p' "$1"
+}
