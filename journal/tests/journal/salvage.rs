@@ -1,6 +1,6 @@
 use std::fs;
 
-use reprise_journal::{Salvaged, salvage};
+use reprise_journal::{Membership, Salvaged, salvage};
 
 use super::*;
 use crate::folder::contents;
@@ -142,4 +142,16 @@ fn a_person_whose_record_is_lost_is_made_again_from_a_log() {
     let (salvaged, journal, _to) = salvaged(&dir);
     assert_eq!((salvaged.runs_lost, salvaged.lost.len()), (0, 1));
     assert_eq!(journal.info(logs[1].header.id()).unwrap().unwrap().players, ["annabel"]);
+}
+
+#[test]
+fn a_standbys_journal_may_be_behind_and_so_counts_as_restored() {
+    for was_leader in [true, false] {
+        let (dir, journal) = history();
+        let membership = Membership { is_shared: true, was_leader, ..Membership::new().unwrap() };
+        journal.set_membership(membership).unwrap();
+        drop(journal);
+        let (salvaged, journal, _to) = salvaged(&dir);
+        assert_eq!((salvaged.lost, journal.restored().is_some()), (Vec::new(), !was_leader));
+    }
 }
