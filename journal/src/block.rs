@@ -216,6 +216,8 @@ impl Block {
         let body = body.and_then(|_| lz4_flex::block::decompress_size_prepended(&self.bytes).ok());
         let body = body.as_deref().and_then(|body| decode::<Body>(body).ok());
         let body = body.filter(|body| body.commits.len() == usize::from(self.commits.max(1)));
+        // Without its last hash, nothing in it could be checked.
+        let body = body.filter(|body| body.commits.last().is_some_and(|last| last.hash.is_some()));
         body.and_then(read).ok_or_else(|| self.unreadable())
     }
 
@@ -344,6 +346,15 @@ mod tests {
         }
         let large = groups.iter().find(|group| group.len() > 2).unwrap();
         assert!(unpack(&large[1..]).is_err() && unpack(&large[..large.len() - 1]).is_err());
+    }
+
+    #[test]
+    fn a_block_without_its_last_hash_is_refused() {
+        let commits = vec![PackedCommit { time_step: 0, hash: None, entries: Raw(&[]) }];
+        let bytes =
+            lz4_flex::block::compress_prepend_size(&encode(&Body { previous: ORIGIN, commits }));
+        let start = Location { commit: 1, entry: 0 };
+        assert!(unpack(&[Block { start, commits: 1, bytes }]).is_err());
     }
 
     /// `FUZZ_CASES` sets how many edited blocks are tried.
