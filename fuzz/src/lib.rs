@@ -2,7 +2,12 @@
 
 pub mod backups;
 pub mod commands;
+pub mod content;
+pub mod golden;
+pub mod json;
 pub mod logs;
+pub mod real_time;
+pub mod receipts;
 
 use std::sync::LazyLock;
 
