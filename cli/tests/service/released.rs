@@ -46,7 +46,7 @@ pub(crate) fn copy(from: &Path, to: &Path) {
 }
 
 /// The request for a run that stays open for more than a century.
-fn lasting(ruleset: &str, custody: &str, players: &[&str]) -> Value {
+pub(crate) fn lasting(ruleset: &str, custody: &str, players: &[&str]) -> Value {
     let mut request = request(ruleset, custody, players);
     request["deadline_seconds"] = u32::MAX.into();
     request["life_seconds"] = u32::MAX.into();
@@ -105,7 +105,7 @@ fn write_sample(folder: &Path) {
 
 /// A later release may add fields and reword messages, and time passes. Nothing else changes.
 #[track_caller]
-fn assert_holds(now: &Value, then: &Value, path: &str) {
+pub(crate) fn assert_holds(now: &Value, then: &Value, path: &str) {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
             let may_differ = ["message", "seconds_left"];
@@ -182,11 +182,20 @@ fn assert_restores(sample: &Path) {
     assert_eq!(claims, json!([rated, ["ann"], "ticketed"]));
 }
 
-fn releases() -> Vec<PathBuf> {
+pub(crate) fn releases() -> Vec<PathBuf> {
     let folders = fs::read_dir(format!("{FIXTURES}/releases")).unwrap();
     let folders: Vec<_> = folders.map(|it| it.unwrap().path()).collect();
     assert!(folders.iter().any(|it| it.ends_with("0.1")));
     folders
+}
+
+/// Where to write a part of this build's sample: in the release that `REPRISE_RELEASE` names, or else in `scratch`.
+pub(crate) fn folder_to_write(scratch: &Path, part: &str) -> PathBuf {
+    let named = std::env::var("REPRISE_RELEASE").map(|it| format!("{FIXTURES}/releases/{it}"));
+    let folder = named.map_or(scratch.to_owned(), PathBuf::from).join(part);
+    assert!(!folder.join("journal").exists(), "the sample of a release is written once");
+    fs::create_dir_all(&folder).unwrap();
+    folder
 }
 
 #[test]
@@ -202,9 +211,7 @@ fn the_backup_of_each_release_restores_and_its_receipt_checks() {
 #[test]
 fn this_build_writes_a_sample_that_passes_as_well() {
     let scratch = tempfile::tempdir().unwrap();
-    let named = std::env::var("REPRISE_RELEASE").map(|it| format!("{FIXTURES}/releases/{it}"));
-    let sample = named.map_or(scratch.path().join("sample"), PathBuf::from);
-    fs::create_dir(&sample).expect("the sample of a release is written once");
+    let sample = folder_to_write(scratch.path(), "");
     write_sample(&sample);
     assert_serves_on(&sample);
     assert_restores(&sample);

@@ -48,7 +48,7 @@ fn erase(service: &Service, player: &str) {
     service.delete(&format!("/v1/players/{player}")).ok();
 }
 
-fn settle(service: &Service) {
+pub(super) fn settle(service: &Service) {
     until("NATS to have the erasure", || (service.metric(PENDING) == 0).then_some(()));
     catch_up(service);
 }
@@ -69,8 +69,7 @@ fn refill<'a>(wire: &mut Wire, messages: impl IntoIterator<Item = &'a Message>) 
     wire.api("STREAM.CREATE.REPRISE_COMMITS", config);
     for message in messages {
         let headers = String::from_utf8_lossy(&message.headers);
-        let kept = headers.split_inclusive('\n').filter(|line| !line.starts_with("Nats-Expected"));
-        wire.store(&message.subject, kept.collect::<String>().as_bytes(), &message.body);
+        wire.store_again(&message.subject, &headers, &message.body);
     }
 }
 

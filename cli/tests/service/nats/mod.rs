@@ -11,6 +11,7 @@ mod modules;
 mod outages;
 mod proxy;
 mod queue;
+mod released;
 mod replays;
 mod standby;
 mod traffic;

@@ -30,12 +30,12 @@ pub(super) fn is_ready(service: &Service) -> bool {
 }
 
 #[track_caller]
-fn wait_for_lead(service: &Service) {
+pub(super) fn wait_for_lead(service: &Service) {
     until("a new leader", || (leads(service) && is_ready(service)).then_some(()));
 }
 
 #[track_caller]
-fn wait_for_same_head(one: &Service, other: &Service) {
+pub(super) fn wait_for_same_head(one: &Service, other: &Service) {
     let health = |service: &Service| Some(service.attempt("/healthz", None).ok()?.json());
     until("the same head", || (health(one)? == health(other)?).then_some(()));
 }

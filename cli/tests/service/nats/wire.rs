@@ -88,6 +88,12 @@ impl Wire {
         assert!(ack["seq"].as_u64() > Some(0), "{ack}");
     }
 
+    /// Publishes a stored message again, without its conditions on where the stream ends.
+    pub(super) fn store_again(&mut self, subject: &str, headers: &str, body: &[u8]) {
+        let kept = headers.split_inclusive('\n').filter(|line| !line.starts_with("Nats-Expected"));
+        self.store(subject, kept.collect::<String>().as_bytes(), body);
+    }
+
     pub(super) fn submit(&mut self, id: &str, log: &[u8]) {
         let headers = format!("NATS/1.0\r\nReprise-Id: {id}\r\n\r\n");
         self.store("reprise.logs.shop", headers.as_bytes(), log);
