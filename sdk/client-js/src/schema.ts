@@ -869,6 +869,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/keys/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume a key that a restore has suspended
+         * @description It takes a key with the role `admin`.
+         */
+        post: operations["post_keys_id_resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/players/{name}/passes": {
         parameters: {
             query?: never;
@@ -2766,7 +2786,7 @@ export interface components {
             issued_by: components["schemas"]["Key"];
             /** @description When it ends. */
             expires_at: string;
-            /** @description Whether it has been revoked: by itself, with that key, or by a ban. */
+            /** @description Whether it has been revoked: by itself, with that key, by a ban or by a restore. */
             revoked: boolean;
         };
         /** @description Every erasure. It holds no name and no hash of one, so it can be kept with the backups. */
@@ -2859,6 +2879,8 @@ export interface components {
             created_at: string | null;
             /** @description When it was revoked. */
             revoked_at: string | null;
+            /** @description Whether a restore has suspended it, so that it works only once it is resumed. */
+            suspended: boolean;
             /** @description The bearer token. It is shown only this once. */
             key: string;
         };
@@ -2879,6 +2901,8 @@ export interface components {
             created_at: string | null;
             /** @description When it was revoked. */
             revoked_at: string | null;
+            /** @description Whether a restore has suspended it, so that it works only once it is resumed. */
+            suspended: boolean;
         };
         /** @description A player's passes that have not expired. */
         Passes: {
@@ -4959,6 +4983,41 @@ export interface operations {
         requestBody?: never;
         responses: {
             /** @description Revoke a key, and the passes that it issued */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyInfo"];
+                };
+            };
+            /** @description A problem, with a stable `code`. Retry a 429 or 503 that has `Retry-After` after that many seconds */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    post_keys_id_resume: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reason"];
+            };
+        };
+        responses: {
+            /** @description Resume a key that a restore has suspended */
             200: {
                 headers: {
                     [name: string]: unknown;

@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { test } from "node:test";
 import { assertFits, DARK, open, PHONE, screenshot, serve } from "./harness.js";
 import { assertTable, begin, confirm, defeat, eventually, MARKUP } from "./operator.js";
@@ -36,6 +38,19 @@ test("a key is made, shown once, and revoked", async (t) => {
   await theirs.getByLabel("Token").waitFor();
   await press(page, "link", "Audit trail");
   await assertTable(page, ["Reason"], [["left & gone"], ["joins the team"]]);
+});
+
+test("a key that a restore has suspended is shown so, and is resumed", async (t) => {
+  const service = await serve(t);
+  const { key } = await service.call("/v1/keys", { name: "dana", role: "moderator" });
+  await service.restart(() => writeFileSync(join(service.journal, "restored"), ""));
+  await assert.rejects(service.call("/v1/me", undefined, key), /key_suspended/);
+
+  const page = await openConsole(t, service, { screen: "keys" });
+  await assertTable(page, ["Status"], [["valid"], ["suspended"]]);
+  await begin(page, "Resume", { Reason: "still in the team" });
+  await confirm(page, "Resume", "The key works again.");
+  assert.equal((await service.call("/v1/me", undefined, key)).role, "moderator");
 });
 
 test("each role is offered only what it may do", async (t) => {

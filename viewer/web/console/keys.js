@@ -1,4 +1,4 @@
-// The named keys: lists, makes and revokes them.
+// The named keys: lists, makes, resumes and revokes them.
 
 import { h } from "../dom.js";
 import { call, pathOf, remove } from "../service/api.js";
@@ -39,12 +39,16 @@ export const keysScreen = {
       h("bdi", null, printable(key.name)),
       key.id === context.keyId && [" ", badge("yours", "open")],
     ];
-    const status = (/** @type {any} */ { revoked_at }) =>
-      revoked_at ? [badge("revoked"), " ", time(revoked_at)] : badge("valid", "pass");
+    const status = (/** @type {any} */ { revoked_at, suspended }) => {
+      if (revoked_at) return [badge("revoked"), " ", time(revoked_at)];
+      return suspended ? badge("suspended") : badge("valid", "pass");
+    };
     const button = (/** @type {any} */ key) =>
       key.id !== FIXED_KEY &&
-      !key.revoked_at &&
-      changeButton(context, "Revoke", revoke(context, key));
+      !key.revoked_at && [
+        key.suspended && changeButton(context, "Resume", resume(context, key)),
+        changeButton(context, "Revoke", revoke(context, key)),
+      ];
     /** @type {Column[]} */
     const columns = [
       ["Name", name, "main"],
@@ -95,6 +99,24 @@ function revoke({ token, keyId }, { id, name }) {
     async act({ reason }) {
       await remove(token, pathOf("keys", id), reason);
       return { done: "The key is revoked." };
+    },
+  };
+}
+
+/**
+ * @param {Context} context
+ * @param {{ id: string, name: string }} key
+ * @returns {Change}
+ */
+function resume({ token }, { id, name }) {
+  return {
+    title: ["Resume the key ", h("bdi", null, printable(name))],
+    words:
+      "A restore suspended it. Resume it only if it was not revoked after the backup was made.",
+    verb: "Resume",
+    async act({ reason }) {
+      await call(token, pathOf("keys", id, "resume"), { reason });
+      return { done: "The key works again." };
     },
   };
 }

@@ -38,7 +38,8 @@ export function mountWatch(root, session, { run, seat, rejection }, back) {
       else render(root, seats(stored));
     } catch (error) {
       const problem = /** @type {Problem} */ (error);
-      if (isUp && ["bad_token", "key_revoked"].includes(problem.code)) session.signOut(problem);
+      const isEnded = ["bad_token", "key_revoked", "key_suspended"].includes(problem.code);
+      if (isUp && isEnded) session.signOut(problem);
       else if (isUp) render(root, refusal(problem));
     }
   }

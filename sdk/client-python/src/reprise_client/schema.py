@@ -1433,7 +1433,7 @@ class PassInfo(TypedDict):
     """
     revoked: bool
     """
-    Whether it has been revoked: by itself, with that key, or by a ban.
+    Whether it has been revoked: by itself, with that key, by a ban or by a restore.
     """
 
 
@@ -1572,6 +1572,10 @@ class CreatedKey(TypedDict):
     """
     When it was revoked.
     """
+    suspended: bool
+    """
+    Whether a restore has suspended it, so that it works only once it is resumed.
+    """
     key: str
     """
     The bearer token. It is shown only this once.
@@ -1602,6 +1606,10 @@ class KeyInfo(TypedDict):
     revoked_at: str | None
     """
     When it was revoked.
+    """
+    suspended: bool
+    """
+    Whether a restore has suspended it, so that it works only once it is resumed.
     """
 
 
