@@ -7,8 +7,6 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use reprise_core::limits;
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
 
 use crate::error::{Error, Result};
 
@@ -23,9 +21,15 @@ pub(super) struct Keyboard {
 impl Keyboard {
     pub(super) fn new() -> Self {
         let is_interrupted = Arc::<AtomicBool>::default();
-        // The first Ctrl-C lets an event finish, and the second does not wait.
-        flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&is_interrupted)).ok();
-        flag::register(SIGINT, Arc::clone(&is_interrupted)).ok();
+        // The first Ctrl-C lets an event finish, and the second does not wait. On Windows the first ends the
+        // process, which loses no move, since each is stored before it is shown.
+        #[cfg(unix)]
+        {
+            use signal_hook::consts::SIGINT;
+            use signal_hook::flag;
+            flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&is_interrupted)).ok();
+            flag::register(SIGINT, Arc::clone(&is_interrupted)).ok();
+        }
         let (sender, lines) = mpsc::sync_channel(1);
         std::thread::spawn(move || std::iter::from_fn(read_line).all(|it| sender.send(it).is_ok()));
         Self { lines, is_interrupted }
