@@ -5,11 +5,13 @@ use std::sync::{OnceLock, mpsc};
 use reprise_engine::log::{Action, Event, Header, Log, Seal, binary};
 use reprise_engine::{Actor, Hash, Identity, Seed};
 
+#[cfg(unix)]
+use crate::Error;
 use crate::folder::Mode;
 use crate::request::{EventBatch, Request};
 use crate::store::Limits;
 use crate::writer::{self, Job};
-use crate::{Error, Filter, InvalidWrite, Journal, Judgement, NewRejection, Stored, folder};
+use crate::{Filter, InvalidWrite, Journal, Judgement, NewRejection, Stored, folder};
 
 pub(crate) fn log(seed: u8) -> Log {
     let players = vec![format!("p{}", seed % 3)];
