@@ -44,6 +44,8 @@ jobs:
         system: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.system }}
     steps:
+      # The packages' licence files are links, which Git for Windows otherwise checks out as text.
+      - run: git config --global core.symlinks true
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
         with:
