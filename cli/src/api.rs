@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
+use crate::head_file::HeadFile;
 use crate::output;
 use crate::secrets;
 
@@ -61,6 +62,7 @@ impl Api {
         let settings = Settings {
             backend_key: Some(made_up()?),
             token_secret: if has_token_secret { given } else { Some(made_up()?) },
+            removals_file: HeadFile::find(&journal).map(|file| file.removals_file()),
             ..Settings::default()
         };
         let refusal = journal.check_writable().err().map(|error| error.to_string());

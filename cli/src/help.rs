@@ -118,6 +118,7 @@ const EXAMPLES: &[&str] = &[
     "challenge stop daily",
     "key create dana --role moderator > dana.key",
     "key list",
+    "key resume 5c1e09ab",
     "key revoke 5c1e09ab --reason left",
     "pass issue ann --ruleset GAME --for 2h",
     "pass revoke 9d41c7e2",

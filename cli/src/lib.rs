@@ -57,6 +57,7 @@ mod error;
 mod escape;
 mod fresh;
 mod game_files;
+mod head_file;
 mod help;
 mod inputs;
 mod journal_place;

@@ -31,7 +31,7 @@ pub(crate) fn read_files(dir: &Path, names: &[&str]) -> io::Result<Files> {
 
 /// Copies what lets a salvaged journal go on as after a restart. Any of it may be damaged. A new key can then sign
 /// receipts, but without the token secret no player could finish an open run, so the journal counts as restored.
-/// So does a standby's, which may lack its leader's last commits.
+/// So does one that shares a stream, since another machine may have led after it.
 pub(crate) fn copy_for_salvage(from: &Path, to: &Path) -> io::Result<()> {
     let mut files = Files::new();
     let mut has_lost_tokens = false;
@@ -43,9 +43,8 @@ pub(crate) fn copy_for_salvage(from: &Path, to: &Path) -> io::Result<()> {
         }
     }
     write_files(to, FOR_A_MOVE, &files)?;
-    let is_standby = Membership::read(from)
-        .map_or(true, |membership| membership.is_some_and(|it| it.is_shared && !it.was_leader));
-    if has_lost_tokens || is_standby { restored::mark(to) } else { restored::copy(from, to) }
+    let is_shared = Membership::read(from).map_or(true, |it| it.is_some_and(|it| it.is_shared));
+    if has_lost_tokens || is_shared { restored::mark(to) } else { restored::copy(from, to) }
 }
 
 /// Makes a journal's folder hold those of the named files that are in `files`, and no others. A name that is

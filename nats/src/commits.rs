@@ -22,7 +22,6 @@ pub struct Commits {
     at: Position,
     until: Position,
     left_out: u64,
-    is_complete: bool,
     source: Source,
     spans: Spans,
     runtime: Runtime,
@@ -31,16 +30,6 @@ pub struct Commits {
 struct Source {
     broker: Broker,
     seal: Option<Seal>,
-}
-
-/// What a stream holds when it is opened.
-struct Contents {
-    /// The commits that can be restored.
-    range: Backup,
-    /// The stream's last commit.
-    last: Position,
-    /// See [`Commits::is_complete`].
-    is_complete: bool,
 }
 
 impl Source {
@@ -53,11 +42,10 @@ impl Source {
         stream.extent().await.map(|extent| (stream, extent))
     }
 
-    /// What the stream holds, and a reader at its start.
-    async fn begin(&self, connection: Connection) -> Result<(Contents, Spans)> {
+    /// The commits that can be restored, the stream's last commit, and a reader at the start.
+    async fn begin(&self, connection: Connection) -> Result<(Backup, Position, Spans)> {
         let (stream, extent) = self.open(connection).await?;
-        let end = stream.end(extent).await?;
-        let last = end.at.filter(|last| last.commit > 0);
+        let last = stream.end(extent).await?.at.filter(|last| last.commit > 0);
         let last = last.ok_or_else(|| Error::NoCommits { stream: stream.name() })?;
         let sequences = extent.first..=extent.last;
         let survey = Survey::make(&stream, sequences.clone());
@@ -66,11 +54,7 @@ impl Source {
         if range.until.commit <= range.since.commit {
             return Err(Error::NoCommits { stream: stream.name() });
         }
-        let claim = stream.claim(end.claim).await?;
-        let is_complete = range.until == last
-            && claim.is_some_and(|claim| !claim.is_alone && claim.head <= last.commit);
-        let spans = Spans::start(&stream, sequences, Some(survey)).await?;
-        Ok((Contents { range, last, is_complete }, spans))
+        Ok((range, last, Spans::start(&stream, sequences, Some(survey)).await?))
     }
 
     /// Goes on after commit `at`, on a new connection.
@@ -91,15 +75,13 @@ impl Commits {
     pub fn open(broker: &Broker, secret: Option<&str>) -> Result<Self> {
         let runtime = crate::runtime()?;
         let source = Source { broker: broker.clone(), seal: secret.map(part::seal) };
-        let (Contents { range, last, is_complete }, spans) =
-            runtime.block_on(patiently(broker, |it| source.begin(it)))?;
+        let (range, last, spans) = runtime.block_on(patiently(broker, |it| source.begin(it)))?;
         Ok(Self {
             name: format!("the NATS stream {}", broker.stream("commits")),
             ready: Cursor::new(range.start()),
             at: range.since,
             until: range.until,
             left_out: last.commit - range.until.commit,
-            is_complete,
             source,
             spans,
             runtime,
@@ -115,12 +97,6 @@ impl Commits {
     /// had published the record of that erasure or pruning.
     pub fn left_out(&self) -> u64 {
         self.left_out
-    }
-
-    /// Whether it has every write that was acknowledged: the last leader had filled the stream, and published each commit
-    /// before acknowledging it.
-    pub fn is_complete(&self) -> bool {
-        self.is_complete
     }
 
     fn next(&mut self) -> Result<(Vec<u8>, Position)> {

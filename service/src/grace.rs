@@ -36,10 +36,9 @@ impl Grace {
     /// The time by which to judge whether a challenge may show its seed and its logs. It stands still while an attempt
     /// is open past its challenge's close, since this service or the next may let that attempt go on.
     pub(crate) fn time_for_secrets(&self, journal: &Journal, now: u64) -> u64 {
-        let end = match self.until {
-            0 => return now,
-            until if now < until => self.earliest_end,
-            _ => earliest_end(journal, now + BUSY_RETRY_MS).unwrap_or(0),
+        let end = match now < self.until {
+            true => self.earliest_end,
+            false => earliest_end(journal, now + BUSY_RETRY_MS).unwrap_or(0),
         };
         now.min(end.saturating_sub(1))
     }

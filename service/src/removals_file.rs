@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use reprise_journal::{Journal, system};
@@ -30,13 +30,19 @@ impl RemovalsFile {
         Self { path, writing: Mutex::default() }
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// A file that is missing lists nothing.
     pub(crate) fn read(&self) -> io::Result<Removals> {
         let read = match fs::read(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Removals::default()),
             bytes => bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
         };
-        read.map_err(|cause| io::Error::other(format!("{}: {cause}", self.path.display())))
+        read.map_err(|cause| {
+            io::Error::new(cause.kind(), format!("{}: {cause}", self.path.display()))
+        })
     }
 
     /// Adds what the journal has and the file lacks. Nothing is ever taken out, since a newer backup may be restored
@@ -49,7 +55,16 @@ impl RemovalsFile {
 
     fn try_update(&self, journal: &Journal) -> io::Result<()> {
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut removals = self.read()?;
+        let mut removals = match self.read() {
+            Err(cause)
+                if [ErrorKind::InvalidData, ErrorKind::UnexpectedEof].contains(&cause.kind()) =>
+            {
+                tracing::warn!(%cause, "the list of removals is set aside as .damaged, and written again");
+                fs::rename(&self.path, self.path.with_added_extension("damaged"))?;
+                Removals::default()
+            }
+            read => read?,
+        };
         let mut erasures = Erasure::all(journal).map_err(io::Error::other)?;
         let listed: HashSet<&Erasure> = removals.erasures.iter().collect();
         erasures.retain(|erasure| !listed.contains(erasure));

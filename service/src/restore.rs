@@ -47,6 +47,12 @@ fn end_passes(service: &Service) -> Result<()> {
 
 fn repeat_removals(service: &Service) -> Result<()> {
     let Some(file) = &service.access.removals_file else { return Ok(()) };
+    if !file.path().exists() {
+        tracing::warn!(
+            file = %file.path().display(),
+            "there is no list of removals; if players were erased after the backup, run `journal erasures --apply FILE`"
+        );
+    }
     let removals = file.read().map_err(|cause| {
         let detail = format!("{cause}; mend that file, or move it aside to go on without it");
         Error::internal("journal_error", detail)

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use reprise_core::Registry;
 use reprise_journal::RunInfo;
 use reprise_service::access::JournalAccess;
-use reprise_verifier::input::{Encoding, is_side_file};
+use reprise_verifier::input::Encoding;
 use walkdir::WalkDir;
 
 pub(crate) use self::encoding::encoding_named;
@@ -121,8 +121,7 @@ impl<'a> Inputs<'a> {
         let extensions = self.extensions();
         let is_log = |path: &Path| {
             let ending = path.extension().unwrap_or_default();
-            extensions.iter().any(|known| ending.eq_ignore_ascii_case(known))
-                && !is_side_file(&path.file_name().unwrap_or_default().to_string_lossy())
+            extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !is_side_file(path)
         };
         let walk = WalkDir::new(folder).follow_links(true);
         for found in walk.sort_by(move |one, other| order(one.file_name(), other.file_name())) {
@@ -183,4 +182,13 @@ impl<'a> Inputs<'a> {
             }
         })
     }
+}
+
+/// Whether it is the `._NAME` in which macOS keeps a file's attributes, or the link `.#NAME` with which Emacs locks it.
+/// The name alone does not decide, since a log may be named after its player.
+fn is_side_file(path: &Path) -> bool {
+    const APPLE_DOUBLE: [u8; 4] = [0, 5, 0x16, 7];
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_apple_double = || read_up_to(path, 4).is_ok_and(|it| it.starts_with(&APPLE_DOUBLE));
+    name.starts_with(b"._") && is_apple_double() || name.starts_with(b".#") && path.is_symlink()
 }

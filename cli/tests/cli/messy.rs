@@ -208,7 +208,9 @@ fn what_systems_and_editors_leave_in_a_folder_is_ignored() {
         .map(|it| (it, workdir.ok(it).each("name"), workdir.ok(it).each("run")));
     std::fs::create_dir(workdir.path("fixtures/__MACOSX")).unwrap();
     let of_macos = [".DS_Store", "._one.rpl", "._xiangqi-2.content", "__MACOSX/._one.golden"];
-    let of_editors = ["one.rpl~", "one.golden.orig", "one.golden.bak", "#one.golden#", ".#one.rpl"];
+    let of_editors = ["one.rpl~", "one.golden.orig", "one.golden.bak", "#one.golden#"];
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("ann@host.1", workdir.path("fixtures/.#one.rpl")).unwrap();
     for name in [&of_macos[..], &of_editors, &["Thumbs.db", "Desktop.ini"]].concat() {
         workdir.write(&format!("fixtures/{name}"), b"\0\x05\x16\x07");
     }
@@ -223,6 +225,15 @@ fn what_systems_and_editors_leave_in_a_folder_is_ignored() {
     std::fs::remove_file(workdir.path("fixtures/one.rpl")).unwrap();
     let out = String::from_utf8(workdir.run("fixtures check").out).unwrap();
     assert!(out.contains("its log is missing"), "{out}");
+}
+
+#[test]
+fn a_log_that_is_named_as_a_side_file_is_still_verified() {
+    let workdir = Workdir::new();
+    for name in ["._ann", ".#bo"] {
+        workdir.write(&format!("runs/{name}.jsonl"), crate::game(&[]).replace("0-1", "1-0"));
+    }
+    assert_eq!(workdir.run("verify runs --json").each("verdict"), ["false_claim", "false_claim"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::offline::{edited, played};
-use crate::opened_run::request;
+use crate::opened_run::{request, setup};
 use crate::process::Service;
 use crate::{fields, text};
 
@@ -51,6 +51,29 @@ fn a_ticket_whose_time_ran_out_while_the_service_was_down_can_still_be_submitted
     service.restart();
     let ticket = service.opened_run(opened);
     assert_eq!(ticket.submit(played(ticket.header()))["assurance"], "ticketed");
+}
+
+#[test]
+fn no_command_shows_a_challenges_seed_while_the_next_start_would_let_an_attempt_go_on() {
+    let mut service = Service::new();
+    // As above, a slow machine gets a longer challenge.
+    let outlast = |seconds: u64| {
+        service.restart();
+        let id = format!("brief-{seconds}");
+        let mut terms = json!({"id": id, "ruleset": "autobattler", "custody": "refereed"});
+        terms["setup"] = setup();
+        terms["duration_seconds"] = seconds.into();
+        service.post("/v1/challenges", terms).ok();
+        let run = service.post("/v1/runs", json!({"challenge": id, "players": ["ann"]})).json();
+        service.kill();
+        let runs = service.workdir.ok("list --json").lines();
+        let is_open = runs.iter().any(|it| it["run"] == run["run"] && it["status"] == "open");
+        is_open.then_some((id, seconds))
+    };
+    let (id, seconds) = [1, 4, 16].into_iter().find_map(outlast).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(seconds));
+    let shown = service.workdir.ok(&format!("challenge show {id} --json")).lines().remove(0);
+    assert_eq!(fields(&shown, "status seed"), json!(["closed", null]));
 }
 
 #[test]

@@ -222,6 +222,28 @@ fn a_restore_undoes_no_erasure_and_no_revocation_of_a_receipt_key() {
 }
 
 #[test]
+fn an_erasure_is_listed_while_the_service_is_stopped_and_after_damage_to_the_list() {
+    let mut service = Service::new();
+    for player in ["annabel", "bo"] {
+        let ticket = service.ticket(player);
+        ticket.submit(abandoned(ticket.header()));
+    }
+    service.workdir.write("old.backup", service.get("/v1/backup").body);
+    service.delete("/v1/players/bo").ok();
+    service.kill();
+    let files = service.workdir.path("state/reprise/heads").read_dir().unwrap();
+    let mut paths = files.map(|file| file.unwrap().path());
+    let list = paths.find(|path| path.extension().is_some_and(|it| it == "removals")).unwrap();
+    fs::write(list, "{").unwrap();
+    service.workdir.ok("player erase annabel --yes");
+
+    restore(&mut service, "old.backup");
+    service.restart();
+    let players = each(&service.workdir.ok("list --json").lines(), "players");
+    assert_eq!(players, json!([["(erased)"], ["(erased)"]]));
+}
+
+#[test]
 fn after_a_salvage_that_loses_nothing_a_player_finishes_their_run() {
     let mut service = Service::new();
     let ticket = service.ticket("ann");

@@ -145,13 +145,13 @@ fn a_person_whose_record_is_lost_is_made_again_from_a_log() {
 }
 
 #[test]
-fn a_standbys_journal_may_be_behind_and_so_counts_as_restored() {
+fn a_journal_that_shares_a_stream_may_be_behind_and_so_counts_as_restored() {
     for was_leader in [true, false] {
         let (dir, journal) = history();
         let membership = Membership { is_shared: true, was_leader, ..Membership::new().unwrap() };
         journal.set_membership(membership).unwrap();
         drop(journal);
         let (salvaged, journal, _to) = salvaged(&dir);
-        assert_eq!((salvaged.lost, journal.restored().is_some()), (Vec::new(), !was_leader));
+        assert_eq!((salvaged.lost, journal.restored().is_some()), (Vec::new(), true));
     }
 }

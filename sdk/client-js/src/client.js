@@ -226,7 +226,10 @@ export class Client {
    */
   async checkReceipt(receipt, expected) {
     const claims = await verifyReceipt(receipt, await this.getPublicKeys(), expected);
-    const { annulled } = await this.getRun(claims.run);
+    const { annulled } = await this.getRun(claims.run).catch((error) => {
+      if (error.code !== "no_such_run") throw error;
+      throw new InvalidReceipt("not_in_journal", "the service lacks the receipt's run");
+    });
     if (annulled) throw new InvalidReceipt("annulled", "the receipt's run has been annulled");
     return claims;
   }

@@ -55,7 +55,7 @@ export class LogRejected extends RepriseError {
   }
 }
 
-/** The service lacks the log's rules, or they have a bug. That is no sign of cheating. */
+/** The log, its rules or its ticket allow no judgement. That is no sign of cheating. */
 export class LogNotJudged extends RepriseError {
   name = "LogNotJudged";
 

@@ -75,8 +75,8 @@ export async function verifyReceipt(receipt, keys, expected) {
     verdict: claims.verdict === "verified",
     players: claims.players.includes(player),
     ruleset: claims.ruleset === ruleset,
-    run: run === undefined || claims.run === run,
-    challenge: challenge === undefined || claims.challenge === challenge,
+    run: claims.run === (run ?? claims.run),
+    challenge: claims.challenge === (challenge ?? claims.challenge),
   };
   for (const [name, isExpected] of Object.entries(matches)) {
     if (!isExpected) {

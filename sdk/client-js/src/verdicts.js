@@ -10,6 +10,10 @@ import { LogNotJudged, LogRejected, Unavailable } from "./errors.js";
  */
 const ASSURANCES = ["replayed", "ticketed", "refereed"];
 
+// An honest player gets these from a cut upload, an outage, a restore or a bug of the rules.
+const UNJUDGED_VERDICTS = ["unsupported", "engine_fault", "malformed", "incomplete"];
+const UNJUDGED_CODES = ["ticket_lapsed", "ticket_void", "unknown_custody"];
+
 /**
  * The assurances that meet a requirement.
  * @param {Assurance} require
@@ -31,7 +35,9 @@ export function checkReport(report, accepted = ASSURANCES) {
     throw new Unavailable("bad_response", "the answer has no verdict; check the service's URL");
   }
   if (verdict !== "verified") {
-    const Kind = ["unsupported", "engine_fault"].includes(verdict) ? LogNotJudged : LogRejected;
+    const isUnjudged =
+      UNJUDGED_VERDICTS.includes(verdict) || UNJUDGED_CODES.includes(report.code ?? "");
+    const Kind = isUnjudged ? LogNotJudged : LogRejected;
     throw new Kind(report.code ?? verdict, `the verdict is ${verdict}: ${report.message}`, report);
   }
   if (!accepted.includes(assurance)) {

@@ -70,6 +70,14 @@ test("genuine receipts of other kinds", async () => {
   assert.deepEqual((await verifyReceipt(ahead, trusted, expected)).scores, ["9007199254740993"]);
 });
 
+test("a genuine receipt of a run that the service lacks is invalid", async () => {
+  const client = admin.withToken(KEY);
+  client.getPublicKeys = async () => ({ keys: [ownJwk] });
+  const lost = token({ kid: "own" }, { run: "07".repeat(32) });
+  const error = { name: "InvalidReceipt", code: "not_in_journal" };
+  await assert.rejects(client.checkReceipt(lost, expected), error);
+});
+
 test("the service knows of an annulment and a revoked key", async () => {
   assert.equal((await admin.checkReceipt(receipt, expected)).run, run);
   await admin.annul(run, { reason: "a test" });

@@ -62,6 +62,17 @@ test("unknown rules accuse nobody", async () => {
   await assert.rejects(admin.submit(log), { name: "LogNotJudged", code: "unknown_version" });
 });
 
+test("a cut upload and an unknown ticket accuse nobody", async () => {
+  const { header } = await openTicket(admin, newName());
+  for (const [log, code] of [
+    ["", "not_a_log"],
+    [JSON.stringify(header), "unsealed"],
+    [await trueLog({ ...header, seed: "07".repeat(32) }), "unknown_custody"],
+  ]) {
+    await assert.rejects(admin.submit(log), { name: "LogNotJudged", code });
+  }
+});
+
 test("a refereed run", async () => {
   const { run, tokens, turns } = await openXiangqi(admin);
   const [red, black] = tokens.map((token) => admin.withToken(token));

@@ -53,7 +53,7 @@ def test_forgeries(admin: Client) -> None:
         assert code(junk, keys) == "bad_receipt"
 
 
-def test_genuine_receipts_of_other_kinds(admin: Client) -> None:
+def test_genuine_receipts_of_other_kinds(admin: Client, monkeypatch: pytest.MonkeyPatch) -> None:
     _, receipt = finish_run(admin, "紅")
     claims = jwt.decode(receipt, options={"verify_signature": False})
     issuer = Ed25519PrivateKey.generate()
@@ -68,6 +68,10 @@ def test_genuine_receipts_of_other_kinds(admin: Client) -> None:
     ahead = signed(iat=claims["iat"] + 3600, scores=["9007199254740993"])
     scores = verify_receipt(ahead, keys, player="紅", ruleset="autobattler")["scores"]
     assert scores == ["9007199254740993"]
+
+    monkeypatch.setattr(admin, "get_public_keys", lambda: keys)
+    with pytest.raises(InvalidReceipt, match="not_in_journal"):
+        admin.check_receipt(signed(run="07" * 32), player="紅", ruleset="autobattler")
 
 
 def test_the_service_knows_of_an_annulment_and_a_revoked_key(client: Client, url: str) -> None:

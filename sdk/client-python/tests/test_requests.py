@@ -61,6 +61,17 @@ def test_unknown_rules_accuse_nobody(client: Client) -> None:
         client.submit(false_log({**header, "rules_version": 999}))
 
 
+def test_a_cut_upload_and_an_unknown_ticket_accuse_nobody(client: Client) -> None:
+    header = open_ticket(client, new_name())["header"]
+    for log, code in [
+        ("", "not_a_log"),
+        (false_log(header).splitlines()[0], "unsealed"),
+        (true_log(client, {**header, "seed": "07" * 32}), "unknown_custody"),
+    ]:
+        with pytest.raises(LogNotJudged, match=code):
+            client.submit(log)
+
+
 def test_a_refereed_run(client: Client) -> None:
     opened = client.open_run(players=["ann", new_name()], ruleset="xiangqi", custody="refereed")
     run = opened["run"]

@@ -10,6 +10,7 @@ mod file;
 mod observe;
 #[cfg(feature = "parallel")]
 mod record;
+mod side_files;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +19,7 @@ pub use self::check::{Case, check, games, versions};
 pub use self::content::changed_content;
 #[cfg(feature = "parallel")]
 pub use self::record::{Coverage, RecordError, Recording, record};
+use self::side_files::is_side_file;
 
 /// The files that lie directly in a folder, by name.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -41,10 +43,6 @@ fn stem(file: &str) -> &str {
 /// A side file has none, so that `._duel.rpl` is never taken for a part of a fixture.
 fn extension(file: &str) -> &str {
     file.rsplit_once('.').filter(|_| !is_side_file(file)).map_or("", |(_, extension)| extension)
-}
-
-fn is_side_file(path: &str) -> bool {
-    crate::input::is_side_file(path.rsplit_once('/').map_or(path, |(_, name)| name))
 }
 
 fn golden_name(log: &str) -> String {

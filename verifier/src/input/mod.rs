@@ -5,7 +5,6 @@ mod decoding;
 mod foreign;
 mod scan;
 mod scan_limit;
-mod side_files;
 mod text;
 mod window;
 
@@ -22,7 +21,6 @@ use reprise_core::{Registry, Ruleset};
 use self::decoding::Sampled;
 pub use self::decoding::{decode, decoded};
 use self::scan_limit::ScanLimit;
-pub use self::side_files::is_side_file;
 
 /// The replacement character, which a decoder writes for bytes that are invalid in their encoding.
 const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();

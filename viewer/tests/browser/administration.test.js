@@ -53,6 +53,16 @@ test("a key that a restore has suspended is shown so, and is resumed", async (t)
   assert.equal((await service.call("/v1/me", undefined, key)).role, "moderator");
 });
 
+test("a moderator is told why a live run is withheld, and is offered no seat", async (t) => {
+  const service = await serve(t);
+  const { key } = await service.call("/v1/keys", { name: "dana", role: "moderator" });
+  const terms = { ruleset: "xiangqi", custody: "refereed", players: ["ann", "bo"] };
+  const { run } = await service.call("/v1/runs", terms);
+  const page = await open(t, `${service.url}/#token=${key}&run=${run}`, refused(403));
+  assert.match(await page.getByRole("alert").textContent(), /withheld/);
+  assert.equal(await page.getByRole("link", { name: /sees it/ }).count(), 0);
+});
+
 test("each role is offered only what it may do", async (t) => {
   const service = await serve(t);
   const run = await defeat(service, "ann", "bo");

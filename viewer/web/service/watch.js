@@ -31,7 +31,7 @@ export function mountWatch(root, session, { run, seat, rejection }, back) {
     try {
       const stored = run && (await call(session.token, path));
       const replay = await call(session.token, `${path}/replay${query}`).catch((problem) => {
-        if (!run || problem.code !== "withheld") throw problem;
+        if (!run || seat || problem.code !== "withheld" || !mayChooseSeat(stored)) throw problem;
       });
       if (!isUp) return;
       if (replay) unmount = mountReplay(root, replay, { back, details, stored });
@@ -42,6 +42,12 @@ export function mountWatch(root, session, { run, seat, rejection }, back) {
       if (isUp && isEnded) session.signOut(problem);
       else if (isUp) render(root, refusal(problem));
     }
+  }
+
+  /** @param {{ status: string }} stored */
+  function mayChooseSeat({ status }) {
+    const { role } = session.me;
+    return role !== "viewer" && (role !== "moderator" || status !== "open");
   }
 
   /** @param {{ run: string, players: string[], status: string, custody: string }} stored */

@@ -46,7 +46,6 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
     check_reason(args.reason.as_deref())?;
     let mut backups = args.backups.iter().map(|path| open(path)).collect::<Result<Vec<_>>>()?;
-    let mut is_complete = false;
     // The backup of a move is whole, so a broker that the service's configuration names has nothing to add.
     if let Some(broker) = args.nats.broker()?.filter(|_| !args.is_move || backups.is_empty()) {
         let copy = nats::Commits::open(&broker, secrets::token_secret()?.as_deref())?;
@@ -57,7 +56,6 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
                 output::counted(count, "commit")
             ));
         }
-        is_complete = copy.is_complete();
         backups.push((copy.name().to_owned(), Box::new(copy)));
     }
     let folder = context.own_folder("journal restore")?;
@@ -69,8 +67,6 @@ pub(super) fn run(args: Args, context: &Context) -> Result<u8> {
         output::aside(
             "note: delete the backup once the service runs here; it holds secrets, and is good for one move",
         );
-    } else if is_complete {
-        Journal::open(folder)?.keep_restored_keys()?;
     } else {
         if args.keep_keys {
             Journal::open(folder)?.keep_restored_keys()?;

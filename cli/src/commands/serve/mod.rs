@@ -1,6 +1,5 @@
 //! `reprise serve`
 
-mod head_file;
 mod plan;
 mod serving;
 mod standby;

@@ -12,12 +12,12 @@ use reprise_service::Settings;
 use tokio::runtime::Builder;
 use tokio::sync::watch;
 
-use super::head_file::HeadFile;
 use super::serving::{Serving, fault};
 use super::standby;
 use super::stream::{self, Stream};
 use crate::context::Context;
 use crate::error::Result;
+use crate::head_file::HeadFile;
 use crate::signals;
 
 /// How a journal is to be served.

@@ -9,9 +9,9 @@ use reprise_service::access::LocalJournal;
 use reprise_service::{Service, Settings, StartError, SystemClock};
 use tokio::sync::watch;
 
-use super::head_file::HeadFile;
 use crate::context::Context;
 use crate::error::{Error, FAULT, Result};
+use crate::head_file::HeadFile;
 
 pub(super) struct Serving<'a> {
     pub(super) context: &'a Context,

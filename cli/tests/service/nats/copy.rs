@@ -100,17 +100,17 @@ fn a_key_stays_revoked_in_a_journal_restored_from_the_stream() {
 
 #[test]
 #[ignore = "needs nats-server"]
-fn keys_and_passes_outlast_a_restore_only_from_a_stream_that_had_every_write() {
-    for (start, status) in [(serve as fn(&Broker) -> Service, 200), (serve_alone, 401)] {
+fn keys_and_passes_outlast_a_restore_only_from_the_stream_on_request() {
+    for (option, status) in [("--keep-keys", 200), ("", 401)] {
         let broker = Broker::new();
-        let mut service = start(&broker);
+        let mut service = serve(&broker);
         let holders = [service.with_role("viewer"), service.with_pass("ann").0];
         catch_up(&service);
         service.kill();
 
         let mut elsewhere = Workdir::new(None);
         elsewhere.variables.push(("REPRISE_TOKEN_SECRET", SECRET));
-        elsewhere.ok(&format!("journal restore --nats {}", broker.url()));
+        elsewhere.ok(&format!("journal restore {option} --nats {}", broker.url()));
         let restored = Service::on(elsewhere, "");
         for holder in holders {
             assert_eq!(restored.bearing(&holder.token).get("/v1/me").status, status);

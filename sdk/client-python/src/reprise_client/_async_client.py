@@ -10,7 +10,7 @@ import httpx
 from anyio import sleep
 
 from . import _encoding, schema
-from ._errors import InvalidReceipt
+from ._errors import InvalidReceipt, RequestRefused
 from ._receipts import Claims, verify_receipt
 from ._retries import Retries, failure_of_connection, failure_of_response, json_object
 from ._verdicts import at_least, check_report
@@ -194,7 +194,12 @@ class AsyncClient:
             challenge=challenge,
             require=require,
         )
-        stored = await self.get_run(claims["run"])
+        try:
+            stored = await self.get_run(claims["run"])
+        except RequestRefused as error:
+            if error.code != "no_such_run":
+                raise
+            raise InvalidReceipt("not_in_journal", "the service lacks the receipt's run") from error
         if stored["annulled"]:
             raise InvalidReceipt("annulled", "the receipt's run has been annulled")
         return claims

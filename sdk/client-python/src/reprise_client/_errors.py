@@ -44,10 +44,10 @@ class LogRejected(RepriseError):
 
 
 class LogNotJudged(RepriseError):
-    """The service lacks the log's rules, or they have a bug. That is no sign of cheating."""
+    """The log, its rules or its ticket allow no judgement. That is no sign of cheating."""
 
     report: Report
-    """The verdict, which is `unsupported` or `engine_fault`."""
+    """The verdict, with its grounds."""
 
 
 class InvalidReceipt(RepriseError):

@@ -9,11 +9,11 @@ use reprise_journal::Journal;
 
 use crate::error::{Error, Result};
 
-pub(super) struct HeadFile(PathBuf);
+pub(crate) struct HeadFile(PathBuf);
 
 impl HeadFile {
     /// `given` is what `--head-file` names. A service whose user has no home can run without one.
-    pub(super) fn open(given: Option<PathBuf>, journal: &Journal) -> Result<Option<Self>> {
+    pub(crate) fn open(given: Option<PathBuf>, journal: &Journal) -> Result<Option<Self>> {
         let open = |path: PathBuf| journal.check_head_file(&path).map(|()| Some(Self(path)));
         match given {
             Some(path) => open(path.clone()).map_err(|cause| {
@@ -26,13 +26,18 @@ impl HeadFile {
         }
     }
 
+    /// The one that a service has kept for this journal without `--head-file`, if any has.
+    pub(crate) fn find(journal: &Journal) -> Option<Self> {
+        default_path(journal).ok().filter(|path| path.exists()).map(Self)
+    }
+
     /// The file beside it, in which the service lists what a restore must not undo.
-    pub(super) fn removals_file(&self) -> PathBuf {
+    pub(crate) fn removals_file(&self) -> PathBuf {
         self.0.with_added_extension("removals")
     }
 
     /// Makes a journal that lacks the noted head count as restored.
-    pub(super) fn check(&self, journal: &Journal) -> Result<()> {
+    pub(crate) fn check(&self, journal: &Journal) -> Result<()> {
         if let Some(noted) = journal.lacks_noted_head(&self.0)? {
             tracing::warn!(
                 noted = noted.commit,
@@ -45,7 +50,7 @@ impl HeadFile {
     }
 
     /// Notes every head from now on. A full disk is no reason to stop serving.
-    pub(super) fn keep(self, journal: &Journal) {
+    pub(crate) fn keep(self, journal: &Journal) {
         if let Err(cause) = journal.note_heads_in(&self.0) {
             tracing::warn!(%cause, "the journal's head cannot be noted");
         }
