@@ -28,6 +28,7 @@ export default [
   },
   {
     files: [
+      "packaging/npm/*.js",
       "sdk/js/src/cli.js",
       "sdk/js/src/build/**",
       "sdk/js/scripts/**",

@@ -104,7 +104,8 @@ with contextlib.ExitStack() as CLEANUP:
     assert not is_healthy("one")
     processes = {name: start(name) for name in SERVICES}
     until("both services", lambda: all(map(is_healthy, SERVICES)))
-    standby, leader = sorted(SERVICES, key=lambda it: "\nreprise_leader 1" in call(it, "/metrics"))
+    [leader] = [name for name in SERVICES if "\nreprise_leader 1" in call(name, "/metrics")]
+    [standby] = [name for name in SERVICES if name != leader]
 
     terms = {"ruleset": "xiangqi", "custody": "refereed", "players": ["ann", "bo"]}
     run = json.loads(call(standby, "/v1/runs", terms))["run"]

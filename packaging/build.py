@@ -30,8 +30,14 @@ def npm_pack(folder: Path, out: Path) -> None:
     run("npm", "pack", "--loglevel=warn", "--pack-destination", out, folder=folder)
 
 
+def pack_with_licences(package: Path, out: Path) -> None:
+    for licence in ROOT.glob("LICENSE-*"):
+        shutil.copy(licence, package)
+    npm_pack(package, out)
+
+
 def pack_binary(wheel: Path, out: Path) -> None:
-    """Packs the wheel's binary for npm, which links it as the command with no script between."""
+    """Packs the wheel's binary for npm. The package in packaging/npm has the command that starts it."""
     system = sys.platform
     processor = PROCESSORS[platform.machine().lower()]
     binary = "reprise.exe" if system == "win32" else "reprise"
@@ -43,7 +49,6 @@ def pack_binary(wheel: Path, out: Path) -> None:
         "os": [system],
         "cpu": [processor],
         **({"libc": [platform.libc_ver()[0] or "musl"]} if system == "linux" else {}),
-        "bin": {"reprise": binary},
     }
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(wheel) as archive:
         package = Path(scratch)
@@ -51,9 +56,7 @@ def pack_binary(wheel: Path, out: Path) -> None:
         (package / binary).write_bytes(archive.read(member))
         (package / binary).chmod(0o755)
         (package / "package.json").write_text(json.dumps(manifest, indent=2))
-        for licence in ROOT.glob("LICENSE-*"):
-            shutil.copy(licence, package)
-        npm_pack(package, out)
+        pack_with_licences(package, out)
 
 
 def build_command(out: Path, maturin_options: list[str]) -> None:
@@ -69,6 +72,9 @@ def build_libraries(out: Path) -> None:
     for folder in ROOT / "sdk/js", ROOT / "sdk/client-js":
         run("npm", "ci", "--no-audit", "--no-fund", folder=folder)
         npm_pack(folder, out)
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.copytree(ROOT / "packaging/npm", scratch, dirs_exist_ok=True)
+        pack_with_licences(Path(scratch), out)
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", out, ROOT / "sdk/python")
 
 
@@ -83,8 +89,8 @@ def main() -> None:
     parser.add_argument(
         "--only",
         choices=["command", "libraries", "wasm"],
-        help="command: the binary of this system, for pip and npm. libraries: the SDKs and the "
-        "JavaScript client. wasm: reprise-wasm. The default is the first two",
+        help="command: the binary of this system, for pip and npm. libraries: the SDKs, npm's "
+        "launcher and the JavaScript client. wasm: reprise-wasm. The default is the first two",
     )
     parser.add_argument("--out", type=Path, default=ROOT / "packages", help="the folder to fill")
     parser.add_argument("maturin_options", nargs="*", help="after --, options of `maturin build`")

@@ -22,8 +22,20 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+      # The checkout belongs to another user than the container's.
+      - run: git config --global --add safe.directory '*'
       - run: rustup target add aarch64-unknown-linux-gnu wasm32-unknown-unknown
       - run: .ci/run
+
+  platforms:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/platforms
 
   install:
     runs-on: ubuntu-latest

@@ -12,6 +12,8 @@ defaults:
     shell: bash
 env:
   RUSTUP_TOOLCHAIN: 1.95.0
+  # The Windows binary then needs no Visual C++ runtime.
+  CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
 
 jobs:
   libraries:
@@ -40,8 +42,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux binary needs the glibc that it was built with, or a later one.
-        system: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+        system: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.system }}
     steps:
       # The packages' licence files are links, which Git for Windows otherwise checks out as text.
@@ -54,8 +55,15 @@ jobs:
         with:
           python-version: "3.13"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: pip install "maturin>=1.9,<2"
-      - run: python packaging/build.py --only command
+      # Zig links against an older glibc than the runner's.
+      - if: runner.os == 'Linux'
+        run: |
+          pip install "maturin[zig]>=1.9,<2"
+          python packaging/build.py --only command -- --zig --compatibility manylinux_2_28
+      - if: runner.os != 'Linux'
+        run: |
+          pip install "maturin>=1.9,<2"
+          python packaging/build.py --only command
       - uses: actions/upload-artifact@v6
         with:
           name: command-${{ matrix.system }}
@@ -70,6 +78,13 @@ jobs:
           python -c "import reprise_client"
           reprise fixtures check
           reprise demo --out "$RUNNER_TEMP/demo"
+      - name: Try the Python SDK in a new game
+        run: |
+          reprise init python "$RUNNER_TEMP/python-pig" --packages packages
+          cd "$RUNNER_TEMP/python-pig"
+          pip install -r requirements.txt
+          reprise-game-py build rules.py --out game.wasm
+          reprise fixtures check --game game.wasm
       - name: Try the npm packages in a new game
         run: |
           reprise init typescript "$RUNNER_TEMP/pig" --packages packages

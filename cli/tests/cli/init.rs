@@ -36,7 +36,8 @@ fn a_game_depends_on_copies_of_the_packages_of_this_version() {
     let workdir = Workdir::new();
     let sdk = format!("reprise-game-{VERSION}.tgz");
     let command = format!("reprise-cli-darwin-arm64-{VERSION}.tgz");
-    for name in [&command, "reprise-cli-linux-x64-0.0.1.tgz", "notes.txt"] {
+    let launcher = format!("reprise-cli-{VERSION}.tgz");
+    for name in [&command, &launcher, "reprise-cli-linux-x64-0.0.1.tgz", "notes.txt"] {
         workdir.write(&format!("built/{name}"), name);
     }
     let ran = workdir.run("init typescript pig --packages built");
@@ -47,7 +48,7 @@ fn a_game_depends_on_copies_of_the_packages_of_this_version() {
     let ran = workdir.ok("init typescript pig --packages built");
     assert!(ran.err.contains("for Linux on x86_64"), "{ran:?}");
     assert_eq!(text(&workdir, &format!("pig/vendor/{sdk}")), "the SDK");
-    assert_eq!(workdir.path("pig/vendor").read_dir().unwrap().count(), 2);
+    assert_eq!(workdir.path("pig/vendor").read_dir().unwrap().count(), 3);
     let manifest: Value = serde_json::from_slice(&workdir.read("pig/package.json")).unwrap();
     assert_eq!(manifest["devDependencies"]["reprise-game"], format!("file:vendor/{sdk}"));
     let commands = json!({"reprise-cli-darwin-arm64": format!("file:vendor/{command}")});

@@ -34,7 +34,9 @@ pub(crate) struct Args {
 fn parse_git_url(url: &str) -> std::result::Result<String, &'static str> {
     let (scheme, rest) = url.split_once("://").unwrap_or_default();
     if !["https", "http", "ssh", "file"].contains(&scheme) || rest.is_empty() {
-        return Err("give a URL, such as https://HOST/PATH, ssh://USER@HOST/PATH or file:///PATH");
+        return Err(
+            "give a URL that begins with https://, ssh:// or file://; in Git's short form for SSH, also write `/` for the `:`",
+        );
     }
     let authority = rest.split('/').next().unwrap_or_default();
     if authority.rsplit_once('@').is_some_and(|(login, _)| scheme != "ssh" || login.contains(':')) {
@@ -58,7 +60,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     let mut files = template::files(args.language, args.git.as_deref().unwrap_or_default());
     if let Some(folder) = &args.packages {
         files.extend(packages::copies(folder, args.language)?);
-        template::list_npm_commands(&mut files).map_err(|why| Error::new(FAULT, why))?;
+        template::list_npm_binaries(&mut files).map_err(|why| Error::new(FAULT, why))?;
     }
     write_all(&args.dir, &files)?;
 
@@ -70,8 +72,8 @@ pub(crate) fn run(args: Args, context: &Context) -> Result<u8> {
     out.flush()?;
     if !is_rust && args.packages.is_none() {
         output::aside(
-            "note: without --packages DIR, you must copy Reprise's packages into the game's \
-             folder `vendor` yourself",
+            "note: without --packages DIR, the game cannot be built until you add Reprise's \
+             packages to it, as its README says",
         );
     }
     let readme = args.dir.join("README.md");

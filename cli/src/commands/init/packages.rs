@@ -10,16 +10,16 @@ use super::template::{Language, VERSION};
 use crate::error::{Error, Result};
 use crate::output;
 
-/// The SDK of a language and the command for each system, by their paths in the new game.
+/// A language's portable packages and the binary for each system, by their paths in the new game.
 pub(super) fn copies(folder: &Path, language: Language) -> Result<Vec<(String, Vec<u8>)>> {
-    let (sdk, command_prefix, command_suffix) = match language {
+    let (portable, binary_prefix, binary_suffix) = match language {
         Language::Typescript => (
-            format!("reprise-game-{VERSION}.tgz"),
+            vec![format!("reprise-game-{VERSION}.tgz"), format!("reprise-cli-{VERSION}.tgz")],
             "reprise-cli-".to_owned(),
             format!("-{VERSION}.tgz"),
         ),
         Language::Python => (
-            format!("reprise_game-{VERSION}-py3-none-any.whl"),
+            vec![format!("reprise_game-{VERSION}-py3-none-any.whl")],
             format!("reprise_cli-{VERSION}-"),
             ".whl".to_owned(),
         ),
@@ -30,16 +30,17 @@ pub(super) fn copies(folder: &Path, language: Language) -> Result<Vec<(String, V
     for entry in fs::read_dir(folder).map_err(unreadable)? {
         names.push(entry.map_err(unreadable)?.file_name().to_string_lossy().into_owned());
     }
-    if !names.contains(&sdk) {
-        return Err(Error::usage(format_args!("{} has no {sdk}", folder.display())));
+    if let Some(missing) = portable.iter().find(|name| !names.contains(name)) {
+        return Err(Error::usage(format_args!("{} has no {missing}", folder.display())));
     }
-    names.retain(|name| name.starts_with(&command_prefix) && name.ends_with(&command_suffix));
+    let is_binary = |name: &str| name.starts_with(&binary_prefix) && name.ends_with(&binary_suffix);
+    names.retain(|name| portable.contains(name) || is_binary(name));
     let is_for_workflow = |name: &String| {
         name.contains("linux") && (name.contains("-x64-") || name.contains("_x86_64"))
     };
     if !names.iter().any(is_for_workflow) {
         output::aside(format_args!(
-            "warning: {} has no {command_prefix}*{command_suffix} for Linux on x86_64, which the \
+            "warning: {} has no {binary_prefix}*{binary_suffix} for Linux on x86_64, which the \
              game's workflow needs",
             folder.display()
         ));
@@ -49,5 +50,5 @@ pub(super) fn copies(folder: &Path, language: Language) -> Result<Vec<(String, V
         let bytes = fs::read(&path).map_err(|why| Error::io(path.display(), why))?;
         Ok((format!("vendor/{name}"), bytes))
     };
-    names.into_iter().chain([sdk]).map(copy).collect()
+    names.into_iter().map(copy).collect()
 }

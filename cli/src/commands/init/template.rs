@@ -73,18 +73,18 @@ pub(super) fn files(language: Language, git: &str) -> Files {
     files.into_iter().map(|(path, bytes)| (path.to_owned(), fill(bytes))).collect()
 }
 
-/// Lists the command's packages of `vendor` in `package.json`. They are optional, so npm installs only the one for
+/// Lists the binaries' packages of `vendor` in `package.json`. They are optional, so npm installs only the one for
 /// its system. One that is not there cannot be listed, since `npm ci` would fail.
-pub(super) fn list_npm_commands(files: &mut Files) -> serde_json::Result<()> {
+pub(super) fn list_npm_binaries(files: &mut Files) -> serde_json::Result<()> {
     let suffix = format!("-{VERSION}.tgz");
-    let commands = files.keys().filter_map(|path| {
+    let binaries = files.keys().filter_map(|path| {
         let name = path.strip_prefix("vendor/")?.strip_suffix(&suffix)?;
         name.starts_with("reprise-cli-").then(|| (name.to_owned(), json!(format!("file:{path}"))))
     });
-    let commands = Value::Object(commands.collect());
+    let binaries = Value::Object(binaries.collect());
     if let Some(bytes) = files.get_mut("package.json") {
         let mut manifest: Value = serde_json::from_slice(bytes)?;
-        manifest["optionalDependencies"] = commands;
+        manifest["optionalDependencies"] = binaries;
         *bytes = format!("{manifest:#}\n").into_bytes();
     }
     Ok(())
