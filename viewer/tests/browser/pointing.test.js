@@ -262,7 +262,8 @@ test("on a phone, a double tap on Skip does not press the button that takes its 
   await rest(page, at);
   assert.deepEqual(await centreOf(button(page, "Go on")), [x, y]);
   await tap(25, time + 0.2);
-  await sleep(600);
+  // The next tap must come over 500 ms after that timestamp, which may still lie ahead.
+  await sleep(800);
   assert.equal((await turnOf(service, page)).at, at);
   await screenshot(page, "pointing-phone");
   await tap(25, Date.now() / 1000);
