@@ -132,7 +132,9 @@ fn parse_and_run(registry: Registry) -> ExitCode {
     let parse = |command| config::parse(command, arguments.clone(), &|name| std::env::var_os(name));
     // Parsing reads the files of `serve --config` and `--setup @FILE`. Those may be pipes, which can be read only once.
     let may_read_files =
-        arguments.iter().any(|it| it == "serve" || it.as_encoded_bytes().contains(&b'@'));
+        arguments.iter().map(|argument| argument.to_string_lossy()).any(|argument| {
+            argument == "serve" || argument.starts_with('@') || argument.contains("=@")
+        });
     let quickly = (!may_read_files).then(|| parse(help::command_named_by(&arguments)));
     let matches = match quickly {
         None | Some(Err(ParseError::Arguments(_))) => {
