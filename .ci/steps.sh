@@ -33,3 +33,11 @@ code_blocks() {
 workflow_steps() {
   sed -n 's/^ *- run: //p' "$1"
 }
+
+# wait_for_service PID FILE waits until `serve --json` has written its address to FILE, and fails if it has ended.
+wait_for_service() {
+  until [ -s "$2" ]; do
+    kill -0 "$1"
+    sleep 0.1
+  done
+}
